@@ -37,5 +37,6 @@ export default typescript.config(
       'no-restricted-imports': ['error', { patterns: [{ regex: '^node:', message: 'This runs in browsers too.' }] }],
     },
   },
+  { files: ['packages/cli/bin/*.js'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   { files: tests, rules: { '@nx/enforce-module-boundaries': boundaries((floor, other) => other <= floor) } },
 );

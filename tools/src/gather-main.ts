@@ -4,6 +4,7 @@
  */
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { saveBytecode } from './packaging/bundle.js';
 import { filesIn, folderOf, packageNames, readManifest } from './packaging/workspace.js';
 
 const GATHERED = 'dist';
@@ -20,3 +21,4 @@ for (const file of filesIn(GATHERED, /\.(js|d\.ts)$/)) {
   const path = join(GATHERED, file);
   writeFileSync(path, readFileSync(path, 'utf8').replaceAll(SCOPE_IN_IMPORT, 'placement/'));
 }
+saveBytecode(join(GATHERED, 'cli/dist/bundle'));

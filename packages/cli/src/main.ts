@@ -2,11 +2,9 @@ import { ModuleError } from '@placement/ir';
 import { runCc } from './cc/run-cc.js';
 import { runProgram } from './commands/program.js';
 import { BAD_INPUT, Failure } from './failure.js';
-import { tuneForShortRun } from './system/engine.js';
 
 /** Runs the `placement` command, and sets the exit status of this process. */
 export async function main(words: readonly string[] = process.argv.slice(2)): Promise<void> {
-  tuneForShortRun();
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     // A reader such as `head` may stop early.
     if (error.code !== 'EPIPE') console.error(`placement: cannot write to standard output: ${error.message}`);

@@ -23,19 +23,24 @@ export function describeIssue(error: z.ZodError): string {
   return path.length === 0 ? message : `${path.join('.')}: ${message}`;
 }
 
+/** Left to itself, zod generates code for each object's schema, which pays only after many uses. */
+const INTERPRETED = { jitless: true };
+const USES_BEFORE_COMPILING = 20;
+
 export function parseContract<Data>(contract: string, schema: z.ZodType<Data>, data: unknown): Data {
-  const result = schema.safeParse(data);
+  const result = schema.safeParse(data, INTERPRETED);
   if (!result.success) throw new ContractError(`invalid ${contract}: ${describeIssue(result.error)}`);
   return result.data;
 }
 
-const compiledSchemas = new WeakMap<z.ZodType, z.ZodType>();
+const usage = new WeakMap<z.ZodType, { uses: number; compiled?: z.ZodType }>();
 
 /** The quick test for what is checked again for each function. It builds no copy and no report. */
 export function conforms(schema: z.ZodType, data: unknown): boolean {
-  let compiled = compiledSchemas.get(schema);
-  if (compiled === undefined) compiledSchemas.set(schema, (compiled = z.compile(schema)));
-  return z.validate(compiled, data);
+  let used = usage.get(schema);
+  if (used === undefined) usage.set(schema, (used = { uses: 0, compiled: undefined }));
+  if (used.uses++ < USES_BEFORE_COMPILING) return z.validate(schema, data, INTERPRETED);
+  return z.validate((used.compiled ??= z.compile(schema)), data);
 }
 
 export function checkContract<Data>(contract: string, schema: z.ZodType, data: Data): Data {

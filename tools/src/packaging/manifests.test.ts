@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { LEFT_OUT_OF_BUNDLE } from './bundle.js';
 import { filesIn, folderOf, packageNames, readManifest, SCOPE } from './workspace.js';
 
 const IMPORT = /^(?:(?:import|export|\}) [^'`\n]*from |import )'([^'.][^']*)';$|\bimport\('([^'.][^']*)'\)/gm;
@@ -22,8 +23,7 @@ function importsOf(name, { tests }) {
 
 /** The executable's bundle holds the other packages, so it imports at run time what it leaves out of them too. */
 function leftOutOfBundle(name) {
-  const { bundle } = JSON.parse(readFileSync('package.json', 'utf8')).scripts;
-  return name === 'cli' ? [...bundle.matchAll(/--external:(\S+)/g)].map((match) => match[1]) : [];
+  return name === 'cli' ? LEFT_OUT_OF_BUNDLE : [];
 }
 
 test('each form of import is seen', () => {

@@ -33,7 +33,9 @@ export async function runProgram(words: readonly string[]): Promise<void> {
 function describeProgram(programArguments: readonly string[]): Command {
   const program = new Command('placement')
     .description('Compiles .pir, LLVM IR and C to native code, with verified register allocation.')
-    .version(version())
+    // `version()` would want the answer at once, and finding it slows each start.
+    .option('-V, --version', 'output the version number')
+    .on('option:version', showVersion)
     .showHelpAfterError('(add --help for usage)')
     .exitOverride();
 
@@ -69,6 +71,11 @@ function describeProgram(programArguments: readonly string[]): Command {
     .configureHelp({ formatHelp: () => CC_HELP });
   addLabCommands(program);
   return program;
+}
+
+function showVersion(): never {
+  console.log(version());
+  throw new CommanderError(0, 'commander.version', '');
 }
 
 function addSharedOptions(command: Command): Command {

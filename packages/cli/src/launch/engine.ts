@@ -32,5 +32,5 @@ const COLLECTION = ['--no-parallel-scavenge', '--no-allocation-site-pretenuring'
  */
 export function tuneForShortRun(): void {
   const passes = UNPROFITABLE_PASSES.map((pass) => `--no-turbo-${pass}`);
-  for (const flag of [...passes, ...INLINING, ...COLLECTION]) setFlagsFromString(flag);
+  setFlagsFromString([...passes, ...INLINING, ...COLLECTION].join(' '));
 }

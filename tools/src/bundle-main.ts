@@ -1,0 +1,3 @@
+import { bundleCommand } from './packaging/bundle.js';
+
+await bundleCommand();

@@ -1,0 +1,63 @@
+/** Makes what `packages/cli/bin/placement.js` starts. */
+import { execFileSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { build, type BuildOptions } from 'esbuild';
+import { filesIn } from './workspace.js';
+
+/** Each finds files beside its own, or serves few commands. */
+export const LEFT_OUT_OF_BUNDLE = ['csv-stringify', 'highs', 'jiti', 'synckit', 'tinypool'];
+
+const SOURCES = 'packages/cli/src';
+const BUNDLE = 'packages/cli/dist/bundle';
+/** They take the compiler along the paths that most programs take. */
+const SAMPLES = ['corpus/programs/collatz.pir', 'corpus/warm-up.ll'];
+
+const SHARED: BuildOptions = {
+  bundle: true,
+  platform: 'node',
+  conditions: ['@placement/source'],
+  external: LEFT_OUT_OF_BUNDLE,
+  outdir: BUNDLE,
+  entryNames: '[name]',
+  logLevel: 'warning',
+};
+
+/** The form that `loadCommand` runs. What the sources import lazily is in it, but is set up only when asked for. */
+const COMMAND: BuildOptions = {
+  entryPoints: { command: `${SOURCES}/index.ts` },
+  format: 'cjs',
+  banner: { js: `(function (require, moduleUrl) { 'use strict'; const module = {};` },
+  footer: { js: 'return module.exports; })' },
+  define: { 'import.meta.url': 'moduleUrl' },
+  supported: { 'dynamic-import': false },
+  minifyWhitespace: true,
+  // Node prints the line that an uncaught error comes from.
+  lineLimit: 120,
+};
+
+/** Node starts CommonJS sooner than an ES module. */
+const LAUNCHERS: BuildOptions = {
+  entryPoints: [`${SOURCES}/launch/launch.ts`, `${SOURCES}/launch/save-bytecode.ts`],
+  format: 'cjs',
+  outExtension: { '.js': '.cjs' },
+  banner: { js: `const moduleUrl = require('node:url').pathToFileURL(__filename);` },
+  define: { 'import.meta.url': 'moduleUrl' },
+};
+
+const WORKERS: BuildOptions = {
+  entryPoints: filesIn(SOURCES, /-worker\.ts$/).map((file) => join(SOURCES, file)),
+  format: 'esm',
+  splitting: true,
+};
+
+export async function bundleCommand(): Promise<void> {
+  rmSync(BUNDLE, { recursive: true, force: true });
+  await Promise.all([COMMAND, LAUNCHERS, WORKERS].map((options) => build({ ...SHARED, ...options })));
+  saveBytecode(BUNDLE);
+}
+
+/** Due after each change to the bundle in that folder. */
+export function saveBytecode(folder: string): void {
+  execFileSync(process.execPath, [join(folder, 'save-bytecode.cjs'), ...SAMPLES], { stdio: 'inherit' });
+}
