@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { ContractError } from './errors.js';
+import { newIntegers } from './slabs.js';
 
 export const integerColumn = z.instanceof(Int32Array) as z.ZodType<Int32Array, Int32Array>;
 export const realColumn = z.instanceof(Float64Array) as z.ZodType<Float64Array, Float64Array>;
@@ -83,8 +84,8 @@ export function magnitudeFault(name: string, column: Float64Array): Fault {
 export const INT32_END = 2 ** 31;
 
 /** A typed array would wrap in silence. */
-export function integers(entries: readonly number[]): Int32Array {
-  const column = new Int32Array(entries.length);
+export function toIntegers(entries: readonly number[]): Int32Array {
+  const column = newIntegers(entries.length);
   for (let index = 0; index < entries.length; index++) {
     column[index] = entries[index];
     if (column[index] !== entries[index]) throw new ContractError(`${entries[index]} is not a 32-bit integer`);
@@ -100,17 +101,17 @@ export interface Groups {
 
 /** Groups the indices of `keys` by their entries, in linear time. A negative key is left out. */
 export function groupBy(keys: ArrayLike<number>, keyCount: number): Groups {
-  const start = new Int32Array(keyCount + 1);
+  const start = newIntegers(keyCount + 1);
   for (let item = 0; item < keys.length; item++) if (keys[item] >= 0) start[keys[item]]++;
   for (let key = 1; key <= keyCount; key++) start[key] += start[key - 1];
-  const items = new Int32Array(start[keyCount]);
+  const items = newIntegers(start[keyCount]);
   for (let item = keys.length - 1; item >= 0; item--) if (keys[item] >= 0) items[--start[keys[item]]] = item;
   return { start, items };
 }
 
 /** For each entry of a column that `starts` cuts into runs, the run that holds it. */
 export function ownersOf(starts: Int32Array): Int32Array {
-  const owners = new Int32Array(starts[starts.length - 1]);
+  const owners = newIntegers(starts[starts.length - 1]);
   for (let run = 0, entry = 0; entry < owners.length; entry++) {
     while (starts[run + 1] <= entry) run++;
     owners[entry] = run;

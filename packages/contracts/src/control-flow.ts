@@ -1,6 +1,7 @@
 import { groupBy, type Groups, ownersOf } from './columns.js';
 import { type BlockId, type EdgeId, type InstructionId, NONE } from './ids.js';
 import type { ProblemColumns } from './problem-columns.js';
+import { newIntegers } from './slabs.js';
 
 /** Where the consumer puts an edge's edits. */
 export enum EdgeSite {
@@ -24,7 +25,7 @@ export class ControlFlow {
   constructor(private readonly columns: ProblemColumns) {
     const blockCount = columns.blockEdgeStart.length - 1;
     this.reversePostorder = reversePostorder(columns, blockCount);
-    this.rank = new Int32Array(blockCount).fill(NONE);
+    this.rank = newIntegers(blockCount).fill(NONE);
     for (let rank = 0; rank < this.reversePostorder.length; rank++) this.rank[this.reversePostorder[rank]] = rank;
     this.sources = ownersOf(columns.blockEdgeStart);
     this.blocks = ownersOf(columns.blockInstructionStart);
@@ -76,8 +77,8 @@ export class ControlFlow {
 }
 
 function reversePostorder({ blockEdgeStart, edgeTarget }: ProblemColumns, blockCount: number): Int32Array {
-  const order = new Int32Array(blockCount);
-  const nextEdge = new Int32Array(blockCount).fill(NONE);
+  const order = newIntegers(blockCount);
+  const nextEdge = newIntegers(blockCount).fill(NONE);
   const path = [0];
   nextEdge[0] = 0;
   let filled = blockCount;
@@ -93,5 +94,5 @@ function reversePostorder({ blockEdgeStart, edgeTarget }: ProblemColumns, blockC
     nextEdge[target] = blockEdgeStart[target];
     path.push(target);
   }
-  return order.subarray(filled);
+  return filled === 0 ? order : order.slice(filled);
 }

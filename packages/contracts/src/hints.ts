@@ -4,6 +4,7 @@ import { refinement, requireFit, startsFault } from './columns.js';
 import type { ValueId } from './ids.js';
 import type { Machine } from './machine.js';
 import type { Problem } from './problem.js';
+import { newIntegers } from './slabs.js';
 
 export enum HintKind {
   /** The target is a register that the value would like. */
@@ -45,7 +46,7 @@ export class Hints {
 
   static empty(problem: Problem): Hints {
     return new Hints({
-      valueHintStart: new Int32Array(problem.valueCount + 1),
+      valueHintStart: newIntegers(problem.valueCount + 1),
       hintKind: new Int32Array(0),
       hintTarget: new Int32Array(0),
       hintWeight: new Float64Array(0),

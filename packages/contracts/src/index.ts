@@ -2,7 +2,7 @@ export { Allocation, type AllocationColumns, allocationSchema, EditKind, type Ga
 export { type Location, NOWHERE, slotAt, slotLocation, type SpillArea, validateAllocation } from './allocation.js';
 export type { Allocator, AllocatorInput, Hinter, HinterInput, Masks, Weigher, WeigherInput } from './allocator.js';
 export { allocatorSchema, validateAllocator } from './allocator.js';
-export { firstAbove, groupBy, type Groups } from './columns.js';
+export { firstAbove, groupBy, type Groups, toIntegers } from './columns.js';
 export { type ControlFlow, EdgeSite } from './control-flow.js';
 export { AllocationError, type AllocationFailure, ContractError } from './errors.js';
 export { HintKind, Hints, type HintsColumns, hintsSchema, validateHints } from './hints.js';
@@ -17,6 +17,7 @@ export { BindingKind, Constraint, InstructionTrait, type ProblemColumns, problem
 export { Role, UNLIMITED, ValueTrait } from './problem-columns.js';
 export { type Occurrences, Problem } from './problem.js';
 export { Registers, type RegisterSet, type RegisterSetColumn } from './register-set.js';
+export { newBytes, newIntegers, newReals } from './slabs.js';
 export { validateProblem } from './validate-problem.js';
 export { validateWeights, Weights, type WeightsColumns, weightsSchema } from './weights.js';
 export { parseProblem, type ParseProblemOptions, type ProblemFile } from './text/parse-problem.js';

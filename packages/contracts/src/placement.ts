@@ -1,10 +1,11 @@
 import * as z from 'zod';
 import { boundsFault, type Fault, firstAbove, groupBy, INT32_END, integerColumn, lengthFault } from './columns.js';
-import { integers, checkContract, refinement, requireFit, startsFault } from './columns.js';
+import { checkContract, refinement, requireFit, startsFault, toIntegers } from './columns.js';
 import { type InstructionId, NONE, type SegmentId, type SlotId, type ValueId } from './ids.js';
 import type { Machine } from './machine.js';
 import { ValueTrait } from './problem-columns.js';
 import type { Problem } from './problem.js';
+import { newIntegers } from './slabs.js';
 
 /** A `RegisterId`, `STACK` or `REMAT`. */
 export type Place = number;
@@ -132,15 +133,15 @@ export class PlacementBuilder {
 
   build(): Placement {
     const { homes, cuts } = this;
-    const homePlaces = integers(homes);
-    const cutValues = integers(cuts.map((cut) => cut.value));
-    const cutStarts = integers(cuts.map((cut) => cut.from));
-    const cutPlaces = integers(cuts.map((cut) => cut.place));
+    const homePlaces = toIntegers(homes);
+    const cutValues = toIntegers(cuts.map((cut) => cut.value));
+    const cutStarts = toIntegers(cuts.map((cut) => cut.from));
+    const cutPlaces = toIntegers(cuts.map((cut) => cut.place));
     requireFit('Placement', boundsFault('the value of segment', cutValues, 0, homes.length));
     const { start, items } = groupBy(cutValues, homes.length);
-    const segmentFrom = new Int32Array(homes.length + cuts.length);
-    const segmentPlace = new Int32Array(segmentFrom.length);
-    const valueSegmentStart = new Int32Array(homes.length + 1);
+    const segmentFrom = newIntegers(homes.length + cuts.length);
+    const segmentPlace = newIntegers(segmentFrom.length);
+    const valueSegmentStart = newIntegers(homes.length + 1);
     for (let value = 0, segment = 0; value < homes.length; value++) {
       segmentPlace[segment++] = homePlaces[value];
       for (let index = start[value]; index < start[value + 1]; index++) {
@@ -149,7 +150,7 @@ export class PlacementBuilder {
       }
       valueSegmentStart[value + 1] = segment;
     }
-    return new Placement({ valueSegmentStart, segmentFrom, segmentPlace, valueSlot: integers(this.slots) });
+    return new Placement({ valueSegmentStart, segmentFrom, segmentPlace, valueSlot: toIntegers(this.slots) });
   }
 }
 

@@ -1,13 +1,20 @@
-import { integers } from './columns.js';
+import { toIntegers } from './columns.js';
 import type { BlockId, ClassId, EdgeId, FrameObjectId, InstructionId, OperandId, RegisterId, ValueId } from './ids.js';
 import { NONE } from './ids.js';
 import { BindingKind, Constraint, InstructionTrait, Role, UNLIMITED, ValueTrait } from './problem-columns.js';
 import { Problem } from './problem.js';
+import { newIntegers, newReals } from './slabs.js';
 
 function starts(entries: readonly number[], total: number): Int32Array {
-  const column = new Int32Array(entries.length + 1);
+  const column = newIntegers(entries.length + 1);
   column.set(entries);
   column[entries.length] = total;
+  return column;
+}
+
+function toReals(entries: readonly number[]): Float64Array {
+  const column = newReals(entries.length);
+  column.set(entries);
   return column;
 }
 
@@ -23,11 +30,11 @@ function setName(names: string[], id: number, name: string): void {
  */
 export class ProblemBuilder {
   private readonly value = { classId: ids(), size: ids(), traits: ids(), frameObject: ids(), names: names() };
-  private readonly block = { instruction: ids(), edge: ids(), parameter: ids(), frequency: ids(), names: names() };
+  private readonly block = { instruction: ids(), edge: ids(), parameter: ids(), frequency: reals(), names: names() };
   private readonly instruction = { opcode: ids(), traits: ids(), limit: ids(), operand: ids(), clobber: ids() };
   private readonly operand = { value: ids(), role: ids(), constraint: ids(), detail: ids() };
   private readonly edge = { target: ids(), argument: ids() };
-  private readonly frameObject = { size: ids(), align: ids() };
+  private readonly frameObject = { size: reals(), align: ids() };
   private readonly binding = { at: ids(), variable: ids(), kind: ids(), target: ids(), offset: ids(), size: ids() };
   private readonly parameters = ids();
   private readonly arguments = ids();
@@ -128,36 +135,36 @@ export class ProblemBuilder {
     const { value, block, instruction, operand, edge, binding } = this;
     return new Problem({
       name: this.name,
-      valueClass: integers(value.classId),
-      valueSize: integers(value.size),
-      valueTraits: integers(value.traits),
-      valueFrameObject: integers(value.frameObject),
+      valueClass: toIntegers(value.classId),
+      valueSize: toIntegers(value.size),
+      valueTraits: toIntegers(value.traits),
+      valueFrameObject: toIntegers(value.frameObject),
       blockInstructionStart: starts(block.instruction, instruction.opcode.length),
       blockEdgeStart: starts(block.edge, edge.target.length),
       blockParameterStart: starts(block.parameter, this.parameters.length),
-      blockFrequency: new Float64Array(block.frequency),
-      parameterValue: integers(this.parameters),
-      edgeTarget: integers(edge.target),
+      blockFrequency: toReals(block.frequency),
+      parameterValue: toIntegers(this.parameters),
+      edgeTarget: toIntegers(edge.target),
       edgeArgumentStart: starts(edge.argument, this.arguments.length),
-      argumentValue: integers(this.arguments),
-      instructionOpcode: integers(instruction.opcode),
-      instructionTraits: integers(instruction.traits),
-      instructionMemoryLimit: integers(instruction.limit),
+      argumentValue: toIntegers(this.arguments),
+      instructionOpcode: toIntegers(instruction.opcode),
+      instructionTraits: toIntegers(instruction.traits),
+      instructionMemoryLimit: toIntegers(instruction.limit),
       instructionOperandStart: starts(instruction.operand, operand.value.length),
       instructionClobberStart: starts(instruction.clobber, this.clobbers.length),
-      clobberRegister: integers(this.clobbers),
-      operandValue: integers(operand.value),
-      operandRole: integers(operand.role),
-      operandConstraint: integers(operand.constraint),
-      operandDetail: integers(operand.detail),
-      frameObjectSize: new Float64Array(this.frameObject.size),
-      frameObjectAlign: integers(this.frameObject.align),
-      bindingInstruction: integers(binding.at),
-      bindingVariable: integers(binding.variable),
-      bindingKind: integers(binding.kind),
-      bindingTarget: integers(binding.target),
-      bindingPieceOffset: integers(binding.offset),
-      bindingPieceSize: integers(binding.size),
+      clobberRegister: toIntegers(this.clobbers),
+      operandValue: toIntegers(operand.value),
+      operandRole: toIntegers(operand.role),
+      operandConstraint: toIntegers(operand.constraint),
+      operandDetail: toIntegers(operand.detail),
+      frameObjectSize: toReals(this.frameObject.size),
+      frameObjectAlign: toIntegers(this.frameObject.align),
+      bindingInstruction: toIntegers(binding.at),
+      bindingVariable: toIntegers(binding.variable),
+      bindingKind: toIntegers(binding.kind),
+      bindingTarget: toIntegers(binding.target),
+      bindingPieceOffset: toIntegers(binding.offset),
+      bindingPieceSize: toIntegers(binding.size),
       constants: this.constants,
       valueNames: value.names,
       blockNames: block.names,
@@ -168,6 +175,11 @@ export class ProblemBuilder {
 }
 
 function ids(): number[] {
+  return [];
+}
+
+/** Apart from `ids`: once one array from a literal has held a fraction, V8 makes them all arrays of doubles. */
+function reals(): number[] {
   return [];
 }
 

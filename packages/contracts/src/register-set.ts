@@ -1,4 +1,5 @@
 import type { RegisterId } from './ids.js';
+import { newIntegers } from './slabs.js';
 
 declare const opaque: unique symbol;
 
@@ -35,5 +36,5 @@ export const Registers = {
     return count;
   },
   /** A column of empty sets. */
-  column: (length: number): RegisterSetColumn => new Int32Array(length) as unknown as RegisterSetColumn,
+  column: (length: number): RegisterSetColumn => newIntegers(length) as unknown as RegisterSetColumn,
 } as const;

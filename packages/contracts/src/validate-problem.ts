@@ -4,6 +4,7 @@ import { type BlockId, type EdgeId, type InstructionId, NONE, type OperandId, ty
 import type { Machine } from './machine.js';
 import { Constraint, InstructionTrait, problemSchema, Role, ValueTrait } from './problem-columns.js';
 import type { Problem } from './problem.js';
+import { newBytes, newIntegers } from './slabs.js';
 
 /** Checks the columns against their schema, and then what they mean on this Machine, in linear time. */
 export function validateProblem(machine: Machine, problem: Problem): void {
@@ -24,9 +25,9 @@ class ProblemCheck {
     private readonly machine: Machine,
     private readonly problem: Problem,
   ) {
-    this.definedAt = new Int32Array(problem.valueCount).fill(NONE);
-    this.parameterOf = new Int32Array(problem.valueCount).fill(NONE);
-    this.isTied = new Uint8Array(problem.operandCount);
+    this.definedAt = newIntegers(problem.valueCount).fill(NONE);
+    this.parameterOf = newIntegers(problem.valueCount).fill(NONE);
+    this.isTied = newBytes(problem.operandCount);
   }
 
   run(): void {

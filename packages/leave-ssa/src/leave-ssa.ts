@@ -1,5 +1,5 @@
 import { type EdgeId, EdgeSite, type Liveness, NONE, type Problem, type ValueId } from '@placement/contracts';
-import { ValueTrait } from '@placement/contracts';
+import { newReals, ValueTrait } from '@placement/contracts';
 import { rename } from './rename.js';
 import { Webs } from './webs.js';
 
@@ -43,7 +43,7 @@ function canMerge(problem: Problem, value: ValueId): boolean {
 
 function edgesWithArguments(problem: Problem): EdgeId[] {
   const edges: EdgeId[] = [];
-  const costs = new Float64Array(problem.edgeCount);
+  const costs = newReals(problem.edgeCount);
   for (let edge = 0; edge < problem.edgeCount; edge++) {
     if (problem.parameterCount(problem.targetOf(edge)) === 0) continue;
     if (!problem.flow.isReachable(problem.flow.sourceOf(edge))) continue;

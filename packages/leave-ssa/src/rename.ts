@@ -1,4 +1,4 @@
-import { BindingKind, type BlockId, Problem, type ProblemColumns } from '@placement/contracts';
+import { BindingKind, type BlockId, newIntegers, Problem, type ProblemColumns, toIntegers } from '@placement/contracts';
 
 type EdgeColumns = Pick<
   ProblemColumns,
@@ -7,7 +7,7 @@ type EdgeColumns = Pick<
 
 export function rename(problem: Problem, mergedInto: Int32Array): Problem {
   const { columns } = problem;
-  const operandValue = new Int32Array(problem.operandCount);
+  const operandValue = newIntegers(problem.operandCount);
   for (let operand = 0; operand < operandValue.length; operand++) {
     operandValue[operand] = mergedInto[columns.operandValue[operand]];
   }
@@ -19,7 +19,7 @@ export function rename(problem: Problem, mergedInto: Int32Array): Problem {
 
 /** Drops each parameter that has become one value with all of its arguments. */
 function renameEdges(problem: Problem, mergedInto: Int32Array): EdgeColumns {
-  const blockParameterStart = new Int32Array(problem.blockCount + 1);
+  const blockParameterStart = newIntegers(problem.blockCount + 1);
   const parameters: number[] = [];
   const keptIndices: number[] = [];
   for (let block = 0; block < problem.blockCount; block++) {
@@ -30,7 +30,7 @@ function renameEdges(problem: Problem, mergedInto: Int32Array): EdgeColumns {
     }
     blockParameterStart[block + 1] = parameters.length;
   }
-  const edgeArgumentStart = new Int32Array(problem.edgeCount + 1);
+  const edgeArgumentStart = newIntegers(problem.edgeCount + 1);
   const values: number[] = [];
   for (let edge = 0; edge < problem.edgeCount; edge++) {
     const target = problem.targetOf(edge);
@@ -39,8 +39,8 @@ function renameEdges(problem: Problem, mergedInto: Int32Array): EdgeColumns {
     }
     edgeArgumentStart[edge + 1] = values.length;
   }
-  const parameterValue = new Int32Array(parameters);
-  return { blockParameterStart, parameterValue, edgeArgumentStart, argumentValue: new Int32Array(values) };
+  const parameterValue = toIntegers(parameters);
+  return { blockParameterStart, parameterValue, edgeArgumentStart, argumentValue: toIntegers(values) };
 }
 
 function needsCopy(problem: Problem, mergedInto: Int32Array, block: BlockId, index: number): boolean {

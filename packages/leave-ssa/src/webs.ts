@@ -1,4 +1,4 @@
-import { Liveness, type Problem, type ValueId } from '@placement/contracts';
+import { Liveness, newIntegers, type Problem, type ValueId } from '@placement/contracts';
 import { RangeUnion } from '@placement/liveness';
 
 /** Disjoint sets of values, each of which can be one mutable value since its members never overlap. */
@@ -10,7 +10,7 @@ export class Webs {
     private readonly problem: Problem,
     private readonly liveness: Liveness,
   ) {
-    this.parent = new Int32Array(problem.valueCount);
+    this.parent = newIntegers(problem.valueCount);
     for (let value = 0; value < problem.valueCount; value++) this.parent[value] = value;
     this.ranges = new Array<RangeUnion | undefined>(problem.valueCount).fill(undefined);
   }
@@ -39,9 +39,9 @@ export class Webs {
   /** Each root has its whole web's ranges, and the other members have none. */
   mergedLiveness(): Liveness {
     const { liveness } = this;
-    const valueRangeStart = new Int32Array(this.problem.valueCount + 1);
-    const rangeFrom = new Int32Array(liveness.rangeCount);
-    const rangeTo = new Int32Array(liveness.rangeCount);
+    const valueRangeStart = newIntegers(this.problem.valueCount + 1);
+    const rangeFrom = newIntegers(liveness.rangeCount);
+    const rangeTo = newIntegers(liveness.rangeCount);
     for (let value = 0, count = 0; value < this.problem.valueCount; value++) {
       const web = this.ranges[value];
       if (web !== undefined) {

@@ -1,5 +1,5 @@
 import { AllocationError, type BlockId, type ControlFlow, earlyPoint, instructionAt } from '@placement/contracts';
-import { Liveness, NONE, type Point, type Problem, type ValueId } from '@placement/contracts';
+import { Liveness, newIntegers, NONE, type Point, type Problem, toIntegers, type ValueId } from '@placement/contracts';
 import { Mentions } from './mentions.js';
 
 /**
@@ -11,15 +11,15 @@ import { Mentions } from './mentions.js';
  */
 export function computeLiveness(problem: Problem): Liveness {
   const tracer = new RangeTracer(problem);
-  const valueRangeStart = new Int32Array(problem.valueCount + 1);
+  const valueRangeStart = newIntegers(problem.valueCount + 1);
   for (let value = 0; value < problem.valueCount; value++) {
     tracer.trace(value);
     valueRangeStart[value + 1] = tracer.froms.length;
   }
   return new Liveness({
     valueRangeStart,
-    rangeFrom: new Int32Array(tracer.froms),
-    rangeTo: new Int32Array(tracer.tos),
+    rangeFrom: toIntegers(tracer.froms),
+    rangeTo: toIntegers(tracer.tos),
   });
 }
 
@@ -44,7 +44,7 @@ class RangeTracer {
   constructor(private readonly problem: Problem) {
     this.flow = problem.flow;
     this.mentions = new Mentions(problem);
-    const marks = (): Int32Array => new Int32Array(problem.blockCount).fill(NONE);
+    const marks = (): Int32Array => newIntegers(problem.blockCount).fill(NONE);
     this.written = marks();
     this.liveIn = marks();
     this.liveOut = marks();

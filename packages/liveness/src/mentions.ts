@@ -1,5 +1,5 @@
 import { type BlockId, earlyPoint, groupBy, type Groups, type InstructionId, latePoint } from '@placement/contracts';
-import { type Point, type Problem, Role, type ValueId } from '@placement/contracts';
+import { newBytes, newIntegers, NONE, type Point, type Problem, Role, type ValueId } from '@placement/contracts';
 
 /**
  * Each place where reachable code reads or writes a value, as an operand, a block parameter or an edge argument. One
@@ -15,11 +15,11 @@ export class Mentions {
 
   constructor(private readonly problem: Problem) {
     const most = problem.operandCount + problem.columns.parameterValue.length + problem.columns.argumentValue.length;
-    this.values = new Int32Array(most);
-    this.points = new Int32Array(most);
-    this.spans = new Uint8Array(most);
+    this.values = newIntegers(most);
+    this.points = newIntegers(most);
+    this.spans = newBytes(most);
     for (let block = 0; block < problem.blockCount; block++) if (problem.flow.isReachable(block)) this.addBlock(block);
-    this.byValue = groupBy(this.values.subarray(0, this.count), problem.valueCount);
+    this.byValue = groupBy(this.values.fill(NONE, this.count), problem.valueCount);
   }
 
   first(value: ValueId): number {

@@ -1,11 +1,12 @@
 import { earlyPoint, type InstructionTrait, type Liveness, type Problem, type ValueId } from '@placement/contracts';
+import { newIntegers } from '@placement/contracts';
 
 /** Counts the instructions with one trait, such as the calls, so that a range is checked in constant time. */
 export class TraitIndex {
   private readonly before: Int32Array;
 
   constructor(problem: Problem, trait: InstructionTrait) {
-    this.before = new Int32Array(problem.instructionCount + 1);
+    this.before = newIntegers(problem.instructionCount + 1);
     for (let instruction = 0; instruction < problem.instructionCount; instruction++) {
       this.before[instruction + 1] = this.before[instruction] + (problem.instructionIs(instruction, trait) ? 1 : 0);
     }

@@ -1,4 +1,4 @@
-import { type BlockId, NONE, type Problem } from '@placement/contracts';
+import { type BlockId, newIntegers, NONE, type Problem } from '@placement/contracts';
 
 /** Both columns are by block. A loop is known by its header. */
 export interface Loops {
@@ -18,9 +18,9 @@ export interface Loops {
 export function findLoops(problem: Problem): Loops {
   const { flow } = problem;
   const order = flow.reversePostorder;
-  const enclosingHeader = new Int32Array(problem.blockCount).fill(NONE);
-  const collapsedInto = enclosingHeader.slice();
-  const depths = new Int32Array(problem.blockCount);
+  const enclosingHeader = newIntegers(problem.blockCount).fill(NONE);
+  const collapsedInto = newIntegers(problem.blockCount).fill(NONE);
+  const depths = newIntegers(problem.blockCount);
   const pending: BlockId[] = [];
 
   function outermost(block: BlockId): BlockId {

@@ -1,4 +1,4 @@
-import { Constraint, type Problem, type WeigherInput, Weights } from '@placement/contracts';
+import { Constraint, newIntegers, newReals, type Problem, type WeigherInput, Weights } from '@placement/contracts';
 import { findLoops } from './loops.js';
 
 /** Deeper loops weigh no more, so that sums stay exact and a deep nest can't drown all else. */
@@ -12,15 +12,15 @@ export function loopWeights({ problem }: Pick<WeigherInput, 'problem'>): Weights
 
 /** The weights without loop information: each occurrence counts one. */
 export function useCounts({ problem }: Pick<WeigherInput, 'problem'>): Weights {
-  return weigh(problem, new Int32Array(problem.blockCount));
+  return weigh(problem, newIntegers(problem.blockCount));
 }
 
 function weigh(problem: Problem, blockLoopDepth: Int32Array): Weights {
-  const blockWeight = new Float64Array(problem.blockCount);
+  const blockWeight = newReals(problem.blockCount);
   for (const block of problem.flow.reversePostorder) {
     blockWeight[block] = WEIGHT_BY_DEPTH[Math.min(blockLoopDepth[block], DEEPEST_WEIGHED_LOOP)];
   }
-  const valueWeight = new Float64Array(problem.valueCount);
+  const valueWeight = newReals(problem.valueCount);
   addOperands(problem, blockWeight, valueWeight);
   addEdgeCopies(problem, blockWeight, valueWeight);
   const given = problem.columns.blockFrequency;

@@ -1,5 +1,5 @@
 import { Constraint, InstructionTrait, type Liveness, NONE, Placement, type Problem } from '@placement/contracts';
-import { type SlotId, type ValueId, ValueTrait } from '@placement/contracts';
+import { newIntegers, type SlotId, type ValueId, ValueTrait } from '@placement/contracts';
 import { RangeUnion } from '@placement/liveness';
 import { valuesNeedingSlots } from './needs-slot.js';
 
@@ -40,7 +40,7 @@ class SlotPacker {
     private readonly problem: Problem,
     private readonly liveness: Liveness,
   ) {
-    this.valueSlot = new Int32Array(problem.valueCount).fill(NONE);
+    this.valueSlot = newIntegers(problem.valueCount).fill(NONE);
   }
 
   placeAlone(value: ValueId): void {

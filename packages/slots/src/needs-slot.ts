@@ -1,10 +1,10 @@
 import { Constraint, earlyPoint, InstructionTrait, type Liveness, type Placement } from '@placement/contracts';
-import { type Problem, STACK, type ValueId, ValueTrait } from '@placement/contracts';
+import { newBytes, type Problem, STACK, type ValueId, ValueTrait } from '@placement/contracts';
 import { TraitIndex } from '@placement/liveness';
 
 /** The values that are ever in memory: by their placement, by a `stack` operand, or for the collector's sake. */
 export function valuesNeedingSlots(problem: Problem, liveness: Liveness, placement: Placement): ValueId[] {
-  const isStackOperand = new Uint8Array(problem.valueCount);
+  const isStackOperand = newBytes(problem.valueCount);
   for (let operand = 0; operand < problem.operandCount; operand++) {
     if (problem.constraintOf(operand) === Constraint.Stack) isStackOperand[problem.valueOf(operand)] = 1;
   }

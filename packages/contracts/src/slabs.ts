@@ -1,0 +1,45 @@
+/**
+ * Makes typed arrays of zeros, as their constructors do, but cuts those of middle size from shared buffers. A buffer
+ * costs ten times as much as a view of one, and each function needs hundreds of arrays. No byte is given out twice.
+ */
+
+/** V8 keeps an array of this many bytes on its own heap, which is cheaper still. */
+const SMALL = 64;
+const LARGE = 8192;
+const SLAB = 32768;
+const ALIGNMENT = 8;
+
+const slab = { buffer: new ArrayBuffer(0), used: 0 };
+
+function isShared(bytes: number): boolean {
+  return bytes > SMALL && bytes <= LARGE;
+}
+
+/** Gives the offset of that many fresh bytes in `slab.buffer`, which it may replace. */
+function take(bytes: number): number {
+  if (slab.used + bytes > slab.buffer.byteLength) {
+    slab.buffer = new ArrayBuffer(SLAB);
+    slab.used = 0;
+  }
+  const offset = slab.used;
+  slab.used += (bytes + ALIGNMENT - 1) & -ALIGNMENT;
+  return offset;
+}
+
+export function newIntegers(length: number): Int32Array {
+  if (!isShared(length * 4)) return new Int32Array(length);
+  const offset = take(length * 4);
+  return new Int32Array(slab.buffer, offset, length);
+}
+
+export function newReals(length: number): Float64Array {
+  if (!isShared(length * 8)) return new Float64Array(length);
+  const offset = take(length * 8);
+  return new Float64Array(slab.buffer, offset, length);
+}
+
+export function newBytes(length: number): Uint8Array {
+  if (!isShared(length)) return new Uint8Array(length);
+  const offset = take(length);
+  return new Uint8Array(slab.buffer, offset, length);
+}
