@@ -1,6 +1,6 @@
 /** `npm run fuzz`: gives each parser damaged files. Each must compile, or be refused with its place. */
 import { Argument } from 'commander';
-import { fuzz } from './fuzz/campaign.js';
+import { fuzz, INPUTS_FOR_A_FORMAT } from './fuzz/campaign.js';
 import { FORMATS } from './fuzz/formats.js';
 import { stored } from './system/cache.js';
 import { runTool } from './system/commands.js';
@@ -10,7 +10,7 @@ import { TOOLCHAIN_PACKAGES } from './system/toolchain.js';
 
 const command = toolCommand('fuzz')
   .addArgument(new Argument('[formats...]', 'by default, all').choices(Object.keys(FORMATS)))
-  .option('--count <number>', 'inputs for each format', positiveInteger, 20_000)
+  .option('--count <number>', 'inputs for each format', positiveInteger, INPUTS_FOR_A_FORMAT)
   .option('--seed <number>', 'the first seed', positiveInteger, 1)
   .parse();
 const { count, seed } = command.opts<{ count: number; seed: number }>();

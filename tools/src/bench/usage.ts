@@ -15,12 +15,15 @@ export interface Usage {
 /** Makes a command, given a file that it may write. */
 export type Job = (output: string) => Command;
 
+/** This variable makes Node read certificates at each start, which takes longer than all the rest of it. */
+const PLAIN_START = ['env', '-u', 'NODE_EXTRA_CA_CERTS'] as const;
+
 function usageOf(job: Job): Usage {
   return inScratchDirectory((directory) => {
     const report = join(directory, 'usage');
     // GNU time counts in hundredths of a second, which is too coarse for Node's start.
     const start = performance.now();
-    run(['/usr/bin/time', '-f', '%U %S %M', '-o', report, ...job(join(directory, 'out.s'))]);
+    run([...PLAIN_START, '/usr/bin/time', '-f', '%U %S %M', '-o', report, ...job(join(directory, 'out.s'))]);
     const wallSeconds = (performance.now() - start) / 1000;
     const [user, system, kibibytes] = readFileSync(report, 'utf8').split(' ').map(Number);
     return { seconds: user + system, wallSeconds, megabytes: (kibibytes * 1024) / 1e6 };

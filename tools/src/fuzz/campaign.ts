@@ -15,6 +15,8 @@ export interface Tally {
   readonly faults: Fault[];
 }
 
+export const INPUTS_FOR_A_FORMAT = 20_000;
+
 /** Each timeout costs a thread, so a batch shares one. It is far beyond what a batch takes on a busy machine. */
 const BATCH = 50;
 const HANG_MILLISECONDS = 60_000;
