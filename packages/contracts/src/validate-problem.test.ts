@@ -8,6 +8,7 @@ test.each([
   ['frame $a size 8; values %x:in($a), %y:in($a); op', '%y shares its frame object'],
   ['frame $a size 4; values %x:in($a); op', '%x is wider than its frame object'],
   ['entry(%x): op', 'block entry is the entry'],
+  ['hot frequency 1e308: op', 'block hot is too hot: a frequency is at most 1e+100'],
   ['op; b(%x, %x): op', 'has %x as a parameter twice'],
   ['op; b(%x:remat): op', 'has a rematerialisable parameter'],
   ['op -> b; b(%x): op', 'block b takes 1 arguments, but is given 0'],

@@ -14,6 +14,8 @@ export function validateProblem(machine: Machine, problem: Problem): void {
 }
 
 const CODELESS = InstructionTrait.Copy | InstructionTrait.Undefined;
+/** Costs are sums and products of frequencies, and must stay finite. */
+const GREATEST_FREQUENCY = 1e100;
 
 class ProblemCheck {
   /** For each value, the latest instruction that defines it, and the latest block that has it as a parameter. */
@@ -75,6 +77,9 @@ class ProblemCheck {
   private blockFault(block: BlockId): Fault {
     const { problem } = this;
     if (problem.firstInstruction(block) === problem.endInstruction(block)) return 'needs a terminator';
+    const { blockFrequency } = problem.columns;
+    if (blockFrequency.length > 0 && blockFrequency[block] > GREATEST_FREQUENCY)
+      return `is too hot: a frequency is at most ${GREATEST_FREQUENCY}; scale them all down`;
     if (block === 0 && problem.parameterCount(block) > 0) return 'is the entry: give it fixed defs, not parameters';
     for (let index = 0; index < problem.parameterCount(block); index++) {
       const value = problem.parameterOf(block, index);

@@ -18,7 +18,7 @@ export interface Suite {
   readonly program?: { readonly module: Module; readonly target: TargetName };
 }
 
-export function holdsProblems(file: string): boolean {
+function holdsProblems(file: string): boolean {
   return extname(file) === '.problem';
 }
 
