@@ -15,7 +15,7 @@ export function isInteger(type: Type): type is IntegerType {
 }
 
 export function integerType(bits: number): IntegerType {
-  // Literals are interned, so the common types compare by identity.
+  // Literals and property keys are interned, so types compare by identity.
   switch (bits) {
     case 1:
       return 'i1';
@@ -28,7 +28,7 @@ export function integerType(bits: number): IntegerType {
     case 64:
       return 'i64';
     default:
-      return `i${bits}`;
+      return Object.keys({ [`i${bits}`]: 0 })[0] as IntegerType;
   }
 }
 

@@ -47,11 +47,25 @@ attributes #0 = { nounwind memory(argmem: read) "target-cpu"="x86-64" }
 
 test.each([
   ['CRLF', SAMPLE.replaceAll('\n', '\r\n')],
+  ['CR alone', SAMPLE.replaceAll('\n', '\r')],
+  ['comments beyond ASCII', SAMPLE.replace('sample.c', 'é→𝄞').replace('preds', '𝄞𝄞')],
   ['tabs', SAMPLE.replace(/^ +/gm, '\t').replaceAll(', ', ',\t')],
   ['no final newline', SAMPLE.trimEnd()],
   ['a byte order mark', `\ufeff${SAMPLE}`],
 ])('a file with %s gives the same module', (_, text) => {
   expect(printModule(read(text))).toBe(printModule(read(SAMPLE)));
+});
+
+test.each(['\n', '\r\n', '\r'])('an error has its place where lines end in %j', (end) => {
+  const text = ['; é𝄞', 'define void @f() { ; why', '', '  ret i32 0', '}'].join(end);
+  expect(() => read(text)).toThrow('a.ll:4:7: expected type void');
+});
+
+test('values may be numbered with gaps of any size', () => {
+  const body = '%5000 = add i8 %0, 1\n%4000000000 = add i8 %5000, %0\n%3 = add i8 %4000000000, %5000\nret i8 %3';
+  const [{ locals, blocks }] = read(`define i8 @f(i8 %0) {\n${body}\n}`).symbols;
+  expect(locals.map(({ name }) => name)).toEqual(['0', '5000', '4000000000', '3']);
+  expect(blocks[0].instructions[2]).toMatchObject({ left: 2, right: 1 });
 });
 
 test('branch weights become a probability, and the triple a target', () => {

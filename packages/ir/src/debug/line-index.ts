@@ -5,7 +5,8 @@ export class LineIndex {
   private readonly starts = [0];
 
   constructor(text: string) {
-    for (let end = text.indexOf('\n'); end >= 0; end = text.indexOf('\n', end + 1)) this.starts.push(end + 1);
+    const lineEnd = /\r\n?|\n/g;
+    while (lineEnd.test(text)) this.starts.push(lineEnd.lastIndex);
   }
 
   placeOf(position: Position): { line: number; column: number } {

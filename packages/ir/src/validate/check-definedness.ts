@@ -9,7 +9,7 @@ export function checkDefinedness(
   predecessors: Edges,
   dominance: Dominance,
 ): void {
-  const { definingBlock, definition } = checker;
+  const { definingBlock, definition, exposedUses } = checker;
   const open = new Map<LocalId, { use: ExposedUse; atEnd: boolean }[]>();
 
   function checkUse(use: ExposedUse, atEnd: boolean): void {
@@ -23,8 +23,8 @@ export function checkDefinedness(
     open.set(use.local, uses);
   }
 
-  for (const use of checker.exposedUses) checkUse(use, false);
-  for (const use of usesOnEdges) checkUse(use, true);
+  for (let index = 0; index < exposedUses.length; index++) checkUse(exposedUses[index], false);
+  for (let index = 0; index < usesOnEdges.length; index++) checkUse(usesOnEdges[index], true);
   if (open.size === 0) return;
 
   const search = new AssignmentSearch(predecessors, dominance);

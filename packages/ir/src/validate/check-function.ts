@@ -24,12 +24,25 @@ export function checkFunction(definition: FunctionDefinition, symbols: SymbolTab
 }
 
 function checkNames(checker: FunctionChecker, things: readonly { name: string }[], noun: string): void {
+  if (namesRise(things)) return;
   const names = new Set<string>();
   for (const { name } of things) {
     if (name === '') continue;
     if (names.has(name)) checker.fail(`two ${noun} have the name ${spellName(name)}`);
     names.add(name);
   }
+}
+
+/** Names that count upwards, as clang's do, cannot repeat. This is far cheaper to see than it is to fill a set. */
+function namesRise(things: readonly { name: string }[]): boolean {
+  let previous = '';
+  for (let index = 0; index < things.length; index++) {
+    const name = things[index].name;
+    if (name.length === 0) continue;
+    if (name.length < previous.length || (name.length === previous.length && name <= previous)) return false;
+    previous = name;
+  }
+  return true;
 }
 
 function checkParameters(checker: FunctionChecker): void {
@@ -46,7 +59,9 @@ function collectEdges(checker: FunctionChecker): Edges {
   const ends: BlockId[] = [];
   for (let block = 0; block < blocks.length; block++) {
     const { terminator } = blocks[block];
-    for (const target of successorsOf(terminator)) {
+    const targets = successorsOf(terminator);
+    for (let index = 0; index < targets.length; index++) {
+      const target = targets[index];
       if (target >= blocks.length) checker.fail(`there is no block ${target}`, terminator.position);
       if (target === 0) checker.fail('nothing may jump to the first block; put another before it', terminator.position);
       ends.push(target);
@@ -61,13 +76,15 @@ function checkBlocks(checker: FunctionChecker): void {
   for (let block = 0; block < blocks.length; block++) {
     const { phis, instructions, terminator } = blocks[block];
     checker.block = block;
-    for (const phi of phis) {
+    for (let index = 0; index < phis.length; index++) {
+      const phi = phis[index];
       checker.position = phi.position;
       checker.define(phi.result);
       if (block === 0) checker.fail('the first block can have no phi');
       if (locals[phi.result].mutable) checker.fail(`${checker.spell(phi.result)} is mutable, so it needs no phi`);
     }
-    for (const instruction of instructions) {
+    for (let index = 0; index < instructions.length; index++) {
+      const instruction = instructions[index];
       checker.position = instruction.position;
       checkInstruction(checker, instruction);
     }
@@ -110,7 +127,7 @@ function checkPhis(checker: FunctionChecker, { starts, ends }: Edges): ExposedUs
       if (latestSuccessor[ends[edge]] !== block) predecessorCount++;
       latestSuccessor[ends[edge]] = block;
     }
-    for (const phi of phis) checkPhi(phi, block, predecessorCount);
+    for (let phi = 0; phi < phis.length; phi++) checkPhi(phis[phi], block, predecessorCount);
   }
   return uses;
 }

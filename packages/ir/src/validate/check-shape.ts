@@ -5,7 +5,7 @@ import { moduleSchema } from './schema.js';
 import { firstIssue } from './union-on-kind.js';
 
 export function checkShape(module: Module): void {
-  if (z.validate(moduleSchema, module as unknown)) return;
+  if (z.validate(moduleSchema, module as unknown, { jitless: true })) return;
   const { path, message } = firstIssue(moduleSchema, module);
   const source = path.length === 0 || path[0] === 'source' ? undefined : module.source;
   const { position, rest } = innermostPlace(module, path);

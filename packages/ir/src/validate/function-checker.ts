@@ -54,7 +54,7 @@ export class FunctionChecker {
   /** Notes a use, and gives its type. */
   use(operand: Operand): Type {
     if (typeof operand !== 'number') {
-      this.symbols.checkConstant(operand, this.position);
+      this.symbols.checkOperand(operand, this.position);
       return operand.type;
     }
     if (this.definingBlock[operand] !== this.block) {

@@ -9,6 +9,7 @@ import { bitsOf } from '../types.js';
 export class SymbolTable {
   private readonly symbols = new Map<string, ModuleSymbol>();
   private readonly blockNames = new Map<FunctionDefinition, Set<string>>();
+  private readonly soundOperands = new Set<Constant>();
   private readonly aliasTargets = new Map<ModuleSymbol, ModuleSymbol>();
 
   constructor(private readonly module: Module) {
@@ -27,6 +28,13 @@ export class SymbolTable {
   isThreadLocal(name: string, position: Position): boolean {
     const symbol = this.resolve(name, position);
     return (symbol.kind === 'data' || symbol.kind === 'declaration') && symbol.threadLocal;
+  }
+
+  /** Instructions share constants, and each is checked once. */
+  checkOperand(constant: Constant, position: Position): void {
+    if (this.soundOperands.has(constant)) return;
+    this.checkConstant(constant, position);
+    this.soundOperands.add(constant);
   }
 
   checkConstant(constant: Constant, position: Position): void {

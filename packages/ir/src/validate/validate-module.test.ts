@@ -71,6 +71,22 @@ test.each<[string, (all: FunctionDefinition, module: Module) => unknown]>([
   expect(() => validateModule(module)).toThrow(new RegExp(`^a\\.pir:\\d+:\\d+: .*${message}`));
 });
 
+test.each([
+  [{ operator: 'plus' }, 'operator is malformed'],
+  [{ right: { kind: 'integer', type: 'i32', value: 1 } }, 'right is malformed'],
+  [{ right: { kind: 'integer', type: 'i32', value: 2n ** 31n } }, '2147483648 is not a signed i32'],
+])('the last of many instructions is checked as the first is: case %#', (fields, message) => {
+  const module = read(within(Array.from({ length: 100 }, (_, index) => `%r${index} = add %n, 1`).join('\n')));
+  Object.assign((module.symbols[0] as FunctionDefinition).blocks[0].instructions[99], fields);
+  expect(() => validateModule(module)).toThrow(`a.pir:101:1: ${message}`);
+});
+
+test('a name that repeats among rising numbers is found', () => {
+  const module = read('function @f() {\n%v9 = copy 1\n%v10 = copy 1\n%v11 = copy 1\nreturn\n}');
+  Object.assign((module.symbols[0] as FunctionDefinition).locals[2], { name: 'v10' });
+  expect(() => validateModule(module)).toThrow('two locals have the name');
+});
+
 test('a use is accepted just where a search of all paths finds a def on each', () => {
   const size = 8;
   const block = fc.record({

@@ -31,26 +31,36 @@ export interface Convention {
 const DIRECT: Passing = { kind: 'direct' };
 const INTEGER_RESULT_REGISTERS = 2;
 
+/** The conventions met so far. A path from the root spells a result and then the parameters. */
+export class ConventionTree {
+  fixed: Convention | undefined = undefined;
+  variadic: Convention | undefined = undefined;
+  private readonly children = new Map<string, ConventionTree>();
+
+  child({ type, attributes }: Attributed): ConventionTree {
+    const key = attributes === NO_ATTRIBUTES ? type.name : keyOf(type, attributes);
+    let child = this.children.get(key);
+    if (child === undefined) this.children.set(key, (child = new ConventionTree()));
+    return child;
+  }
+}
+
+function keyOf(type: LlvmType, { extension, byValue, resultAddress, align, stackAlign }: AbiAttributes): string {
+  return `${type.name} ${extension} ${resultAddress} ${stackAlign} ${byValue && `${byValue.name} ${align}`}`;
+}
+
 export function conventionOf(
   module: ModuleReader,
   result: Attributed,
   parameters: readonly Attributed[],
   variadic: boolean,
 ): Convention {
-  let key = variadic ? `...${keyOf(result)}` : keyOf(result);
-  for (const parameter of parameters) key += `;${keyOf(parameter)}`;
-  let convention = module.conventions.get(key);
-  if (convention === undefined) {
-    convention = newConvention(module.target === 'aarch64', result, parameters, variadic);
-    module.conventions.set(key, convention);
-  }
-  return convention;
-}
-
-function keyOf({ type, attributes }: Attributed): string {
-  if (attributes === NO_ATTRIBUTES) return type.name;
-  const { extension, byValue, resultAddress, align, stackAlign } = attributes;
-  return `${type.name} ${extension} ${resultAddress} ${stackAlign} ${byValue && `${byValue.name} ${align}`}`;
+  let node = module.conventions.child(result);
+  for (let index = 0; index < parameters.length; index++) node = node.child(parameters[index]);
+  const isAarch64 = module.target === 'aarch64';
+  return variadic
+    ? (node.variadic ??= newConvention(isAarch64, result, parameters, true))
+    : (node.fixed ??= newConvention(isAarch64, result, parameters, false));
 }
 
 function newConvention(
@@ -104,9 +114,14 @@ function travelsAsDouble(member: LlvmType): boolean {
 }
 
 function hasPrivateVector(type: LlvmType): boolean {
+  if (type.kind === 'scalar') return false;
   let found = false;
   forEachMember(type, (member) => (found ||= member.kind === 'vector' && !travelsAsDouble(member)));
   return found;
+}
+
+function fitsRegister(type: LlvmType): boolean {
+  return type.kind === 'scalar' && type.size <= 8;
 }
 
 function wordsIn(type: Type): number {
@@ -115,6 +130,7 @@ function wordsIn(type: Type): number {
 
 /** The scalars in which a value of the type travels. */
 function carriersOf(type: LlvmType): Type[] {
+  if (fitsRegister(type)) return partTypesOf(type);
   const carriers: Type[] = [];
   forEachMember(type, (member) => {
     if (travelsAsDouble(member)) carriers.push('f64');
@@ -129,7 +145,11 @@ function carriersOf(type: LlvmType): Type[] {
 
 /** Appends the scalars in which the value travels. */
 export function pack(emit: Emitter, value: Value, attributes: Readonly<AbiAttributes>, carriers: Operand[]): void {
-  if (value.type.kind === 'scalar') return packScalar(emit, value.parts[0], attributes, carriers);
+  if (fitsRegister(value.type)) carriers.push(value.parts[0]);
+  else packMembers(emit, value, attributes, carriers);
+}
+
+function packMembers(emit: Emitter, value: Value, attributes: Readonly<AbiAttributes>, carriers: Operand[]): void {
   let next = 0;
   forEachMember(value.type, (member) => {
     const lanes = value.parts.slice(next, (next += member.partCount));
@@ -149,7 +169,7 @@ function packScalar(emit: Emitter, part: Operand, attributes: Readonly<AbiAttrib
 
 /** Takes the scalars in which a value of the type travels off the front of `carriers`. */
 export function unpack(emit: Emitter, type: LlvmType, carriers: Operand[]): Value {
-  if (type.kind === 'scalar' && type.size <= 8) return { type, parts: carriers.splice(0, 1) };
+  if (fitsRegister(type)) return { type, parts: carriers.splice(0, 1) };
   const parts: Operand[] = [];
   forEachMember(type, (member) => {
     const lane = laneTypeOf(member) ?? 'ptr';

@@ -24,12 +24,13 @@ export function emitCall(
   }
   const carriers: Operand[] = resultInMemory ? [emit.reserve(result.type.size, result.type.align)] : [];
   let tail = markedTail && !resultInMemory;
-  for (const { value, attributes } of list) {
+  for (let index = 0; index < list.length; index++) {
+    const { value, attributes } = list[index];
     pack(emit, value, attributes, carriers);
     // LLVM's marker allows such an argument to point into the caller's frame.
     if (attributes.byValue !== undefined) tail = false;
   }
-  const results = signature.results.map(({ type }) => emit.newLocal(type));
+  const results = emit.newLocals(signature.results);
   const position = emit.position;
   const call: Call = {
     kind: 'call',

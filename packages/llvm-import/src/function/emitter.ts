@@ -9,9 +9,11 @@ import {
   type Conversion,
   type Instruction,
   type IntrinsicName,
+  type Local,
   type LocalId,
   type ModuleError,
   type Operand,
+  type Passed,
   type Position,
   type Predicate,
   type Type,
@@ -20,7 +22,7 @@ import type { Scanner } from '../syntax/scanner.js';
 
 /** Appends scalar instructions to a block. It folds only what the importer's own expansions would leave behind. */
 export class Emitter {
-  readonly locals: { name: string; type: Type; mutable: boolean }[] = [];
+  readonly locals: Local[] = [];
   instructions: Instruction[] = [];
   /** Of the LLVM instruction that is being read. */
   position: Position = 0;
@@ -34,6 +36,11 @@ export class Emitter {
 
   newLocal(type: Type): LocalId {
     return this.locals.push({ name: '', type, mutable: false }) - 1;
+  }
+
+  newLocals(passed: readonly Passed[]): LocalId[] {
+    if (passed.length === 0) return [];
+    return passed.length === 1 ? [this.newLocal(passed[0].type)] : passed.map(({ type }) => this.newLocal(type));
   }
 
   /** A negative id, which stands for a value that is used before its definition. */

@@ -29,6 +29,6 @@ export class FunctionReader {
     this.scanner = module.scanner;
     this.types = module.types;
     this.emit = new Emitter(module.scanner);
-    this.scope = new Scope(module.scanner, this.emit);
+    this.scope = new Scope(module.scanner, this.emit, module.locals);
   }
 }

@@ -142,7 +142,7 @@ function readHeaderEnd(
 
 function bindParameters(reader: FunctionReader, declared: readonly Parameter[]): LocalId[] {
   const { emit, scope, convention } = reader;
-  const parameters = convention.signature.parameters.map(({ type }) => emit.newLocal(type));
+  const parameters = emit.newLocals(convention.signature.parameters);
   const carriers: Operand[] = [...parameters];
   if (convention.resultInMemory) reader.resultAddress = carriers.shift();
   for (const { name, type } of declared) scope.define(name ?? scope.implicitName(), unpack(emit, type, carriers), 0);

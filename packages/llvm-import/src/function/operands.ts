@@ -12,7 +12,7 @@ import {
   zeroOf,
   type Expression,
 } from '../syntax/constants.js';
-import { Token } from '../syntax/scanner.js';
+import { Token, type Name } from '../syntax/scanner.js';
 import { partTypesOf, type LlvmType, type ScalarType } from '../syntax/types.js';
 import type { FunctionReader } from './function-reader.js';
 import type { Value } from './value.js';
@@ -34,27 +34,38 @@ export function readValueOfType(reader: FunctionReader, type: LlvmType): Value {
 }
 
 export function readPointer(reader: FunctionReader): Operand {
-  return readValueOfType(reader, reader.types.pointer).parts[0];
+  const pointer = reader.types.pointer;
+  expectType(reader.module, pointer);
+  return readValue(reader, pointer).parts[0];
 }
 
 export function readValue(reader: FunctionReader, type: LlvmType): Value {
-  const scanner = reader.scanner;
-  if (scanner.at(Token.Local)) return reader.scope.readUse(type);
-  const number = scanner.name;
-  if (!scanner.at(Token.Integer) || typeof number !== 'number' || !Number.isSafeInteger(number)) {
-    return readConstant(reader, type);
-  }
-  let known = reader.module.integers.get(type);
-  if (known === undefined) reader.module.integers.set(type, (known = new Map<number, Value>()));
-  let value = known.get(number);
-  if (value === undefined) known.set(number, (value = readConstant(reader, type)));
-  else scanner.advance();
+  const { scanner, module } = reader;
+  if (scanner.kind === Token.Local) return reader.scope.readUse(type);
+  const { word, name } = scanner;
+  const isNumber = scanner.kind === Token.Integer && Number.isSafeInteger(name);
+  if (!isNumber && word !== 'null' && word !== 'true' && word !== 'false') return readConstant(reader, type);
+  const literal = isNumber ? name : word;
+  const value = module.literals.get(type)?.get(literal);
+  if (value === undefined) return readNewLiteral(reader, type, literal);
+  scanner.advance();
+  return value;
+}
+
+function readNewLiteral(reader: FunctionReader, type: LlvmType, literal: Name): Value {
+  const literals = reader.module.literals;
+  const known = literals.get(type) ?? new Map<Name, Value>();
+  const value = readConstant(reader, type);
+  literals.set(type, known.set(literal, value));
   return value;
 }
 
 function readConstant(reader: FunctionReader, type: LlvmType): Value {
   const parts = type.kind === 'scalar' ? acceptScalar(reader, type) : acceptAggregate(reader, type);
-  if (parts !== undefined) return { type, parts };
+  return parts === undefined ? readEvaluated(reader, type) : { type, parts };
+}
+
+function readEvaluated(reader: FunctionReader, type: LlvmType): Value {
   const start = reader.scanner.start;
   const value = evaluate(
     reader,

@@ -4,25 +4,12 @@
  */
 import { replaceOperands, type Block, type BlockId, type Operand, type Position, type Terminator } from '@placement/ir';
 import { localName } from '../module/symbol-table.js';
+import { NameTable } from '../syntax/name-table.js';
 import { Token, type Name, type Scanner } from '../syntax/scanner.js';
 import { partTypesOf, type LlvmType } from '../syntax/types.js';
 import type { Emitter } from './emitter.js';
+import type { SharedLocals } from './shared-locals.js';
 import type { Value } from './value.js';
-
-class NameTable<Entry> {
-  private readonly numbered: (Entry | undefined)[] = [];
-  private readonly named = new Map<string, Entry>();
-
-  get(name: Name): Entry | undefined {
-    if (typeof name === 'string') return this.named.get(name);
-    return name < this.numbered.length ? this.numbered[name] : undefined;
-  }
-
-  set(name: Name, entry: Entry): void {
-    if (typeof name === 'string') this.named.set(name, entry);
-    else this.numbered[name] = entry;
-  }
-}
 
 interface Mention {
   name: Name;
@@ -43,6 +30,7 @@ export class Scope {
   constructor(
     private readonly scanner: Scanner,
     private readonly emitter: Emitter,
+    private readonly sharedLocals: SharedLocals,
   ) {}
 
   /** The name of a value or a block that is written without one. */
@@ -56,8 +44,10 @@ export class Scope {
     const name = scanner.name;
     const value = this.values.get(name) ?? this.await(name, type);
     if (value.type !== type) throw scanner.error(`%${name} has type ${value.type.name}, but is used as ${type.name}`);
-    if (!this.inPhi && !this.usedEarlyOutsidePhis) {
-      for (const part of value.parts) if (typeof part === 'number' && part < 0) this.usedEarlyOutsidePhis = true;
+    const parts = value.parts;
+    for (let index = 0; index < parts.length; index++) {
+      const part = parts[index];
+      if (typeof part === 'number' && part < 0 && !this.inPhi) this.usedEarlyOutsidePhis = true;
     }
     scanner.advance();
     return value;
@@ -74,10 +64,15 @@ export class Scope {
     if (early !== undefined) this.resolve(name, early, value);
     this.values.set(name, value);
     if (typeof name === 'number') this.nextNumber = name + 1;
-    for (let index = 0; index < value.parts.length; index++) {
-      const part = value.parts[index];
+    const locals = this.emitter.locals;
+    const { type, parts } = value;
+    for (let index = 0; index < parts.length; index++) {
+      const part = parts[index];
       if (typeof part !== 'number' || part < firstNewLocal) continue;
-      this.emitter.locals[part].name = value.type.kind === 'scalar' ? localName(name) : `${localName(name)}[${index}]`;
+      locals[part] = this.sharedLocals.of(
+        type.kind === 'scalar' ? name : `${localName(name)}[${index}]`,
+        locals[part].type,
+      );
     }
   }
 
@@ -102,16 +97,23 @@ export class Scope {
       if (block === undefined) throw this.scanner.error(`label %${name} is not defined`, position);
       return block;
     });
+    for (let block = 0; block < blocks.length; block++) this.finishBlock(blocks[block], blockIds);
+    if (!this.usedEarlyOutsidePhis) return;
     const replace = (operand: Operand): Operand => this.replacementOf(operand);
-    for (const block of blocks) {
-      renumberTargets(block.terminator, blockIds);
-      for (const phi of block.phis) {
-        replaceOperands(phi, replace);
-        for (let index = 0; index < phi.blocks.length; index++) phi.blocks[index] = blockIds[phi.blocks[index]];
+    for (const { instructions, terminator } of blocks) {
+      for (const instruction of instructions) replaceOperands(instruction, replace);
+      replaceOperands(terminator, replace);
+    }
+  }
+
+  private finishBlock({ phis, terminator }: Block, blockIds: readonly BlockId[]): void {
+    renumberTargets(terminator, blockIds);
+    for (let phi = 0; phi < phis.length; phi++) {
+      const { blocks, values } = phis[phi];
+      for (let index = 0; index < blocks.length; index++) {
+        blocks[index] = blockIds[blocks[index]];
+        values[index] = this.replacementOf(values[index]);
       }
-      if (!this.usedEarlyOutsidePhis) continue;
-      for (const instruction of block.instructions) replaceOperands(instruction, replace);
-      replaceOperands(block.terminator, replace);
     }
   }
 

@@ -14,7 +14,8 @@ export function elementAddress(
   const { emit, types } = reader;
   if (laneTypeOf(base.type) !== 'ptr') throw emit.error(`\`getelementptr\` needs a pointer, not ${base.type.name}`);
   let type = base.type;
-  for (const index of indices) {
+  for (let depth = 0; depth < indices.length; depth++) {
+    const index = indices[depth];
     const lane = laneTypeOf(index.type);
     if (type.kind === 'scalar') type = types.shapedLike(index.type, type);
     const fits = index.type.kind === 'scalar' || index.parts.length === type.partCount;

@@ -81,7 +81,7 @@ function requireLanes(emit: Emitter, opcode: string, { type }: Value, suits: (la
 }
 
 export function binary(emit: Emitter, operator: BinaryOperator, left: Value, right: Value): Value {
-  requireLanes(emit, operator, left, operator.startsWith('f') ? isFloat : isInteger);
+  requireLanes(emit, operator, left, operator[0] === 'f' ? isFloat : isInteger);
   if (left.type.kind === 'scalar') {
     return { type: left.type, parts: [emit.binary(operator, left.parts[0], right.parts[0])] };
   }
@@ -133,7 +133,9 @@ export function cast(emit: Emitter, opcode: Cast, value: Value, type: LlvmType):
   const to = laneTypeOf(type);
   if (from !== undefined && to !== undefined && CASTS[opcode](from, to)) {
     if (opcode !== 'bitcast' && type.kind === value.type.kind && type.partCount === value.parts.length) {
-      return { type, parts: value.parts.map((part) => castLane(emit, opcode, part, to)) };
+      const parts = value.parts.slice();
+      for (let lane = 0; lane < parts.length; lane++) parts[lane] = castLane(emit, opcode, parts[lane], to);
+      return { type, parts };
     }
     if (opcode === 'bitcast' && bitsOf(from) * value.parts.length === bitsOf(to) * type.partCount) {
       return { type, parts: regroup(emit, value.parts, to, type.partCount) };

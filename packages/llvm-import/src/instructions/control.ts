@@ -27,7 +27,8 @@ export function readPhi(reader: FunctionReader, phis: Phi[]): Value {
   skipFlags(scanner);
   const type = reader.types.readValueType();
   const blocks: BlockId[] = [];
-  const incoming: Value[] = [];
+  // All parts of the first value, then all of the second, and so on.
+  const incoming: Operand[] = [];
   let seen: Set<BlockId> | undefined;
   // A constant expression must be computed before any of the edges, and the entry block comes before them all.
   const own = emit.instructions;
@@ -43,30 +44,39 @@ export function readPhi(reader: FunctionReader, phis: Phi[]): Value {
     if (seen === undefined ? blocks.includes(block) : seen.has(block)) continue;
     seen?.add(block);
     blocks.push(block);
-    incoming.push(value);
+    for (let part = 0; part < value.parts.length; part++) incoming.push(value.parts[part]);
   } while (acceptOperandComma(scanner));
   scope.inPhi = false;
   emit.instructions = own;
 
-  const parts = partTypesOf(type).map((partType, part) => {
-    const result = emit.newLocal(partType);
-    const values = incoming.map((value) => value.parts[part]);
+  const partTypes = partTypesOf(type);
+  const parts: Operand[] = [];
+  for (let part = 0; part < partTypes.length; part++) {
+    const result = emit.newLocal(partTypes[part]);
+    const values = incoming.slice(0, blocks.length);
+    for (let index = 0; index < values.length; index++) values[index] = incoming[index * partTypes.length + part];
     phis.push({ kind: 'phi', result, blocks: blocks.slice(), values, position: emit.position });
-    return result;
-  });
+    parts.push(result);
+  }
   return { type, parts };
 }
 
+const TERMINATORS: ReadonlyMap<string, (reader: FunctionReader) => Terminator> = new Map([
+  ['br', readBranch],
+  ['ret', readReturn],
+  ['switch', readSwitch],
+  ['indirectbr', readIndirectJump],
+  ['unreachable', ({ emit }) => ({ kind: 'unreachable', position: emit.position })],
+]);
+
 export function acceptTerminator(reader: FunctionReader): Terminator | undefined {
   const scanner = reader.scanner;
-  if (scanner.acceptWord('br')) return readBranch(reader);
-  if (scanner.acceptWord('ret')) return readReturn(reader);
-  if (scanner.acceptWord('switch')) return readSwitch(reader);
-  if (scanner.acceptWord('indirectbr')) return readIndirectJump(reader);
-  if (scanner.acceptWord('unreachable')) return { kind: 'unreachable', position: reader.emit.position };
   if (scanner.at(Token.Label) || scanner.at(Token.CloseBrace))
     throw scanner.error('the block before has no terminator');
-  return undefined;
+  const read = TERMINATORS.get(scanner.word);
+  if (read === undefined) return undefined;
+  scanner.advance();
+  return read(reader);
 }
 
 function readTarget({ scanner, scope }: FunctionReader): BlockId {

@@ -93,7 +93,8 @@ function readSecondOperand(reader: FunctionReader, first: Value): Value {
 function readElementAddress(reader: FunctionReader): Value {
   const subject = reader.types.read();
   const base = readNextValue(reader);
-  const indices: Value[] = [];
+  if (!acceptOperandComma(reader.scanner)) return elementAddress(reader, subject, base, []);
+  const indices = [readTypedValue(reader)];
   while (acceptOperandComma(reader.scanner)) indices.push(readTypedValue(reader));
   return elementAddress(reader, subject, base, indices);
 }

@@ -15,16 +15,16 @@ const EXPANSIONS: ReadonlyMap<string, Expansion> = new Map(
   Object.entries({ ...INTEGER_INTRINSICS, ...FLOAT_INTRINSICS, ...VECTOR_INTRINSICS, ...SYSTEM_INTRINSICS }),
 );
 /** They give no value, and only inform an optimiser or a debugger. */
-const DROPPED = [
-  ...['llvm.lifetime.', 'llvm.dbg.', 'llvm.assume', 'llvm.prefetch', 'llvm.va_end', 'llvm.experimental.noalias.'],
-  ...['llvm.invariant.end', 'llvm.var.annotation', 'llvm.sideeffect', 'llvm.donothing', 'llvm.fake.use'],
-  ...['llvm.pseudoprobe', 'llvm.eh.unwind.init'],
+const DROPPED_STEMS = [
+  ...['lifetime.', 'dbg.', 'assume', 'prefetch', 'va_end', 'experimental.noalias.', 'invariant.end', 'var.annotation'],
+  ...['sideeffect', 'donothing', 'fake.use', 'pseudoprobe', 'eh.unwind.init'],
 ];
+const DROPPED = new RegExp(`^llvm.(?:${DROPPED_STEMS.join('|')})`.replaceAll('.', '\\.'));
 const CONSTRAINED = 'constrained.';
 const AFFIXES = /^llvm\.(?:experimental\.)?|(?:\.(?:v\d+)?[pif]\d+)+$/g;
 
 export function isDropped(name: string): boolean {
-  return DROPPED.some((prefix) => name.startsWith(prefix));
+  return DROPPED.test(name);
 }
 
 export interface IntrinsicCall {

@@ -23,7 +23,8 @@ export class Annotations {
     const scanner = this.scanner;
     let attributes = NONE;
     while (!scanner.startsLine && (scanner.at(Token.Hash) || scanner.at(Token.Word))) {
-      attributes = [...attributes, scanner.word || scanner.name];
+      const attribute = scanner.word || scanner.name;
+      attributes = attributes === NONE ? [attribute] : [...attributes, attribute];
       scanner.advance();
       if (scanner.at(Token.OpenParenthesis)) scanner.skipNested(Token.OpenParenthesis, Token.CloseParenthesis);
     }

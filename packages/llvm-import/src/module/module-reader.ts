@@ -1,8 +1,9 @@
 import type { Hook, Source, TargetName } from '@placement/ir';
 import { DebugReader } from '../debug/debug-reader.js';
-import type { Convention } from '../function/convention.js';
+import { ConventionTree } from '../function/convention.js';
+import { SharedLocals } from '../function/shared-locals.js';
 import type { Value } from '../function/value.js';
-import { Scanner } from '../syntax/scanner.js';
+import { Scanner, type Name } from '../syntax/scanner.js';
 import { TypeReader } from '../syntax/type-reader.js';
 import type { LlvmType } from '../syntax/types.js';
 import { Annotations } from './annotations.js';
@@ -20,8 +21,9 @@ export class ModuleReader {
   target: TargetName | undefined = undefined;
 
   // Functions share these, which spares both time and memory.
-  readonly conventions = new Map<string, Convention>();
-  readonly integers = new Map<LlvmType, Map<number, Value>>();
+  readonly conventions = new ConventionTree();
+  readonly locals = new SharedLocals();
+  readonly literals = new Map<LlvmType, Map<Name, Value>>();
 
   constructor(source: Source) {
     this.scanner = new Scanner(source);

@@ -1,4 +1,6 @@
 import { LIMITS, ModuleError, type Position, type Source } from '@placement/ir';
+import { bytesOf, Character, Lead, LEADS } from './characters.js';
+import { Spellings } from './spellings.js';
 import { unescapeText } from './strings.js';
 
 /** A punctuation mark's kind is its character code. */
@@ -29,18 +31,9 @@ export enum Token {
 /** A local or a label: `%7` is a number, and `%x` and `%"7"` are strings. */
 export type Name = number | string;
 
-const NEWLINE = 10;
-const SPACE = 32;
-const PLUS = 43;
-const MINUS = 45;
-const ZERO = 48;
-const NINE = 57;
-const COLON = 58;
-const SEMICOLON = 59;
 const BYTE_ORDER_MARK = 0xfeff;
-const WORD_CACHE_SIZE = 1 << 14;
-
-const IS_NAME_CHARACTER = Uint8Array.from({ length: 128 }, (_, code) => +/[-\w$.]/.test(String.fromCharCode(code)));
+/** So many digits always make a small integer. */
+const SHORT_DIGITS = 9;
 const FLOAT_SYNTAX = /^(?:[-+]?\d+\.\d*(?:[eE][-+]?\d+)?|0x[KLMHR]?[\dA-Fa-f]+)$/;
 
 /** Holds the one token that the parser looks at next in its own fields, so that scanning allocates next to nothing. */
@@ -57,11 +50,20 @@ export class Scanner {
   private end = 0;
   private depth = 0;
   private readonly text: string;
-  private readonly words: string[] = new Array<string>(WORD_CACHE_SIZE).fill('');
+  private readonly bytes: Uint8Array;
+  private readonly words: Spellings;
+  private readonly names: Spellings;
 
   constructor(readonly source: Source) {
-    this.text = source.text;
-    this.seek(this.text.charCodeAt(0) === BYTE_ORDER_MARK ? 1 : 0);
+    const text = (this.text = source.text);
+    this.bytes = bytesOf(text);
+    // A property key is interned, so that the parser's comparisons with literals are comparisons of pointers.
+    this.words = new Spellings(
+      this.bytes,
+      (from, to) => Object.keys({ __proto__: null, [text.slice(from, to)]: 0 })[0],
+    );
+    this.names = new Spellings(this.bytes, (from, to) => text.slice(from, to));
+    this.seek(text.charCodeAt(0) === BYTE_ORDER_MARK ? 1 : 0);
   }
 
   /** Goes on from there, as from the start of a line. */
@@ -72,42 +74,51 @@ export class Scanner {
   }
 
   advance(): void {
-    const text = this.text;
+    const bytes = this.bytes;
     let at = this.end;
-    let code = 0;
     this.startsLine = false;
-    for (; at < text.length; at++) {
-      code = text.charCodeAt(at);
-      if (code === SPACE) continue;
-      if (code === NEWLINE) this.startsLine = true;
-      else if (code === SEMICOLON) at = this.endOfLine(at) - 1;
-      else if (code !== 9 && code !== 13) break;
-    }
+    if (bytes[at] === Character.Space) at++;
+    if (LEADS[bytes[at]] === Lead.Blank) at = this.skipBlanks(at);
+    const code = bytes[at];
+    const lead = LEADS[code];
     this.start = at;
-    this.word = '';
-    if (at >= text.length) {
-      this.kind = Token.End;
-      this.startsLine = true;
-      this.end = at;
-    } else if (code === Token.Local || code === Token.Metadata || code === Token.Global || code === Token.Hash) {
-      this.kind = code;
-      const first = this.codeAt(at + 1);
-      if (first >= ZERO && first <= NINE) this.name = this.scanDigits(at + 1);
-      else if (first === Token.String && code !== Token.Metadata) {
-        this.end = this.endOfString(at + 1);
-        this.name = this.unescape(text.slice(at + 2, this.end - 1), at);
-      } else {
-        this.end = this.endOfName(at + 1);
-        this.name = text.slice(at + 1, this.end);
-      }
-    } else if ((code >= ZERO && code <= NINE) || code === MINUS) this.scanNumber(at);
-    else if (code < 128 && IS_NAME_CHARACTER[code] === 1) this.scanWord(at);
-    else if (code === Token.String) this.scanString(at);
-    else if (code < SPACE) throw this.error(`unexpected control character ${code}: this is not LLVM IR text`);
-    else {
-      this.kind = code;
-      this.end = at + 1;
+    if (lead === Lead.Letter) {
+      const word = (this.word = this.words.read(at));
+      const end = (this.end = at + word.length);
+      this.kind = Token.Word;
+      if (bytes[end] === Character.Colon) this.scanRareToken(at);
+      return;
     }
+    this.word = '';
+    this.kind = code;
+    if (lead === Lead.Mark) {
+      this.end = at + 1;
+      return;
+    }
+    const from = lead === Lead.Sigil ? at + 1 : at;
+    let end = from;
+    let value = 0;
+    for (let digit = bytes[end]; LEADS[digit] === Lead.Digit; digit = bytes[++end]) {
+      value = (Math.imul(value, 10) + digit - Character.Zero) | 0;
+    }
+    this.name = value;
+    this.end = end;
+    const isShort = end > from && end - from <= SHORT_DIGITS;
+    const next = bytes[end];
+    if (lead === Lead.Sigil) {
+      if (isShort) return;
+      if (end === from && next !== Token.String) {
+        const name = (this.name = this.names.read(from));
+        this.end = from + name.length;
+        return;
+      }
+    } else if (isShort && LEADS[next] > Lead.Minus) {
+      const colons = next === Character.Colon ? 1 : 0;
+      this.kind = colons === 1 ? Token.Label : Token.Integer;
+      this.end = end + colons;
+      return;
+    }
+    this.scanRareToken(at);
   }
 
   at(kind: Token): boolean {
@@ -127,11 +138,13 @@ export class Scanner {
   }
 
   expect(mark: Token): void {
-    if (!this.accept(mark)) throw this.expected(`\`${String.fromCharCode(mark)}\``);
+    if (this.kind !== mark) throw this.expectedMark(mark);
+    this.advance();
   }
 
   expectWord(word: string): void {
-    if (!this.acceptWord(word)) throw this.expected(`\`${word}\``);
+    if (this.word !== word) throw this.expected(`\`${word}\``);
+    this.advance();
   }
 
   readName(kind: Token, description: string): Name {
@@ -199,86 +212,91 @@ export class Scanner {
     return this.error(`expected ${description}, but found ${found}`);
   }
 
+  private expectedMark(mark: Token): ModuleError {
+    return this.expected(`\`${String.fromCharCode(mark)}\``);
+  }
+
+  /** Passes over spaces, line ends and comments. */
+  private skipBlanks(from: number): number {
+    const bytes = this.bytes;
+    for (let at = from; ; at++) {
+      let code = bytes[at];
+      while (code === Character.Space) code = bytes[++at];
+      if (LEADS[code] !== Lead.Blank) return at;
+      if (code === Character.Semicolon) at = this.endOfLine(at) - 1;
+      else if (code !== Character.Tab) this.startsLine = true;
+    }
+  }
+
   private endOfLine(from: number): number {
-    const end = this.text.indexOf('\n', from);
-    return end < 0 ? this.text.length : end;
-  }
-
-  private codeAt(at: number): number {
-    return at < this.text.length ? this.text.charCodeAt(at) : 0;
-  }
-
-  private endOfName(from: number): number {
+    const bytes = this.bytes;
+    const last = this.text.length;
     let at = from;
-    for (let code = this.codeAt(at); code < 128 && IS_NAME_CHARACTER[code] === 1;) code = this.codeAt(++at);
+    while (at < last && bytes[at] !== Character.LineFeed && bytes[at] !== Character.CarriageReturn) at++;
     return at;
   }
 
-  /** Gives the value of the digits there, and moves `end` past them. */
-  private scanDigits(from: number): number {
+  private endOfRun(from: number, least: Lead, most: Lead): number {
     let at = from;
-    let value = 0;
-    for (let code = this.codeAt(at); code >= ZERO && code <= NINE; code = this.codeAt(++at)) {
-      value = value * 10 + (code - ZERO);
+    while (LEADS[this.bytes[at]] >= least && LEADS[this.bytes[at]] <= most) at++;
+    return at;
+  }
+
+  /** Kept apart, so that meeting one of these late does not discard the optimised code of `advance`. */
+  private scanRareToken(from: number): void {
+    const code = this.bytes[from];
+    const lead = LEADS[code];
+    if (lead === Lead.Letter) {
+      this.name = this.word;
+      this.word = '';
+      this.acceptLabelColon();
+    } else if (lead === Lead.Sigil) this.scanRareName(from);
+    else if (lead === Lead.Digit || lead === Lead.Minus) this.scanNumber(from);
+    else if (code === Token.String) this.scanString(from);
+    else if (from >= this.text.length) this.startsLine = true;
+    else throw this.error(`unexpected control character ${code}: this is not LLVM IR text`);
+  }
+
+  /** After a sigil: a long number, or a string. */
+  private scanRareName(sigil: number): void {
+    if (this.end > sigil + 1) this.name = Number(this.text.slice(sigil + 1, this.end));
+    else if (this.kind === Token.Metadata) this.name = '';
+    else {
+      this.end = this.endOfString(sigil + 1);
+      this.name = this.unescape(this.text.slice(sigil + 2, this.end - 1), sigil);
     }
-    this.end = at;
-    return value;
   }
 
   private scanNumber(from: number): void {
-    const firstDigit = this.codeAt(from) === MINUS ? from + 1 : from;
-    const magnitude = this.scanDigits(firstDigit);
-    const digitsEnd = this.end;
-    this.end = this.endOfName(digitsEnd);
+    const firstDigit = this.bytes[from] === Character.Minus ? from + 1 : from;
+    const digitsEnd = this.endOfRun(firstDigit, Lead.Digit, Lead.Digit);
+    this.end = this.endOfRun(digitsEnd, Lead.Letter, Lead.Minus);
     if (this.end === digitsEnd && digitsEnd > firstDigit) {
       this.kind = Token.Integer;
-      this.name = firstDigit === from ? magnitude : 0 - magnitude;
+      // Adding 0 turns -0 into 0.
+      this.name = Number(this.spelling()) + 0;
       this.acceptLabelColon();
       return;
     }
-    if (this.codeAt(this.end) === PLUS) this.end = this.endOfName(this.end + 1);
+    if (this.bytes[this.end] === Character.Plus) this.end = this.endOfRun(this.end + 1, Lead.Letter, Lead.Minus);
     this.kind = Token.Float;
     this.name = this.spelling();
     if (!this.acceptLabelColon() && !FLOAT_SYNTAX.test(this.name)) throw this.expected('a number');
   }
 
-  private scanWord(from: number): void {
-    const text = this.text;
-    let at = from;
-    let hash = 0;
-    for (let code = text.charCodeAt(at); code < 128 && IS_NAME_CHARACTER[code] === 1; code = this.codeAt(++at)) {
-      hash = (Math.imul(hash, 61) + code) | 0;
-    }
-    this.end = at;
-    this.kind = Token.Word;
-    if (this.acceptLabelColon()) {
-      this.name = text.slice(from, at);
-      return;
-    }
-    const slot = hash & (WORD_CACHE_SIZE - 1);
-    const cached = this.words[slot];
-    let matches = cached.length === at - from;
-    for (let index = 0; matches && index < cached.length; index++) {
-      matches = cached.charCodeAt(index) === text.charCodeAt(from + index);
-    }
-    // A property key is interned, so that the parser's comparisons with literals are comparisons of pointers.
-    this.word = matches ? cached : (this.words[slot] = Object.keys({ [text.slice(from, at)]: 0 })[0]);
-  }
-
   private scanString(from: number): void {
     this.end = this.endOfString(from);
-    this.kind = Token.String;
     if (this.acceptLabelColon()) this.name = this.unescape(this.text.slice(from + 1, this.end - 2), from);
   }
 
   private endOfString(from: number): number {
     const close = this.text.indexOf('"', from + 1);
-    if (close < 0 || close > this.endOfLine(from)) throw this.error('this string is never closed', from);
+    if (close < 0 || this.text.slice(from, close).includes('\n')) throw this.error('this string is never closed', from);
     return close + 1;
   }
 
   private acceptLabelColon(): boolean {
-    if (this.codeAt(this.end) !== COLON) return false;
+    if (this.bytes[this.end] !== Character.Colon) return false;
     this.end++;
     this.kind = Token.Label;
     return true;

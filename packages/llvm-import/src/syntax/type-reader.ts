@@ -22,6 +22,9 @@ export class TypeReader {
   readonly boolean = scalarType('i1', 'i1', 1);
   /** Before LLVM 18, x86_64 aligned integers of more than 64 bits to 8. */
   wideIntegerAlign = 16;
+  private readonly byte = scalarType('i8', 'i8', 1);
+  private readonly int = scalarType('i32', 'i32', 4);
+  private readonly long = scalarType('i64', 'i64', 8);
   private readonly byName = new Map<string, LlvmType>();
   private readonly named = new Map<Name, LlvmType | 'being read'>();
   private readonly definitions = new Map<Name, Position>();
@@ -31,6 +34,9 @@ export class TypeReader {
       this.void,
       this.pointer,
       this.boolean,
+      this.byte,
+      this.int,
+      this.long,
       scalarType('float', 'f32', 4),
       scalarType('double', 'f64', 8),
       refusedType('x86_fp80', 16, `\`long double\` (x86_fp80) ${USE_DOUBLE}`),
@@ -62,8 +68,14 @@ export class TypeReader {
   /** Reads any type that can be laid out. */
   read(): LlvmType {
     const scanner = this.scanner;
-    const type = scanner.at(Token.Word) ? this.readKeyword() : scanner.nested(() => this.readCompound());
-    if (scanner.at(Token.Star)) throw scanner.error('typed pointers are not supported: use clang 16 or later');
+    const word = scanner.word;
+    let type: LlvmType;
+    if (word === '') type = this.readNested();
+    else {
+      type = this.commonType(word) ?? this.byName.get(word) ?? this.newInteger(word);
+      scanner.advance();
+    }
+    if (scanner.kind === Token.Star) throw scanner.error('typed pointers are not supported: use clang 16 or later');
     if (scanner.word === 'addrspace') throw scanner.error('address spaces are not supported');
     return type;
   }
@@ -106,11 +118,16 @@ export class TypeReader {
     return type;
   }
 
-  private readKeyword(): LlvmType {
-    const word = this.scanner.word;
-    const type = word === 'ptr' ? this.pointer : (this.byName.get(word) ?? this.newInteger(word));
-    this.scanner.advance();
-    return type;
+  private commonType(word: string): LlvmType | undefined {
+    if (word === 'ptr') return this.pointer;
+    if (word === 'i32') return this.int;
+    if (word === 'i64') return this.long;
+    if (word === 'i8') return this.byte;
+    return word === 'i1' ? this.boolean : undefined;
+  }
+
+  private readNested(): LlvmType {
+    return this.scanner.nested(() => this.readCompound());
   }
 
   private newInteger(word: string): LlvmType {
