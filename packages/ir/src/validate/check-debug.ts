@@ -6,7 +6,7 @@ import { checkDebugTables } from './check-debug-tables.js';
 import { debugInfoSchema, debugSchemas, functionDebugInfoSchema } from './debug-schema.js';
 import { operand } from './schema.js';
 import type { SymbolTable } from './symbol-table.js';
-import { firstIssue } from './union-on-kind.js';
+import { firstIssue } from './schema-parts.js';
 
 export function checkDebugInfo({ debug: info, symbols: definitions }: Module, symbols: SymbolTable): void {
   const functions = definitions.filter((symbol) => symbol.kind === 'function');

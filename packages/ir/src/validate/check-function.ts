@@ -59,12 +59,13 @@ function collectEdges(checker: FunctionChecker): Edges {
   const ends: BlockId[] = [];
   for (let block = 0; block < blocks.length; block++) {
     const { terminator } = blocks[block];
-    const targets = successorsOf(terminator);
-    for (let index = 0; index < targets.length; index++) {
-      const target = targets[index];
+    if (terminator.kind === 'jump') ends.push(terminator.target);
+    else if (terminator.kind === 'branch') ends.push(terminator.whenTrue, terminator.whenFalse);
+    else for (const target of successorsOf(terminator)) ends.push(target);
+    for (let edge = starts[block]; edge < ends.length; edge++) {
+      const target = ends[edge];
       if (target >= blocks.length) checker.fail(`there is no block ${target}`, terminator.position);
       if (target === 0) checker.fail('nothing may jump to the first block; put another before it', terminator.position);
-      ends.push(target);
     }
     starts[block + 1] = ends.length;
   }

@@ -1,11 +1,13 @@
-import * as z from 'zod';
 import { ModuleError } from '../errors.js';
 import type { Module } from '../module.js';
+import { LazySchema } from './lazy-schema.js';
 import { moduleSchema } from './schema.js';
-import { firstIssue } from './union-on-kind.js';
+import { firstIssue } from './schema-parts.js';
+
+const shape = new LazySchema(() => moduleSchema);
 
 export function checkShape(module: Module): void {
-  if (z.validate(moduleSchema, module as unknown, { jitless: true })) return;
+  if (shape.accepts(module)) return;
   const { path, message } = firstIssue(moduleSchema, module);
   const source = path.length === 0 || path[0] === 'source' ? undefined : module.source;
   const { position, rest } = innermostPlace(module, path);

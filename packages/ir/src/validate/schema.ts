@@ -10,15 +10,12 @@ import type { Module } from '../module.js';
 import type { Operand } from '../operands.js';
 import type { MemoryType } from '../structs.js';
 import { type IntegerType, isFloat, isType, type Type } from '../types.js';
-import { ofKind, testOnKind, unionOnKind } from './union-on-kind.js';
+import { apart, ofKind, orNothing, testOnKind, unionOnKind } from './schema-parts.js';
 
 function once<Made>(make: () => Made): () => Made {
   let made: Made | undefined;
   return () => (made ??= make());
 }
-
-const nothing = z.undefined();
-const orNothing = <Schema extends z.ZodType>(schema: Schema) => z.union([nothing, schema]);
 
 const string = z.string();
 const boolean = z.boolean();
@@ -73,11 +70,11 @@ const passing = unionOnKind({
   byValue: () => ({ struct: struct() }),
 });
 const passed = z.array(z.object({ type, passing }));
-const signature = z.object({ parameters: passed, results: passed, variadic: boolean });
+const signature = apart(() => z.object({ parameters: passed, results: passed, variadic: boolean }));
 
 const result = id;
 const instruction = unionOnKind({
-  address: () => ({ position, result, base: operand, index: orNothing(operand), scale: int, offset: int }),
+  address: () => ({ position, result, base: operand, index: orNothing(() => operand), scale: int, offset: int }),
   load: () => ({ position, result, address: operand, access: access() }),
   compare: () => ({
     position,
@@ -141,7 +138,7 @@ const terminator = unionOnKind({
     condition: operand,
     whenTrue: id,
     whenFalse: id,
-    probability: orNothing(z.number().min(0).max(1)),
+    probability: orNothing(() => z.number().min(0).max(1)),
   }),
   jump: () => ({ position, target: id }),
   return: () => ({ position, values: operands }),
@@ -155,12 +152,10 @@ const terminator = unionOnKind({
   unreachable: () => ({ position }),
 });
 
-const block = z.object({
-  name: string,
-  phis: z.array(ofKind('phi', { position, result, blocks: ids, values: operands })),
-  instructions: z.array(instruction),
-  terminator,
-});
+const phi = apart(() => ofKind('phi', { position, result, blocks: ids, values: operands }));
+const block = apart(() =>
+  z.object({ name: string, phis: z.array(phi), instructions: z.array(instruction), terminator }),
+);
 
 const dataItem = once(() =>
   unionOnKind({
@@ -190,7 +185,7 @@ const head = {
   visibility: z.enum(['default', 'hidden', 'protected']),
   preemptible: boolean,
 };
-const section = orNothing(linkerName);
+const section = orNothing(() => linkerName);
 const symbol = unionOnKind({
   function: () => ({
     ...head,
@@ -199,7 +194,7 @@ const symbol = unionOnKind({
     locals: z.array(z.object({ name: string, type, mutable: boolean })),
     blocks: z.array(block).min(1, 'a function needs a block'),
     section,
-    align: orNothing(align),
+    align: orNothing(() => align),
   }),
   data: () => ({ ...head, items: z.array(dataItem()), align, readOnly: boolean, threadLocal: boolean, section }),
   declaration: () => ({ ...head, threadLocal: boolean }),
@@ -209,8 +204,8 @@ const symbol = unionOnKind({
 const hooks = z.array(z.object({ function: string, priority: id.max(65535) }));
 
 export const moduleSchema: z.ZodType<Module> = z.object({
-  source: orNothing(z.object({ file: string, text: string })),
-  target: orNothing(z.enum(['x86_64', 'aarch64'])),
+  source: orNothing(() => z.object({ file: string, text: string })),
+  target: orNothing(() => z.enum(['x86_64', 'aarch64'])),
   symbols: z.array(symbol),
   constructors: hooks,
   destructors: hooks,

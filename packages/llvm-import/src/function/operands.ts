@@ -34,9 +34,7 @@ export function readValueOfType(reader: FunctionReader, type: LlvmType): Value {
 }
 
 export function readPointer(reader: FunctionReader): Operand {
-  const pointer = reader.types.pointer;
-  expectType(reader.module, pointer);
-  return readValue(reader, pointer).parts[0];
+  return readValueOfType(reader, reader.types.pointer).parts[0];
 }
 
 export function readValue(reader: FunctionReader, type: LlvmType): Value {

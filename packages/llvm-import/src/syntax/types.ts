@@ -37,7 +37,7 @@ export interface RefusedType extends Sized {
 
 export type LlvmType = ScalarType | SequenceType | StructType | RefusedType;
 
-export function alignUp(size: number, align: number): number {
+function alignUp(size: number, align: number): number {
   return Math.ceil(size / align) * align;
 }
 

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { LazySchema } from './lazy-schema.js';
 
 /** For each kind, what makes the schemas of its other fields. */
 type Variants = Record<string, () => z.ZodRawShape>;
@@ -7,36 +8,13 @@ type Member<Union extends Variants> = {
   [Kind in keyof Union]: { kind: Kind } & z.output<z.ZodObject<ReturnType<Union[Kind]>>>;
 }[keyof Union];
 
-/** Compiling a schema costs about as much as interpreting it for this many objects. */
-const WORTH_COMPILING = 32;
-
-/** Its schema is made when the kind is first met, and compiled when that has come to pay. */
-class Variant {
-  compiled: z.ZodType | undefined = undefined;
-  private schema: z.ZodType | undefined = undefined;
-  private objectsMet = 0;
-
-  constructor(private readonly fields: () => z.ZodRawShape) {}
-
-  acceptsSlowly(value: object): boolean {
-    this.schema ??= z.object(this.fields());
-    for (const field of Object.values(value)) if (Array.isArray(field)) this.objectsMet += field.length;
-    if (++this.objectsMet < WORTH_COMPILING) return z.validate(this.schema, value, { jitless: true });
-    this.compiled = z.compile(this.schema);
-    return z.validate(this.compiled, value);
-  }
-}
-
 /** Says whether an object is one of the variants. */
 export function testOnKind(variants: Variants): (value: unknown) => boolean {
-  const byKind = new Map<unknown, Variant>(
-    Object.entries(variants).map(([kind, fields]) => [kind, new Variant(fields)]),
-  );
+  const byKind = new Map<unknown, LazySchema>();
+  for (const [kind, fields] of Object.entries(variants)) byKind.set(kind, new LazySchema(() => z.object(fields())));
   return (value) => {
     if (typeof value !== 'object' || value === null) return false;
-    const variant = byKind.get((value as { kind?: unknown }).kind);
-    if (variant === undefined) return false;
-    return variant.compiled === undefined ? variant.acceptsSlowly(value) : z.validate(variant.compiled, value);
+    return byKind.get((value as { kind?: unknown }).kind)?.accepts(value) === true;
   };
 }
 
@@ -46,21 +24,36 @@ export function testOnKind(variants: Variants): (value: unknown) => boolean {
  * `firstIssue` finds out more.
  */
 export function unionOnKind<Union extends Variants>(variants: Union) {
-  const union = () => {
+  const inFull = () => {
     const [first, ...rest] = Object.entries(variants).map(([kind, fields]) => ofKind(kind, fields()));
     return z.discriminatedUnion('kind', [first, ...rest]);
   };
-  return z.custom<Member<Union>>(testOnKind(variants), { params: { union } });
+  return z.custom<Member<Union>>(testOnKind(variants), { params: { inFull } });
+}
+
+/** Accepts what the schema does, but is compiled on its own, which keeps the code of those that hold it small. */
+export function apart<Schema extends z.ZodType>(make: () => Schema) {
+  const schema = new LazySchema(make);
+  return z.custom<z.output<Schema>>((value) => schema.accepts(value), { params: { inFull: make } });
+}
+
+/** Accepts what a union with `undefined` does, whose compiled code would make a closure for each option. */
+export function orNothing<Schema extends z.ZodType>(make: () => Schema) {
+  const schema = new LazySchema(make);
+  const inFull = () => z.union([z.undefined(), make()]);
+  return z.custom<z.output<Schema> | undefined>((value) => value === undefined || schema.accepts(value), {
+    params: { inFull },
+  });
 }
 
 export function ofKind<Kind extends string, Fields extends z.ZodRawShape>(kind: Kind, fields: Fields) {
   return z.object({ kind: z.literal(kind), ...fields });
 }
 
-/** The first thing wrong with a value that the schema refuses, followed down through each `unionOnKind`. */
+/** The first thing wrong with a value that the schema refuses, followed down through each part that says only no. */
 export function firstIssue(schema: z.ZodType, value: unknown): { path: PropertyKey[]; message: string } {
   const issue = schema.safeParse(value, { reportInput: true }).error?.issues.at(0);
   if (issue?.code !== 'custom' || issue.params === undefined) return issue ?? { path: [], message: 'invalid input' };
-  const inner = firstIssue(issue.params.union(), issue.input);
+  const inner = firstIssue(issue.params.inFull(), issue.input);
   return { path: [...issue.path, ...inner.path], message: inner.message };
 }
