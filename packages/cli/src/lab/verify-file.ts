@@ -44,7 +44,7 @@ function parseJson({ file, text }: Source): unknown {
     return JSON.parse(text);
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
-    const lines = text.slice(0, Number(/at position (\d+)/.exec(error.message)?.[1] ?? 0)).split('\n');
+    const lines = text.slice(0, Number(/at position (\d+)/.exec(error.message)?.[1] ?? 0)).split(/\r\n?|\n/);
     throw new Failure(
       `${file}:${lines.length}:${lines[lines.length - 1].length + 1}: this is not JSON (${error.message})`,
     );
