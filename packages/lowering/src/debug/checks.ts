@@ -3,9 +3,9 @@ import { integer, isLocal, locationAt, symbolAddress } from '@placement/ir';
 import type { Binary, Block, BlockId, DataDefinition, FunctionDefinition, Instruction } from '@placement/ir';
 import type { Module, Operand, Position, Terminator } from '@placement/ir';
 import { Builder } from '../passes/builder.js';
-import { branch, Draft } from '../passes/draft.js';
-import { replaceTargets } from '../passes/flow/control-flow.js';
+import { Draft } from '../passes/draft.js';
 import { leastSigned } from '../passes/legalise/expander.js';
+import { branch, renumberBlocks, retarget } from '../passes/terminators.js';
 
 declare const TextEncoder: new () => { encode(text: string): Uint8Array };
 
@@ -70,9 +70,11 @@ class Checker {
   check(definition: FunctionDefinition): FunctionDefinition {
     const { draft, blocks } = this;
     const points = draft.blocks.map((block) => this.checkBlock(block));
+    const firsts = points.map((own) => own[0].block);
+    const lasts = points.map((own) => own[own.length - 1].block);
     for (const { phis, terminator } of draft.blocks) {
-      replaceTargets(terminator, (target) => points[target][0].block);
-      for (const phi of phis) phi.blocks = phi.blocks.map((source) => points[source][points[source].length - 1].block);
+      retarget(terminator, firsts);
+      for (const phi of phis) renumberBlocks(phi.blocks, lasts);
     }
     const debug = definition.debug && {
       ...definition.debug,

@@ -1,13 +1,17 @@
 /** Copies blocks deeply. The common kinds are written out: objects from a spread are several times slower to use. */
-import type { Block, Instruction, Operand, Phi, Terminator } from '@placement/ir';
+import type { Block, Instruction, Operand, Phi, Switch, Terminator } from '@placement/ir';
 import { passesStructs } from './convention/struct-passing.js';
 import { isLegal } from './legalise/legal-types.js';
+import { branch, indirectJump, jump, returning, switchOn, unreachable } from './terminators.js';
 
 /** Which of the rarer things the input has, so that the passes for the others need not look. */
 export interface Contents {
   /** Only those that no illegal local gives away: where the result has another type, or there is none. */
   illegalConstant: boolean;
-  reserve: boolean;
+  /** A `ref` counts, even once it has become a `ptr`. */
+  illegalLocal: boolean;
+  mutableLocal: boolean;
+  reserves: number;
   byValue: boolean;
   returnsTwice: boolean;
   atomic: boolean;
@@ -16,12 +20,12 @@ export interface Contents {
 }
 
 export function copyBlock(block: Block, contents: Contents): Block {
-  const instructions = block.instructions.slice();
+  const instructions = new Array<Instruction>(block.instructions.length);
   for (let index = 0; index < instructions.length; index++) {
-    instructions[index] = copyInstruction(instructions[index], contents);
+    instructions[index] = copyInstruction(block.instructions[index], contents);
   }
-  const phis = block.phis.slice();
-  for (let index = 0; index < phis.length; index++) phis[index] = copyPhi(phis[index]);
+  const phis = new Array<Phi>(block.phis.length);
+  for (let index = 0; index < phis.length; index++) phis[index] = copyPhi(block.phis[index]);
   return { name: block.name, phis, instructions, terminator: copyTerminator(block.terminator, contents) };
 }
 
@@ -74,7 +78,7 @@ function copyInstruction(step: Instruction, contents: Contents): Instruction {
     case 'intrinsic':
       return { kind, name: step.name, results: step.results.slice(), arguments: step.arguments.slice(), position };
     case 'reserve':
-      contents.reserve = true;
+      contents.reserves++;
       return { kind, result: step.result, size: step.size, align: step.align, position };
     default:
       contents.atomic ||= kind === 'atomicUpdate' || kind === 'compareExchange';
@@ -89,23 +93,23 @@ function noteConstant(operand: Operand, contents: Contents): void {
 function copyTerminator(step: Terminator, contents: Contents): Terminator {
   const { kind, position } = step;
   switch (kind) {
-    case 'branch': {
-      const { condition, whenTrue, whenFalse, probability } = step;
-      return { kind, condition, whenTrue, whenFalse, probability, position };
-    }
+    case 'branch':
+      return branch(step.condition, step.whenTrue, step.whenFalse, step.probability, position);
     case 'jump':
-      return { kind, target: step.target, position };
+      return jump(step.target, position);
     case 'return':
-      return { kind, values: step.values.slice(), position };
-    case 'switch': {
+      return returning(step.values.slice(), position);
+    case 'switch':
       contents.switch = true;
-      const cases = step.cases.map(({ value, target }) => ({ value, target }));
-      return { kind, value: step.value, cases, otherwise: step.otherwise, position };
-    }
+      return switchOn(step.value, step.cases.map(copyCase), step.otherwise, position);
     case 'indirectJump':
       contents.indirectJump = true;
-      return { kind, address: step.address, targets: step.targets.slice(), position };
+      return indirectJump(step.address, step.targets.slice(), position);
     case 'unreachable':
-      return { kind, position };
+      return unreachable(position);
   }
+}
+
+function copyCase({ value, target }: Switch['cases'][number]): Switch['cases'][number] {
+  return { value, target };
 }

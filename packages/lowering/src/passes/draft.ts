@@ -2,7 +2,6 @@ import {
   ModuleError,
   type Block,
   type BlockId,
-  type Branch,
   type FunctionDefinition,
   type Local,
   type LocalId,
@@ -15,6 +14,7 @@ import {
 } from '@placement/ir';
 import type { VariableTracker } from '../debug/variable-tracker.js';
 import { copyBlock, type Contents } from './copy.js';
+import { isLegal } from './legalise/legal-types.js';
 
 /** A private copy of a function, which the passes edit in place. Ids of blocks and locals stay fixed until the end. */
 export class Draft {
@@ -26,7 +26,9 @@ export class Draft {
   readonly references = new Set<LocalId>();
   readonly contents: Contents = {
     illegalConstant: false,
-    reserve: false,
+    illegalLocal: false,
+    mutableLocal: false,
+    reserves: 0,
     byValue: false,
     returnsTwice: false,
     atomic: false,
@@ -41,7 +43,7 @@ export class Draft {
   /** Where debug information is wanted. The steps' positions are then its anchors. */
   tracker: VariableTracker | undefined = undefined;
   /** Each name in use, and the last suffix that was tried on it. Most functions never need it. */
-  private suffixes: Map<string, number> | undefined;
+  private suffixes: Map<string, number> | undefined = undefined;
 
   constructor(
     private readonly source: Source | undefined,
@@ -50,7 +52,9 @@ export class Draft {
     this.signature = definition.signature;
     this.parameters = definition.parameters.slice();
     this.locals = definition.locals.slice();
-    this.blocks = definition.blocks.map((block) => copyBlock(block, this.contents));
+    for (let local = 0; local < this.locals.length; local++) this.noteLocal(this.locals[local]);
+    this.blocks = [];
+    for (let id = 0; id < definition.blocks.length; id++) this.blocks.push(copyBlock(definition.blocks[id], this.contents));
   }
 
   typeOf(operand: Operand): Type {
@@ -58,7 +62,14 @@ export class Draft {
   }
 
   addLocal(type: Type, name = '', mutable = false): LocalId {
-    return this.locals.push({ name, type, mutable }) - 1;
+    const local = { name, type, mutable };
+    this.noteLocal(local);
+    return this.locals.push(local) - 1;
+  }
+
+  private noteLocal({ type, mutable }: Local): void {
+    if (mutable) this.contents.mutableLocal = true;
+    if (!isLegal(type)) this.contents.illegalLocal = true;
   }
 
   /** An unused name for another version of a local: `total.1`, `total.2`. */
@@ -81,18 +92,4 @@ export class Draft {
   refuse(position: Position, what: string): never {
     throw new ModuleError(this.source, this.tracker?.positionOf(position) ?? position, `${what} is not supported`);
   }
-}
-
-export function jump(target: BlockId, position: Position): Terminator {
-  return { kind: 'jump', target, position };
-}
-
-export function branch(
-  condition: Operand,
-  whenTrue: BlockId,
-  whenFalse: BlockId,
-  probability: number | undefined,
-  position: Position,
-): Branch {
-  return { kind: 'branch', condition, whenTrue, whenFalse, probability, position };
 }

@@ -1,4 +1,4 @@
-import type { BlockId, FunctionDefinition, Module } from '@placement/ir';
+import type { Block, BlockId, FunctionDefinition, Module } from '@placement/ir';
 import { VariableTracker } from '../debug/variable-tracker.js';
 import { dropIdleBranches, mergeChains, returnAfterTailCalls, threadEmptyBlocks } from './clean/blocks.js';
 import { removeDeadCode } from './clean/dead-code.js';
@@ -6,7 +6,7 @@ import { propagate } from './clean/propagate.js';
 import { expandStructs } from './convention/structs.js';
 import { Draft } from './draft.js';
 import { splitConditions } from './flow/conditions.js';
-import { ControlFlow, filled, identity, replaceTargets } from './flow/control-flow.js';
+import { ControlFlow, filled, identity } from './flow/control-flow.js';
 import { addLandings } from './flow/landings.js';
 import { Loops } from './flow/loops.js';
 import { findPreheaders } from './flow/preheaders.js';
@@ -23,6 +23,7 @@ import type { LoweredFunction, LoweringOptions } from './lowered-function.js';
 import { isolateReferences } from './references.js';
 import { constructSsa } from './ssa/construct.js';
 import { promoteFrameObjects } from './ssa/promote.js';
+import { renumberBlocks, retarget } from './terminators.js';
 
 /** Brings a valid function into the legal form that docs/lowering.md defines. It never changes its input. */
 export function lowerFunction(
@@ -85,6 +86,12 @@ function refreshed(draft: Draft, flow: ControlFlow, edgesChanged: boolean): Cont
   return edgesChanged ? new ControlFlow(draft) : flow;
 }
 
+function renumberLandings(old: ReadonlyMap<string, BlockId>, newId: readonly BlockId[]): Map<string, BlockId> {
+  const landings = new Map<string, BlockId>();
+  for (const [name, block] of old) if (newId[block] >= 0) landings.set(name, newId[block]);
+  return landings;
+}
+
 function renumber(
   definition: FunctionDefinition,
   draft: Draft,
@@ -94,21 +101,19 @@ function renumber(
   oldPreheaders: readonly BlockId[],
 ): LoweredFunction {
   const newId = filled(draft.blocks.length, -1);
-  order.forEach((block, index) => (newId[block] = index));
-  const newIdOf = (block: BlockId): BlockId => newId[block];
+  for (let id = 0; id < order.length; id++) newId[order[id]] = id;
+  const blocks = new Array<Block>(order.length);
   const frequencies = new Float64Array(order.length);
-  const blocks = order.map((id, index) => {
-    const block = draft.blocks[id];
-    frequencies[index] = oldFrequencies[id];
-    replaceTargets(block.terminator, newIdOf);
-    for (const phi of block.phis) phi.blocks = phi.blocks.map(newIdOf);
-    return block;
-  });
+  const preheaders = new Array<BlockId>(order.length);
+  for (let id = 0; id < order.length; id++) {
+    const { phis, terminator } = (blocks[id] = draft.blocks[order[id]]);
+    frequencies[id] = oldFrequencies[order[id]];
+    preheaders[id] = newId[oldPreheaders[order[id]]];
+    retarget(terminator, newId);
+    for (let index = 0; index < phis.length; index++) renumberBlocks(phis[index].blocks, newId);
+  }
   const loopHeads = new Uint8Array(order.length);
-  for (const top of loopTops) loopHeads[newId[top]] = 1;
-  const landings = new Map<string, BlockId>();
-  for (const [name, block] of oldLandings) if (newId[block] >= 0) landings.set(name, newId[block]);
-  const preheaders = order.map((block) => newId[oldPreheaders[block]]);
+  for (let index = 0; index < loopTops.length; index++) loopHeads[newId[loopTops[index]]] = 1;
   const { signature, parameters, locals } = draft;
   return {
     definition: { ...definition, signature, parameters, locals, blocks },
@@ -117,7 +122,7 @@ function renumber(
     frequencies,
     loopHeads,
     preheaders,
-    landings,
+    landings: renumberLandings(oldLandings, newId),
     references: draft.references,
   };
 }

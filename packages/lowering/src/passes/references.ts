@@ -17,7 +17,7 @@ const NULL = integer('ptr', 0);
 /** Needs SSA, and must run before anything is folded. */
 export function isolateReferences(draft: Draft, flow: ControlFlow): void {
   const { locals, references, contents } = draft;
-  for (let local = 0; local < locals.length; local++) {
+  for (let local = 0; contents.illegalLocal && local < locals.length; local++) {
     if (locals[local].type !== 'ref') continue;
     references.add(local);
     locals[local] = { ...locals[local], type: 'ptr' };

@@ -27,7 +27,16 @@ export interface CodeWriter<Code> {
 const CLOBBER = -1;
 /** Stands in place of a memory limit. */
 const CANCELLED = -1;
-const FIELDS = 4;
+
+/** The entries that an instruction has in its table. */
+const POSITION = 0;
+const TRAITS = 1;
+const MEMORY_LIMIT = 2;
+const FIRST_OPERAND = 3;
+const FOLLOWER = 4;
+const INSTRUCTION_SIZE = 5;
+/** An operand has a value, a role, a constraint and a detail. */
+const OPERAND_SIZE = 4;
 
 /**
  * Holds instructions until they can be written in order. Selection goes from the bottom of a block to its top, so a
@@ -36,30 +45,32 @@ const FIELDS = 4;
 export class CodeBuffer<Code extends MachineInstruction> implements CodeWriter<Code> {
   /** Undefined for what each target has alike: a copy, an `undefined` or a plain jump. */
   private readonly codes: (Code | undefined)[] = [];
-  private readonly positions: Position[] = [];
-  private readonly traits: InstructionTrait[] = [];
-  private readonly memoryLimits: number[] = [];
-  private readonly firstFields: number[] = [];
-  private readonly followers: number[] = [];
-  /** For each operand: value, role, constraint and detail. */
-  private fields = new Int32Array(64 * FIELDS);
-  private fieldCount = 0;
+  private instructions: Int32Array;
+  private operands: Int32Array;
+  private operandsEnd = 0;
+  private chainedCount = 0;
   private readonly opcodes = new Map<string, number>();
 
   /** Where the instructions that are now emitted come from. */
   position: Position = NONE;
-  /** By instruction that has been written out: its position. */
+  /** By instruction that has been written out: its position. Empty unless `keepsAnchors` is set. */
   readonly anchors: Position[] = [];
+  keepsAnchors = false;
 
   /** `opcodeNames` grows as instructions are written out. */
-  constructor(private readonly opcodeNames: string[]) {}
+  constructor(private readonly opcodeNames: string[], expectedCount = 64) {
+    this.instructions = new Int32Array(expectedCount * INSTRUCTION_SIZE);
+    this.operands = new Int32Array(2 * expectedCount * OPERAND_SIZE);
+  }
 
   emit(code: Code | undefined, traits = InstructionTrait.None, memoryLimit = UNLIMITED): this {
-    this.codes.push(code);
-    this.positions.push(this.position);
-    this.traits.push(traits);
-    this.memoryLimits.push(memoryLimit);
-    this.firstFields.push(this.fieldCount);
+    const at = (this.codes.push(code) - 1) * INSTRUCTION_SIZE;
+    if (at === this.instructions.length) this.instructions = doubled(this.instructions);
+    const { instructions } = this;
+    instructions[at + POSITION] = this.position;
+    instructions[at + TRAITS] = traits;
+    instructions[at + MEMORY_LIMIT] = memoryLimit;
+    instructions[at + FIRST_OPERAND] = this.operandsEnd;
     return this;
   }
 
@@ -92,15 +103,14 @@ export class CodeBuffer<Code extends MachineInstruction> implements CodeWriter<C
   }
 
   private add(value: ValueId, role: Role | typeof CLOBBER, constraint: Constraint, detail: number): this {
-    if (this.fieldCount === this.fields.length) {
-      const grown = new Int32Array(this.fieldCount * 4);
-      grown.set(this.fields);
-      this.fields = grown;
-    }
-    this.fields[this.fieldCount++] = value;
-    this.fields[this.fieldCount++] = role;
-    this.fields[this.fieldCount++] = constraint;
-    this.fields[this.fieldCount++] = detail;
+    const at = this.operandsEnd;
+    if (at === this.operands.length) this.operands = doubled(this.operands);
+    const { operands } = this;
+    operands[at] = value;
+    operands[at + 1] = role;
+    operands[at + 2] = constraint;
+    operands[at + 3] = detail;
+    this.operandsEnd = at + OPERAND_SIZE;
     return this;
   }
 
@@ -111,41 +121,46 @@ export class CodeBuffer<Code extends MachineInstruction> implements CodeWriter<C
 
   /** Makes a safepoint of the latest call. */
   markSafepoint(): void {
-    const call = this.traits.findLastIndex((traits) => (traits & InstructionTrait.Call) !== 0);
-    this.traits[call] |= InstructionTrait.Safepoint;
+    let at = this.latest * INSTRUCTION_SIZE + TRAITS;
+    while (at >= 0 && (this.instructions[at] & InstructionTrait.Call) === 0) at -= INSTRUCTION_SIZE;
+    this.instructions[at] |= InstructionTrait.Safepoint;
   }
 
   isChained(index: number): boolean {
-    return index < this.followers.length;
+    return index < this.chainedCount;
   }
 
   cancel(index: number): void {
-    this.memoryLimits[index] = CANCELLED;
+    this.instructions[index * INSTRUCTION_SIZE + MEMORY_LIMIT] = CANCELLED;
   }
 
   /** Puts the instructions that are in no chain yet before this chain, which may be `NONE`. Gives the new head. */
   prependTo(chain: number): number {
-    const head = this.followers.length;
-    if (head === this.codes.length) return chain;
-    while (this.followers.length < this.codes.length - 1) this.followers.push(this.followers.length + 1);
-    this.followers.push(chain);
+    const head = this.chainedCount;
+    const end = (this.chainedCount = this.codes.length);
+    if (head === end) return chain;
+    for (let index = head; index < end; index++) {
+      this.instructions[index * INSTRUCTION_SIZE + FOLLOWER] = index + 1 < end ? index + 1 : chain;
+    }
     return head;
   }
 
   /** Writes a chain to the builder and its codes to the list. `originals` gives the value that stands for each. */
   writeOut(chain: number, originals: readonly ValueId[], builder: ProblemBuilder, codes: (Code | undefined)[]): void {
-    const { fields, firstFields } = this;
-    for (let at = chain; at !== NONE; at = this.followers[at]) {
-      if (this.memoryLimits[at] === CANCELLED) continue;
-      const code = this.codes[at];
+    const { instructions, operands } = this;
+    for (let index = chain; index !== NONE; index = instructions[index * INSTRUCTION_SIZE + FOLLOWER]) {
+      const at = index * INSTRUCTION_SIZE;
+      if (instructions[at + MEMORY_LIMIT] === CANCELLED) continue;
+      const code = this.codes[index];
+      const traits = instructions[at + TRAITS];
       codes.push(code);
-      this.anchors.push(this.positions[at]);
-      const opcode = this.opcodeOf(code?.mnemonic ?? sharedMnemonic(this.traits[at]));
-      builder.addInstruction(opcode, this.traits[at], this.memoryLimits[at]);
-      const end = at + 1 < firstFields.length ? firstFields[at + 1] : this.fieldCount;
-      for (let field = firstFields[at]; field < end; field += FIELDS) {
-        if (fields[field + 1] === CLOBBER) builder.addClobber(fields[field + 3]);
-        else builder.addOperand(originals[fields[field]], fields[field + 1], fields[field + 2], fields[field + 3]);
+      if (this.keepsAnchors) this.anchors.push(instructions[at + POSITION]);
+      const opcode = this.opcodeOf(code === undefined ? sharedMnemonic(traits) : code.mnemonic);
+      builder.addInstruction(opcode, traits, instructions[at + MEMORY_LIMIT]);
+      const end = index + 1 < this.codes.length ? instructions[at + INSTRUCTION_SIZE + FIRST_OPERAND] : this.operandsEnd;
+      for (let next = instructions[at + FIRST_OPERAND]; next < end; next += OPERAND_SIZE) {
+        if (operands[next + 1] === CLOBBER) builder.addClobber(operands[next + 3]);
+        else builder.addOperand(originals[operands[next]], operands[next + 1], operands[next + 2], operands[next + 3]);
       }
     }
   }
@@ -155,6 +170,12 @@ export class CodeBuffer<Code extends MachineInstruction> implements CodeWriter<C
     if (opcode === undefined) this.opcodes.set(mnemonic, (opcode = this.opcodeNames.push(mnemonic) - 1));
     return opcode;
   }
+}
+
+function doubled(table: Int32Array): Int32Array {
+  const grown = new Int32Array(table.length * 2);
+  grown.set(table);
+  return grown;
 }
 
 function sharedMnemonic(traits: InstructionTrait): string {

@@ -4,17 +4,17 @@
  * block parameters.
  */
 import { NONE, type ValueId } from '@placement/contracts';
-import { INTRINSICS, isLocal, successorsOf } from '@placement/ir';
-import type { Block, BlockId, Call, Constant, Instruction, Jump, Operand, Terminator } from '@placement/ir';
+import { isLocal, successorsOf } from '@placement/ir';
+import type { Block, BlockId, Call, Constant, Instruction, Jump, Operand, Phi, Terminator } from '@placement/ir';
 import { withVariables } from '../debug/bind-variables.js';
 import { keepWholeFrame } from '../debug/whole-frame.js';
+import { Effect, StepReader } from '../passes/step-reader.js';
 import type { MachineInstruction } from './code-buffer.js';
 import { delaySteps } from './delay-steps.js';
 import { Exit, type SelectedCode } from './selected-code.js';
 import type { Selection } from './selection.js';
 import { tailCallOf } from './tail-calls.js';
-import { ordersLoads } from './uses.js';
-import { type DraftBlock, type DraftEdge, writeProblem } from './write-problem.js';
+import { type DraftBlock, type DraftEdge, NO_VALUES, writeProblem } from './write-problem.js';
 
 const NO_JUMP =
   'this call must be a tail call, and cannot be: pass only what fits in registers, and return its result as it is';
@@ -40,7 +40,8 @@ export function selectFunction<Code extends MachineInstruction>(
   else keepWholeFrame(selection);
   const driver = new Driver(selection, selector);
   const drafts = new Array<DraftBlock>(selection.definition.blocks.length);
-  for (const block of postorder(selection.definition.blocks)) drafts[block] = driver.selectBlock(block);
+  const order = postorder(selection.definition.blocks);
+  for (let index = 0; index < order.length; index++) drafts[order[index]] = driver.selectBlock(order[index]);
   selection.constants.endStretch();
   selection.buffer.position = NONE;
   selector.selectEntry();
@@ -58,14 +59,16 @@ function postorder(blocks: readonly Block[]): BlockId[] {
     if (block < 0 || isSeen[block] === 1) continue;
     isSeen[block] = 1;
     stack.push(~block);
-    for (const successor of successorsOf(blocks[block].terminator)) if (isSeen[successor] === 0) stack.push(successor);
+    const targets = successorsOf(blocks[block].terminator);
+    for (let index = 0; index < targets.length; index++) if (isSeen[targets[index]] === 0) stack.push(targets[index]);
   }
   return order;
 }
 
 class Driver<Code extends MachineInstruction> {
   private readonly blocks: readonly Block[];
-  private readonly frequencies: ArrayLike<number>;
+  private readonly frequencies: Float64Array;
+  private readonly reader = new StepReader();
   /** For each block with many predecessors, where each stands in its first phi. */
   private readonly phiPositions = new Map<BlockId, Map<BlockId, number>>();
 
@@ -78,9 +81,10 @@ class Driver<Code extends MachineInstruction> {
   }
 
   selectBlock(block: BlockId): DraftBlock {
-    const { selection } = this;
+    const { selection, reader } = this;
+    const { buffer } = selection;
     const { instructions, terminator } = this.blocks[block];
-    selection.buffer.position = terminator.position;
+    buffer.position = terminator.position;
     selection.block = block;
     selection.index = instructions.length;
     selection.epoch = selection.uses.lastEpochOf(block);
@@ -89,13 +93,15 @@ class Driver<Code extends MachineInstruction> {
     const draft = this.selectTailCall() ?? this.selectExit();
     while (selection.index > 0) {
       const instruction = instructions[--selection.index];
-      if (ordersLoads(instruction)) selection.epoch--;
-      else if (!this.isWanted(instruction)) continue;
-      if (instruction.kind === 'call') this.startCall(instruction);
-      selection.buffer.position = instruction.position;
+      reader.read(instruction);
+      if (reader.effect === Effect.OrdersLoads) selection.epoch--;
+      else if (!this.isWanted()) continue;
+      const call = reader.effect === Effect.OrdersLoads && instruction.kind === 'call' ? instruction : undefined;
+      if (call !== undefined) this.startCall(call);
+      if (buffer.keepsAnchors) buffer.position = instruction.position;
       this.selector.selectInstruction(instruction);
-      if (instruction.kind === 'call' && instruction.safepoint) this.markSafepoint();
-      draft.chain = selection.buffer.prependTo(draft.chain);
+      if (call?.safepoint) this.markSafepoint();
+      draft.chain = buffer.prependTo(draft.chain);
     }
     return draft;
   }
@@ -111,13 +117,16 @@ class Driver<Code extends MachineInstruction> {
     this.selection.frame.needsFramePointer = true;
   }
 
-  private isWanted(instruction: Instruction): boolean {
-    if (instruction.kind !== 'intrinsic') {
-      if (!('result' in instruction) || this.selection.isNeeded(instruction.result)) return true;
+  /** Of the instruction that the reader holds, which has no effect. */
+  private isWanted(): boolean {
+    const { selection } = this;
+    const { result, results } = this.reader;
+    if (result !== NONE) {
       // A line whose result nothing reads must still have code for a debugger to stop at.
-      return !this.selection.lowered.isOptimised && this.selection.uses.countOf(instruction.result) === 0;
+      return selection.isNeeded(result) || (!selection.lowered.isOptimised && selection.uses.countOf(result) === 0);
     }
-    return !INTRINSICS[instruction.name].pure || instruction.results.some((result) => this.selection.isNeeded(result));
+    for (let index = 0; index < results.length; index++) if (selection.isNeeded(results[index])) return true;
+    return false;
   }
 
   private selectTailCall(): DraftBlock | undefined {
@@ -140,19 +149,21 @@ class Driver<Code extends MachineInstruction> {
     const { terminator } = this.blocks[block];
     buffer.position = terminator.position;
     const edges = this.edgesOf(terminator);
-    for (const edge of edges) if (!edge.hasOwnBlock) this.selectArguments(edge);
+    for (let index = 0; index < edges.length; index++) if (!edges[index].hasOwnBlock) this.selectArguments(edges[index]);
     if (terminator.kind === 'jump') buffer.emit(undefined);
     else this.selector.selectTerminator(terminator);
     const chain = buffer.prependTo(NONE);
-    for (const edge of edges) {
-      if (!edge.hasOwnBlock) continue;
-      this.selection.constants.endStretch();
-      this.selectArguments(edge);
-      edge.chain = buffer.emit(undefined).prependTo(NONE);
-      this.selection.constants.endStretch();
-    }
+    for (let index = 0; index < edges.length; index++) if (edges[index].hasOwnBlock) this.selectOwnBlock(edges[index]);
     const exit = terminator.kind === 'jump' ? Exit.Jump : terminator.kind === 'branch' ? Exit.Branch : Exit.Away;
     return { chain, exit, edges };
+  }
+
+  private selectOwnBlock(edge: DraftEdge): void {
+    const { constants, buffer } = this.selection;
+    constants.endStretch();
+    this.selectArguments(edge);
+    edge.chain = buffer.emit(undefined).prependTo(NONE);
+    constants.endStretch();
   }
 
   private edgesOf(terminator: Terminator): DraftEdge[] {
@@ -162,25 +173,37 @@ class Driver<Code extends MachineInstruction> {
       const taken = frequency * (terminator.probability ?? 0.5);
       return [this.edgeTo(terminator.whenTrue, taken), this.edgeTo(terminator.whenFalse, frequency - taken)];
     }
+    const edges: DraftEdge[] = [];
+    if (terminator.kind === 'return') return edges;
     const targets = [...new Set(successorsOf(terminator))];
-    return targets.map((target) => this.edgeTo(target, Math.min(this.frequencies[target], frequency / targets.length)));
+    for (let index = 0; index < targets.length; index++) {
+      edges.push(this.edgeTo(targets[index], Math.min(this.frequencies[targets[index]], frequency / targets.length)));
+    }
+    return edges;
   }
 
   /** Constants for a seldom taken edge get a block on it. For the others they cost less before the branch. */
   private edgeTo(target: BlockId, frequency: number): DraftEdge {
     const { block } = this.selection;
-    const operands = this.phiOperands(target);
-    const isSeldom = frequency < this.frequencies[block] / 2;
-    const hasOwnBlock = isSeldom && operands.some((operand) => !isLocal(operand) && operand.kind !== 'undefined');
-    return { target, frequency, operands, values: [], hasOwnBlock, chain: NONE };
+    const { phis } = this.blocks[target];
+    const input = phis.length === 0 ? NONE : this.positionAmong(phis[0].blocks, target);
+    const values = phis.length === 0 ? NO_VALUES : new Array<ValueId>(phis.length);
+    const hasOwnBlock = frequency < this.frequencies[block] / 2 && this.passesConstant(phis, input);
+    return { target, frequency, input, values, hasOwnBlock, chain: NONE };
   }
 
-  private phiOperands(target: BlockId): Operand[] {
-    const { phis } = this.blocks[target];
-    if (phis.length === 0) return [];
+  private passesConstant(phis: readonly Phi[], input: number): boolean {
+    for (let index = 0; index < phis.length; index++) {
+      const operand = this.operandOf(phis[index], input);
+      if (!isLocal(operand) && operand.kind !== 'undefined') return true;
+    }
+    return false;
+  }
+
+  /** What the phi takes from the block in hand. As a rule, a block's phis list their inputs in one order. */
+  private operandOf({ blocks, values }: Phi, usual: number): Operand {
     const { block } = this.selection;
-    const usual = this.positionAmong(phis[0].blocks, target);
-    return phis.map((phi) => phi.values[phi.blocks[usual] === block ? usual : phi.blocks.indexOf(block)]);
+    return values[blocks[usual] === block ? usual : blocks.indexOf(block)];
   }
 
   private positionAmong(predecessors: readonly BlockId[], target: BlockId): number {
@@ -190,17 +213,19 @@ class Driver<Code extends MachineInstruction> {
     return positions.get(this.selection.block) ?? NONE;
   }
 
-  private selectArguments({ target, operands, values }: DraftEdge): void {
-    const { selection } = this;
-    for (const operand of operands) {
-      const { result } = this.blocks[target].phis[values.length];
-      const value = isLocal(operand)
-        ? selection.valueOf(operand)
-        : selection.temporary(operand.type, selection.traitsOf(result));
-      values.push(value);
-      if (isLocal(operand)) continue;
-      if (operand.kind === 'undefined') selection.code.leaveUndefined(value);
-      else this.selector.selectConstant(value, operand);
+  private selectArguments({ target, input, values }: DraftEdge): void {
+    const { phis } = this.blocks[target];
+    for (let index = 0; index < phis.length; index++) {
+      const operand = this.operandOf(phis[index], input);
+      values[index] = isLocal(operand) ? this.selection.valueOf(operand) : this.selectConstant(operand, phis[index]);
     }
+  }
+
+  private selectConstant(constant: Constant, { result }: Phi): ValueId {
+    const { selection } = this;
+    const value = selection.temporary(constant.type, selection.traitsOf(result));
+    if (constant.kind === 'undefined') selection.code.leaveUndefined(value);
+    else this.selector.selectConstant(value, constant);
+    return value;
   }
 }

@@ -44,7 +44,7 @@ export class Selection<Code extends MachineInstruction> {
   private readonly values: Int32Array;
   /** By local: the latest block that asked for it. */
   private readonly askers: Int32Array;
-  private readonly frameObjects = new Map<LocalId, FrameObjectId>();
+  private readonly frameObjects: Int32Array;
   /** By value: itself, or the one that it is another name for. */
   private readonly originals: ValueId[] = [];
 
@@ -55,13 +55,16 @@ export class Selection<Code extends MachineInstruction> {
   ) {
     const opcodeNames: string[] = [];
     this.definition = lowered.definition;
+    const { locals, blocks } = this.definition;
     this.uses = new Uses(this.definition);
     this.builder = new ProblemBuilder(this.definition.name, opcodeNames);
     this.frame = new FrameRequest(this.builder);
-    this.code = this.buffer = new CodeBuffer(opcodeNames);
+    this.code = this.buffer = new CodeBuffer(opcodeNames, locals.length + 2 * blocks.length + 1);
+    this.buffer.keepsAnchors = lowered.tracker !== undefined;
     this.constants = new SharedConstants(lowered, this.buffer);
-    this.values = new Int32Array(this.definition.locals.length).fill(NONE);
+    this.values = new Int32Array(locals.length).fill(NONE);
     this.askers = this.values.slice();
+    this.frameObjects = this.values.slice();
   }
 
   typeOf(operand: Operand): Type {
@@ -101,7 +104,8 @@ export class Selection<Code extends MachineInstruction> {
   }
 
   traitsOf(local: LocalId): ValueTrait {
-    return this.lowered.references.has(local) ? ValueTrait.Reference : ValueTrait.None;
+    const { references } = this.lowered;
+    return references.size > 0 && references.has(local) ? ValueTrait.Reference : ValueTrait.None;
   }
 
   /** Whether anything selected so far has asked for the local. */
@@ -116,7 +120,7 @@ export class Selection<Code extends MachineInstruction> {
 
   /** The local's frame object, or `NONE` if nothing has asked for one. */
   knownFrameObjectOf(local: LocalId): FrameObjectId {
-    return this.frameObjects.get(local) ?? NONE;
+    return this.frameObjects[local];
   }
 
   /** Whether the rest of the block in hand, or one of its edges, has asked for the local. */
@@ -146,18 +150,15 @@ export class Selection<Code extends MachineInstruction> {
 
   /** The frame object behind a `reserve` or a `stackCopy` parameter, or `NONE`. It must be aligned to at most 16. */
   frameObjectOf(local: LocalId): FrameObjectId {
+    if (this.frameObjects[local] !== NONE) return this.frameObjects[local];
     const definition = this.uses.definitionOf(local);
-    if (definition !== undefined && (definition.kind !== 'reserve' || definition.align > 16)) return NONE;
-    const known = this.frameObjects.get(local);
-    if (known !== undefined || definition === undefined) return known ?? NONE;
-    const object = this.frame.addLocal(definition.size, definition.align);
-    this.frameObjects.set(local, object);
-    return object;
+    if (definition?.kind !== 'reserve' || definition.align > 16) return NONE;
+    return (this.frameObjects[local] = this.frame.addLocal(definition.size, definition.align));
   }
 
   /** Says that a `stackCopy` parameter is the address of these incoming bytes. */
   bindIncomingCopy(parameter: LocalId, offset: number, size: number): void {
-    this.frameObjects.set(parameter, this.frame.addIncoming(offset, size));
+    this.frameObjects[parameter] = this.frame.addIncoming(offset, size);
   }
 
   /** Makes these incoming bytes the value's slot. A `Stack` def at the entry then says that it arrives there. */

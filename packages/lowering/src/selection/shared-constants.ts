@@ -49,6 +49,6 @@ export class SharedConstants {
 
   /** Emits the defs for the loops that the block leads to. They stand at its end, so it can't use them itself. */
   defineHoisted(block: BlockId): void {
-    this.hoisted.get(block)?.forEach(({ value, define }) => define(value));
+    if (this.hoisted.size > 0) this.hoisted.get(block)?.forEach(({ value, define }) => define(value));
   }
 }

@@ -1,24 +1,7 @@
 import { NONE } from '@placement/contracts';
-import { forEachResult, INTRINSICS, isLocal, replaceOperands } from '@placement/ir';
-import type { BlockId, FunctionDefinition, Instruction, LocalId, Operand, Phi } from '@placement/ir';
-
-/** Whether a plain load that stands before the instruction must also run before it. */
-export function ordersLoads(instruction: Instruction): boolean {
-  switch (instruction.kind) {
-    case 'load':
-      return instruction.access !== 'plain';
-    case 'intrinsic':
-      return !INTRINSICS[instruction.name].pure;
-    case 'store':
-    case 'call':
-    case 'atomicUpdate':
-    case 'compareExchange':
-    case 'fence':
-      return true;
-    default:
-      return false;
-  }
-}
+import { isLocal } from '@placement/ir';
+import type { Block, BlockId, FunctionDefinition, Instruction, LocalId, Operand, Phi } from '@placement/ir';
+import { Effect, StepReader } from '../passes/step-reader.js';
 
 /** Where each local of a function in the legal form is defined, and how it is used. */
 export class Uses {
@@ -30,49 +13,53 @@ export class Uses {
   /** Memory stays the same within an epoch. Each block starts one, and so does each instruction that orders loads. */
   private readonly epochs: Int32Array;
   private readonly lastEpochs: Int32Array;
+  private readonly reader = new StepReader();
+  private epoch = 0;
 
   constructor({ locals, blocks }: FunctionDefinition) {
-    this.definitions = new Array<Instruction | Phi | undefined>(locals.length).fill(undefined);
+    this.definitions = new Array<Instruction | Phi | undefined>(locals.length);
     this.blocks = new Int32Array(locals.length);
     this.counts = new Int32Array(locals.length);
     this.addressCounts = new Int32Array(locals.length);
     this.phisFed = new Int32Array(locals.length).fill(NONE);
     this.epochs = new Int32Array(locals.length);
     this.lastEpochs = new Int32Array(blocks.length);
-
-    let block = 0;
-    let epoch = 0;
-    let step: Instruction | Phi;
-    const count = (operand: Operand): Operand => {
-      if (isLocal(operand)) this.counts[operand]++;
-      return operand;
-    };
-    const define = (result: LocalId): void => {
-      this.definitions[result] = step;
-      this.blocks[result] = block;
-      this.epochs[result] = epoch;
-    };
-    for (; block < blocks.length; block++, epoch++) {
-      for (step of blocks[block].phis) {
-        define(step.result);
-        replaceOperands(step, count);
-        for (const value of step.values) if (isLocal(value)) this.phisFed[value] = step.result;
-      }
-      for (step of blocks[block].instructions) {
-        forEachResult(step, define);
-        replaceOperands(step, count);
-        this.countAddress(step);
-        if (ordersLoads(step)) epoch++;
-      }
-      replaceOperands(blocks[block].terminator, count);
-      this.lastEpochs[block] = epoch;
-    }
+    for (let block = 0; block < blocks.length; block++) this.addBlock(block, blocks[block]);
   }
 
-  private countAddress(instruction: Instruction): void {
-    const isAccess = instruction.kind === 'load' || instruction.kind === 'store';
-    const address = isAccess ? instruction.address : instruction.kind === 'address' ? instruction.base : undefined;
-    if (address !== undefined && isLocal(address)) this.addressCounts[address]++;
+  private addBlock(block: BlockId, { phis, instructions, terminator }: Block): void {
+    for (let index = 0; index < phis.length; index++) this.addPhi(block, phis[index]);
+    for (let index = 0; index < instructions.length; index++) this.addStep(block, instructions[index]);
+    this.reader.read(terminator);
+    this.countUses();
+    this.lastEpochs[block] = this.epoch++;
+  }
+
+  private addPhi(block: BlockId, phi: Phi): void {
+    this.addStep(block, phi);
+    const { uses, useCount, result } = this.reader;
+    for (let index = 0; index < useCount; index++) this.phisFed[uses[index]] = result;
+  }
+
+  private addStep(block: BlockId, step: Instruction | Phi): void {
+    this.reader.read(step);
+    this.countUses();
+    const { result, results, pointer, effect } = this.reader;
+    if (result !== NONE) this.define(result, block, step);
+    for (let index = 0; index < results.length; index++) this.define(results[index], block, step);
+    if (pointer !== NONE) this.addressCounts[pointer]++;
+    if (effect === Effect.OrdersLoads) this.epoch++;
+  }
+
+  private countUses(): void {
+    const { uses, useCount } = this.reader;
+    for (let index = 0; index < useCount; index++) this.counts[uses[index]]++;
+  }
+
+  private define(local: LocalId, block: BlockId, step: Instruction | Phi): void {
+    this.definitions[local] = step;
+    this.blocks[local] = block;
+    this.epochs[local] = this.epoch;
   }
 
   /** Undefined for a constant or a parameter. */

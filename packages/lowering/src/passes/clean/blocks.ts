@@ -1,6 +1,7 @@
-import type { Block, BlockId, Operand, Terminator } from '@placement/ir';
-import { jump, type Draft } from '../draft.js';
-import { identity, replaceTargets, type ControlFlow } from '../flow/control-flow.js';
+import type { Block, BlockId, Phi, Return, Terminator } from '@placement/ir';
+import type { Draft } from '../draft.js';
+import { identity, type ControlFlow } from '../flow/control-flow.js';
+import { jump, retarget, returning, unreachable } from '../terminators.js';
 import { isConstant } from './fold.js';
 
 // Each of these passes returns whether it changed an edge.
@@ -8,20 +9,19 @@ import { isConstant } from './fold.js';
 /** Sends each edge past empty blocks, where the block beyond has no phi. Landing blocks stay. */
 export function threadEmptyBlocks(draft: Draft, flow: ControlFlow): boolean {
   const destination = identity(draft.blocks.length);
-  const destinationOf = (block: BlockId): BlockId => destination[block];
   let found = false;
   for (let index = flow.order.length - 1; index > 0; index--) {
     const block = flow.order[index];
     const { phis, instructions, terminator } = draft.blocks[block];
     if (terminator.kind !== 'jump' || instructions.length > 0 || phis.length > 0) continue;
     if (draft.blocks[terminator.target].phis.length > 0) continue;
-    destination[block] = destinationOf(terminator.target);
+    destination[block] = destination[terminator.target];
     found = true;
   }
   if (!found) return false;
-  for (const block of flow.order) {
-    const { terminator } = draft.blocks[block];
-    if (terminator.kind !== 'indirectJump') replaceTargets(terminator, destinationOf);
+  for (let index = 0; index < flow.order.length; index++) {
+    const { terminator } = draft.blocks[flow.order[index]];
+    if (terminator.kind !== 'indirectJump') retarget(terminator, destination);
   }
   return true;
 }
@@ -29,15 +29,16 @@ export function threadEmptyBlocks(draft: Draft, flow: ControlFlow): boolean {
 /** Joins a block to the one that it jumps to, where nothing else goes there. */
 export function mergeChains(draft: Draft, flow: ControlFlow): boolean {
   let changed = false;
-  for (const id of flow.order) {
+  for (let index = 0; index < flow.order.length; index++) {
+    const id = flow.order[index];
     const block = draft.blocks[id];
     while (block.terminator.kind === 'jump') {
       const { target, position } = block.terminator;
       const next = draft.blocks[target];
       if (flow.predecessors[target].length > 1 || next.phis.length > 0) break;
-      for (const instruction of next.instructions) block.instructions.push(instruction);
+      for (let at = 0; at < next.instructions.length; at++) block.instructions.push(next.instructions[at]);
       block.terminator = next.terminator;
-      next.terminator = { kind: 'unreachable', position };
+      next.terminator = unreachable(position);
       draft.origins.set(id, target);
       changed = true;
     }
@@ -48,30 +49,34 @@ export function mergeChains(draft: Draft, flow: ControlFlow): boolean {
 /** Where a tail call is followed by a jump to a block that only returns, returns at once, so the call can be a jump. */
 export function returnAfterTailCalls(draft: Draft, flow: ControlFlow): boolean {
   let changed = false;
-  for (const id of flow.order) {
+  for (let index = 0; index < flow.order.length; index++) {
+    const id = flow.order[index];
     const { phis, instructions, terminator } = draft.blocks[id];
     if (terminator.kind !== 'return' || instructions.length > 0) continue;
-    flow.predecessors[id].forEach((source, index) => {
-      const inputOf = (value: Operand): Operand => phis.find((phi) => phi.result === value)?.values[index] ?? value;
-      const values = terminator.values.map(inputOf);
-      if (!endsInTailCall(draft.blocks[source], values)) return;
-      draft.blocks[source].terminator = { kind: 'return', values, position: terminator.position };
-      changed = true;
-    });
+    const sources = flow.predecessors[id];
+    for (let way = 0; way < sources.length; way++) {
+      const source = draft.blocks[sources[way]];
+      if (source.terminator.kind === 'jump' && returnAfterTailCall(source, way, phis, terminator)) changed = true;
+    }
   }
   return changed;
 }
 
-function endsInTailCall({ instructions, terminator }: Block, returned: readonly Operand[]): boolean {
-  const call = instructions.at(-1);
-  if (terminator.kind !== 'jump' || call?.kind !== 'call' || !call.tail) return false;
-  return returned.every((value, index) => value === call.results[index]);
+/** `way` says which input of the phis is the source's. */
+function returnAfterTailCall(source: Block, way: number, phis: readonly Phi[], { values, position }: Return): boolean {
+  const call = source.instructions.at(-1);
+  if (call?.kind !== 'call' || !call.tail) return false;
+  const returned = values.map((value) => phis.find((phi) => phi.result === value)?.values[way] ?? value);
+  if (returned.some((value, index) => value !== call.results[index])) return false;
+  source.terminator = returning(returned, position);
+  return true;
 }
 
 /** A branch with one target for both outcomes becomes a jump, and so does a branch or a switch on a constant. */
 export function dropIdleBranches(draft: Draft, flow: ControlFlow): boolean {
   let changed = false;
-  for (const id of flow.order) {
+  for (let index = 0; index < flow.order.length; index++) {
+    const id = flow.order[index];
     const { terminator } = draft.blocks[id];
     const hasOneTarget = terminator.kind === 'branch' && terminator.whenTrue === terminator.whenFalse;
     const target = hasOneTarget ? terminator.whenTrue : knownTarget(terminator);
@@ -92,5 +97,6 @@ export function knownTarget(terminator: Terminator): BlockId | undefined {
   if (terminator.kind !== 'switch') return undefined;
   const { value, cases, otherwise } = terminator;
   if (typeof value === 'number' || value.kind !== 'integer') return undefined;
-  return cases.find((entry) => entry.value === value.value)?.target ?? otherwise;
+  for (const entry of cases) if (entry.value === value.value) return entry.target;
+  return otherwise;
 }

@@ -1,70 +1,101 @@
-import { INTRINSICS, replaceOperands, type Instruction, type Operand, type Phi } from '@placement/ir';
+import { NONE } from '@placement/contracts';
+import type { Block, Instruction, Phi } from '@placement/ir';
 import type { Draft } from '../draft.js';
 import { filled, type ControlFlow } from '../flow/control-flow.js';
+import { Effect, StepReader } from '../step-reader.js';
 
 type Step = Instruction | Phi;
 
 /** Drops what no effect depends on, cycles of phis included. Returns the number of uses that each local has left. */
-export function removeDeadCode(draft: Draft, flow: ControlFlow): number[] {
-  const useCounts = filled(draft.locals.length, 0);
-  // A def that was passed over as unused, until a use on a back edge shows otherwise.
-  const skipped = new Array<Step | undefined>(draft.locals.length);
-  const revived: Step[] = [];
-  const countUse = (operand: Operand): Operand => {
-    if (typeof operand !== 'number' || useCounts[operand]++ > 0) return operand;
-    const definition = skipped[operand];
-    if (definition !== undefined) {
-      for (const result of resultsOf(definition)) skipped[result] = undefined;
-      revived.push(definition);
+export function removeDeadCode(draft: Draft, { order }: ControlFlow): number[] {
+  const marker = new Marker(draft.locals.length);
+  const doubtful: Block[] = [];
+  for (let index = order.length - 1; index >= 0; index--) {
+    if (!marker.visitBlock(draft.blocks[order[index]])) doubtful.push(draft.blocks[order[index]]);
+  }
+  marker.visitRevived();
+  for (let index = 0; index < doubtful.length; index++) {
+    marker.sweep(doubtful[index].phis);
+    marker.sweep(doubtful[index].instructions);
+  }
+  return marker.useCounts;
+}
+
+class Marker {
+  readonly useCounts: number[];
+  private readonly reader = new StepReader();
+  /** A def that was passed over as unused, until a use on a back edge shows otherwise. */
+  private readonly skipped: (Step | undefined)[];
+  private readonly revived: Step[] = [];
+
+  constructor(localCount: number) {
+    this.useCounts = filled(localCount, 0);
+    this.skipped = new Array<Step | undefined>(localCount);
+  }
+
+  /** Returns whether all of it is known to be live. */
+  visitBlock({ phis, instructions, terminator }: Block): boolean {
+    this.reader.read(terminator);
+    this.countUses();
+    const areInstructionsLive = this.visitBackwards(instructions);
+    return this.visitBackwards(phis) && areInstructionsLive;
+  }
+
+  visitRevived(): void {
+    for (let step = this.revived.pop(); step !== undefined; step = this.revived.pop()) {
+      this.reader.read(step);
+      const { result, results } = this.reader;
+      // Each of several results may have revived it.
+      if (this.skipped[result === NONE ? results[0] : result] === undefined) continue;
+      this.setSkipped(undefined);
+      this.countUses();
     }
-    return operand;
-  };
-  const isNeeded = (step: Step): boolean => isLive(step, useCounts);
-  let skips = 0;
-  const visitBackwards = (steps: readonly Step[]): void => {
+  }
+
+  sweep(steps: Step[]): void {
+    let kept = 0;
+    for (let index = 0; index < steps.length; index++) {
+      this.reader.read(steps[index]);
+      if (this.isLive()) steps[kept++] = steps[index];
+    }
+    if (kept < steps.length) steps.length = kept;
+  }
+
+  private visitBackwards(steps: readonly Step[]): boolean {
+    let areAllLive = true;
     for (let index = steps.length - 1; index >= 0; index--) {
-      const step = steps[index];
-      if (isNeeded(step)) replaceOperands(step, countUse);
-      else {
-        for (const result of resultsOf(step)) skipped[result] = step;
-        skips++;
+      this.reader.read(steps[index]);
+      if (this.isLive()) {
+        this.countUses();
+      } else {
+        this.setSkipped(steps[index]);
+        areAllLive = false;
       }
     }
-  };
-
-  for (let index = flow.order.length - 1; index >= 0; index--) {
-    const { phis, instructions, terminator } = draft.blocks[flow.order[index]];
-    replaceOperands(terminator, countUse);
-    visitBackwards(instructions);
-    visitBackwards(phis);
+    return areAllLive;
   }
-  for (let step = revived.pop(); step !== undefined; step = revived.pop(), skips--) replaceOperands(step, countUse);
-  if (skips === 0) return useCounts;
-  for (const id of flow.order) {
-    const block = draft.blocks[id];
-    block.phis = block.phis.filter(isNeeded);
-    block.instructions = block.instructions.filter(isNeeded);
+
+  // These three are about the step that the reader holds.
+
+  private isLive(): boolean {
+    const { effect, result, results } = this.reader;
+    if (effect === Effect.OrdersLoads) return true;
+    if (result !== NONE) return this.useCounts[result] > 0;
+    for (let index = 0; index < results.length; index++) if (this.useCounts[results[index]] > 0) return true;
+    return false;
   }
-  return useCounts;
-}
 
-function resultsOf(step: Step): readonly number[] {
-  return 'result' in step ? [step.result] : 'results' in step ? step.results : [];
-}
+  private countUses(): void {
+    const { uses, useCount } = this.reader;
+    for (let index = 0; index < useCount; index++) {
+      const skipped = this.useCounts[uses[index]]++ === 0 ? this.skipped[uses[index]] : undefined;
+      if (skipped !== undefined) this.revived.push(skipped);
+    }
+  }
 
-function isLive(step: Step, useCounts: readonly number[]): boolean {
-  switch (step.kind) {
-    case 'load':
-      return useCounts[step.result] > 0 || step.access !== 'plain';
-    case 'store':
-    case 'call':
-    case 'fence':
-    case 'atomicUpdate':
-    case 'compareExchange':
-      return true;
-    case 'intrinsic':
-      return !INTRINSICS[step.name].pure || step.results.some((result) => useCounts[result] > 0);
-    default:
-      return useCounts[step.result] > 0;
+  private setSkipped(step: Step | undefined): void {
+    const { result, results } = this.reader;
+    if (result !== NONE) this.skipped[result] = step;
+    for (let index = 0; index < results.length; index++) this.skipped[results[index]] = step;
   }
 }

@@ -1,6 +1,9 @@
-import { replaceOperands, type Block, type Operand, type Phi } from '@placement/ir';
-import { jump, type Draft } from '../draft.js';
+import { replaceOperands } from '@placement/ir';
+import type { Block, Instruction, LocalId, Operand, Phi, Terminator } from '@placement/ir';
+import type { Draft } from '../draft.js';
 import { ControlFlow } from '../flow/control-flow.js';
+import { StepReader } from '../step-reader.js';
+import { jump } from '../terminators.js';
 import { knownTarget } from './blocks.js';
 import { isUndefined, sameOperand } from './fold.js';
 import { Peepholes } from './peepholes.js';
@@ -13,7 +16,7 @@ export function propagate(draft: Draft, initial: ControlFlow): ControlFlow {
   let flow = initial;
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const propagation = new Propagation(draft);
-    for (const block of flow.order) propagation.visit(draft.blocks[block]);
+    for (let index = 0; index < flow.order.length; index++) propagation.visit(draft.blocks[flow.order[index]]);
     const phisFell = propagation.finishPhis(flow);
     draft.tracker?.noteReplacements(propagation.replacements);
     if (propagation.droppedEdges) flow = new ControlFlow(draft);
@@ -25,7 +28,9 @@ export function propagate(draft: Draft, initial: ControlFlow): ControlFlow {
 class Propagation {
   droppedEdges = false;
   readonly replacements: (Operand | undefined)[];
+  private hasReplaced = false;
   private readonly peepholes: Peepholes;
+  private readonly reader = new StepReader();
 
   constructor(private readonly draft: Draft) {
     this.replacements = new Array<Operand | undefined>(draft.locals.length);
@@ -33,18 +38,18 @@ class Propagation {
   }
 
   visit(block: Block): void {
-    if (block.phis.length > 0) block.phis = block.phis.filter(this.survives);
+    if (block.phis.length > 0) this.visitPhis(block.phis);
     const { instructions, terminator } = block;
     let kept = 0;
     for (let index = 0; index < instructions.length; index++) {
       const instruction = instructions[index];
-      replaceOperands(instruction, this.resolve);
+      this.resolveOperands(instruction);
       const value = this.peepholes.simplify(instruction);
-      if (value !== undefined && 'result' in instruction) this.replacements[instruction.result] = value;
+      if (value !== undefined && 'result' in instruction) this.replace(instruction.result, value);
       else instructions[kept++] = instruction;
     }
     if (kept < instructions.length) instructions.length = kept;
-    replaceOperands(terminator, this.resolve);
+    this.resolveOperands(terminator);
     if (terminator.kind === 'branch') this.peepholes.simplifyBranch(terminator);
     const target = knownTarget(terminator);
     if (target === undefined) return;
@@ -55,20 +60,42 @@ class Propagation {
   /** Inputs on back edges are known only now. Returns whether that left some phi with one value. */
   finishPhis(flow: ControlFlow): boolean {
     let trivial = false;
-    for (const block of flow.order) {
-      for (const phi of this.draft.blocks[block].phis) {
-        replaceOperands(phi, this.resolve);
-        trivial ||= onlyValueOf(phi) !== undefined;
+    for (let rank = 0; this.hasReplaced && rank < flow.order.length; rank++) {
+      const { phis } = this.draft.blocks[flow.order[rank]];
+      for (let index = 0; index < phis.length; index++) {
+        this.resolveOperands(phis[index]);
+        trivial ||= onlyValueOf(phis[index]) !== undefined;
       }
     }
     return trivial;
   }
 
-  private readonly survives = (phi: Phi): boolean => {
-    replaceOperands(phi, this.resolve);
-    this.replacements[phi.result] = onlyValueOf(phi);
-    return this.replacements[phi.result] === undefined;
-  };
+  private visitPhis(phis: Phi[]): void {
+    let kept = 0;
+    for (let index = 0; index < phis.length; index++) {
+      const phi = phis[index];
+      this.resolveOperands(phi);
+      const value = onlyValueOf(phi);
+      if (value === undefined) phis[kept++] = phi;
+      else this.replace(phi.result, value);
+    }
+    if (kept < phis.length) phis.length = kept;
+  }
+
+  private replace(local: LocalId, value: Operand): void {
+    this.replacements[local] = value;
+    this.hasReplaced = true;
+  }
+
+  /** Optimised input has little to replace, and looking is cheaper than rewriting. */
+  private resolveOperands(step: Instruction | Phi | Terminator): void {
+    if (!this.hasReplaced) return;
+    const { reader } = this;
+    reader.read(step);
+    for (let index = 0; index < reader.useCount; index++) {
+      if (this.replacements[reader.uses[index]] !== undefined) return replaceOperands(step, this.resolve);
+    }
+  }
 
   // One step is enough: a replacement dominates what it replaces, so it was itself resolved earlier.
   private readonly resolve = (operand: Operand): Operand =>

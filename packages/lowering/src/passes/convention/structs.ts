@@ -157,7 +157,7 @@ class StructExpander extends Builder {
   private reserve({ size, align }: Carried): LocalId {
     const result = this.draft.addLocal('ptr');
     this.output.push({ kind: 'reserve', result, size: alignUp(size, WORD), align, position: this.position });
-    this.draft.contents.reserve = true;
+    this.draft.contents.reserves++;
     return result;
   }
 

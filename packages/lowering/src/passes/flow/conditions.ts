@@ -1,9 +1,11 @@
-import type { Branch, Instruction, Operand } from '@placement/ir';
+import type { Binary, BlockId, Branch, Instruction, Operand, Select } from '@placement/ir';
 import { isConstant } from '../clean/fold.js';
-import { branch, type Draft } from '../draft.js';
+import type { Draft } from '../draft.js';
+import { branch } from '../terminators.js';
 import type { ControlFlow } from './control-flow.js';
 
 interface Junction {
+  readonly instruction: Binary | Select;
   readonly operator: 'and' | 'or';
   readonly first: Operand;
   readonly second: Operand;
@@ -15,56 +17,56 @@ interface Junction {
  */
 export function splitConditions(draft: Draft, flow: ControlFlow, useCounts: readonly number[]): boolean {
   const before = draft.blocks.length;
-  for (const block of flow.order) {
+  for (let index = 0; index < flow.order.length; index++) {
+    const block = flow.order[index];
     const { instructions, terminator } = draft.blocks[block];
     if (terminator.kind !== 'branch') continue;
-    if (!isJunctionIn(instructions, terminator.condition)) continue;
-
-    const junctions = singleUseJunctions(instructions, useCounts);
-    const absorbed = new Set<Operand>();
-    const pending = [terminator];
-    for (let current = pending.pop(); current !== undefined; current = pending.pop()) {
-      const junction = junctions.get(current.condition);
-      if (junction === undefined) continue;
-      absorbed.add(current.condition);
-      const second = splitBranch(current, junction, draft.blocks.length);
-      draft.addBlock(second, block);
-      pending.push(current, second);
-    }
-    draft.blocks[block].instructions = instructions.filter((each) => !('result' in each && absorbed.has(each.result)));
+    if (isJunctionIn(instructions, terminator.condition)) splitAll(draft, block, terminator, useCounts);
   }
   return draft.blocks.length > before;
+}
+
+function splitAll(draft: Draft, block: BlockId, terminator: Branch, useCounts: readonly number[]): void {
+  const { instructions } = draft.blocks[block];
+  const junctions = new Map<Operand, Junction>();
+  for (let index = 0; index < instructions.length; index++) {
+    const junction = junctionOf(instructions[index]);
+    if (junction === undefined || useCounts[junction.instruction.result] !== 1) continue;
+    junctions.set(junction.instruction.result, junction);
+  }
+  const absorbed = new Set<Instruction>();
+  const pending = [terminator];
+  for (let current = pending.pop(); current !== undefined; current = pending.pop()) {
+    const junction = junctions.get(current.condition);
+    if (junction === undefined) continue;
+    absorbed.add(junction.instruction);
+    const second = splitBranch(current, junction, draft.blocks.length);
+    draft.addBlock(second, block);
+    pending.push(current, second);
+  }
+  draft.blocks[block].instructions = instructions.filter((each) => !absorbed.has(each));
 }
 
 function isJunctionIn(instructions: readonly Instruction[], condition: Operand): boolean {
   for (let index = instructions.length - 1; index >= 0; index--) {
     const step = instructions[index];
-    if (step.kind !== 'compare' && step.kind !== 'binary' && step.kind !== 'select') continue;
-    if (step.result === condition) return junctionOf(step) !== undefined;
+    const { kind } = step;
+    if (kind === 'compare' && step.result === condition) return false;
+    if ((kind === 'binary' || kind === 'select') && step.result === condition) return junctionOf(step) !== undefined;
   }
   return false;
-}
-
-function singleUseJunctions(instructions: Instruction[], useCounts: readonly number[]): Map<Operand, Junction> {
-  const junctions = new Map<Operand, Junction>();
-  for (const instruction of instructions) {
-    const junction = junctionOf(instruction);
-    if (junction === undefined || !('result' in instruction) || useCounts[instruction.result] !== 1) continue;
-    junctions.set(instruction.result, junction);
-  }
-  return junctions;
 }
 
 /** Meaningful only for an instruction that gives an `i1`. */
 function junctionOf(instruction: Instruction): Junction | undefined {
   if (instruction.kind === 'binary') {
     const { operator, left, right } = instruction;
-    return operator === 'and' || operator === 'or' ? { operator, first: left, second: right } : undefined;
+    return operator === 'and' || operator === 'or' ? { instruction, operator, first: left, second: right } : undefined;
   }
   if (instruction.kind !== 'select') return undefined;
-  const { condition, whenTrue, whenFalse } = instruction;
-  if (isConstant(whenFalse, 0n)) return { operator: 'and', first: condition, second: whenTrue };
-  return isConstant(whenTrue, -1n) ? { operator: 'or', first: condition, second: whenFalse } : undefined;
+  const { condition: first, whenTrue, whenFalse } = instruction;
+  if (isConstant(whenFalse, 0n)) return { instruction, operator: 'and', first, second: whenTrue };
+  return isConstant(whenTrue, -1n) ? { instruction, operator: 'or', first, second: whenFalse } : undefined;
 }
 
 /** Leaves the first test in `original`, and gives the second, for block `next`. Each takes half the early exit. */

@@ -1,4 +1,4 @@
-import { successorsOf, type BlockId, type Operand, type Phi, type Terminator } from '@placement/ir';
+import { successorsOf, type BlockId, type Operand, type Phi } from '@placement/ir';
 import type { Draft } from '../draft.js';
 
 const UNSEEN = -1;
@@ -32,8 +32,7 @@ export class ControlFlow {
     this.rank = filled(count, UNSEEN);
     this.entered = filled(count, UNSEEN);
     this.parent = filled(count, UNSEEN);
-    this.search(draft);
-    this.findPredecessors();
+    this.findPredecessors(this.search(draft));
     this.alignPhis(draft);
   }
 
@@ -42,9 +41,11 @@ export class ControlFlow {
     return this.entered[ancestor] <= this.entered[block] && this.rank[ancestor] <= this.rank[block];
   }
 
-  private search(draft: Draft): void {
+  /** Gives each block's number of incoming edges. */
+  private search(draft: Draft): number[] {
     const { successors, entered, parent, order } = this;
     const remaining = filled(draft.blocks.length, 0);
+    const edgeCounts = remaining.slice();
     for (let block: BlockId = 0; block !== UNSEEN;) {
       if (entered[block] === UNSEEN) {
         entered[block] = this.preorder.push(block) - 1;
@@ -58,6 +59,7 @@ export class ControlFlow {
       }
       // Last successor first, which leaves the first one earliest in the reversed order.
       const next = successors[block][--remaining[block]];
+      edgeCounts[next]++;
       if (entered[next] === UNSEEN) {
         parent[next] = block;
         block = next;
@@ -65,18 +67,24 @@ export class ControlFlow {
     }
     order.reverse();
     for (let index = 0; index < order.length; index++) this.rank[order[index]] = index;
+    return edgeCounts;
   }
 
-  private findPredecessors(): void {
-    const { predecessors, successors, rank } = this;
-    predecessors[0] = [];
+  private findPredecessors(edgeCounts: readonly number[]): void {
+    const { predecessors, successors, rank, order } = this;
+    const found = filled(rank.length, 0);
+    for (let index = 0; index < order.length; index++) {
+      predecessors[order[index]] = new Array<BlockId>(edgeCounts[order[index]]);
+    }
     for (let block = 0; block < rank.length; block++) {
       if (rank[block] === UNSEEN) continue;
       const targets = successors[block];
       for (let index = 0; index < targets.length; index++) {
-        const known: BlockId[] | undefined = predecessors[targets[index]];
-        if (known === undefined) predecessors[targets[index]] = [block];
-        else if (known[known.length - 1] !== block) known.push(block);
+        const target = targets[index];
+        const sources = predecessors[target];
+        const isRepeat = found[target] > 0 && sources[found[target] - 1] === block;
+        if (isRepeat) sources.pop();
+        else sources[found[target]++] = block;
       }
     }
   }
@@ -92,17 +100,17 @@ export class ControlFlow {
         }
       }
     }
-    draft.origins.clear();
+    if (draft.origins.size > 0) draft.origins.clear();
   }
 }
 
 function alignPhi(phi: Phi, sources: BlockId[], origins: ReadonlyMap<BlockId, BlockId>, inputIndex: number[]): void {
   for (let index = 0; index < phi.blocks.length; index++) inputIndex[phi.blocks[index]] = index;
-  const values: Operand[] = [];
+  const values = new Array<Operand>(sources.length);
   for (let index = 0; index < sources.length; index++) {
     const source = sources[index];
     const listed = phi.blocks[inputIndex[source]] === source;
-    values.push(phi.values[inputIndex[listed ? source : (origins.get(source) ?? source)]]);
+    values[index] = phi.values[inputIndex[listed ? source : (origins.get(source) ?? source)]];
   }
   phi.values = values;
   phi.blocks = sources.slice();
@@ -116,35 +124,14 @@ function sameBlocks(left: readonly BlockId[], right: readonly BlockId[]): boolea
 
 /** Most functions are small, and for them a plain array is much cheaper to make than a typed one. */
 export function filled(length: number, value: number): number[] {
-  return new Array<number>(length).fill(value);
+  const numbers = new Array<number>(length);
+  for (let index = 0; index < length; index++) numbers[index] = value;
+  return numbers;
 }
 
 /** Each index holds itself. */
 export function identity(length: number): number[] {
-  const numbers = filled(length, 0);
+  const numbers = new Array<number>(length);
   for (let index = 0; index < length; index++) numbers[index] = index;
   return numbers;
-}
-
-/** Replaces each target in place. */
-export function replaceTargets(terminator: Terminator, replace: (target: BlockId) => BlockId): void {
-  switch (terminator.kind) {
-    case 'jump':
-      terminator.target = replace(terminator.target);
-      return;
-    case 'branch':
-      terminator.whenTrue = replace(terminator.whenTrue);
-      terminator.whenFalse = replace(terminator.whenFalse);
-      return;
-    case 'switch':
-      terminator.otherwise = replace(terminator.otherwise);
-      for (const entry of terminator.cases) entry.target = replace(entry.target);
-      return;
-    case 'indirectJump':
-      terminator.targets = terminator.targets.map((target) => replace(target));
-      return;
-    case 'return':
-    case 'unreachable':
-      return;
-  }
 }

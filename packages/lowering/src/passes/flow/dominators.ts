@@ -28,12 +28,15 @@ export function findDominators(flow: ControlFlow): DominatorTree {
 function findSemidominators(flow: ControlFlow, ancestor: number[]): number[] {
   const semidominator = identity(ancestor.length);
   const least = semidominator.slice();
-  const path: number[] = [];
+  const path = filled(ancestor.length, 0);
   for (let node = ancestor.length - 1; node > 0; node--) {
-    for (const predecessor of flow.predecessors[flow.preorder[node]]) {
-      const source = flow.entered[predecessor];
-      for (let step = source; step > node && ancestor[step] > node; step = ancestor[step]) path.push(step);
-      for (let step = path.pop(); step !== undefined; step = path.pop()) {
+    const predecessors = flow.predecessors[flow.preorder[node]];
+    for (let index = 0; index < predecessors.length; index++) {
+      const source = flow.entered[predecessors[index]];
+      let length = 0;
+      for (let step = source; step > node && ancestor[step] > node; step = ancestor[step]) path[length++] = step;
+      while (length > 0) {
+        const step = path[--length];
         least[step] = Math.min(least[step], least[ancestor[step]]);
         ancestor[step] = ancestor[ancestor[step]];
       }

@@ -1,5 +1,6 @@
 import type { BlockId, IndirectJump } from '@placement/ir';
-import { jump, type Draft } from '../draft.js';
+import type { Draft } from '../draft.js';
+import { indirectJump, jump } from '../terminators.js';
 import type { ControlFlow } from './control-flow.js';
 
 /**
@@ -34,7 +35,7 @@ function mergeJumps(draft: Draft, jumps: ReadonlyMap<BlockId, IndirectJump>): [B
   const [{ position }] = jumps.values();
   const address = draft.addLocal('ptr', '', true);
   const targets = [...new Set([...jumps.values()].flatMap((each) => each.targets))];
-  const merged: IndirectJump = { kind: 'indirectJump', address, targets, position };
+  const merged = indirectJump(address, targets, position);
   const dispatch = draft.blocks.push({ name: '', phis: [], instructions: [], terminator: merged }) - 1;
   for (const [block, each] of jumps) {
     draft.blocks[block].instructions.push({ kind: 'copy', result: address, value: each.address, position });

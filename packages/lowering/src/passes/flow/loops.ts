@@ -29,10 +29,7 @@ export class Loops {
     const pending: BlockId[] = [];
     for (let index = flow.preorder.length - 1; index > 0; index--) {
       const header = flow.preorder[index];
-      const sources = flow.predecessors[header];
-      for (let source = 0; source < sources.length; source++) {
-        if (flow.descendsFrom(sources[source], header)) pending.push(sources[source]);
-      }
+      addSourcesBelow(flow, header, header, pending);
       if (pending.length > 0) this.collect(flow, header, pending, collapsedInto);
     }
     this.number();
@@ -57,17 +54,26 @@ export class Loops {
       collapsedInto[block] = header;
       if (this.isHeader(block)) this.outer[block] = header;
       else this.loopOf[block] = header;
-      for (const source of flow.predecessors[block]) if (flow.descendsFrom(source, header)) pending.push(source);
+      addSourcesBelow(flow, block, header, pending);
     }
   }
 
   private number(): void {
     const { headers, outer, first, size } = this;
-    for (const header of headers) {
+    for (let index = 0; index < headers.length; index++) {
+      const header = headers[index];
       first[header] = size[outer[header]];
       size[outer[header]] += size[header];
     }
     for (let index = headers.length - 1; index >= 0; index--) first[headers[index]] += first[outer[headers[index]]];
+  }
+}
+
+/** Adds the block's predecessors that the search reached by way of the header. */
+function addSourcesBelow(flow: ControlFlow, block: BlockId, header: BlockId, pending: BlockId[]): void {
+  const sources = flow.predecessors[block];
+  for (let index = 0; index < sources.length; index++) {
+    if (flow.descendsFrom(sources[index], header)) pending.push(sources[index]);
   }
 }
 

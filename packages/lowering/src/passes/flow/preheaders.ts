@@ -8,7 +8,8 @@ export function findPreheaders(flow: ControlFlow, loops: Loops): BlockId[] {
   const preheaders = identity(flow.rank.length);
   if (loops.headers.length === 0) return preheaders;
   const { parent } = findDominators(flow);
-  for (const block of flow.order) {
+  for (let index = 0; index < flow.order.length; index++) {
+    const block = flow.order[index];
     const loop = loops.loopOf[block];
     if (loop === WHOLE_FUNCTION) continue;
     let dominator = parent[block];

@@ -13,6 +13,7 @@ export interface Cluster {
   readonly low: bigint;
   readonly high: bigint;
   readonly ranges: readonly CaseRange[];
+  readonly caseCount: number;
 }
 
 const SMALLEST_TABLE = 4;
@@ -32,7 +33,9 @@ export function clusterCases(cases: Switch['cases']): Cluster[] {
     const bitsEnd = endOfBitTests(ranges, start);
     const end = Math.max(tableEnd, bitsEnd, start + 1);
     const kind = end === bitsEnd ? 'bits' : end === tableEnd ? 'table' : 'range';
-    clusters.push({ kind, low: ranges[start].low, high: ranges[end - 1].high, ranges: ranges.slice(start, end) });
+    const own = ranges.slice(start, end);
+    const caseCount = own.reduce((sum, range) => sum + Number(sizeOf(range)), 0);
+    clusters.push({ kind, low: ranges[start].low, high: ranges[end - 1].high, ranges: own, caseCount });
     start = end;
   }
   return clusters;

@@ -1,6 +1,7 @@
 import type { BlockId, Operand, Switch } from '@placement/ir';
 import { Builder } from '../builder.js';
-import { branch, jump, type Draft } from '../draft.js';
+import type { Draft } from '../draft.js';
+import { branch, jump, switchOn } from '../terminators.js';
 import type { ControlFlow } from './control-flow.js';
 import { clusterCases, sizeOf, type Cluster } from './switch-clusters.js';
 
@@ -21,7 +22,8 @@ interface Bounds {
  */
 export function lowerSwitches(draft: Draft, flow: ControlFlow): boolean {
   if (!draft.contents.switch) return false;
-  for (const block of flow.order) {
+  for (let index = 0; index < flow.order.length; index++) {
+    const block = flow.order[index];
     const { terminator } = draft.blocks[block];
     if (terminator.kind === 'switch') new SwitchLowering(draft, block, terminator).lower();
   }
@@ -70,7 +72,7 @@ class SwitchLowering extends Builder {
   private chain(first: BlockId, clusters: readonly Cluster[], bounds: Bounds): void {
     this.draft.blocks[first].terminator = jump(this.otherwise, this.position);
     const covered = clusters.reduce((sum, cluster) => sum + sizeOf(cluster), 0n) === bounds.high - bounds.low + 1n;
-    const likeliestFirst = clusters.toSorted((left, right) => casesIn([right]) - casesIn([left]));
+    const likeliestFirst = clusters.toSorted((left, right) => right.caseCount - left.caseCount);
     let block = first;
     likeliestFirst.forEach((cluster, index) => {
       const last = index === clusters.length - 1;
@@ -84,7 +86,7 @@ class SwitchLowering extends Builder {
       } else {
         const inside =
           offset === undefined ? this.rangeTest(cluster, bounds) : this.compare('ule', offset, cluster.high - start);
-        const probability = casesIn([cluster]) / (casesIn(likeliestFirst.slice(index)) + 1);
+        const probability = cluster.caseCount / (casesIn(likeliestFirst.slice(index)) + 1);
         // A lone test is an `if`, which the usual heuristics judge better.
         this.branch(block, inside, body, next, this.original.cases.length <= 2 ? undefined : probability);
       }
@@ -115,8 +117,7 @@ class SwitchLowering extends Builder {
     }
     if (cluster.kind === 'bits') return this.bitTests(block, index, targets);
     const cases = targets.map((target, value) => ({ value: BigInt(value), target }));
-    const otherwise = targets[0];
-    this.draft.blocks[block].terminator = { kind: 'switch', value: index, cases, otherwise, position: this.position };
+    this.draft.blocks[block].terminator = switchOn(index, cases, targets[0], this.position);
   }
 
   private bitTests(first: BlockId, index: Operand, targets: readonly BlockId[]): void {
@@ -158,6 +159,6 @@ function startOf(cluster: Cluster, untested: readonly Cluster[]): bigint {
 
 function casesIn(clusters: readonly Cluster[]): number {
   let cases = 0;
-  for (const cluster of clusters) for (const range of cluster.ranges) cases += Number(sizeOf(range));
+  for (let index = 0; index < clusters.length; index++) cases += clusters[index].caseCount;
   return cases;
 }

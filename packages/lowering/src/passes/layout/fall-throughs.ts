@@ -1,45 +1,69 @@
 import type { BlockId } from '@placement/ir';
 import type { Draft } from '../draft.js';
-import type { ControlFlow } from '../flow/control-flow.js';
+import { filled, type ControlFlow } from '../flow/control-flow.js';
 import { COLD_PROBABILITY, edgeProbability } from './probabilities.js';
 
 /** What a taken branch costs beyond the instruction itself, in instructions. */
 const TAKEN_COST = 0.25;
 
+/** A block's first or second edge: twice its id, plus 0 or 1. */
+export type Edge = number;
+
 /** Says what each edge saves if its target comes straight after its source. */
 export class FallThroughs {
-  /** A block is cold if each way to it has a very unlikely edge. */
-  readonly cold: boolean[];
+  /** By block: 1 if each way to it has a very unlikely edge. */
+  readonly cold: number[];
+  /** By edge. Zero where there is no such edge, or it can't fall through. */
+  readonly savings: Float64Array;
 
   constructor(
     private readonly draft: Draft,
     private readonly flow: ControlFlow,
     private readonly frequencies: Float64Array,
   ) {
-    this.cold = new Array<boolean>(draft.blocks.length).fill(true);
-    this.cold[0] = false;
-    for (const block of flow.order) {
-      if (this.cold[block]) continue;
-      const targets = flow.successors[block];
-      for (let edge = 0; edge < targets.length; edge++) {
-        if (targets.length > 2 || edgeProbability(draft.blocks[block], edge, targets.length) > COLD_PROBABILITY) {
-          this.cold[targets[edge]] = false;
-        }
+    const { order } = flow;
+    this.cold = filled(draft.blocks.length, 1);
+    this.savings = new Float64Array(2 * draft.blocks.length);
+    this.cold[0] = 0;
+    for (let index = 0; index < order.length; index++) this.warmTargetsOf(order[index]);
+    for (let index = 0; index < order.length; index++) this.weighEdgesOf(order[index]);
+  }
+
+  /** The same, by the two ends. */
+  saving(from: BlockId, to: BlockId): number {
+    const targets = this.flow.successors[from];
+    if (targets.length === 0) return 0;
+    if (targets[0] === to) return this.savings[2 * from];
+    return targets.length === 2 && targets[1] === to ? this.savings[2 * from + 1] : 0;
+  }
+
+  private warmTargetsOf(block: BlockId): void {
+    if (this.cold[block] === 1) return;
+    const { terminator } = this.draft.blocks[block];
+    const targets = this.flow.successors[block];
+    for (let way = 0; way < targets.length; way++) {
+      if (targets.length > 2 || edgeProbability(terminator, way, targets.length) > COLD_PROBABILITY) {
+        this.cold[targets[way]] = 0;
       }
     }
   }
 
-  /** Zero where there is no such edge, or it can't fall through. */
-  saving(from: BlockId, to: BlockId): number {
-    const block = this.draft.blocks[from];
-    const { terminator } = block;
-    if (this.cold[from] !== this.cold[to]) return 0;
-    if (terminator.kind === 'jump') return terminator.target === to ? this.frequencies[from] * (1 + TAKEN_COST) : 0;
-    if (terminator.kind !== 'branch' || (terminator.whenTrue !== to && terminator.whenFalse !== to)) return 0;
-    // A conditional back edge is best taken: the loop then falls out at its end.
-    if (this.flow.rank[to] <= this.flow.rank[from]) return 0;
-    // A branch with neither target next needs a jump too, which its rarer side runs.
-    const probability = edgeProbability(block, terminator.whenTrue === to ? 0 : 1, 2);
-    return this.frequencies[from] * (Math.min(probability, 1 - probability) + TAKEN_COST * probability);
+  private weighEdgesOf(block: BlockId): void {
+    const { cold, savings, frequencies } = this;
+    const { terminator } = this.draft.blocks[block];
+    const { successors, rank } = this.flow;
+    if (terminator.kind === 'jump' && cold[block] === cold[terminator.target]) {
+      savings[2 * block] = frequencies[block] * (1 + TAKEN_COST);
+    }
+    if (terminator.kind !== 'branch') return;
+    for (let way = 0; way < 2; way++) {
+      const target = successors[block][way];
+      // A conditional back edge is best taken: the loop then falls out at its end.
+      if (cold[block] !== cold[target] || rank[target] <= rank[block]) continue;
+      // A branch with neither target next needs a jump too, which its rarer side runs.
+      const probability = edgeProbability(terminator, way, 2);
+      const saved = Math.min(probability, 1 - probability) + TAKEN_COST * probability;
+      savings[2 * block + way] = frequencies[block] * saved;
+    }
   }
 }

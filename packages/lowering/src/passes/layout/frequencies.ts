@@ -17,47 +17,56 @@ const GREATEST_FREQUENCY = 1e12;
  */
 export function estimateFrequencies(draft: Draft, flow: ControlFlow, loops: Loops): Float64Array {
   const frequencies = new Float64Array(draft.blocks.length);
-  const trips = frequencies.slice().fill(1);
-
-  /** The body is in reverse postorder, so its header is first. Returns how much flows back there. */
-  const runOnce = (body: readonly BlockId[]): number => {
-    const header = body[0];
-    for (let index = 0; index < body.length; index++) frequencies[body[index]] = index === 0 ? 1 : 0;
-    let returning = 0;
-    for (let index = 0; index < body.length; index++) {
-      const block = body[index];
-      const frequency = Math.min(Math.max(frequencies[block] * trips[block], LEAST_FREQUENCY), GREATEST_FREQUENCY);
-      frequencies[block] = frequency;
-      const targets = flow.successors[block];
-      for (let edge = 0; edge < targets.length; edge++) {
-        const share = frequency * edgeProbability(draft.blocks[block], edge, targets.length);
-        if (targets[edge] === header) returning += share;
-        else if (flow.rank[targets[edge]] > flow.rank[block]) frequencies[targets[edge]] += share;
-      }
-    }
-    return returning;
-  };
-
+  const trips = new Float64Array(draft.blocks.length).fill(1);
   const bodies = measuredBodies(flow, loops);
-  for (const header of loops.headers) {
-    const body = bodies.get(header);
-    trips[header] = body === undefined ? GUESSED_TRIPS : 1 / Math.max(1 - runOnce(body), 1 / MOST_TRIPS);
+  for (let index = 0; index < loops.headers.length; index++) {
+    const header = loops.headers[index];
+    const body = bodies[header];
+    if (body === undefined) trips[header] = GUESSED_TRIPS;
+    else trips[header] = 1 / Math.max(1 - runOnce(draft, flow, body, trips, frequencies), 1 / MOST_TRIPS);
   }
-  runOnce(flow.order);
+  runOnce(draft, flow, flow.order, trips, frequencies);
   return frequencies;
 }
 
-function measuredBodies(flow: ControlFlow, loops: Loops): Map<BlockId, BlockId[]> {
-  const bodies = new Map<BlockId, BlockId[]>();
-  if (loops.headers.length === 0) return bodies;
-  const height = filled(flow.rank.length, 0);
-  for (const header of loops.headers) {
-    height[loops.outer[header]] = Math.max(height[loops.outer[header]], height[header] + 1);
-    if (height[header] <= TALLEST_MEASURED) bodies.set(header, []);
+/** The body is in reverse postorder, so its header is first. Returns how much flows back there. */
+function runOnce(
+  { blocks }: Draft,
+  { successors, rank }: ControlFlow,
+  body: readonly BlockId[],
+  trips: Float64Array,
+  frequencies: Float64Array,
+): number {
+  const header = body[0];
+  for (let index = 0; index < body.length; index++) frequencies[body[index]] = index === 0 ? 1 : 0;
+  let returning = 0;
+  for (let index = 0; index < body.length; index++) {
+    const block = body[index];
+    const frequency = Math.min(Math.max(frequencies[block] * trips[block], LEAST_FREQUENCY), GREATEST_FREQUENCY);
+    frequencies[block] = frequency;
+    const targets = successors[block];
+    for (let edge = 0; edge < targets.length; edge++) {
+      const share = frequency * edgeProbability(blocks[block].terminator, edge, targets.length);
+      if (targets[edge] === header) returning += share;
+      else if (rank[targets[edge]] > rank[block]) frequencies[targets[edge]] += share;
+    }
   }
-  for (const block of flow.order) {
-    for (let loop = loops.loopOf[block]; loop !== WHOLE_FUNCTION; loop = loops.outer[loop]) {
-      if (bodies.get(loop)?.push(block) === undefined) break;
+  return returning;
+}
+
+/** By header. */
+function measuredBodies({ order, rank }: ControlFlow, { headers, outer, loopOf }: Loops): (BlockId[] | undefined)[] {
+  const bodies = new Array<BlockId[] | undefined>(rank.length);
+  if (headers.length === 0) return bodies;
+  const height = filled(rank.length, 0);
+  for (let index = 0; index < headers.length; index++) {
+    const header = headers[index];
+    height[outer[header]] = Math.max(height[outer[header]], height[header] + 1);
+    if (height[header] <= TALLEST_MEASURED) bodies[header] = [];
+  }
+  for (let index = 0; index < order.length; index++) {
+    for (let loop = loopOf[order[index]]; loop !== WHOLE_FUNCTION; loop = outer[loop]) {
+      if (bodies[loop]?.push(order[index]) === undefined) break;
     }
   }
   return bodies;

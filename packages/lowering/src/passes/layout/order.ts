@@ -1,17 +1,11 @@
 import type { BlockId } from '@placement/ir';
 import { filled, identity, type ControlFlow } from '../flow/control-flow.js';
 import { WHOLE_FUNCTION, type Loops } from '../flow/loops.js';
-import type { FallThroughs } from './fall-throughs.js';
+import type { Edge, FallThroughs } from './fall-throughs.js';
 
 const NONE = -1;
 /** An edge may enter this many loops at once and still fall through. The limit keeps the work linear. */
 const MOST_LOOPS_ENTERED = 3;
-
-interface Edge {
-  readonly from: BlockId;
-  readonly to: BlockId;
-  readonly saving: number;
-}
 
 /** A loop, or the whole function. */
 interface Region {
@@ -43,7 +37,7 @@ class Chains {
   private readonly firstOf: BlockId[];
   /** The last block of each part that a region has. */
   private readonly endOfPart: BlockId[];
-  private readonly regions = new Map<BlockId, Region>();
+  private readonly regions: (Region | undefined)[];
 
   constructor(
     private readonly flow: ControlFlow,
@@ -54,11 +48,8 @@ class Chains {
     this.lastOf = identity(flow.rank.length);
     this.firstOf = this.lastOf.slice();
     this.endOfPart = this.lastOf.slice();
-    for (const block of flow.order) {
-      this.region(this.loopOf(block)).parts.push(block);
-      const targets = flow.successors[block];
-      if (targets.length <= 2) for (const target of targets) this.addEdge(block, target);
-    }
+    this.regions = new Array<Region | undefined>(flow.rank.length);
+    for (let index = 0; index < flow.order.length; index++) this.addBlock(flow.order[index]);
   }
 
   layOut(): Layout {
@@ -69,7 +60,7 @@ class Chains {
       return top;
     });
     const { cold } = this.fallThroughs;
-    this.concatenate(this.formChains(WHOLE_FUNCTION).sort((left, right) => Number(cold[left]) - Number(cold[right])));
+    this.concatenate(this.formChains(WHOLE_FUNCTION).sort((left, right) => cold[left] - cold[right]));
     const order: BlockId[] = [];
     for (let block = 0; block !== NONE; block = this.next[block]) order.push(block);
     return { order, loopTops };
@@ -81,21 +72,25 @@ class Chains {
 
   /** A cold block, or a cold loop, leaves a warm loop to stand at the function's end. */
   private homeOf(block: BlockId, loop: BlockId): BlockId {
-    return this.fallThroughs.cold[block] && !this.fallThroughs.cold[loop] ? WHOLE_FUNCTION : loop;
+    return this.fallThroughs.cold[block] > this.fallThroughs.cold[loop] ? WHOLE_FUNCTION : loop;
   }
 
   private region(loop: BlockId): Region {
-    let region = this.regions.get(loop);
-    if (region === undefined) this.regions.set(loop, (region = { parts: [], edges: [] }));
-    return region;
+    return (this.regions[loop] ??= { parts: [], edges: [] });
   }
 
-  private addEdge(from: BlockId, to: BlockId): void {
-    const saving = this.fallThroughs.saving(from, to);
-    if (saving === 0) return;
+  private addBlock(block: BlockId): void {
+    this.region(this.loopOf(block)).parts.push(block);
+    for (let way = 0; way < 2; way++) {
+      const edge = 2 * block + way;
+      if (this.fallThroughs.savings[edge] !== 0) this.addEdge(edge, block, this.flow.successors[block][way]);
+    }
+  }
+
+  private addEdge(edge: Edge, from: BlockId, to: BlockId): void {
     for (let loop = this.loopOf(to), entered = 0; entered <= MOST_LOOPS_ENTERED; entered++) {
       if (this.loops.contains(loop, from)) {
-        this.region(this.loopOf(from) === WHOLE_FUNCTION ? WHOLE_FUNCTION : loop).edges.push({ from, to, saving });
+        this.region(this.loopOf(from) === WHOLE_FUNCTION ? WHOLE_FUNCTION : loop).edges.push(edge);
         return;
       }
       loop = this.loops.outer[loop];
@@ -105,11 +100,17 @@ class Chains {
   /** Gives the first blocks of the region's chains, in reverse postorder. */
   private formChains(loop: BlockId): BlockId[] {
     const { parts, edges } = this.region(loop);
-    for (const { from, to } of edges.sort((left, right) => right.saving - left.saving)) {
+    const { rank, successors } = this.flow;
+    const { savings } = this.fallThroughs;
+    edges.sort((left, right) => (savings[left] > savings[right] ? -1 : savings[left] < savings[right] ? 1 : 0));
+    for (let index = 0; index < edges.length; index++) {
+      const from = edges[index] >> 1;
+      const to = successors[from][edges[index] & 1];
       if (this.firstOf[from] !== NONE && this.lastOf[to] !== NONE && this.firstOf[from] !== to) this.link(from, to);
     }
-    const { rank } = this.flow;
-    return parts.filter((part) => this.lastOf[part] !== NONE).sort((left, right) => rank[left] - rank[right]);
+    const chains: BlockId[] = [];
+    for (let index = 0; index < parts.length; index++) if (this.lastOf[parts[index]] !== NONE) chains.push(parts[index]);
+    return chains.sort((left, right) => rank[left] - rank[right]);
   }
 
   /** Puts last the chain that gains most by falling out of the loop. */

@@ -1,5 +1,5 @@
 /** Static branch prediction, after Ball and Larus (1993). The first rule that applies decides. */
-import type { Block, BlockId, Branch, Compare, Instruction, Operand } from '@placement/ir';
+import type { Block, BlockId, Branch, Compare, Instruction, Operand, Terminator } from '@placement/ir';
 import { exactLogarithm, isIntegerConstant } from '../clean/fold.js';
 import type { Draft } from '../draft.js';
 import type { ControlFlow } from '../flow/control-flow.js';
@@ -15,11 +15,10 @@ const EVEN = 1 / 2;
 export function predictBranches(draft: Draft, flow: ControlFlow, loops: Loops): void {
   // A block is doomed if each path from it ends in `unreachable`, as after a call of `abort`.
   const doomed = new Array<boolean>(draft.blocks.length).fill(false);
-  const isDoomed = (block: BlockId): boolean => doomed[block];
   for (let index = flow.order.length - 1; index >= 0; index--) {
     const block = flow.order[index];
     const { terminator } = draft.blocks[block];
-    doomed[block] = terminator.kind !== 'return' && flow.successors[block].every(isDoomed);
+    doomed[block] = terminator.kind !== 'return' && areAllDoomed(flow.successors[block], doomed);
     if (terminator.kind !== 'branch') continue;
     const { whenTrue, whenFalse } = terminator;
     const loop = loops.loopOf[block];
@@ -30,6 +29,11 @@ export function predictBranches(draft: Draft, flow: ControlFlow, loops: Loops): 
       predictCondition(draft, draft.blocks[block], terminator, flow.predecessors[block]);
     terminator.probability = Math.min(Math.max(probability, NEVER), 1 - NEVER);
   }
+}
+
+function areAllDoomed(blocks: readonly BlockId[], doomed: readonly boolean[]): boolean {
+  for (let index = 0; index < blocks.length; index++) if (!doomed[blocks[index]]) return false;
+  return true;
 }
 
 /** Where just one edge has some property, gives the true edge's probability, that edge having `probability`. */
@@ -56,7 +60,7 @@ function predictCompare(draft: Draft, block: Block, { predicate, left, right }: 
     return predicate === 'ne' ? LIKELY : 1 - LIKELY;
   }
   // Negative numbers tend to be errors.
-  if (!againstZero || !predicate.startsWith('s')) return EVEN;
+  if (!againstZero || predicate[0] !== 's') return EVEN;
   return predicate === 'sgt' || predicate === 'sge' ? LIKELY : 1 - LIKELY;
 }
 
@@ -70,15 +74,14 @@ const NEARBY = 8;
 function nearbyDefinition({ instructions }: Block, operand: Operand): Instruction | undefined {
   for (let index = instructions.length - 1; index >= 0 && index >= instructions.length - NEARBY; index--) {
     const instruction = instructions[index];
-    if ((instruction.kind === 'compare' || instruction.kind === 'binary') && instruction.result === operand) {
-      return instruction;
-    }
+    const { kind } = instruction;
+    if ((kind === 'compare' || kind === 'binary') && instruction.result === operand) return instruction;
   }
   return undefined;
 }
 
 /** The probability of the edge that is `flow.successors[block][edge]`. */
-export function edgeProbability({ terminator }: Block, edge: number, edges: number): number {
+export function edgeProbability(terminator: Terminator, edge: number, edges: number): number {
   if (terminator.kind !== 'branch') return 1 / edges;
   const probability = terminator.probability ?? EVEN;
   return edge === 0 ? probability : 1 - probability;

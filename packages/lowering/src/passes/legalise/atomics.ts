@@ -11,7 +11,8 @@ import {
   type Type,
 } from '@placement/ir';
 import { Builder } from '../builder.js';
-import { branch, jump, type Draft } from '../draft.js';
+import type { Draft } from '../draft.js';
+import { branch, jump, unreachable } from '../terminators.js';
 import type { ControlFlow } from '../flow/control-flow.js';
 
 const KEEPS_OLD_VALUE = { smin: 'slt', smax: 'sgt', umin: 'ult', umax: 'ugt' } as const;
@@ -70,7 +71,7 @@ function retryLoop(build: Builder, update: AtomicUpdate, before: BlockId): Block
   const { address, ordering, position, result } = update;
   const type = bitsTypeOf(build, build.typeOf(result));
   const guess = build.load(type, address, 'relaxed');
-  const after = draft.addBlock({ kind: 'unreachable', position }, before);
+  const after = draft.addBlock(unreachable(position), before);
   const loop = draft.addBlock(jump(after, position), before);
   draft.blocks[before].terminator = jump(loop, position);
 

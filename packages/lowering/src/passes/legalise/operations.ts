@@ -1,4 +1,5 @@
-import type { Binary, Compare, Convert, Instruction, Intrinsic, Operand, Type } from '@placement/ir';
+import { isFloat } from '@placement/ir';
+import type { Binary, Block, Convert, Instruction, Intrinsic, LocalId, Operand, Type } from '@placement/ir';
 import { isIntegerConstant, unsignedValue } from '../clean/fold.js';
 import type { Draft } from '../draft.js';
 import type { ControlFlow } from '../flow/control-flow.js';
@@ -18,45 +19,74 @@ const EXPANSIONS: Expansions = { ...BIT_EXPANSIONS, ...ARITHMETIC_EXPANSIONS, ..
 export function expandOperations(draft: Draft, flow: ControlFlow, options: LoweringOptions): boolean {
   const build = new Expander(draft, options, EXPANSIONS);
   let copies = false;
-  for (const id of flow.order) {
-    const block = draft.blocks[id];
+  for (let rank = 0; rank < flow.order.length; rank++) {
+    const block = draft.blocks[flow.order[rank]];
     const { instructions } = block;
-    // Stays undefined while the block is as it was.
-    let rewritten: Instruction[] | undefined;
-    for (let index = 0; index < instructions.length; index++) {
-      if (!expand(build, instructions[index])) {
-        rewritten?.push(instructions[index]);
-        continue;
-      }
-      rewritten ??= instructions.slice(0, index);
-      for (const instruction of build.output) rewritten.push(instruction);
-      copies ||= build.output.some((instruction) => instruction.kind === 'copy');
-      build.output = [];
-    }
-    if (rewritten !== undefined) block.instructions = rewritten;
+    let index = 0;
+    while (index < instructions.length && !isSuspect(draft, instructions[index])) index++;
+    if (index < instructions.length && expandBlock(build, block)) copies = true;
   }
   return copies;
 }
 
+/** A quick test that clears nearly every instruction. Only the others are offered to `expand`. */
+function isSuspect(draft: Draft, instruction: Instruction): boolean {
+  switch (instruction.kind) {
+    case 'load':
+      return draft.typeOf(instruction.result) === 'i1';
+    case 'compare':
+      return draft.typeOf(instruction.left) === 'i1';
+    case 'store':
+      return draft.typeOf(instruction.value) === 'i1';
+    case 'binary': {
+      const { operator, result } = instruction;
+      return isDivision(operator) || operator === 'frem' || (draft.typeOf(result) === 'i1' && !isLogical(operator));
+    }
+    case 'convert':
+      return isFloat(draft.typeOf(instruction.result)) !== isFloat(draft.typeOf(instruction.value));
+    case 'intrinsic':
+      return true;
+    default:
+      return false;
+  }
+}
+
+/** Returns whether it left copies. */
+function expandBlock(build: Expander, block: Block): boolean {
+  const { instructions } = block;
+  const rewritten: Instruction[] = [];
+  let copies = false;
+  for (let index = 0; index < instructions.length; index++) {
+    const instruction = instructions[index];
+    if (!isSuspect(build.draft, instruction) || !expand(build, instruction)) {
+      rewritten.push(instruction);
+      continue;
+    }
+    for (let at = 0; at < build.output.length; at++) {
+      rewritten.push(build.output[at]);
+      copies ||= build.output[at].kind === 'copy';
+    }
+    build.output = [];
+  }
+  block.instructions = rewritten;
+  return copies;
+}
+
 function expand(build: Expander, instruction: Instruction): boolean {
+  build.position = instruction.position;
   switch (instruction.kind) {
     case 'binary':
-      return define(build, instruction, expandBinary);
+      return define(build, instruction.result, expandBinary(build, instruction));
     case 'convert':
-      return define(build, instruction, expandConvert);
-    case 'compare':
-      return define(build, instruction, expandCompare);
+      return define(build, instruction.result, expandConvert(build, instruction));
     case 'intrinsic':
-      build.position = instruction.position;
       return expandIntrinsic(build, instruction);
+    // These three are suspect only on `i1`.
+    case 'compare':
+      return define(build, instruction.result, build.compare(instruction.predicate, instruction.left, instruction.right));
     case 'load':
-      if (build.typeOf(instruction.result) !== 'i1') return false;
-      build.position = instruction.position;
-      build.conclude(instruction.result, build.resize(build.load('i8', instruction.address, instruction.access), 'i1'));
-      return true;
+      return define(build, instruction.result, build.resize(build.load('i8', instruction.address, instruction.access), 'i1'));
     case 'store':
-      if (build.typeOf(instruction.value) !== 'i1') return false;
-      build.position = instruction.position;
       build.store(instruction.address, build.resize(instruction.value, 'i8'), instruction.access);
       return true;
     default:
@@ -64,14 +94,8 @@ function expand(build: Expander, instruction: Instruction): boolean {
   }
 }
 
-function define<Kind extends Binary | Convert | Compare>(
-  build: Expander,
-  instruction: Kind,
-  expansion: (build: Expander, instruction: Kind) => Operand | undefined,
-): boolean {
-  build.position = instruction.position;
-  const value = expansion(build, instruction);
-  if (value !== undefined) build.conclude(instruction.result, value);
+function define(build: Expander, result: LocalId, value: Operand | undefined): boolean {
+  if (value !== undefined) build.conclude(result, value);
   return value !== undefined;
 }
 
@@ -80,12 +104,7 @@ function expandBinary(build: Expander, { operator, left, right, result }: Binary
   if (isDivision(operator)) {
     return isWord(type) && !isIntegerConstant(right) ? undefined : divide(build, operator, left, right);
   }
-  if (operator === 'frem') return callLibm(build, 'fmod', [left, right]);
-  return type === 'i1' && !isLogical(operator) ? build.binary(operator, left, right) : undefined;
-}
-
-function expandCompare(build: Expander, { predicate, left, right }: Compare): Operand | undefined {
-  return build.typeOf(left) === 'i1' ? build.compare(predicate, left, right) : undefined;
+  return operator === 'frem' ? callLibm(build, 'fmod', [left, right]) : build.binary(operator, left, right);
 }
 
 function expandConvert(build: Expander, { conversion, value, result }: Convert): Operand | undefined {

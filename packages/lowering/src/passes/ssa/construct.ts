@@ -9,7 +9,7 @@ import { phiInputsBySource, placePhis } from './place-phis.js';
  * name, and the others are named after it. Where no assignment reaches a use, it reads `undefined`.
  */
 export function constructSsa(draft: Draft, flow: ControlFlow): void {
-  if (!draft.locals.some((local) => local.mutable)) return;
+  if (!draft.contents.mutableLocal) return;
   const { parent, depth } = findDominators(flow);
   placePhis(draft, flow, depth);
 

@@ -1,7 +1,8 @@
-import { replaceOperands, type Instruction, type Load, type Operand, type Store } from '@placement/ir';
+import { replaceOperands, type Instruction, type Load, type Operand, type Store, type Terminator } from '@placement/ir';
 import { isIntegerConstant, unsignedValue } from '../clean/fold.js';
 import type { Draft } from '../draft.js';
 import type { ControlFlow } from '../flow/control-flow.js';
+import { StepReader } from '../step-reader.js';
 import { FrameObject } from './frame-object.js';
 
 /** The fields of a longer copy or fill would only be spilled. */
@@ -40,6 +41,7 @@ export class Escapes {
   readonly objects: FrameObject[] = [];
   private readonly pointers: (Pointer | undefined)[];
   private readonly copies: { to: Pointer; from: Pointer; size: number }[] = [];
+  private readonly reader = new StepReader();
   private escaped = 0;
 
   constructor(
@@ -64,9 +66,14 @@ export class Escapes {
   }
 
   private findObjects(flow: ControlFlow): void {
-    for (const block of flow.order) {
-      for (const instruction of this.draft.blocks[block].instructions) {
-        if (instruction.kind !== 'reserve' || this.draft.locals[instruction.result].mutable) continue;
+    const { blocks, locals, contents } = this.draft;
+    for (let rank = 0, unseen = contents.reserves; unseen > 0 && rank < flow.order.length; rank++) {
+      const { instructions } = blocks[flow.order[rank]];
+      for (let index = 0; index < instructions.length; index++) {
+        const instruction = instructions[index];
+        if (instruction.kind !== 'reserve') continue;
+        unseen--;
+        if (locals[instruction.result].mutable) continue;
         const object = new FrameObject(instruction.result, instruction.size);
         this.objects.push(object);
         this.pointers[instruction.result] = { object, offset: 0 };
@@ -74,20 +81,34 @@ export class Escapes {
     }
   }
 
-  private findAccesses(flow: ControlFlow): void {
+  private findAccesses({ order }: ControlFlow): void {
     const { blocks } = this.draft;
-    for (const block of flow.order) {
-      for (const instruction of blocks[block].instructions) {
-        if (isPlainAccess(instruction)) this.noteAccess(instruction);
-        else if (!this.derivePointer(instruction) && !this.noteBulkAccess(instruction)) {
-          replaceOperands(instruction, this.escape);
-        }
+    // In optimised input each object escapes, and often early.
+    for (let rank = 0; rank < order.length && this.escaped < this.objects.length; rank++) {
+      const { instructions, terminator } = blocks[order[rank]];
+      for (let index = 0; index < instructions.length; index++) {
+        if (this.readsPointer(instructions[index])) this.noteInstruction(instructions[index]);
       }
-      replaceOperands(blocks[block].terminator, this.escape);
-      // In optimised input each object escapes, and often early.
-      if (this.escaped === this.objects.length) return;
+      if (this.readsPointer(terminator)) replaceOperands(terminator, this.escape);
     }
-    for (const block of flow.order) for (const phi of blocks[block].phis) replaceOperands(phi, this.escape);
+    for (let rank = 0; rank < order.length && this.escaped < this.objects.length; rank++) {
+      const { phis } = blocks[order[rank]];
+      for (let index = 0; index < phis.length; index++) replaceOperands(phis[index], this.escape);
+    }
+  }
+
+  private readsPointer(step: Instruction | Terminator): boolean {
+    const { reader } = this;
+    reader.read(step);
+    for (let index = 0; index < reader.useCount; index++) if (this.pointerOf(reader.uses[index])) return true;
+    return false;
+  }
+
+  private noteInstruction(instruction: Instruction): void {
+    if (isPlainAccess(instruction)) this.noteAccess(instruction);
+    else if (!this.derivePointer(instruction) && !this.noteBulkAccess(instruction)) {
+      replaceOperands(instruction, this.escape);
+    }
   }
 
   private readonly escape = (operand: Operand): Operand => {

@@ -19,7 +19,7 @@ interface Field {
 
 export function promoteFrameObjects(draft: Draft, flow: ControlFlow): void {
   // After a second return, memory holds the latest values, while registers would hold older ones.
-  if (!draft.contents.reserve || draft.contents.returnsTwice) return;
+  if (draft.contents.reserves === 0 || draft.contents.returnsTwice) return;
   const escapes = new Escapes(draft, flow);
   const promoted = escapes.objects.filter((object) => object.promotable);
   if (promoted.length === 0) return;
