@@ -10,31 +10,41 @@ const vs = (first: number, last: number): string[] => span(first, last).map((num
  * A general register's id is its number. Three are reserved: x29 is the frame pointer, x30 the link register, and x16
  * belongs to the printer, for far offsets and the insides of a sequence.
  */
-export const machine = new Machine({
-  name: 'aarch64',
-  classes: [
-    {
-      name: 'int',
-      size: 8,
-      registers: xs(0, 30).map((name, dwarf) => ({ name, dwarf })),
-      order: [...xs(8, 15), 'x17', 'x18', ...xs(0, 7), ...xs(19, 28)],
-      calleeSaved: xs(19, 28).map((register) => ({ register, size: 8 })),
-      argumentStaging: xs(0, 7),
-      scratchShared: ['x15', 'x17', 'x18'],
-    },
-    {
-      name: 'float',
-      size: 16,
-      registers: vs(0, 31).map((name, number) => ({ name, dwarf: 64 + number })),
-      order: [...vs(16, 31), ...vs(0, 15)],
-      calleeSaved: vs(8, 15).map((register) => ({ register, size: 8 })),
-      argumentStaging: vs(0, 7),
-      scratchShared: vs(29, 31),
-    },
-  ],
-});
+function describeMachine(): Machine {
+  return new Machine({
+    name: 'aarch64',
+    classes: [
+      {
+        name: 'int',
+        size: 8,
+        registers: xs(0, 30).map((name, dwarf) => ({ name, dwarf })),
+        order: [...xs(8, 15), 'x17', 'x18', ...xs(0, 7), ...xs(19, 28)],
+        calleeSaved: xs(19, 28).map((register) => ({ register, size: 8 })),
+        argumentStaging: xs(0, 7),
+        scratchShared: ['x15', 'x17', 'x18'],
+      },
+      {
+        name: 'float',
+        size: 16,
+        registers: vs(0, 31).map((name, number) => ({ name, dwarf: 64 + number })),
+        order: [...vs(16, 31), ...vs(0, 15)],
+        calleeSaved: vs(8, 15).map((register) => ({ register, size: 8 })),
+        argumentStaging: vs(0, 7),
+        scratchShared: vs(29, 31),
+      },
+    ],
+  });
+}
 
-export const V0: RegisterId = machine.registerNamed('v0');
+let described: Machine | undefined;
+
+/** It is made at its first use, to keep an import cheap. */
+export function getMachine(): Machine {
+  return (described ??= describeMachine());
+}
+
+export const V0: RegisterId = 31;
+export const REGISTER_COUNT = V0 + 32;
 export const FRAME_POINTER: RegisterId = 29;
 export const LINK: RegisterId = 30;
 /** No epilogue touches it, and no argument travels in it. */

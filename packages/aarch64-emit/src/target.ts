@@ -1,5 +1,5 @@
 import { defineTarget, type LoweringOptions, selectFunction, type Target } from '@placement/lowering';
-import { machine, shapeOf } from './machine.js';
+import { getMachine, shapeOf } from './machine.js';
 import { printFunction } from './print/printer.js';
 import { NATIVE_INTRINSICS } from './select/arithmetic-intrinsics.js';
 import { NATIVE_ATOMICS } from './select/atomics.js';
@@ -22,7 +22,7 @@ export const aarch64: Target = defineTarget('aarch64', lowering, (assembly, lowe
   const writer = new Writer(assembly, lowered, shapeOf);
   const selected = selectFunction(writer, new Aarch64Selector(writer));
   return {
-    machine,
+    machine: getMachine(),
     problem: selected.problem,
     print: (allocation, locations) => printFunction(assembly, selected, allocation, locations),
   };

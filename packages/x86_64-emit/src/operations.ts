@@ -13,6 +13,8 @@ export enum Flags {
 /** An instruction of the form `mnemonic source, target`, either of which may be absent. */
 export interface Operation {
   readonly mnemonic: string;
+  /** How its line starts. */
+  readonly head: string;
   readonly sourceWidth: Width;
   readonly targetWidth: Width;
   readonly flags: Flags;
@@ -36,7 +38,7 @@ interface Traits {
 
 function operation(mnemonic: string, targetWidth: Width, traits: Traits = {}): Operation {
   const { flags = Flags.Kept, readsMemory = true, sourceWidth = targetWidth, commuted } = traits;
-  return { mnemonic, sourceWidth, targetWidth, flags, readsMemory, commuted };
+  return { mnemonic, head: `\t${mnemonic} `, sourceWidth, targetWidth, flags, readsMemory, commuted };
 }
 
 function byWidth(make: (width: Width) => Operation): Sized {

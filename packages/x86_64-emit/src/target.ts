@@ -11,19 +11,19 @@ import {
 } from '@placement/lowering';
 import type { LoweredFunction, PrintedTable, SelectedCode, SelectedFunction, Target } from '@placement/lowering';
 import type { Code } from './code.js';
-import { FRAME_POINTER_MACHINE, MACHINE, shapeOf } from './machine.js';
+import { machineFor, shapeOf } from './machine.js';
 import { Frame } from './print/frame.js';
 import { Printer } from './print/printer.js';
-import { createSelector, LOWERING_OPTIONS } from './select/selector.js';
+import { LOWERING_OPTIONS, X86Selector } from './select/selector.js';
 
 /** Position-independent x86-64 with SSE2, under the System V ABI, as GNU assembly for ELF. */
 export const x86_64: Target = defineTarget('x86_64', LOWERING_OPTIONS, select, '@dtpoff');
 
 function select(assembly: ModuleAssembly, lowered: LoweredFunction): SelectedFunction {
   const selection = new Selection<Code>(assembly, lowered, shapeOf);
-  const selected = selectFunction(selection, createSelector(selection));
+  const selected = selectFunction(selection, new X86Selector(selection));
   return {
-    machine: selected.frame.needsFramePointer ? FRAME_POINTER_MACHINE : MACHINE,
+    machine: machineFor(selected.frame.needsFramePointer),
     problem: selected.problem,
     print: (allocation, locations) => print(assembly, selected, allocation, locations),
   };
@@ -39,7 +39,8 @@ function print(
   const printer = new Printer(selected, allocation, frame);
   const trace = selected.variables && new Trace(printer);
   const tables = printBody(assembly, selected, allocation, printer, trace);
-  const printed = { machine: MACHINE, allocation, locations, frame, lines: printer.lines, trace };
+  const machine = machineFor(selected.frame.needsFramePointer);
+  const printed = { machine, allocation, locations, frame, lines: printer.lines, trace };
   const lines = withDebugNotes(assembly, selected, printed);
   return assembly.wrapFunction(selected.definition, lines) + tables.map(printTable).join('');
 }

@@ -12,7 +12,7 @@ import { type Allocation, type FrameObjectId, type Location, type RegisterId } f
 import type { Source } from '@placement/ir';
 import { alignUp, FrameLayout, type SelectedCode } from '@placement/lowering';
 import type { Code } from '../code.js';
-import { FRAME_POINTER, LINK, machine, V0 } from '../machine.js';
+import { FRAME_POINTER, getMachine, LINK, V0 } from '../machine.js';
 import type { Listing } from './listing.js';
 import { spell } from './spelling.js';
 
@@ -38,7 +38,7 @@ export class Frame {
     this.hasRecord = selected.frame.makesCalls || this.isDynamic;
     this.base = this.isDynamic ? 'x29' : 'sp';
     this.localSize = alignUp(this.layout.size, 16);
-    const kept = [...allocation.clobbered].filter((register) => machine.registers[register].savedSize > 0);
+    const kept = [...allocation.clobbered].filter((register) => getMachine().registers[register].savedSize > 0);
     const integers = [...(this.hasRecord ? [FRAME_POINTER, LINK] : []), ...kept.filter((register) => register < V0)];
     let offset = 0;
     for (const ofClass of [integers, kept.filter((register) => register >= V0)]) {
@@ -81,7 +81,7 @@ export class Frame {
     }
     for (const { registers, offset } of this.saved) {
       registers.forEach((register, index) => {
-        listing.add(`.cfi_offset ${machine.registers[register].dwarf}, ${offset + index * 8 - savedSize}`);
+        listing.add(`.cfi_offset ${getMachine().registers[register].dwarf}, ${offset + index * 8 - savedSize}`);
       });
     }
     if (this.hasRecord) {
@@ -104,7 +104,7 @@ export class Frame {
       listing.add(transfer('ld', registers, offset === 0 ? `[sp], #${savedSize}` : `[sp, #${offset}]`));
     }
     if (savedSize > 0) {
-      const numbers = this.saved.flatMap(({ registers }) => registers.map((id) => machine.registers[id].dwarf));
+      const numbers = this.saved.flatMap(({ registers }) => registers.map((id) => getMachine().registers[id].dwarf));
       listing.add('.cfi_def_cfa_offset 0');
       listing.add(`.cfi_restore ${numbers.join(', ')}`);
     }

@@ -18,7 +18,7 @@ import {
   withDebugNotes,
 } from '@placement/lowering';
 import type { Access, Argument, Code, FrameAddress, Register, Sequence, Step, View } from '../code.js';
-import { machine, V0 } from '../machine.js';
+import { getMachine, REGISTER_COUNT, V0 } from '../machine.js';
 import { Frame } from './frame.js';
 import { Listing, type PrintedAccess } from './listing.js';
 import { spell } from './spelling.js';
@@ -35,8 +35,9 @@ export function printFunction(
   const printer = new Printer(selected.problem, allocation, frame, listing);
   const trace = selected.variables && new Trace(listing);
   const tables = printBody(assembly, selected, allocation, printer, trace);
-  const notes = { machine, allocation, locations, frame, trace, earlyWrites: printer.earlyWrites };
-  const lines = withDebugNotes(assembly, selected, { ...notes, lines: listing.finish() });
+  const { earlyWrites } = printer;
+  const notes = { machine: getMachine(), allocation, locations, frame, trace, earlyWrites, lines: listing.finish() };
+  const lines = withDebugNotes(assembly, selected, notes);
   const printed = tables.map(({ label, targets }) => {
     const entries = targets.map((target) => `\t.long ${target}-${label}\n`);
     return `\t.section .rodata\n\t.balign 4\n${label}:\n${entries.join('')}`;
@@ -52,7 +53,7 @@ class Printer implements CodePrinter<Code> {
   /** Where the instruction in hand is a remat, the register that takes the place of its one operand. */
   private rematTarget: RegisterId = NONE;
   /** By register: the access that has it for a base, if nothing has named it since. */
-  private readonly accessesThrough = new Array<PrintedAccess | undefined>(machine.registers.length).fill(undefined);
+  private readonly accessesThrough = new Array<PrintedAccess | undefined>(REGISTER_COUNT).fill(undefined);
 
   constructor(
     private readonly problem: Problem,

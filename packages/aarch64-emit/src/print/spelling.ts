@@ -1,21 +1,17 @@
 import type { RegisterId } from '@placement/contracts';
 import type { View } from '../code.js';
-import { machine, V0 } from '../machine.js';
+import { REGISTER_COUNT, V0 } from '../machine.js';
 
-const names = (prefix: string, suffix = ''): string[] =>
-  machine.registers.map((_, register) => `${prefix}${register < V0 ? register : register - V0}${suffix}`);
+/** By view, from its first use. */
+const NAMES = new Map<View, readonly string[]>();
 
-const NAMES: Record<View, readonly string[]> = {
-  w: names('w'),
-  x: names('x'),
-  b: names('b'),
-  s: names('s'),
-  d: names('d'),
-  q: names('q'),
-  v8: names('v', '.8b'),
-  v16: names('v', '.16b'),
-};
+function namesIn(view: View): readonly string[] {
+  const suffix = view === 'v8' ? '.8b' : view === 'v16' ? '.16b' : '';
+  const names = Array.from({ length: REGISTER_COUNT }, (_, id) => `${view[0]}${id < V0 ? id : id - V0}${suffix}`);
+  NAMES.set(view, names);
+  return names;
+}
 
 export function spell(register: RegisterId, view: View): string {
-  return NAMES[view][register];
+  return (NAMES.get(view) ?? namesIn(view))[register];
 }

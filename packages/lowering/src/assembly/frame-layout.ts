@@ -17,7 +17,8 @@ export class FrameLayout {
   readonly outgoingSize: number;
   private readonly incomingOffsets: readonly number[];
   private readonly objectOffsets: number[];
-  private readonly slotOffsets: number[];
+  /** From the start of the spill area. */
+  private readonly slotOffsets: readonly number[];
 
   constructor(
     { definition, problem, frame, isOptimised }: SelectedCode<unknown>,
@@ -28,18 +29,23 @@ export class FrameLayout {
     this.incomingOffsets = frame.incomingOffsets;
     this.outgoingSize = alignUp(frame.outgoingSize, frame.outgoingAlign);
     const spillArea = allocation.layOutSpillArea();
-    this.slotOffsets = spillArea.offsets.map((offset) => this.outgoingSize + offset);
+    this.slotOffsets = spillArea.offsets;
     this.objectOffsets = frame.incomingOffsets.slice();
+    const locals: FrameObjectId[] = [];
+    let incomingEnd = 0;
+    for (let object = 0; object < sizes.length; object++) {
+      if (this.isIncoming(object)) incomingEnd = Math.max(incomingEnd, this.incomingOffsets[object] + sizes[object]);
+      else locals.push(object);
+    }
+    if (locals.length > 1) locals.sort((a, b) => sizes[a] - sizes[b]);
     // In a debug build, further temporaries must not change an object's distance from the frame's top.
     let end = alignUp(this.outgoingSize + spillArea.size, isOptimised ? 1 : 16);
-    const locals = [...sizes.keys()].filter((object) => !this.isIncoming(object));
-    for (const object of locals.sort((a, b) => sizes[a] - sizes[b])) {
+    for (const object of locals) {
       this.objectOffsets[object] = alignUp(end, aligns[object]);
       end = this.objectOffsets[object] + sizes[object];
     }
     this.size = alignUp(end, 8);
-    const incomingEnds = frame.incomingOffsets.map((at, object) => (this.isIncoming(object) ? at + sizes[object] : 0));
-    const span = this.size + incomingEnds.reduce((a, b) => Math.max(a, b), 0);
+    const span = this.size + incomingEnd;
     if (span <= LARGEST_FRAME) return;
     const reason = `the frame of \`${definition.name}\` takes ${span} bytes, and the limit is ${LARGEST_FRAME}`;
     throw new ModuleError(source, definition.position, `${reason}: put its large objects on the heap`);
@@ -56,6 +62,7 @@ export class FrameLayout {
 
   offsetOfSlot(location: Location, incomingStart: number): number {
     const object = this.allocation.frameObjectOf(slotAt(location));
-    return object === NONE ? this.slotOffsets[slotAt(location)] : this.offsetOfObject(object, incomingStart);
+    if (object !== NONE) return this.offsetOfObject(object, incomingStart);
+    return this.outgoingSize + this.slotOffsets[slotAt(location)];
   }
 }

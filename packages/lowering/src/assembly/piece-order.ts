@@ -18,23 +18,33 @@ export function orderPieces(selected: SelectedCode<unknown>, pieces: Pieces): Pi
 
   const leaders = chooseLeaders(selected, pieces, fixed, floating);
   const isWaiting = new Uint8Array(pieces.count);
-  for (const piece of floating) if (leaders[pieces.successorOf(piece, 0)] !== piece) isWaiting[piece] = 1;
+  for (let index = 0; index < floating.length; index++) {
+    if (leaders[pieces.successorOf(floating[index], 0)] !== floating[index]) isWaiting[floating[index]] = 1;
+  }
   const order: Piece[] = [];
-  for (const block of fixed) {
+  for (let index = 0; index < fixed.length; index++) {
+    const block = fixed[index];
     const first = leaders[block] === NONE ? block : leaders[block];
-    const previous = order.at(-1);
-    if (previous !== undefined && pieces.exitOf(previous) === Exit.Branch) {
-      const successors = [pieces.successorOf(previous, 0), pieces.successorOf(previous, 1)];
-      const follower = successors.includes(first) ? undefined : successors.find((piece) => isWaiting[piece] === 1);
-      if (follower !== undefined) {
-        order.push(follower);
-        isWaiting[follower] = 0;
-      }
+    const follower = index === 0 ? NONE : followerOf(pieces, fixed[index - 1], first, isWaiting);
+    if (follower !== NONE) {
+      order.push(follower);
+      isWaiting[follower] = 0;
     }
     if (first !== block) order.push(first);
     order.push(block);
   }
-  return order.concat(floating.filter((piece) => isWaiting[piece] === 1));
+  for (let index = 0; index < floating.length; index++)
+    if (isWaiting[floating[index]] === 1) order.push(floating[index]);
+  return order;
+}
+
+/** A waiting piece that a branch can fall into, if it can't fall into `next`. Else `NONE`. */
+function followerOf(pieces: Pieces, block: Piece, next: Piece, isWaiting: Uint8Array): Piece {
+  if (pieces.exitOf(block) !== Exit.Branch) return NONE;
+  const one = pieces.successorOf(block, 0);
+  const other = pieces.successorOf(block, 1);
+  if (one === next || other === next) return NONE;
+  return isWaiting[one] === 1 ? one : isWaiting[other] === 1 ? other : NONE;
 }
 
 /** For each block, the floating piece that stands before it, or `NONE`. */
@@ -43,7 +53,8 @@ function chooseLeaders(selected: SelectedCode<unknown>, pieces: Pieces, fixed: P
   for (let index = 1; index < fixed.length; index++) previous[fixed[index]] = fixed[index - 1];
   const leaders = new Int32Array(pieces.count).fill(NONE);
   const gains = new Float64Array(pieces.count);
-  for (const piece of floating) {
+  for (let index = 0; index < floating.length; index++) {
+    const piece = floating[index];
     const target = pieces.successorOf(piece, 0);
     if (previous[target] === NONE) continue;
     const from = previous[target];

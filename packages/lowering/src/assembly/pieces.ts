@@ -8,6 +8,8 @@ export type Piece = number;
 /** The control flow of allocated code, in which jumps lead past the pieces that would only jump on. */
 export class Pieces {
   readonly count: number;
+  /** By instruction of a reachable block: 1 if it has code that isn't dropped. */
+  readonly printed: Uint8Array;
   private readonly problem: Problem;
   /** By piece: how many instructions it prints, beside a plain jump. */
   private readonly sizes: Int32Array;
@@ -22,20 +24,27 @@ export class Pieces {
     this.count = problem.blockCount + problem.edgeCount;
     this.sizes = new Int32Array(this.count);
     this.calls = new Uint8Array(this.count);
+    this.printed = new Uint8Array(problem.instructionCount);
     this.forwards = new Int32Array(this.count).fill(NONE);
-    for (const block of problem.flow.reversePostorder) this.measure(block);
+    const order = problem.flow.reversePostorder;
+    for (let index = 0; index < order.length; index++) this.measure(order[index]);
     // The entry holds the prologue, so it is never passed over.
     this.forwards[0] = 0;
   }
 
   private measure(block: BlockId): void {
-    const { problem, selected } = this;
-    for (let at = problem.firstInstruction(block); at < problem.endInstruction(block); at++) {
-      this.sizes[block] += this.editsIn(this.allocation.gapBefore(at)) + this.editsIn(this.allocation.gapAfter(at));
-      if (selected.codes[at] !== undefined && !this.isDropped(at)) this.sizes[block]++;
+    const { problem, allocation } = this;
+    const { codes } = this.selected;
+    const first = problem.firstInstruction(block);
+    const end = problem.endInstruction(block);
+    let size = allocation.endEdit(allocation.gapAfter(end - 1)) - allocation.firstEdit(allocation.gapBefore(first));
+    for (let at = first; at < end; at++) {
       if (problem.instructionIs(at, InstructionTrait.Call)) this.calls[block] = 1;
+      if (codes[at] === undefined || this.isDropped(at)) continue;
+      this.printed[at] = 1;
+      size++;
     }
-    if (this.keepsJump(block)) this.sizes[block]++;
+    this.sizes[block] += this.keepsJump(block) ? size + 1 : size;
     for (let edge = problem.firstEdge(block); edge < problem.endEdge(block); edge++) {
       const edits = this.editsIn(this.allocation.gapOn(edge));
       if (edits === 0) continue;
@@ -57,7 +66,7 @@ export class Pieces {
   }
 
   /** Whether it defines a value that is rematerialised at each use instead. */
-  isDropped(instruction: InstructionId): boolean {
+  private isDropped(instruction: InstructionId): boolean {
     const { problem } = this;
     const first = problem.firstOperand(instruction);
     if (first === problem.endOperand(instruction) || this.allocation.locationOf(first) !== NOWHERE) return false;
@@ -107,6 +116,7 @@ export class Pieces {
   /** The first block with code that control reaches from this one. In a cycle of empty blocks, one is kept. */
   forward(start: BlockId): Piece {
     const { forwards, problem } = this;
+    if (forwards[start] !== NONE) return forwards[start];
     let block = start;
     while (forwards[block] === NONE) {
       forwards[block] = block;

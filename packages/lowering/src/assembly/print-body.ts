@@ -67,8 +67,9 @@ export function printBody<Code>(
 
 class Walk<Code> {
   private readonly problem: Problem;
-  /** By rematerialisable value: its def. */
-  private readonly definitions: Int32Array;
+  /** By rematerialisable value: its def. Most functions repeat none. */
+  private definitions: Int32Array | undefined = undefined;
+  private readonly labels: (string | undefined)[];
 
   constructor(
     private readonly selected: SelectedCode<Code>,
@@ -78,16 +79,12 @@ class Walk<Code> {
     private readonly labelPrefix: string,
     private readonly trace: Trace | undefined,
   ) {
-    const problem = (this.problem = selected.problem);
-    this.definitions = new Int32Array(problem.valueCount);
-    for (let at = 0; at < problem.instructionCount; at++) {
-      const first = problem.firstOperand(at);
-      if (first < problem.endOperand(at) && problem.isDef(first)) this.definitions[problem.valueOf(first)] = at;
-    }
+    this.problem = selected.problem;
+    this.labels = new Array<string | undefined>(pieces.count);
   }
 
   labelOf(piece: Piece): string {
-    return this.labelPrefix + piece;
+    return (this.labels[piece] ??= this.labelPrefix + piece);
   }
 
   printPiece(first: Piece, next: Piece): void {
@@ -150,22 +147,25 @@ class Walk<Code> {
     const exit = pieces.exitOf(piece);
     const last = problem.terminatorOf(piece);
     for (let at = problem.firstInstruction(piece); at <= last; at++) {
-      this.printEdits(allocation.gapBefore(at), at, at);
+      if (allocation.hasEdits(allocation.gapBefore(at))) this.printEdits(allocation.gapBefore(at), at, at);
       this.trace?.start(allocation.stepOf(at), at);
       const code = this.selected.codes[at];
-      if (code !== undefined && (at < last ? !pieces.isDropped(at) : exit === Exit.Away)) {
+      if (code !== undefined && (at < last ? pieces.printed[at] === 1 : exit === Exit.Away)) {
         this.printer.printInstruction(code, at);
       }
-      if (problem.instructionIs(at, InstructionTrait.Safepoint)) {
-        this.printer.printStackMap(Array.from(allocation.stackMapOf(at), slotLocation));
-      }
-      this.printEdits(allocation.gapAfter(at), at, at + 1);
+      if (problem.instructionIs(at, InstructionTrait.Safepoint)) this.printStackMap(at);
+      if (allocation.hasEdits(allocation.gapAfter(at))) this.printEdits(allocation.gapAfter(at), at, at + 1);
     }
     if (exit === Exit.Jump) this.printEdge(problem.firstEdge(piece));
   }
 
+  private printStackMap(call: InstructionId): void {
+    this.printer.printStackMap(Array.from(this.allocation.stackMapOf(call), slotLocation));
+  }
+
   private printEdge(edge: EdgeId): void {
     const { problem } = this;
+    if (!this.allocation.hasEdits(this.allocation.gapOn(edge))) return;
     this.printEdits(this.allocation.gapOn(edge), problem.terminatorOf(problem.flow.sourceOf(edge)), NONE);
   }
 
@@ -175,10 +175,24 @@ class Walk<Code> {
     for (let edit = allocation.firstEdit(gap); edit < allocation.endEdit(gap); edit++) {
       this.trace?.start(instructionsBefore === NONE ? NONE : instructionsBefore + edit, beside);
       const value = allocation.valueOf(edit);
-      const code =
-        allocation.kindOf(edit) === EditKind.Remat ? this.selected.codes[this.definitions[value]] : undefined;
+      const code = allocation.kindOf(edit) === EditKind.Remat ? this.definitionOf(value) : undefined;
       if (code === undefined) this.printer.printMove(allocation.to(edit), allocation.from(edit), value);
       else this.printer.printRemat(code, allocation.to(edit));
     }
   }
+
+  private definitionOf(value: ValueId): Code | undefined {
+    this.definitions ??= findDefinitions(this.problem);
+    return this.selected.codes[this.definitions[value]];
+  }
+}
+
+/** By value: the last instruction that defines it as its first operand. */
+function findDefinitions(problem: Problem): Int32Array {
+  const definitions = new Int32Array(problem.valueCount);
+  for (let at = 0; at < problem.instructionCount; at++) {
+    const first = problem.firstOperand(at);
+    if (first < problem.endOperand(at) && problem.isDef(first)) definitions[problem.valueOf(first)] = at;
+  }
+  return definitions;
 }

@@ -54,7 +54,8 @@ export class Draft {
     this.locals = definition.locals.slice();
     for (let local = 0; local < this.locals.length; local++) this.noteLocal(this.locals[local]);
     this.blocks = [];
-    for (let id = 0; id < definition.blocks.length; id++) this.blocks.push(copyBlock(definition.blocks[id], this.contents));
+    for (let id = 0; id < definition.blocks.length; id++)
+      this.blocks.push(copyBlock(definition.blocks[id], this.contents));
   }
 
   typeOf(operand: Operand): Type {

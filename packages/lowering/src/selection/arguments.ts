@@ -35,9 +35,9 @@ export function alignUp(size: number, align: number): number {
 
 /** Gives each parameter, or each result, the next register of its class, or else a place on the stack. */
 export function planArguments(passed: readonly Passed[], convention: Convention): ArgumentPlan {
-  const plan = new Planner(convention);
-  while (plan.places.length < passed.length) {
-    const next = plan.places.length;
+  const plan = new Planner(convention, passed.length);
+  while (plan.placed < passed.length) {
+    const next = plan.placed;
     const { passing } = passed[next];
     if (passing.kind === 'stackCopy') plan.placeCopy(passing.size, passing.align);
     else if (passing.kind === 'group') plan.placeGroup(passed.slice(next, next + passing.count), passing.align);
@@ -47,13 +47,19 @@ export function planArguments(passed: readonly Passed[], convention: Convention)
 }
 
 class Planner implements ArgumentPlan {
-  readonly places: ArgumentPlace[] = [];
+  readonly places: ArgumentPlace[];
+  placed = 0;
   integerCount = 0;
   floatCount = 0;
   stackSize = 0;
   stackAlign = 16;
 
-  constructor(private readonly convention: Convention) {}
+  constructor(
+    private readonly convention: Convention,
+    count: number,
+  ) {
+    this.places = new Array<ArgumentPlace>(count);
+  }
 
   placeScalar({ type, passing }: Passed): void {
     const { integer, float, resultAddress } = this.convention;
@@ -62,12 +68,12 @@ class Planner implements ArgumentPlan {
     else if (isFloat(type)) register = this.floatCount < float.length ? float[this.floatCount++] : NONE;
     else register = this.integerCount < integer.length ? integer[this.integerCount++] : NONE;
     if (register === NONE) this.placeCopy(WORD, WORD);
-    else this.places.push({ register, offset: 0 });
+    else this.place(register, 0);
   }
 
   placeCopy(size: number, align: number): void {
     this.alignStack(align);
-    this.places.push({ register: NONE, offset: this.stackSize });
+    this.place(NONE, this.stackSize);
     this.stackSize += alignUp(size, WORD);
   }
 
@@ -85,10 +91,14 @@ class Planner implements ArgumentPlan {
     this.alignStack(align);
     for (const { type } of parts) {
       const offset = alignUp(this.stackSize, bytesOf(type));
-      this.places.push({ register: NONE, offset });
+      this.place(NONE, offset);
       this.stackSize = offset + bytesOf(type);
     }
     this.alignStack(WORD);
+  }
+
+  private place(register: RegisterId, offset: number): void {
+    this.places[this.placed++] = { register, offset };
   }
 
   private alignStack(align: number): void {

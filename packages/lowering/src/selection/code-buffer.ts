@@ -58,7 +58,10 @@ export class CodeBuffer<Code extends MachineInstruction> implements CodeWriter<C
   keepsAnchors = false;
 
   /** `opcodeNames` grows as instructions are written out. */
-  constructor(private readonly opcodeNames: string[], expectedCount = 64) {
+  constructor(
+    private readonly opcodeNames: string[],
+    expectedCount = 64,
+  ) {
     this.instructions = new Int32Array(expectedCount * INSTRUCTION_SIZE);
     this.operands = new Int32Array(2 * expectedCount * OPERAND_SIZE);
   }
@@ -157,7 +160,8 @@ export class CodeBuffer<Code extends MachineInstruction> implements CodeWriter<C
       if (this.keepsAnchors) this.anchors.push(instructions[at + POSITION]);
       const opcode = this.opcodeOf(code === undefined ? sharedMnemonic(traits) : code.mnemonic);
       builder.addInstruction(opcode, traits, instructions[at + MEMORY_LIMIT]);
-      const end = index + 1 < this.codes.length ? instructions[at + INSTRUCTION_SIZE + FIRST_OPERAND] : this.operandsEnd;
+      const end =
+        index + 1 < this.codes.length ? instructions[at + INSTRUCTION_SIZE + FIRST_OPERAND] : this.operandsEnd;
       for (let next = instructions[at + FIRST_OPERAND]; next < end; next += OPERAND_SIZE) {
         if (operands[next + 1] === CLOBBER) builder.addClobber(operands[next + 3]);
         else builder.addOperand(originals[operands[next]], operands[next + 1], operands[next + 2], operands[next + 3]);

@@ -35,7 +35,8 @@ function findSteps({ values }: Phi, uses: Uses, steps: Map<Instruction | Phi, Lo
     const step = uses.definitionOf(value);
     if (step === undefined || !isLocal(value)) continue;
     const stepped = steppedBy(step);
-    if (stepped !== NONE && uses.countOf(stepped) > 1 && uses.definitionOf(stepped)?.kind === 'phi') steps.set(step, value);
+    if (stepped !== NONE && uses.countOf(stepped) > 1 && uses.definitionOf(stepped)?.kind === 'phi')
+      steps.set(step, value);
   }
 }
 

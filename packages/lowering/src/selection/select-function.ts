@@ -149,7 +149,8 @@ class Driver<Code extends MachineInstruction> {
     const { terminator } = this.blocks[block];
     buffer.position = terminator.position;
     const edges = this.edgesOf(terminator);
-    for (let index = 0; index < edges.length; index++) if (!edges[index].hasOwnBlock) this.selectArguments(edges[index]);
+    for (let index = 0; index < edges.length; index++)
+      if (!edges[index].hasOwnBlock) this.selectArguments(edges[index]);
     if (terminator.kind === 'jump') buffer.emit(undefined);
     else this.selector.selectTerminator(terminator);
     const chain = buffer.prependTo(NONE);

@@ -1,7 +1,7 @@
 import type { Allocation, FrameObjectId, Location } from '@placement/contracts';
 import { alignUp, type FrameLayout, type SelectedCode } from '@placement/lowering';
 import { type Code, OUTGOING } from '../code.js';
-import { MACHINE } from '../machine.js';
+import { CALLEE_SAVED_IDS, REGISTERS } from '../machine.js';
 
 /** A function that calls nothing may use this many bytes below the stack pointer. */
 const RED_ZONE = 128;
@@ -28,9 +28,11 @@ export class Frame {
     allocation: Allocation,
     private readonly layout: FrameLayout,
   ) {
-    const clobbered = Array.from(allocation.clobbered, (register) => MACHINE.registers[register]);
-    this.saved = clobbered.filter(({ savedSize }) => savedSize > 0).map(({ name }) => `%${name}`);
-    if (frame.needsFramePointer) this.saved.unshift('%rbp');
+    const { clobbered } = allocation;
+    this.saved = frame.needsFramePointer ? ['%rbp'] : [];
+    for (let index = 0; index < clobbered.length; index++) {
+      if (CALLEE_SAVED_IDS.includes(clobbered[index])) this.saved.push(`%${REGISTERS[clobbered[index]]}`);
+    }
     const pushed = 8 * (this.saved.length + 1);
     const size = frame.makesCalls || layout.size > 0 ? alignUp(pushed + layout.size, 16) - pushed : 0;
     this.adjustment = frame.makesCalls || frame.needsFramePointer || size > RED_ZONE ? size : 0;

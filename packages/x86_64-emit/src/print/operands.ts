@@ -1,7 +1,7 @@
-import { isSlot, type Location, NONE, type RegisterId } from '@placement/contracts';
+import { type Allocation, isSlot, type Location, NONE, type RegisterId, slotAt } from '@placement/contracts';
 import { withOffset } from '@placement/lowering';
 import type { Argument, Memory, OperandNames } from '../code.js';
-import { FLOAT_REGISTERS, INTEGER_REGISTERS } from '../machine.js';
+import { REGISTERS, XMM0 } from '../machine.js';
 import type { Width } from '../operations.js';
 import type { Frame } from './frame.js';
 
@@ -13,7 +13,7 @@ function narrowNameOf(name: string, width: Width): string {
 }
 
 function namesAt(width: Width): string[] {
-  return [...INTEGER_REGISTERS.map((name) => narrowNameOf(name, width)), ...FLOAT_REGISTERS].map((name) => `%${name}`);
+  return REGISTERS.map((name, register) => `%${register < XMM0 ? narrowNameOf(name, width) : name}`);
 }
 
 const REGISTER_NAMES: Readonly<Record<Width, readonly string[]>> = {
@@ -23,18 +23,25 @@ const REGISTER_NAMES: Readonly<Record<Width, readonly string[]>> = {
   8: namesAt(8),
 };
 
+const INDIRECT = REGISTER_NAMES[8].map((name) => `(${name})`);
+
 /** Spells locations, and the arguments of the instruction in hand, in AT&T syntax. */
 export class Operands implements OperandNames {
   readonly outgoingSize: number;
   readonly outgoingAlign: number;
+  private readonly locations: Int32Array;
+  /** By slot, once it has been spelt. */
+  private readonly slotNames: (string | undefined)[];
   private first = 0;
   /** Set while a def is printed into a register that the Allocation doesn't list for it. */
   private only: RegisterId = NONE;
 
   constructor(
-    private readonly locations: Int32Array,
+    allocation: Allocation,
     private readonly frame: Frame,
   ) {
+    this.locations = allocation.columns.operandLocation;
+    this.slotNames = new Array<string | undefined>(allocation.slotCount);
     this.outgoingSize = frame.outgoingSize;
     this.outgoingAlign = frame.outgoingAlign;
   }
@@ -53,9 +60,11 @@ export class Operands implements OperandNames {
   }
 
   nameOf(location: Location, width: Width = 8): string {
-    return isSlot(location)
-      ? `${this.frame.offsetOfSlot(location)}(${this.frame.base})`
-      : REGISTER_NAMES[width][location];
+    return isSlot(location) ? this.nameOfSlot(location) : REGISTER_NAMES[width][location];
+  }
+
+  private nameOfSlot(slot: Location): string {
+    return (this.slotNames[slotAt(slot)] ??= `${this.frame.offsetOfSlot(slot)}(${this.frame.base})`);
   }
 
   at(position: number, width: Width = 8): string {
@@ -67,7 +76,13 @@ export class Operands implements OperandNames {
     return argument.kind === 'immediate' ? `$${argument.value}` : this.memory(argument, position);
   }
 
-  private memory({ base, object, label, index, scale, offset }: Memory, position: number): string {
+  private memory(memory: Memory, position: number): string {
+    if (memory.base === NONE || memory.index !== NONE) return this.anyMemory(memory, position);
+    const indirect = INDIRECT[this.locationAt(position)];
+    return memory.offset === 0 ? indirect : memory.offset + indirect;
+  }
+
+  private anyMemory({ base, object, label, index, scale, offset }: Memory, position: number): string {
     if (label !== '') return `${withOffset(label, offset)}(%rip)`;
     let start = '';
     if (base !== NONE) {

@@ -1,15 +1,16 @@
 import { type Allocation, type InstructionId, isSlot, type Location, NONE } from '@placement/contracts';
 import type { Problem, RegisterId, ValueId } from '@placement/contracts';
 import { type CodePrinter, type SelectedCode, stackMapEntry } from '@placement/lowering';
-import type { Code, FlagsKey, Plain, Repeatable, Sum, Transfer } from '../code.js';
-import { negate } from '../conditions.js';
+import type { Code, FlagsKey, Plain, Repeatable, Sequence, Sum, Transfer } from '../code.js';
+import { byCondition, negate } from '../conditions.js';
 import { XMM0 } from '../machine.js';
-import { ADD, CMP, Flags, LEA, MOV, TEST } from '../operations.js';
+import { ADD, CMP, Flags, LEA, MOV, TEST, XOR } from '../operations.js';
 import type { Frame } from './frame.js';
 import { Operands } from './operands.js';
 
 /** How far ahead the printer looks to learn that nothing will read the flags. */
 const LOOKAHEAD = 8;
+const JUMPS = byCondition((condition) => `\tj${condition} `);
 const FLOAT_MOVES: Readonly<Record<number, string>> = { 4: 'movss', 8: 'movsd', 16: 'movups' };
 
 /** Makes the last choices, those that depend on the registers: `add` or `lea`, `xor` or `mov`, a test or none. */
@@ -27,7 +28,7 @@ export class Printer implements CodePrinter<Code> {
     private readonly frame: Frame,
   ) {
     this.problem = selected.problem;
-    this.operands = new Operands(allocation.columns.operandLocation, frame);
+    this.operands = new Operands(allocation, frame);
     this.lines = frame.prologue();
   }
 
@@ -48,15 +49,15 @@ export class Printer implements CodePrinter<Code> {
     const condition = when ? code.condition : negate(code.condition);
     if (condition === 'equalAndOrdered') this.lines.push('\tjp 1f', `\tje ${label}`, '1:');
     else if (condition === 'unequalOrUnordered') this.lines.push(`\tjne ${label}`, `\tjp ${label}`);
-    else this.lines.push(`\tj${condition} ${label}`);
+    else this.lines.push(JUMPS[condition] + label);
   }
 
   printMove(to: Location, from: Location, value: ValueId): void {
-    let mnemonic = 'movq';
+    let { head } = MOV[8];
     if (to >= XMM0 || from >= XMM0) {
-      mnemonic = isSlot(to) || isSlot(from) ? FLOAT_MOVES[this.problem.sizeOf(value)] : 'movaps';
+      head = `\t${isSlot(to) || isSlot(from) ? FLOAT_MOVES[this.problem.sizeOf(value)] : 'movaps'} `;
     }
-    this.lines.push(`\t${mnemonic} ${this.operands.nameOf(from)},${this.operands.nameOf(to)}`);
+    this.printLine(head, this.operands.nameOf(from), this.operands.nameOf(to));
   }
 
   printRemat(code: Code, to: RegisterId): void {
@@ -82,10 +83,17 @@ export class Printer implements CodePrinter<Code> {
       case 'transfer':
         return this.printTransfer(code);
       case 'sequence':
-        if (code.flags === Flags.Written) this.flagsKey = NONE;
-        for (const line of code.expand(this.operands)) this.lines.push(`\t${line}`);
-        return;
+        return this.printSequence(code);
     }
+  }
+
+  private printSequence({ flags, expand }: Sequence): void {
+    if (flags === Flags.Written) this.flagsKey = NONE;
+    for (const line of expand(this.operands)) this.lines.push(`\t${line}`);
+  }
+
+  private printLine(head: string, source: string, target: string): void {
+    this.lines.push(head + source + ',' + target);
   }
 
   private printInto(code: Repeatable, register: RegisterId, areFlagsDead: boolean): void {
@@ -102,39 +110,34 @@ export class Printer implements CodePrinter<Code> {
       if (flagsKey !== NONE && flagsKey === this.flagsKey) return;
       this.flagsKey = flagsKey;
     }
-    const mnemonic = (isSwapped && operation.commuted) || operation.mnemonic;
+    const head = isSwapped && operation.commuted !== undefined ? `\t${operation.commuted} ` : operation.head;
     const target = operands.argument(code.target, code.targetAt, operation.targetWidth);
-    if (source === undefined) this.lines.push(`\t${mnemonic} ${target}`);
-    else if (this.comparesRegisterWithZero(code))
-      this.lines.push(`\t${TEST[operation.targetWidth].mnemonic} ${target},${target}`);
-    else this.lines.push(`\t${mnemonic} ${operands.argument(source, code.sourceAt, operation.sourceWidth)},${target}`);
+    if (source === undefined) this.lines.push(head + target);
+    else if (this.comparesRegisterWithZero(code)) this.printLine(TEST[operation.targetWidth].head, target, target);
+    else this.printLine(head, operands.argument(source, code.sourceAt, operation.sourceWidth), target);
   }
 
   private comparesRegisterWithZero({ operation, source, target, targetAt }: Plain): boolean {
-    if (typeof source !== 'object' || source.kind !== 'immediate' || source.value !== 0) return false;
-    return (
-      operation === CMP[operation.targetWidth] &&
-      typeof target === 'number' &&
-      !isSlot(this.operands.locationAt(targetAt))
-    );
+    if (typeof target !== 'number' || operation !== CMP[operation.targetWidth]) return false;
+    const isZero = typeof source === 'object' && source.kind === 'immediate' && source.value === 0;
+    return isZero && !isSlot(this.operands.locationAt(targetAt));
   }
 
   private printSum({ width, addend, flagsKey }: Sum): void {
-    const { operands, lines } = this;
+    const { operands } = this;
     const result = operands.locationAt(0);
     const target = operands.at(0, width);
     let source: string;
     if (result === operands.locationAt(1)) {
       source = addend === undefined ? operands.at(2, width) : `$${addend}`;
     } else if (addend === undefined && (result === operands.locationAt(2) || isSlot(operands.locationAt(2)))) {
-      if (result !== operands.locationAt(2)) lines.push(`\t${MOV[width].mnemonic} ${operands.at(2)},${target}`);
+      if (result !== operands.locationAt(2)) this.printLine(MOV[width].head, operands.at(2), target);
       source = operands.at(1, width);
     } else {
       const sum = addend === undefined ? `(${operands.at(1)},${operands.at(2)})` : `${addend}(${operands.at(1)})`;
-      lines.push(`\t${LEA[width].mnemonic} ${sum},${target}`);
-      return;
+      return this.printLine(LEA[width].head, sum, target);
     }
-    lines.push(`\t${ADD[width].mnemonic} ${source},${target}`);
+    this.printLine(ADD[width].head, source, target);
     this.flagsKey = flagsKey;
   }
 
@@ -143,11 +146,11 @@ export class Printer implements CodePrinter<Code> {
     const isShort = bits >= 0n && bits <= 0xffff_ffffn && !isSlot(operands.locationAt(0));
     const target = operands.at(0, isShort ? 4 : 8);
     if (isShort && bits === 0n && areFlagsDead) {
-      this.lines.push(`\txorl ${target},${target}`);
+      this.printLine(XOR[4].head, target, target);
       this.flagsKey = NONE;
     } else {
       // The assembler picks `movabsq` where it must.
-      this.lines.push(`\t${isShort ? 'movl' : 'movq'} $${bits},${target}`);
+      this.printLine(MOV[isShort ? 4 : 8].head, `$${bits}`, target);
     }
   }
 
@@ -170,7 +173,7 @@ export class Printer implements CodePrinter<Code> {
     let exit = `\t${mnemonic}`;
     if (callee !== undefined)
       exit += typeof callee === 'string' ? ` ${callee}` : ` *${this.operands.argument(callee, 0)}`;
-    for (const { code, register } of constants) this.printInto(code, register, true);
+    for (let at = 0; at < constants.length; at++) this.printInto(constants[at].code, constants[at].register, true);
     this.lines.push(mnemonic === 'call' ? exit : this.frame.epilogue(exit));
     this.flagsKey = NONE;
   }

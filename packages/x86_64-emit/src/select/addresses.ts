@@ -1,6 +1,6 @@
 /** Folds `address` instructions, and the arithmetic on their indices, into `offset(base, index, scale)`. */
 import { NONE, type ValueId } from '@placement/contracts';
-import { type Address, integer, isLocal, type Operand } from '@placement/ir';
+import { type Address, integer, isLocal, type Operand, symbolAddress } from '@placement/ir';
 import { immediate, type Memory, memoryAtBase, memoryInFrame } from '../code.js';
 import { ADD, IMUL, LEA, SHL } from '../operations.js';
 import { fitsImmediate, NEAR, registerOf, smallIntegerOf, staticMemoryOf } from './constants.js';
@@ -54,7 +54,7 @@ function foldAddress(
   }
   if (!isLocal(base) && base.kind === 'symbol' && Math.abs(base.offset) < NEAR) {
     offset += base.offset;
-    base = { ...base, offset: 0 };
+    base = symbolAddress(base.symbol);
   }
   const start = registerOf(context, base);
   return index === undefined ? memoryAtBase(start, offset) : indexed(context, start, index, scale, offset);

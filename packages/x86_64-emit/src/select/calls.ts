@@ -35,14 +35,17 @@ class Cargo {
   }
 
   addUses(): void {
-    for (const { value, register } of this.values) this.context.code.use(value, Constraint.Fixed, register);
+    const { values, context } = this;
+    for (let at = 0; at < values.length; at++)
+      context.code.use(values[at].value, Constraint.Fixed, values[at].register);
   }
 }
 
 function widenedConstantOf(operand: Operand, passed: Passed | undefined): Operand | undefined {
   const value = integerOf(operand);
+  if (value === undefined) return undefined;
   const isSigned = passed?.passing.kind === 'extended' && passed.passing.signed && widthOf(passed.type) < 4;
-  return value !== undefined && isSigned ? integer('i32', value) : undefined;
+  return isSigned ? integer('i32', value) : undefined;
 }
 
 function passedValueOf(context: Context, operand: Operand, passed: Passed | undefined): ValueId {
@@ -90,19 +93,19 @@ function transfer(
   return { form: 'transfer', mnemonic, callee, constants: cargo.constants, returnsTwice };
 }
 
-function resultRegistersOf(context: Context, results: readonly Passed[]): RegisterId[] {
+function placeResults(context: Context, results: readonly Passed[]): ArgumentPlan['places'] {
   const plan = planArguments(results, RESULTS);
   if (plan.stackSize > 0) {
     const limit = `${RESULTS.integer.length} integers and ${RESULTS.float.length} floats`;
     throw context.refusal(`x86_64 returns at most ${limit}: return the others through memory`);
   }
-  return plan.places.map(({ register }) => register);
+  return plan.places;
 }
 
 export function selectCall(context: Context, call: Call): void {
   const { code, frame } = context;
   const plan = planArguments(call.signature.parameters, ARGUMENTS);
-  const resultRegisters = resultRegistersOf(context, call.signature.results);
+  const resultPlaces = placeResults(context, call.signature.results);
   frame.noteCall(plan.stackSize, plan.stackAlign);
   // Only a frame pointer finds the frame again once the stack pointer has been rounded down.
   if (plan.stackAlign > 16) frame.needsFramePointer = true;
@@ -113,9 +116,10 @@ export function selectCall(context: Context, call: Call): void {
   code.emit(transfer('call', label ?? pointer, cargo, call.returnsTwice), CALL_TRAITS);
   read(code, pointer, true);
   cargo.addUses();
-  call.results.forEach((result, index) => {
-    if (context.isNeeded(result)) code.def(context.valueOf(result), Constraint.Fixed, resultRegisters[index]);
-  });
+  for (let index = 0; index < call.results.length; index++) {
+    const result = call.results[index];
+    if (context.isNeeded(result)) code.def(context.valueOf(result), Constraint.Fixed, resultPlaces[index].register);
+  }
 }
 
 export function selectTailCall(context: Context, call: Call): boolean {
@@ -134,7 +138,7 @@ export function selectTailCall(context: Context, call: Call): boolean {
 export function selectReturn(context: Context, { values }: Return): void {
   const { signature, parameters } = context.definition;
   const cargo = new Cargo(context, true);
-  resultRegistersOf(context, signature.results).forEach((register, index) => {
+  placeResults(context, signature.results).forEach(({ register }, index) => {
     cargo.add(values[index], signature.results[index], register);
   });
   const resultAddress = signature.parameters.findIndex(({ passing }) => passing.kind === 'resultAddress');

@@ -3,12 +3,13 @@
  * and the printer drops the repeats whose flags are still there.
  */
 import { NONE } from '@placement/contracts';
-import { type Binary, bitsOf, type Compare, isFloat, isLocal, type Operand } from '@placement/ir';
+import { bitsOf, type Compare, isFloat, isLocal, type Operand } from '@placement/ir';
 import type { FloatPredicate, FloatType, IntegerPredicate } from '@placement/ir';
 import { integerOf } from '@placement/lowering';
 import { type FlagsKey, immediate, isMemory } from '../code.js';
 import { type BranchCondition, type Condition, negate, OPPOSITE } from '../conditions.js';
 import { BT, CMP, FLOAT_COMPARE, FLOAT_EQUAL_MASK, FLOAT_UNEQUAL_MASK, SET, TEST, TRANSFER } from '../operations.js';
+import type { Width } from '../operations.js';
 import { registerOf, smallIntegerOf } from './constants.js';
 import { comparing, type Context, define, describing, perform, plain, read, update, widthOf } from './forms.js';
 import { countOf } from './shifts.js';
@@ -57,11 +58,11 @@ function negatedInputOf(context: Context, operand: Operand): Operand | undefined
 }
 
 export function selectBranchCondition(context: Context, operand: Operand): BranchCondition {
+  const compare = context.definitionOf(operand);
+  if (compare?.kind === 'compare') return emitCompare(context, compare);
   const negated = negatedInputOf(context, operand);
-  const definition = context.definitionOf(negated ?? operand);
-  if (definition?.kind !== 'compare' || !isCompound(definition)) return selectCondition(context, operand);
-  const condition = emitCompare(context, definition);
-  return negated === undefined ? condition : negate(condition);
+  const definition = negated === undefined ? undefined : context.definitionOf(negated);
+  return definition?.kind === 'compare' ? negate(emitCompare(context, definition)) : selectCondition(context, operand);
 }
 
 export function selectCondition(context: Context, operand: Operand): Condition {
@@ -80,9 +81,15 @@ function emitCondition(context: Context, operand: Operand): Condition {
 }
 
 function emitCompare(context: Context, compare: Compare): BranchCondition {
-  const { predicate, left, right, result } = compare;
-  const type = context.typeOf(left);
-  if (!isFloat(type)) return emitIntegerCompare(context, compare, predicate as IntegerPredicate);
+  const type = context.typeOf(compare.left);
+  return isFloat(type) ? emitFloatCompare(context, compare, type) : emitIntegerCompare(context, compare, widthOf(type));
+}
+
+function emitFloatCompare(
+  context: Context,
+  { predicate, left, right, result }: Compare,
+  type: FloatType,
+): BranchCondition {
   const { condition, swaps } = FLOAT_CONDITIONS[predicate as FloatPredicate];
   const first = registerOf(context, swaps ? right : left);
   const second = placeOf(context, swaps ? left : right, widthOf(type));
@@ -92,18 +99,17 @@ function emitCompare(context: Context, compare: Compare): BranchCondition {
   return condition;
 }
 
-function emitIntegerCompare(context: Context, compare: Compare, predicate: IntegerPredicate): Condition {
+function emitIntegerCompare(context: Context, compare: Compare, width: Width): Condition {
   const swaps = integerOf(compare.left) !== undefined;
   const left = swaps ? compare.right : compare.left;
   const right = swaps ? compare.left : compare.right;
-  const condition = INTEGER_CONDITIONS[predicate][swaps ? 1 : 0];
-  const width = widthOf(context.typeOf(left));
+  const condition = INTEGER_CONDITIONS[compare.predicate as IntegerPredicate][swaps ? 1 : 0];
   const constant = smallIntegerOf(right);
   const flagsKey = comparing(compare.result);
   if (constant === 0 && (condition === 'e' || condition === 'ne'))
-    return emitZeroTest(context, left, condition, flagsKey);
-  if (constant === 0 && condition === 'l') return emitZeroTest(context, left, 's', flagsKey);
-  if (constant === -1 && condition === 'g') return emitZeroTest(context, left, 'ns', flagsKey);
+    return emitZeroTest(context, left, width, condition, flagsKey);
+  if (constant === 0 && condition === 'l') return emitZeroTest(context, left, width, 's', flagsKey);
+  if (constant === -1 && condition === 'g') return emitZeroTest(context, left, width, 'ns', flagsKey);
 
   const readsRight = constant === undefined && (integerOf(right) !== undefined || isFoldable(context, right, width));
   const target = readsRight ? registerOf(context, left) : placeOf(context, left, width);
@@ -113,8 +119,13 @@ function emitIntegerCompare(context: Context, compare: Compare, predicate: Integ
 }
 
 /** For the conditions that read the zero or the sign flag alone, which arithmetic sets too. */
-function emitZeroTest(context: Context, operand: Operand, condition: Condition, flagsKey: FlagsKey): Condition {
-  const width = widthOf(context.typeOf(operand));
+function emitZeroTest(
+  context: Context,
+  operand: Operand,
+  width: Width,
+  condition: Condition,
+  flagsKey: FlagsKey,
+): Condition {
   const and = context.soleDefinitionOf(operand);
   if (and?.kind !== 'binary' || and.operator !== 'and') {
     const key = isLocal(operand) ? describing(operand) : NONE;
@@ -122,7 +133,8 @@ function emitZeroTest(context: Context, operand: Operand, condition: Condition, 
     return condition;
   }
   const isEquality = condition === 'e' || condition === 'ne';
-  if (isEquality && emitBitTest(context, and)) return condition === 'e' ? 'ae' : 'b';
+  if (isEquality && (emitBitTest(context, and.left, and.right) || emitBitTest(context, and.right, and.left)))
+    return condition === 'e' ? 'ae' : 'b';
   const isPooled = integerOf(and.right) !== undefined && smallIntegerOf(and.right) === undefined;
   const readsRight = isPooled || isFoldable(context, and.right, width);
   const target = placeOf(context, readsRight ? and.right : and.left, width);
@@ -131,22 +143,15 @@ function emitZeroTest(context: Context, operand: Operand, condition: Condition, 
 }
 
 /** Puts the bit in the carry flag, for `value & (1 << index)` and `(value >> index) & 1`. */
-function emitBitTest(context: Context, { left, right }: Binary): boolean {
-  const bits = bitsOf(context.typeOf(left));
-  if (bits < 32) return false;
+function emitBitTest(context: Context, shifted: Operand, other: Operand): boolean {
+  const shift = context.soleDefinitionOf(shifted);
+  if (shift?.kind !== 'binary' || !isLocal(shift.right)) return false;
+  const bits = bitsOf(context.typeOf(shifted));
+  const isMask = shift.operator === 'shl' && integerOf(shift.left) === 1n;
+  if (bits < 32 || !(isMask || (shift.operator === 'lshr' && integerOf(other) === 1n))) return false;
   const width = bits === 32 ? 4 : 8;
-  for (const [shifted, other] of [
-    [left, right],
-    [right, left],
-  ]) {
-    const shift = context.soleDefinitionOf(shifted);
-    if (shift?.kind !== 'binary' || !isLocal(shift.right)) continue;
-    const isMask = shift.operator === 'shl' && integerOf(shift.left) === 1n;
-    if (!isMask && !(shift.operator === 'lshr' && integerOf(other) === 1n)) continue;
-    perform(context, BT[width], countOf(context, shift.right, width), registerOf(context, isMask ? other : shift.left));
-    return true;
-  }
-  return false;
+  perform(context, BT[width], countOf(context, shift.right, width), registerOf(context, isMask ? other : shift.left));
+  return true;
 }
 
 /** A compare whose result is needed as a value. */

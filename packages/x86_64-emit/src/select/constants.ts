@@ -1,5 +1,6 @@
 import { Constraint, NONE, type ValueId } from '@placement/contracts';
-import { bitsOf, type Constant, isFloat, isLocal, type Operand, type SymbolAddress } from '@placement/ir';
+import { bitsOf, isFloat, isLocal, symbolAddress } from '@placement/ir';
+import type { Constant, LocalId, Operand, SymbolAddress } from '@placement/ir';
 import { integerOf } from '@placement/lowering';
 import {
   type LoadConstant,
@@ -22,7 +23,8 @@ export function fitsImmediate(value: bigint): boolean {
 /** The operand as a number, if it is an integer that an instruction can hold. */
 export function smallIntegerOf(operand: Operand): number | undefined {
   const value = integerOf(operand);
-  return value !== undefined && fitsImmediate(value) ? Number(value) : undefined;
+  if (value === 0n) return 0;
+  return value !== undefined && fitsImmediate(value) ? Number(value) | 0 : undefined;
 }
 
 export function loadConstant(bits: bigint): LoadConstant {
@@ -36,20 +38,25 @@ export function pooled({ assembly }: Context, bits: bigint, size: 4 | 8 | 16): M
 /** What the pointer points to, if no register is needed to reach it: a nearby symbol, or a place in the frame. */
 export function staticMemoryOf(context: Context, pointer: Operand, offset = 0): Memory | undefined {
   if (Math.abs(offset) >= NEAR) return undefined;
-  if (!isLocal(pointer)) {
-    if (pointer.kind === 'blockAddress') return memoryAtLabel(context.assembly.expressionOf(pointer), offset);
-    if (pointer.kind !== 'symbol' || Math.abs(pointer.offset) >= NEAR) return undefined;
-    if (context.assembly.isIndirect(pointer.symbol)) return undefined;
-    return memoryAtLabel(context.assembly.labelOf(pointer.symbol), pointer.offset + offset);
-  }
+  if (!isLocal(pointer)) return labelledMemoryOf(context, pointer, offset);
   const definition = context.definitionOf(pointer);
+  if (definition?.kind !== 'address') return frameMemoryOf(context, pointer, offset);
   // One step is enough: lowering merges chains of offsets.
-  const isOffset = definition?.kind === 'address' && definition.index === undefined;
-  const root = isOffset ? definition.base : pointer;
-  const total = isOffset ? offset + definition.offset : offset;
-  if (!isLocal(root)) return staticMemoryOf(context, root, total);
+  const { base, index, offset: step } = definition;
+  if (index !== undefined) return undefined;
+  return isLocal(base) ? frameMemoryOf(context, base, offset + step) : staticMemoryOf(context, base, offset + step);
+}
+
+function labelledMemoryOf({ assembly }: Context, pointer: Constant, offset: number): Memory | undefined {
+  if (pointer.kind === 'blockAddress') return memoryAtLabel(assembly.expressionOf(pointer), offset);
+  if (pointer.kind !== 'symbol' || Math.abs(pointer.offset) >= NEAR) return undefined;
+  if (assembly.isIndirect(pointer.symbol)) return undefined;
+  return memoryAtLabel(assembly.labelOf(pointer.symbol), pointer.offset + offset);
+}
+
+function frameMemoryOf(context: Context, root: LocalId, offset: number): Memory | undefined {
   const object = context.frameObjectOf(root);
-  return object === NONE || Math.abs(total) >= NEAR ? undefined : memoryInFrame(object, total);
+  return object === NONE || Math.abs(offset) >= NEAR ? undefined : memoryInFrame(object, offset);
 }
 
 export function addressOf(memory: Memory): Repeatable {
@@ -103,18 +110,22 @@ export function selectConstant(context: Context, value: ValueId, constant: Const
 }
 
 function farMemoryOf(context: Context, address: SymbolAddress): Memory {
-  const base = registerOf(context, { ...address, offset: 0 });
+  const base = registerOf(context, symbolAddress(address.symbol));
   if (fitsImmediate(BigInt(address.offset))) return memoryAtBase(base, address.offset);
   return memoryAtBase(base, 0, materialise(context, loadConstant(BigInt(address.offset)), 'i64'));
 }
 
 /** A value that holds the operand. */
 export function registerOf(context: Context, operand: Operand): ValueId {
-  if (isLocal(operand) && context.typeOf(operand) !== 'ptr') return context.valueOf(operand);
-  const code = repeatableOf(context, operand);
-  if (code !== undefined) return materialise(context, code, context.typeOf(operand));
-  if (isLocal(operand)) return context.valueOf(operand);
-  const value = context.temporary(operand.type);
-  selectConstant(context, value, operand);
+  if (!isLocal(operand)) return registerOfConstant(context, operand);
+  const memory = context.typeOf(operand) === 'ptr' ? staticMemoryOf(context, operand) : undefined;
+  return memory === undefined ? context.valueOf(operand) : materialise(context, addressOf(memory), 'ptr');
+}
+
+function registerOfConstant(context: Context, constant: Constant): ValueId {
+  const code = repeatableOf(context, constant);
+  if (code !== undefined) return materialise(context, code, constant.type);
+  const value = context.temporary(constant.type);
+  selectConstant(context, value, constant);
   return value;
 }

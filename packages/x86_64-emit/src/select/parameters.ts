@@ -3,7 +3,7 @@ import { type FrameObjectId, NONE } from '@placement/contracts';
 import { integer, type Intrinsic } from '@placement/ir';
 import { type ArgumentPlan, planArguments, Incoming } from '@placement/lowering';
 import { type Code, displaced, memoryInFrame, type OperandNames } from '../code.js';
-import { ARGUMENTS, MACHINE } from '../machine.js';
+import { ARGUMENTS, REGISTERS } from '../machine.js';
 import { LEA, MOV } from '../operations.js';
 import { memoryAt } from './addresses.js';
 import { emitCopy } from './block-memory.js';
@@ -39,7 +39,7 @@ export class Parameters {
   private saveRegisters(names: OperandNames): string[] {
     if (this.saveArea === NONE) return [];
     const save = (mnemonic: string, register: number, offset: number): string =>
-      `${mnemonic} %${MACHINE.registers[register].name},${names.argument(memoryInFrame(this.saveArea, offset), 0)}`;
+      `${mnemonic} %${REGISTERS[register]},${names.argument(memoryInFrame(this.saveArea, offset), 0)}`;
     const integers = ARGUMENTS.integer.map((register, index) => save('movq', register, index * 8));
     const floats = ARGUMENTS.float.map((register, index) => save('movaps', register, FLOAT_SAVES_START + index * 16));
     return [

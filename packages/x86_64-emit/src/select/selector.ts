@@ -1,6 +1,6 @@
 /** Sends each instruction of the legal form to the file that selects it. */
-import { Constraint } from '@placement/contracts';
-import type { Binary, Instruction, Intrinsic, IntrinsicName } from '@placement/ir';
+import { Constraint, type ValueId } from '@placement/contracts';
+import type { Binary, Call, Constant, Instruction, Intrinsic, IntrinsicName, Jump, Terminator } from '@placement/ir';
 import type { LoweringOptions, Selector } from '@placement/lowering';
 import { FLOAT_ADD, FLOAT_DIV, FLOAT_MUL, FLOAT_SUB } from '../operations.js';
 import {
@@ -122,49 +122,63 @@ function selectOpaque(context: Context, { results: [result], arguments: [input] 
     .use(value);
 }
 
-export function createSelector(context: Context): Selector {
-  const parameters = new Parameters(context);
-  return {
-    selectEntry: () => parameters.selectEntry(),
-    selectInstruction: (instruction) => selectInstruction(context, parameters, instruction),
-    selectTerminator: (terminator) => selectTerminator(context, terminator),
-    selectTailCall: (call) => selectTailCall(context, call),
-    selectConstant: (value, constant) => selectConstant(context, value, constant),
-  };
-}
+export class X86Selector implements Selector {
+  private readonly parameters: Parameters;
 
-function selectInstruction(context: Context, parameters: Parameters, instruction: Instruction): void {
-  switch (instruction.kind) {
-    case 'load':
-      return selectLoad(context, instruction);
-    case 'store':
-      return selectStore(context, instruction);
-    case 'call':
-      return selectCall(context, instruction);
-    case 'binary':
-      return BINARIES[instruction.operator](context, instruction);
-    case 'convert':
-      return selectConvert(context, instruction);
-    case 'address':
-      return selectAddress(context, instruction);
-    case 'compare':
-      return selectCompare(context, instruction);
-    case 'select':
-      return selectSelect(context, instruction);
-    case 'copy':
-      return context.alias(instruction.result, registerOf(context, instruction.value));
-    case 'intrinsic':
-      if (instruction.name === 'va_start') return parameters.selectVaStart(instruction);
-      return (INTRINSICS[instruction.name] ?? refuse(context, instruction.name))(context, instruction);
-    case 'reserve':
-      return selectReserve(context, instruction);
-    case 'alloca':
-      return selectAlloca(context, instruction);
-    case 'atomicUpdate':
-      return selectAtomicUpdate(context, instruction);
-    case 'compareExchange':
-      return selectCompareExchange(context, instruction);
-    case 'fence':
-      return selectFence(context, instruction);
+  constructor(private readonly context: Context) {
+    this.parameters = new Parameters(context);
+  }
+
+  selectEntry(): void {
+    this.parameters.selectEntry();
+  }
+
+  selectTerminator(terminator: Exclude<Terminator, Jump>): void {
+    selectTerminator(this.context, terminator);
+  }
+
+  selectTailCall(call: Call): boolean {
+    return selectTailCall(this.context, call);
+  }
+
+  selectConstant(value: ValueId, constant: Constant): void {
+    selectConstant(this.context, value, constant);
+  }
+
+  selectInstruction(instruction: Instruction): void {
+    const { context } = this;
+    switch (instruction.kind) {
+      case 'load':
+        return selectLoad(context, instruction);
+      case 'store':
+        return selectStore(context, instruction);
+      case 'call':
+        return selectCall(context, instruction);
+      case 'binary':
+        return BINARIES[instruction.operator](context, instruction);
+      case 'convert':
+        return selectConvert(context, instruction);
+      case 'address':
+        return selectAddress(context, instruction);
+      case 'compare':
+        return selectCompare(context, instruction);
+      case 'select':
+        return selectSelect(context, instruction);
+      case 'copy':
+        return context.alias(instruction.result, registerOf(context, instruction.value));
+      case 'intrinsic':
+        if (instruction.name === 'va_start') return this.parameters.selectVaStart(instruction);
+        return (INTRINSICS[instruction.name] ?? refuse(context, instruction.name))(context, instruction);
+      case 'reserve':
+        return selectReserve(context, instruction);
+      case 'alloca':
+        return selectAlloca(context, instruction);
+      case 'atomicUpdate':
+        return selectAtomicUpdate(context, instruction);
+      case 'compareExchange':
+        return selectCompareExchange(context, instruction);
+      case 'fence':
+        return selectFence(context, instruction);
+    }
   }
 }

@@ -1,5 +1,5 @@
 import type { ValueId } from '@placement/contracts';
-import { isLocal, type Operand } from '@placement/ir';
+import { isLocal, type Load, type Operand } from '@placement/ir';
 import { type Argument, immediate, type Memory } from '../code.js';
 import { memoryAt } from './addresses.js';
 import { fitsImmediate, pooled, registerOf, smallIntegerOf } from './constants.js';
@@ -7,8 +7,13 @@ import { type Context, registerWidthOf, widthOf } from './forms.js';
 
 /** Whether an instruction of this width can read the operand straight from where it would be loaded. */
 export function isFoldable(context: Context, operand: Operand, width: number): boolean {
+  return loadToFold(context, operand, width) !== undefined;
+}
+
+function loadToFold(context: Context, operand: Operand, width: number): Load | undefined {
   const load = context.foldableLoad(operand);
-  return load !== undefined && !context.isNeeded(load.result) && widthOf(context.typeOf(operand)) >= width;
+  if (load === undefined || context.isNeeded(load.result)) return undefined;
+  return widthOf(context.typeOf(operand)) >= width ? load : undefined;
 }
 
 /** The operand as the `r/m` of an instruction that reads this many bytes. */
@@ -18,7 +23,7 @@ export function placeOf(context: Context, operand: Operand, width: number): Valu
     if (operand.kind === 'integer' && !fitsImmediate(operand.value)) return pooled(context, operand.value, 8);
     return registerOf(context, operand);
   }
-  const load = isFoldable(context, operand, width) ? context.foldableLoad(operand) : undefined;
+  const load = loadToFold(context, operand, width);
   return load === undefined ? registerOf(context, operand) : memoryAt(context, load.address);
 }
 

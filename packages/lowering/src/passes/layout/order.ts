@@ -109,7 +109,8 @@ class Chains {
       if (this.firstOf[from] !== NONE && this.lastOf[to] !== NONE && this.firstOf[from] !== to) this.link(from, to);
     }
     const chains: BlockId[] = [];
-    for (let index = 0; index < parts.length; index++) if (this.lastOf[parts[index]] !== NONE) chains.push(parts[index]);
+    for (let index = 0; index < parts.length; index++)
+      if (this.lastOf[parts[index]] !== NONE) chains.push(parts[index]);
     return chains.sort((left, right) => rank[left] - rank[right]);
   }
 

@@ -83,9 +83,17 @@ function expand(build: Expander, instruction: Instruction): boolean {
       return expandIntrinsic(build, instruction);
     // These three are suspect only on `i1`.
     case 'compare':
-      return define(build, instruction.result, build.compare(instruction.predicate, instruction.left, instruction.right));
+      return define(
+        build,
+        instruction.result,
+        build.compare(instruction.predicate, instruction.left, instruction.right),
+      );
     case 'load':
-      return define(build, instruction.result, build.resize(build.load('i8', instruction.address, instruction.access), 'i1'));
+      return define(
+        build,
+        instruction.result,
+        build.resize(build.load('i8', instruction.address, instruction.access), 'i1'),
+      );
     case 'store':
       build.store(instruction.address, build.resize(instruction.value, 'i8'), instruction.access);
       return true;

@@ -20,7 +20,9 @@ import { LimbBuilder, type Limbs } from './limbs.js';
 /** Whether a local, a constant or a result has a width that no register has. */
 export function hasIllegalTypes({ contents, locals, signature }: Draft): boolean {
   const isIllegal = ({ type }: { type: Type }): boolean => !isLegal(type);
-  return contents.illegalConstant || (contents.illegalLocal && locals.some(isIllegal)) || signature.results.some(isIllegal);
+  return (
+    contents.illegalConstant || (contents.illegalLocal && locals.some(isIllegal)) || signature.results.some(isIllegal)
+  );
 }
 
 /** Replaces each integer of an illegal width with limbs. Switches and all but the basic operators must be gone. */
@@ -128,7 +130,13 @@ class TypeLegaliser extends LimbBuilder {
     if (results[0] === phi.result) return [phi];
     const inputs = phi.values.map((value) => this.limbsOf(value));
     return results.map((result, limb) => {
-      return { kind: 'phi', result, blocks: phi.blocks.slice(), values: inputs.map((input) => input[limb]), position: phi.position };
+      return {
+        kind: 'phi',
+        result,
+        blocks: phi.blocks.slice(),
+        values: inputs.map((input) => input[limb]),
+        position: phi.position,
+      };
     });
   }
 
