@@ -50,14 +50,18 @@ export function bitLength(value: bigint): number {
 /** The shortest run of one `mov` and some `movk`s that puts an unsigned value in a register of this width. */
 export function moveWide(target: Argument, value: bigint, width: number): Line[] {
   if (value < 0x10000n || isLogicalImmediate(value, width)) return [['mov', target, `#${value}`]];
-  const chunks = Array.from({ length: width / 16 }, (_, at) => Number((value >> BigInt(at * 16)) & 0xffffn));
-  const count = (filler: number): number => chunks.filter((chunk) => chunk === filler).length;
-  const filler = count(0xffff) > count(0) ? 0xffff : 0;
+  const low = Number(value & 0xffffffffn);
+  const high = Number(value >> 32n);
+  const chunks = width === 64 ? [low & 0xffff, low >>> 16, high & 0xffff, high >>> 16] : [low & 0xffff, low >>> 16];
+  let surplusOfOnes = 0;
+  for (const chunk of chunks) surplusOfOnes += Number(chunk === 0xffff) - Number(chunk === 0);
+  const filler = surplusOfOnes > 0 ? 0xffff : 0;
   const lines: Line[] = [];
-  chunks.forEach((chunk, at) => {
-    if (chunk === filler) return;
+  for (let at = 0; at < chunks.length; at++) {
+    const chunk = chunks[at];
+    if (chunk === filler) continue;
     if (lines.length > 0) lines.push(['movk', target, `#${chunk}`, `lsl #${at * 16}`]);
     else lines.push([filler === 0 ? 'movz' : 'movn', target, `#${chunk ^ filler}`, `lsl #${at * 16}`]);
-  });
+  }
   return lines.length > 0 ? lines : [['mov', target, '#-1']];
 }

@@ -11,13 +11,15 @@
 import { type Allocation, type FrameObjectId, type Location, type RegisterId } from '@placement/contracts';
 import type { Source } from '@placement/ir';
 import { alignUp, FrameLayout, type SelectedCode } from '@placement/lowering';
-import type { Code } from '../code.js';
+import type { Code, View } from '../code.js';
 import { FRAME_POINTER, getMachine, LINK, V0 } from '../machine.js';
 import type { Listing } from './listing.js';
 import { spell } from './spelling.js';
 
 /** One or two registers of a class, saved together. */
 interface SavedGroup {
+  /** How the mnemonic ends, after `ld` or `st`, and then the registers. */
+  readonly transfer: string;
   readonly registers: readonly RegisterId[];
   readonly offset: number;
 }
@@ -30,6 +32,8 @@ export class Frame {
   private readonly isDynamic: boolean;
   private readonly saved: SavedGroup[] = [];
   private readonly savedSize: number;
+  /** The saved registers' DWARF numbers, as a directive lists them. */
+  private readonly savedNumbers: string;
   private readonly localSize: number;
 
   constructor(selected: SelectedCode<Code>, allocation: Allocation, source: Source | undefined) {
@@ -38,17 +42,29 @@ export class Frame {
     this.hasRecord = selected.frame.makesCalls || this.isDynamic;
     this.base = this.isDynamic ? 'x29' : 'sp';
     this.localSize = alignUp(this.layout.size, 16);
-    const kept = [...allocation.clobbered].filter((register) => getMachine().registers[register].savedSize > 0);
-    const integers = [...(this.hasRecord ? [FRAME_POINTER, LINK] : []), ...kept.filter((register) => register < V0)];
-    let offset = 0;
-    for (const ofClass of [integers, kept.filter((register) => register >= V0)]) {
-      for (let first = 0; first < ofClass.length; first += 2) {
-        const registers = ofClass.slice(first, first + 2);
-        this.saved.push({ registers, offset });
-        offset += registers.length * 8;
-      }
+    const integers = this.hasRecord ? [FRAME_POINTER, LINK] : [];
+    const floats: RegisterId[] = [];
+    const { clobbered } = allocation;
+    for (let index = 0; index < clobbered.length; index++) {
+      const register = clobbered[index];
+      if (getMachine().registers[register].savedSize > 0) (register < V0 ? integers : floats).push(register);
     }
-    this.savedSize = alignUp(offset, 16);
+    this.addGroups(integers, 'x', 0);
+    this.addGroups(floats, 'd', integers.length * 8);
+    this.savedNumbers = integers
+      .concat(floats)
+      .map((id) => getMachine().registers[id].dwarf)
+      .join(', ');
+    this.savedSize = alignUp((integers.length + floats.length) * 8, 16);
+  }
+
+  private addGroups(ofClass: readonly RegisterId[], view: View, start: number): void {
+    for (let first = 0; first < ofClass.length; first += 2) {
+      const registers = ofClass.slice(first, first + 2);
+      const name = spell(registers[0], view);
+      const transfer = registers.length === 2 ? `p ${name}, ${spell(registers[1], view)}` : `r ${name}`;
+      this.saved.push({ transfer, registers, offset: start + first * 8 });
+    }
   }
 
   /** Where `alloca`'s latest memory starts, above the stack pointer. */
@@ -75,8 +91,8 @@ export class Frame {
 
   printPrologue(listing: Listing): void {
     const { savedSize, localSize } = this;
-    for (const { registers, offset } of this.saved) {
-      listing.add(transfer('st', registers, offset === 0 ? `[sp, #-${savedSize}]!` : `[sp, #${offset}]`));
+    for (const { transfer, offset } of this.saved) {
+      listing.add(`st${transfer}, ${offset === 0 ? `[sp, #-${savedSize}]!` : `[sp, #${offset}]`}`);
       if (offset === 0) listing.add(`.cfi_def_cfa_offset ${savedSize}`);
     }
     for (const { registers, offset } of this.saved) {
@@ -100,20 +116,15 @@ export class Frame {
     if (this.hasRecord && (this.isDynamic || localSize > 0)) listing.add('mov sp, x29');
     else listing.addOffset('sp', 'sp', localSize);
     listing.add(`.cfi_def_cfa 31, ${savedSize}`);
-    for (const { registers, offset } of [...this.saved].reverse()) {
-      listing.add(transfer('ld', registers, offset === 0 ? `[sp], #${savedSize}` : `[sp, #${offset}]`));
+    for (let index = this.saved.length - 1; index >= 0; index--) {
+      const { transfer, offset } = this.saved[index];
+      listing.add(`ld${transfer}, ${offset === 0 ? `[sp], #${savedSize}` : `[sp, #${offset}]`}`);
     }
     if (savedSize > 0) {
-      const numbers = this.saved.flatMap(({ registers }) => registers.map((id) => getMachine().registers[id].dwarf));
       listing.add('.cfi_def_cfa_offset 0');
-      listing.add(`.cfi_restore ${numbers.join(', ')}`);
+      listing.add(`.cfi_restore ${this.savedNumbers}`);
     }
     listing.add(exit);
     listing.add('.cfi_restore_state');
   }
-}
-
-function transfer(verb: 'ld' | 'st', registers: readonly RegisterId[], memory: string): string {
-  const names = registers.map((register) => spell(register, register < V0 ? 'x' : 'd'));
-  return `${verb}${names.length === 2 ? 'p' : 'r'} ${names.join(', ')}, ${memory}`;
 }

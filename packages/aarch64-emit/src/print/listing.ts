@@ -19,14 +19,14 @@ export interface PrintedAccess {
 interface PrintedBranch {
   readonly line: number;
   readonly label: string;
-  readonly reach: number;
-  /** All before the label, for the branch that is taken in the other case. */
+  /** The mnemonic of the branch that is taken in the other case. */
   readonly opposite: string;
+  readonly tested: string;
 }
 
 export class Listing {
   private readonly lines: string[] = [];
-  private readonly labelLines = new Map<string, number>();
+  private readonly labels: { readonly label: string; readonly end: number }[] = [];
   private readonly branches: PrintedBranch[] = [];
   private pairable: PrintedAccess | undefined = undefined;
   private straightFrom = 0;
@@ -44,13 +44,12 @@ export class Listing {
   }
 
   label(label: string): void {
-    this.labelLines.set(label, this.lines.push(`${label}:`));
+    this.labels.push({ label, end: this.lines.push(`${label}:`) });
     this.endStraightRun();
   }
 
   branch(mnemonic: string, opposite: string, tested: string, label: string): void {
-    const reach = mnemonic.startsWith('tb') ? TEST_BRANCH_REACH : BRANCH_REACH;
-    this.branches.push({ line: this.lines.length, label, reach, opposite: `${opposite} ${tested}` });
+    this.branches.push({ line: this.lines.length, label, opposite, tested });
     this.add(`${mnemonic} ${tested}${label}`);
     this.endStraightRun();
   }
@@ -68,10 +67,14 @@ export class Listing {
       this.add(`${mnemonic} ${target}, ${base}, #${magnitude - low}`);
       this.add(`${mnemonic} ${target}, ${target}, #${low}`);
     } else {
-      for (const [move, ...operands] of moveWide('x16', BigInt(magnitude), 64)) {
-        this.add(`${move} ${operands.filter(isText).join(', ')}`);
-      }
+      this.loadScratch(magnitude);
       this.add(`${mnemonic} ${target}, ${base}, x16`);
+    }
+  }
+
+  private loadScratch(value: number): void {
+    for (const [move, ...operands] of moveWide('x16', BigInt(value), 64)) {
+      this.add(`${move} ${operands.filter(isText).join(', ')}`);
     }
   }
 
@@ -128,13 +131,15 @@ export class Listing {
   finish(): string[] {
     const { lines, branches } = this;
     if (lines.length + branches.length <= TEST_BRANCH_REACH) return lines;
+    const labelLines = new Map(this.labels.map(({ label, end }) => [label, end]));
     // Each line is taken for an instruction, and each branch for two, so one pass is enough.
     const positions = new Int32Array(lines.length + 1);
     for (const { line } of branches) positions[line + 1] = 1;
     for (let line = 1; line <= lines.length; line++) positions[line] += positions[line - 1] + 1;
-    for (const { line, label, reach, opposite } of branches) {
-      const distance = Math.abs(positions[this.labelLines.get(label) ?? 0] - positions[line]);
-      if (distance > reach) lines[line] = `\t${opposite}.+8\n\tb ${label}`;
+    for (const { line, label, opposite, tested } of branches) {
+      const reach = opposite.startsWith('tb') ? TEST_BRANCH_REACH : BRANCH_REACH;
+      const distance = Math.abs(positions[labelLines.get(label) ?? 0] - positions[line]);
+      if (distance > reach) lines[line] = `\t${opposite} ${tested}.+8\n\tb ${label}`;
     }
     return lines;
   }

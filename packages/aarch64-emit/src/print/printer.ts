@@ -178,12 +178,17 @@ class Printer implements CodePrinter<Code> {
   }
 
   private printSequence({ operands, lines }: Sequence): void {
-    const registers = operands.map(() => this.nextRegister());
-    const registerOf = ({ value, role }: Register): RegisterId =>
-      registers[operands.findIndex((one) => one.value === value && (one.role === Role.Use) === (role === Role.Use))];
-    for (const [mnemonic, ...parts] of lines) {
-      const spelt = parts.map((part) => (typeof part === 'string' ? part : spellArgument(registerOf(part), part)));
-      this.listing.add(spelt.length === 0 ? mnemonic : `${mnemonic} ${spelt.join(', ')}`);
+    const registers = new Array<RegisterId>(operands.length);
+    for (let index = 0; index < operands.length; index++) registers[index] = this.nextRegister();
+    for (let index = 0; index < lines.length; index++) {
+      const line = lines[index];
+      let text = line[0];
+      for (let at = 1; at < line.length; at++) {
+        const part = line[at];
+        text += at === 1 ? ' ' : ', ';
+        text += typeof part === 'string' ? part : spellArgument(registers[positionAmong(operands, part)], part);
+      }
+      this.listing.add(text);
     }
   }
 
@@ -193,6 +198,10 @@ class Printer implements CodePrinter<Code> {
     if (object === NONE) listing.addOffset(target, 'sp', frame.outgoingSize + offset);
     else listing.addOffset(target, frame.base, frame.offsetOfObject(object) + offset);
   }
+}
+
+function positionAmong(operands: readonly Register[], { value, role }: Register): number {
+  return operands.findIndex((one) => one.value === value && (one.role === Role.Use) === (role === Role.Use));
 }
 
 function spellArgument(register: RegisterId, argument: Register): string {

@@ -1,6 +1,6 @@
 /** Folds `address` instructions into addressing modes, and computes those that are needed in a register. */
 import { NONE, type ValueId } from '@placement/contracts';
-import { type Address, integer, isLocal, type Operand, type SymbolAddress } from '@placement/ir';
+import { type Address, integer, isLocal, type Operand, type SymbolAddress, symbolAddress } from '@placement/ir';
 import { def, type Memory, memoryAt, memoryInFrame, type Register, use } from '../code.js';
 import { exponentOf, isAccessOffset } from '../immediates.js';
 import { addConstant, factorsOf } from './arithmetic.js';
@@ -71,9 +71,9 @@ function symbolMemory(writer: Writer, address: SymbolAddress, offset: number, si
   const isAligned = symbol?.kind === 'data' && symbol.align >= size && total % size === 0;
   if (!isAligned || assembly.isIndirect(address.symbol) || Math.abs(total) >= LARGEST_SYMBOL_OFFSET) {
     const isWhole = isAccessOffset(total, size);
-    return memoryAt(register(writer, isWhole ? { ...address, offset: 0 } : address), isWhole ? total : offset);
+    return memoryAt(register(writer, isWhole ? symbolAddress(address.symbol) : address), isWhole ? total : offset);
   }
-  const label = assembly.expressionOf({ ...address, offset: total });
+  const label = assembly.expressionOf(symbolAddress(address.symbol, total));
   const page = writer.sharedConstant(`page ${label}`, 'ptr', (value) => writer.emit('adrp', def(value, 'x'), label));
   return { base: use(page, 'x'), object: NONE, offset: 0, index: undefined, modifier: `:lo12:${label}` };
 }

@@ -36,7 +36,7 @@ export function selectCall(writer: Writer, call: Call): void {
   const plan = planParameters(writer, call.signature.parameters);
   const { places } = planResults(writer, call.signature.results);
   writer.frame.noteCall(plan.stackSize);
-  storeArguments(writer, call, plan);
+  if (plan.stackSize > 0) storeArguments(writer, call, plan);
   const sent = inRegisters(writer, call.arguments, call.signature.parameters, plan);
   const label = labelOf(writer, call.callee);
   const target = [label ?? register(writer, call.callee)];
@@ -47,9 +47,10 @@ export function selectCall(writer: Writer, call: Call): void {
     CALL,
   );
   useFixed(writer, sent);
-  call.results.forEach((result, index) => {
+  for (let index = 0; index < call.results.length; index++) {
+    const result = call.results[index];
     if (writer.isNeeded(result)) writer.code.def(writer.valueOf(result), Constraint.Fixed, places[index].register);
-  });
+  }
 }
 
 export function selectTailCall(writer: Writer, call: Call): boolean {
@@ -79,7 +80,7 @@ function labelOf(writer: Writer, callee: Operand): string | undefined {
 }
 
 function useFixed(writer: Writer, sent: readonly Sent[]): void {
-  for (const { value, register } of sent) writer.code.use(value, Constraint.Fixed, register);
+  for (let at = 0; at < sent.length; at++) writer.code.use(sent[at].value, Constraint.Fixed, sent[at].register);
 }
 
 /** C's `bool` fills its byte, whatever the signature says. */
@@ -95,16 +96,16 @@ function inRegisters(
   plan: ArgumentPlan,
 ): Sent[] {
   const sent: Sent[] = [];
-  operands.forEach((operand, index) => {
+  for (let index = 0; index < operands.length; index++) {
+    const operand = operands[index];
     const { register } = plan.places[index];
-    if (register === NONE || (!isLocal(operand) && operand.kind === 'undefined')) return;
+    if (register === NONE || (!isLocal(operand) && operand.kind === 'undefined')) continue;
     sent.push({ value: widened(writer, operand, passed[index]) ?? valueFor(writer, operand), register });
-  });
+  }
   return sent;
 }
 
 function storeArguments(writer: Writer, call: Call, plan: ArgumentPlan): void {
-  if (plan.stackSize === 0) return;
   call.arguments.forEach((operand, index) => {
     const { register, offset } = plan.places[index];
     if (register !== NONE) return;

@@ -1,7 +1,7 @@
 /** The instructions that act on a condition: conditional selects and branches. */
 import { bitsOf, type Compare, isFloat, type Operand, type Select } from '@placement/ir';
 import { integerOf } from '@placement/lowering';
-import { type Argument, type View, viewOf, zeroRegister } from '../code.js';
+import { type Argument, viewOf, zeroRegister } from '../code.js';
 import { exponentOf } from '../immediates.js';
 import { chainOf, foldableCompare, negatedBy, opposite, testCondition } from './conditions.js';
 import { isZeroExtended } from './extension.js';
@@ -11,17 +11,16 @@ import type { Writer } from './writer.js';
 export function selectSelect(writer: Writer, { result: local, condition, whenTrue, whenFalse }: Select): void {
   const result = writer.result(local);
   if (isFloat(writer.typeOf(local))) {
-    const inputs = [register(writer, whenTrue), register(writer, whenFalse)];
-    return writer.emit('fcsel', result, ...inputs, testCondition(writer, condition));
+    const first = register(writer, whenTrue);
+    return writer.emit('fcsel', result, first, register(writer, whenFalse), testCondition(writer, condition));
   }
   const isSwapped = variantOf(writer, whenFalse) === undefined && variantOf(writer, whenTrue) !== undefined;
-  const [kept, other] = isSwapped ? [whenFalse, whenTrue] : [whenTrue, whenFalse];
+  const other = isSwapped ? whenTrue : whenFalse;
   const { mnemonic, source } = variantOf(writer, other) ?? { mnemonic: 'csel', source: other };
-  const input = (operand: Operand | undefined, view: View): Argument =>
-    operand === undefined ? zeroRegister(view) : registerOrZero(writer, operand, view);
-  const inputs = [input(kept, result.view), input(source, result.view)];
+  const first = registerOrZero(writer, isSwapped ? whenFalse : whenTrue, result.view);
+  const second = source === undefined ? zeroRegister(result.view) : registerOrZero(writer, source, result.view);
   const holds = testCondition(writer, condition);
-  writer.emit(mnemonic, result, ...inputs, isSwapped ? opposite(holds) : holds);
+  writer.emit(mnemonic, result, first, second, isSwapped ? opposite(holds) : holds);
 }
 
 /** The select that makes this value of its second input, which is zero where there is no source. */
@@ -60,8 +59,8 @@ function branchWithoutFlags(writer: Writer, { predicate, left, right }: Compare)
     return bit >= 0;
   }
   if (bits < 32 && !isZeroExtended(writer, left)) return false;
-  const [mnemonic, other] = predicate === 'eq' ? ['cbz', 'cbnz'] : ['cbnz', 'cbz'];
-  emitBranch(writer, mnemonic, other, [register(writer, left)]);
+  const whenZero = predicate === 'eq';
+  emitBranch(writer, whenZero ? 'cbz' : 'cbnz', whenZero ? 'cbnz' : 'cbz', [register(writer, left)]);
   return true;
 }
 

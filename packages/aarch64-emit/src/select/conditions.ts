@@ -75,7 +75,7 @@ function chainIn(writer: Writer, step: Instruction | Phi | undefined): Chain | u
   } else {
     return undefined;
   }
-  for (const which of [1, 0]) {
+  for (let which = 1; which >= 0; which--) {
     const last = foldableCompare(writer, inputs[which]);
     if (last !== undefined && !isFloat(writer.typeOf(last.left)))
       return { isConjunction, rest: inputs[1 - which], last };

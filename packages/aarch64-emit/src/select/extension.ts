@@ -37,7 +37,8 @@ export function significantBits(writer: Writer, operand: Operand, depth = DEEPES
     case 'phi': {
       if (depth === 0 || source.values.length > WIDEST_PHI) return 64;
       let most = 0;
-      for (const value of source.values) most = Math.max(most, significantBits(writer, value, depth - 1));
+      const { values } = source;
+      for (let at = 0; at < values.length; at++) most = Math.max(most, significantBits(writer, values[at], depth - 1));
       return most;
     }
     default:

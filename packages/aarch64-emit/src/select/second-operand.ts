@@ -20,7 +20,7 @@ export interface Extension {
 export const SHIFT_MNEMONICS = { shl: 'lsl', lshr: 'lsr', ashr: 'asr' } as const;
 export const LONGEST_EXTENDED_SHIFT = 4;
 
-export function isShift(operator: BinaryOperator): operator is Shift['operator'] {
+function isShift(operator: BinaryOperator): operator is Shift['operator'] {
   return operator === 'shl' || operator === 'lshr' || operator === 'ashr';
 }
 

@@ -21,10 +21,12 @@ export function isZero(operand: Operand): boolean {
 }
 
 export function valueFor(writer: Writer, operand: Operand): ValueId {
-  if (isLocal(operand)) {
-    const object = writer.frameObjectOf(operand);
-    return object === NONE ? writer.valueOf(operand) : frameAddressValue(writer, object, 0);
-  }
+  if (!isLocal(operand)) return valueForConstant(writer, operand);
+  const object = writer.frameObjectOf(operand);
+  return object === NONE ? writer.valueOf(operand) : frameAddressValue(writer, object, 0);
+}
+
+function valueForConstant(writer: Writer, operand: Constant): ValueId {
   if (operand.kind === 'undefined') {
     const value = writer.temporary(operand.type);
     writer.code.leaveUndefined(value);
@@ -107,7 +109,7 @@ function symbolLines(writer: Writer, target: Register, address: SymbolAddress): 
 }
 
 /** Adds to a register in place, within a sequence. */
-export function offsetLines(target: Argument, offset: number): Line[] {
+function offsetLines(target: Argument, offset: number): Line[] {
   if (offset === 0) return [];
   if (offset > 0 && offset < 0x1000) return [['add', target, target, `#${offset}`]];
   return [...moveWide('x16', BigInt.asUintN(64, BigInt(offset)), 64), ['add', target, target, 'x16']];

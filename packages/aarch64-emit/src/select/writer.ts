@@ -2,7 +2,14 @@ import { type FrameObjectId, type InstructionTrait, Role, type ValueId } from '@
 import type { LocalId } from '@placement/ir';
 import { type CodeWriter, Selection } from '@placement/lowering';
 import { type Argument, type Code, def, type Line, type Register, use, type View } from '../code.js';
-import { type Memory, sizeSuffix, viewOf } from '../code.js';
+import { type Memory, viewOf } from '../code.js';
+
+/** For 1, 2 and 4 bytes. */
+const NARROW_ACCESSES = {
+  ldr: ['ldrb', 'ldrh', 'ldr'],
+  ldrs: ['ldrsb', 'ldrsh', 'ldrsw'],
+  str: ['strb', 'strh', 'str'],
+};
 
 /** A Selection that declares each instruction's operands from the registers that it names, so the two can't differ. */
 export class Writer extends Selection<Code> {
@@ -28,7 +35,7 @@ export class Writer extends Selection<Code> {
 
   /** `ldrs` extends the sign. The mnemonic's ending follows from the size. */
   access(verb: 'ldr' | 'ldrs' | 'str', data: Register | string, memory: Memory, size: number, mayPair = true): void {
-    const mnemonic = verb === 'ldrs' && size === 4 ? 'ldrsw' : size < 4 ? verb + sizeSuffix(size) : verb;
+    const mnemonic = size > 4 ? verb : NARROW_ACCESSES[verb][size >> 1];
     this.code.emit({ kind: 'access', mnemonic, data, memory, size, mayPair });
     this.declare(data);
     this.declare(memory.base);
@@ -41,7 +48,7 @@ export class Writer extends Selection<Code> {
 
   write(code: Code, operands: readonly Argument[], traits?: InstructionTrait): CodeWriter<Code> {
     this.code.emit(code, traits);
-    for (const operand of operands) this.declare(operand);
+    for (let index = 0; index < operands.length; index++) this.declare(operands[index]);
     return this.code;
   }
 

@@ -87,15 +87,17 @@ class Cells {
     // Nothing may come between such a call and its return.
     const last = block.instructions.at(-1);
     const leaving = last?.kind === 'call' && last.mustTail ? last : undefined;
+    const load = (operand: Operand): Operand => this.load(operand);
+    const store = (local: LocalId): void => this.store(local);
     for (const instruction of block.instructions) {
       build.position = instruction.position;
-      replaceOperands(instruction, instruction === leaving ? this.loadForTailCall : this.load);
+      replaceOperands(instruction, instruction === leaving ? (operand) => this.loadForTailCall(operand) : load);
       build.output.push(instruction);
-      if (instruction !== leaving) forEachResult(instruction, this.store);
+      if (instruction !== leaving) forEachResult(instruction, store);
       indices.push(build.output.length);
     }
     build.position = block.terminator.position;
-    if (leaving === undefined) replaceOperands(block.terminator, this.load);
+    if (leaving === undefined) replaceOperands(block.terminator, load);
     block.instructions = build.output;
     return indices;
   }
@@ -111,20 +113,20 @@ class Cells {
     }
   }
 
-  private readonly load = (operand: Operand): Operand => {
+  private load(operand: Operand): Operand {
     const cell = isLocal(operand) ? this.cells.get(operand) : undefined;
     return cell === undefined ? operand : this.build.load(this.draft.typeOf(operand), cell, 'plain');
-  };
+  }
 
   /** The selector must see that the function hands on its own result address. */
-  private readonly loadForTailCall = (operand: Operand): Operand => {
+  private loadForTailCall(operand: Operand): Operand {
     const { parameters, signature, locals } = this.definition;
     const index = signature.parameters.findIndex(({ passing }) => passing.kind === 'resultAddress');
     return index >= 0 && operand === parameters[index] && !locals[operand].mutable ? operand : this.load(operand);
-  };
+  }
 
-  private readonly store = (local: LocalId): void => {
+  private store(local: LocalId): void {
     const cell = this.cells.get(local);
     if (cell !== undefined) this.build.store(cell, local, 'plain');
-  };
+  }
 }

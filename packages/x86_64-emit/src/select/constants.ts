@@ -27,7 +27,7 @@ export function smallIntegerOf(operand: Operand): number | undefined {
   return value !== undefined && fitsImmediate(value) ? Number(value) | 0 : undefined;
 }
 
-export function loadConstant(bits: bigint): LoadConstant {
+function loadConstant(bits: bigint): LoadConstant {
   return { form: 'constant', mnemonic: 'mov', bits };
 }
 

@@ -93,13 +93,14 @@ class Propagation {
     const { reader } = this;
     reader.read(step);
     for (let index = 0; index < reader.useCount; index++) {
-      if (this.replacements[reader.uses[index]] !== undefined) return replaceOperands(step, this.resolve);
+      if (this.replacements[reader.uses[index]] !== undefined) return substitute(step, this.replacements);
     }
   }
+}
 
-  // One step is enough: a replacement dominates what it replaces, so it was itself resolved earlier.
-  private readonly resolve = (operand: Operand): Operand =>
-    typeof operand === 'number' ? (this.replacements[operand] ?? operand) : operand;
+/** One step is enough: a replacement dominates what it replaces, so it was itself resolved earlier. */
+function substitute(step: Instruction | Phi | Terminator, replacements: readonly (Operand | undefined)[]): void {
+  replaceOperands(step, (operand) => (typeof operand === 'number' ? (replacements[operand] ?? operand) : operand));
 }
 
 function onlyValueOf({ result, values }: Phi): Operand | undefined {

@@ -58,17 +58,15 @@ class TypeLegaliser extends LimbBuilder {
   }
 
   private isLegalInstruction(instruction: Instruction): boolean {
-    this.allLegal = true;
-    replaceOperands(instruction, this.noteType);
-    forEachResult(instruction, this.noteType);
-    return this.allLegal;
+    let allLegal = true;
+    const noteType = (operand: Operand): Operand => {
+      allLegal &&= isLegal(this.typeOf(operand));
+      return operand;
+    };
+    replaceOperands(instruction, noteType);
+    forEachResult(instruction, noteType);
+    return allLegal;
   }
-
-  private allLegal = true;
-  private readonly noteType = (operand: Operand): Operand => {
-    this.allLegal &&= isLegal(this.typeOf(operand));
-    return operand;
-  };
 
   private legalise(instruction: Instruction): void {
     switch (instruction.kind) {

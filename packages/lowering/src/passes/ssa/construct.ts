@@ -1,4 +1,4 @@
-import { replaceOperands, type BlockId, type Instruction, type LocalId, type Operand } from '@placement/ir';
+import { replaceOperands, type BlockId, type LocalId, type Operand } from '@placement/ir';
 import type { Draft } from '../draft.js';
 import type { ControlFlow } from '../flow/control-flow.js';
 import { findDominators } from '../flow/dominators.js';
@@ -17,25 +17,25 @@ export function constructSsa(draft: Draft, flow: ControlFlow): void {
   for (const block of flow.order.toReversed()) if (block !== 0) children[parent[block]].push(block);
   const phiInputs = phiInputsBySource(draft, flow);
   const versions = new Versions(draft);
-  draft.parameters = draft.parameters.map(versions.define);
+  const read = (operand: Operand): Operand => versions.read(operand);
+  const define = (local: LocalId): LocalId => versions.define(local);
+  draft.parameters = draft.parameters.map(define);
   const pending = [0];
   for (let block = pending.pop(); block !== undefined; block = pending.pop()) {
     versions.enter(depth[block]);
     const { phis, instructions, terminator } = draft.blocks[block];
-    for (const phi of phis) phi.result = versions.define(phi.result);
-    for (const instruction of instructions) rename(instruction, versions);
-    replaceOperands(terminator, versions.read);
+    for (const phi of phis) phi.result = define(phi.result);
+    for (const instruction of instructions) {
+      replaceOperands(instruction, read);
+      if ('result' in instruction) instruction.result = define(instruction.result);
+      else if ('results' in instruction) instruction.results = instruction.results.map(define);
+    }
+    replaceOperands(terminator, read);
     for (const { target, index } of phiInputs[block]) {
-      for (const phi of draft.blocks[target].phis) phi.values[index] = versions.read(phi.values[index]);
+      for (const phi of draft.blocks[target].phis) phi.values[index] = read(phi.values[index]);
     }
     for (const child of children[block]) pending.push(child);
   }
-}
-
-function rename(instruction: Instruction, versions: Versions): void {
-  replaceOperands(instruction, versions.read);
-  if ('result' in instruction) instruction.result = versions.define(instruction.result);
-  else if ('results' in instruction) instruction.results = instruction.results.map(versions.define);
 }
 
 /** The current version of each mutable local, during a walk down the dominator tree. */
@@ -69,10 +69,11 @@ class Versions {
     marks.push(undoLocals.length);
   }
 
-  readonly read = (operand: Operand): Operand =>
-    typeof operand === 'number' ? (this.current[operand] ?? operand) : operand;
+  read(operand: Operand): Operand {
+    return typeof operand === 'number' ? (this.current[operand] ?? operand) : operand;
+  }
 
-  readonly define = (local: LocalId): LocalId => {
+  define(local: LocalId): LocalId {
     const previous = this.current[local];
     if (previous === undefined) return local;
     const { type, name } = this.draft.locals[local];
@@ -83,5 +84,5 @@ class Versions {
     this.undoVersions.push(previous);
     this.current[local] = version;
     return version;
-  };
+  }
 }

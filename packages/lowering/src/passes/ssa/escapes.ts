@@ -1,4 +1,4 @@
-import { replaceOperands, type Instruction, type Load, type Operand, type Store, type Terminator } from '@placement/ir';
+import type { Instruction, Load, Operand, Phi, Store, Terminator } from '@placement/ir';
 import { isIntegerConstant, unsignedValue } from '../clean/fold.js';
 import type { Draft } from '../draft.js';
 import type { ControlFlow } from '../flow/control-flow.js';
@@ -89,15 +89,15 @@ export class Escapes {
       for (let index = 0; index < instructions.length; index++) {
         if (this.readsPointer(instructions[index])) this.noteInstruction(instructions[index]);
       }
-      if (this.readsPointer(terminator)) replaceOperands(terminator, this.escape);
+      this.escapeOperands(terminator);
     }
     for (let rank = 0; rank < order.length && this.escaped < this.objects.length; rank++) {
       const { phis } = blocks[order[rank]];
-      for (let index = 0; index < phis.length; index++) replaceOperands(phis[index], this.escape);
+      for (let index = 0; index < phis.length; index++) this.escapeOperands(phis[index]);
     }
   }
 
-  private readsPointer(step: Instruction | Terminator): boolean {
+  private readsPointer(step: Instruction): boolean {
     const { reader } = this;
     reader.read(step);
     for (let index = 0; index < reader.useCount; index++) if (this.pointerOf(reader.uses[index])) return true;
@@ -106,19 +106,21 @@ export class Escapes {
 
   private noteInstruction(instruction: Instruction): void {
     if (isPlainAccess(instruction)) this.noteAccess(instruction);
-    else if (!this.derivePointer(instruction) && !this.noteBulkAccess(instruction)) {
-      replaceOperands(instruction, this.escape);
-    }
+    else if (!this.derivePointer(instruction) && !this.noteBulkAccess(instruction)) this.escapeOperands(instruction);
   }
 
-  private readonly escape = (operand: Operand): Operand => {
+  private escapeOperands(step: Instruction | Phi | Terminator): void {
+    const { reader } = this;
+    reader.read(step);
+    for (let index = 0; index < reader.useCount; index++) this.escape(reader.uses[index]);
+  }
+
+  private escape(operand: Operand): void {
     const pointer = this.pointerOf(operand);
-    if (pointer !== undefined) {
-      pointer.object.promotable = false;
-      this.escaped++;
-    }
-    return operand;
-  };
+    if (pointer === undefined) return;
+    pointer.object.promotable = false;
+    this.escaped++;
+  }
 
   private noteAccess(access: Load | Store): void {
     if (access.kind === 'store') this.escape(access.value);
