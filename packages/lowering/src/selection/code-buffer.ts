@@ -60,15 +60,15 @@ export class CodeBuffer<Code extends MachineInstruction> implements CodeWriter<C
   /** `opcodeNames` grows as instructions are written out. */
   constructor(
     private readonly opcodeNames: string[],
-    expectedCount = 64,
+    firstCapacity = 64,
   ) {
-    this.instructions = new Int32Array(expectedCount * INSTRUCTION_SIZE);
-    this.operands = new Int32Array(2 * expectedCount * OPERAND_SIZE);
+    this.instructions = new Int32Array(firstCapacity * INSTRUCTION_SIZE);
+    this.operands = new Int32Array(2 * firstCapacity * OPERAND_SIZE);
   }
 
   emit(code: Code | undefined, traits = InstructionTrait.None, memoryLimit = UNLIMITED): this {
     const at = (this.codes.push(code) - 1) * INSTRUCTION_SIZE;
-    if (at === this.instructions.length) this.instructions = doubled(this.instructions);
+    if (at === this.instructions.length) this.instructions = enlarged(this.instructions);
     const { instructions } = this;
     instructions[at + POSITION] = this.position;
     instructions[at + TRAITS] = traits;
@@ -107,7 +107,7 @@ export class CodeBuffer<Code extends MachineInstruction> implements CodeWriter<C
 
   private add(value: ValueId, role: Role | typeof CLOBBER, constraint: Constraint, detail: number): this {
     const at = this.operandsEnd;
-    if (at === this.operands.length) this.operands = doubled(this.operands);
+    if (at === this.operands.length) this.operands = enlarged(this.operands);
     const { operands } = this;
     operands[at] = value;
     operands[at + 1] = role;
@@ -176,8 +176,8 @@ export class CodeBuffer<Code extends MachineInstruction> implements CodeWriter<C
   }
 }
 
-function doubled(table: Int32Array): Int32Array {
-  const grown = new Int32Array(table.length * 2);
+function enlarged(table: Int32Array): Int32Array {
+  const grown = new Int32Array(table.length * 3);
   grown.set(table);
   return grown;
 }

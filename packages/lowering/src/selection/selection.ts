@@ -59,7 +59,7 @@ export class Selection<Code extends MachineInstruction> {
     this.uses = new Uses(this.definition);
     this.builder = new ProblemBuilder(this.definition.name, opcodeNames);
     this.frame = new FrameRequest(this.builder);
-    this.code = this.buffer = new CodeBuffer(opcodeNames, locals.length + 2 * blocks.length + 1);
+    this.code = this.buffer = new CodeBuffer(opcodeNames, 2 * blocks.length + 4);
     this.buffer.keepsAnchors = lowered.tracker !== undefined;
     this.constants = new SharedConstants(lowered, this.buffer);
     this.values = new Int32Array(locals.length).fill(NONE);
