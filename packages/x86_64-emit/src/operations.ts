@@ -1,5 +1,5 @@
 import type { FloatType } from '@placement/ir';
-import { byCondition } from './conditions.js';
+import { byCondition, type Condition, OPPOSITE } from './conditions.js';
 
 /** In bytes. It picks an integer register's name, and means nothing for a float register. */
 export type Width = 1 | 2 | 4 | 8;
@@ -45,15 +45,16 @@ function byWidth(make: (width: Width) => Operation): Sized {
   return { 1: make(1), 2: make(2), 4: make(4), 8: make(8) };
 }
 
-function sized(stem: string, traits: Traits = {}): Sized {
-  const spell = (name: string | undefined, width: Width): string | undefined => name && name + SUFFIXES[width];
-  return byWidth((width) =>
-    operation(stem + SUFFIXES[width], width, {
-      flags: Flags.Written,
-      ...traits,
-      commuted: spell(traits.commuted, width),
-    }),
-  );
+function sized(stem: string, { flags = Flags.Written, readsMemory, sourceWidth, commuted }: Traits = {}): Sized {
+  return byWidth((width) => {
+    const suffix = SUFFIXES[width];
+    return operation(stem + suffix, width, {
+      flags,
+      readsMemory,
+      sourceWidth,
+      commuted: commuted && commuted + suffix,
+    });
+  });
 }
 
 const commuting = (stem: string): Sized => sized(stem, { commuted: stem });
@@ -87,9 +88,15 @@ export const LOCK_XADD = sized('lock xadd');
 export const LOCK_ADD = sized('lock add');
 export const LOCK_SUB = sized('lock sub');
 export const SET = byCondition((condition) => operation(`set${condition}`, 1, { flags: Flags.Read }));
-export const CMOV = byCondition((condition, opposite) =>
-  sized(`cmov${condition}`, { flags: Flags.Read, commuted: `cmov${opposite}` }),
-);
+
+/** There are many and few are used, so they have no table. */
+export function conditionalMove(condition: Condition, width: Width): Operation {
+  const suffix = SUFFIXES[width];
+  return operation(`cmov${condition}${suffix}`, width, {
+    flags: Flags.Read,
+    commuted: `cmov${OPPOSITE[condition]}${suffix}`,
+  });
+}
 
 /** By the source's width. Each clears all of the register above that. */
 export const ZERO_EXTEND = byWidth((width) =>
@@ -102,9 +109,9 @@ const signExtendTo = (to: Width): Sized =>
 /** By the target's width, and then the source's. */
 export const SIGN_EXTEND = { 4: signExtendTo(4), 8: signExtendTo(8) } as const;
 
-function scalar(stem: string, traits: Traits = {}): Scalar {
+function scalar(stem: string, { flags, commuted }: Pick<Traits, 'flags' | 'commuted'> = {}): Scalar {
   const make = (suffix: string): Operation =>
-    operation(stem + suffix, 8, { ...traits, commuted: traits.commuted && traits.commuted + suffix });
+    operation(stem + suffix, 8, { flags, commuted: commuted && commuted + suffix });
   return { f32: make('ss'), f64: make('sd') };
 }
 

@@ -1,6 +1,6 @@
 import { bitsOf, type Intrinsic } from '@placement/ir';
 import { immediate } from '../code.js';
-import { BSF, BSR, BSWAP, CMOV, NEG, ROL, XOR } from '../operations.js';
+import { BSF, BSR, BSWAP, conditionalMove, NEG, ROL, XOR } from '../operations.js';
 import { registerOf } from './constants.js';
 import { type Context, define, registerWidthOf, update, widthOf } from './forms.js';
 import { placeOf } from './sources.js';
@@ -29,5 +29,5 @@ export function selectAbsolute(context: Context, { results: [result], arguments:
   const width = registerWidthOf(type);
   const value = registerOf(context, input);
   const negated = update(context, NEG[width], context.temporary(type), value);
-  update(context, CMOV.s[width], context.valueOf(result), negated, value);
+  update(context, conditionalMove('s', width), context.valueOf(result), negated, value);
 }

@@ -1,7 +1,7 @@
 import { Constraint } from '@placement/contracts';
 import { type FloatType, isFloat, isLocal, type Operand, type Select } from '@placement/ir';
 import { OPPOSITE } from '../conditions.js';
-import { CMOV, Flags, FLOAT_MAX, FLOAT_MIN, type Operation } from '../operations.js';
+import { conditionalMove, Flags, FLOAT_MAX, FLOAT_MIN, type Operation } from '../operations.js';
 import { selectCondition } from './comparisons.js';
 import { registerOf } from './constants.js';
 import { type Context, registerWidthOf, sequence, update, widthOf } from './forms.js';
@@ -15,7 +15,7 @@ export function selectSelect(context: Context, select: Select): void {
   const kept = registerOf(context, select.whenFalse);
   const moved = placeOf(context, select.whenTrue, width);
   const condition = selectCondition(context, select.condition);
-  update(context, CMOV[condition][width], context.valueOf(select.result), kept, moved);
+  update(context, conditionalMove(condition, width), context.valueOf(select.result), kept, moved);
 }
 
 function selectFloatSelect(context: Context, select: Select, type: FloatType): void {
