@@ -1,7 +1,7 @@
 /** The second net's local checks: all that one instruction, edit or slot shows by itself. */
-import { type Allocation, Constraint, type Gap, type InstructionId, InstructionTrait } from '@placement/contracts';
-import { isRegister, isSlot, type Location, type Machine, NONE, NOWHERE, type OperandId } from '@placement/contracts';
-import { type Problem, type RegisterId, Registers, slotAt, type ValueId, ValueTrait } from '@placement/contracts';
+import { type Allocation, type BlockId, Constraint, type EditId, type InstructionId } from '@placement/contracts';
+import { InstructionTrait, isRegister, isSlot, type Location, type Machine, NONE, NOWHERE } from '@placement/contracts';
+import { type OperandId, type Problem, Registers, Role, slotAt, type ValueId, ValueTrait } from '@placement/contracts';
 import { describeLocation, registerFault, reject } from './rejection.js';
 
 const CODELESS = InstructionTrait.Copy | InstructionTrait.Undefined;
@@ -22,25 +22,15 @@ export function valueAt(
 export function checkConstraints(machine: Machine, problem: Problem, allocation: Allocation): void {
   const check = new ConstraintCheck(machine, problem, allocation);
   check.frameSlots();
-  for (const block of problem.flow.reversePostorder) {
-    const last = problem.terminatorOf(block);
-    if (allocation.hasEdits(allocation.gapAfter(last))) reject(problem, last, 'edits stand after a terminator');
-    for (let instruction = problem.firstInstruction(block); instruction <= last; instruction++) {
-      check.edits(allocation.gapBefore(instruction), instruction);
-      check.instruction(instruction);
-      check.edits(allocation.gapAfter(instruction), instruction);
-    }
-    for (let edge = problem.firstEdge(block); edge < problem.endEdge(block); edge++) {
-      check.edits(allocation.gapOn(edge), last);
-    }
-  }
+  const { flow } = problem;
+  for (let block = 0; block < problem.blockCount; block++) if (flow.isReachable(block)) check.block(block);
   check.clobberedSet();
 }
 
 class ConstraintCheck {
   /** For each register, an instruction at or beside which it is written. */
   private readonly writtenAt: Int32Array;
-  /** For each slot, backwards, and then each register: the latest def that took it. */
+  /** For each slot, backwards, and then each register: the latest def that took it. The defs come in rising order. */
   private readonly takenBy: Int32Array;
 
   constructor(
@@ -69,50 +59,19 @@ class ConstraintCheck {
     }
   }
 
-  edits(gap: Gap, beside: InstructionId): void {
+  block(block: BlockId): void {
     const { problem, allocation } = this;
-    for (let edit = allocation.firstEdit(gap); edit < allocation.endEdit(gap); edit++) {
-      const value = allocation.valueOf(edit);
-      const from = allocation.from(edit);
-      const to = allocation.to(edit);
-      if (from !== NOWHERE) this.requireFit(beside, value, from);
-      else if (!this.isRepeatable(value))
-        reject(problem, beside, `${problem.describeValue(value)} cannot be rematerialised`);
-      this.requireFit(beside, value, to);
-      if (isRegister(to)) this.writtenAt[to] = beside;
+    const { gapEditStart } = allocation.columns;
+    const first = problem.firstInstruction(block);
+    const last = problem.terminatorOf(block);
+    if (allocation.hasEdits(allocation.gapAfter(last))) reject(problem, last, 'edits stand after a terminator');
+    let edit = gapEditStart[allocation.gapBefore(first)];
+    for (let at = first; at <= last; at++) {
+      this.instruction(at);
+      for (const end = gapEditStart[allocation.gapBefore(at + 1)]; edit < end; edit++) this.edit(edit, at);
     }
-  }
-
-  instruction(instruction: InstructionId): void {
-    const { problem, allocation } = this;
-    if (allocation.isSwapped(instruction) && !problem.instructionIs(instruction, InstructionTrait.Commutes)) {
-      reject(problem, instruction, 'its inputs are swapped, but they do not commute');
-    }
-    let inMemory = 0;
-    for (let operand = problem.firstOperand(instruction); operand < problem.endOperand(instruction); operand++) {
-      const location = allocation.locationOf(operand);
-      const value = valueAt(problem, allocation, instruction, operand);
-      const fault = this.operandFault(instruction, operand, value, location);
-      if (fault !== undefined) this.misplaced(instruction, value, location, fault);
-      if (location === NOWHERE) continue;
-      this.requireFit(instruction, value, location);
-      if (problem.isDef(operand)) this.def(instruction, operand, location);
-      const constraint = problem.constraintOf(operand);
-      if (isSlot(location) && (constraint === Constraint.Any || constraint === Constraint.Stack)) inMemory++;
-    }
-    const limit = problem.memoryLimitOf(instruction);
-    if (inMemory > limit && !problem.instructionIs(instruction, CODELESS)) {
-      reject(problem, instruction, `${inMemory} of its operands are in memory, but at most ${limit} may be`);
-    }
-    const isCall = problem.instructionIs(instruction, InstructionTrait.Call);
-    for (let index = 0; index < problem.clobberCount(instruction); index++) {
-      this.clobber(instruction, problem.clobberOf(instruction, index), isCall);
-    }
-    const { instructionMapStart } = allocation.columns;
-    const hasMap = instructionMapStart[instruction] < instructionMapStart[instruction + 1];
-    if (hasMap && !problem.instructionIs(instruction, InstructionTrait.Safepoint)) {
-      reject(problem, instruction, 'it has a stack map, but is no safepoint');
-    }
+    const end = gapEditStart[allocation.gapOn(problem.endEdge(block))];
+    for (edit = gapEditStart[allocation.gapOn(problem.firstEdge(block))]; edit < end; edit++) this.edit(edit, last);
   }
 
   clobberedSet(): void {
@@ -128,6 +87,56 @@ class ConstraintCheck {
       reject(problem, writtenAt[register], `${name} is written, but is missing from the sorted clobbered set`);
     }
     if (listed < clobbered.length) reject(problem, undefined, 'the clobbered set must be sorted, with no repeats');
+  }
+
+  private edit(edit: EditId, beside: InstructionId): void {
+    const { problem, allocation } = this;
+    const value = allocation.valueOf(edit);
+    const from = allocation.from(edit);
+    const to = allocation.to(edit);
+    if (from !== NOWHERE) this.requireFit(beside, value, from);
+    else if (!this.isRepeatable(value))
+      reject(problem, beside, `${problem.describeValue(value)} cannot be rematerialised`);
+    this.requireFit(beside, value, to);
+    if (isRegister(to)) this.writtenAt[to] = beside;
+  }
+
+  private instruction(instruction: InstructionId): void {
+    const { problem, allocation } = this;
+    const { instructionOperandStart, operandConstraint, operandRole, operandValue } = problem.columns;
+    const { operandLocation, instructionMapStart } = allocation.columns;
+    const traits = problem.columns.instructionTraits[instruction];
+    const hasCode = (traits & CODELESS) === 0;
+    const isSwapped = allocation.isSwapped(instruction);
+    if (isSwapped && (traits & InstructionTrait.Commutes) === 0) {
+      reject(problem, instruction, 'its inputs are swapped, but they do not commute');
+    }
+    let inMemory = 0;
+    const end = instructionOperandStart[instruction + 1];
+    for (let operand = instructionOperandStart[instruction]; operand < end; operand++) {
+      const location = operandLocation[operand];
+      const value = isSwapped ? valueAt(problem, allocation, instruction, operand) : operandValue[operand];
+      const constraint: Constraint = operandConstraint[operand];
+      const takesAnyRegister = constraint === Constraint.Register || (constraint === Constraint.Any && hasCode);
+      if (!takesAnyRegister || !isRegister(location)) {
+        const fault = this.operandFault(instruction, operand, value, location);
+        if (fault !== undefined) this.misplaced(instruction, value, location, fault);
+        if (location === NOWHERE) continue;
+        if (isSlot(location) && (constraint === Constraint.Any || constraint === Constraint.Stack)) inMemory++;
+      }
+      this.requireFit(instruction, value, location);
+      // A copy's defs may share a place: the demands of its uses prove them equal.
+      if (operandRole[operand] >= Role.Def && hasCode) this.def(instruction, operand, location);
+    }
+    if (inMemory > 0 && hasCode && inMemory > problem.memoryLimitOf(instruction)) {
+      const limit = problem.memoryLimitOf(instruction);
+      reject(problem, instruction, `${inMemory} of its operands are in memory, but at most ${limit} may be`);
+    }
+    for (let index = problem.clobberCount(instruction) - 1; index >= 0; index--) this.clobber(instruction, index);
+    const hasMap = instructionMapStart[instruction] < instructionMapStart[instruction + 1];
+    if (hasMap && (traits & InstructionTrait.Safepoint) === 0) {
+      reject(problem, instruction, 'it has a stack map, but is no safepoint');
+    }
   }
 
   private isRepeatable(value: ValueId): boolean {
@@ -187,10 +196,8 @@ class ConstraintCheck {
     }
   }
 
-  /** A copy's defs may share a place: the demands of its uses prove them equal. */
   private def(instruction: InstructionId, operand: OperandId, location: Location): void {
     const { problem } = this;
-    if (problem.instructionIs(instruction, CODELESS)) return;
     const rival = this.defIn(instruction, location);
     if (rival !== NONE) {
       const other = problem.describeValue(problem.valueOf(rival));
@@ -202,11 +209,13 @@ class ConstraintCheck {
 
   private defIn(instruction: InstructionId, location: Location): OperandId {
     const def = this.takenBy[this.allocation.slotCount + 1 + location];
-    return def >= this.problem.firstOperand(instruction) && def < this.problem.endOperand(instruction) ? def : NONE;
+    return def >= this.problem.firstOperand(instruction) ? def : NONE;
   }
 
-  private clobber(instruction: InstructionId, register: RegisterId, isCall: boolean): void {
+  private clobber(instruction: InstructionId, index: number): void {
     const { problem } = this;
+    const register = problem.clobberOf(instruction, index);
+    const isCall = problem.instructionIs(instruction, InstructionTrait.Call);
     const def = this.defIn(instruction, register);
     if (def !== NONE && problem.fixedRegisterOf(instruction, def) !== register) {
       this.misplaced(instruction, problem.valueOf(def), register, 'which the instruction clobbers');

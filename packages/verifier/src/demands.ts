@@ -8,48 +8,43 @@
  *     use %a in r2   <- demands (r2, %a)
  *
  * It is the dual of a forward dataflow over sets of values, and accepts the same programs, but it needs no liveness and
- * no state for each block: a demand leaps from one event that concerns it to the one before.
+ * no state for each block: a demand leaps from one event that concerns it to the one before, and crosses a block whose
+ * summary shows no such event without a look inside.
  */
 import { type Allocation, type BlockId, earlyPoint, type EditId, type InstructionId } from '@placement/contracts';
 import { isRegister, latePoint, type Location, type Machine, NONE } from '@placement/contracts';
 import { NOWHERE, type Problem, type ValueId, ValueTrait } from '@placement/contracts';
+import { ANY_REFERENCE, type Demand, type DemandQueue } from './demand-queue.js';
 import { EqualityProver } from './equality.js';
+import { CALLS, detailOf, EventKind, kindOf, Mark, markOf, Phase, SAFEPOINTS } from './events.js';
+import { Chain, doubled } from './records.js';
 import { describeLocation, reject } from './rejection.js';
-import { EventKind, Phase, type Timeline } from './timeline.js';
+import type { Timeline } from './timeline.js';
 import { Visited } from './visited.js';
-
-/** In place of a value: what a stack map promises. */
-export const ANY_REFERENCE: ValueId = NONE;
-
-/** The read that a demand stems from. */
-interface Origin {
-  instruction: InstructionId;
-  value: ValueId;
-  location: Location;
-}
-
-/** A demand that a copy or an edge has passed on to another value. */
-interface Renamed {
-  readonly origin: Origin;
-  readonly stretch: number;
-  readonly time: number;
-  readonly location: Location;
-}
 
 export class DemandTracer {
   /** For each entry of the stack maps, 1 once a demand for a reference has passed through it. */
   readonly provedEntries: Uint8Array;
   /** Its sites are the blocks' ends, their starts, the edits and the stack maps' entries. */
   private readonly visited: Visited;
-  /** Its sites are the edges' arguments, and the operands. It is never cleared, which ends the tracing of cycles. */
-  private readonly renamings: Visited;
-  private readonly waiting = new Map<ValueId, Renamed[]>();
-  /** Triples of a stretch, a time and a location. */
-  private readonly stack: number[] = [];
-  private origin: Origin = { instruction: NONE, value: NONE, location: NOWHERE };
+  // Their sites are the edges' arguments, and the operands. They are never cleared, which ends the tracing of cycles.
+  private passedArguments: Visited | undefined = undefined;
+  private passedCopies: Visited | undefined = undefined;
+  /** The values that were given a demand after their turn. */
+  private readonly lateValues: ValueId[] = [];
+  private turn: ValueId = NONE;
+  /** The steps to take: triples of a stretch, a time and a location. */
+  private steps: Int32Array = new Int32Array(15);
+  private stepCells = 0;
+  /** The blocks whose starts a demand has reached, but not yet left. */
+  private readonly reached: Int32Array;
+  private origin: Demand = Chain.End;
   private value: ValueId = NONE;
   private size = 0;
   private isReference = false;
+  /** The times of the value's first and last def. */
+  private firstDef = 0;
+  private lastDef = 0;
   private prover: EqualityProver | undefined = undefined;
 
   constructor(
@@ -57,95 +52,118 @@ export class DemandTracer {
     private readonly problem: Problem,
     private readonly allocation: Allocation,
     private readonly timeline: Timeline,
+    private readonly queue: DemandQueue,
     /** Who makes the demands, for a rejection's message. */
     private readonly reader = 'it reads',
   ) {
     this.provedEntries = new Uint8Array(allocation.columns.mapSlot.length);
     this.visited = new Visited(problem.blockCount * 2 + allocation.editCount + this.provedEntries.length);
-    this.renamings = new Visited(problem.columns.argumentValue.length + problem.operandCount);
+    this.reached = new Int32Array(problem.blockCount);
   }
 
-  /** Turns to another value. Its demands are traced together, so that each block is crossed once for all of them. */
-  begin(value: ValueId, size: number): void {
+  /** Traces the queue's demands for values, and those that copies and edges pass on. */
+  traceValues(): void {
+    const { problem, queue, lateValues } = this;
+    // Sources tend to have lower ids than their copies, so this order finds most renamed demands already waiting.
+    for (let value = problem.valueCount - 1; value >= 0; value--) {
+      this.turn = value;
+      if (queue.has(value)) this.traceValue(value, problem.sizeOf(value));
+    }
+    this.turn = NONE;
+    for (let index = 0; index < lateValues.length; index++) {
+      this.traceValue(lateValues[index], problem.sizeOf(lateValues[index]));
+    }
+  }
+
+  /** A value's demands are traced together, so that each block is crossed once for all of them. */
+  traceValue(value: ValueId, size: number): void {
+    const { queue } = this;
+    this.begin(value, size);
+    for (let demand = queue.take(value); demand !== Chain.End; demand = queue.next(demand)) {
+      this.origin = queue.originOf(demand);
+      this.step(queue.stretchOf(demand), queue.timeOf(demand), queue.locationOf(demand));
+      while (this.stepCells > 0) {
+        const { steps } = this;
+        const top = (this.stepCells -= 3);
+        this.step(steps[top], steps[top + 1], steps[top + 2]);
+      }
+    }
+  }
+
+  private begin(value: ValueId, size: number): void {
+    const { events, subjects } = this.timeline;
     this.visited.clear();
     this.value = value;
     this.size = size;
     this.isReference = value === ANY_REFERENCE || this.problem.valueIs(value, ValueTrait.Reference);
-    const renamed = this.waiting.size === 0 ? undefined : this.waiting.get(value);
-    if (renamed === undefined) return;
-    this.waiting.delete(value);
-    const own = this.origin;
-    for (const { origin, stretch, time, location } of renamed) {
-      this.origin = origin;
-      this.trace(stretch, time, location);
-    }
-    this.origin = own;
-  }
-
-  demand(instruction: InstructionId, phase: Phase, location: Location): void {
-    this.demandAt(instruction, this.timeline.timeOf(instruction, phase), location);
-  }
-
-  /** The time is within the instruction, or among the edits beside it. */
-  demandAt(instruction: InstructionId, time: number, location: Location): void {
-    this.origin.instruction = instruction;
-    this.origin.value = this.value;
-    this.origin.location = location;
-    this.trace(this.problem.flow.blockOf(instruction), time, location);
-  }
-
-  /** Traces the renamed demands that are left. A Map's iterator also reaches the entries that this adds. */
-  finish(): void {
-    for (const value of this.waiting.keys()) this.begin(value, this.problem.sizeOf(value));
-  }
-
-  private trace(stretch: number, time: number, location: Location): void {
-    const { stack } = this;
-    this.step(stretch, time, location);
-    while (stack.length > 0) this.step(stack.pop() ?? 0, stack.pop() ?? 0, stack.pop() ?? 0);
+    const first = events.firstEvent(subjects.ofValue(value));
+    const end = events.endEvent(subjects.ofValue(value));
+    const hasDefs = value !== ANY_REFERENCE && first < end;
+    this.firstDef = hasDefs ? events.timeOf(first) : NONE;
+    this.lastDef = hasDefs ? events.timeOf(end - 1) : NONE;
   }
 
   private push(stretch: number, time: number, location: Location): void {
-    this.stack.push(location, time, stretch);
+    const top = this.stepCells;
+    if (top === this.steps.length) this.steps = doubled(this.steps);
+    const { steps } = this;
+    this.stepCells = top + 3;
+    steps[top] = stretch;
+    steps[top + 1] = time;
+    steps[top + 2] = location;
+  }
+
+  /** The marks of all that may end the value's stay in the location, apart from its own defs. */
+  private threatsTo(location: Location): number {
+    const isLostInCall = isRegister(location) && this.machine.registers[location].savedSize < this.size;
+    return markOf(location) | (isLostInCall ? Mark.Call : 0) | (this.isReference ? Mark.Safepoint : 0);
   }
 
   private step(stretch: number, time: number, location: Location): void {
-    const { timeline, value } = this;
-    const { events } = timeline;
+    const { timeline } = this;
+    const { events, subjects } = timeline;
     const start = timeline.startOf(stretch);
-    const def = value === ANY_REFERENCE ? NONE : events.latest(timeline.subjectOfValue(value), start, time);
+    const threats = this.threatsTo(location);
+    const present = threats & timeline.summaryOf(stretch);
+    const mayBeDefined = this.firstDef < time && this.lastDef >= start;
+    const def = mayBeDefined ? events.latest(subjects.ofValue(this.value), start, time) : NONE;
     const afterDef = def === NONE ? start : events.timeOf(def) + 1;
-    const write = events.latest(timeline.subjectOfLocation(location), afterDef, time);
-    this.checkPassage(write === NONE ? afterDef : events.timeOf(write) + 1, time, location);
-    if (write !== NONE) this.meetWrite(stretch, write, location);
-    else if (def === NONE) this.leave(stretch, NONE, location);
-    else if (timeline.kindOf(def) === EventKind.Parameter) this.leave(stretch, timeline.detailOf(def), location);
-    else this.meetDef(stretch, def, location);
+    const write = present === 0 ? NONE : events.latest(subjects.ofLocation(location), afterDef, time);
+    const arrival = write === NONE ? afterDef : events.timeOf(write) + 1;
+    if ((present & Mark.Call) !== 0) this.checkCalls(arrival, time, location);
+    if ((present & Mark.Safepoint) !== 0) this.checkSafepoints(arrival, time, location);
+    if (write !== NONE) this.meetWrite(stretch, arrival - 1, events.causeOf(write), location);
+    else if (def !== NONE) this.meetDef(stretch, afterDef - 1, events.causeOf(def), location);
+    else if (timeline.edgeOf(stretch) < 0) this.spread(stretch, location, threats);
+    else this.enterFromEnd(this.problem.flow.sourceOf(timeline.edgeOf(stretch)), location);
   }
 
   /** The value rests in the location from one time up to another. */
-  private checkPassage(from: number, to: number, location: Location): void {
-    const { timeline } = this;
-    if (isRegister(location) && this.machine.registers[location].savedSize < this.size) {
-      const call = timeline.events.latest(timeline.calls, from, to);
-      if (call !== NONE) this.refute(location, `is clobbered by ${this.describe(timeline.detailOf(call))}`);
-    }
-    if (!this.isReference) return;
-    let safepoint = timeline.events.latest(timeline.safepoints, from, to);
-    // A safepoint's own late use may be held to a register, where no map can reach it.
-    const isOwn = safepoint !== NONE && to === timeline.timeOf(timeline.detailOf(safepoint), Phase.LateRead);
-    if (isOwn && isRegister(location)) {
-      safepoint = timeline.events.latest(timeline.safepoints, from, timeline.events.timeOf(safepoint));
-    }
-    if (safepoint === NONE) return;
-    this.refute(location, `is not in the stack map of ${this.describe(timeline.detailOf(safepoint))}`);
+  private checkCalls(from: number, to: number, location: Location): void {
+    const call = this.timeline.events.latest(CALLS, from, to);
+    if (call !== NONE) this.refute(location, `is clobbered by ${this.describe(this.instructionOf(call))}`);
   }
 
-  private meetWrite(stretch: number, write: number, location: Location): void {
+  private checkSafepoints(from: number, to: number, location: Location): void {
+    const { timeline } = this;
+    let safepoint = timeline.events.latest(SAFEPOINTS, from, to);
+    // A safepoint's own late use may be held to a register, where no map can reach it.
+    const isOwn = safepoint !== NONE && to === timeline.timeOf(this.instructionOf(safepoint), Phase.LateRead);
+    if (isOwn && isRegister(location)) {
+      safepoint = timeline.events.latest(SAFEPOINTS, from, timeline.events.timeOf(safepoint));
+    }
+    if (safepoint === NONE) return;
+    this.refute(location, `is not in the stack map of ${this.describe(this.instructionOf(safepoint))}`);
+  }
+
+  private instructionOf(callOrSafepoint: number): InstructionId {
+    return detailOf(this.timeline.events.causeOf(callOrSafepoint));
+  }
+
+  private meetWrite(stretch: number, time: number, cause: number, location: Location): void {
     const { problem, timeline } = this;
-    const detail = timeline.detailOf(write);
-    const time = timeline.events.timeOf(write);
-    const kind = timeline.kindOf(write);
+    const detail = detailOf(cause);
+    const kind = kindOf(cause);
     if (kind === EventKind.Edit) {
       this.passEdit(stretch, time, detail, location);
     } else if (kind === EventKind.Mapped && this.isReference) {
@@ -188,37 +206,58 @@ export class DemandTracer {
     return (this.prover ??= new EqualityProver(this.problem)).areEqual(this.value, constant, point);
   }
 
-  private meetDef(block: BlockId, event: number, location: Location): void {
-    const { problem, timeline } = this;
-    const def = timeline.detailOf(event);
-    const time = timeline.events.timeOf(event);
-    const kind = timeline.kindOf(event);
-    if (kind === EventKind.Copy) {
-      this.rename(problem.columns.argumentValue.length + def, problem.valueOf(def + 1), block, time, location);
-    } else if (kind === EventKind.Def && this.allocation.locationOf(def) !== location) {
+  private meetDef(block: BlockId, time: number, cause: number, location: Location): void {
+    const { problem } = this;
+    const def = detailOf(cause);
+    const kind = kindOf(cause);
+    if (kind === EventKind.Def) {
+      if (this.allocation.locationOf(def) === location) return;
       const actual = describeLocation(this.machine, this.allocation.locationOf(def));
-      const writer = this.describe(timeline.instructionBy(block, time));
+      const writer = this.describe(this.timeline.instructionBy(block, time));
       this.refute(location, `never receives it from ${actual}, where ${writer} defines it`);
+    } else if (kind === EventKind.Parameter) {
+      this.passParameter(block, def, location);
+    } else if (
+      kind === EventKind.Copy &&
+      (this.passedCopies ??= new Visited(problem.operandCount)).add(def, location)
+    ) {
+      this.rename(problem.valueOf(def + 1), block, time, location);
     }
   }
 
-  /** The demand has reached the start of a stretch, where its value may be the parameter of this index. */
-  private leave(stretch: number, parameter: number, location: Location): void {
-    const { problem, allocation, timeline } = this;
-    if (timeline.edgeOf(stretch) >= 0)
-      return this.enterFromEnd(problem.flow.sourceOf(timeline.edgeOf(stretch)), location);
-    if (stretch === 0) this.refute(location, 'is not written on a path from the entry');
-    if (!this.visited.add(problem.blockCount + stretch, location)) return;
-    for (let index = problem.flow.incomingCount(stretch) - 1; index >= 0; index--) {
-      const edge = problem.flow.incomingEdge(stretch, index);
+  /** The demand has reached the start of the block, and its value is the parameter of this index. */
+  private passParameter(block: BlockId, parameter: number, location: Location): void {
+    const { problem, timeline } = this;
+    const { flow } = problem;
+    const { argumentValue, edgeArgumentStart } = problem.columns;
+    if (!this.visited.add(problem.blockCount + block, location)) return;
+    const passed = (this.passedArguments ??= new Visited(argumentValue.length));
+    for (let index = flow.incomingCount(block) - 1; index >= 0; index--) {
+      const edge = flow.incomingEdge(block, index);
+      const argument = edgeArgumentStart[edge] + parameter;
       const onEdge = timeline.stretchOf(edge);
-      if (parameter !== NONE) {
-        const site = problem.columns.edgeArgumentStart[edge] + parameter;
-        this.rename(site, problem.argumentOf(edge, parameter), onEdge, timeline.startOf(onEdge + 1), location);
-      } else if (allocation.hasEdits(allocation.gapOn(edge))) {
-        this.push(onEdge, timeline.startOf(onEdge + 1), location);
-      } else {
-        this.enterFromEnd(problem.flow.sourceOf(edge), location);
+      if (passed.add(argument, location))
+        this.rename(argumentValue[argument], onEdge, timeline.startOf(onEdge + 1), location);
+    }
+  }
+
+  /** The demand has reached the start of the block. It goes on through each stretch that leaves it alone. */
+  private spread(from: BlockId, location: Location, threats: number): void {
+    const { timeline, visited, reached, firstDef, lastDef } = this;
+    const { flow, blockCount } = this.problem;
+    if (!visited.add(blockCount + from, location)) return;
+    reached[0] = from;
+    for (let count = 1; count > 0;) {
+      const block = reached[--count];
+      if (block === 0) this.refute(location, 'is not written on a path from the entry');
+      for (let index = flow.incomingCount(block) - 1; index >= 0; index--) {
+        const edge = flow.incomingEdge(block, index);
+        const source = flow.sourceOf(edge);
+        const onEdge = timeline.stretchOf(edge);
+        const mayDefine = lastDef >= timeline.startOf(source) && firstDef < timeline.startOf(source + 1);
+        if ((timeline.summaryOf(onEdge) & threats) !== 0) this.push(onEdge, timeline.startOf(onEdge + 1), location);
+        else if (mayDefine || (timeline.summaryOf(source) & threats) !== 0) this.enterFromEnd(source, location);
+        else if (visited.add(blockCount + source, location)) reached[count++] = source;
       }
     }
   }
@@ -227,13 +266,10 @@ export class DemandTracer {
     if (this.visited.add(block, location)) this.push(block, this.timeline.startOf(block + 1), location);
   }
 
-  private rename(site: number, source: ValueId, stretch: number, time: number, location: Location): void {
+  private rename(source: ValueId, stretch: number, time: number, location: Location): void {
     if (source === this.value) return this.push(stretch, time, location);
-    if (!this.renamings.add(site, location)) return;
-    const renamed = { origin: { ...this.origin }, stretch, time, location };
-    const others = this.waiting.get(source);
-    if (others === undefined) this.waiting.set(source, [renamed]);
-    else others.push(renamed);
+    if (source >= this.turn && !this.queue.has(source)) this.lateValues.push(source);
+    this.queue.add(this.origin, source, stretch, time, location);
   }
 
   private describe(instruction: InstructionId): string {
@@ -241,13 +277,14 @@ export class DemandTracer {
   }
 
   private refute(location: Location, fault: string): never {
-    const { machine, problem, origin } = this;
-    const source = describeLocation(machine, origin.location);
+    const { machine, problem, queue, origin } = this;
+    const read = queue.valueOf(origin);
+    const source = describeLocation(machine, queue.locationOf(origin));
     const claim =
-      origin.value === ANY_REFERENCE
+      read === ANY_REFERENCE
         ? `its stack map has a reference in ${source}`
-        : `${this.reader} ${problem.describeValue(origin.value)} from ${source}`;
-    const alias = this.value === origin.value ? '' : `, a copy of ${problem.describeValue(this.value)}`;
-    reject(problem, origin.instruction, `${claim}${alias}, but ${describeLocation(machine, location)} ${fault}`);
+        : `${this.reader} ${problem.describeValue(read)} from ${source}`;
+    const alias = this.value === read ? '' : `, a copy of ${problem.describeValue(this.value)}`;
+    reject(problem, queue.readerOf(origin), `${claim}${alias}, but ${describeLocation(machine, location)} ${fault}`);
   }
 }

@@ -14,7 +14,7 @@ export class EqualityProver {
   private readonly assumed = new Set<string>();
 
   constructor(private readonly problem: Problem) {
-    const log = new EventLog(problem.operandCount + problem.columns.parameterValue.length);
+    const log = new EventLog(problem.valueCount, problem.valueCount);
     for (let block = 0; block < problem.blockCount; block++) {
       const first = problem.firstInstruction(block);
       for (let index = 0; index < problem.parameterCount(block); index++) {
@@ -27,7 +27,7 @@ export class EqualityProver {
         }
       }
     }
-    this.writes = new History(log, problem.valueCount);
+    this.writes = new History(log);
   }
 
   /** Whether they are equal once the point's writes are done. */

@@ -1,21 +1,76 @@
-import { firstAbove, groupBy, NONE } from '@placement/contracts';
+import { NONE } from '@placement/contracts';
+import { Chain, doubled } from './records.js';
 
-/** Events that each concern one subject and happen at one time, sorted by subject and then by time. */
+enum EventCell {
+  Previous,
+  Time,
+  Cause,
+  Count,
+}
+
+/** Events that each concern one subject. Each subject's are chained, from the latest added to the first. */
+export class EventLog {
+  private readonly last: Int32Array;
+  private cells: Int32Array;
+  private used: number = EventCell.Count;
+
+  constructor(
+    readonly subjectCount: number,
+    likelyCount: number,
+  ) {
+    this.last = new Int32Array(subjectCount);
+    this.cells = new Int32Array((likelyCount + 1) * EventCell.Count);
+  }
+
+  get count(): number {
+    return this.used / EventCell.Count - 1;
+  }
+
+  add(subject: number, time: number, cause: number): void {
+    const { last, used: event } = this;
+    if (event === this.cells.length) this.cells = doubled(this.cells);
+    const { cells } = this;
+    this.used = event + EventCell.Count;
+    cells[event + EventCell.Previous] = last[subject];
+    cells[event + EventCell.Time] = time;
+    cells[event + EventCell.Cause] = cause;
+    last[subject] = event;
+  }
+
+  /** Gives `Chain.End` if there is none. That reads as an event with time 0 and cause 0. */
+  lastOf(subject: number): number {
+    return this.last[subject];
+  }
+
+  previous(event: number): number {
+    return this.cells[event + EventCell.Previous];
+  }
+
+  timeOf(event: number): number {
+    return this.cells[event + EventCell.Time];
+  }
+
+  causeOf(event: number): number {
+    return this.cells[event + EventCell.Cause];
+  }
+}
+
+/** A log that can be searched by time. Each subject's events must have been added in the order of their times. */
 export class History {
-  readonly count: number;
   private readonly start: Int32Array;
-  private readonly times: Int32Array;
-  private readonly causes: Int32Array;
+  /** Sorted by subject and then by time: each event's time, and its cause. */
+  private readonly cells: Int32Array;
 
-  constructor(log: EventLog, subjectCount: number) {
-    const { start, items } = groupBy(log.subjects.subarray(0, log.count), subjectCount);
-    this.count = log.count;
-    this.start = start;
-    this.times = new Int32Array(log.count);
-    this.causes = items;
-    for (let event = 0; event < log.count; event++) {
-      this.times[event] = log.times[items[event]];
-      this.causes[event] = log.causes[items[event]];
+  constructor(log: EventLog) {
+    let sorted = log.count;
+    const start = (this.start = new Int32Array(log.subjectCount + 1));
+    const cells = (this.cells = new Int32Array(sorted * 2));
+    for (let subject = log.subjectCount; subject > 0; subject--) {
+      start[subject] = sorted;
+      for (let event = log.lastOf(subject - 1); event !== Chain.End; event = log.previous(event)) {
+        cells[--sorted * 2] = log.timeOf(event);
+        cells[sorted * 2 + 1] = log.causeOf(event);
+      }
     }
   }
 
@@ -28,39 +83,29 @@ export class History {
   }
 
   timeOf(event: number): number {
-    return this.times[event];
+    return this.cells[event * 2];
   }
 
   causeOf(event: number): number {
-    return this.causes[event];
+    return this.cells[event * 2 + 1];
   }
 
   /** The subject's last event from one time up to, and not including, another; or `NONE`. */
   latest(subject: number, from: number, to: number): number {
-    const first = this.start[subject];
-    const event = firstAbove(this.times, first, this.start[subject + 1], to - 1) - 1;
-    return event >= first && this.times[event] >= from ? event : NONE;
-  }
-}
-
-/** Collects a History's events. Each subject's must be added in the order of their times. */
-export class EventLog {
-  count = 0;
-  readonly subjects: Int32Array;
-  readonly times: Int32Array;
-  readonly causes: Int32Array;
-
-  constructor(private readonly capacity: number) {
-    const storage = new Int32Array(capacity * 3);
-    this.subjects = storage.subarray(0, capacity);
-    this.times = storage.subarray(capacity, capacity * 2);
-    this.causes = storage.subarray(capacity * 2);
-  }
-
-  add(subject: number, time: number, cause: number): void {
-    if (this.count === this.capacity) throw new RangeError('the event log is full');
-    this.subjects[this.count] = subject;
-    this.times[this.count] = time;
-    this.causes[this.count++] = cause;
+    const { start, cells } = this;
+    let low = start[subject];
+    let high = start[subject + 1];
+    let found = NONE;
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      const time = cells[middle * 2];
+      if (time >= to) {
+        high = middle;
+      } else {
+        low = middle + 1;
+        if (time >= from) found = middle;
+      }
+    }
+    return found;
   }
 }

@@ -2,191 +2,213 @@
  * The verifier's own liveness. Each value is followed backwards from its reads until its writes stop it. Only the
  * points where a range opens or closes are kept, so a value that lives through a thousand adjacent blocks costs two.
  */
-import { type BlockId, earlyPoint, groupBy, type Groups, instructionAt, latePoint, NONE } from '@placement/contracts';
-import { type Point, type Problem, Role, type ValueId } from '@placement/contracts';
-import { EventLog, History } from './history.js';
+import { type BlockId, earlyPoint, latePoint, NONE, type Point, type Problem, Role } from '@placement/contracts';
+import type { ValueId } from '@placement/contracts';
+import { Chain, doubled } from './records.js';
 
-enum Mention {
-  Read,
-  /** It takes its place at this point alone. */
-  Write,
-  /** It takes its place at this point and the next. */
-  EarlyWrite,
-}
-
-/** The values whose ranges close or open at each point. */
+/** For each point, a chain of the values whose ranges close there, and one of those whose ranges open. */
 export class RangeBoundaries {
-  private readonly groups: Groups;
-  private readonly values: readonly ValueId[];
+  private readonly chains: Int32Array;
+  /** For each boundary: the next in its chain, and its value. */
+  private cells: Int32Array;
+  private used = 2;
 
   constructor(problem: Problem) {
-    const finder = new BoundaryFinder(problem);
-    for (let value = 0; value < problem.valueCount; value++) finder.follow(value);
-    this.values = finder.values;
-    this.groups = groupBy(finder.keys, closingKey(earlyPoint(problem.instructionCount)) + 2);
+    this.chains = new Int32Array((earlyPoint(problem.instructionCount) + 1) * 2);
+    this.cells = new Int32Array((problem.operandCount + problem.blockCount + 1) * 2);
+    const finder = new BoundaryFinder(problem, this);
+    const { flow } = problem;
+    for (let block = 0; block < problem.blockCount; block++) if (flow.isReachable(block)) finder.scan(block);
+    for (let value = problem.valueCount - 1; value >= 0; value--) finder.follow(value);
   }
 
   firstClosing(point: Point): number {
-    return this.groups.start[closingKey(point)];
+    return this.chains[point * 2];
   }
 
-  /** The openings follow the closings. */
   firstOpening(point: Point): number {
-    return this.groups.start[closingKey(point) + 1];
+    return this.chains[point * 2 + 1];
   }
 
-  endOpening(point: Point): number {
-    return this.groups.start[closingKey(point) + 2];
+  next(boundary: number): number {
+    return this.cells[boundary];
   }
 
   valueOf(boundary: number): ValueId {
-    return this.values[this.groups.items[boundary]];
+    return this.cells[boundary + 1];
+  }
+
+  close(value: ValueId, point: Point): void {
+    this.add(point * 2, value);
+  }
+
+  open(value: ValueId, point: Point): void {
+    this.add(point * 2 + 1, value);
+  }
+
+  private add(chain: number, value: ValueId): void {
+    const { chains, used: boundary } = this;
+    if (boundary === this.cells.length) this.cells = doubled(this.cells);
+    const { cells } = this;
+    this.used = boundary + 2;
+    cells[boundary] = chains[chain];
+    cells[boundary + 1] = value;
+    chains[chain] = boundary;
   }
 }
 
-function closingKey(point: Point): number {
-  return point * 2;
+/** A visit is all that one block does with one value. */
+enum VisitCell {
+  Previous,
+  Block,
+  /** The point after the last at which the block mentions it. */
+  Reached,
+  Traits,
+  Count,
 }
 
-function listMentions(problem: Problem): History {
-  const { parameterValue, argumentValue, edgeArgumentStart } = problem.columns;
-  const log = new EventLog(problem.operandCount + parameterValue.length + argumentValue.length);
-  for (let block = 0; block < problem.blockCount; block++) {
-    if (!problem.flow.isReachable(block)) continue;
-    const first = problem.firstInstruction(block);
-    const last = problem.terminatorOf(block);
-    for (let index = 0; index < problem.parameterCount(block); index++) {
-      log.add(problem.parameterOf(block, index), earlyPoint(first), Mention.Write);
-    }
-    for (let instruction = first; instruction <= last; instruction++) listOperands(problem, instruction, log);
-    const endArgument = edgeArgumentStart[problem.endEdge(block)];
-    for (let argument = edgeArgumentStart[problem.firstEdge(block)]; argument < endArgument; argument++) {
-      log.add(argumentValue[argument], latePoint(last), Mention.Read);
-    }
-  }
-  return new History(log, problem.valueCount);
+enum VisitTrait {
+  StartsWithRead = 1,
+  Writes = 2,
 }
 
-function listOperands(problem: Problem, instruction: number, log: EventLog): void {
-  const first = problem.firstOperand(instruction);
-  const end = problem.endOperand(instruction);
-  for (let operand = first; operand < end; operand++) {
-    if (problem.roleOf(operand) === Role.Use) log.add(problem.valueOf(operand), earlyPoint(instruction), Mention.Read);
-  }
-  for (let operand = first; operand < end; operand++) {
-    const role = problem.roleOf(operand);
-    const value = problem.valueOf(operand);
-    if (role === Role.Def) log.add(value, latePoint(instruction), Mention.Write);
-    else if (role === Role.LateUse) log.add(value, latePoint(instruction), Mention.Read);
-    else if (role === Role.EarlyDef) log.add(value, earlyPoint(instruction), Mention.EarlyWrite);
-  }
+/** The latest value that a block writes, that is live into it, and that is live out of it. */
+enum BlockCell {
+  Written,
+  LiveIn,
+  LiveOut,
+  Count,
 }
 
 class BoundaryFinder {
-  readonly keys: number[] = [];
-  readonly values: ValueId[] = [];
-  private readonly mentions: History;
-  // For each block, the latest value that it writes, that is live into it, and that is live out of it.
-  private readonly written: Int32Array;
-  private readonly liveIn: Int32Array;
-  private readonly liveOut: Int32Array;
-  private readonly liveInBlocks: Int32Array;
-  private readonly liveOutBlocks: Int32Array;
-  private liveInCount = 0;
-  private liveOutCount = 0;
+  /** By value. */
+  private readonly lastVisit: Int32Array;
+  private visits: Int32Array;
+  private used: number = VisitCell.Count;
+  /** With an empty block after the last. */
+  private readonly blocks: Int32Array;
+  /** Those that the value is live into, and those that it is only live out of. */
+  private readonly liveBlocks: Int32Array;
+  private block: BlockId = 0;
 
-  constructor(private readonly problem: Problem) {
-    this.mentions = listMentions(problem);
-    this.written = new Int32Array(problem.blockCount).fill(NONE);
-    this.liveIn = this.written.slice();
-    this.liveOut = this.written.slice();
-    this.liveInBlocks = this.written.slice();
-    this.liveOutBlocks = this.written.slice();
+  constructor(
+    private readonly problem: Problem,
+    private readonly boundaries: RangeBoundaries,
+  ) {
+    this.lastVisit = new Int32Array(problem.valueCount);
+    this.visits = new Int32Array((problem.operandCount + 1) * VisitCell.Count);
+    this.blocks = new Int32Array((problem.blockCount + 1) * BlockCell.Count).fill(NONE);
+    this.liveBlocks = new Int32Array(problem.blockCount);
   }
 
-  follow(value: ValueId): void {
-    this.liveInCount = this.liveOutCount = 0;
-    this.findExposedReads(value);
-    this.spreadBackwards(value);
-    this.boundAtMentions(value);
-    this.boundAtBlockEnds(value);
-  }
-
-  private blockOf(mention: number): BlockId {
-    return this.problem.flow.blockOf(instructionAt(this.mentions.timeOf(mention)));
-  }
-
-  private findExposedReads(value: ValueId): void {
-    const { mentions } = this;
-    for (let mention = mentions.firstEvent(value); mention < mentions.endEvent(value); mention++) {
-      const kind: Mention = mentions.causeOf(mention);
-      if (kind === Mention.Read) this.enterUnlessWritten(this.blockOf(mention), value);
-      else this.written[this.blockOf(mention)] = value;
+  /** Notes the block's visits, and the boundaries that its writes make. */
+  scan(block: BlockId): void {
+    const { problem } = this;
+    const { instructionOperandStart, operandRole, operandValue, argumentValue, edgeArgumentStart } = problem.columns;
+    const first = problem.firstInstruction(block);
+    const last = problem.terminatorOf(block);
+    this.block = block;
+    for (let index = problem.parameterCount(block) - 1; index >= 0; index--) {
+      this.mention(problem.parameterOf(block, index), earlyPoint(first), earlyPoint(first));
+    }
+    for (let at = first; at <= last; at++) {
+      const start = instructionOperandStart[at];
+      const end = instructionOperandStart[at + 1];
+      for (let operand = start; operand < end; operand++) {
+        if (operandRole[operand] === Role.Use) this.mention(operandValue[operand], NONE, earlyPoint(at));
+      }
+      for (let operand = end - 1; operand >= start; operand--) {
+        const role: Role = operandRole[operand];
+        if (role === Role.Use) continue;
+        const written = role === Role.Def ? latePoint(at) : role === Role.LateUse ? NONE : earlyPoint(at);
+        this.mention(operandValue[operand], written, latePoint(at));
+      }
+    }
+    const endArgument = edgeArgumentStart[problem.endEdge(block)];
+    for (let argument = edgeArgumentStart[problem.firstEdge(block)]; argument < endArgument; argument++) {
+      this.mention(argumentValue[argument], NONE, latePoint(last));
     }
   }
 
-  private enterUnlessWritten(block: BlockId, value: ValueId): void {
-    if (this.written[block] === value || this.liveIn[block] === value) return;
-    this.liveIn[block] = value;
-    this.liveInBlocks[this.liveInCount++] = block;
+  /** Once all blocks are scanned, adds the value's other boundaries. */
+  follow(value: ValueId): void {
+    const { visits, blocks, liveBlocks } = this;
+    const last = this.lastVisit[value];
+    let count = 0;
+    for (let visit = last; visit !== Chain.End; visit = visits[visit + VisitCell.Previous]) {
+      const block = visits[visit + VisitCell.Block];
+      const traits = visits[visit + VisitCell.Traits];
+      if ((traits & VisitTrait.Writes) !== 0) blocks[block * BlockCell.Count + BlockCell.Written] = value;
+      if ((traits & VisitTrait.StartsWithRead) === 0) continue;
+      blocks[block * BlockCell.Count + BlockCell.LiveIn] = value;
+      liveBlocks[count++] = block;
+    }
+    if (count > 0) this.boundAtBlockEnds(value, this.spreadBackwards(value, count));
+    for (let visit = last; visit !== Chain.End; visit = visits[visit + VisitCell.Previous]) {
+      const isLiveOut = blocks[visits[visit + VisitCell.Block] * BlockCell.Count + BlockCell.LiveOut] === value;
+      if (!isLiveOut) this.boundaries.close(value, visits[visit + VisitCell.Reached]);
+    }
   }
 
-  private spreadBackwards(value: ValueId): void {
+  /** The value is written at one point, or else read if that is `NONE`, and takes its place through another. */
+  private mention(value: ValueId, written: Point, through: Point): void {
+    const { lastVisit, block } = this;
+    let { visits } = this;
+    let visit = lastVisit[value];
+    let reached = NONE;
+    if (visit !== Chain.End && visits[visit + VisitCell.Block] === block) {
+      reached = visits[visit + VisitCell.Reached];
+    } else {
+      const previous = visit;
+      visit = lastVisit[value] = this.used;
+      if (visit === visits.length) visits = this.visits = doubled(visits);
+      this.used = visit + VisitCell.Count;
+      visits[visit + VisitCell.Previous] = previous;
+      visits[visit + VisitCell.Block] = block;
+      if (written === NONE) visits[visit + VisitCell.Traits] = VisitTrait.StartsWithRead;
+    }
+    visits[visit + VisitCell.Reached] = through + 1;
+    if (written === NONE) return;
+    visits[visit + VisitCell.Traits] |= VisitTrait.Writes;
+    if (reached > written) return;
+    if (reached !== NONE) this.boundaries.close(value, reached);
+    this.boundaries.open(value, written);
+  }
+
+  /** Takes and gives the number of live blocks. */
+  private spreadBackwards(value: ValueId, count: number): number {
+    const { blocks, liveBlocks } = this;
     const { flow } = this.problem;
-    for (let next = 0; next < this.liveInCount; next++) {
-      const block = this.liveInBlocks[next];
+    for (let next = 0; next < count; next++) {
+      const block = liveBlocks[next];
+      if (blocks[block * BlockCell.Count + BlockCell.LiveIn] !== value) continue;
       for (let index = flow.incomingCount(block) - 1; index >= 0; index--) {
         const source = flow.sourceOf(flow.incomingEdge(block, index));
-        if (this.liveOut[source] === value) continue;
-        this.liveOut[source] = value;
-        this.liveOutBlocks[this.liveOutCount++] = source;
-        this.enterUnlessWritten(source, value);
+        const cell = source * BlockCell.Count;
+        if (blocks[cell + BlockCell.LiveOut] === value) continue;
+        blocks[cell + BlockCell.LiveOut] = value;
+        if (blocks[cell + BlockCell.LiveIn] === value) continue;
+        if (blocks[cell + BlockCell.Written] !== value) blocks[cell + BlockCell.LiveIn] = value;
+        liveBlocks[count++] = source;
       }
     }
+    return count;
   }
 
-  private boundAtMentions(value: ValueId): void {
-    const { mentions } = this;
-    let block = NONE;
-    let reached = NONE;
-    for (let mention = mentions.firstEvent(value); mention < mentions.endEvent(value); mention++) {
-      if (this.blockOf(mention) !== block) {
-        if (block !== NONE && this.liveOut[block] !== value) this.close(value, reached);
-        block = this.blockOf(mention);
-        reached = NONE;
+  private boundAtBlockEnds(value: ValueId, count: number): void {
+    const { problem, boundaries, blocks, liveBlocks } = this;
+    for (let index = 0; index < count; index++) {
+      const block = liveBlocks[index];
+      const cell = block * BlockCell.Count;
+      if (
+        blocks[cell + BlockCell.LiveIn] === value &&
+        (block === 0 || blocks[cell - BlockCell.Count + BlockCell.LiveOut] !== value)
+      ) {
+        boundaries.open(value, earlyPoint(problem.firstInstruction(block)));
       }
-      const point = mentions.timeOf(mention);
-      const kind: Mention = mentions.causeOf(mention);
-      if (kind !== Mention.Read && reached <= point) {
-        if (reached !== NONE) this.close(value, reached);
-        this.open(value, point);
+      if (blocks[cell + BlockCell.LiveOut] === value && blocks[cell + BlockCell.Count + BlockCell.LiveIn] !== value) {
+        boundaries.close(value, earlyPoint(problem.endInstruction(block)));
       }
-      reached = point + (kind === Mention.EarlyWrite ? 2 : 1);
     }
-    if (block !== NONE && this.liveOut[block] !== value) this.close(value, reached);
-  }
-
-  private boundAtBlockEnds(value: ValueId): void {
-    const { problem } = this;
-    for (let index = 0; index < this.liveInCount; index++) {
-      const block = this.liveInBlocks[index];
-      if (block === 0 || this.liveOut[block - 1] !== value)
-        this.open(value, earlyPoint(problem.firstInstruction(block)));
-    }
-    for (let index = 0; index < this.liveOutCount; index++) {
-      const block = this.liveOutBlocks[index];
-      const runsOn = block + 1 < problem.blockCount && this.liveIn[block + 1] === value;
-      if (!runsOn) this.close(value, earlyPoint(problem.endInstruction(block)));
-    }
-  }
-
-  private close(value: ValueId, point: Point): void {
-    this.keys.push(closingKey(point));
-    this.values.push(value);
-  }
-
-  private open(value: ValueId, point: Point): void {
-    this.keys.push(closingKey(point) + 1);
-    this.values.push(value);
   }
 }

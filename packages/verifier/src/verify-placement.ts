@@ -2,12 +2,14 @@
  * The first net. It derives liveness for itself, and sweeps the function from top to bottom with a table of what each
  * register and slot holds. It judges the allocator alone: what the rewriter makes of a Placement is the second net's.
  */
-import { earlyPoint, groupBy, type Groups, instructionAt, type InstructionId } from '@placement/contracts';
+import { type BlockId, Constraint, earlyPoint, instructionAt, type InstructionId } from '@placement/contracts';
 import { InstructionTrait, isRegister, latePoint, type Machine, NONE, type Place } from '@placement/contracts';
-import { type Placement, type Point, type Problem, type RegisterId, REMAT, STACK } from '@placement/contracts';
-import { type ValueId, ValueTrait } from '@placement/contracts';
+import { type Placement, type Point, type Problem, type RegisterId, REMAT, Role, STACK } from '@placement/contracts';
+import { type SlotId, type ValueId, ValueTrait } from '@placement/contracts';
+import { EventLog } from './history.js';
 import { RangeBoundaries } from './live-ranges.js';
 import { Occupancy } from './occupancy.js';
+import { Chain } from './records.js';
 import { describeLocation, registerFault, reject } from './rejection.js';
 
 /**
@@ -16,11 +18,32 @@ import { describeLocation, registerFault, reject } from './rejection.js';
  */
 export function verifyPlacement(machine: Machine, problem: Problem, placement: Placement): void {
   const sweep = new PlacementSweep(machine, problem, placement);
-  for (let block = 0; block < problem.blockCount; block++) {
-    const first = problem.firstInstruction(block);
-    const end = problem.endInstruction(block);
-    for (let instruction = first; instruction < end; instruction++) sweep.step(instruction, instruction === first);
+  for (let block = 0; block < problem.blockCount; block++) sweep.sweepBlock(block);
+}
+
+/** Renames the slots in use to places that follow the registers, and gives the number of places. */
+function numberSlots(valueSlots: Int32Array, registerCount: number): number {
+  const placeOfSlot = new Map<SlotId, number>();
+  for (let value = 0; value < valueSlots.length; value++) {
+    const slot = valueSlots[value];
+    if (slot === NONE) continue;
+    valueSlots[value] = placeOfSlot.get(slot) ?? registerCount + placeOfSlot.size;
+    placeOfSlot.set(slot, valueSlots[value]);
   }
+  return registerCount + placeOfSlot.size;
+}
+
+/** For each instruction, an event caused by each value that changes its segment there. */
+function findCuts(problem: Problem, placement: Placement): EventLog | undefined {
+  const count = placement.columns.segmentFrom.length - problem.valueCount;
+  if (count === 0) return undefined;
+  const cuts = new EventLog(problem.instructionCount, count);
+  for (let value = problem.valueCount - 1; value >= 0; value--) {
+    for (let segment = placement.firstSegment(value) + 1; segment < placement.endSegment(value); segment++) {
+      cuts.add(placement.from(segment), 0, value);
+    }
+  }
+  return cuts;
 }
 
 /** The place of a value that isn't live. */
@@ -34,62 +57,55 @@ class PlacementSweep {
   private readonly slotPlaces: Int32Array;
   /** For each place that is a slot, the first value that has lived in it. */
   private readonly firstTenants: Int32Array;
-  private readonly cutValues: ValueId[] = [];
-  private readonly cutsByInstruction: Groups | undefined;
+  private readonly cuts: EventLog | undefined;
 
   constructor(
     private readonly machine: Machine,
     private readonly problem: Problem,
     private readonly placement: Placement,
   ) {
+    const registerCount = machine.registers.length;
     this.boundaries = new RangeBoundaries(problem);
     this.places = new Int32Array(problem.valueCount).fill(DEAD);
-    this.slotPlaces = new Int32Array(problem.valueCount).fill(NONE);
-    const registerCount = machine.registers.length;
-    const placeOfSlot = new Map<number, number>();
-    const cuts: InstructionId[] = [];
-    for (let value = 0; value < problem.valueCount; value++) {
-      for (let segment = placement.firstSegment(value) + 1; segment < placement.endSegment(value); segment++) {
-        cuts.push(placement.from(segment));
-        this.cutValues.push(value);
-      }
-      const slot = placement.slotOf(value);
-      if (slot === NONE) continue;
-      this.slotPlaces[value] = placeOfSlot.get(slot) ?? registerCount + placeOfSlot.size;
-      placeOfSlot.set(slot, this.slotPlaces[value]);
-    }
-    this.cutsByInstruction = cuts.length === 0 ? undefined : groupBy(cuts, problem.instructionCount);
-    this.firstTenants = new Int32Array(registerCount + placeOfSlot.size).fill(NONE);
+    this.slotPlaces = placement.columns.valueSlot.slice();
+    this.firstTenants = new Int32Array(numberSlots(this.slotPlaces, registerCount)).fill(NONE);
+    this.cuts = findCuts(problem, placement);
     this.occupancy = new Occupancy(problem, this.firstTenants.length, (place) =>
       place < registerCount ? describeLocation(machine, place) : `slot ${placement.slotOf(this.firstTenants[place])}`,
     );
   }
 
-  step(instruction: InstructionId, startsBlock: boolean): void {
-    this.closeRanges(earlyPoint(instruction));
-    if (this.cutsByInstruction !== undefined) this.changeSegments(this.cutsByInstruction, instruction);
-    if (startsBlock) this.occupancy.startBlock(earlyPoint(instruction));
-    this.openRanges(earlyPoint(instruction));
-    this.closeRanges(latePoint(instruction));
-    this.checkSurvivors(instruction);
-    this.openRanges(latePoint(instruction));
+  sweepBlock(block: BlockId): void {
+    const { problem, boundaries, cuts } = this;
+    const first = problem.firstInstruction(block);
+    const end = problem.endInstruction(block);
+    for (let at = first; at < end; at++) {
+      const early = earlyPoint(at);
+      const late = latePoint(at);
+      if (boundaries.firstClosing(early) !== Chain.End) this.closeRanges(early);
+      if (cuts !== undefined && cuts.lastOf(at) !== Chain.End) this.changeSegments(cuts, at);
+      if (at === first) this.occupancy.startBlock(early);
+      if (boundaries.firstOpening(early) !== Chain.End) this.openRanges(early);
+      if (boundaries.firstClosing(late) !== Chain.End) this.closeRanges(late);
+      this.checkSurvivors(at);
+      if (boundaries.firstOpening(late) !== Chain.End) this.openRanges(late);
+    }
   }
 
   private closeRanges(point: Point): void {
-    const { boundaries } = this;
-    const end = boundaries.firstOpening(point);
-    for (let boundary = boundaries.firstClosing(point); boundary < end; boundary++) {
+    const { boundaries, occupancy, places, slotPlaces } = this;
+    for (let boundary = boundaries.firstClosing(point); boundary !== Chain.End; boundary = boundaries.next(boundary)) {
       const value = boundaries.valueOf(boundary);
-      if (isRegister(this.places[value])) this.occupancy.leave(this.places[value], value);
-      if (this.slotPlaces[value] !== NONE) this.occupancy.leave(this.slotPlaces[value], value);
-      this.places[value] = DEAD;
+      const place = places[value];
+      if (isRegister(place)) occupancy.leave(place, value);
+      if (slotPlaces[value] !== NONE) occupancy.leave(slotPlaces[value], value);
+      places[value] = DEAD;
     }
   }
 
   private openRanges(point: Point): void {
     const { boundaries } = this;
-    const end = boundaries.endOpening(point);
-    for (let boundary = boundaries.firstOpening(point); boundary < end; boundary++) {
+    for (let boundary = boundaries.firstOpening(point); boundary !== Chain.End; boundary = boundaries.next(boundary)) {
       const value = boundaries.valueOf(boundary);
       this.takePlace(value, point);
       if (this.slotPlaces[value] !== NONE) this.takeSlot(value, point);
@@ -97,13 +113,13 @@ class PlacementSweep {
   }
 
   /** All at once, so that two values may exchange their registers. */
-  private changeSegments({ start, items }: Groups, instruction: InstructionId): void {
-    for (let index = start[instruction]; index < start[instruction + 1]; index++) {
-      const value = this.cutValues[items[index]];
+  private changeSegments(cuts: EventLog, instruction: InstructionId): void {
+    for (let cut = cuts.lastOf(instruction); cut !== Chain.End; cut = cuts.previous(cut)) {
+      const value = cuts.causeOf(cut);
       if (isRegister(this.places[value])) this.occupancy.leave(this.places[value], value);
     }
-    for (let index = start[instruction]; index < start[instruction + 1]; index++) {
-      const value = this.cutValues[items[index]];
+    for (let cut = cuts.lastOf(instruction); cut !== Chain.End; cut = cuts.previous(cut)) {
+      const value = cuts.causeOf(cut);
       if (this.places[value] !== DEAD) this.takePlace(value, earlyPoint(instruction));
     }
   }
@@ -147,19 +163,27 @@ class PlacementSweep {
 
   /** Between the two points the registers hold what lives through the instruction, its late uses and its early defs. */
   private checkSurvivors(instruction: InstructionId): void {
-    const { machine, problem } = this;
-    for (let index = 0; index < problem.clobberCount(instruction); index++) {
+    const { problem } = this;
+    const { instructionOperandStart, operandRole, operandConstraint } = problem.columns;
+    for (let index = problem.clobberCount(instruction) - 1; index >= 0; index--) {
       this.requireVacant(instruction, problem.clobberOf(instruction, index), NONE);
     }
-    for (let operand = problem.firstOperand(instruction); operand < problem.endOperand(instruction); operand++) {
-      const register = problem.isDef(operand) ? problem.fixedRegisterOf(instruction, operand) : NONE;
+    const end = instructionOperandStart[instruction + 1];
+    for (let operand = instructionOperandStart[instruction]; operand < end; operand++) {
+      if (operandRole[operand] < Role.Def || operandConstraint[operand] === Constraint.Register) continue;
+      const register = problem.fixedRegisterOf(instruction, operand);
       if (register !== NONE) this.requireVacant(instruction, register, problem.valueOf(operand));
     }
-    if (!problem.instructionIs(instruction, InstructionTrait.Call)) return;
-    for (let register = 0; register < machine.registers.length; register++) {
-      const value = this.occupancy.occupantOf(register);
-      const isLost = value !== NONE && machine.registers[register].savedSize < problem.sizeOf(value);
-      if (isLost) this.requireVacant(instruction, register, NONE);
+    if (problem.instructionIs(instruction, InstructionTrait.Call)) this.checkCall(instruction);
+  }
+
+  private checkCall(call: InstructionId): void {
+    const { problem, occupancy } = this;
+    const { registers } = this.machine;
+    for (let register = registers.length - 1; register >= 0; register--) {
+      const value = occupancy.occupantOf(register);
+      if (value !== NONE && registers[register].savedSize < problem.sizeOf(value))
+        this.requireVacant(call, register, NONE);
     }
   }
 

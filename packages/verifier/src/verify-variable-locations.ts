@@ -1,10 +1,12 @@
 /** What a debugger is told must be as true as what an instruction reads, so each range is traced like a use. */
-import { type Allocation, BindingKind, firstAbove, groupBy, type InstructionId } from '@placement/contracts';
+import { type Allocation, BindingKind, firstAbove, type InstructionId } from '@placement/contracts';
 import { InstructionTrait, type Machine, NONE, NOWHERE, type Problem, type Step } from '@placement/contracts';
 import type { ValueId, VariableLocations } from '@placement/contracts';
+import { DemandQueue } from './demand-queue.js';
 import { DemandTracer } from './demands.js';
+import { Phase } from './events.js';
 import { describeLocation, reject } from './rejection.js';
-import { Phase, Timeline } from './timeline.js';
+import { Timeline } from './timeline.js';
 
 /**
  * Throws an `AllocationError` of kind `rejected` unless each range's location holds the bound value as each step
@@ -17,22 +19,25 @@ export function verifyVariableLocations(
   locations: VariableLocations,
 ): void {
   const { bindingKind, bindingTarget } = problem.columns;
-  const values = locations.columns.rangeBinding.map((binding) =>
-    bindingKind[binding] === BindingKind.Value ? bindingTarget[binding] : NONE,
-  );
   const checker = new RangeChecker(machine, problem, allocation, locations);
-  values.forEach((value, range) => checker.checkShape(range, value));
-  const { start, items } = groupBy(values, problem.valueCount);
-  for (let value = problem.valueCount - 1; value >= 0; value--) {
-    checker.tracer.begin(value, problem.sizeOf(value));
-    for (let index = start[value]; index < start[value + 1]; index++) checker.checkContents(items[index], value);
-  }
-  checker.tracer.finish();
+  locations.columns.rangeBinding.forEach((binding, range) => {
+    const value = bindingKind[binding] === BindingKind.Value ? bindingTarget[binding] : NONE;
+    checker.checkShape(range, value);
+    if (value !== NONE) checker.demandContents(range, value);
+  });
+  new DemandTracer(
+    machine,
+    problem,
+    allocation,
+    checker.timeline,
+    checker.queue,
+    'a debugger there reads',
+  ).traceValues();
 }
 
 class RangeChecker {
-  readonly tracer: DemandTracer;
-  private readonly timeline: Timeline;
+  readonly queue: DemandQueue;
+  readonly timeline: Timeline;
   /** By instruction. */
   private readonly firstSteps: Int32Array;
 
@@ -43,7 +48,7 @@ class RangeChecker {
     private readonly locations: VariableLocations,
   ) {
     this.timeline = new Timeline(machine, problem, allocation);
-    this.tracer = new DemandTracer(machine, problem, allocation, this.timeline, 'a debugger there reads');
+    this.queue = new DemandQueue(problem.valueCount, locations.columns.rangeBinding.length);
     this.firstSteps = new Int32Array(problem.instructionCount).map((_, at) => allocation.firstStepOf(at));
   }
 
@@ -66,21 +71,22 @@ class RangeChecker {
     reject(problem, first, `a variable that is bound to ${bound} has ${describeLocation(this.machine, location)}`);
   }
 
-  checkContents(range: number, value: ValueId): void {
+  demandContents(range: number, value: ValueId): void {
     const { problem, timeline, locations } = this;
     const location = locations.locationOf(range);
     const first = locations.from(range);
     const last = locations.to(range) - 1;
     const start = timeline.timeOfStep(this.instructionOf(first), first);
     const end = this.lastMomentOf(last);
-    if (timeline.events.latest(timeline.subjectOfValue(value), start, end) !== NONE) {
+    if (timeline.events.latest(timeline.subjects.ofValue(value), start, end) !== NONE) {
       const reason = `a variable's range goes on after ${problem.describeValue(value)} is overwritten`;
       reject(problem, this.instructionOf(last), reason);
     }
     // A demand is traced back through the whole range, so one is enough unless the location is written within it.
-    const isWritten = timeline.events.latest(timeline.subjectOfLocation(location), start, end) !== NONE;
+    const isWritten = timeline.events.latest(timeline.subjects.ofLocation(location), start, end) !== NONE;
     for (let step = isWritten ? first : last; step <= last; step++) {
-      this.tracer.demandAt(this.instructionOf(step), this.lastMomentOf(step), location);
+      const reader = this.instructionOf(step);
+      this.queue.addRead(reader, value, problem.flow.blockOf(reader), this.lastMomentOf(step), location);
     }
   }
 

@@ -4,27 +4,30 @@ import { isRegister, type Location } from '@placement/contracts';
 export class Visited {
   /** For each site: a generation and a register, then a generation and a slot. */
   private readonly cells: Int32Array;
-  private readonly overflow = new Set<string>();
+  private overflow: Set<number> | undefined = undefined;
   private generation = 1;
 
-  constructor(siteCount: number) {
+  constructor(private readonly siteCount: number) {
     this.cells = new Int32Array(siteCount * 4);
   }
 
   /** Whether the pair is new. */
   add(site: number, location: Location): boolean {
-    const { cells, overflow } = this;
+    const { cells, generation } = this;
     const cell = site * 4 + (isRegister(location) ? 0 : 2);
-    if (cells[cell] !== this.generation) {
-      cells[cell] = this.generation;
-      cells[cell + 1] = location;
-      return true;
-    }
-    return cells[cell + 1] !== location && overflow.size < overflow.add(`${site} ${location}`).size;
+    if (cells[cell] === generation) return cells[cell + 1] !== location && this.addOverflow(site, location);
+    cells[cell] = generation;
+    cells[cell + 1] = location;
+    return true;
   }
 
   clear(): void {
     this.generation++;
-    if (this.overflow.size > 0) this.overflow.clear();
+    this.overflow = undefined;
+  }
+
+  private addOverflow(site: number, location: Location): boolean {
+    const overflow = (this.overflow ??= new Set());
+    return overflow.size < overflow.add(location * this.siteCount + site).size;
   }
 }

@@ -1,0 +1,81 @@
+/** How a Timeline numbers its times, and what its events concern and are caused by. */
+import { type Allocation, type Location, type Machine, type Problem, slotLocation } from '@placement/contracts';
+import type { ValueId } from '@placement/contracts';
+
+/** The moments within an instruction. A read sees all that happens strictly before it. */
+export enum Phase {
+  EarlyWrite = 0,
+  /** Uses are read; then clobbers strike, a callee runs and a collector moves things. */
+  Body = 1,
+  Write = 2,
+  LateRead = 3,
+}
+/** One more, before an instruction's edits, is when a block's parameters arrive. Each edit takes one too. */
+export const MOMENTS = 5;
+
+export enum EventKind {
+  /** Its detail is the operand. */
+  Def,
+  /** A value's def in a copy: the operand. */
+  Copy,
+  /** A value's def in an `undefined`, which any contents meet: the operand. */
+  Undefined,
+  /** The edit. */
+  Edit,
+  /** The instruction. */
+  Clobber,
+  /** The index in the stack maps' column. */
+  Mapped,
+  /** The index among the block's parameters. */
+  Parameter,
+}
+
+/** The kind takes the low three bits. */
+export function causeOf(kind: EventKind, detail: number): number {
+  return (detail << 3) | kind;
+}
+
+export function kindOf(cause: number): EventKind {
+  return cause & 0b111;
+}
+
+export function detailOf(cause: number): number {
+  return cause >> 3;
+}
+
+/** The subject whose events are the calls. */
+export const CALLS = 0;
+export const SAFEPOINTS = 1;
+const FIRST_LOCATION = 2;
+
+/** Numbers the other subjects: the slots backwards, the registers, and the values. */
+export class Subjects {
+  readonly count: number;
+  private readonly firstRegister: number;
+  private readonly firstValue: number;
+
+  constructor(machine: Machine, problem: Problem, allocation: Allocation) {
+    this.firstRegister = FIRST_LOCATION - slotLocation(allocation.slotCount - 1);
+    this.firstValue = this.firstRegister + machine.registers.length;
+    this.count = this.firstValue + problem.valueCount;
+  }
+
+  ofLocation(location: Location): number {
+    return this.firstRegister + location;
+  }
+
+  ofValue(value: ValueId): number {
+    return this.firstValue + value;
+  }
+}
+
+/** A stretch's summary has the mark of each subject, other than a value, that has an event in it. */
+export enum Mark {
+  Call = 1,
+  Safepoint = 2,
+}
+
+/** Locations share marks, so a summary can only show that one is not written. */
+export function markOf(location: Location): number {
+  return 1 << (2 + ((location & 0xffff) % 29));
+}
