@@ -1,48 +1,37 @@
 import type { AllocationColumns, Location, ValueId } from '@placement/contracts';
 
-/** Edits in order, cut into consecutive gaps. */
+/** Edits in order. */
 export class EditList {
-  readonly values: ValueId[] = [];
-  readonly froms: Location[] = [];
-  readonly tos: Location[] = [];
-  /** Where each gap ends. */
-  readonly ends: Int32Array;
-  private closed = 0;
-
-  constructor(gapCount: number) {
-    this.ends = new Int32Array(gapCount);
-  }
+  count = 0;
+  /** For each edit: its value, its source and its destination. */
+  private readonly cells: number[] = [];
 
   add(value: ValueId, from: Location, to: Location): void {
-    this.values.push(value);
-    this.froms.push(from);
-    this.tos.push(to);
+    const { cells } = this;
+    const cell = this.count++ * 3;
+    cells[cell] = value;
+    cells[cell + 1] = from;
+    cells[cell + 2] = to;
   }
 
-  append(other: EditList): void {
-    for (let edit = 0; edit < other.values.length; edit++)
-      this.add(other.values[edit], other.froms[edit], other.tos[edit]);
-  }
-
-  closeGap(): void {
-    this.ends[this.closed++] = this.values.length;
-  }
-
-  followedBy(other: EditList): Pick<AllocationColumns, 'gapEditStart' | 'editValue' | 'editFrom' | 'editTo'> {
-    const gapEditStart = new Int32Array(1 + this.ends.length + other.ends.length);
-    gapEditStart.set(this.ends, 1);
-    for (let gap = 0; gap < other.ends.length; gap++) {
-      gapEditStart[1 + this.ends.length + gap] = this.values.length + other.ends[gap];
-    }
-    return {
-      gapEditStart,
-      editValue: new Int32Array(this.values.concat(other.values)),
-      editFrom: new Int32Array(this.froms.concat(other.froms)),
-      editTo: new Int32Array(this.tos.concat(other.tos)),
-    };
+  append({ cells, count }: EditList): void {
+    for (let cell = 0; cell < count * 3; cell += 3) this.add(cells[cell], cells[cell + 1], cells[cell + 2]);
   }
 
   clear(): void {
-    if (this.values.length > 0) this.values.length = this.froms.length = this.tos.length = 0;
+    this.count = 0;
+  }
+
+  toColumns(): Pick<AllocationColumns, 'editValue' | 'editFrom' | 'editTo'> {
+    const { cells, count } = this;
+    const editValue = new Int32Array(count);
+    const editFrom = new Int32Array(count);
+    const editTo = new Int32Array(count);
+    for (let edit = 0; edit < count; edit++) {
+      editValue[edit] = cells[edit * 3];
+      editFrom[edit] = cells[edit * 3 + 1];
+      editTo[edit] = cells[edit * 3 + 2];
+    }
+    return { editValue, editFrom, editTo };
   }
 }

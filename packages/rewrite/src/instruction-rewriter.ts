@@ -1,9 +1,10 @@
 import { Constraint, type InstructionId, InstructionTrait, isRegister, type OperandId } from '@placement/contracts';
-import { type RegisterId, Registers, REMAT, STACK } from '@placement/contracts';
+import { type RegisterId, Registers, REMAT, Role, STACK } from '@placement/contracts';
 import type { EditList } from './edit-list.js';
 import { Keep } from './parallel-move.js';
 import type { Rewriting } from './rewriting.js';
 import { Stager } from './stager.js';
+import type { Transition } from './transitions.js';
 
 /** Gives one instruction's operands their locations, with the edits that this takes. */
 export class InstructionRewriter {
@@ -13,24 +14,38 @@ export class InstructionRewriter {
     this.stager = new Stager(rewriting);
   }
 
-  /** Closes the gap before the instruction in `edits`, and adds what must follow it to `after`, if anything can. */
-  rewrite(instruction: InstructionId, edits: EditList, after: EditList | undefined): void {
+  /** Adds the edits that go before the instruction. Gives true if it is staged: then `deliverResults` must follow. */
+  prepare(instruction: InstructionId, edits: EditList): boolean {
     const { problem } = this.rewriting.input;
-    this.changeSegments(instruction, edits);
-    let isStaged = false;
-    if (problem.instructionIs(instruction, InstructionTrait.Copy)) this.rewriteCopy(instruction, edits);
-    else if (problem.instructionIs(instruction, InstructionTrait.Undefined)) this.rewriteUndefined(instruction);
-    else isStaged = !this.isDroppedDef(instruction) && !this.tryInPlace(instruction);
+    const transitions = this.rewriting.transitions.before(instruction);
+    if (transitions !== undefined) this.changeSegments(instruction, transitions, edits);
+    const traits = problem.columns.instructionTraits[instruction];
+    if ((traits & (InstructionTrait.Copy | InstructionTrait.Undefined)) !== 0) {
+      this.rewriteCodeless(instruction, edits);
+      return false;
+    }
+    const hasClobbers = problem.clobberCount(instruction) > 0;
+    const isStaged = hasClobbers || !(this.tryInPlace(instruction) || this.isDroppedDef(instruction));
     if (isStaged) this.stager.stageInputs(instruction, edits);
-    edits.closeGap();
-    this.noteClobbers(instruction);
-    if (isStaged) this.stager.deliverResults(instruction, after);
+    if ((traits & (InstructionTrait.Call | InstructionTrait.Safepoint)) !== 0)
+      this.rewriting.whereabouts.forgetStaged();
+    if (hasClobbers) this.noteClobbers(instruction);
+    return isStaged;
   }
 
-  private changeSegments(instruction: InstructionId, edits: EditList): void {
+  /** Where the function ends there is no place for edits. */
+  deliverResults(instruction: InstructionId, edits: EditList | undefined): void {
+    this.stager.deliverResults(instruction, edits);
+  }
+
+  private rewriteCodeless(instruction: InstructionId, edits: EditList): void {
+    if (this.rewriting.input.problem.instructionIs(instruction, InstructionTrait.Copy))
+      this.rewriteCopy(instruction, edits);
+    else this.rewriteUndefined(instruction);
+  }
+
+  private changeSegments(instruction: InstructionId, transitions: readonly Transition[], edits: EditList): void {
     const { moves, whereabouts } = this.rewriting;
-    const transitions = this.rewriting.transitions.before(instruction);
-    if (transitions.length === 0) return;
     for (const { value, from, to } of transitions) {
       this.rewriting.relocate(value, from, to);
       if (from === STACK || to === STACK) whereabouts.noteSlotCurrent(value);
@@ -74,20 +89,21 @@ export class InstructionRewriter {
   /** The common case: each operand is in a register that will do. */
   private tryInPlace(instruction: InstructionId): boolean {
     const { input, whereabouts, spares, operandLocation } = this.rewriting;
-    const { problem, placement } = input;
-    if (problem.clobberCount(instruction) > 0) return false;
-    const first = problem.firstOperand(instruction);
-    const end = problem.endOperand(instruction);
+    const { instructionOperandStart, operandValue, operandRole, operandConstraint } = input.problem.columns;
+    const first = instructionOperandStart[instruction];
+    const end = instructionOperandStart[instruction + 1];
     for (let operand = first; operand < end; operand++) {
-      const value = problem.valueOf(operand);
-      const place = placement.placeAt(value, instruction);
-      if (!isRegister(place) || (problem.isDef(operand) && whereabouts.isStoredAtDefs(value))) return false;
-      if (!this.meetsConstraint(instruction, operand, place)) return false;
+      const value = operandValue[operand];
+      const place = input.placement.placeAt(value, instruction);
+      if (!isRegister(place) || (operandRole[operand] >= Role.Def && whereabouts.isStoredAtDefs(value))) return false;
+      const constraint: Constraint = operandConstraint[operand];
+      const takesAny = constraint === Constraint.Register || constraint === Constraint.Any;
+      if (!takesAny && !this.meetsConstraint(instruction, operand, place)) return false;
       operandLocation[operand] = place;
     }
     for (let operand = first; operand < end; operand++) {
-      if (!problem.isDef(operand)) continue;
-      whereabouts.noteDef(problem.valueOf(operand));
+      if (operandRole[operand] < Role.Def) continue;
+      whereabouts.noteDef(operandValue[operand]);
       spares.noteWritten(operandLocation[operand]);
     }
     return true;
@@ -95,21 +111,15 @@ export class InstructionRewriter {
 
   private meetsConstraint(instruction: InstructionId, operand: OperandId, register: RegisterId): boolean {
     const { machine, problem, placement } = this.rewriting.input;
-    switch (problem.constraintOf(operand)) {
-      case Constraint.Register:
-        return true;
-      case Constraint.Tied:
-        return placement.placeAt(problem.valueOf(problem.governorOf(instruction, operand)), instruction) === register;
-      default:
-        return Registers.has(problem.registersFor(machine, operand), register);
-    }
+    const governor = problem.governorOf(instruction, operand);
+    if (governor !== operand) return placement.placeAt(problem.valueOf(governor), instruction) === register;
+    return Registers.has(problem.registersFor(machine, operand), register);
   }
 
   private noteClobbers(instruction: InstructionId): void {
-    const { input, whereabouts, spares } = this.rewriting;
+    const { input, spares } = this.rewriting;
     const { machine, problem } = input;
     const isCall = problem.instructionIs(instruction, InstructionTrait.Call);
-    if (isCall || problem.instructionIs(instruction, InstructionTrait.Safepoint)) whereabouts.forgetStaged();
     for (let index = 0; index < problem.clobberCount(instruction); index++) {
       const register = problem.clobberOf(instruction, index);
       const { allocatable, savedSize } = machine.registers[register];

@@ -1,24 +1,24 @@
 import { type ClassId, type InstructionId, isRegister, Registers, type RegisterSet } from '@placement/contracts';
-import { type RegisterSetColumn, Role, type ValueId, earlyPoint } from '@placement/contracts';
+import { type RegisterSetColumn, Role, type ValueId, type RegisterId } from '@placement/contracts';
 import type { RewriteInput } from './input.js';
 
 /** Which registers the Placement fills. */
 export class Occupancy {
-  /** By class, and then by instruction. */
-  private readonly through: RegisterSetColumn[];
+  /** By class, and then by instruction. A class has none until one of its values has a register. */
+  private readonly through: (RegisterSetColumn | undefined)[];
   private readonly homes: RegisterSet[];
 
   constructor(private readonly input: RewriteInput) {
-    const { machine, problem } = input;
-    this.through = machine.classes.map(() => Registers.column(problem.instructionCount));
+    const { machine, problem, liveness } = input;
+    this.through = machine.classes.map(() => undefined);
     this.homes = machine.classes.map(() => Registers.none);
-    for (let value = 0; value < problem.valueCount; value++) this.enter(value);
-    this.removeEarlyDefs();
+    for (let value = 0; value < problem.valueCount; value++) if (liveness.isEverLive(value)) this.enter(value);
+    if (problem.columns.operandRole.includes(Role.EarlyDef)) this.removeEarlyDefs();
   }
 
   /** The registers whose contents must outlast the instruction. */
   across(instruction: InstructionId, classId: ClassId): RegisterSet {
-    return this.through[classId][instruction];
+    return this.through[classId]?.[instruction] ?? Registers.none;
   }
 
   /** The registers whose contents matter when the instruction starts. */
@@ -41,21 +41,21 @@ export class Occupancy {
 
   private enter(value: ValueId): void {
     const { problem, liveness, placement } = this.input;
-    if (!liveness.isEverLive(value)) return;
     const classId = problem.classOf(value);
-    const through = this.through[classId];
     const endSegment = placement.endSegment(value);
+    const endRange = liveness.endRange(value);
+    let range = liveness.firstRange(value);
     for (let segment = placement.firstSegment(value); segment < endSegment; segment++) {
       const register = placement.placeOf(segment);
       if (!isRegister(register)) continue;
+      const through = (this.through[classId] ??= Registers.column(problem.instructionCount));
       this.homes[classId] = Registers.with(this.homes[classId], register);
       const from = placement.from(segment);
       const to = segment + 1 < endSegment ? placement.from(segment + 1) : problem.instructionCount;
-      for (let range = liveness.rangeReaching(value, earlyPoint(from)); range < liveness.endRange(value); range++) {
-        const first = Math.max(from, liveness.firstCrossed(range));
-        if (first >= to) break;
-        const end = Math.min(to, liveness.endCrossed(range));
-        for (let at = first; at < end; at++) through[at] = Registers.with(through[at], register);
+      for (; range < endRange; range++) {
+        const endCrossed = liveness.endCrossed(range);
+        fill(through, Math.max(from, liveness.firstCrossed(range)), Math.min(to, endCrossed), register);
+        if (endCrossed > to) break;
       }
     }
   }
@@ -69,7 +69,13 @@ export class Occupancy {
       const instruction = problem.occurrences.instructionOf(operand);
       const place = placement.placeAt(value, instruction);
       const through = this.through[problem.classOf(value)];
-      if (isRegister(place)) through[instruction] = Registers.without(through[instruction], place);
+      if (isRegister(place) && through !== undefined)
+        through[instruction] = Registers.without(through[instruction], place);
     }
   }
+}
+
+function fill(sets: RegisterSetColumn, first: InstructionId, end: InstructionId, register: RegisterId): void {
+  const add = Registers.with;
+  for (let at = first; at < end; at++) sets[at] = add(sets[at], register);
 }

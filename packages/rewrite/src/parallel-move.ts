@@ -59,13 +59,17 @@ export class ParallelMove {
   emit(edits: EditList, keep: Keep, instruction: InstructionId): void {
     this.keep = keep;
     this.instruction = instruction;
+    if (this.count > 0) this.emitAll(edits);
+    for (let classId = 0; classId < this.mentioned.length; classId++) this.mentioned[classId] = Registers.none;
+  }
+
+  private emitAll(edits: EditList): void {
     for (let move = this.count - 1; move >= 0; move--) {
       if (this.readers[this.keyOf(this.destinations[move])] === 0) this.ready.push(move);
     }
     this.emitReady(edits);
     for (let move = 0; move < this.count; move++) if (this.destinations[move] !== NOWHERE) this.emitCycle(edits, move);
     this.count = 0;
-    for (let classId = 0; classId < this.mentioned.length; classId++) this.mentioned[classId] = Registers.none;
   }
 
   private emitReady(edits: EditList): void {

@@ -12,15 +12,19 @@ export interface Safepoints {
 /** The stores and reloads around a safepoint are then ordinary transitions between segments. */
 export function pinReferences(input: RewriteInput): Safepoints {
   const { problem, placement } = input;
+  const { instructionTraits } = problem.columns;
   const found: InstructionId[] = [];
-  for (let instruction = 0; instruction < problem.instructionCount; instruction++) {
-    if (problem.instructionIs(instruction, InstructionTrait.Safepoint)) found.push(instruction);
+  for (let instruction = 0; instruction < instructionTraits.length; instruction++) {
+    if ((instructionTraits[instruction] & InstructionTrait.Safepoint) !== 0) found.push(instruction);
   }
+  if (found.length > 0) return pinAt(input, new Int32Array(found));
+  return { placement, instructionMapStart: new Int32Array(problem.instructionCount + 1), mapSlot: new Int32Array(0) };
+}
+
+function pinAt(input: RewriteInput, safepoints: Int32Array): Safepoints {
+  const { problem, placement } = input;
   const mappedAt: InstructionId[] = [];
   const mappedSlots: SlotId[] = [];
-  if (found.length === 0) return { placement, ...stackMaps(input, mappedAt, mappedSlots) };
-
-  const safepoints = new Int32Array(found);
   const pinned = new PlacementBuilder(problem);
   for (let value = 0; value < problem.valueCount; value++) {
     const crossed = problem.valueIs(value, ValueTrait.Reference) ? crossedSafepoints(input, value, safepoints) : [];
@@ -66,7 +70,7 @@ function stackMaps({ problem }: RewriteInput, at: InstructionId[], slots: SlotId
   const { start, items } = groupBy(at, problem.instructionCount);
   const listed: SlotId[] = [];
   const instructionMapStart = new Int32Array(problem.instructionCount + 1);
-  for (let instruction = 0; at.length > 0 && instruction < problem.instructionCount; instruction++) {
+  for (let instruction = 0; instruction < problem.instructionCount; instruction++) {
     if (start[instruction] < start[instruction + 1]) {
       const map = items.subarray(start[instruction], start[instruction + 1]).map((item) => slots[item]);
       for (const slot of new Set(map.sort())) listed.push(slot);

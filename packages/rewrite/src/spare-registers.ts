@@ -34,7 +34,13 @@ export class SpareRegisters {
   }
 
   allWritten(): Int32Array {
-    return new Int32Array(this.written.flatMap((set, classId) => this.machine.membersOf(classId, set))).sort();
+    const { registers } = this.machine;
+    const all: RegisterId[] = [];
+    for (let register = 0; register < registers.length; register++) {
+      const { classId, allocatable } = registers[register];
+      if (allocatable && Registers.has(this.written[classId], register)) all.push(register);
+    }
+    return new Int32Array(all);
   }
 }
 

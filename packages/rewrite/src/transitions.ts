@@ -1,45 +1,42 @@
-import { type BlockId, earlyPoint, type EdgeId, groupBy, type Groups, type InstructionId } from '@placement/contracts';
-import { instructionAt, NONE, type Place, type ValueId } from '@placement/contracts';
+import { type BlockId, earlyPoint, type EdgeId, type InstructionId, instructionAt } from '@placement/contracts';
+import { NONE, type Place, STACK, type ValueId } from '@placement/contracts';
 import type { RewriteInput } from './input.js';
 
 export interface Transition {
   readonly value: ValueId;
   readonly from: Place;
   readonly to: Place;
-  readonly frequency: number;
 }
 
 /** Where a live value passes from one segment's place to another's: before an instruction, or on an edge. */
 export class Transitions {
-  readonly all: Transition[] = [];
-  /** For each transition, its instruction, or the instruction count plus its edge. */
-  private readonly sites: number[] = [];
-  private readonly bySite: Groups | undefined;
+  /** By instruction, and then by edge. */
+  private readonly bySite: (Transition[] | undefined)[] | undefined = undefined;
+  private readonly spillFrequencies = new Map<ValueId, number>();
 
   constructor(private readonly input: RewriteInput) {
     const { problem, placement } = input;
+    if (placement.columns.segmentFrom.length === problem.valueCount) return;
+    this.bySite = new Array<Transition[] | undefined>(problem.instructionCount + problem.edgeCount);
     for (let value = 0; value < problem.valueCount; value++) {
       if (!placement.isSplit(value)) continue;
       this.findWithinBlocks(value);
       this.findOnEdges(value);
     }
-    this.bySite = this.all.length > 0 ? groupBy(this.sites, problem.instructionCount + problem.edgeCount) : undefined;
   }
 
-  before(instruction: InstructionId): readonly Transition[] {
-    return this.at(instruction);
+  before(instruction: InstructionId): readonly Transition[] | undefined {
+    return this.bySite?.[instruction];
   }
 
   /** Block parameters aren't listed: the edge gives them new contents anyway. */
-  on(edge: EdgeId): readonly Transition[] {
-    return this.at(this.input.problem.instructionCount + edge);
+  on(edge: EdgeId): readonly Transition[] | undefined {
+    return this.bySite?.[this.input.problem.instructionCount + edge];
   }
 
-  private at(site: number): readonly Transition[] {
-    if (this.bySite === undefined) return NO_TRANSITIONS;
-    const { start, items } = this.bySite;
-    if (start[site] === start[site + 1]) return NO_TRANSITIONS;
-    return Array.from(items.subarray(start[site], start[site + 1]), (index) => this.all[index]);
+  /** How often the value passes to the stack. */
+  spillFrequency(value: ValueId): number {
+    return this.spillFrequencies.get(value) ?? 0;
   }
 
   private findWithinBlocks(value: ValueId): void {
@@ -50,39 +47,57 @@ export class Transitions {
       const range = liveness.rangeAt(value, earlyPoint(instruction));
       if (range === NONE || liveness.from(range) === earlyPoint(instruction)) continue;
       if (instruction === problem.firstInstruction(block)) continue;
-      const frequency = weights.frequencyOf(block);
-      this.add(instruction, { value, from: placement.placeOf(segment - 1), to: placement.placeOf(segment), frequency });
+      this.add(
+        instruction,
+        value,
+        placement.placeOf(segment - 1),
+        placement.placeOf(segment),
+        weights.frequencyOf(block),
+      );
     }
   }
 
   private findOnEdges(value: ValueId): void {
     const { problem, liveness } = this.input;
+    const { flow } = problem;
     for (let range = liveness.firstRange(value); range < liveness.endRange(value); range++) {
-      const last = problem.flow.blockOf(instructionAt(liveness.to(range) - 1));
-      for (let block = problem.flow.blockOf(instructionAt(liveness.from(range))); block <= last; block++) {
-        const start = earlyPoint(problem.firstInstruction(block));
-        const isLiveIn =
-          liveness.from(range) < start || (liveness.from(range) === start && !problem.startsBlock(block, value));
-        if (isLiveIn) this.findOnEdgesInto(block, value);
+      const from = liveness.from(range);
+      const first = flow.blockOf(instructionAt(from));
+      const last = flow.blockOf(instructionAt(liveness.to(range) - 1));
+      const isLiveIn = from === earlyPoint(problem.firstInstruction(first)) && !problem.startsBlock(first, value);
+      this.findOnEdgesInto(isLiveIn ? first : first + 1, last, value);
+    }
+  }
+
+  private findOnEdgesInto(first: BlockId, last: BlockId, value: ValueId): void {
+    const { problem, placement, weights } = this.input;
+    const { flow } = problem;
+    const { blockInstructionStart } = problem.columns;
+    // The segment in which the block starts.
+    let segmentStart = 0;
+    let segmentEnd = 0;
+    let to = STACK;
+    for (let block = first; block <= last; block++) {
+      if (blockInstructionStart[block] >= segmentEnd) {
+        const segment = placement.segmentAt(value, blockInstructionStart[block]);
+        segmentStart = placement.from(segment);
+        segmentEnd = segment + 1 < placement.endSegment(value) ? placement.from(segment + 1) : problem.instructionCount;
+        to = placement.placeOf(segment);
+      }
+      for (let index = 0, count = flow.incomingCount(block); index < count; index++) {
+        const edge = flow.incomingEdge(block, index);
+        const terminator = blockInstructionStart[flow.sourceOf(edge) + 1] - 1;
+        if (terminator >= segmentStart && terminator < segmentEnd) continue;
+        const from = placement.placeAt(value, terminator);
+        if (from !== to)
+          this.add(problem.instructionCount + edge, value, from, to, weights.edgeFrequency(problem, edge));
       }
     }
   }
 
-  private findOnEdgesInto(block: BlockId, value: ValueId): void {
-    const { problem, placement, weights } = this.input;
-    const to = placement.placeAt(value, problem.firstInstruction(block));
-    for (let index = 0; index < problem.flow.incomingCount(block); index++) {
-      const edge = problem.flow.incomingEdge(block, index);
-      const from = placement.placeAt(value, problem.terminatorOf(problem.flow.sourceOf(edge)));
-      this.add(problem.instructionCount + edge, { value, from, to, frequency: weights.edgeFrequency(problem, edge) });
-    }
-  }
-
-  private add(site: number, transition: Transition): void {
-    if (transition.from === transition.to) return;
-    this.all.push(transition);
-    this.sites.push(site);
+  private add(site: number, value: ValueId, from: Place, to: Place, frequency: number): void {
+    if (from === to || this.bySite === undefined) return;
+    (this.bySite[site] ??= []).push({ value, from, to });
+    if (to === STACK) this.spillFrequencies.set(value, this.spillFrequency(value) + frequency);
   }
 }
-
-const NO_TRANSITIONS: readonly Transition[] = [];
