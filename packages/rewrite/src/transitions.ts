@@ -10,7 +10,7 @@ export interface Transition {
 
 /** Where a live value passes from one segment's place to another's: before an instruction, or on an edge. */
 export class Transitions {
-  /** By instruction, and then by edge. */
+  /** By instruction, and then by edge. There is none where no value is split. */
   private readonly bySite: (Transition[] | undefined)[] | undefined = undefined;
   private readonly spillFrequencies = new Map<ValueId, number>();
 

@@ -13,7 +13,10 @@ export function valueAt(
   instruction: InstructionId,
   operand: OperandId,
 ): ValueId {
-  if (!allocation.isSwapped(instruction)) return problem.valueOf(operand);
+  return allocation.isSwapped(instruction) ? swappedValueAt(problem, instruction, operand) : problem.valueOf(operand);
+}
+
+function swappedValueAt(problem: Problem, instruction: InstructionId, operand: OperandId): ValueId {
   const first = problem.commutingOperand(instruction, 0);
   const second = problem.commutingOperand(instruction, 1);
   return problem.valueOf(operand === first ? second : operand === second ? first : operand);
@@ -21,7 +24,7 @@ export function valueAt(
 
 export function checkConstraints(machine: Machine, problem: Problem, allocation: Allocation): void {
   const check = new ConstraintCheck(machine, problem, allocation);
-  check.frameSlots();
+  if (allocation.columns.slotFrameObject.some((object) => object !== NONE)) check.frameSlots();
   const { flow } = problem;
   for (let block = 0; block < problem.blockCount; block++) if (flow.isReachable(block)) check.block(block);
   check.clobberedSet();
@@ -45,11 +48,10 @@ class ConstraintCheck {
   frameSlots(): void {
     const { problem, allocation } = this;
     const taken = new Set<number>();
-    let homes: Set<number> | undefined;
+    const homes = new Set(problem.columns.valueFrameObject);
     for (let slot = 0; slot < allocation.slotCount; slot++) {
       const object = allocation.frameObjectOf(slot);
       if (object === NONE) continue;
-      homes ??= new Set(problem.columns.valueFrameObject);
       const fail = (fault: string): never =>
         reject(problem, undefined, `slot ${slot} is frame object ${object}, ${fault}`);
       if (!homes.has(object)) fail("which is no value's home");
@@ -61,13 +63,25 @@ class ConstraintCheck {
 
   block(block: BlockId): void {
     const { problem, allocation } = this;
-    const { gapEditStart } = allocation.columns;
+    const { gapEditStart, instructionSwapped, instructionMapStart } = allocation.columns;
     const first = problem.firstInstruction(block);
     const last = problem.terminatorOf(block);
     if (allocation.hasEdits(allocation.gapAfter(last))) reject(problem, last, 'edits stand after a terminator');
+    const { instructionOperandStart, instructionClobberStart } = problem.columns;
+    const hasClobbersOrMaps =
+      instructionClobberStart[first] < instructionClobberStart[last + 1] ||
+      instructionMapStart[first] < instructionMapStart[last + 1];
     let edit = gapEditStart[allocation.gapBefore(first)];
+    let endOperand = instructionOperandStart[first];
     for (let at = first; at <= last; at++) {
-      this.instruction(at);
+      const firstOperand = endOperand;
+      endOperand = instructionOperandStart[at + 1];
+      const isSwapped = instructionSwapped[at] === 1;
+      if (isSwapped && !problem.instructionIs(at, InstructionTrait.Commutes)) {
+        reject(problem, at, 'its inputs are swapped, but they do not commute');
+      }
+      if (firstOperand < endOperand) this.operands(at, firstOperand, endOperand, isSwapped);
+      if (hasClobbersOrMaps) this.clobbersAndMap(at);
       for (const end = gapEditStart[allocation.gapBefore(at + 1)]; edit < end; edit++) this.edit(edit, at);
     }
     const end = gapEditStart[allocation.gapOn(problem.endEdge(block))];
@@ -101,24 +115,21 @@ class ConstraintCheck {
     if (isRegister(to)) this.writtenAt[to] = beside;
   }
 
-  private instruction(instruction: InstructionId): void {
-    const { problem, allocation } = this;
-    const { instructionOperandStart, operandConstraint, operandRole, operandValue } = problem.columns;
-    const { operandLocation, instructionMapStart } = allocation.columns;
-    const traits = problem.columns.instructionTraits[instruction];
-    const hasCode = (traits & CODELESS) === 0;
-    const isSwapped = allocation.isSwapped(instruction);
-    if (isSwapped && (traits & InstructionTrait.Commutes) === 0) {
-      reject(problem, instruction, 'its inputs are swapped, but they do not commute');
-    }
+  private operands(instruction: InstructionId, first: OperandId, end: OperandId, isSwapped: boolean): void {
+    const { problem } = this;
+    const { operandConstraint, operandRole, operandValue, instructionTraits } = problem.columns;
+    const { operandLocation } = this.allocation.columns;
+    const hasCode = (instructionTraits[instruction] & CODELESS) === 0;
     let inMemory = 0;
-    const end = instructionOperandStart[instruction + 1];
-    for (let operand = instructionOperandStart[instruction]; operand < end; operand++) {
+    for (let operand = first; operand < end; operand++) {
       const location = operandLocation[operand];
-      const value = isSwapped ? valueAt(problem, allocation, instruction, operand) : operandValue[operand];
+      const value = isSwapped ? swappedValueAt(problem, instruction, operand) : operandValue[operand];
       const constraint: Constraint = operandConstraint[operand];
-      const takesAnyRegister = constraint === Constraint.Register || (constraint === Constraint.Any && hasCode);
-      if (!takesAnyRegister || !isRegister(location)) {
+      const isPlainlyMet =
+        constraint === Constraint.Fixed
+          ? location === problem.detailOf(operand)
+          : isRegister(location) && (constraint === Constraint.Register || (constraint === Constraint.Any && hasCode));
+      if (!isPlainlyMet) {
         const fault = this.operandFault(instruction, operand, value, location);
         if (fault !== undefined) this.misplaced(instruction, value, location, fault);
         if (location === NOWHERE) continue;
@@ -132,9 +143,14 @@ class ConstraintCheck {
       const limit = problem.memoryLimitOf(instruction);
       reject(problem, instruction, `${inMemory} of its operands are in memory, but at most ${limit} may be`);
     }
-    for (let index = problem.clobberCount(instruction) - 1; index >= 0; index--) this.clobber(instruction, index);
+  }
+
+  private clobbersAndMap(instruction: InstructionId): void {
+    const { problem } = this;
+    for (let index = 0; index < problem.clobberCount(instruction); index++) this.clobber(instruction, index);
+    const { instructionMapStart } = this.allocation.columns;
     const hasMap = instructionMapStart[instruction] < instructionMapStart[instruction + 1];
-    if (hasMap && (traits & InstructionTrait.Safepoint) === 0) {
+    if (hasMap && !problem.instructionIs(instruction, InstructionTrait.Safepoint)) {
       reject(problem, instruction, 'it has a stack map, but is no safepoint');
     }
   }

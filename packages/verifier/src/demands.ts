@@ -241,29 +241,32 @@ export class DemandTracer {
     }
   }
 
-  /** The demand has reached the start of the block. It goes on through each stretch that leaves it alone. */
+  /** The demand has reached the start of the block. It goes on through each block that leaves it alone. */
   private spread(from: BlockId, location: Location, threats: number): void {
     const { timeline, visited, reached, firstDef, lastDef } = this;
-    const { flow, blockCount } = this.problem;
+    const { blockCount } = this.problem;
+    const { start, items } = timeline.predecessors;
     if (!visited.add(blockCount + from, location)) return;
     reached[0] = from;
     for (let count = 1; count > 0;) {
       const block = reached[--count];
       if (block === 0) this.refute(location, 'is not written on a path from the entry');
-      for (let index = flow.incomingCount(block) - 1; index >= 0; index--) {
-        const edge = flow.incomingEdge(block, index);
-        const source = flow.sourceOf(edge);
-        const onEdge = timeline.stretchOf(edge);
-        const mayDefine = lastDef >= timeline.startOf(source) && firstDef < timeline.startOf(source + 1);
-        if ((timeline.summaryOf(onEdge) & threats) !== 0) this.push(onEdge, timeline.startOf(onEdge + 1), location);
-        else if (mayDefine || (timeline.summaryOf(source) & threats) !== 0) this.enterFromEnd(source, location);
+      for (let index = start[block], end = start[block + 1]; index < end; index++) {
+        const source = items[index];
+        const isClear =
+          source < blockCount &&
+          (timeline.summaryOf(source) & threats) === 0 &&
+          (lastDef < timeline.startOf(source) || firstDef >= timeline.startOf(source + 1));
+        if (!isClear) this.enterFromEnd(source, location);
         else if (visited.add(blockCount + source, location)) reached[count++] = source;
       }
     }
   }
 
-  private enterFromEnd(block: BlockId, location: Location): void {
-    if (this.visited.add(block, location)) this.push(block, this.timeline.startOf(block + 1), location);
+  /** An edge is entered only from its target, which is left once. */
+  private enterFromEnd(stretch: number, location: Location): void {
+    const isNew = this.timeline.edgeOf(stretch) >= 0 || this.visited.add(stretch, location);
+    if (isNew) this.push(stretch, this.timeline.startOf(stretch + 1), location);
   }
 
   private rename(source: ValueId, stretch: number, time: number, location: Location): void {

@@ -46,7 +46,6 @@ export function detailOf(cause: number): number {
 /** The subject whose events are the calls. */
 export const CALLS = 0;
 export const SAFEPOINTS = 1;
-const FIRST_LOCATION = 2;
 
 /** Numbers the other subjects: the slots backwards, the registers, and the values. */
 export class Subjects {
@@ -55,7 +54,7 @@ export class Subjects {
   private readonly firstValue: number;
 
   constructor(machine: Machine, problem: Problem, allocation: Allocation) {
-    this.firstRegister = FIRST_LOCATION - slotLocation(allocation.slotCount - 1);
+    this.firstRegister = SAFEPOINTS + 1 - slotLocation(allocation.slotCount - 1);
     this.firstValue = this.firstRegister + machine.registers.length;
     this.count = this.firstValue + problem.valueCount;
   }
@@ -75,7 +74,7 @@ export enum Mark {
   Safepoint = 2,
 }
 
-/** Locations share marks, so a summary can only show that one is not written. */
+/** Locations share the 29 bits above those, so a summary can only show that one is not written. */
 export function markOf(location: Location): number {
   return 1 << (2 + ((location & 0xffff) % 29));
 }

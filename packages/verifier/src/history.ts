@@ -8,7 +8,7 @@ enum EventCell {
   Count,
 }
 
-/** Events that each concern one subject. Each subject's are chained, from the latest added to the first. */
+/** Events that each concern one subject. Each subject's are chained, from the latest added to the first. Ids rise. */
 export class EventLog {
   private readonly last: Int32Array;
   private cells: Int32Array;
@@ -37,7 +37,7 @@ export class EventLog {
     last[subject] = event;
   }
 
-  /** Gives `Chain.End` if there is none. That reads as an event with time 0 and cause 0. */
+  /** Gives `Chain.End` if there is none, which is below each event's id. */
   lastOf(subject: number): number {
     return this.last[subject];
   }

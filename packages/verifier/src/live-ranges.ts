@@ -3,7 +3,8 @@
  * points where a range opens or closes are kept, so a value that lives through a thousand adjacent blocks costs two.
  */
 import { type BlockId, earlyPoint, latePoint, NONE, type Point, type Problem, Role } from '@placement/contracts';
-import type { ValueId } from '@placement/contracts';
+import type { Groups, ValueId } from '@placement/contracts';
+import { listPredecessors } from './predecessors.js';
 import { Chain, doubled } from './records.js';
 
 /** For each point, a chain of the values whose ranges close there, and one of those whose ranges open. */
@@ -89,12 +90,15 @@ class BoundaryFinder {
   private readonly blocks: Int32Array;
   /** Those that the value is live into, and those that it is only live out of. */
   private readonly liveBlocks: Int32Array;
+  private readonly predecessors: Groups;
   private block: BlockId = 0;
 
   constructor(
     private readonly problem: Problem,
     private readonly boundaries: RangeBoundaries,
   ) {
+    const { flow } = problem;
+    this.predecessors = listPredecessors(problem, (edge) => flow.sourceOf(edge));
     this.lastVisit = new Int32Array(problem.valueCount);
     this.visits = new Int32Array((problem.operandCount + 1) * VisitCell.Count);
     this.blocks = new Int32Array((problem.blockCount + 1) * BlockCell.Count).fill(NONE);
@@ -111,9 +115,10 @@ class BoundaryFinder {
     for (let index = problem.parameterCount(block) - 1; index >= 0; index--) {
       this.mention(problem.parameterOf(block, index), earlyPoint(first), earlyPoint(first));
     }
+    let end = instructionOperandStart[first];
     for (let at = first; at <= last; at++) {
-      const start = instructionOperandStart[at];
-      const end = instructionOperandStart[at + 1];
+      const start = end;
+      end = instructionOperandStart[at + 1];
       for (let operand = start; operand < end; operand++) {
         if (operandRole[operand] === Role.Use) this.mention(operandValue[operand], NONE, earlyPoint(at));
       }
@@ -178,12 +183,12 @@ class BoundaryFinder {
   /** Takes and gives the number of live blocks. */
   private spreadBackwards(value: ValueId, count: number): number {
     const { blocks, liveBlocks } = this;
-    const { flow } = this.problem;
+    const { start, items } = this.predecessors;
     for (let next = 0; next < count; next++) {
       const block = liveBlocks[next];
       if (blocks[block * BlockCell.Count + BlockCell.LiveIn] !== value) continue;
-      for (let index = flow.incomingCount(block) - 1; index >= 0; index--) {
-        const source = flow.sourceOf(flow.incomingEdge(block, index));
+      for (let index = start[block], end = start[block + 1]; index < end; index++) {
+        const source = items[index];
         const cell = source * BlockCell.Count;
         if (blocks[cell + BlockCell.LiveOut] === value) continue;
         blocks[cell + BlockCell.LiveOut] = value;

@@ -1,6 +1,6 @@
 import { type Allocation, type BlockId, type EditId, type InstructionId, InstructionTrait } from '@placement/contracts';
 import { type Location, NOWHERE, type Problem, Role } from '@placement/contracts';
-import { slotLocation, type ValueId } from '@placement/contracts';
+import { type OperandId, slotLocation, type ValueId } from '@placement/contracts';
 import { valueAt } from './constraints.js';
 import type { DemandQueue } from './demand-queue.js';
 import { CALLS, causeOf, EventKind, Mark, markOf, MOMENTS, Phase } from './events.js';
@@ -12,6 +12,7 @@ const ACTS_IN_BODY = InstructionTrait.Call | InstructionTrait.Safepoint;
 /** Goes down an Allocation and logs its events. Given a queue, it adds the demands of the uses too. */
 export class Recorder {
   readonly log: EventLog;
+  private readonly hasEarlyDefs: boolean;
   /** The marks of the stretch so far. */
   private marks = 0;
   private block: BlockId = 0;
@@ -24,6 +25,7 @@ export class Recorder {
     private readonly subjects: Subjects,
     private readonly uses: DemandQueue | undefined,
   ) {
+    this.hasEarlyDefs = problem.columns.operandRole.includes(Role.EarlyDef);
     this.log = new EventLog(subjects.count, problem.operandCount + problem.blockCount + allocation.editCount);
   }
 
@@ -37,12 +39,23 @@ export class Recorder {
     for (let index = problem.parameterCount(block) - 1; index >= 0; index--) {
       log.add(subjects.ofValue(problem.parameterOf(block, index)), start, causeOf(EventKind.Parameter, index));
     }
+    const { instructionOperandStart, instructionTraits, instructionClobberStart } = problem.columns;
     const first = problem.firstInstruction(block);
     const end = problem.endInstruction(block);
+    const hasClobbers = instructionClobberStart[first] < instructionClobberStart[end];
     let edit = gapEditStart[first * 2];
+    let endOperand = instructionOperandStart[first];
     for (let at = first; at < end; at++) {
       for (const before = gapEditStart[at * 2 + 1]; edit < before; edit++) this.recordEdit(edit, at * MOMENTS + 1);
-      this.recordInstruction(at, edit + at * MOMENTS + 1);
+      const time = edit + at * MOMENTS + 1;
+      const traits = instructionTraits[at];
+      const firstOperand = endOperand;
+      endOperand = instructionOperandStart[at + 1];
+      if (this.hasEarlyDefs) this.recordEarlyDefs(at, time + Phase.EarlyWrite);
+      const firstDef = firstOperand < endOperand ? this.recordUses(at, firstOperand, endOperand, time) : endOperand;
+      if ((traits & ACTS_IN_BODY) !== 0 || (hasClobbers && problem.clobberCount(at) > 0))
+        this.recordBody(at, time + Phase.Body);
+      if (firstDef < endOperand) this.recordDefs(firstDef, endOperand, traits, time + Phase.Write);
       for (const after = gapEditStart[at * 2 + 2]; edit < after; edit++) this.recordEdit(edit, (at + 1) * MOMENTS);
     }
     return this.marks;
@@ -73,33 +86,41 @@ export class Recorder {
     this.log.add(this.subjects.ofLocation(location), time, cause);
   }
 
-  private recordInstruction(at: InstructionId, start: number): void {
+  private recordEarlyDefs(at: InstructionId, time: number): void {
     const { problem, allocation } = this;
-    const { instructionOperandStart, instructionTraits, operandRole, operandValue } = problem.columns;
-    const { operandLocation, instructionSwapped } = allocation.columns;
-    const first = instructionOperandStart[at];
-    const end = instructionOperandStart[at + 1];
-    const traits = instructionTraits[at];
-    for (let operand = first; operand < end; operand++) {
-      if (operandRole[operand] !== Role.EarlyDef) continue;
-      this.recordWrite(operandLocation[operand], start + Phase.EarlyWrite, causeOf(EventKind.Def, operand));
+    for (let operand = problem.firstOperand(at); operand < problem.endOperand(at); operand++) {
+      if (problem.roleOf(operand) !== Role.EarlyDef) continue;
+      this.recordWrite(allocation.locationOf(operand), time, causeOf(EventKind.Def, operand));
     }
-    for (let operand = first; operand < end; operand++) {
-      const role: Role = operandRole[operand];
-      const location = operandLocation[operand];
-      if (role >= Role.Def || location === NOWHERE) continue;
-      const value = instructionSwapped[at] === 0 ? operandValue[operand] : valueAt(problem, allocation, at, operand);
-      if (role === Role.Use && this.isFresh(value, location)) continue;
+  }
+
+  /** Gives the first def among the operands, or else their end. */
+  private recordUses(at: InstructionId, first: OperandId, end: OperandId, start: number): OperandId {
+    const { problem, allocation } = this;
+    let firstDef = end;
+    for (let operand = end - 1; operand >= first; operand--) {
+      const role = problem.roleOf(operand);
+      if (role >= Role.Def) {
+        firstDef = operand;
+        continue;
+      }
+      const location = allocation.locationOf(operand);
+      const value = valueAt(problem, allocation, at, operand);
+      if (location === NOWHERE || (role === Role.Use && this.isFresh(value, location))) continue;
       this.uses?.addRead(at, value, this.block, start + (role === Role.Use ? Phase.Body : Phase.LateRead), location);
     }
-    if ((traits & ACTS_IN_BODY) !== 0 || problem.clobberCount(at) > 0) this.recordBody(at, start + Phase.Body);
+    return firstDef;
+  }
+
+  private recordDefs(first: OperandId, end: OperandId, traits: InstructionTrait, time: number): void {
+    const { problem } = this;
     const isCopy = (traits & InstructionTrait.Copy) !== 0;
     const isUndefined = (traits & InstructionTrait.Undefined) !== 0;
     const kind = isCopy ? EventKind.Copy : isUndefined ? EventKind.Undefined : EventKind.Def;
     for (let operand = first; operand < end; operand++) {
-      if (operandRole[operand] < Role.Def) continue;
-      this.log.add(this.subjects.ofValue(operandValue[operand]), start + Phase.Write, causeOf(kind, operand));
-      if (!isCopy) this.recordWrite(operandLocation[operand], start + Phase.Write, causeOf(EventKind.Def, operand));
+      if (!problem.isDef(operand)) continue;
+      this.log.add(this.subjects.ofValue(problem.valueOf(operand)), time, causeOf(kind, operand));
+      if (!isCopy) this.recordWrite(this.allocation.locationOf(operand), time, causeOf(EventKind.Def, operand));
     }
   }
 
@@ -108,8 +129,7 @@ export class Recorder {
     const { log, subjects } = this;
     const def = log.lastOf(subjects.ofValue(value));
     const write = log.lastOf(subjects.ofLocation(location));
-    const time = log.timeOf(def);
-    return time > this.straightSince && log.timeOf(write) === time && log.causeOf(write) === log.causeOf(def);
+    return write > def && log.timeOf(def) > this.straightSince && log.causeOf(write) === log.causeOf(def);
   }
 
   private recordBody(at: InstructionId, time: number): void {

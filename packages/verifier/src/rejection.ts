@@ -12,6 +12,7 @@ export function describeLocation(machine: Machine, location: Location): string {
 
 /** Why the register can't hold a value of this class, if it can't. */
 export function registerFault(machine: Machine, register: Location, classId: number): string | undefined {
-  if (machine.registers[register].classId !== classId) return `which is not of class ${machine.classes[classId].name}`;
-  return machine.registers[register].allocatable ? undefined : 'which is reserved';
+  const { classId: actual, allocatable } = machine.registers[register];
+  if (actual !== classId) return `which is not of class ${machine.classes[classId].name}`;
+  return allocatable ? undefined : 'which is reserved';
 }

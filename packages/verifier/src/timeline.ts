@@ -2,15 +2,18 @@
  * An Allocation laid out in time: for each location what writes it, and for each value what defines it. The blocks
  * come first and then the edges, each a *stretch* of straight-line time.
  */
-import type { Allocation, EdgeId, InstructionId, Machine, Problem, Step } from '@placement/contracts';
+import type { Allocation, EdgeId, Groups, InstructionId, Machine, Problem, Step } from '@placement/contracts';
 import type { DemandQueue } from './demand-queue.js';
 import { MOMENTS, Phase, Subjects } from './events.js';
 import { History } from './history.js';
+import { listPredecessors } from './predecessors.js';
 import { Recorder } from './recorder.js';
 
 export class Timeline {
   readonly subjects: Subjects;
   readonly events: History;
+  /** For each block, the stretches that lead to it. An edge that has no edits is passed over. */
+  readonly predecessors: Groups;
   /** For each stretch: when it starts, and its summary. */
   private readonly stretches: Int32Array;
 
@@ -26,6 +29,10 @@ export class Timeline {
     const recorder = new Recorder(problem, allocation, this.subjects, uses);
     this.recordBlocks(recorder);
     this.recordEdges(recorder);
+    const { flow } = problem;
+    this.predecessors = listPredecessors(problem, (edge) =>
+      this.summaryOf(this.stretchOf(edge)) === 0 ? flow.sourceOf(edge) : this.stretchOf(edge),
+    );
     this.events = new History(recorder.log);
   }
 
@@ -85,13 +92,18 @@ export class Timeline {
   }
 
   private recordEdges(recorder: Recorder): void {
-    const { problem, allocation, stretches } = this;
-    for (let edge = 0; edge <= problem.edgeCount; edge++) {
-      const gap = allocation.gapOn(edge);
-      const stretch = this.stretchOf(edge);
-      stretches[stretch * 2] = allocation.firstEdit(gap) + problem.instructionCount * MOMENTS;
-      if (edge === problem.edgeCount || !allocation.hasEdits(gap)) continue;
-      stretches[stretch * 2 + 1] = recorder.recordEdge(allocation.firstEdit(gap), allocation.endEdit(gap));
+    const { problem, stretches } = this;
+    const { gapEditStart } = this.allocation.columns;
+    const firstGap = this.allocation.gapOn(0);
+    const offset = problem.instructionCount * MOMENTS;
+    let end = gapEditStart[firstGap];
+    stretches[problem.blockCount * 2] = offset + end;
+    for (let edge = 0; edge < problem.edgeCount; edge++) {
+      const cell = this.stretchOf(edge) * 2;
+      const first = end;
+      end = gapEditStart[firstGap + edge + 1];
+      if (first < end) stretches[cell + 1] = recorder.recordEdge(first, end);
+      stretches[cell + 2] = offset + end;
     }
   }
 }

@@ -43,6 +43,20 @@ describe('dataflow', () => {
     expect(changed({ at: 'r0;;; r0', clobbered: 'r0 r2' })).toThrow(/clobbered by instruction 1 \(`call`\)/);
   });
 
+  test("an edge's edit can spoil a value that falls through to its use", () => {
+    const changed = accepted('%a, %b = load; jump -> l; l: return %a', { at: 'r0 r1;; r0', clobbered: 'r0 r1' });
+    expect(changed({ edges: { 0: 'b r1 r0' } })).toThrow(/reads %a from `r0`, but `r1` never receives it/);
+  });
+
+  test.each([
+    ['call', '', /clobbered by instruction 2/],
+    ['%b:r0 = load', 'r0', /overwritten with %b/],
+  ])('`%s` on one of two paths spoils a value that only passes through', (instruction, at, message) => {
+    const text = `%a = load; branch -> l, e; l: ${instruction}; jump -> e; e: return %a`;
+    const changed = accepted(text, { at: `r3;; ${at};; r3`, clobbered: `${at} r3` });
+    expect(changed({ at: `r0;; ${at};; r0`, clobbered: 'r0' })).toThrow(message);
+  });
+
   test('a call keeps only the saved width', () => {
     const changed = accepted('%a:float:8, %b:float:16 = load; call; return %a, %b:any', {
       at: 'f3 f0;; f3 s0',

@@ -5,7 +5,7 @@
 import { type BlockId, Constraint, earlyPoint, instructionAt, type InstructionId } from '@placement/contracts';
 import { InstructionTrait, isRegister, latePoint, type Machine, NONE, type Place } from '@placement/contracts';
 import { type Placement, type Point, type Problem, type RegisterId, REMAT, Role, STACK } from '@placement/contracts';
-import { type SlotId, type ValueId, ValueTrait } from '@placement/contracts';
+import { type OperandId, type SlotId, type ValueId, ValueTrait } from '@placement/contracts';
 import { EventLog } from './history.js';
 import { RangeBoundaries } from './live-ranges.js';
 import { Occupancy } from './occupancy.js';
@@ -79,6 +79,9 @@ class PlacementSweep {
     const { problem, boundaries, cuts } = this;
     const first = problem.firstInstruction(block);
     const end = problem.endInstruction(block);
+    const { instructionTraits, instructionClobberStart, instructionOperandStart, operandRole } = problem.columns;
+    const hasClobbers = instructionClobberStart[first] < instructionClobberStart[end];
+    let operand = instructionOperandStart[first];
     for (let at = first; at < end; at++) {
       const early = earlyPoint(at);
       const late = latePoint(at);
@@ -87,7 +90,13 @@ class PlacementSweep {
       if (at === first) this.occupancy.startBlock(early);
       if (boundaries.firstOpening(early) !== Chain.End) this.openRanges(early);
       if (boundaries.firstClosing(late) !== Chain.End) this.closeRanges(late);
-      this.checkSurvivors(at);
+      // Between the two points the registers hold what lives through the instruction, its late uses and early defs.
+      if (hasClobbers) this.checkClobbers(at);
+      for (const endOperand = instructionOperandStart[at + 1]; operand < endOperand; operand++) {
+        if (operandRole[operand] >= Role.Def && problem.constraintOf(operand) !== Constraint.Register)
+          this.checkDef(at, operand);
+      }
+      if ((instructionTraits[at] & InstructionTrait.Call) !== 0) this.checkCall(at);
       if (boundaries.firstOpening(late) !== Chain.End) this.openRanges(late);
     }
   }
@@ -161,20 +170,16 @@ class PlacementSweep {
     return this.problem.valueIs(value, ValueTrait.MemoryBound) || this.problem.frameObjectOf(value) !== NONE;
   }
 
-  /** Between the two points the registers hold what lives through the instruction, its late uses and its early defs. */
-  private checkSurvivors(instruction: InstructionId): void {
+  private checkClobbers(instruction: InstructionId): void {
     const { problem } = this;
-    const { instructionOperandStart, operandRole, operandConstraint } = problem.columns;
-    for (let index = problem.clobberCount(instruction) - 1; index >= 0; index--) {
+    for (let index = 0; index < problem.clobberCount(instruction); index++) {
       this.requireVacant(instruction, problem.clobberOf(instruction, index), NONE);
     }
-    const end = instructionOperandStart[instruction + 1];
-    for (let operand = instructionOperandStart[instruction]; operand < end; operand++) {
-      if (operandRole[operand] < Role.Def || operandConstraint[operand] === Constraint.Register) continue;
-      const register = problem.fixedRegisterOf(instruction, operand);
-      if (register !== NONE) this.requireVacant(instruction, register, problem.valueOf(operand));
-    }
-    if (problem.instructionIs(instruction, InstructionTrait.Call)) this.checkCall(instruction);
+  }
+
+  private checkDef(instruction: InstructionId, def: OperandId): void {
+    const register = this.problem.fixedRegisterOf(instruction, def);
+    if (register !== NONE) this.requireVacant(instruction, register, this.problem.valueOf(def));
   }
 
   private checkCall(call: InstructionId): void {
