@@ -6,7 +6,7 @@ import {
   type InstructionId,
   type Liveness,
 } from '@placement/contracts';
-import { NONE, type Problem, type ValueId } from '@placement/contracts';
+import { newBytes, NONE, type Problem, type ValueId } from '@placement/contracts';
 
 /** No more than this many bindings are carried into one block, which keeps the flow linear. */
 const MOST_CARRIED = 256;
@@ -22,7 +22,7 @@ export class BindingFlow {
   ) {
     this.entering = new Array<undefined>(problem.blockCount).fill(undefined);
     this.entering[0] = [];
-    const isStale = new Uint8Array(problem.blockCount);
+    const isStale = newBytes(problem.blockCount);
     isStale[0] = 1;
     while (isStale.includes(1)) {
       for (const block of problem.flow.reversePostorder) {

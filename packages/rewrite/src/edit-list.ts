@@ -1,4 +1,4 @@
-import type { AllocationColumns, Location, ValueId } from '@placement/contracts';
+import { type AllocationColumns, type Location, newIntegers, type ValueId } from '@placement/contracts';
 
 /** Edits in order. */
 export class EditList {
@@ -24,9 +24,9 @@ export class EditList {
 
   toColumns(): Pick<AllocationColumns, 'editValue' | 'editFrom' | 'editTo'> {
     const { cells, count } = this;
-    const editValue = new Int32Array(count);
-    const editFrom = new Int32Array(count);
-    const editTo = new Int32Array(count);
+    const editValue = newIntegers(count);
+    const editFrom = newIntegers(count);
+    const editTo = newIntegers(count);
     for (let edit = 0; edit < count; edit++) {
       editValue[edit] = cells[edit * 3];
       editFrom[edit] = cells[edit * 3 + 1];

@@ -1,4 +1,5 @@
-import { Allocation, type BlockId, type EdgeId, type Gap, type InstructionId } from '@placement/contracts';
+import { Allocation, type BlockId, type EdgeId, type Gap, type InstructionId, newIntegers } from '@placement/contracts';
+import { toIntegers } from '@placement/contracts';
 import { EditList } from './edit-list.js';
 import type { RewriteInput } from './input.js';
 import { InstructionRewriter } from './instruction-rewriter.js';
@@ -32,8 +33,8 @@ export function rewrite(given: RewriteInput): Allocation {
     editValue,
     editFrom,
     editTo,
-    slotSize: new Int32Array(rewriting.slots.sizes),
-    slotFrameObject: new Int32Array(rewriting.slots.frameObjects),
+    slotSize: toIntegers(rewriting.slots.sizes),
+    slotFrameObject: toIntegers(rewriting.slots.frameObjects),
     instructionMapStart,
     mapSlot,
     clobbered: rewriting.spares.allWritten(),
@@ -53,7 +54,7 @@ class BlockWalk {
   constructor(private readonly rewriting: Rewriting) {
     const { problem } = rewriting.input;
     this.firstEdgeGap = problem.instructionCount * 2;
-    this.gapEditStart = new Int32Array(this.firstEdgeGap + problem.edgeCount + 1);
+    this.gapEditStart = newIntegers(this.firstEdgeGap + problem.edgeCount + 1);
     this.instructions = new InstructionRewriter(rewriting);
   }
 

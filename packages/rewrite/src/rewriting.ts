@@ -1,5 +1,5 @@
 import type { Location, Place, ValueId } from '@placement/contracts';
-import { isRegister, NOWHERE, STACK } from '@placement/contracts';
+import { isRegister, newIntegers, NOWHERE, STACK } from '@placement/contracts';
 import { FrameSlots } from './frame-slots.js';
 import type { RewriteInput } from './input.js';
 import { Occupancy } from './occupancy.js';
@@ -27,8 +27,8 @@ export class Rewriting {
     this.slots = new FrameSlots(input);
     this.spares = new SpareRegisters(input.machine, this.occupancy, this.whereabouts);
     this.moves = new ParallelMove(input, this.occupancy, this.spares, this.slots);
-    this.operandLocation = new Int32Array(input.problem.operandCount).fill(NOWHERE);
-    this.instructionSwapped = new Int32Array(input.problem.instructionCount);
+    this.operandLocation = newIntegers(input.problem.operandCount).fill(NOWHERE);
+    this.instructionSwapped = newIntegers(input.problem.instructionCount);
   }
 
   /** Adds the move that takes a value from one place to another, unless its slot has it already. */

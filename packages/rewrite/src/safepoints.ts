@@ -1,5 +1,6 @@
 import { earlyPoint, firstAbove, groupBy, type InstructionId, InstructionTrait } from '@placement/contracts';
 import { type Placement, PlacementBuilder, type SlotId, STACK, type ValueId, ValueTrait } from '@placement/contracts';
+import { newIntegers, toIntegers } from '@placement/contracts';
 import type { RewriteInput } from './input.js';
 
 export interface Safepoints {
@@ -17,8 +18,8 @@ export function pinReferences(input: RewriteInput): Safepoints {
   for (let instruction = 0; instruction < instructionTraits.length; instruction++) {
     if ((instructionTraits[instruction] & InstructionTrait.Safepoint) !== 0) found.push(instruction);
   }
-  if (found.length > 0) return pinAt(input, new Int32Array(found));
-  return { placement, instructionMapStart: new Int32Array(problem.instructionCount + 1), mapSlot: new Int32Array(0) };
+  if (found.length > 0) return pinAt(input, toIntegers(found));
+  return { placement, instructionMapStart: newIntegers(problem.instructionCount + 1), mapSlot: new Int32Array(0) };
 }
 
 function pinAt(input: RewriteInput, safepoints: Int32Array): Safepoints {
@@ -69,7 +70,7 @@ function addSegments(input: RewriteInput, value: ValueId, crossed: InstructionId
 function stackMaps({ problem }: RewriteInput, at: InstructionId[], slots: SlotId[]): Omit<Safepoints, 'placement'> {
   const { start, items } = groupBy(at, problem.instructionCount);
   const listed: SlotId[] = [];
-  const instructionMapStart = new Int32Array(problem.instructionCount + 1);
+  const instructionMapStart = newIntegers(problem.instructionCount + 1);
   for (let instruction = 0; instruction < problem.instructionCount; instruction++) {
     if (start[instruction] < start[instruction + 1]) {
       const map = items.subarray(start[instruction], start[instruction + 1]).map((item) => slots[item]);
@@ -77,5 +78,5 @@ function stackMaps({ problem }: RewriteInput, at: InstructionId[], slots: SlotId
     }
     instructionMapStart[instruction + 1] = listed.length;
   }
-  return { instructionMapStart, mapSlot: new Int32Array(listed) };
+  return { instructionMapStart, mapSlot: toIntegers(listed) };
 }

@@ -1,4 +1,5 @@
 import { type ClassId, NONE, type RegisterId, Registers, type RegisterSet, type Machine } from '@placement/contracts';
+import { toIntegers } from '@placement/contracts';
 import type { Occupancy } from './occupancy.js';
 import type { Whereabouts } from './whereabouts.js';
 
@@ -40,7 +41,7 @@ export class SpareRegisters {
       const { classId, allocatable } = registers[register];
       if (allocatable && Registers.has(this.written[classId], register)) all.push(register);
     }
-    return new Int32Array(all);
+    return toIntegers(all);
   }
 }
 

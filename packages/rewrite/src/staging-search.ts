@@ -1,5 +1,5 @@
 import { type InstructionId, isRegister, type Location, NONE, NOWHERE, type RegisterId } from '@placement/contracts';
-import { Registers, type RegisterSet } from '@placement/contracts';
+import { newIntegers, Registers, type RegisterSet } from '@placement/contracts';
 import type { RewriteInput } from './input.js';
 import { EMPTY, MEMORY, type Need } from './need.js';
 import type { Needs } from './needs.js';
@@ -30,8 +30,8 @@ export class StagingSearch {
     private readonly spares: SpareRegisters,
   ) {
     const { registers, classes } = input.machine;
-    this.heldEarly = new Int32Array(registers.length).fill(EMPTY);
-    this.heldLate = new Int32Array(registers.length).fill(EMPTY);
+    this.heldEarly = newIntegers(registers.length).fill(EMPTY);
+    this.heldLate = newIntegers(registers.length).fill(EMPTY);
     this.sources = classes.map(() => Registers.none);
     this.homes = classes.map(() => Registers.none);
   }

@@ -1,4 +1,5 @@
 import { Constraint, InstructionTrait, isRegister, NONE, STACK, type ValueId, ValueTrait } from '@placement/contracts';
+import { newBytes, newReals } from '@placement/contracts';
 import type { RewriteInput } from './input.js';
 import type { Transitions } from './transitions.js';
 
@@ -9,7 +10,7 @@ import type { Transitions } from './transitions.js';
 export function planStoresAtDefs(input: RewriteInput, transitions: Transitions): Uint8Array {
   const { problem, placement } = input;
   const { valueSlot } = placement.columns;
-  const storesAtDefs = new Uint8Array(valueSlot.length);
+  const storesAtDefs = newBytes(valueSlot.length);
   let savings: Float64Array | undefined;
   for (let value = 0; value < valueSlot.length; value++) {
     // A rematerialisable value's def may be dropped.
@@ -23,7 +24,7 @@ export function planStoresAtDefs(input: RewriteInput, transitions: Transitions):
 /** By value, for those that have a slot. */
 function savingsOfStoresAtDefs(input: RewriteInput, transitions: Transitions): Float64Array {
   const { problem, placement, weights } = input;
-  const savings = new Float64Array(problem.valueCount);
+  const savings = newReals(problem.valueCount);
   for (let value = 0; value < problem.valueCount; value++) {
     if (placement.slotOf(value) !== NONE) savings[value] = addOperands(input, value, transitions.spillFrequency(value));
   }

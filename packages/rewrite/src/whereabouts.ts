@@ -1,6 +1,6 @@
 import { type ClassId, type InstructionId, isRegister, type Location, NONE, NOWHERE } from '@placement/contracts';
 import { type Place, REMAT, type RegisterId, Registers, type RegisterSet, slotLocation } from '@placement/contracts';
-import { type ValueId, ValueTrait } from '@placement/contracts';
+import { newIntegers, type ValueId, ValueTrait } from '@placement/contracts';
 import type { RewriteInput } from './input.js';
 
 /**
@@ -20,10 +20,10 @@ export class Whereabouts {
     private readonly input: RewriteInput,
     private readonly storesAtDefs: Uint8Array,
   ) {
-    this.stagedValue = new Int32Array(input.machine.registers.length).fill(NONE);
-    this.stagedRegister = new Int32Array(input.problem.valueCount);
+    this.stagedValue = newIntegers(input.machine.registers.length).fill(NONE);
+    this.stagedRegister = newIntegers(input.problem.valueCount);
     this.staging = input.machine.classes.map(() => Registers.none);
-    this.storedIn = new Int32Array(input.problem.valueCount);
+    this.storedIn = newIntegers(input.problem.valueCount);
   }
 
   slotOf(value: ValueId): Location {

@@ -2,6 +2,7 @@
 import { type Allocation, type BlockId, Constraint, type EditId, type InstructionId } from '@placement/contracts';
 import { InstructionTrait, isRegister, isSlot, type Location, type Machine, NONE, NOWHERE } from '@placement/contracts';
 import { type OperandId, type Problem, Registers, Role, slotAt, type ValueId, ValueTrait } from '@placement/contracts';
+import { newIntegers } from '@placement/contracts';
 import { describeLocation, registerFault, reject } from './rejection.js';
 
 const CODELESS = InstructionTrait.Copy | InstructionTrait.Undefined;
@@ -41,8 +42,8 @@ class ConstraintCheck {
     private readonly problem: Problem,
     private readonly allocation: Allocation,
   ) {
-    this.writtenAt = new Int32Array(machine.registers.length).fill(NONE);
-    this.takenBy = new Int32Array(allocation.slotCount + 1 + machine.registers.length).fill(NONE);
+    this.writtenAt = newIntegers(machine.registers.length).fill(NONE);
+    this.takenBy = newIntegers(allocation.slotCount + 1 + machine.registers.length).fill(NONE);
   }
 
   frameSlots(): void {

@@ -1,4 +1,4 @@
-import { type InstructionId, type Location, NONE, type ValueId } from '@placement/contracts';
+import { type InstructionId, type Location, newIntegers, NONE, type ValueId } from '@placement/contracts';
 import { Chain, doubled } from './records.js';
 
 /** In place of a value: what a stack map promises. */
@@ -26,8 +26,8 @@ export class DemandQueue {
   private used: number = DemandCell.Count;
 
   constructor(valueCount: number, likelyCount: number) {
-    this.chains = new Int32Array(valueCount + 1);
-    this.cells = new Int32Array((likelyCount + 1) * DemandCell.Count);
+    this.chains = newIntegers(valueCount + 1);
+    this.cells = newIntegers((likelyCount + 1) * DemandCell.Count);
   }
 
   /** The time is within the reader, or among the edits beside it, and the stretch is its block. */

@@ -13,7 +13,7 @@
  */
 import { type Allocation, type BlockId, earlyPoint, type EditId, type InstructionId } from '@placement/contracts';
 import { isRegister, latePoint, type Location, type Machine, NONE } from '@placement/contracts';
-import { NOWHERE, type Problem, type ValueId, ValueTrait } from '@placement/contracts';
+import { newBytes, newIntegers, NOWHERE, type Problem, type ValueId, ValueTrait } from '@placement/contracts';
 import { ANY_REFERENCE, type Demand, type DemandQueue } from './demand-queue.js';
 import { EqualityProver } from './equality.js';
 import { CALLS, detailOf, EventKind, kindOf, Mark, markOf, Phase, SAFEPOINTS } from './events.js';
@@ -34,7 +34,7 @@ export class DemandTracer {
   private readonly lateValues: ValueId[] = [];
   private turn: ValueId = NONE;
   /** The steps to take: triples of a stretch, a time and a location. */
-  private steps: Int32Array = new Int32Array(15);
+  private steps: Int32Array = newIntegers(15);
   private stepCells = 0;
   /** The blocks whose starts a demand has reached, but not yet left. */
   private readonly reached: Int32Array;
@@ -56,9 +56,9 @@ export class DemandTracer {
     /** Who makes the demands, for a rejection's message. */
     private readonly reader = 'it reads',
   ) {
-    this.provedEntries = new Uint8Array(allocation.columns.mapSlot.length);
+    this.provedEntries = newBytes(allocation.columns.mapSlot.length);
     this.visited = new Visited(problem.blockCount * 2 + allocation.editCount + this.provedEntries.length);
-    this.reached = new Int32Array(problem.blockCount);
+    this.reached = newIntegers(problem.blockCount);
   }
 
   /** Traces the queue's demands for values, and those that copies and edges pass on. */

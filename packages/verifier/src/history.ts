@@ -1,4 +1,4 @@
-import { NONE } from '@placement/contracts';
+import { newIntegers, NONE } from '@placement/contracts';
 import { Chain, doubled } from './records.js';
 
 enum EventCell {
@@ -18,8 +18,8 @@ export class EventLog {
     readonly subjectCount: number,
     likelyCount: number,
   ) {
-    this.last = new Int32Array(subjectCount);
-    this.cells = new Int32Array((likelyCount + 1) * EventCell.Count);
+    this.last = newIntegers(subjectCount);
+    this.cells = newIntegers((likelyCount + 1) * EventCell.Count);
   }
 
   get count(): number {
@@ -63,8 +63,8 @@ export class History {
 
   constructor(log: EventLog) {
     let sorted = log.count;
-    const start = (this.start = new Int32Array(log.subjectCount + 1));
-    const cells = (this.cells = new Int32Array(sorted * 2));
+    const start = (this.start = newIntegers(log.subjectCount + 1));
+    const cells = (this.cells = newIntegers(sorted * 2));
     for (let subject = log.subjectCount; subject > 0; subject--) {
       start[subject] = sorted;
       for (let event = log.lastOf(subject - 1); event !== Chain.End; event = log.previous(event)) {

@@ -3,7 +3,7 @@
  * points where a range opens or closes are kept, so a value that lives through a thousand adjacent blocks costs two.
  */
 import { type BlockId, earlyPoint, latePoint, NONE, type Point, type Problem, Role } from '@placement/contracts';
-import type { Groups, ValueId } from '@placement/contracts';
+import { type Groups, newIntegers, type ValueId } from '@placement/contracts';
 import { listPredecessors } from './predecessors.js';
 import { Chain, doubled } from './records.js';
 
@@ -15,8 +15,8 @@ export class RangeBoundaries {
   private used = 2;
 
   constructor(problem: Problem) {
-    this.chains = new Int32Array((earlyPoint(problem.instructionCount) + 1) * 2);
-    this.cells = new Int32Array((problem.operandCount + problem.blockCount + 1) * 2);
+    this.chains = newIntegers((earlyPoint(problem.instructionCount) + 1) * 2);
+    this.cells = newIntegers((problem.operandCount + problem.blockCount + 1) * 2);
     const finder = new BoundaryFinder(problem, this);
     const { flow } = problem;
     for (let block = 0; block < problem.blockCount; block++) if (flow.isReachable(block)) finder.scan(block);
@@ -99,10 +99,10 @@ class BoundaryFinder {
   ) {
     const { flow } = problem;
     this.predecessors = listPredecessors(problem, (edge) => flow.sourceOf(edge));
-    this.lastVisit = new Int32Array(problem.valueCount);
-    this.visits = new Int32Array((problem.operandCount + 1) * VisitCell.Count);
-    this.blocks = new Int32Array((problem.blockCount + 1) * BlockCell.Count).fill(NONE);
-    this.liveBlocks = new Int32Array(problem.blockCount);
+    this.lastVisit = newIntegers(problem.valueCount);
+    this.visits = newIntegers((problem.operandCount + 1) * VisitCell.Count);
+    this.blocks = newIntegers((problem.blockCount + 1) * BlockCell.Count).fill(NONE);
+    this.liveBlocks = newIntegers(problem.blockCount);
   }
 
   /** Notes the block's visits, and the boundaries that its writes make. */

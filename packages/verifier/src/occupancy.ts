@@ -1,4 +1,4 @@
-import { instructionAt, NONE, type Point, type Problem, type ValueId } from '@placement/contracts';
+import { instructionAt, newIntegers, NONE, type Point, type Problem, type ValueId } from '@placement/contracts';
 import { EqualityProver } from './equality.js';
 import { reject } from './rejection.js';
 
@@ -14,7 +14,7 @@ export class Occupancy {
     placeCount: number,
     private readonly describePlace: (place: number) => string,
   ) {
-    this.latest = new Int32Array(placeCount).fill(NONE);
+    this.latest = newIntegers(placeCount).fill(NONE);
   }
 
   /** One of the place's values, or `NONE`. Equal values have one class and one size, so it speaks for them all. */

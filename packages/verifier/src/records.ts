@@ -1,6 +1,8 @@
+import { newIntegers } from '@placement/contracts';
+
 /** Records are runs of cells in one column, which grows as they are added. */
 export function doubled(cells: Int32Array): Int32Array {
-  const longer = new Int32Array(cells.length * 2);
+  const longer = newIntegers(cells.length * 2);
   longer.set(cells);
   return longer;
 }

@@ -3,6 +3,7 @@
  * come first and then the edges, each a *stretch* of straight-line time.
  */
 import type { Allocation, EdgeId, Groups, InstructionId, Machine, Problem, Step } from '@placement/contracts';
+import { newIntegers } from '@placement/contracts';
 import type { DemandQueue } from './demand-queue.js';
 import { MOMENTS, Phase, Subjects } from './events.js';
 import { History } from './history.js';
@@ -25,7 +26,7 @@ export class Timeline {
     uses?: DemandQueue,
   ) {
     this.subjects = new Subjects(machine, problem, allocation);
-    this.stretches = new Int32Array((problem.blockCount + problem.edgeCount + 1) * 2);
+    this.stretches = newIntegers((problem.blockCount + problem.edgeCount + 1) * 2);
     const recorder = new Recorder(problem, allocation, this.subjects, uses);
     this.recordBlocks(recorder);
     this.recordEdges(recorder);

@@ -5,7 +5,7 @@
 import { type BlockId, Constraint, earlyPoint, instructionAt, type InstructionId } from '@placement/contracts';
 import { InstructionTrait, isRegister, latePoint, type Machine, NONE, type Place } from '@placement/contracts';
 import { type Placement, type Point, type Problem, type RegisterId, REMAT, Role, STACK } from '@placement/contracts';
-import { type OperandId, type SlotId, type ValueId, ValueTrait } from '@placement/contracts';
+import { newIntegers, type OperandId, type SlotId, type ValueId, ValueTrait } from '@placement/contracts';
 import { EventLog } from './history.js';
 import { RangeBoundaries } from './live-ranges.js';
 import { Occupancy } from './occupancy.js';
@@ -66,9 +66,9 @@ class PlacementSweep {
   ) {
     const registerCount = machine.registers.length;
     this.boundaries = new RangeBoundaries(problem);
-    this.places = new Int32Array(problem.valueCount).fill(DEAD);
+    this.places = newIntegers(problem.valueCount).fill(DEAD);
     this.slotPlaces = placement.columns.valueSlot.slice();
-    this.firstTenants = new Int32Array(numberSlots(this.slotPlaces, registerCount)).fill(NONE);
+    this.firstTenants = newIntegers(numberSlots(this.slotPlaces, registerCount)).fill(NONE);
     this.cuts = findCuts(problem, placement);
     this.occupancy = new Occupancy(problem, this.firstTenants.length, (place) =>
       place < registerCount ? describeLocation(machine, place) : `slot ${placement.slotOf(this.firstTenants[place])}`,

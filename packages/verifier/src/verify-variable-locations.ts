@@ -1,7 +1,7 @@
 /** What a debugger is told must be as true as what an instruction reads, so each range is traced like a use. */
 import { type Allocation, BindingKind, firstAbove, type InstructionId } from '@placement/contracts';
 import { InstructionTrait, type Machine, NONE, NOWHERE, type Problem, type Step } from '@placement/contracts';
-import type { ValueId, VariableLocations } from '@placement/contracts';
+import { newIntegers, type ValueId, type VariableLocations } from '@placement/contracts';
 import { DemandQueue } from './demand-queue.js';
 import { DemandTracer } from './demands.js';
 import { Phase } from './events.js';
@@ -49,7 +49,7 @@ class RangeChecker {
   ) {
     this.timeline = new Timeline(machine, problem, allocation);
     this.queue = new DemandQueue(problem.valueCount, locations.columns.rangeBinding.length);
-    this.firstSteps = new Int32Array(problem.instructionCount).map((_, at) => allocation.firstStepOf(at));
+    this.firstSteps = newIntegers(problem.instructionCount).map((_, at) => allocation.firstStepOf(at));
   }
 
   checkShape(range: number, value: ValueId): void {

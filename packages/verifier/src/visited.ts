@@ -1,4 +1,4 @@
-import { isRegister, type Location } from '@placement/contracts';
+import { isRegister, type Location, newIntegers } from '@placement/contracts';
 
 /** A set of (site, location) pairs that empties in constant time. One register and one slot a site are the fast case. */
 export class Visited {
@@ -8,7 +8,7 @@ export class Visited {
   private generation = 1;
 
   constructor(private readonly siteCount: number) {
-    this.cells = new Int32Array(siteCount * 4);
+    this.cells = newIntegers(siteCount * 4);
   }
 
   /** Whether the pair is new. */

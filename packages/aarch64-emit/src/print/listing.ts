@@ -1,4 +1,5 @@
 /** A function's lines of assembly. It joins accesses with their neighbours, reaches far offsets and relaxes far branches. */
+import { newIntegers } from '@placement/contracts';
 import type { Argument } from '../code.js';
 import { isAccessOffset, isArithmeticImmediate, moveWide } from '../immediates.js';
 
@@ -133,7 +134,7 @@ export class Listing {
     if (lines.length + branches.length <= TEST_BRANCH_REACH) return lines;
     const labelLines = new Map(this.labels.map(({ label, end }) => [label, end]));
     // Each line is taken for an instruction, and each branch for two, so one pass is enough.
-    const positions = new Int32Array(lines.length + 1);
+    const positions = newIntegers(lines.length + 1);
     for (const { line } of branches) positions[line + 1] = 1;
     for (let line = 1; line <= lines.length; line++) positions[line] += positions[line - 1] + 1;
     for (const { line, label, opposite, tested } of branches) {

@@ -1,4 +1,4 @@
-import { NONE } from '@placement/contracts';
+import { newBytes, newIntegers, newReals, NONE } from '@placement/contracts';
 import { Exit, type SelectedCode } from '../selection/selected-code.js';
 import type { Piece, Pieces } from './pieces.js';
 
@@ -17,7 +17,7 @@ export function orderPieces(selected: SelectedCode<unknown>, pieces: Pieces): Pi
   if (floating.length === 0) return fixed;
 
   const leaders = chooseLeaders(selected, pieces, fixed, floating);
-  const isWaiting = new Uint8Array(pieces.count);
+  const isWaiting = newBytes(pieces.count);
   for (let index = 0; index < floating.length; index++) {
     if (leaders[pieces.successorOf(floating[index], 0)] !== floating[index]) isWaiting[floating[index]] = 1;
   }
@@ -49,10 +49,10 @@ function followerOf(pieces: Pieces, block: Piece, next: Piece, isWaiting: Uint8A
 
 /** For each block, the floating piece that stands before it, or `NONE`. */
 function chooseLeaders(selected: SelectedCode<unknown>, pieces: Pieces, fixed: Piece[], floating: Piece[]): Int32Array {
-  const previous = new Int32Array(pieces.count).fill(NONE);
+  const previous = newIntegers(pieces.count).fill(NONE);
   for (let index = 1; index < fixed.length; index++) previous[fixed[index]] = fixed[index - 1];
-  const leaders = new Int32Array(pieces.count).fill(NONE);
-  const gains = new Float64Array(pieces.count);
+  const leaders = newIntegers(pieces.count).fill(NONE);
+  const gains = newReals(pieces.count);
   for (let index = 0; index < floating.length; index++) {
     const piece = floating[index];
     const target = pieces.successorOf(piece, 0);

@@ -1,5 +1,6 @@
 import { type Allocation, type BlockId, type EdgeId, EdgeSite, InstructionTrait } from '@placement/contracts';
 import { type Gap, type InstructionId, NONE, NOWHERE, type Problem, ValueTrait } from '@placement/contracts';
+import { newBytes, newIntegers } from '@placement/contracts';
 import { Exit, type SelectedCode } from '../selection/selected-code.js';
 
 /** A run of code with one label: a block, or the edits on a critical edge. Blocks come first, by their own ids. */
@@ -22,10 +23,10 @@ export class Pieces {
   ) {
     const problem = (this.problem = selected.problem);
     this.count = problem.blockCount + problem.edgeCount;
-    this.sizes = new Int32Array(this.count);
-    this.calls = new Uint8Array(this.count);
-    this.printed = new Uint8Array(problem.instructionCount);
-    this.forwards = new Int32Array(this.count).fill(NONE);
+    this.sizes = newIntegers(this.count);
+    this.calls = newBytes(this.count);
+    this.printed = newBytes(problem.instructionCount);
+    this.forwards = newIntegers(this.count).fill(NONE);
     const order = problem.flow.reversePostorder;
     for (let index = 0; index < order.length; index++) this.measure(order[index]);
     // The entry holds the prologue, so it is never passed over.

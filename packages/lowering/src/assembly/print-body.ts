@@ -5,7 +5,7 @@
  */
 import { type Allocation, type BlockId, EdgeSite, EditKind, type Gap, type InstructionId } from '@placement/contracts';
 import { type Location, NONE, type Problem, type RegisterId, type ValueId } from '@placement/contracts';
-import { type EdgeId, InstructionTrait, slotLocation } from '@placement/contracts';
+import { type EdgeId, InstructionTrait, newIntegers, slotLocation } from '@placement/contracts';
 import type { Trace } from '../debug/trace.js';
 import { Exit, type SelectedCode } from '../selection/selected-code.js';
 import type { ModuleAssembly } from './module-assembly.js';
@@ -189,7 +189,7 @@ class Walk<Code> {
 
 /** By value: the last instruction that defines it as its first operand. */
 function findDefinitions(problem: Problem): Int32Array {
-  const definitions = new Int32Array(problem.valueCount);
+  const definitions = newIntegers(problem.valueCount);
   for (let at = 0; at < problem.instructionCount; at++) {
     const first = problem.firstOperand(at);
     if (first < problem.endOperand(at) && problem.isDef(first)) definitions[problem.valueOf(first)] = at;

@@ -1,4 +1,4 @@
-import { BindingKind } from '@placement/contracts';
+import { BindingKind, newBytes } from '@placement/contracts';
 import type { BlockId } from '@placement/ir';
 import { type Fact, type Facts, overlap } from './facts.js';
 import type { Anchor, VariableTracker } from './variable-tracker.js';
@@ -22,7 +22,7 @@ export function flowFacts(tracker: VariableTracker, facts: Facts): State[] {
   }
 
   const entering = new Map<BlockId, State>([[0, NO_FACTS]]);
-  const isStale = new Uint8Array(successors.length);
+  const isStale = newBytes(successors.length);
   for (isStale[0] = 1; isStale.includes(1);) {
     for (let block = 0; block < successors.length; block++) {
       if (isStale[block] === 0) continue;

@@ -1,6 +1,6 @@
 /** Describes one printed function to the DWARF writer, and puts the labels and line directives among its lines. */
 import { type Allocation, BindingKind, type FrameObjectId, isRegister, type Location } from '@placement/contracts';
-import { type Machine, NOWHERE, type VariableLocations } from '@placement/contracts';
+import { type Machine, newIntegers, NOWHERE, type VariableLocations } from '@placement/contracts';
 import type { Place, PlaceRange, Storage } from '@placement/dwarf';
 import type { ModuleAssembly } from '../assembly/module-assembly.js';
 import type { SelectedCode } from '../selection/selected-code.js';
@@ -96,7 +96,7 @@ class Points {
     lineCount: number,
     spots: readonly Spot[],
   ) {
-    const numbers = (this.numbers = new Int32Array(lineCount * 2 + 2));
+    const numbers = (this.numbers = newIntegers(lineCount * 2 + 2));
     numbers[0] = numbers[lineCount * 2] = 1;
     for (const spot of spots) numbers[spot] = 1;
     for (let spot = 0; spot < numbers.length; spot++) {

@@ -1,6 +1,6 @@
 /** Turns ranges of steps into ranges of the printed code, in which a block may stand anywhere, and more than once. */
 import { type Allocation, BindingKind, InstructionTrait, type Location, NONE } from '@placement/contracts';
-import type { Problem, VariableLocations } from '@placement/contracts';
+import { newIntegers, type Problem, type VariableLocations } from '@placement/contracts';
 import type { Fact } from './facts.js';
 import type { Spot, Trace } from './trace.js';
 
@@ -30,7 +30,7 @@ export class PrintedRanges {
     private readonly trace: Trace,
     private readonly earlyWrites: readonly EarlyWrite[],
   ) {
-    const spots = (this.spots = new Int32Array(trace.lines.length));
+    const spots = (this.spots = newIntegers(trace.lines.length));
     for (let entry = spots.length - 1; entry >= 0; entry--) {
       const isLabel = trace.instructions[entry] === NONE && entry + 1 < spots.length;
       spots[entry] = isLabel ? spots[entry + 1] : trace.lines[entry] * 2;
@@ -65,7 +65,7 @@ export class PrintedRanges {
 
   private firstRangesOf(locations: VariableLocations): Int32Array {
     const { problem, allocation } = this;
-    const firstRanges = new Int32Array(problem.blockCount + 1).fill(locations.rangeCount);
+    const firstRanges = newIntegers(problem.blockCount + 1).fill(locations.rangeCount);
     for (let block = 0, range = 0; block < problem.blockCount; block++) {
       const start = allocation.firstStepOf(problem.firstInstruction(block));
       while (range < locations.rangeCount && locations.from(range) < start) range++;

@@ -1,3 +1,4 @@
+import { newBytes, newReals } from '@placement/contracts';
 import type { Block, BlockId, FunctionDefinition, Module } from '@placement/ir';
 import { VariableTracker } from '../debug/variable-tracker.js';
 import { dropIdleBranches, mergeChains, returnAfterTailCalls, threadEmptyBlocks } from './clean/blocks.js';
@@ -103,7 +104,7 @@ function renumber(
   const newId = filled(draft.blocks.length, -1);
   for (let id = 0; id < order.length; id++) newId[order[id]] = id;
   const blocks = new Array<Block>(order.length);
-  const frequencies = new Float64Array(order.length);
+  const frequencies = newReals(order.length);
   const preheaders = new Array<BlockId>(order.length);
   for (let id = 0; id < order.length; id++) {
     const { phis, terminator } = (blocks[id] = draft.blocks[order[id]]);
@@ -112,7 +113,7 @@ function renumber(
     retarget(terminator, newId);
     for (let index = 0; index < phis.length; index++) renumberBlocks(phis[index].blocks, newId);
   }
-  const loopHeads = new Uint8Array(order.length);
+  const loopHeads = newBytes(order.length);
   for (let index = 0; index < loopTops.length; index++) loopHeads[newId[loopTops[index]]] = 1;
   const { signature, parameters, locals } = draft;
   return {

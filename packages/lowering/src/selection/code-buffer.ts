@@ -1,5 +1,5 @@
 import { Constraint, InstructionTrait, NONE, Role, UNLIMITED } from '@placement/contracts';
-import type { ProblemBuilder, RegisterId, ValueId } from '@placement/contracts';
+import { newIntegers, type ProblemBuilder, type RegisterId, type ValueId } from '@placement/contracts';
 import type { Position } from '@placement/ir';
 
 /** A target's own instruction. The mnemonic names it in the Problem. */
@@ -62,8 +62,8 @@ export class CodeBuffer<Code extends MachineInstruction> implements CodeWriter<C
     private readonly opcodeNames: string[],
     firstCapacity = 64,
   ) {
-    this.instructions = new Int32Array(firstCapacity * INSTRUCTION_SIZE);
-    this.operands = new Int32Array(2 * firstCapacity * OPERAND_SIZE);
+    this.instructions = newIntegers(firstCapacity * INSTRUCTION_SIZE);
+    this.operands = newIntegers(2 * firstCapacity * OPERAND_SIZE);
   }
 
   emit(code: Code | undefined, traits = InstructionTrait.None, memoryLimit = UNLIMITED): this {
@@ -177,7 +177,7 @@ export class CodeBuffer<Code extends MachineInstruction> implements CodeWriter<C
 }
 
 function enlarged(table: Int32Array): Int32Array {
-  const grown = new Int32Array(table.length * 3);
+  const grown = newIntegers(table.length * 3);
   grown.set(table);
   return grown;
 }

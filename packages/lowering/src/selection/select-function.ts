@@ -3,7 +3,7 @@
  * bottom up, so it meets all uses of a local before its def, and drops the defs that every user folded. Phis become
  * block parameters.
  */
-import { NONE, type ValueId } from '@placement/contracts';
+import { newBytes, NONE, type ValueId } from '@placement/contracts';
 import { isLocal, successorsOf } from '@placement/ir';
 import type { Block, BlockId, Call, Constant, Instruction, Jump, Operand, Phi, Terminator } from '@placement/ir';
 import { withVariables } from '../debug/bind-variables.js';
@@ -51,7 +51,7 @@ export function selectFunction<Code extends MachineInstruction>(
 
 function postorder(blocks: readonly Block[]): BlockId[] {
   const order: BlockId[] = [];
-  const isSeen = new Uint8Array(blocks.length);
+  const isSeen = newBytes(blocks.length);
   // The complement of a block's id stands below its successors, and says that they are done.
   const stack = [0];
   for (let block = stack.pop(); block !== undefined; block = stack.pop()) {

@@ -1,4 +1,5 @@
 import { type ClassId, type FrameObjectId, NONE, ProblemBuilder, type ValueId, ValueTrait } from '@placement/contracts';
+import { newIntegers } from '@placement/contracts';
 import { isLocal, ModuleError, typeOf } from '@placement/ir';
 import type { BlockId, FunctionDefinition, Instruction, Load, LocalId, Operand, Phi, Type } from '@placement/ir';
 import type { ModuleAssembly } from '../assembly/module-assembly.js';
@@ -62,7 +63,7 @@ export class Selection<Code extends MachineInstruction> {
     this.code = this.buffer = new CodeBuffer(opcodeNames, 2 * blocks.length + 4);
     this.buffer.keepsAnchors = lowered.tracker !== undefined;
     this.constants = new SharedConstants(lowered, this.buffer);
-    this.values = new Int32Array(locals.length).fill(NONE);
+    this.values = newIntegers(locals.length).fill(NONE);
     this.askers = this.values.slice();
     this.frameObjects = this.values.slice();
   }

@@ -1,4 +1,4 @@
-import { NONE } from '@placement/contracts';
+import { newIntegers, NONE } from '@placement/contracts';
 import { isLocal } from '@placement/ir';
 import type { Block, BlockId, FunctionDefinition, Instruction, LocalId, Operand, Phi } from '@placement/ir';
 import { Effect, StepReader } from '../passes/step-reader.js';
@@ -18,12 +18,12 @@ export class Uses {
 
   constructor({ locals, blocks }: FunctionDefinition) {
     this.definitions = new Array<Instruction | Phi | undefined>(locals.length);
-    this.blocks = new Int32Array(locals.length);
-    this.counts = new Int32Array(locals.length);
-    this.addressCounts = new Int32Array(locals.length);
-    this.phisFed = new Int32Array(locals.length).fill(NONE);
-    this.epochs = new Int32Array(locals.length);
-    this.lastEpochs = new Int32Array(blocks.length);
+    this.blocks = newIntegers(locals.length);
+    this.counts = newIntegers(locals.length);
+    this.addressCounts = newIntegers(locals.length);
+    this.phisFed = newIntegers(locals.length).fill(NONE);
+    this.epochs = newIntegers(locals.length);
+    this.lastEpochs = newIntegers(blocks.length);
     for (let block = 0; block < blocks.length; block++) this.addBlock(block, blocks[block]);
   }
 

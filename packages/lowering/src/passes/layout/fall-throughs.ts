@@ -1,3 +1,4 @@
+import { newReals } from '@placement/contracts';
 import type { BlockId } from '@placement/ir';
 import type { Draft } from '../draft.js';
 import { filled, type ControlFlow } from '../flow/control-flow.js';
@@ -23,7 +24,7 @@ export class FallThroughs {
   ) {
     const { order } = flow;
     this.cold = filled(draft.blocks.length, 1);
-    this.savings = new Float64Array(2 * draft.blocks.length);
+    this.savings = newReals(2 * draft.blocks.length);
     this.cold[0] = 0;
     for (let index = 0; index < order.length; index++) this.warmTargetsOf(order[index]);
     for (let index = 0; index < order.length; index++) this.weighEdgesOf(order[index]);

@@ -1,3 +1,4 @@
+import { newReals } from '@placement/contracts';
 import type { BlockId } from '@placement/ir';
 import type { Draft } from '../draft.js';
 import { filled, type ControlFlow } from '../flow/control-flow.js';
@@ -16,8 +17,8 @@ const GREATEST_FREQUENCY = 1e12;
  * sees how much comes back to the header, which gives the loop's trips.
  */
 export function estimateFrequencies(draft: Draft, flow: ControlFlow, loops: Loops): Float64Array {
-  const frequencies = new Float64Array(draft.blocks.length);
-  const trips = new Float64Array(draft.blocks.length).fill(1);
+  const frequencies = newReals(draft.blocks.length);
+  const trips = newReals(draft.blocks.length).fill(1);
   const bodies = measuredBodies(flow, loops);
   for (let index = 0; index < loops.headers.length; index++) {
     const header = loops.headers[index];
