@@ -7,18 +7,20 @@ import {
 } from '@placement/contracts';
 import { latePoint, NONE, type OperandId, type Point, type ValueId } from '@placement/contracts';
 import type { Costs } from './costs.js';
-import type { Bundle } from './piece.js';
+import { Affinity, type Bundle } from './piece.js';
 
 type BundleOf = readonly (Bundle | undefined)[];
 
 /** Finds each move that merging left. Unlike a hint, an affinity knows where it is, so it can follow a split. */
 export function addAffinities(input: AllocatorInput, costs: Costs, bundleOf: BundleOf): void {
   const { problem } = input;
-  for (const block of problem.flow.reversePostorder) {
+  const blocks = problem.flow.reversePostorder;
+  for (let rank = 0; rank < blocks.length; rank++) {
+    const block = blocks[rank];
     const last = problem.terminatorOf(block);
     for (let at = problem.firstInstruction(block); at <= last; at++) {
       for (let operand = problem.firstOperand(at); operand < problem.endOperand(at); operand++) {
-        addForOperand(input, bundleOf, at, operand, costs.blockCost(block));
+        addForOperand(input, bundleOf, at, operand, costs.blockCost[block]);
       }
     }
     for (let edge = problem.firstEdge(block); edge < problem.endEdge(block); edge++) {
@@ -44,7 +46,7 @@ function addForOperand(
   const register = problem.fixedRegisterOf(at, operand);
   if (register !== NONE) {
     const point = problem.isDef(operand) ? latePoint(at) : earlyPoint(at);
-    bundleOf[value]?.affinities.push({ point, weight, register, partner: undefined, partnerPoint: NONE });
+    bundleOf[value]?.affinities.push(new Affinity(point, weight, register));
   } else if (problem.isDef(operand) && problem.instructionIs(at, InstructionTrait.Copy)) {
     join(bundleOf, value, latePoint(at), problem.valueOf(operand + 1), earlyPoint(at), weight);
   } else if (problem.constraintOf(operand) === Constraint.Tied) {
@@ -75,6 +77,9 @@ function join(bundleOf: BundleOf, to: ValueId, toPoint: Point, from: ValueId, fr
   const source = bundleOf[from];
   // A constant can be repeated straight into the destination.
   if (destination === undefined || source === undefined || destination === source || source.isRematerialisable) return;
-  destination.affinities.push({ point: toPoint, weight, register: NONE, partner: source, partnerPoint: fromPoint });
-  source.affinities.push({ point: fromPoint, weight, register: NONE, partner: destination, partnerPoint: toPoint });
+  const arriving = new Affinity(toPoint, weight, NONE);
+  const leaving = new Affinity(fromPoint, weight, NONE);
+  arriving.pairWith(leaving);
+  destination.affinities.push(arriving);
+  source.affinities.push(leaving);
 }

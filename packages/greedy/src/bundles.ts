@@ -2,7 +2,7 @@ import { type AllocatorInput, HintKind, Registers, type ValueId, ValueTrait } fr
 import { RangeUnion } from '@placement/liveness';
 import { addAffinities } from './affinities.js';
 import { type Costs, likelySaving } from './costs.js';
-import { Bundle, Piece } from './piece.js';
+import { Bundle, type Piece, type Pieces } from './piece.js';
 
 interface Group {
   readonly values: ValueId[];
@@ -10,7 +10,7 @@ interface Group {
 }
 
 /** Merges partners that don't overlap, heaviest first. It can afford to be eager, since a split undoes it. */
-export function formBundles(input: AllocatorInput, costs: Costs): Bundle[] {
+export function formBundles(input: AllocatorInput, costs: Costs, pieces: Pieces): Piece[] {
   const { problem, liveness } = input;
   const groupOf = mergePartners(input);
   const bundleOf = new Array<Bundle | undefined>(problem.valueCount).fill(undefined);
@@ -20,15 +20,17 @@ export function formBundles(input: AllocatorInput, costs: Costs): Bundle[] {
     if (problem.valueIs(value, ValueTrait.MemoryBound)) continue;
     const values = groupOf[value]?.values ?? [value];
     const bundle = new Bundle(problem.classOf(value), values, problem.valueIs(value, ValueTrait.Rematerialisable));
-    for (const member of values) bundleOf[member] = bundle;
+    for (let member = 0; member < values.length; member++) bundleOf[values[member]] = bundle;
     bundles.push(bundle);
   }
   addAffinities(input, costs, bundleOf);
-  for (const bundle of bundles) {
-    const [first] = bundle.values;
-    bundle.whole = wholePiece(input, costs, bundle, groupOf[first]?.ranges ?? new RangeUnion(liveness, first));
+  const wholes: Piece[] = [];
+  for (let index = 0; index < bundles.length; index++) {
+    const bundle = bundles[index];
+    addRanges(input, pieces, bundle.values[0], groupOf[bundle.values[0]]);
+    wholes.push(wholePiece(input, costs, pieces, bundle));
   }
-  return bundles;
+  return wholes;
 }
 
 function mergePartners({ problem, liveness, hints }: AllocatorInput): (Group | undefined)[] {
@@ -61,16 +63,24 @@ function mergePartners({ problem, liveness, hints }: AllocatorInput): (Group | u
   return groupOf;
 }
 
-function wholePiece(input: AllocatorInput, costs: Costs, bundle: Bundle, ranges: RangeUnion): Piece {
-  const { occurrences } = input.problem;
-  let allowed = input.machine.classes[bundle.classId].allocatable;
-  let gain = 0;
-  for (const value of bundle.values) {
-    allowed = Registers.intersect(allowed, input.masks.of(value));
-    for (let index = 0; index < occurrences.count(value); index++) {
-      gain += costs.operandGain[occurrences.operandOf(value, index)];
+function addRanges({ liveness }: AllocatorInput, pieces: Pieces, value: ValueId, group: Group | undefined): void {
+  if (group === undefined) {
+    for (let range = liveness.firstRange(value); range < liveness.endRange(value); range++) {
+      pieces.addRange(liveness.from(range), liveness.to(range));
     }
+    return;
   }
-  const benefit = gain + likelySaving(bundle.affinities, allowed);
-  return new Piece(bundle, ranges.froms, ranges.tos, allowed, benefit, bundle.affinities, undefined);
+  const { froms, tos } = group.ranges;
+  for (let range = 0; range < froms.length; range++) pieces.addRange(froms[range], tos[range]);
+}
+
+function wholePiece({ machine, masks }: AllocatorInput, costs: Costs, pieces: Pieces, bundle: Bundle): Piece {
+  const { values, affinities } = bundle;
+  let allowed = machine.classes[bundle.classId].allocatable;
+  let gain = 0;
+  for (let member = 0; member < values.length; member++) {
+    allowed = Registers.intersect(allowed, masks.of(values[member]));
+    gain += costs.valueGain[values[member]];
+  }
+  return pieces.add(bundle, allowed, gain + likelySaving(affinities, allowed), affinities);
 }

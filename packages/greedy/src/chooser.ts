@@ -1,5 +1,5 @@
-import { type AllocatorInput, NONE, type RegisterId, Registers, type RegisterSet } from '@placement/contracts';
-import { type Piece, wantedRegister } from './piece.js';
+import { type ClassId, type Machine, NONE, type RegisterId, Registers, type RegisterSet } from '@placement/contracts';
+import type { Piece } from './piece.js';
 import type { RegisterFile } from './register-file.js';
 
 export interface Eviction {
@@ -7,64 +7,71 @@ export interface Eviction {
   readonly victims: readonly Piece[];
 }
 
+/** A piece that would displace more than this many looks elsewhere. */
+const MOST_VICTIMS = 24;
+
 /** Ranks the registers for a piece. */
 export class Chooser {
   /** By register, for the piece that was last scored: the moves that it would save there. */
-  readonly scores: Float64Array;
-  /** By class: the Machine's order, with the caller-saved registers first. */
-  private readonly orders: RegisterId[][];
+  private readonly scores: Float64Array;
 
   constructor(
-    input: AllocatorInput,
+    private readonly machine: Machine,
     private readonly file: RegisterFile,
   ) {
-    const { machine } = input;
     this.scores = new Float64Array(machine.registers.length);
-    this.orders = machine.classes.map(({ id, allocatable, calleeSaved }) => [
-      ...machine.membersOf(id, Registers.subtract(allocatable, calleeSaved)),
-      ...machine.membersOf(id, calleeSaved),
-    ]);
   }
 
-  /** Fills `scores`, and gives the registers that have one. */
-  score(piece: Piece): RegisterSet {
+  /** Of these registers, the one that saves most moves, if that is more than `floor`. Or else `NONE`. */
+  mostWanted({ affinities }: Piece, among: RegisterSet, floor: number): RegisterId {
+    const { scores } = this;
     let scored = Registers.none;
-    for (const affinity of piece.affinities) {
-      const register = wantedRegister(affinity);
-      if (register === NONE) continue;
-      this.scores[register] = affinity.weight + (Registers.has(scored, register) ? this.scores[register] : 0);
-      scored = Registers.with(scored, register);
-    }
-    return Registers.intersect(scored, piece.allowed);
-  }
-
-  /** Of these registers, the free one that saves most moves, or else the first free one, or `NONE`. */
-  bestFree(piece: Piece, among: RegisterSet): RegisterId {
-    const order = this.orders[piece.bundle.classId];
-    const scored = Registers.intersect(this.score(piece), among);
     let best = NONE;
-    for (let index = 0; index < order.length && !Registers.isEmpty(scored); index++) {
-      const register = order[index];
-      if (!Registers.has(scored, register) || (best !== NONE && this.scores[register] <= this.scores[best])) continue;
-      if (this.file.isFree(register, piece)) best = register;
-    }
-    const others = Registers.subtract(Registers.intersect(among, piece.allowed), scored);
-    for (let index = 0; index < order.length && best === NONE; index++) {
-      if (Registers.has(others, order[index]) && this.file.isFree(order[index], piece)) best = order[index];
+    let highest = floor;
+    for (let index = 0; index < affinities.length; index++) {
+      const { wanted, weight } = affinities[index];
+      if (wanted === NONE || !Registers.has(among, wanted)) continue;
+      const score = (scores[wanted] = Registers.has(scored, wanted) ? scores[wanted] + weight : weight);
+      scored = Registers.with(scored, wanted);
+      if (score > highest || (score === highest && best !== NONE && this.precedes(wanted, best))) {
+        best = wanted;
+        highest = score;
+      }
     }
     return best;
+  }
+
+  /** Of these registers, the one that saves most moves, or else the first, or `NONE` if there are none. */
+  bestOf(piece: Piece, among: RegisterSet): RegisterId {
+    if (Registers.isEmpty(among)) return NONE;
+    const wanted = this.mostWanted(piece, among, -1);
+    return wanted === NONE ? this.firstOf(piece.bundle.classId, among) : wanted;
   }
 
   /** The register whose heaviest tenant in the way is lightest, if that is lighter than the piece. */
   cheapestEviction(piece: Piece): Eviction | undefined {
     let best: Eviction | undefined;
     let limit = piece.weight;
-    for (const register of this.orders[piece.bundle.classId]) {
-      const victims = Registers.has(piece.allowed, register) ? this.file.conflicts(register, piece, limit) : undefined;
+    for (let untried = piece.allowed; !Registers.isEmpty(untried);) {
+      const register = this.firstOf(piece.bundle.classId, untried);
+      untried = Registers.without(untried, register);
+      const victims = this.file.conflicts(register, piece, MOST_VICTIMS, limit);
       if (victims === undefined) continue;
       best = { register, victims };
-      limit = victims.reduce((heaviest, victim) => Math.max(heaviest, victim.weight), -Infinity);
+      limit = -Infinity;
+      for (let index = 0; index < victims.length; index++) limit = Math.max(limit, victims[index].weight);
     }
     return best;
+  }
+
+  private precedes(register: RegisterId, other: RegisterId): boolean {
+    const both = Registers.with(Registers.only(register), other);
+    return this.firstOf(this.machine.registers[register].classId, both) === register;
+  }
+
+  /** In the Machine's order, with the caller-saved registers first. */
+  private firstOf(classId: ClassId, registers: RegisterSet): RegisterId {
+    const callerSaved = Registers.subtract(registers, this.machine.classes[classId].calleeSaved);
+    return this.machine.firstOf(classId, Registers.isEmpty(callerSaved) ? registers : callerSaved);
   }
 }

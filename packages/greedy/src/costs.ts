@@ -6,9 +6,8 @@ import {
   type InstructionId,
   InstructionTrait,
 } from '@placement/contracts';
-import type { ValueId } from '@placement/contracts';
-import { isRegister, type OperandId, Registers, type RegisterSet, ValueTrait } from '@placement/contracts';
-import type { Affinity } from './piece.js';
+import { NONE, type OperandId, Registers, type RegisterSet, ValueTrait } from '@placement/contracts';
+import type { Affinity, Bundle } from './piece.js';
 
 // All costs are in executed instructions.
 
@@ -26,45 +25,58 @@ const SIZE_COST = 0.1;
 export class Costs {
   /** For each operand, what it saves if its value is in a register. Less than 0 where that costs an instruction. */
   readonly operandGain: Float64Array;
+  /** For each value, the sum of its operands' gains. */
+  readonly valueGain: Float64Array;
+  /** Of one more instruction there. */
+  readonly blockCost: Float64Array;
   readonly edgeCost: Float64Array;
-  private readonly parameters = new Map<BlockId, Set<ValueId>>();
   readonly saveCost: number;
+  /** For each value, what a store after each def would cost. An edge that passes it as a parameter defines it too. */
+  private readonly storeCost: Float64Array;
   private readonly sizeCost: number;
 
   constructor(private readonly input: AllocatorInput) {
     const { problem, weights } = input;
     this.sizeCost = SIZE_COST * weights.frequencyOf(0);
-    this.saveCost = SAVE_COST * this.blockCost(0);
     this.operandGain = new Float64Array(problem.operandCount);
+    this.valueGain = new Float64Array(problem.valueCount);
+    this.storeCost = new Float64Array(problem.valueCount);
+    this.blockCost = new Float64Array(problem.blockCount);
     this.edgeCost = new Float64Array(problem.edgeCount);
-    for (const block of problem.flow.reversePostorder) {
-      const frequency = this.blockCost(block);
-      for (let at = problem.firstInstruction(block); at < problem.endInstruction(block); at++) {
-        for (let operand = problem.firstOperand(at); operand < problem.endOperand(at); operand++) {
-          this.operandGain[operand] = frequency * this.gainOf(at, operand);
-        }
+    const blocks = problem.flow.reversePostorder;
+    for (let rank = 0; rank < blocks.length; rank++) {
+      this.costBlock(blocks[rank]);
+      this.costEdges(blocks[rank]);
+    }
+    this.saveCost = SAVE_COST * this.blockCost[0];
+  }
+
+  /** Storing after each def keeps the bundle's slot current, so no single store costs more. */
+  storeCeilingOf({ values }: Bundle): number {
+    let ceiling = 0;
+    for (let member = 0; member < values.length; member++) ceiling += this.storeCost[values[member]];
+    return ceiling;
+  }
+
+  private costBlock(block: BlockId): void {
+    const { problem, weights } = this.input;
+    const { operandGain, valueGain, storeCost } = this;
+    const cost = (this.blockCost[block] = weights.frequencyOf(block) + this.sizeCost);
+    for (let index = 0; index < problem.parameterCount(block); index++)
+      storeCost[problem.parameterOf(block, index)] += cost;
+    for (let at = problem.firstInstruction(block), end = problem.endInstruction(block); at < end; at++) {
+      for (let operand = problem.firstOperand(at), last = problem.endOperand(at); operand < last; operand++) {
+        const value = problem.valueOf(operand);
+        const isRemat = problem.valueIs(value, ValueTrait.Rematerialisable);
+        valueGain[value] += operandGain[operand] = cost * this.gainOf(at, operand, isRemat);
+        if (problem.isDef(operand) && !isRemat && problem.constraintOf(operand) !== Constraint.Stack)
+          storeCost[value] += cost;
       }
-      this.costEdges(block);
     }
   }
 
-  /** Of one more instruction there. */
-  blockCost(block: BlockId): number {
-    return this.input.weights.frequencyOf(block) + this.sizeCost;
-  }
-
-  /** A block may have thousands of parameters, and each of them asks. */
-  isParameter(block: BlockId, value: ValueId): boolean {
-    const { blockParameterStart: start, parameterValue } = this.input.problem.columns;
-    if (start[block] === start[block + 1]) return false;
-    const values = this.parameters.get(block) ?? new Set(parameterValue.subarray(start[block], start[block + 1]));
-    this.parameters.set(block, values);
-    return values.has(value);
-  }
-
-  private gainOf(instruction: InstructionId, operand: OperandId): number {
+  private gainOf(instruction: InstructionId, operand: OperandId, isRemat: boolean): number {
     const { problem } = this.input;
-    const isRemat = problem.valueIs(problem.valueOf(operand), ValueTrait.Rematerialisable);
     // Outside the registers, the def would be dropped.
     if (isRemat && problem.isDef(operand)) return -1;
     if (problem.instructionIs(instruction, InstructionTrait.Undefined)) return 0;
@@ -103,9 +115,11 @@ export class Costs {
 /** What the affinities are likely to save a piece that may take these registers. */
 export function likelySaving(affinities: readonly Affinity[], allowed: RegisterSet): number {
   let saving = 0;
-  for (const { register, weight } of affinities) {
-    if (!isRegister(register)) saving += weight * PARTNER_ODDS;
-    else if (Registers.has(allowed, register)) saving += weight;
+  for (let index = 0; index < affinities.length; index++) {
+    const { twin, border, wanted, weight } = affinities[index];
+    if (border !== NONE) continue;
+    if (twin !== undefined) saving += weight * PARTNER_ODDS;
+    else if (Registers.has(allowed, wanted)) saving += weight;
   }
   return saving;
 }

@@ -1,14 +1,17 @@
-import { type Allocator, type AllocatorInput, instructionAt, NONE, type Placement } from '@placement/contracts';
-import { PlacementBuilder, placeOutsideRegisters, Registers, type RegisterSet } from '@placement/contracts';
+import { type Allocator, type AllocatorInput, instructionAt, latePoint, NONE } from '@placement/contracts';
+import { type Placement, Registers, type RegisterSet } from '@placement/contracts';
 import FlatQueue from 'flatqueue';
 import { formBundles } from './bundles.js';
 import { Chooser } from './chooser.js';
 import { Costs } from './costs.js';
-import { type Bundle, type Piece, Stage } from './piece.js';
+import { divide } from './divide.js';
+import type { Region } from './minimum-cut.js';
+import { type Piece, Pieces, Stage } from './piece.js';
+import { placementOf } from './placement.js';
 import { Recolouring } from './recolour.js';
 import { RegisterFile } from './register-file.js';
-import { type Split, Splitter } from './splitter.js';
-import { stagingPieces } from './staging.js';
+import { Splitter } from './splitter.js';
+import { operandsOf, stagingPieces } from './staging.js';
 
 /**
  * A priority-based allocator with eviction and splitting, after LLVM's greedy allocator and regalloc2's bundles.
@@ -21,9 +24,9 @@ export const greedy: Allocator = {
   name: 'greedy',
   place(input) {
     const costs = new Costs(input);
-    const bundles = formBundles(input, costs);
-    new Contest(input, costs).run(bundles);
-    return placementOf(input, bundles);
+    const pieces = new Pieces();
+    const wholes = formBundles(input, costs, pieces);
+    return new Contest(input, costs, pieces).run(wholes);
   },
 };
 
@@ -34,65 +37,65 @@ class Contest {
   private readonly queue = new FlatQueue<Piece>();
   private readonly file: RegisterFile;
   private readonly chooser: Chooser;
-  private readonly splitter: Splitter;
+  private madeSplitter: Splitter | undefined = undefined;
   private readonly spilled: { piece: Piece; staging: Piece[] }[] = [];
   /** By class: what pieces have paid so far to do without one more callee-saved register. */
-  private readonly paidToAvoidSave: number[];
+  private readonly paidToAvoidSave: Float64Array;
   private evictionsLeft: number;
 
   constructor(
     private readonly input: AllocatorInput,
     private readonly costs: Costs,
+    private readonly pieces: Pieces,
   ) {
-    this.file = new RegisterFile(input);
-    this.chooser = new Chooser(input, this.file);
-    this.splitter = new Splitter(input, costs, this.file);
-    this.paidToAvoidSave = input.machine.classes.map(() => 0);
+    this.file = new RegisterFile(input, pieces);
+    this.chooser = new Chooser(input.machine, this.file);
+    this.paidToAvoidSave = new Float64Array(input.machine.classes.length);
     this.evictionsLeft = input.problem.instructionCount * EVICTIONS_PER_INSTRUCTION;
   }
 
-  run(bundles: readonly Bundle[]): void {
-    for (const { whole } of bundles) if (whole !== undefined) this.enqueue(whole);
-    for (let piece = this.queue.pop(); piece !== undefined; piece = this.queue.pop()) this.decide(piece);
-    this.spilled.sort((a, b) => b.piece.weight - a.piece.weight);
-    for (const { piece, staging } of this.spilled) this.giveSecondChance(piece, staging);
-    new Recolouring(this.input, this.file, this.chooser).run(bundles.flatMap((bundle) => bundle.pieces()));
-    if (this.evictionsLeft <= 0)
-      this.input.noteFallback?.('too many evictions, so later pieces took free registers only');
-    if (this.splitter.isExhausted)
-      this.input.noteFallback?.('splitting ran out of work, so later pieces spilled whole');
+  run(wholes: readonly Piece[]): Placement {
+    const { input, pieces, queue, spilled } = this;
+    for (let index = 0; index < wholes.length; index++) this.enqueue(wholes[index]);
+    for (let piece = queue.pop(); piece !== undefined; piece = queue.pop()) this.decide(piece);
+    spilled.sort((a, b) => b.piece.weight - a.piece.weight);
+    for (let index = 0; index < spilled.length; index++)
+      this.giveSecondChance(spilled[index].piece, spilled[index].staging);
+    new Recolouring(this.file, this.chooser).run(pieces.all);
+    if (this.evictionsLeft <= 0) input.noteFallback?.('too many evictions, so later pieces took free registers only');
+    if (this.madeSplitter?.isExhausted)
+      input.noteFallback?.('splitting ran out of work, so later pieces spilled whole');
+    return placementOf(input.problem, wholes, pieces.all, this.madeSplitter?.graph);
+  }
+
+  /** Many functions need none. */
+  private get splitter(): Splitter {
+    return (this.madeSplitter ??= new Splitter(this.input, this.costs, this.file));
   }
 
   private decide(piece: Piece): void {
-    if (piece.benefit > 0 && (this.takeFree(piece) || this.takeUnsaved(piece) || this.takeByEviction(piece))) return;
+    if (piece.benefit > 0) {
+      const free = this.file.freeFor(piece);
+      if (Registers.isEmpty(free) ? this.takeByEviction(piece) : this.takeFree(piece, free)) return;
+    }
     if (piece.stage === Stage.Staging) return;
     if (piece.stage === Stage.Fresh) return this.defer(piece);
-    const split = this.splitter.bestSplit(piece, this.paidFor(piece));
-    this.splitOrSpill(piece, split);
+    this.splitOrSpill(piece, isLoneConstant(this.input, piece) ? undefined : this.splitter.bestSplit(piece));
   }
 
-  /** The registers that cost no new save. */
-  private paidFor({ bundle }: Piece): RegisterSet {
-    return Registers.subtract(
-      this.input.machine.classes[bundle.classId].allocatable,
-      this.file.unsavedOf(bundle.classId),
-    );
-  }
-
-  private takeFree(piece: Piece): boolean {
-    const register = this.chooser.bestFree(piece, this.paidFor(piece));
-    if (register !== NONE) this.file.assign(piece, register);
-    return register !== NONE;
+  private takeFree(piece: Piece, free: RegisterSet): boolean {
+    const paidFor = Registers.subtract(free, this.file.unsavedOf(piece.bundle.classId));
+    if (Registers.isEmpty(paidFor)) return this.takeUnsaved(piece, free);
+    this.file.assign(piece, this.chooser.bestOf(piece, paidFor));
+    return true;
   }
 
   /** Opens a callee-saved register once doing without has cost as much as its save. Until then it splits instead. */
-  private takeUnsaved(piece: Piece): boolean {
+  private takeUnsaved(piece: Piece, unsaved: RegisterSet): boolean {
     const { classId } = piece.bundle;
-    const register = this.chooser.bestFree(piece, this.file.unsavedOf(classId));
-    if (register === NONE) return false;
     if (piece.stage !== Stage.Staging) {
       const affordable = this.costs.saveCost - this.paidToAvoidSave[classId];
-      const split = this.splitter.bestFreeRegion(piece, this.paidFor(piece), Math.max(piece.benefit - affordable, 0));
+      const split = this.splitter.bestFreeRegion(piece, Math.max(piece.benefit - affordable, 0));
       const paid = this.paidToAvoidSave[classId] + Math.max(piece.benefit - (split?.saving ?? 0), 0);
       if (paid < this.costs.saveCost) {
         this.paidToAvoidSave[classId] = paid;
@@ -101,14 +104,15 @@ class Contest {
       }
     }
     this.paidToAvoidSave[classId] = 0;
-    this.file.assign(piece, register);
+    this.file.assign(piece, this.chooser.bestOf(piece, unsaved));
     return true;
   }
 
   private takeByEviction(piece: Piece): boolean {
     const eviction = this.evictionsLeft > 0 ? this.chooser.cheapestEviction(piece) : undefined;
     if (eviction === undefined) return false;
-    for (const victim of eviction.victims) {
+    for (let index = 0; index < eviction.victims.length; index++) {
+      const victim = eviction.victims[index];
       this.evictionsLeft--;
       this.file.release(victim);
       this.enqueue(victim);
@@ -117,34 +121,48 @@ class Contest {
     return true;
   }
 
-  private splitOrSpill(piece: Piece, split: Split | undefined): void {
-    if (split === undefined) {
-      const staging = stagingPieces(this.input, piece);
-      this.spilled.push({ piece, staging });
-      for (const reservation of staging) this.enqueue(reservation);
-      return;
+  private splitOrSpill(piece: Piece, region: Region | undefined): void {
+    if (region === undefined) return this.spill(piece);
+    const { inside, outside } = divide(this.splitter.graph, this.pieces, piece, region.parts);
+    for (let index = 0; index < inside.length; index++) {
+      if (region.register === NONE) this.enqueue(inside[index]);
+      else this.file.assign(inside[index], region.register);
     }
-    const { inside, outside } = this.splitter.apply(piece, split);
-    for (const region of inside) {
-      if (split.register === NONE) this.enqueue(region);
-      else this.file.assign(region, split.register);
-    }
-    for (const rest of outside) this.defer(rest);
+    for (let index = 0; index < outside.length; index++) this.defer(outside[index]);
+  }
+
+  private spill(piece: Piece): void {
+    const operands =
+      piece.parts === undefined ? operandsOf(this.input, piece) : this.splitter.graph.operandsOf(piece.parts);
+    const staging = stagingPieces(this.input, this.pieces, piece.bundle, operands);
+    if (!isLoneConstant(this.input, piece)) this.spilled.push({ piece, staging });
+    for (let index = 0; index < staging.length; index++) this.enqueue(staging[index]);
   }
 
   /** What its staging pieces evicted may have left room for more, and its neighbours now have their registers. */
   private giveSecondChance(piece: Piece, staging: readonly Piece[]): void {
-    const registers = this.paidFor(piece);
-    const reserved = staging.map(({ register }) => register);
-    for (const reservation of staging) this.file.release(reservation);
-    const split = this.splitter.bestFreeRegion(piece, registers);
-    if (split !== undefined) {
-      for (const region of this.splitter.apply(piece, split).inside) this.file.assign(region, split.register);
+    const { file, pieces, splitter } = this;
+    const reserved: number[] = [];
+    for (let index = 0; index < staging.length; index++) {
+      reserved.push(staging[index].register);
+      file.release(staging[index]);
     }
-    staging.forEach((reservation, index) => {
-      const isNeeded = reserved[index] !== NONE && piece.bundle.registerAt(reservation.froms[0]) === NONE;
-      if (isNeeded && this.file.isFree(reserved[index], reservation)) this.file.assign(reservation, reserved[index]);
-    });
+    const region = splitter.bestFreeRegion(piece, 0);
+    if (region !== undefined) {
+      for (const inside of divide(splitter.graph, pieces, piece, region.parts).inside)
+        file.assign(inside, region.register);
+    }
+    for (let index = 0; index < staging.length; index++) {
+      const reservation = staging[index];
+      if (reserved[index] === NONE || (region !== undefined && !this.isStillNeeded(reservation))) continue;
+      if (Registers.has(file.freeFor(reservation), reserved[index])) file.assign(reservation, reserved[index]);
+    }
+  }
+
+  private isStillNeeded({ bundle, firstRange }: Piece): boolean {
+    const { graph } = this.splitter;
+    const part = graph.partAt(bundle, latePoint(instructionAt(this.pieces.froms[firstRange])));
+    return this.pieces.all[graph.owner[part]].register === NONE;
   }
 
   private defer(piece: Piece): void {
@@ -156,29 +174,16 @@ class Contest {
   private enqueue(piece: Piece): void {
     const { flow, instructionCount } = this.input.problem;
     const band = instructionCount * 2 + 1;
-    const start = piece.froms[0];
+    const start = this.pieces.froms[piece.firstRange];
     const isLocal =
-      flow.blockOf(instructionAt(start)) === flow.blockOf(instructionAt(piece.tos[piece.tos.length - 1] - 1));
+      flow.blockOf(instructionAt(start)) === flow.blockOf(instructionAt(this.pieces.tos[piece.endRange - 1] - 1));
     if (piece.stage === Stage.Staging) this.queue.push(piece, -1);
     else if (piece.stage === Stage.Deferred) this.queue.push(piece, 4 * band - piece.length);
     else this.queue.push(piece, isLocal ? band + start : band - piece.length);
   }
 }
 
-function placementOf({ problem }: AllocatorInput, bundles: readonly Bundle[]): Placement {
-  const placement = new PlacementBuilder(problem);
-  const latest = new Map<number, number>();
-  for (const { values, whole, graph } of bundles) {
-    if (whole !== undefined) {
-      if (whole.register !== NONE) for (const value of values) placement.setHome(value, whole.register);
-      continue;
-    }
-    for (const { value, from, part } of graph?.shares ?? []) {
-      const register = part.owner?.register ?? NONE;
-      const place = register === NONE ? placeOutsideRegisters(problem, value) : register;
-      if (latest.get(value) !== place) placement.addSegment(value, latest.has(value) ? from : 0, place);
-      latest.set(value, place);
-    }
-  }
-  return placement.build();
+/** A constant with one use gains nothing from any region. There are many, so they are spared their parts. */
+function isLoneConstant({ problem }: AllocatorInput, { bundle, benefit }: Piece): boolean {
+  return bundle.isRematerialisable && benefit <= 0 && problem.occurrences.count(bundle.values[0]) <= 2;
 }

@@ -1,164 +1,248 @@
-import { NONE, type RegisterId, Registers } from '@placement/contracts';
-import type { Arc, Part } from './part-graph.js';
-import { type Piece, wantedRegister } from './piece.js';
-import type { RegisterFile } from './register-file.js';
+import { NONE, type RegisterId, Registers, type RegisterSet, type RegisterSetColumn } from '@placement/contracts';
+import type { RegisterTimeline } from '@placement/interference';
+import { type PartGraph, reverseOf } from './part-graph.js';
+import type { Affinity, ArcId, PartId, Piece } from './piece.js';
 
-/** The parts that are worth having in a register, in program order, and what they save when the edits are paid for. */
+/** The parts that are worth having in a register, and what they save when the edits are paid for. */
 export interface Region {
-  readonly parts: Part[];
+  readonly parts: readonly PartId[];
   readonly saving: number;
+  /** The register that is free for them, or `NONE` if they are to compete for one. */
+  readonly register: RegisterId;
 }
 
 /** Frequencies are rounded, so a saving this small, beside the piece's benefit, counts as none. */
 const ROUNDING = 1e-6;
 
 /**
- * Finds the most profitable region of a piece exactly, as a minimum cut. Each use offers what it saves in a register;
+ * Finds the most profitable region of one piece exactly, as a minimum cut. Each use offers what it saves in a register;
  * a part where the register is taken refuses at any price; and each arc across the region's border costs a store or a
- * reload. Offers flow along the shortest paths to the parts that charge, and what can still be reached from an offer
- * that is not used up is the region. Only the parts that a search meets are looked at.
+ * reload. Offers flow to the parts that charge, and what can still be reached from an offer that is not used up is the
+ * region. Only the parts that a search meets are looked at.
  */
 export class MinimumCut {
-  /** How many parts the searches have visited. */
+  /** How many parts it has visited. */
   work = 0;
-  private cut = 0;
-  private search = 0;
+  /** The registers that are free at some part that offers. */
+  useful = Registers.none;
+  /** Those that might do better than the register of the last cut: they save a move, or are free where it refused. */
+  rivals = Registers.none;
+
+  // The piece.
+  private timeline: RegisterTimeline | undefined = undefined;
+  private affinities: readonly Affinity[] = [];
+  private offering: PartId[] = [];
+  private least = 0.5;
+  // The cut.
   private register: RegisterId = NONE;
-  private rent = 0;
-  private least = 0;
+  private rent = 0.5;
   /** What has reached the parts that charge. No region saves more than all the offers less this. */
-  private flow = 0;
-  private readonly queue: Part[] = [];
+  private flow = 0.5;
+  private readonly usedArcs: ArcId[] = [];
+  private usedCount = 0;
+  private readonly reached: PartId[] = [];
+
+  // A part's state holds only while its stamp is that of the present piece, cut or search.
+  private pieceStamp = 0;
+  private cutStamp = 0;
+  private searchStamp = 0;
+  private readonly surveyed: Int32Array;
+  private readonly free: RegisterSetColumn;
+  /** What it saves in any register, before the moves that a particular one saves. */
+  private readonly offer: Float64Array;
+  private readonly priced: Int32Array;
+  /** Above 0, what the part still offers to pay for the register; below 0, what it still charges. */
+  private readonly excess: Float64Array;
+  private readonly inside: Int32Array;
+  private readonly searched: Int32Array;
+  /** The arc by which the search came, and what it brought. */
+  private readonly via: Int32Array;
+  private readonly brought: Float64Array;
 
   constructor(
-    private readonly file: RegisterFile,
-    private readonly mostWork: number,
-  ) {}
-
-  get isExhausted(): boolean {
-    return this.work > this.mostWork;
+    private readonly graph: PartGraph,
+    /** How many parts it has room for. */
+    readonly room: number,
+  ) {
+    this.surveyed = new Int32Array(room);
+    this.free = Registers.column(room);
+    this.offer = new Float64Array(room);
+    this.priced = new Int32Array(room);
+    this.excess = new Float64Array(room);
+    this.inside = new Int32Array(room);
+    this.searched = new Int32Array(room);
+    this.via = new Int32Array(room);
+    this.brought = new Float64Array(room);
   }
 
-  /** Where the register is free, and worth having. It gives up once the border is known to cost `tooCostly`. */
-  regionIn(piece: Piece, parts: readonly Part[], register: RegisterId, tooCostly: number): Region | undefined {
-    this.register = register;
-    this.rent = 0;
-    return this.solve(piece, parts, tooCostly);
+  /** Turns to a piece, and finds those of its parts that could have a reason of their own to be in a register. */
+  consider({ affinities, benefit }: Piece, parts: readonly PartId[], timeline: RegisterTimeline): void {
+    const { graph } = this;
+    const { gain, cost } = graph;
+    this.pieceStamp++;
+    this.timeline = timeline;
+    this.affinities = affinities;
+    this.offering = [];
+    this.useful = Registers.none;
+    this.least = Math.abs(benefit) * ROUNDING;
+    this.work = parts.length;
+    for (let index = 0; index < parts.length; index++) if (gain[parts[index]] > 0) this.addOffering(parts[index]);
+    for (let index = 0; index < affinities.length; index++) {
+      const { part, border, wanted } = affinities[index];
+      this.addOffering(part);
+      if (border === NONE) continue;
+      this.offer[part] += wanted === NONE ? -cost[border] : cost[reverseOf(border)] - graph.moveCost(border);
+    }
+  }
+
+  /** All that the parts offer for the register, which no region in it can exceed. */
+  promiseOf(register: RegisterId): number {
+    return this.priceOffers(register, 0);
+  }
+
+  /** Where the register is free, and worth having, if that saves more than `toBeat`. */
+  regionIn(register: RegisterId, toBeat: number, mostWork: number): Region | undefined {
+    return this.solve(this.priceOffers(register, 0) - toBeat - this.least, mostWork);
   }
 
   /** Where the uses are dense enough to pay this rent for each point, whatever is in the way. */
-  regionPaying(piece: Piece, parts: readonly Part[], rent: number): Region | undefined {
-    this.register = NONE;
+  regionPaying(rent: number, mostWork: number): Region | undefined {
+    this.priceOffers(NONE, rent);
+    return this.solve(Infinity, mostWork);
+  }
+
+  private addOffering(part: PartId): void {
+    if (this.surveyed[part] === this.pieceStamp) return;
+    this.survey(part);
+    this.offering.push(part);
+    this.useful = Registers.union(this.useful, this.free[part]);
+  }
+
+  private survey(part: PartId): void {
+    const { allowed, from, to, gain } = this.graph;
+    this.surveyed[part] = this.pieceStamp;
+    this.free[part] = this.timeline?.freeAmong(allowed[part], from[part], to[part]) ?? allowed[part];
+    this.offer[part] = gain[part];
+  }
+
+  /** Starts a cut, and gives the sum of the offers. */
+  private priceOffers(register: RegisterId, rent: number): number {
+    const { offering, affinities, excess } = this;
+    this.cutStamp++;
+    this.register = register;
     this.rent = rent;
-    return this.solve(piece, parts, Infinity);
-  }
-
-  /** What a part saves by being in the register while the rest of its piece is too. */
-  offerOf(piece: Piece, part: Part, register: RegisterId): number {
-    let offer = part.gain;
-    if (part.affinities !== undefined) {
-      for (const affinity of part.affinities) {
-        const wanted = wantedRegister(affinity);
-        if (wanted !== NONE && (wanted === register || register === NONE)) offer += affinity.weight;
-      }
+    this.rivals = Registers.none;
+    this.work += offering.length + affinities.length;
+    for (let index = 0; index < offering.length; index++) this.price(offering[index]);
+    for (let index = 0; index < affinities.length; index++) {
+      const { wanted, part, border, weight } = affinities[index];
+      if (wanted === NONE) continue;
+      if (register === NONE ? border === NONE : wanted === register) excess[part] += weight;
+      else this.rivals = Registers.with(this.rivals, wanted);
     }
-    if (piece.parts === undefined) return offer;
-    for (let arc = part.firstArc; arc !== undefined; arc = arc.next) {
-      const { owner } = arc.target;
-      if (owner === piece) continue;
-      const theirs = owner?.register ?? NONE;
-      offer += theirs === NONE ? -arc.cost : arc.reverse.cost - (theirs === register ? 0 : arc.frequency);
+    let sum = 0;
+    for (let index = 0; index < offering.length; index++) sum += Math.max(excess[offering[index]], 0);
+    return sum;
+  }
+
+  private price(part: PartId): void {
+    this.priced[part] = this.cutStamp;
+    if (this.surveyed[part] !== this.pieceStamp) this.survey(part);
+    if (this.register === NONE) {
+      const { allowed, from, to } = this.graph;
+      const rent = this.rent * (to[part] - from[part]);
+      this.excess[part] = Registers.isEmpty(allowed[part]) ? -Infinity : this.offer[part] - rent;
+    } else if (Registers.has(this.free[part], this.register)) this.excess[part] = this.offer[part];
+    else {
+      this.excess[part] = -Infinity;
+      this.rivals = Registers.union(this.rivals, this.free[part]);
     }
-    return offer;
   }
 
-  admits(part: Part, register: RegisterId): boolean {
-    if (register === NONE) return !Registers.isEmpty(part.allowed);
-    return Registers.has(part.allowed, register) && this.file.isFreeOver(register, part.from, part.to);
-  }
-
-  private solve(piece: Piece, parts: readonly Part[], tooCostly: number): Region | undefined {
-    this.cut++;
-    this.flow = 0;
-    this.least = Math.abs(piece.benefit) * ROUNDING;
-    this.work += parts.length;
+  /** It gives up once the border is known to cost `tooCostly`. */
+  private solve(tooCostly: number, mostWork: number): Region | undefined {
+    const { offering, excess, inside, least, reached } = this;
+    const { from, to } = this.graph;
+    const parts: PartId[] = [];
     let saving = 0;
-    for (const part of parts) {
-      if (!mayOffer(piece, part)) continue;
-      this.ready(piece, part);
-      while (part.excess > this.least && !part.isInside) {
-        if (this.isExhausted || this.flow >= tooCostly) return undefined;
-        this.pushFrom(piece, part);
+    let isAbandoned = false;
+    this.flow = 0;
+    for (let index = 0; index < offering.length && !isAbandoned; index++) {
+      const source = offering[index];
+      while (excess[source] > least && inside[source] !== this.cutStamp && !isAbandoned) {
+        const enclosed = this.pushFrom(source);
+        for (let member = 0; member < enclosed; member++) {
+          const part = reached[member];
+          inside[part] = this.cutStamp;
+          saving += excess[part] + this.rent * (to[part] - from[part]);
+          parts.push(part);
+        }
+        isAbandoned = this.flow >= tooCostly || this.work > mostWork;
       }
-      if (part.excess > this.least) saving += part.excess;
     }
-    const inside = parts.filter((part) => part.readied === this.cut && part.isInside);
-    for (const part of inside) saving += this.rent * (part.to - part.from);
-    return inside.length === 0 ? undefined : { parts: inside, saving };
+    this.drain();
+    return isAbandoned || parts.length === 0 ? undefined : { parts, saving, register: this.register };
   }
 
-  private ready(piece: Piece, part: Part): void {
-    if (part.readied === this.cut) return;
-    part.readied = this.cut;
-    part.isInside = false;
-    const admitted = this.admits(part, this.register);
-    part.excess = admitted ? this.offerOf(piece, part, this.register) - this.rent * (part.to - part.from) : -Infinity;
-    for (let arc = part.firstArc; arc !== undefined; arc = arc.next) arc.residual = arc.cost;
-  }
-
-  /** Sends the offer to the parts that charge, nearest first. If it reaches none, all that it reached is inside. */
-  private pushFrom(piece: Piece, source: Part): void {
-    const { queue } = this;
-    let hasPushed = false;
-    source.searched = ++this.search;
-    source.via = undefined;
-    queue[0] = source;
+  /**
+   * Carries the offer depth first to the parts that charge, and brings back what is left over. If it finds none, all
+   * that it reached is inside the region: it gives how many of `reached` those are.
+   */
+  private pushFrom(source: PartId): number {
+    const { excess, priced, inside, searched, via, brought, reached, usedArcs, least, cutStamp } = this;
+    const { firstArc, nextArc, target, capacity } = this.graph;
+    const search = ++this.searchStamp;
+    let paid = 0;
     let count = 1;
-    for (let next = 0; next < count && source.excess > this.least; next++) {
-      for (let arc = queue[next].firstArc; arc !== undefined; arc = arc.next) {
-        const part = arc.target;
-        if (arc.residual <= this.least || part.owner !== piece || part.searched === this.search) continue;
-        this.ready(piece, part);
-        if (part.isInside) continue;
-        part.via = arc;
-        if (part.excess < -this.least) hasPushed = this.augment(source, part) || hasPushed;
-        if (part.excess < -this.least) continue;
-        part.searched = this.search;
-        queue[count++] = part;
+    reached[0] = source;
+    searched[source] = search;
+    for (let part = source, arc = firstArc[source]; ;) {
+      if (arc !== NONE && excess[part] > least) {
+        const next = target[arc];
+        if (capacity[arc] > least && searched[next] !== search && inside[next] !== cutStamp) {
+          if (priced[next] !== cutStamp) this.price(next);
+          const amount = Math.min(excess[part], capacity[arc]);
+          if (excess[next] < 0) paid += Math.min(amount, -excess[next]);
+          excess[part] -= amount;
+          excess[next] += amount;
+          capacity[arc] -= amount;
+          capacity[reverseOf(arc)] += amount;
+          usedArcs[this.usedCount++] = arc;
+          if (excess[next] > least) {
+            searched[next] = search;
+            via[next] = arc;
+            brought[next] = amount;
+            reached[count++] = part = next;
+            arc = firstArc[next];
+            continue;
+          }
+        }
+        arc = nextArc[arc];
+      } else if (part === source) break;
+      else {
+        const back = reverseOf(via[part]);
+        const amount = Math.min(excess[part], brought[part]);
+        excess[part] -= amount;
+        part = target[back];
+        excess[part] += amount;
+        capacity[back] -= amount;
+        capacity[reverseOf(back)] += amount;
+        arc = nextArc[reverseOf(back)];
       }
     }
     this.work += count;
-    if (!hasPushed) for (let index = 0; index < count; index++) queue[index].isInside = true;
+    this.flow += paid;
+    return paid > least ? 0 : count;
   }
 
-  private augment(source: Part, sink: Part): boolean {
-    let amount = Math.min(source.excess, -sink.excess);
-    for (let arc = sink.via; arc !== undefined && amount > this.least; arc = cameFrom(arc)) {
-      amount = Math.min(amount, arc.residual);
-      this.work++;
+  private drain(): void {
+    const { usedArcs } = this;
+    const { capacity, cost } = this.graph;
+    for (let index = 0; index < this.usedCount; index++) {
+      const arc = usedArcs[index];
+      capacity[arc] = cost[arc];
+      capacity[reverseOf(arc)] = cost[reverseOf(arc)];
     }
-    if (amount <= this.least) return false;
-    for (let arc = sink.via; arc !== undefined; arc = cameFrom(arc)) {
-      arc.residual -= amount;
-      arc.reverse.residual += amount;
-    }
-    this.flow += amount;
-    source.excess -= amount;
-    sink.excess += amount;
-    return true;
+    this.usedCount = 0;
   }
-}
-
-function cameFrom(arc: Arc): Arc | undefined {
-  return arc.reverse.target.via;
-}
-
-/** Whether the part could have a reason of its own to be in a register. */
-export function mayOffer(piece: Piece, part: Part): boolean {
-  if (part.gain > 0 || part.affinities !== undefined) return true;
-  if (piece.parts === undefined) return false;
-  for (let arc = part.firstArc; arc !== undefined; arc = arc.next) {
-    if (arc.target.owner !== piece && arc.target.owner?.register !== NONE) return true;
-  }
-  return false;
 }

@@ -1,41 +1,42 @@
 import { type ClassId, NONE, type Point, type RegisterId, type RegisterSet, type ValueId } from '@placement/contracts';
-import type { Part, PartGraph } from './part-graph.js';
+
+export type PartId = number & { readonly idOf?: 'part' };
+export type ArcId = number & { readonly idOf?: 'arc' };
 
 /** A move that disappears if the bundle is, at `point`, in a fixed register or in the register of a partner. */
-export interface Affinity {
-  readonly point: Point;
-  readonly weight: number;
-  readonly register: RegisterId;
-  readonly partner: Bundle | undefined;
-  readonly partnerPoint: Point;
+export class Affinity {
+  /** The same move, as the partner sees it. Whoever takes a register tells the twins of its affinities. */
+  twin: Affinity | undefined = undefined;
+  /** The part that holds the point, once the bundle has parts. */
+  part: PartId = NONE;
+  /** If the partner is another piece of the same bundle, the arc that leads to it. */
+  border: ArcId = NONE;
+
+  constructor(
+    readonly point: Point,
+    readonly weight: number,
+    /** `NONE` while the partner has no register. */
+    public wanted: RegisterId,
+  ) {}
+
+  pairWith(twin: Affinity): void {
+    this.twin = twin;
+    twin.twin = this;
+  }
 }
 
 /** Values that never overlap and would like one register. They start as one piece. */
 export class Bundle {
   readonly affinities: Affinity[] = [];
-  /** Until the bundle is split. */
-  whole: Piece | undefined = undefined;
-  /** Made when a split is first considered. */
-  graph: PartGraph | undefined = undefined;
+  /** Its parts are made when a split is first considered. */
+  firstPart: PartId = NONE;
+  endPart: PartId = NONE;
 
   constructor(
     readonly classId: ClassId,
     readonly values: readonly ValueId[],
     readonly isRematerialisable: boolean,
   ) {}
-
-  pieces(): Piece[] {
-    if (this.whole !== undefined) return [this.whole];
-    return [...new Set(this.graph?.parts.flatMap((part) => part.owner ?? []))];
-  }
-
-  registerAt(point: Point): RegisterId {
-    return (this.whole ?? this.graph?.partAt(point).owner)?.register ?? NONE;
-  }
-}
-
-export function wantedRegister({ register, partner, partnerPoint }: Affinity): RegisterId {
-  return partner === undefined ? register : partner.registerAt(partnerPoint);
 }
 
 export enum Stage {
@@ -54,26 +55,54 @@ const LENGTH_BIAS = 50;
 export class Piece {
   register: RegisterId = NONE;
   stage = Stage.Fresh;
-  readonly length: number;
   /** Benefit for each point. A piece evicts only lighter ones. */
   readonly weight: number;
   /** Marks it during a search for conflicts. */
   visit = 0;
+  /** In program order. A whole bundle has none until a split is considered. */
+  parts: readonly PartId[] | undefined = undefined;
 
   constructor(
+    readonly id: number,
     readonly bundle: Bundle,
-    readonly froms: readonly Point[],
-    readonly tos: readonly Point[],
+    /** A run of the ranges in `Pieces`. */
+    readonly firstRange: number,
+    readonly endRange: number,
+    /** How many points it covers. */
+    readonly length: number,
     readonly allowed: RegisterSet,
     /** What it saves by being in a register. */
     readonly benefit: number,
     readonly affinities: readonly Affinity[],
-    /** Those of its bundle's graph, or nothing if it is the whole bundle. */
-    readonly parts: readonly Part[] | undefined,
   ) {
-    let length = 0;
-    for (let range = 0; range < froms.length; range++) length += tos[range] - froms[range];
-    this.length = length;
     this.weight = benefit / (length + LENGTH_BIAS);
+  }
+}
+
+/** All of a function's pieces, and their ranges. A piece is made by adding its ranges in order, and then itself. */
+export class Pieces {
+  readonly all: Piece[] = [];
+  readonly froms: Point[] = [];
+  readonly tos: Point[] = [];
+  private firstRange = 0;
+  private length = 0;
+
+  addRange(from: Point, to: Point): void {
+    const { tos } = this;
+    this.length += to - from;
+    if (tos.length > this.firstRange && tos[tos.length - 1] === from) tos[tos.length - 1] = to;
+    else {
+      this.froms.push(from);
+      tos.push(to);
+    }
+  }
+
+  add(bundle: Bundle, allowed: RegisterSet, benefit: number, affinities: readonly Affinity[]): Piece {
+    const { all, firstRange, tos, length } = this;
+    const piece = new Piece(all.length, bundle, firstRange, tos.length, length, allowed, benefit, affinities);
+    all.push(piece);
+    this.firstRange = tos.length;
+    this.length = 0;
+    return piece;
   }
 }

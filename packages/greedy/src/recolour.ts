@@ -1,4 +1,4 @@
-import { type AllocatorInput, NONE, type RegisterId, Registers } from '@placement/contracts';
+import { NONE, type RegisterId, Registers } from '@placement/contracts';
 import type { Chooser } from './chooser.js';
 import type { Piece } from './piece.js';
 import type { RegisterFile } from './register-file.js';
@@ -13,59 +13,72 @@ const MOST_DISPLACED = 3;
  */
 export class Recolouring {
   constructor(
-    private readonly input: AllocatorInput,
     private readonly file: RegisterFile,
     private readonly chooser: Chooser,
   ) {}
 
   run(pieces: readonly Piece[]): void {
-    const related = pieces.filter((piece) => piece.register !== NONE && piece.affinities.length > 0);
     for (let round = 0, changed = true; round < ROUNDS && changed; round++) {
       changed = false;
-      for (const piece of related) changed = this.improve(piece) || changed;
+      for (let index = 0; index < pieces.length; index++) {
+        const piece = pieces[index];
+        if (piece.register !== NONE && piece.affinities.length > 0 && this.improve(piece)) changed = true;
+      }
     }
   }
 
   private improve(piece: Piece): boolean {
-    const { classId } = piece.bundle;
-    const scored = this.chooser.score(piece);
-    const others = Registers.without(Registers.subtract(scored, this.file.unsavedOf(classId)), piece.register);
-    if (Registers.isEmpty(others)) return false;
-    const { scores } = this.chooser;
-    const current = Registers.has(scored, piece.register) ? scores[piece.register] : 0;
-    const better = this.input.machine.membersOf(classId, others).filter((register) => scores[register] > current);
-    return better.sort((a, b) => scores[b] - scores[a]).some((register) => this.tryMoving(piece, register));
+    const saved = movesSaved(piece);
+    let untried = Registers.intersect(piece.allowed, this.file.paidFor(piece.bundle.classId));
+    for (;;) {
+      const register = this.chooser.mostWanted(piece, untried, saved);
+      if (register === NONE) return false;
+      if (this.tryMoving(piece, register)) return true;
+      untried = Registers.without(untried, register);
+    }
   }
 
   private tryMoving(piece: Piece, register: RegisterId): boolean {
     const { file } = this;
-    const displaced = file.conflicts(register, piece, Infinity);
-    if (displaced === undefined || displaced.length > MOST_DISPLACED) return false;
-    const moving = [piece, ...displaced];
-    const before = moving.map((member) => member.register);
-    const savedBefore = this.movesSaved(moving);
-    const usable = Registers.subtract(
-      this.input.machine.classes[piece.bundle.classId].allocatable,
-      file.unsavedOf(piece.bundle.classId),
-    );
-    for (const member of moving) file.release(member);
-    file.assign(piece, register);
-    const allPlaced = displaced.every((member) => {
-      const refuge = this.chooser.bestFree(member, usable);
-      if (refuge !== NONE) file.assign(member, refuge);
-      return refuge !== NONE;
-    });
-    if (allPlaced && this.movesSaved(moving) > savedBefore) return true;
-    for (const member of moving) file.release(member);
-    moving.forEach((member, index) => file.assign(member, before[index]));
+    const displaced = file.conflicts(register, piece, MOST_DISPLACED, Infinity);
+    if (displaced === undefined) return false;
+    const home = piece.register;
+    const refuges = Registers.without(file.paidFor(piece.bundle.classId), register);
+    const savedBefore = movesSavedBy(piece, displaced);
+    file.release(piece);
+    let moved = 0;
+    for (; moved < displaced.length; moved++) {
+      const member = displaced[moved];
+      const refuge = Registers.intersect(file.freeFor(member), refuges);
+      if (Registers.isEmpty(refuge)) break;
+      this.move(member, this.chooser.bestOf(member, refuge));
+    }
+    if (moved === displaced.length) {
+      file.assign(piece, register);
+      if (movesSavedBy(piece, displaced) > savedBefore) return true;
+      file.release(piece);
+    }
+    while (moved > 0) this.move(displaced[--moved], register);
+    file.assign(piece, home);
     return false;
   }
 
-  private movesSaved(pieces: readonly Piece[]): number {
-    let saved = 0;
-    for (const piece of pieces) {
-      if (Registers.has(this.chooser.score(piece), piece.register)) saved += this.chooser.scores[piece.register];
-    }
-    return saved;
+  private move(piece: Piece, register: RegisterId): void {
+    this.file.release(piece);
+    this.file.assign(piece, register);
   }
+}
+
+function movesSaved({ affinities, register }: Piece): number {
+  let saved = 0;
+  for (let index = 0; index < affinities.length; index++) {
+    if (affinities[index].wanted === register) saved += affinities[index].weight;
+  }
+  return saved;
+}
+
+function movesSavedBy(piece: Piece, others: readonly Piece[]): number {
+  let saved = movesSaved(piece);
+  for (let index = 0; index < others.length; index++) saved += movesSaved(others[index]);
+  return saved;
 }

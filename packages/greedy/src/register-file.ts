@@ -1,27 +1,32 @@
-import { type AllocatorInput, type ClassId, NONE, type Point, type RegisterId } from '@placement/contracts';
-import { Registers, type RegisterSet } from '@placement/contracts';
-import { PointSet } from '@placement/interference';
-import type { Piece } from './piece.js';
+import { type AllocatorInput, type ClassId, firstAbove, NONE, type Point } from '@placement/contracts';
+import { type RegisterId, Registers, type RegisterSet } from '@placement/contracts';
+import { RegisterTimeline } from '@placement/interference';
+import type { Piece, Pieces } from './piece.js';
 
-/** A piece that would displace more than this many looks elsewhere. */
-const MOST_CONFLICTS = 24;
-
-interface Row {
-  readonly taken: PointSet;
-  /** Where the ranges start. Each has its piece in `tenants`. */
-  readonly starts: PointSet;
-  readonly tenants: Map<Point, Piece>;
-}
+/** A range is signed at its first point, and at each multiple of this, so its tenant is never far to seek. */
+const SIGNATURE_SPACING = 32;
+const UNSIGNED = 0;
 
 /** Which piece holds which register, and where. */
 export class RegisterFile {
-  private readonly rows: (Row | undefined)[];
-  private readonly unsaved: RegisterSet[];
+  private readonly timelines: (RegisterTimeline | undefined)[] = [];
+  private readonly unsaved: RegisterSet[] = [];
+  /** By register and point: one more than the id of the piece that has signed there. */
+  private readonly signatures: (Int32Array | undefined)[];
+  private readonly tenantCounts: number[];
   private visit = 0;
 
-  constructor(private readonly input: AllocatorInput) {
-    this.rows = input.machine.registers.map(() => undefined);
-    this.unsaved = input.machine.classes.map(({ calleeSaved }) => calleeSaved);
+  constructor(
+    private readonly input: AllocatorInput,
+    private readonly pieces: Pieces,
+  ) {
+    const { classes, registers } = input.machine;
+    for (const { calleeSaved } of classes) {
+      this.timelines.push(undefined);
+      this.unsaved.push(calleeSaved);
+    }
+    this.signatures = new Array<Int32Array | undefined>(registers.length).fill(undefined);
+    this.tenantCounts = new Array<number>(registers.length).fill(0);
   }
 
   /** The callee-saved registers that hold nothing, and so would cost a save. */
@@ -29,66 +34,90 @@ export class RegisterFile {
     return this.unsaved[classId];
   }
 
-  isFreeOver(register: RegisterId, from: Point, to: Point): boolean {
-    const row = this.rows[register];
-    return row === undefined || !row.taken.hasAny(from, to);
+  /** The registers that cost no new save. */
+  paidFor(classId: ClassId): RegisterSet {
+    return Registers.subtract(this.input.machine.classes[classId].allocatable, this.unsaved[classId]);
   }
 
-  isFree(register: RegisterId, { froms, tos }: Piece): boolean {
-    const row = this.rows[register];
-    if (row === undefined) return true;
-    for (let range = 0; range < froms.length; range++) if (row.taken.hasAny(froms[range], tos[range])) return false;
-    return true;
+  timelineOf(classId: ClassId): RegisterTimeline {
+    return (this.timelines[classId] ??= new RegisterTimeline(this.input.problem));
   }
 
-  /** The pieces in the way, or nothing if there are too many or one weighs as much as `limit`. */
-  conflicts(register: RegisterId, { froms, tos }: Piece, limit: number): Piece[] | undefined {
-    const row = this.rows[register];
+  /** The registers that the piece may take, and that are free wherever it is. */
+  freeFor(piece: Piece): RegisterSet {
+    const { froms, tos } = this.pieces;
+    const timeline = this.timelineOf(piece.bundle.classId);
+    let free = piece.allowed;
+    for (let range = piece.firstRange; range < piece.endRange && !Registers.isEmpty(free); range++) {
+      free = timeline.freeAmong(free, froms[range], tos[range]);
+    }
+    return free;
+  }
+
+  /** The pieces in the way, or nothing if there are more than `most` or one weighs as much as `limit`. */
+  conflicts(register: RegisterId, piece: Piece, most: number, limit: number): Piece[] | undefined {
+    const { froms, tos, all } = this.pieces;
+    const timeline = this.timelineOf(piece.bundle.classId);
+    const signatures = this.signaturesOf(register);
     const found: Piece[] = [];
     this.visit++;
-    for (let range = 0; row !== undefined && range < froms.length; range++) {
-      const from = froms[range];
-      let start = row.taken.hasAny(from, from + 1) ? row.starts.lastUpTo(from) : row.starts.first(from, tos[range]);
-      for (; start !== NONE; start = row.starts.first(Math.max(start, from) + 1, tos[range])) {
-        const tenant = row.tenants.get(start);
-        if (tenant === undefined || tenant.visit === this.visit) continue;
+    for (let range = piece.firstRange; range < piece.endRange; range++) {
+      for (let point = timeline.firstTaken(register, froms[range], tos[range]); point !== NONE;) {
+        while (signatures[point] === UNSIGNED) point--;
+        const tenant = all[signatures[point] - 1];
+        if (tenant.visit !== this.visit && (tenant.weight >= limit || found.push(tenant) > most)) return undefined;
         tenant.visit = this.visit;
-        if (tenant.weight >= limit || found.push(tenant) > MOST_CONFLICTS) return undefined;
+        const end = tos[firstAbove(tos, tenant.firstRange, tenant.endRange, point)];
+        point = timeline.firstTaken(register, end, tos[range]);
       }
     }
     return found;
   }
 
   assign(piece: Piece, register: RegisterId): void {
-    const { problem } = this.input;
+    const { froms, tos } = this.pieces;
     const { classId } = piece.bundle;
-    const row = (this.rows[register] ??= {
-      taken: new PointSet(problem),
-      starts: new PointSet(problem),
-      tenants: new Map(),
-    });
-    for (let range = 0; range < piece.froms.length; range++) {
-      const from = piece.froms[range];
-      row.taken.add(from, piece.tos[range]);
-      row.starts.add(from, from + 1);
-      row.tenants.set(from, piece);
+    const timeline = this.timelineOf(classId);
+    const signatures = this.signaturesOf(register);
+    for (let range = piece.firstRange; range < piece.endRange; range++) {
+      timeline.take(register, froms[range], tos[range]);
+      sign(signatures, froms[range], tos[range], piece.id + 1);
     }
-    piece.register = register;
+    setRegister(piece, register);
+    this.tenantCounts[register]++;
     this.unsaved[classId] = Registers.without(this.unsaved[classId], register);
   }
 
   release(piece: Piece): void {
-    const { register, bundle } = piece;
-    const row = this.rows[register];
-    if (row === undefined) return;
-    for (let range = 0; range < piece.froms.length; range++) {
-      const from = piece.froms[range];
-      row.taken.remove(from, piece.tos[range]);
-      row.starts.remove(from, from + 1);
-      row.tenants.delete(from);
+    const { register } = piece;
+    if (register === NONE) return;
+    const { froms, tos } = this.pieces;
+    const { classId } = piece.bundle;
+    const timeline = this.timelineOf(classId);
+    const signatures = this.signaturesOf(register);
+    for (let range = piece.firstRange; range < piece.endRange; range++) {
+      timeline.release(register, froms[range], tos[range]);
+      sign(signatures, froms[range], tos[range], UNSIGNED);
     }
-    piece.register = NONE;
-    if (row.tenants.size > 0 || this.input.machine.registers[register].savedSize === 0) return;
-    this.unsaved[bundle.classId] = Registers.with(this.unsaved[bundle.classId], register);
+    setRegister(piece, NONE);
+    if (--this.tenantCounts[register] > 0 || this.input.machine.registers[register].savedSize === 0) return;
+    this.unsaved[classId] = Registers.with(this.unsaved[classId], register);
+  }
+
+  private signaturesOf(register: RegisterId): Int32Array {
+    return (this.signatures[register] ??= new Int32Array(this.input.problem.instructionCount * 2));
+  }
+}
+
+function sign(signatures: Int32Array, from: Point, to: Point, signature: number): void {
+  for (let point = from; point < to; point = (point | (SIGNATURE_SPACING - 1)) + 1) signatures[point] = signature;
+}
+
+function setRegister(piece: Piece, register: RegisterId): void {
+  const { affinities } = piece;
+  piece.register = register;
+  for (let index = 0; index < affinities.length; index++) {
+    const { twin } = affinities[index];
+    if (twin !== undefined) twin.wanted = register;
   }
 }

@@ -1,25 +1,36 @@
 import { type AllocatorInput, Constraint, earlyPoint, type InstructionId, latePoint } from '@placement/contracts';
 import { InstructionTrait, type OperandId, Registers, Role } from '@placement/contracts';
-import { type Bundle, Piece, Stage } from './piece.js';
+import { type Bundle, type Piece, type Pieces, Stage } from './piece.js';
 
 /**
  * The rewriter stages the operands of a piece that stays on the stack. Where no register is free it has to borrow one,
  * at two more edits. So each such operand gets a tiny piece that outweighs all others, to keep a register free for it.
  */
-export function stagingPieces(input: AllocatorInput, { bundle, parts }: Piece): Piece[] {
+export function stagingPieces(
+  input: AllocatorInput,
+  pieces: Pieces,
+  bundle: Bundle,
+  operands: readonly OperandId[],
+): Piece[] {
   const { occurrences, flow } = input.problem;
-  const operands =
-    parts?.flatMap((part) => part.operands ?? []) ??
-    bundle.values.flatMap((value) =>
-      Array.from({ length: occurrences.count(value) }, (_, index) => occurrences.operandOf(value, index)),
-    );
-  const pieces: Piece[] = [];
-  for (const operand of operands) {
+  const staging: Piece[] = [];
+  for (let index = 0; index < operands.length; index++) {
+    const operand = operands[index];
     const instruction = occurrences.instructionOf(operand);
     if (!flow.isReachable(flow.blockOf(instruction)) || !isStaged(input, bundle, instruction, operand)) continue;
-    pieces.push(stagingPiece(input, bundle, instruction, operand));
+    staging.push(stagingPiece(input, pieces, bundle, instruction, operand));
   }
-  return pieces;
+  return staging;
+}
+
+/** Those of a piece that is a whole bundle. */
+export function operandsOf({ problem: { occurrences } }: AllocatorInput, { bundle: { values } }: Piece): OperandId[] {
+  const operands: OperandId[] = [];
+  for (let member = 0; member < values.length; member++) {
+    const value = values[member];
+    for (let index = 0; index < occurrences.count(value); index++) operands.push(occurrences.operandOf(value, index));
+  }
+  return operands;
 }
 
 function isStaged(
@@ -48,14 +59,21 @@ function isStaged(
   return true;
 }
 
-function stagingPiece(input: AllocatorInput, bundle: Bundle, instruction: InstructionId, operand: OperandId): Piece {
+function stagingPiece(
+  input: AllocatorInput,
+  pieces: Pieces,
+  bundle: Bundle,
+  instruction: InstructionId,
+  operand: OperandId,
+): Piece {
   const { machine, problem, masks } = input;
   const governor = problem.governorOf(instruction, operand);
   const from = problem.roleOf(governor) === Role.Def ? latePoint(instruction) : earlyPoint(instruction);
   const to = problem.roleOf(operand) === Role.Use ? latePoint(instruction) : earlyPoint(instruction + 1);
   const unreserved = masks.over(problem.valueOf(operand), instruction, instruction + 1);
   const allowed = Registers.intersect(problem.registersFor(machine, governor), unreserved);
-  const piece = new Piece(bundle, [from], [to], allowed, Number.MAX_VALUE, [], undefined);
+  pieces.addRange(from, to);
+  const piece = pieces.add(bundle, allowed, Number.MAX_VALUE, []);
   piece.stage = Stage.Staging;
   return piece;
 }

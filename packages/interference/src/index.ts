@@ -3,3 +3,4 @@ export { RegisterMatrix } from './register-matrix.js';
 export { buildInterferenceGraph, type InterferenceGraph } from './interference-graph.js';
 export { overlap } from './overlap.js';
 export { PointSet } from './point-set.js';
+export { RegisterTimeline } from './register-timeline.js';

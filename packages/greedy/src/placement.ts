@@ -1,0 +1,38 @@
+import { instructionAt, NONE, type Placement, PlacementBuilder, placeOutsideRegisters } from '@placement/contracts';
+import type { InstructionId, Problem, RegisterId, ValueId } from '@placement/contracts';
+import type { PartGraph } from './part-graph.js';
+import type { Piece } from './piece.js';
+
+/** Each value goes where its bundle does, or, if that has parts, where each of those does. */
+export function placementOf(
+  problem: Problem,
+  wholes: readonly Piece[],
+  pieces: readonly Piece[],
+  graph: PartGraph | undefined,
+): Placement {
+  const placement = new PlacementBuilder(problem);
+  for (let index = 0; index < wholes.length; index++) {
+    const { bundle, register } = wholes[index];
+    if (register === NONE) continue;
+    for (let member = 0; member < bundle.values.length; member++) placement.setHome(bundle.values[member], register);
+  }
+  if (graph !== undefined) addSegments(placement, problem, pieces, graph);
+  return placement.build();
+}
+
+const UNSEEN = -2;
+
+function addSegments(placement: PlacementBuilder, problem: Problem, pieces: readonly Piece[], graph: PartGraph): void {
+  const { owner, from, firstValue, lastValue } = graph;
+  const latest = new Int32Array(problem.valueCount).fill(UNSEEN);
+  const move = (value: ValueId, at: InstructionId, register: RegisterId): void => {
+    const place = register === NONE ? placeOutsideRegisters(problem, value) : register;
+    placement.addSegment(value, latest[value] === UNSEEN ? 0 : at, place);
+    latest[value] = register;
+  };
+  for (let part = 0; part < graph.partCount; part++) {
+    const { register } = pieces[owner[part]];
+    if (latest[firstValue[part]] !== register) move(firstValue[part], instructionAt(from[part]), register);
+    if (latest[lastValue[part]] !== register) move(lastValue[part], instructionAt(from[part]), register);
+  }
+}
