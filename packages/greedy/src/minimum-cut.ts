@@ -212,7 +212,9 @@ export class MinimumCut {
             searched[next] = search;
             via[next] = arc;
             brought[next] = amount;
-            reached[count++] = part = next;
+            if (paid <= least) reached[count] = next;
+            count++;
+            part = next;
             arc = firstArc[next];
             continue;
           }
@@ -220,6 +222,8 @@ export class MinimumCut {
         arc = nextArc[arc];
       } else if (part === source) break;
       else {
+        // A part that has passed on all that it was brought may take more by another way.
+        if (excess[part] <= least && paid > least && count < this.room) searched[part] = 0;
         const back = reverseOf(via[part]);
         const amount = Math.min(excess[part], brought[part]);
         excess[part] -= amount;

@@ -80,7 +80,13 @@ class HintFinder {
 
   private hintOperands(instruction: InstructionId, frequency: number): void {
     const { problem, masks } = this.input;
-    for (let operand = problem.firstOperand(instruction); operand < problem.endOperand(instruction); operand++) {
+    for (
+      let operand = problem.firstOperand(instruction), end = problem.endOperand(instruction);
+      operand < end;
+      operand++
+    ) {
+      const own = problem.constraintOf(operand);
+      if (own !== Constraint.Fixed && own !== Constraint.Subset && own !== Constraint.Tied) continue;
       const value = problem.valueOf(operand);
       const governor = problem.governorOf(instruction, operand);
       const constraint = problem.constraintOf(governor);

@@ -1,4 +1,4 @@
-import { PlacementBuilder, placeOutsideRegisters, Registers } from '@placement/contracts';
+import { isRegister, PlacementBuilder, placeOutsideRegisters, Registers } from '@placement/contracts';
 import type {
   AllocatorInput,
   ClassId,
@@ -7,14 +7,14 @@ import type {
   RegisterSetColumn,
   ValueId,
 } from '@placement/contracts';
-import { RegisterMatrix } from '@placement/interference';
+import { Bookings } from './bookings.js';
 
 /** Which value holds which register, for an allocator that gives each value one home out of its pool. */
 export class Occupancy {
   readonly homes: PlacementBuilder;
   /** The registers that each value may take. Empty for one that is never live. */
   readonly pools: RegisterSetColumn;
-  private readonly matrix: RegisterMatrix;
+  private readonly bookings: Bookings;
   private readonly tenantCounts: Int32Array;
   private readonly unsaved: RegisterSetColumn;
 
@@ -25,7 +25,7 @@ export class Occupancy {
     for (let value = 0; value < problem.valueCount; value++) {
       if (liveness.isEverLive(value)) this.pools[value] = masks.poolOf(value);
     }
-    this.matrix = new RegisterMatrix(machine.registers.length, problem, liveness);
+    this.bookings = new Bookings(input);
     this.tenantCounts = new Int32Array(machine.registers.length);
     this.unsaved = Registers.column(machine.classes.length);
     for (const { id, calleeSaved } of machine.classes) this.unsaved[id] = calleeSaved;
@@ -36,25 +36,15 @@ export class Occupancy {
     return this.unsaved[classId];
   }
 
-  isFree(register: RegisterId, value: ValueId): boolean {
-    return this.matrix.isFree(register, value);
-  }
-
   /** Those of these registers that are in the value's pool, and free wherever it is live. */
   freeAmong(registers: RegisterSet, value: ValueId): RegisterSet {
-    let free = Registers.intersect(registers, this.pools[value]);
-    const { order } = this.input.machine.classes[this.input.problem.classOf(value)];
-    for (let index = 0; index < order.length && !Registers.isEmpty(free); index++) {
-      const register = order[index];
-      if (Registers.has(free, register) && !this.isFree(register, value)) free = Registers.without(free, register);
-    }
-    return free;
+    return this.bookings.freeAmong(Registers.intersect(registers, this.pools[value]), value);
   }
 
   assign(value: ValueId, register: RegisterId): void {
     const classId = this.input.problem.classOf(value);
     this.homes.setHome(value, register);
-    this.matrix.assign(register, value);
+    this.bookings.book(register, value);
     this.tenantCounts[register]++;
     this.unsaved[classId] = Registers.without(this.unsaved[classId], register);
   }
@@ -62,9 +52,10 @@ export class Occupancy {
   release(value: ValueId): void {
     const { machine, problem } = this.input;
     const register = this.homes.homeOf(value);
+    if (!isRegister(register)) return;
     const classId = problem.classOf(value);
     this.homes.setHome(value, placeOutsideRegisters(problem, value));
-    this.matrix.release(register, value);
+    this.bookings.cancel(register, value);
     if (--this.tenantCounts[register] === 0 && machine.registers[register].savedSize > 0) {
       this.unsaved[classId] = Registers.with(this.unsaved[classId], register);
     }

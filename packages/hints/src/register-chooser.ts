@@ -13,8 +13,7 @@ export class RegisterChooser {
   readonly homes: PlacementBuilder;
   /** The registers that each value may take. Empty for one that is never live. */
   readonly pools: RegisterSetColumn;
-  /** What each value loses without a register. */
-  readonly spillCosts: Float64Array;
+  private knownSpillCosts: Float64Array | undefined = undefined;
   private readonly occupancy: Occupancy;
   private readonly claims: Claims;
   private readonly scoreboard: Scoreboard;
@@ -25,10 +24,14 @@ export class RegisterChooser {
     this.occupancy = new Occupancy(input);
     this.homes = this.occupancy.homes;
     this.pools = this.occupancy.pools;
-    this.spillCosts = spillCosts(input, this.pools);
     this.isDecided = new Uint8Array(input.problem.valueCount);
     this.claims = new Claims(input, this.occupancy);
     this.scoreboard = new Scoreboard(input, this.occupancy, this.isDecided);
+  }
+
+  /** What each value loses without a register. Where all find one, nobody asks. */
+  get spillCosts(): Float64Array {
+    return (this.knownSpillCosts ??= spillCosts(this.input, this.pools));
   }
 
   /** Gives the value the best register that is free wherever it is live, and returns it, or `NONE`. */
@@ -43,12 +46,13 @@ export class RegisterChooser {
       this.claims.withdraw(values[index]);
       this.isDecided[values[index]] = 1;
     }
-    let register = values.length === 1 ? this.obviousChoice(values[0]) : NONE;
-    if (register === NONE) {
-      const free = this.freeFor(values);
-      if (Registers.isEmpty(free)) return NONE;
-      register = this.choose(values, free);
-    }
+    const free = this.freeFor(values);
+    if (Registers.isEmpty(free)) return NONE;
+    const best = this.bestAmong(values, free);
+    let unclaimed = best;
+    for (let index = 0; index < values.length; index++) unclaimed = this.claims.unclaimed(unclaimed, values[index]);
+    const { machine, problem } = this.input;
+    const register = machine.firstOf(problem.classOf(values[0]), Registers.isEmpty(unclaimed) ? best : unclaimed);
     for (let index = 0; index < values.length; index++) this.occupancy.assign(values[index], register);
     for (let index = 0; index < values.length; index++) this.claimForPartners(values[index], register);
     return register;
@@ -66,25 +70,15 @@ export class RegisterChooser {
     this.occupancy.release(value);
   }
 
-  /** What `choose` would give a value without hints, as most are, found without trying every register. Or `NONE`. */
-  private obviousChoice(value: ValueId): RegisterId {
-    const { machine, problem, hints } = this.input;
-    if (hints.firstHint(value) < hints.endHint(value)) return NONE;
-    const { order, calleeSaved } = machine.classes[problem.classOf(value)];
-    const callerSaved = Registers.subtract(this.pools[value], calleeSaved);
-    for (let index = 0; index < order.length; index++) {
-      const register = order[index];
-      if (!Registers.has(callerSaved, register) || !this.occupancy.isFree(register, value)) continue;
-      if (!this.claims.isInTheWay(value, register)) return register;
-    }
-    return NONE;
-  }
-
-  /** Most moves saved; then no new save; then caller-saved; then in nobody's way; then the Machine's order. */
-  private choose(values: readonly ValueId[], free: RegisterSet): RegisterId {
-    const { machine, problem, weights, masks } = this.input;
+  /** Most moves saved; then no new save; then caller-saved. */
+  private bestAmong(values: readonly ValueId[], free: RegisterSet): RegisterSet {
+    const { machine, problem, weights, masks, hints } = this.input;
     const { scoreboard } = this;
-    const { id, order, calleeSaved } = machine.classes[problem.classOf(values[0])];
+    const { id, calleeSaved } = machine.classes[problem.classOf(values[0])];
+    // Most values have no hints, and then no register outscores a caller-saved one.
+    const callerSaved = Registers.subtract(free, calleeSaved);
+    const isUnhinted = values.length === 1 && hints.firstHint(values[0]) === hints.endHint(values[0]);
+    if (isUnhinted && !Registers.isEmpty(callerSaved)) return callerSaved;
     const unsaved = Registers.intersect(free, this.occupancy.unsavedOf(id));
     scoreboard.score(values, free);
     // A partner that crosses a call will pay for the save anyway.
@@ -93,17 +87,7 @@ export class RegisterChooser {
     }
     let best = scoreboard.bestOf(free);
     if (scoreboard.wantsCalleeSaved) best = avoiding(best, unsaved);
-    best = avoiding(best, calleeSaved);
-    for (let index = 0; index < order.length; index++) {
-      if (Registers.has(best, order[index]) && !this.isInTheWay(values, order[index])) return order[index];
-    }
-    return machine.firstOf(id, best);
-  }
-
-  private isInTheWay(values: readonly ValueId[], register: RegisterId): boolean {
-    for (let index = 0; index < values.length; index++)
-      if (this.claims.isInTheWay(values[index], register)) return true;
-    return false;
+    return avoiding(best, calleeSaved);
   }
 
   private claimForPartners(value: ValueId, register: RegisterId): void {

@@ -18,6 +18,8 @@ export class Scoreboard {
   wantsCalleeSaved = false;
   private readonly scores: Float64Array;
   private readonly heardIn: Int32Array;
+  /** The registers whose entry in `scores` holds. The others score 0. */
+  private scored = Registers.none;
   private round = 0;
   private lookAhead = 0;
   private order: readonly RegisterId[] = [];
@@ -39,31 +41,40 @@ export class Scoreboard {
     this.round++;
     this.lookAhead = LOOK_AHEAD;
     this.wantsCalleeSaved = false;
-    for (let index = 0; index < order.length; index++) this.scores[order[index]] = 0;
+    this.scored = Registers.none;
     for (let index = 0; index < values.length; index++) this.heardIn[values[index]] = this.round;
     for (let index = 0; index < values.length; index++) this.hear(values[index], free, Infinity);
   }
 
   add(registers: RegisterSet, weight: number): void {
-    if (Registers.isEmpty(registers)) return;
-    const { order, scores } = this;
-    for (let index = 0; index < order.length; index++) {
-      if (Registers.has(registers, order[index])) scores[order[index]] += weight;
+    const { order } = this;
+    for (let index = 0, rest = registers; index < order.length && !Registers.isEmpty(rest); index++) {
+      if (!Registers.has(rest, order[index])) continue;
+      this.addTo(order[index], weight);
+      rest = Registers.without(rest, order[index]);
     }
   }
 
   /** Those of these registers that have the highest score. */
   bestOf(registers: RegisterSet): RegisterSet {
     const { order, scores } = this;
-    let best = Registers.none;
-    let highest = -Infinity;
-    for (let index = 0; index < order.length; index++) {
+    let best = Registers.subtract(registers, this.scored);
+    let highest = Registers.isEmpty(best) ? -Infinity : 0;
+    let rest = Registers.intersect(registers, this.scored);
+    for (let index = 0; index < order.length && !Registers.isEmpty(rest); index++) {
       const register = order[index];
-      if (!Registers.has(registers, register) || scores[register] < highest) continue;
+      if (!Registers.has(rest, register)) continue;
+      rest = Registers.without(rest, register);
+      if (scores[register] < highest) continue;
       best = Registers.with(scores[register] > highest ? Registers.none : best, register);
       highest = scores[register];
     }
     return best;
+  }
+
+  private addTo(register: RegisterId, weight: number): void {
+    this.scores[register] = Registers.has(this.scored, register) ? this.scores[register] + weight : weight;
+    this.scored = Registers.with(this.scored, register);
   }
 
   /** No hint is worth more than `ceiling`, the lightest move on the way here: making that move would free it. */
@@ -75,7 +86,7 @@ export class Scoreboard {
       const weight = Math.min(hints.weightOf(hint), ceiling);
       switch (hints.kindOf(hint)) {
         case HintKind.Register:
-          if (Registers.has(viable, target)) this.scores[target] += weight;
+          if (Registers.has(viable, target)) this.addTo(target, weight);
           break;
         case HintKind.Partner:
           this.hearPartner(target, viable, weight);
@@ -88,7 +99,7 @@ export class Scoreboard {
           break;
         case HintKind.Rival: {
           const home = this.occupancy.homes.homeOf(target);
-          if (isRegister(home) && Registers.has(viable, home)) this.scores[home] -= weight;
+          if (isRegister(home) && Registers.has(viable, home)) this.addTo(home, -weight);
           break;
         }
         case HintKind.Claim:
@@ -100,7 +111,7 @@ export class Scoreboard {
   private hearPartner(partner: ValueId, viable: RegisterSet, weight: number): void {
     const home = this.occupancy.homes.homeOf(partner);
     if (isRegister(home)) {
-      if (Registers.has(viable, home)) this.scores[home] += weight;
+      if (Registers.has(viable, home)) this.addTo(home, weight);
       return;
     }
     if (this.isDecided[partner] === 1 || this.heardIn[partner] === this.round || this.lookAhead <= 0) return;

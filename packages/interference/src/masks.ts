@@ -1,6 +1,7 @@
 import { Constraint, earlyPoint, type InstructionId, InstructionTrait, type Liveness } from '@placement/contracts';
 import { type Machine, type Masks, NONE, type OperandId, type Problem, Registers } from '@placement/contracts';
 import { type RegisterSet, type RegisterSetColumn, Role, type ValueId, ValueTrait } from '@placement/contracts';
+import { type ClassId, instructionAt } from '@placement/contracts';
 import { TraitIndex } from '@placement/liveness';
 import { Reservations } from './reservations.js';
 
@@ -18,6 +19,8 @@ export function admissionMasks(machine: Machine, problem: Problem, liveness: Liv
 class AdmissionMasks implements Masks {
   private readonly reservations: (Reservations | undefined)[];
   private readonly calls: TraitIndex;
+  private readonly argumentPoints: TraitIndex;
+  private readonly isCallCrossed: Uint8Array;
   private readonly whole: RegisterSetColumn;
   private readonly pools: RegisterSetColumn;
 
@@ -26,16 +29,13 @@ class AdmissionMasks implements Masks {
     private readonly problem: Problem,
     private readonly liveness: Liveness,
   ) {
-    this.reservations = machine.classes.map(() => undefined);
+    this.reservations = new Array<Reservations | undefined>(machine.classes.length).fill(undefined);
     this.calls = new TraitIndex(problem, InstructionTrait.Call);
     this.whole = Registers.column(problem.valueCount);
     this.pools = Registers.column(problem.valueCount);
-    const argumentPoints = new TraitIndex(problem, InstructionTrait.ArgumentPoint);
-    for (let value = 0; value < problem.valueCount; value++) {
-      if (!liveness.isEverLive(value)) continue;
-      this.whole[value] = this.over(value, 0, problem.instructionCount);
-      this.pools[value] = this.derivePool(value, argumentPoints);
-    }
+    this.argumentPoints = new TraitIndex(problem, InstructionTrait.ArgumentPoint);
+    this.isCallCrossed = new Uint8Array(problem.valueCount);
+    for (let value = 0; value < problem.valueCount; value++) if (liveness.isEverLive(value)) this.derive(value);
   }
 
   of(value: ValueId): RegisterSet {
@@ -47,14 +47,51 @@ class AdmissionMasks implements Masks {
   }
 
   crossesCall(value: ValueId): boolean {
-    return this.calls.isCrossedBy(this.liveness, value);
+    return this.isCallCrossed[value] === 1;
   }
 
   over(value: ValueId, from: InstructionId, to: InstructionId): RegisterSet {
     const { machine, problem } = this;
     if (problem.valueIs(value, ValueTrait.MemoryBound)) return Registers.none;
     const classId = problem.classOf(value);
-    const reservations = (this.reservations[classId] ??= new Reservations(machine, problem, classId));
+    const reservations = this.reservationsOf(classId);
+    const { allocatable } = machine.classes[classId];
+    if (reservations.isQuiet(from, Math.min(to, problem.instructionCount))) return allocatable;
+    const crossesCall = this.crossesCall(value) && this.calls.isCrossedBy(this.liveness, value, from, to);
+    const survivors = crossesCall
+      ? Registers.subtract(allocatable, machine.clobberedByCall(classId, problem.sizeOf(value)))
+      : allocatable;
+    return Registers.subtract(survivors, this.lostToReservations(reservations, value, from, to));
+  }
+
+  private derive(value: ValueId): void {
+    const { problem, liveness } = this;
+    const { occurrences } = problem;
+    let from = instructionAt(liveness.from(liveness.firstRange(value)));
+    let to = instructionAt(liveness.to(liveness.endRange(value) - 1) + 1);
+    const count = occurrences.count(value);
+    // Operands in unreachable code lie outside its ranges.
+    if (count > 0 && problem.flow.reversePostorder.length < problem.blockCount) {
+      from = Math.min(from, occurrences.instructionOf(occurrences.operandOf(value, 0)));
+      to = Math.max(to, occurrences.instructionOf(occurrences.operandOf(value, count - 1)) + 1);
+    }
+    const isQuiet = this.reservationsOf(problem.classOf(value)).isQuiet(from, to);
+    if (!isQuiet && this.calls.isCrossedBy(liveness, value, from, to)) this.isCallCrossed[value] = 1;
+    this.whole[value] = this.over(value, from, to);
+    this.pools[value] = this.derivePool(value, isQuiet);
+  }
+
+  private reservationsOf(classId: ClassId): Reservations {
+    return (this.reservations[classId] ??= new Reservations(this.machine, this.problem, classId));
+  }
+
+  private lostToReservations(
+    reservations: Reservations,
+    value: ValueId,
+    from: InstructionId,
+    to: InstructionId,
+  ): RegisterSet {
+    const { problem } = this;
     let lost = Registers.none;
     let passed = from;
     const { occurrences } = problem;
@@ -62,22 +99,19 @@ class AdmissionMasks implements Masks {
       const operand = occurrences.operandOf(value, index);
       const instruction = occurrences.instructionOf(operand);
       if (instruction >= to) break;
+      if (reservations.isQuiet(instruction, instruction + 1)) continue;
       lost = Registers.union(lost, this.lostAsOperand(reservations, instruction, operand));
       if (problem.constraintOf(operand) !== Constraint.Fixed) continue;
       lost = Registers.union(lost, this.lostInPassing(reservations, value, passed, instruction));
       passed = instruction + 1;
     }
-    lost = Registers.union(lost, this.lostInPassing(reservations, value, passed, to));
-    if (this.calls.isCrossedBy(this.liveness, value, from, to)) {
-      lost = Registers.union(lost, machine.clobberedByCall(classId, problem.sizeOf(value)));
-    }
-    return Registers.subtract(machine.classes[classId].allocatable, lost);
+    return Registers.union(lost, this.lostInPassing(reservations, value, passed, to));
   }
 
   private firstOccurrence(value: ValueId, from: InstructionId): number {
     const { occurrences } = this.problem;
     let low = 0;
-    for (let high = from === 0 ? 0 : occurrences.count(value); low < high;) {
+    for (let high = occurrences.count(value); low < high;) {
       const middle = (low + high) >>> 1;
       if (occurrences.instructionOf(occurrences.operandOf(value, middle)) < from) low = middle + 1;
       else high = middle;
@@ -93,6 +127,7 @@ class AdmissionMasks implements Masks {
   ): RegisterSet {
     const { liveness } = this;
     let lost = Registers.none;
+    if (from >= to) return lost;
     for (let range = liveness.rangeReaching(value, earlyPoint(from)); range < liveness.endRange(value); range++) {
       const first = Math.max(from, liveness.firstCrossed(range));
       if (first >= to) break;
@@ -118,13 +153,13 @@ class AdmissionMasks implements Masks {
     return role === Role.Use ? Registers.union(Registers.without(early, fixed), late) : Registers.without(both, fixed);
   }
 
-  private derivePool(value: ValueId, argumentPoints: TraitIndex): RegisterSet {
+  private derivePool(value: ValueId, isQuiet: boolean): RegisterSet {
     const { problem, liveness } = this;
     if (problem.valueIs(value, ValueTrait.Rematerialisable) && this.isOnlyMoved(value)) return Registers.none;
     const { scratchShared, argumentStaging } = this.machine.classes[problem.classOf(value)];
     const pool = Registers.subtract(this.whole[value], scratchShared);
-    if (Registers.isEmpty(Registers.intersect(pool, argumentStaging))) return pool;
-    if (!this.isBoundAtEntry(value) && !argumentPoints.isCrossedBy(liveness, value)) return pool;
+    if (isQuiet || Registers.isEmpty(Registers.intersect(pool, argumentStaging))) return pool;
+    if (!this.isBoundAtEntry(value) && !this.argumentPoints.isCrossedBy(liveness, value)) return pool;
     let lost = argumentStaging;
     for (let index = 0; index < problem.occurrences.count(value); index++) {
       const operand = problem.occurrences.operandOf(value, index);

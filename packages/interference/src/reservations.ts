@@ -1,9 +1,16 @@
-import { type ClassId, type InstructionId, type Machine, NONE } from '@placement/contracts';
+import {
+  type ClassId,
+  Constraint,
+  type InstructionId,
+  InstructionTrait,
+  type Machine,
+  NONE,
+} from '@placement/contracts';
 import { type Problem, Registers, type RegisterSet, type RegisterSetColumn, Role } from '@placement/contracts';
 
 /** What the fixed operands and the clobbers of each instruction keep for themselves, in one class. */
 export class Reservations {
-  /** For each instruction, how many before it reserve anything. The other columns list only those. */
+  /** For each instruction, how many before it reserve anything, call, or take arguments. The other columns list only those. */
   private readonly rank: Int32Array;
   private readonly early: RegisterSet[] = [];
   private readonly late: RegisterSet[] = [];
@@ -27,11 +34,16 @@ export class Reservations {
   }
 
   atEarlyPoint(instruction: InstructionId): RegisterSet {
-    return this.reserves(instruction) ? this.early[this.rank[instruction]] : Registers.none;
+    return this.isQuiet(instruction, instruction + 1) ? Registers.none : this.early[this.rank[instruction]];
   }
 
   atLatePoint(instruction: InstructionId): RegisterSet {
-    return this.reserves(instruction) ? this.late[this.rank[instruction]] : Registers.none;
+    return this.isQuiet(instruction, instruction + 1) ? Registers.none : this.late[this.rank[instruction]];
+  }
+
+  /** Whether nothing from one instruction up to another can cost a value a register. */
+  isQuiet(from: InstructionId, to: InstructionId): boolean {
+    return this.rank[from] === this.rank[to];
   }
 
   /** All that is reserved from one instruction up to another. */
@@ -39,21 +51,23 @@ export class Reservations {
     const leaves = this.early.length;
     let reserved = Registers.none;
     for (let low = leaves + this.rank[from], high = leaves + this.rank[to]; low < high; low >>= 1, high >>= 1) {
-      if (low % 2 === 1) reserved = Registers.union(reserved, this.tree[low++]);
-      if (high % 2 === 1) reserved = Registers.union(reserved, this.tree[--high]);
+      if ((low & 1) === 1) reserved = Registers.union(reserved, this.tree[low++]);
+      if ((high & 1) === 1) reserved = Registers.union(reserved, this.tree[--high]);
     }
     return reserved;
-  }
-
-  private reserves(instruction: InstructionId): boolean {
-    return this.rank[instruction] < this.rank[instruction + 1];
   }
 
   private reserve(instruction: InstructionId): void {
     const { machine, problem, classId } = this;
     let early = Registers.none;
     let late = Registers.none;
-    for (let operand = problem.firstOperand(instruction); operand < problem.endOperand(instruction); operand++) {
+    for (
+      let operand = problem.firstOperand(instruction), end = problem.endOperand(instruction);
+      operand < end;
+      operand++
+    ) {
+      const constraint = problem.constraintOf(operand);
+      if (constraint !== Constraint.Fixed && constraint !== Constraint.Tied) continue;
       const register = problem.fixedRegisterOf(instruction, operand);
       if (register === NONE || machine.registers[register].classId !== classId) continue;
       if (problem.roleOf(operand) !== Role.Def) early = Registers.with(early, register);
@@ -63,7 +77,8 @@ export class Reservations {
       const register = problem.clobberOf(instruction, index);
       if (machine.registers[register].classId === classId) late = Registers.with(late, register);
     }
-    if (Registers.isEmpty(Registers.union(early, late))) return;
+    const isMarked = problem.instructionIs(instruction, InstructionTrait.Call | InstructionTrait.ArgumentPoint);
+    if (!isMarked && Registers.isEmpty(Registers.union(early, late))) return;
     this.early.push(early);
     this.late.push(late);
   }
