@@ -32,6 +32,8 @@ export class MinimumCut {
   private timeline: RegisterTimeline | undefined = undefined;
   private affinities: readonly Affinity[] = [];
   private offering: PartId[] = [];
+  /** The registers that would save a move. */
+  private wanted = Registers.none;
   private least = 0.5;
   // The cut.
   private register: RegisterId = NONE;
@@ -45,16 +47,16 @@ export class MinimumCut {
   // A part's state holds only while its stamp is that of the present piece, cut or search.
   private pieceStamp = 0;
   private cutStamp = 0;
-  private searchStamp = 0;
+  /** Cuts and their searches are stamped in one series. */
+  private latestStamp = 0;
   private readonly surveyed: Int32Array;
   private readonly free: RegisterSetColumn;
   /** What it saves in any register, before the moves that a particular one saves. */
   private readonly offer: Float64Array;
-  private readonly priced: Int32Array;
+  /** The cut that priced it, or a later search that has met it. Or the cut's stamp negated, if it is in the region. */
+  private readonly marks: Int32Array;
   /** Above 0, what the part still offers to pay for the register; below 0, what it still charges. */
   private readonly excess: Float64Array;
-  private readonly inside: Int32Array;
-  private readonly searched: Int32Array;
   /** The arc by which the search came, and what it brought. */
   private readonly via: Int32Array;
   private readonly brought: Float64Array;
@@ -67,10 +69,8 @@ export class MinimumCut {
     this.surveyed = new Int32Array(room);
     this.free = Registers.column(room);
     this.offer = new Float64Array(room);
-    this.priced = new Int32Array(room);
+    this.marks = new Int32Array(room);
     this.excess = new Float64Array(room);
-    this.inside = new Int32Array(room);
-    this.searched = new Int32Array(room);
     this.via = new Int32Array(room);
     this.brought = new Float64Array(room);
   }
@@ -83,13 +83,14 @@ export class MinimumCut {
     this.timeline = timeline;
     this.affinities = affinities;
     this.offering = [];
-    this.useful = Registers.none;
+    this.useful = this.wanted = Registers.none;
     this.least = Math.abs(benefit) * ROUNDING;
     this.work = parts.length;
     for (let index = 0; index < parts.length; index++) if (gain[parts[index]] > 0) this.addOffering(parts[index]);
     for (let index = 0; index < affinities.length; index++) {
       const { part, border, wanted } = affinities[index];
       this.addOffering(part);
+      if (wanted !== NONE) this.wanted = Registers.with(this.wanted, wanted);
       if (border === NONE) continue;
       this.offer[part] += wanted === NONE ? -cost[border] : cost[reverseOf(border)] - graph.moveCost(border);
     }
@@ -97,7 +98,13 @@ export class MinimumCut {
 
   /** All that the parts offer for the register, which no region in it can exceed. */
   promiseOf(register: RegisterId): number {
-    return this.priceOffers(register, 0);
+    if (Registers.has(this.wanted, register)) return this.priceOffers(register, 0);
+    const { offering, free, offer } = this;
+    let sum = 0;
+    for (let index = 0; index < offering.length; index++) {
+      if (Registers.has(free[offering[index]], register)) sum += Math.max(offer[offering[index]], 0);
+    }
+    return sum;
   }
 
   /** Where the register is free, and worth having, if that saves more than `toBeat`. */
@@ -128,17 +135,16 @@ export class MinimumCut {
   /** Starts a cut, and gives the sum of the offers. */
   private priceOffers(register: RegisterId, rent: number): number {
     const { offering, affinities, excess } = this;
-    this.cutStamp++;
+    this.cutStamp = ++this.latestStamp;
     this.register = register;
     this.rent = rent;
-    this.rivals = Registers.none;
+    this.rivals = this.wanted;
     this.work += offering.length + affinities.length;
     for (let index = 0; index < offering.length; index++) this.price(offering[index]);
     for (let index = 0; index < affinities.length; index++) {
       const { wanted, part, border, weight } = affinities[index];
       if (wanted === NONE) continue;
       if (register === NONE ? border === NONE : wanted === register) excess[part] += weight;
-      else this.rivals = Registers.with(this.rivals, wanted);
     }
     let sum = 0;
     for (let index = 0; index < offering.length; index++) sum += Math.max(excess[offering[index]], 0);
@@ -146,7 +152,7 @@ export class MinimumCut {
   }
 
   private price(part: PartId): void {
-    this.priced[part] = this.cutStamp;
+    this.marks[part] = this.cutStamp;
     if (this.surveyed[part] !== this.pieceStamp) this.survey(part);
     if (this.register === NONE) {
       const { allowed, from, to } = this.graph;
@@ -161,7 +167,7 @@ export class MinimumCut {
 
   /** It gives up once the border is known to cost `tooCostly`. */
   private solve(tooCostly: number, mostWork: number): Region | undefined {
-    const { offering, excess, inside, least, reached } = this;
+    const { offering, excess, marks, least, reached, cutStamp } = this;
     const { from, to } = this.graph;
     const parts: PartId[] = [];
     let saving = 0;
@@ -169,11 +175,11 @@ export class MinimumCut {
     this.flow = 0;
     for (let index = 0; index < offering.length && !isAbandoned; index++) {
       const source = offering[index];
-      while (excess[source] > least && inside[source] !== this.cutStamp && !isAbandoned) {
+      while (excess[source] > least && marks[source] !== -cutStamp && !isAbandoned) {
         const enclosed = this.pushFrom(source);
         for (let member = 0; member < enclosed; member++) {
           const part = reached[member];
-          inside[part] = this.cutStamp;
+          marks[part] = -cutStamp;
           saving += excess[part] + this.rent * (to[part] - from[part]);
           parts.push(part);
         }
@@ -189,54 +195,65 @@ export class MinimumCut {
    * that it reached is inside the region: it gives how many of `reached` those are.
    */
   private pushFrom(source: PartId): number {
-    const { excess, priced, inside, searched, via, brought, reached, usedArcs, least, cutStamp } = this;
+    const { excess, marks, via, brought, reached, least, cutStamp } = this;
     const { firstArc, nextArc, target, capacity } = this.graph;
-    const search = ++this.searchStamp;
+    const search = ++this.latestStamp;
     let paid = 0;
     let count = 1;
+    let part = source;
+    let held = excess[source];
     reached[0] = source;
-    searched[source] = search;
-    for (let part = source, arc = firstArc[source]; ;) {
-      if (arc !== NONE && excess[part] > least) {
+    marks[source] = search;
+    for (let arc = firstArc[source]; ; arc = nextArc[arc]) {
+      while (arc !== NONE && held > least) {
         const next = target[arc];
-        if (capacity[arc] > least && searched[next] !== search && inside[next] !== cutStamp) {
-          if (priced[next] !== cutStamp) this.price(next);
-          const amount = Math.min(excess[part], capacity[arc]);
-          if (excess[next] < 0) paid += Math.min(amount, -excess[next]);
-          excess[part] -= amount;
-          excess[next] += amount;
-          capacity[arc] -= amount;
-          capacity[reverseOf(arc)] += amount;
-          usedArcs[this.usedCount++] = arc;
-          if (excess[next] > least) {
-            searched[next] = search;
+        const mark = marks[next];
+        const room = mark === search || mark === -cutStamp ? 0 : capacity[arc];
+        if (room > least) {
+          if (mark < cutStamp) this.price(next);
+          const amount = held < room ? held : room;
+          const theirs = excess[next];
+          held -= amount;
+          if (theirs < 0) paid += amount < -theirs ? amount : -theirs;
+          if (theirs + amount > least) {
+            excess[part] = held;
+            marks[next] = search;
             via[next] = arc;
             brought[next] = amount;
             if (paid <= least) reached[count] = next;
             count++;
             part = next;
+            held = theirs + amount;
             arc = firstArc[next];
             continue;
           }
+          excess[next] = theirs + amount;
+          this.send(arc, amount);
         }
         arc = nextArc[arc];
-      } else if (part === source) break;
-      else {
-        // A part that has passed on all that it was brought may take more by another way.
-        if (excess[part] <= least && paid > least && count < this.room) searched[part] = 0;
-        const back = reverseOf(via[part]);
-        const amount = Math.min(excess[part], brought[part]);
-        excess[part] -= amount;
-        part = target[back];
-        excess[part] += amount;
-        capacity[back] -= amount;
-        capacity[reverseOf(back)] += amount;
-        arc = nextArc[reverseOf(back)];
       }
+      if (part === source) break;
+      const amount = brought[part];
+      const returned = held < amount ? held : amount;
+      // A part that has passed on all that it was brought may take more by another way.
+      if (held <= least && paid > least && count < this.room) marks[part] = cutStamp;
+      excess[part] = held - returned;
+      arc = via[part];
+      if (returned < amount) this.send(arc, amount - returned);
+      part = target[reverseOf(arc)];
+      held = excess[part] + returned;
     }
+    excess[source] = held;
     this.work += count;
     this.flow += paid;
     return paid > least ? 0 : count;
+  }
+
+  private send(arc: ArcId, amount: number): void {
+    const { capacity } = this.graph;
+    capacity[arc] -= amount;
+    capacity[reverseOf(arc)] += amount;
+    this.usedArcs[this.usedCount++] = arc;
   }
 
   private drain(): void {
