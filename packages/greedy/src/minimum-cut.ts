@@ -34,12 +34,12 @@ export class MinimumCut {
   private offering: PartId[] = [];
   /** The registers that would save a move. */
   private wanted = Registers.none;
-  private least = 0.5;
+  private least = 0;
   // The cut.
   private register: RegisterId = NONE;
-  private rent = 0.5;
+  private rent = 0;
   /** What has reached the parts that charge. No region saves more than all the offers less this. */
-  private flow = 0.5;
+  private flow = 0;
   private readonly usedArcs: ArcId[] = [];
   private usedCount = 0;
   private readonly reached: PartId[] = [];
