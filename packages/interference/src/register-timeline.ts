@@ -70,10 +70,14 @@ export class RegisterTimeline {
   /** The first point of the run at which the register is taken, or `NONE`. */
   firstTaken(register: RegisterId, from: Point, to: Point): Point {
     const { sets, throughout, anywhere } = this;
-    for (let point = from; point < to; point++) {
-      const chunk = point >> CHUNK_BITS;
-      if (!Registers.has(sets[anywhere + chunk], register)) point |= CHUNK - 1;
-      else if (Registers.has(Registers.union(sets[throughout + chunk], sets[point]), register)) return point;
+    const bit = Registers.only(register);
+    const lastChunk = (to - 1) >> CHUNK_BITS;
+    for (let chunk = from >> CHUNK_BITS; chunk <= lastChunk; chunk++) {
+      if (Registers.isEmpty(Registers.intersect(sets[anywhere + chunk], bit))) continue;
+      const end = Math.min(to, (chunk + 1) << CHUNK_BITS);
+      for (let point = Math.max(from, chunk << CHUNK_BITS); point < end; point++) {
+        if (Registers.has(Registers.union(sets[throughout + chunk], sets[point]), register)) return point;
+      }
     }
     return NONE;
   }
