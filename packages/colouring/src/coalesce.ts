@@ -1,4 +1,4 @@
-import { type AllocatorInput, HintKind, Registers, type ValueId } from '@placement/contracts';
+import { type AllocatorInput, HintKind, Registers, type ValueId, newIntegers } from '@placement/contracts';
 import { createHinter } from '@placement/hints';
 import type { CoalescedGraph, Node } from './coalesced-graph.js';
 
@@ -47,8 +47,8 @@ class ConservativeMerger {
   private readonly shared: Int32Array;
 
   constructor(private readonly graph: CoalescedGraph) {
-    this.ofSmall = new Int32Array(graph.listed.length);
-    this.shared = new Int32Array(graph.listed.length);
+    this.ofSmall = newIntegers(graph.listed.length);
+    this.shared = newIntegers(graph.listed.length);
   }
 
   tryMerge(large: Node, small: Node): void {

@@ -1,4 +1,4 @@
-import { NONE, Registers, type RegisterSetColumn, type ValueId } from '@placement/contracts';
+import { NONE, Registers, type RegisterSetColumn, type ValueId, newIntegers } from '@placement/contracts';
 import type { InterferenceGraph } from '@placement/interference';
 
 /** One value, or several that coalescing has merged. It is named by one of them. */
@@ -29,9 +29,9 @@ export class CoalescedGraph {
   ) {
     const count = pools.length;
     this.masks = Registers.column(count);
-    this.colourCounts = new Int32Array(count);
-    this.degrees = new Int32Array(count);
-    this.nodes = new Int32Array(count);
+    this.colourCounts = newIntegers(count);
+    this.degrees = newIntegers(count);
+    this.nodes = newIntegers(count);
     for (let value = 0; value < count; value++) {
       this.masks[value] = pools[value];
       this.colourCounts[value] = Registers.count(pools[value]);
@@ -41,8 +41,8 @@ export class CoalescedGraph {
     this.spillCosts = spillCosts.slice();
     this.edgeCounts = this.degrees.slice();
     this.nextMember = this.nodes.slice();
-    this.listed = new Int32Array(count);
-    this.listedIn = new Int32Array(count).fill(NONE);
+    this.listed = newIntegers(count);
+    this.listedIn = newIntegers(count).fill(NONE);
   }
 
   nodeOf(value: ValueId): Node {

@@ -1,3 +1,4 @@
+import { newBytes } from '@placement/contracts';
 import FlatQueue from 'flatqueue';
 import type { CoalescedGraph, Node } from './coalesced-graph.js';
 
@@ -13,7 +14,7 @@ const STALE = 1.1;
 export function simplify(graph: CoalescedGraph): Node[] {
   const { degrees, spillCosts, colourCounts, listed } = graph;
   const removed: Node[] = [];
-  const isRemoved = new Uint8Array(degrees.length);
+  const isRemoved = newBytes(degrees.length);
   const candidates = new FlatQueue<Node>();
   const priceOf = (node: Node): number => spillCosts[node] / degrees[node];
   const remove = (node: Node): void => {

@@ -22,6 +22,8 @@ test('a set tells apart all 32 registers of a class whose ids pass a multiple of
     expect(order.filter((other) => !Registers.has(others, other))).toEqual([register]);
     expect(Registers.subtract(allocatable, others)).toBe(Registers.only(register));
     expect(Registers.with(others, register)).toBe(allocatable);
+    expect(Registers.avoiding(allocatable, others)).toBe(Registers.only(register));
+    expect(Registers.avoiding(others, allocatable)).toBe(others);
   }
 });
 

@@ -15,7 +15,7 @@ export interface RegisterSetColumn {
 
 /**
  * What a set really is. A class has at most 32 consecutive ids, so the low five bits of an id tell its registers apart.
- * These are the hottest functions of all, so each is one expression that calls nothing.
+ * These are the hottest functions of all, so none calls another.
  */
 type Bits = number & RegisterSet;
 
@@ -29,6 +29,9 @@ export const Registers = {
   union: (a: RegisterSet, b: RegisterSet): RegisterSet => ((a as Bits) | (b as Bits)) as Bits,
   intersect: (a: RegisterSet, b: RegisterSet): RegisterSet => ((a as Bits) & (b as Bits)) as Bits,
   subtract: (a: RegisterSet, b: RegisterSet): RegisterSet => ((a as Bits) & ~(b as Bits)) as Bits,
+  /** Without the unwanted registers, unless that would leave none. */
+  avoiding: (set: RegisterSet, unwanted: RegisterSet): RegisterSet =>
+    ((set as Bits) & ~(unwanted as Bits) || set) as Bits,
   isEmpty: (set: RegisterSet): boolean => set === (0 as Bits),
   count(set: RegisterSet): number {
     let count = 0;

@@ -1,4 +1,5 @@
 import { type ClassId, type Machine, NONE, type RegisterId, Registers, type RegisterSet } from '@placement/contracts';
+import { newReals } from '@placement/contracts';
 import type { Piece } from './piece.js';
 import type { RegisterFile } from './register-file.js';
 
@@ -19,7 +20,7 @@ export class Chooser {
     private readonly machine: Machine,
     private readonly file: RegisterFile,
   ) {
-    this.scores = new Float64Array(machine.registers.length);
+    this.scores = newReals(machine.registers.length);
   }
 
   /** Of these registers, the one that saves most moves, if that is more than `floor`. Or else `NONE`. */
@@ -71,7 +72,6 @@ export class Chooser {
 
   /** In the Machine's order, with the caller-saved registers first. */
   private firstOf(classId: ClassId, registers: RegisterSet): RegisterId {
-    const callerSaved = Registers.subtract(registers, this.machine.classes[classId].calleeSaved);
-    return this.machine.firstOf(classId, Registers.isEmpty(callerSaved) ? registers : callerSaved);
+    return this.machine.firstOf(classId, Registers.avoiding(registers, this.machine.classes[classId].calleeSaved));
   }
 }

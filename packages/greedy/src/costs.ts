@@ -6,7 +6,7 @@ import {
   type InstructionId,
   InstructionTrait,
 } from '@placement/contracts';
-import { NONE, type OperandId, Registers, type RegisterSet, ValueTrait } from '@placement/contracts';
+import { NONE, type OperandId, Registers, type RegisterSet, ValueTrait, newReals } from '@placement/contracts';
 import type { Affinity, Bundle } from './piece.js';
 
 // All costs are in executed instructions.
@@ -38,11 +38,11 @@ export class Costs {
   constructor(private readonly input: AllocatorInput) {
     const { problem, weights } = input;
     this.sizeCost = SIZE_COST * weights.frequencyOf(0);
-    this.operandGain = new Float64Array(problem.operandCount);
-    this.valueGain = new Float64Array(problem.valueCount);
-    this.storeCost = new Float64Array(problem.valueCount);
-    this.blockCost = new Float64Array(problem.blockCount);
-    this.edgeCost = new Float64Array(problem.edgeCount);
+    this.operandGain = newReals(problem.operandCount);
+    this.valueGain = newReals(problem.valueCount);
+    this.storeCost = newReals(problem.valueCount);
+    this.blockCost = newReals(problem.blockCount);
+    this.edgeCost = newReals(problem.edgeCount);
     const blocks = problem.flow.reversePostorder;
     for (let rank = 0; rank < blocks.length; rank++) {
       this.costBlock(blocks[rank]);

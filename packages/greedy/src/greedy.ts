@@ -1,5 +1,5 @@
 import { type Allocator, type AllocatorInput, instructionAt, latePoint, NONE } from '@placement/contracts';
-import { type Placement, Registers, type RegisterSet } from '@placement/contracts';
+import { type Placement, Registers, type RegisterSet, newReals } from '@placement/contracts';
 import FlatQueue from 'flatqueue';
 import { formBundles } from './bundles.js';
 import { Chooser } from './chooser.js';
@@ -50,7 +50,7 @@ class Contest {
   ) {
     this.file = new RegisterFile(input, pieces);
     this.chooser = new Chooser(input.machine, this.file);
-    this.paidToAvoidSave = new Float64Array(input.machine.classes.length);
+    this.paidToAvoidSave = newReals(input.machine.classes.length);
     this.evictionsLeft = input.problem.instructionCount * EVICTIONS_PER_INSTRUCTION;
   }
 

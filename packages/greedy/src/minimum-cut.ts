@@ -1,4 +1,5 @@
 import { NONE, type RegisterId, Registers, type RegisterSet, type RegisterSetColumn } from '@placement/contracts';
+import { newIntegers, newReals } from '@placement/contracts';
 import type { RegisterTimeline } from '@placement/interference';
 import { type PartGraph, reverseOf } from './part-graph.js';
 import type { Affinity, ArcId, PartId, Piece } from './piece.js';
@@ -66,13 +67,13 @@ export class MinimumCut {
     /** How many parts it has room for. */
     readonly room: number,
   ) {
-    this.surveyed = new Int32Array(room);
+    this.surveyed = newIntegers(room);
     this.free = Registers.column(room);
-    this.offer = new Float64Array(room);
-    this.marks = new Int32Array(room);
-    this.excess = new Float64Array(room);
-    this.via = new Int32Array(room);
-    this.brought = new Float64Array(room);
+    this.offer = newReals(room);
+    this.marks = newIntegers(room);
+    this.excess = newReals(room);
+    this.via = newIntegers(room);
+    this.brought = newReals(room);
   }
 
   /** Turns to a piece, and finds those of its parts that could have a reason of their own to be in a register. */

@@ -1,5 +1,5 @@
 import { type AllocatorInput, type BlockId, earlyPoint, instructionAt } from '@placement/contracts';
-import { type InstructionId, type Point, Registers, type RegisterSet } from '@placement/contracts';
+import { type InstructionId, type Point, Registers, type RegisterSet, newIntegers } from '@placement/contracts';
 import type { RangeId, RegisterSetColumn, ValueId } from '@placement/contracts';
 import type { Costs } from './costs.js';
 import type { PartGraph } from './part-graph.js';
@@ -21,10 +21,10 @@ export class PartCutter {
     private readonly graph: PartGraph,
   ) {
     const { valueCount, blockCount } = input.problem;
-    this.mentionsPassed = new Int32Array(valueCount);
-    this.afterExit = new Int32Array(blockCount);
+    this.mentionsPassed = newIntegers(valueCount);
+    this.afterExit = newIntegers(blockCount);
     this.allowedThrough = Registers.column(blockCount);
-    this.kindThrough = new Int32Array(blockCount);
+    this.kindThrough = newIntegers(blockCount);
   }
 
   /** Gives the parts of a piece that is a whole bundle. */

@@ -1,5 +1,5 @@
 import { NONE, type OperandId, type Point, Registers, type RegisterSet, type ValueId } from '@placement/contracts';
-import { firstAbove, type RegisterSetColumn } from '@placement/contracts';
+import { firstAbove, type RegisterSetColumn, newIntegers, newReals } from '@placement/contracts';
 import type { ArcId, Bundle, PartId } from './piece.js';
 
 /** The capacity of an arc between two pieces. */
@@ -43,19 +43,19 @@ export class PartGraph {
   capacity: Float64Array;
 
   constructor(room: number) {
-    this.from = new Int32Array(room);
-    this.to = new Int32Array(room);
+    this.from = newIntegers(room);
+    this.to = newIntegers(room);
     this.allowed = Registers.column(room);
-    this.gain = new Float64Array(room);
-    this.firstValue = new Int32Array(room);
-    this.lastValue = new Int32Array(room);
-    this.owner = new Int32Array(room);
-    this.firstArc = new Int32Array(room);
-    this.firstMention = new Int32Array(room);
-    this.target = new Int32Array(room * 2);
-    this.nextArc = new Int32Array(room * 2);
-    this.cost = new Float64Array(room * 2);
-    this.capacity = new Float64Array(room * 2);
+    this.gain = newReals(room);
+    this.firstValue = newIntegers(room);
+    this.lastValue = newIntegers(room);
+    this.owner = newIntegers(room);
+    this.firstArc = newIntegers(room);
+    this.firstMention = newIntegers(room);
+    this.target = newIntegers(room * 2);
+    this.nextArc = newIntegers(room * 2);
+    this.cost = newReals(room * 2);
+    this.capacity = newReals(room * 2);
   }
 
   addPart(value: ValueId, from: Point, to: Point, allowed: RegisterSet): PartId {
@@ -135,13 +135,13 @@ export class PartGraph {
 }
 
 function moreIntegers(column: Int32Array): Int32Array {
-  const longer = new Int32Array(column.length * GROWTH);
+  const longer = newIntegers(column.length * GROWTH);
   longer.set(column);
   return longer;
 }
 
 function moreReals(column: Float64Array): Float64Array {
-  const longer = new Float64Array(column.length * GROWTH);
+  const longer = newReals(column.length * GROWTH);
   longer.set(column);
   return longer;
 }

@@ -1,4 +1,5 @@
 import { instructionAt, NONE, type Placement, PlacementBuilder, placeOutsideRegisters } from '@placement/contracts';
+import { newIntegers } from '@placement/contracts';
 import type { InstructionId, Problem, RegisterId, ValueId } from '@placement/contracts';
 import type { PartGraph } from './part-graph.js';
 import type { Piece } from './piece.js';
@@ -24,7 +25,7 @@ const UNSEEN = -2;
 
 function addSegments(placement: PlacementBuilder, problem: Problem, pieces: readonly Piece[], graph: PartGraph): void {
   const { owner, from, firstValue, lastValue } = graph;
-  const latest = new Int32Array(problem.valueCount).fill(UNSEEN);
+  const latest = newIntegers(problem.valueCount).fill(UNSEEN);
   const move = (value: ValueId, at: InstructionId, register: RegisterId): void => {
     const place = register === NONE ? placeOutsideRegisters(problem, value) : register;
     placement.addSegment(value, latest[value] === UNSEEN ? 0 : at, place);

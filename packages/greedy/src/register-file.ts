@@ -1,5 +1,5 @@
 import { type AllocatorInput, type ClassId, firstAbove, NONE, type Point } from '@placement/contracts';
-import { type RegisterId, Registers, type RegisterSet } from '@placement/contracts';
+import { type RegisterId, Registers, type RegisterSet, newIntegers } from '@placement/contracts';
 import { RegisterTimeline } from '@placement/interference';
 import type { Piece, Pieces } from './piece.js';
 
@@ -105,7 +105,7 @@ export class RegisterFile {
   }
 
   private signaturesOf(register: RegisterId): Int32Array {
-    return (this.signatures[register] ??= new Int32Array(this.input.problem.instructionCount * 2));
+    return (this.signatures[register] ??= newIntegers(this.input.problem.instructionCount * 2));
   }
 }
 

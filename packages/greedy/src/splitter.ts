@@ -1,4 +1,4 @@
-import { type AllocatorInput, type RegisterId, Registers, type RegisterSet } from '@placement/contracts';
+import { type AllocatorInput, type RegisterId, Registers, type RegisterSet, newReals } from '@placement/contracts';
 import type { Costs } from './costs.js';
 import { MinimumCut, type Region } from './minimum-cut.js';
 import { PartCutter } from './part-cutter.js';
@@ -42,7 +42,7 @@ export class Splitter {
     this.graph = new PartGraph(instructionCount * USUAL_PARTS);
     this.cutter = new PartCutter(input, costs, this.graph);
     this.cut = new MinimumCut(this.graph, this.graph.from.length);
-    this.promises = new Float64Array(input.machine.registers.length);
+    this.promises = newReals(input.machine.registers.length);
     this.workLeft = instructionCount * WORK_PER_INSTRUCTION + SPARE_WORK;
     this.mostParts = instructionCount * PARTS_PER_INSTRUCTION + SPARE_PARTS;
   }

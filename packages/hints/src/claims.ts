@@ -1,4 +1,5 @@
 import { type AllocatorInput, HintKind, NONE, type RegisterId, Registers, type ValueId } from '@placement/contracts';
+import { newIntegers } from '@placement/contracts';
 import type { RegisterSet } from '@placement/contracts';
 import { Bookings } from './bookings.js';
 import type { Occupancy } from './occupancy.js';
@@ -11,7 +12,7 @@ export class Claims {
   constructor(input: AllocatorInput, { pools }: Occupancy) {
     const { problem, hints } = input;
     this.bookings = new Bookings(input);
-    this.claimed = new Int32Array(problem.valueCount).fill(NONE);
+    this.claimed = newIntegers(problem.valueCount).fill(NONE);
     for (let value = 0; value < problem.valueCount; value++) {
       for (let hint = hints.firstHint(value); hint < hints.endHint(value); hint++) {
         const register = hints.targetOf(hint);

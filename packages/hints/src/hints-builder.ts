@@ -1,4 +1,4 @@
-import { HintKind, Hints, NONE, type ValueId } from '@placement/contracts';
+import { HintKind, Hints, NONE, type ValueId, newBytes, newIntegers, newReals } from '@placement/contracts';
 
 /** Gathers hints in any order. A hint that repeats one of its value's latest few is added to that one's weight. */
 export class HintsBuilder {
@@ -8,11 +8,11 @@ export class HintsBuilder {
   private readonly earlier: number[] = [];
   private readonly latest: Int32Array;
   private readonly counts: Int32Array;
-  private readonly isWanted = new Uint8Array(HintKind.Rival + 1).fill(1);
+  private readonly isWanted = newBytes(HintKind.Rival + 1).fill(1);
 
   constructor(valueCount: number, without: readonly HintKind[]) {
-    this.latest = new Int32Array(valueCount).fill(NONE);
-    this.counts = new Int32Array(valueCount);
+    this.latest = newIntegers(valueCount).fill(NONE);
+    this.counts = newIntegers(valueCount);
     for (const kind of without) this.isWanted[kind] = 0;
   }
 
@@ -48,10 +48,10 @@ export class HintsBuilder {
 
   build(): Hints {
     const { latest, kinds } = this;
-    const valueHintStart = new Int32Array(latest.length + 1);
-    const hintKind = new Int32Array(kinds.length);
-    const hintTarget = new Int32Array(kinds.length);
-    const hintWeight = new Float64Array(kinds.length);
+    const valueHintStart = newIntegers(latest.length + 1);
+    const hintKind = newIntegers(kinds.length);
+    const hintTarget = newIntegers(kinds.length);
+    const hintWeight = newReals(kinds.length);
     for (let value = 0; value < latest.length; value++) {
       let index = (valueHintStart[value + 1] = valueHintStart[value] + this.counts[value]);
       for (let hint = latest[value]; hint !== NONE; hint = this.earlier[hint]) {

@@ -1,4 +1,4 @@
-import { isRegister, PlacementBuilder, placeOutsideRegisters, Registers } from '@placement/contracts';
+import { isRegister, PlacementBuilder, placeOutsideRegisters, Registers, newIntegers } from '@placement/contracts';
 import type {
   AllocatorInput,
   ClassId,
@@ -26,7 +26,7 @@ export class Occupancy {
       if (liveness.isEverLive(value)) this.pools[value] = masks.poolOf(value);
     }
     this.bookings = new Bookings(input);
-    this.tenantCounts = new Int32Array(machine.registers.length);
+    this.tenantCounts = newIntegers(machine.registers.length);
     this.unsaved = Registers.column(machine.classes.length);
     for (const { id, calleeSaved } of machine.classes) this.unsaved[id] = calleeSaved;
   }

@@ -1,4 +1,4 @@
-import { type AllocatorInput, HintKind, NONE, Registers } from '@placement/contracts';
+import { type AllocatorInput, HintKind, NONE, Registers, newBytes } from '@placement/contracts';
 import type { PlacementBuilder, RegisterId, RegisterSet, RegisterSetColumn, ValueId } from '@placement/contracts';
 import { Claims } from './claims.js';
 import { Occupancy } from './occupancy.js';
@@ -24,7 +24,7 @@ export class RegisterChooser {
     this.occupancy = new Occupancy(input);
     this.homes = this.occupancy.homes;
     this.pools = this.occupancy.pools;
-    this.isDecided = new Uint8Array(input.problem.valueCount);
+    this.isDecided = newBytes(input.problem.valueCount);
     this.claims = new Claims(input, this.occupancy);
     this.scoreboard = new Scoreboard(input, this.occupancy, this.isDecided);
   }
@@ -86,8 +86,8 @@ export class RegisterChooser {
       scoreboard.add(unsaved, -SAVE_COST * weights.frequencyOf(0));
     }
     let best = scoreboard.bestOf(free);
-    if (scoreboard.wantsCalleeSaved) best = avoiding(best, unsaved);
-    return avoiding(best, calleeSaved);
+    if (scoreboard.wantsCalleeSaved) best = Registers.avoiding(best, unsaved);
+    return Registers.avoiding(best, calleeSaved);
   }
 
   private claimForPartners(value: ValueId, register: RegisterId): void {
@@ -100,10 +100,4 @@ export class RegisterChooser {
       }
     }
   }
-}
-
-/** Without the unwanted registers, unless that would leave none. */
-function avoiding(registers: RegisterSet, unwanted: RegisterSet): RegisterSet {
-  const rest = Registers.subtract(registers, unwanted);
-  return Registers.isEmpty(rest) ? registers : rest;
 }

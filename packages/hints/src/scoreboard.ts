@@ -1,4 +1,5 @@
 import { type AllocatorInput, HintKind, isRegister, type RegisterId, Registers } from '@placement/contracts';
+import { newIntegers, newReals } from '@placement/contracts';
 import type { RegisterSet, ValueId } from '@placement/contracts';
 import type { Occupancy } from './occupancy.js';
 
@@ -29,8 +30,8 @@ export class Scoreboard {
     private readonly occupancy: Occupancy,
     private readonly isDecided: Uint8Array,
   ) {
-    this.scores = new Float64Array(input.machine.registers.length);
-    this.heardIn = new Int32Array(input.problem.valueCount);
+    this.scores = newReals(input.machine.registers.length);
+    this.heardIn = newIntegers(input.problem.valueCount);
   }
 
   /** Scores the free registers for values that are to share one. */

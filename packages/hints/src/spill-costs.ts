@@ -1,5 +1,6 @@
 import { Constraint, type HinterInput, type InstructionId, type OperandId, Registers } from '@placement/contracts';
 import { InstructionTrait, type Problem, type RegisterSetColumn, ValueTrait } from '@placement/contracts';
+import { newBytes, newReals } from '@placement/contracts';
 
 /** A store in the prologue and a load in the epilogue. */
 export const SAVE_COST = 2;
@@ -16,9 +17,9 @@ const DEEPEST_LOOP = 8;
 /** By value, what it loses without a register: its weight, less for operands that need no load or store of their own. */
 export function spillCosts(input: HinterInput, pools: RegisterSetColumn): Float64Array {
   const { problem, weights } = input;
-  const weighted = new Float64Array(problem.valueCount);
-  const undiscounted = new Float64Array(problem.valueCount);
-  const isOverwritten = new Uint8Array(problem.operandCount);
+  const weighted = newReals(problem.valueCount);
+  const undiscounted = newReals(problem.valueCount);
+  const isOverwritten = newBytes(problem.operandCount);
   for (let block = 0; block < problem.blockCount; block++) {
     if (!problem.flow.isReachable(block)) continue;
     const loopWeight = 10 ** Math.min(weights.loopDepthOf(block), DEEPEST_LOOP);

@@ -1,4 +1,4 @@
-import { earlyPoint, groupBy, latePoint, NONE, Registers, Role } from '@placement/contracts';
+import { earlyPoint, groupBy, latePoint, NONE, Registers, Role, newBytes, newIntegers } from '@placement/contracts';
 import type { Liveness, Problem, RegisterSetColumn, ValueId } from '@placement/contracts';
 
 /** The neighbours of value `v` are `neighbours[start[v]]` up to `neighbours[start[v + 1]]`, each once. */
@@ -22,7 +22,7 @@ export function buildInterferenceGraph(
 ): InterferenceGraph | undefined {
   const { ranges, owners, startsAtDef } = rangesInOrder(problem, liveness, allowed);
   const pairs = new PairList(problem.valueCount);
-  const active = new Int32Array(ranges.length);
+  const active = newIntegers(ranges.length);
   let activeCount = 0;
   let compared = 0;
   for (let index = 0; index < ranges.length; index++) {
@@ -58,8 +58,8 @@ interface OrderedRanges {
 
 function rangesInOrder(problem: Problem, liveness: Liveness, allowed: RegisterSetColumn): OrderedRanges {
   const startsAtDef = findDefRanges(problem, liveness);
-  const owners = new Int32Array(liveness.rangeCount);
-  const keys = new Int32Array(liveness.rangeCount).fill(NONE);
+  const owners = newIntegers(liveness.rangeCount);
+  const keys = newIntegers(liveness.rangeCount).fill(NONE);
   for (let value = 0; value < problem.valueCount; value++) {
     if (Registers.isEmpty(allowed[value])) continue;
     for (let range = liveness.firstRange(value); range < liveness.endRange(value); range++) {
@@ -72,8 +72,8 @@ function rangesInOrder(problem: Problem, liveness: Liveness, allowed: RegisterSe
 
 /** Any range starts at a def, except at a block's first point, where only a parameter's or an early def's does. */
 function findDefRanges(problem: Problem, liveness: Liveness): Uint8Array {
-  const startsAtDef = new Uint8Array(liveness.rangeCount);
-  const isBlockStart = new Uint8Array(latePoint(problem.instructionCount));
+  const startsAtDef = newBytes(liveness.rangeCount);
+  const isBlockStart = newBytes(latePoint(problem.instructionCount));
   for (let block = 0; block < problem.blockCount; block++) {
     if (!problem.flow.isReachable(block)) continue;
     const first = problem.firstInstruction(block);
@@ -100,13 +100,13 @@ class PairList {
   private readonly counts: Int32Array;
 
   constructor(private readonly valueCount: number) {
-    this.ends = new Int32Array(16 * (valueCount + 1));
-    this.counts = new Int32Array(valueCount + 1);
+    this.ends = newIntegers(16 * (valueCount + 1));
+    this.counts = newIntegers(valueCount + 1);
   }
 
   add(first: ValueId, second: ValueId): void {
     if (this.length === this.ends.length) {
-      const longer = new Int32Array(this.length * 2);
+      const longer = newIntegers(this.length * 2);
       longer.set(this.ends);
       this.ends = longer;
     }
@@ -119,10 +119,10 @@ class PairList {
   toGraph(): InterferenceGraph {
     const { ends, length, valueCount, counts: start } = this;
     for (let value = 1; value <= valueCount; value++) start[value] += start[value - 1];
-    const neighbours = new Int32Array(length);
+    const neighbours = newIntegers(length);
     for (let end = 0; end < length; end++) neighbours[--start[ends[end]]] = ends[end ^ 1];
 
-    const lastSeenBy = new Int32Array(valueCount).fill(NONE);
+    const lastSeenBy = newIntegers(valueCount).fill(NONE);
     let kept = 0;
     for (let value = 0; value < valueCount; value++) {
       const first = start[value];

@@ -1,7 +1,7 @@
 import { Constraint, earlyPoint, type InstructionId, InstructionTrait, type Liveness } from '@placement/contracts';
 import { type Machine, type Masks, NONE, type OperandId, type Problem, Registers } from '@placement/contracts';
 import { type RegisterSet, type RegisterSetColumn, Role, type ValueId, ValueTrait } from '@placement/contracts';
-import { type ClassId, instructionAt } from '@placement/contracts';
+import { type ClassId, instructionAt, newBytes } from '@placement/contracts';
 import { TraitIndex } from '@placement/liveness';
 import { Reservations } from './reservations.js';
 
@@ -34,7 +34,7 @@ class AdmissionMasks implements Masks {
     this.whole = Registers.column(problem.valueCount);
     this.pools = Registers.column(problem.valueCount);
     this.argumentPoints = new TraitIndex(problem, InstructionTrait.ArgumentPoint);
-    this.isCallCrossed = new Uint8Array(problem.valueCount);
+    this.isCallCrossed = newBytes(problem.valueCount);
     for (let value = 0; value < problem.valueCount; value++) if (liveness.isEverLive(value)) this.derive(value);
   }
 

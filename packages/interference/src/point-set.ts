@@ -1,4 +1,4 @@
-import { NONE, type Point, type Problem } from '@placement/contracts';
+import { NONE, type Point, type Problem, newIntegers } from '@placement/contracts';
 
 const ALL = -1;
 /** A search over no more words than this is quicker without the summary. */
@@ -17,8 +17,8 @@ export class PointSet {
 
   constructor(problem: Problem) {
     const wordCount = (problem.instructionCount >> 4) + 1;
-    this.words = new Int32Array(wordCount);
-    this.summary = wordCount > 32 * NEAR_WORDS ? new Int32Array((wordCount >> 5) + 1) : undefined;
+    this.words = newIntegers(wordCount);
+    this.summary = wordCount > 32 * NEAR_WORDS ? newIntegers((wordCount >> 5) + 1) : undefined;
   }
 
   add(from: Point, to: Point): void {

@@ -7,6 +7,7 @@ import {
   NONE,
 } from '@placement/contracts';
 import { type Problem, Registers, type RegisterSet, type RegisterSetColumn, Role } from '@placement/contracts';
+import { newIntegers } from '@placement/contracts';
 
 /** What the fixed operands and the clobbers of each instruction keep for themselves, in one class. */
 export class Reservations {
@@ -22,7 +23,7 @@ export class Reservations {
     private readonly problem: Problem,
     private readonly classId: ClassId,
   ) {
-    this.rank = new Int32Array(problem.instructionCount + 1);
+    this.rank = newIntegers(problem.instructionCount + 1);
     for (let instruction = 0; instruction < problem.instructionCount; instruction++) {
       this.reserve(instruction);
       this.rank[instruction + 1] = this.early.length;

@@ -1,4 +1,5 @@
 import { type Allocator, type AllocatorInput, earlyPoint, groupBy, NONE, Registers } from '@placement/contracts';
+import { newIntegers } from '@placement/contracts';
 import type { Placement, RegisterSetColumn, ValueId } from '@placement/contracts';
 import { RegisterChooser } from '@placement/hints';
 import { Tenants } from './tenants.js';
@@ -34,7 +35,7 @@ function place(input: AllocatorInput): Placement {
 
 /** The values that may take a register, in the order in which they become live. */
 function byStart({ problem, liveness }: AllocatorInput, pools: RegisterSetColumn): Int32Array {
-  const starts = new Int32Array(problem.valueCount);
+  const starts = newIntegers(problem.valueCount);
   for (let value = 0; value < problem.valueCount; value++) {
     starts[value] = Registers.isEmpty(pools[value]) ? NONE : liveness.from(liveness.firstRange(value));
   }

@@ -23,9 +23,9 @@ export class SpareRegisters {
     if (Registers.isEmpty(free)) return NONE;
     const { calleeSaved, scratchShared } = this.machine.classes[classId];
     const saved = Registers.union(this.occupancy.everUsed(classId), this.written[classId]);
-    let best = avoiding(free, Registers.subtract(calleeSaved, saved));
-    best = avoiding(best, this.whereabouts.stagingRegisters(classId));
-    return this.machine.firstOf(classId, avoiding(best, scratchShared));
+    let best = Registers.avoiding(free, Registers.subtract(calleeSaved, saved));
+    best = Registers.avoiding(best, this.whereabouts.stagingRegisters(classId));
+    return this.machine.firstOf(classId, Registers.avoiding(best, scratchShared));
   }
 
   noteWritten(register: RegisterId): void {
@@ -43,9 +43,4 @@ export class SpareRegisters {
     }
     return toIntegers(all);
   }
-}
-
-function avoiding(set: RegisterSet, unwanted: RegisterSet): RegisterSet {
-  const rest = Registers.subtract(set, unwanted);
-  return Registers.isEmpty(rest) ? set : rest;
 }

@@ -1,5 +1,5 @@
 import { type HinterInput, isRegister, NONE, type Place, Placement, type RegisterClass } from '@placement/contracts';
-import { Registers, type ValueId, ValueTrait } from '@placement/contracts';
+import { Registers, type ValueId, ValueTrait, newBytes } from '@placement/contracts';
 import { RegisterMatrix } from '@placement/interference';
 import { stagingDemand } from '@placement/rewrite';
 
@@ -50,7 +50,7 @@ class ScratchPool {
   ) {
     const { machine, problem, liveness } = input;
     this.matrix = new RegisterMatrix(machine.registers.length, problem, liveness);
-    this.grantedAt = new Uint8Array(problem.instructionCount * 2);
+    this.grantedAt = newBytes(problem.instructionCount * 2);
     this.size = Registers.count(registerClass.scratchShared);
     this.visitsLeft = this.grantedAt.length * VISITS_PER_POINT + SPARE_VISITS;
   }
