@@ -5,11 +5,6 @@ import { BAD_INPUT, Failure } from './failure.js';
 
 /** Runs the `placement` command, and sets the exit status of this process. */
 export async function main(words: readonly string[] = process.argv.slice(2)): Promise<void> {
-  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-    // A reader such as `head` may stop early.
-    if (error.code !== 'EPIPE') console.error(`placement: cannot write to standard output: ${error.message}`);
-    process.exit(BAD_INPUT);
-  });
   try {
     // The options of `cc` follow no grammar that commander knows.
     if (words[0] === 'cc') await runCc(words.slice(1));

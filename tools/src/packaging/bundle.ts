@@ -1,6 +1,7 @@
 /** Makes what `packages/cli/bin/placement.js` starts. */
+import { isAscii } from 'node:buffer';
 import { execFileSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { build, type BuildOptions } from 'esbuild';
 import { filesIn } from './workspace.js';
@@ -30,6 +31,7 @@ const COMMAND: BuildOptions = {
   banner: { js: `(function (require, moduleUrl) { 'use strict'; const module = {};` },
   footer: { js: 'return module.exports; })' },
   define: { 'import.meta.url': 'moduleUrl' },
+  alias: { 'node:child_process': `./${SOURCES}/launch/lazy-child-process.ts` },
   supported: { 'dynamic-import': false },
   minifyWhitespace: true,
   // Node prints the line that an uncaught error comes from.
@@ -59,5 +61,7 @@ export async function bundleCommand(): Promise<void> {
 
 /** Due after each change to the bundle in that folder. */
 export function saveBytecode(folder: string): void {
+  if (!isAscii(readFileSync(join(folder, 'command.js'))))
+    throw new Error('the bundle must be ASCII: write other characters as escapes in patterns and raw strings');
   execFileSync(process.execPath, [join(folder, 'save-bytecode.cjs'), ...SAMPLES], { stdio: 'inherit' });
 }

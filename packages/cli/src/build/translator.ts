@@ -89,9 +89,9 @@ export class Translator {
   }
 
   /** Does what `--stats` and `--homes` ask for. */
-  writeReports(homesStream: NodeJS.WriteStream): void {
+  writeReports(printHomes: (table: string) => void): void {
     if (this.settings.stats !== undefined) writeOutput(this.settings.stats, this.report.statisticsJson());
-    if (this.settings.homes) homesStream.write(this.report.homesTable());
+    if (this.settings.homes) printHomes(this.report.homesTable());
   }
 
   private sourceOf(input: Input): Pick<CSource, 'read' | 'locate'> {

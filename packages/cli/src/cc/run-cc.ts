@@ -6,6 +6,7 @@ import { withPhases } from '../build/phases.js';
 import { Translator } from '../build/translator.js';
 import { Failure, wrongUsage } from '../failure.js';
 import { checkDistinct, checkInput, Scratch, STANDARD_STREAM, writeOutput } from '../system/files.js';
+import { print, printAside } from '../system/print.js';
 import { asOperand, clang, hostTarget, runTool, systemDriver } from '../system/tools.js';
 import { version } from '../version.js';
 import { CC_HELP } from './help.js';
@@ -28,15 +29,15 @@ export async function runCc(words: readonly string[]): Promise<void> {
     const maker = new ObjectMaker(translator, scratch, request.assemblerFlags);
     if (request.stage === 'link') await link(request, maker);
     else for (const input of inputs) await compileSeparately(request, input, maker);
-    translator.writeReports(process.stderr);
+    translator.writeReports(printAside);
   } finally {
     scratch.remove();
   }
 }
 
 function answer(query: string, request: Request): void {
-  if (query === '--help') process.stdout.write(CC_HELP);
-  else if (query === '--version') console.log(`placement cc ${version()}`);
+  if (query === '--help') print(CC_HELP);
+  else if (query === '--version') print(`placement cc ${version()}\n`);
   else if (/version|resource-dir/.test(query)) runTool(clang(), [query]);
   else runTool(systemDriver(request.target ?? hostTarget()), [query]);
 }

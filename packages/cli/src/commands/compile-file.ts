@@ -4,6 +4,7 @@ import { checkNotEmpty, inputNamed, isC, isIr } from '../build/input.js';
 import { type Settings, Translator } from '../build/translator.js';
 import { Failure, wrongUsage } from '../failure.js';
 import { checkDistinct, isStandardOutput, writeOutput } from '../system/files.js';
+import { print, printAside } from '../system/print.js';
 
 export async function compileFile(
   file: string,
@@ -28,7 +29,7 @@ export async function compileFile(
     emit === 'assembly'
       ? await translator.translate(input)
       : translator.withModule(input, (module) => printProblems(file, translator.problemsOf(module)));
-  translator.writeReports(outputs.some(isStandardOutput) ? process.stderr : process.stdout);
+  translator.writeReports(outputs.some(isStandardOutput) ? printAside : print);
   if (output !== undefined) writeOutput(output, text);
 }
 

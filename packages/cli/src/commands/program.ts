@@ -5,6 +5,7 @@ import { type PhaseNames, type Phases, withPhases } from '../build/phases.js';
 import type { Settings } from '../build/translator.js';
 import { CC_HELP } from '../cc/help.js';
 import { Failure, WRONG_USAGE } from '../failure.js';
+import { print } from '../system/print.js';
 import { version } from '../version.js';
 import { compileFile } from './compile-file.js';
 import { addLabCommands } from './lab-commands.js';
@@ -36,6 +37,7 @@ function describeProgram(programArguments: readonly string[]): Command {
     // `version()` would want the answer at once, and finding it slows each start.
     .option('-V, --version', 'output the version number')
     .on('option:version', showVersion)
+    .configureOutput({ writeOut: print })
     .showHelpAfterError('(add --help for usage)')
     .exitOverride();
 
@@ -74,7 +76,7 @@ function describeProgram(programArguments: readonly string[]): Command {
 }
 
 function showVersion(): never {
-  console.log(version());
+  print(`${version()}\n`);
   throw new CommanderError(0, 'commander.version', '');
 }
 

@@ -3,6 +3,7 @@ import { ObjectMaker } from '../build/objects.js';
 import { type Settings, Translator } from '../build/translator.js';
 import { endWith, execute, type Outcome } from '../system/execute.js';
 import { checkDistinct, Scratch } from '../system/files.js';
+import { printAside } from '../system/print.js';
 
 export async function runFiles(
   files: readonly string[],
@@ -21,7 +22,7 @@ export async function runFiles(
     const objects: string[] = [];
     for (const input of inputs) objects.push(await maker.objectOf(input));
     // Standard output is the program's.
-    translator.writeReports(process.stderr);
+    translator.writeReports(printAside);
     outcome = await execute(
       maker.link([...objects, ...linkerFlags, ...maker.libraries, '-lm']),
       programArguments,

@@ -6,6 +6,7 @@ import { namesPlugIn, type PhaseNames } from '../build/phases.js';
 import { withFallbackNotes } from '../plug-ins/fallback-notes.js';
 import { loadStrategy } from '../plug-ins/load-strategy.js';
 import { saveFailure } from '../plug-ins/save-failure.js';
+import { print } from '../system/print.js';
 import { functionsNamed, inFunction, parseProblemFile } from './problem-file.js';
 import { describeScore } from './wording.js';
 
@@ -35,8 +36,8 @@ export async function allocateFile(file: string, request: AllocateRequest): Prom
       allocated: inFunction(parsed, problem, () => allocate(machine, problem, strategy), describe),
     };
   });
-  if (request.json) console.log(JSON.stringify({ version: JSON_VERSION, allocator, functions: results.map(asJson) }));
-  else process.stdout.write(results.map(forPeople).join('\n'));
+  if (request.json) print(`${JSON.stringify({ version: JSON_VERSION, allocator, functions: results.map(asJson) })}\n`);
+  else print(results.map(forPeople).join('\n'));
 }
 
 interface Result {

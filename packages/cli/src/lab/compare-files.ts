@@ -5,6 +5,7 @@ import type { SourceOptions } from '../commands/options.js';
 import { Failure, wrongUsage } from '../failure.js';
 import { saveFailure } from '../plug-ins/save-failure.js';
 import { checkDistinct, isStandardOutput, writeOutput } from '../system/files.js';
+import { print, printAside } from '../system/print.js';
 import { comparisonCsv, comparisonJson, describeSetting, failuresOf, type Findings } from './comparison-records.js';
 import { plugInFiles } from './comparison-records.js';
 import { comparisonTables } from './comparison-tables.js';
@@ -46,7 +47,7 @@ export async function compareFiles(files: readonly string[], request: CompareReq
     const findings = measure(suites, entrants, request, progress);
     progress.clear();
     const tables = comparisonTables(findings.comparison, findings.summary, findings.executions, findings.optimum);
-    (outputs.some(isStandardOutput) ? process.stderr : process.stdout).write(tables);
+    (outputs.some(isStandardOutput) ? printAside : print)(tables);
     if (json !== undefined) writeOutput(json, comparisonJson(setting, findings));
     if (csv !== undefined) writeOutput(csv, comparisonCsv(findings));
     reportFailures(findings, subjectsOf(suites), entrants, request.registers);

@@ -5,6 +5,7 @@ import type { PhaseNames } from '../build/phases.js';
 import { Failure } from '../failure.js';
 import { loadStrategy } from '../plug-ins/load-strategy.js';
 import { commandLine, saveProblemText } from '../plug-ins/save-failure.js';
+import { print } from '../system/print.js';
 import type { Batch } from './fuzz-worker.js';
 import { Progress } from '../system/progress.js';
 import { counted, figure } from './wording.js';
@@ -36,7 +37,7 @@ export async function fuzzStrategy({ seed, count, jobs, ...names }: FuzzRequest)
     progress.clear();
     await pool?.destroy();
   }
-  console.log(`${counted(count, 'case')} passed, with the seeds ${seed} to ${seed + count - 1}`);
+  print(`${counted(count, 'case')} passed, with the seeds ${seed} to ${seed + count - 1}\n`);
 }
 
 /** Reads the batches' outcomes in order, so that the result doesn't depend on the number of threads. */

@@ -4,6 +4,7 @@ import { checkPlacement, score } from '@placement/lab';
 import * as z from 'zod';
 import { readSource } from '../build/input.js';
 import { Failure, wrongUsage } from '../failure.js';
+import { print } from '../system/print.js';
 import { functionsNamed, inFunction, parseProblemFile } from './problem-file.js';
 import { describeScore } from './wording.js';
 
@@ -20,7 +21,7 @@ export function verifyFile(problemFile: string, placementFile: string, functionN
     const placement = reading(source, problem, () => fromJson('Placement', answers[index]));
     reading(source, problem, () => validatePlacement(machine, problem, placement));
     const allocated = inFunction(parsed, problem, () => checkPlacement(machine, problem, placement));
-    console.log(`function \`${problem.name}\` is placed correctly: ${describeScore(score(machine, allocated))}`);
+    print(`function \`${problem.name}\` is placed correctly: ${describeScore(score(machine, allocated))}\n`);
   });
 }
 

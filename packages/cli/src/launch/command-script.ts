@@ -12,6 +12,7 @@ export const BYTECODE = new URL('./command.bytecode', import.meta.url);
 
 /** V8 passes over bytecode from another of its versions, and compiles the source. */
 export function loadCommand(bytecode?: Buffer): { script: Script; main: typeof main } {
-  const script = new Script(readFileSync(SOURCE, 'utf8'), { filename: SOURCE.href, cachedData: bytecode });
+  // The bundle is ASCII, and Node keeps a long Latin-1 string off the heap.
+  const script = new Script(readFileSync(SOURCE, 'latin1'), { filename: SOURCE.href, cachedData: bytecode });
   return { script, main: script.runInThisContext()(createRequire(SOURCE), SOURCE.href).main };
 }

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { Failure, wrongUsage } from '../failure.js';
+import { print } from './print.js';
 
 /** As a file name, it stands for standard input or output. */
 export const STANDARD_STREAM = '-';
@@ -73,7 +74,7 @@ export function writeOutput(file: string, contents: string | Uint8Array, { execu
     if (existing?.isDirectory() || file.endsWith('/'))
       throw new Failure(`${file}: this is a folder; name a file to write`);
     const destination = destinationOf(file);
-    if (destination === STANDARD_OUTPUT) process.stdout.write(contents);
+    if (destination === STANDARD_OUTPUT) print(contents);
     else if (typeof destination === 'number' || existing?.isFile() === false) fs.writeFileSync(destination, contents);
     else if (executable) replaceFile(destination, contents, 0o777);
     else replaceFile(destination, contents, existing?.mode ?? 0o666);

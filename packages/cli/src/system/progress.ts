@@ -1,5 +1,8 @@
 const MILLISECONDS_BETWEEN_UPDATES = 100;
 
+/** `performance.now()` would first load a dozen of Node's modules. */
+const now = () => process.uptime() * 1000;
+
 /** One line of standard error that rewrites itself. It shows only on a terminal. */
 export class Progress {
   private isShown = false;
@@ -7,12 +10,12 @@ export class Progress {
 
   /** Work that ends within `quietMilliseconds` shows nothing. */
   constructor(quietMilliseconds = 0) {
-    this.nextUpdate = performance.now() + quietMilliseconds;
+    this.nextUpdate = now() + quietMilliseconds;
   }
 
   show(text: string): void {
-    if (performance.now() < this.nextUpdate || !process.stderr.isTTY) return;
-    this.nextUpdate = performance.now() + MILLISECONDS_BETWEEN_UPDATES;
+    if (now() < this.nextUpdate || !process.stderr.isTTY) return;
+    this.nextUpdate = now() + MILLISECONDS_BETWEEN_UPDATES;
     this.isShown = true;
     this.write(text.replace(/\p{C}/gu, '?').slice(0, (process.stderr.columns || Infinity) - 1));
   }

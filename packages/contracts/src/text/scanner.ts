@@ -14,7 +14,8 @@ const LONGEST_NAME = 65_536;
 const WORD = String.raw`(?:[\p{L}\p{M}\p{N}_.+]|-(?!>)){1,${LONGEST_NAME + 1}}`;
 const QUOTED = String.raw`"(?:[^"\\\r\n]|\\.){0,${LONGEST_NAME}}"?`;
 const TOKEN = String.raw`([^\S\r\n]*(?:#[^\r\n]*)?)(?:(${WORD})|(${QUOTED})|(\r\n?|[\n;])|(->|[^]))?`;
-const WHOLE_WORD = new RegExp(`^${WORD}$`, 'u');
+/** Made at its first use, since Unicode classes would slow each start. */
+let wholeWord: RegExp | undefined;
 
 export function isInteger(text: string): boolean {
   return /^-?\d+$/.test(text);
@@ -22,7 +23,8 @@ export function isInteger(text: string): boolean {
 
 /** A name as the scanner will read it back. In quotes it is never a number or a keyword. */
 export function spell(name: string, keywords: readonly string[] = []): string {
-  return WHOLE_WORD.test(name) && !isInteger(name) && !keywords.includes(name) ? name : JSON.stringify(name);
+  wholeWord ??= new RegExp(`^${WORD}$`, 'u');
+  return wholeWord.test(name) && !isInteger(name) && !keywords.includes(name) ? name : JSON.stringify(name);
 }
 
 function describe({ kind, text }: Token): string {

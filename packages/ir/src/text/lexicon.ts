@@ -3,8 +3,9 @@
 export const FORMAT_VERSION = 1;
 
 /** A name that needs no quotes. One of digits alone stands for a local or a block that has no name. */
-export const BARE_NAME = /(?!\.\.\.)[\p{L}_.$][\p{L}\p{M}\p{N}_.$]*/u;
-const WHOLE_BARE_NAME = new RegExp(`^${BARE_NAME.source}$`, 'u');
+export const BARE_NAME = String.raw`(?!\.\.\.)[\p{L}_.$][\p{L}\p{M}\p{N}_.$]*`;
+/** Made at its first use, since Unicode classes would slow each start. */
+let wholeBareName: RegExp | undefined;
 
 const ESCAPED: Readonly<Record<string, string | undefined>> = {
   '\n': '\\n',
@@ -26,7 +27,8 @@ export function utf8(text: string): Uint8Array {
 }
 
 export function spellName(name: string): string {
-  return WHOLE_BARE_NAME.test(name) ? name : quoteText(name);
+  wholeBareName ??= new RegExp(`^${BARE_NAME}$`, 'u');
+  return wholeBareName.test(name) ? name : quoteText(name);
 }
 
 export function quoteText(text: string): string {

@@ -7,8 +7,6 @@ import { BARE_NAME, ESCAPE, textOfString, unescaped } from './lexicon.js';
 export type TokenKind = 'word' | 'number' | 'string' | 'local' | 'symbol' | 'mark' | 'newline' | 'end';
 
 const BLANKS = /(?:[^\S\r\n]+|(?:\/\/|;)[^\r\n]*)*/y;
-const WORD = new RegExp(BARE_NAME.source, 'uy');
-const NAME = new RegExp(`${BARE_NAME.source}|[0-9]+`, 'uy');
 const NUMBER = /(?:0x[0-9a-fA-F]+|[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?)(?![\w.])/y;
 const MARK = /\.\.\.|->|[-+*=,:()[\]{}]/y;
 
@@ -20,6 +18,8 @@ export class Scanner {
   position: Position = 0;
   /** The words that `type` lines have defined so far. */
   readonly namedTypes = new Map<string, MemoryType>();
+  private readonly wordPattern = new RegExp(BARE_NAME, 'uy');
+  private readonly namePattern = new RegExp(`${BARE_NAME}|[0-9]+`, 'uy');
   private end = 0;
   private depth = 0;
 
@@ -147,13 +147,13 @@ export class Scanner {
     if (first === '\n' || first === '\r') return this.take('newline', start + 1);
     if (first === '"') return this.take('string', this.endOfString(start));
     if (first === '%' || first === '@') {
-      const end = text[start + 1] === '"' ? this.endOfString(start + 1) : this.endOf(NAME, start + 1);
+      const end = text[start + 1] === '"' ? this.endOfString(start + 1) : this.endOf(this.namePattern, start + 1);
       if (end < 0) this.fail(`a name must follow \`${first}\``);
       return this.take(first === '%' ? 'local' : 'symbol', end);
     }
     if (first >= '0' && first <= '9') {
       if (!this.tryToken('number', NUMBER)) this.fail('this number is malformed');
-    } else if (!this.tryToken('mark', MARK) && !this.tryToken('word', WORD)) {
+    } else if (!this.tryToken('mark', MARK) && !this.tryToken('word', this.wordPattern)) {
       this.fail(`the character ${JSON.stringify(first)} has no meaning here`);
     }
   }
