@@ -1,4 +1,4 @@
-import { NONE, type RegisterId, Registers, type RegisterSet, type RegisterSetColumn } from '@placement/contracts';
+import { NONE, type RegisterId, Registers, type RegisterSetColumn } from '@placement/contracts';
 import { newIntegers, newReals } from '@placement/contracts';
 import type { RegisterTimeline } from '@placement/interference';
 import { type PartGraph, reverseOf } from './part-graph.js';

@@ -3,9 +3,9 @@
 export const FORMAT_VERSION = 1;
 
 /** A name that needs no quotes. One of digits alone stands for a local or a block that has no name. */
-export const BARE_NAME = String.raw`(?!\.\.\.)[\p{L}_.$][\p{L}\p{M}\p{N}_.$]*`;
-/** Made at its first use, since Unicode classes would slow each start. */
-let wholeBareName: RegExp | undefined;
+const bareName = () => /(?!\.\.\.)[\p{L}_.$][\p{L}\p{M}\p{N}_.$]*/uy;
+/** The usual case. Setting up the Unicode classes would slow each start. */
+const ASCII_NAME = /(?!\.\.\.)[A-Za-z_.$][\w.$]*(?![\w.$\x80-\uffff])/y;
 
 const ESCAPED: Readonly<Record<string, string | undefined>> = {
   '\n': '\\n',
@@ -26,9 +26,19 @@ export function utf8(text: string): Uint8Array {
   return new TextEncoder().encode(text);
 }
 
+/** Where a match of the sticky pattern that starts there ends, or -1. */
+export function endOfMatch(pattern: RegExp, text: string, start: number): number {
+  pattern.lastIndex = start;
+  return pattern.test(text) ? pattern.lastIndex : -1;
+}
+
+export function endOfBareName(text: string, start: number): number {
+  const end = endOfMatch(ASCII_NAME, text, start);
+  return end >= 0 ? end : endOfMatch(bareName(), text, start);
+}
+
 export function spellName(name: string): string {
-  wholeBareName ??= new RegExp(`^${BARE_NAME}$`, 'u');
-  return wholeBareName.test(name) ? name : quoteText(name);
+  return endOfBareName(name, 0) === name.length ? name : quoteText(name);
 }
 
 export function quoteText(text: string): string {

@@ -2,11 +2,12 @@ import { ModuleError } from '../errors.js';
 import type { Position } from '../instructions.js';
 import type { Source } from '../module.js';
 import type { MemoryType } from '../structs.js';
-import { BARE_NAME, ESCAPE, textOfString, unescaped } from './lexicon.js';
+import { endOfBareName, endOfMatch, ESCAPE, textOfString, unescaped } from './lexicon.js';
 
 export type TokenKind = 'word' | 'number' | 'string' | 'local' | 'symbol' | 'mark' | 'newline' | 'end';
 
 const BLANKS = /(?:[^\S\r\n]+|(?:\/\/|;)[^\r\n]*)*/y;
+const DIGITS = /[0-9]+/y;
 const NUMBER = /(?:0x[0-9a-fA-F]+|[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?)(?![\w.])/y;
 const MARK = /\.\.\.|->|[-+*=,:()[\]{}]/y;
 
@@ -18,8 +19,6 @@ export class Scanner {
   position: Position = 0;
   /** The words that `type` lines have defined so far. */
   readonly namedTypes = new Map<string, MemoryType>();
-  private readonly wordPattern = new RegExp(BARE_NAME, 'uy');
-  private readonly namePattern = new RegExp(`${BARE_NAME}|[0-9]+`, 'uy');
   private end = 0;
   private depth = 0;
 
@@ -59,7 +58,7 @@ export class Scanner {
 
   /** Whether this token is followed by a colon, as a label is. */
   beforeColon(): boolean {
-    return this.source.text[this.endOf(BLANKS, this.end)] === ':';
+    return this.source.text[endOfMatch(BLANKS, this.source.text, this.end)] === ':';
   }
 
   accept(text: string): boolean {
@@ -141,25 +140,27 @@ export class Scanner {
 
   private scan(): void {
     const { text } = this.source;
-    const start = (this.position = this.endOf(BLANKS, this.end));
+    const start = (this.position = endOfMatch(BLANKS, text, this.end));
     if (start === text.length) return this.take('end', start);
     const first = text[start];
     if (first === '\n' || first === '\r') return this.take('newline', start + 1);
     if (first === '"') return this.take('string', this.endOfString(start));
     if (first === '%' || first === '@') {
-      const end = text[start + 1] === '"' ? this.endOfString(start + 1) : this.endOf(this.namePattern, start + 1);
+      const end = this.endOfName(start + 1);
       if (end < 0) this.fail(`a name must follow \`${first}\``);
       return this.take(first === '%' ? 'local' : 'symbol', end);
     }
     if (first >= '0' && first <= '9') {
-      if (!this.tryToken('number', NUMBER)) this.fail('this number is malformed');
-    } else if (!this.tryToken('mark', MARK) && !this.tryToken('word', this.wordPattern)) {
+      if (!this.tryToken('number', endOfMatch(NUMBER, text, start))) this.fail('this number is malformed');
+    } else if (
+      !this.tryToken('mark', endOfMatch(MARK, text, start)) &&
+      !this.tryToken('word', endOfBareName(text, start))
+    ) {
       this.fail(`the character ${JSON.stringify(first)} has no meaning here`);
     }
   }
 
-  private tryToken(kind: TokenKind, pattern: RegExp): boolean {
-    const end = this.endOf(pattern, this.position);
+  private tryToken(kind: TokenKind, end: number): boolean {
     if (end >= 0) this.take(kind, end);
     return end >= 0;
   }
@@ -170,9 +171,11 @@ export class Scanner {
     this.text = this.source.text.slice(this.position, end);
   }
 
-  private endOf(pattern: RegExp, start: number): number {
-    pattern.lastIndex = start;
-    return pattern.test(this.source.text) ? pattern.lastIndex : -1;
+  private endOfName(start: number): number {
+    const { text } = this.source;
+    if (text[start] === '"') return this.endOfString(start);
+    const end = endOfMatch(DIGITS, text, start);
+    return end >= 0 ? end : endOfBareName(text, start);
   }
 
   private endOfString(start: number): number {
