@@ -24,7 +24,7 @@ export const contrarian: Allocator = createContrarian();
  */
 function place({ machine, problem, liveness, masks }: AllocatorInput, seed: number, stackShare: number): Placement {
   const homes = new PlacementBuilder(problem);
-  const matrix = new RegisterMatrix(machine.registers.length, problem, liveness);
+  const matrix = new RegisterMatrix(problem, liveness);
   let slotCount = 0;
   for (let value = problem.valueCount - 1; value >= 0; value--) {
     if (!liveness.isEverLive(value) || problem.valueIs(value, ValueTrait.MemoryBound)) continue;

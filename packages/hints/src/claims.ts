@@ -1,17 +1,16 @@
 import { type AllocatorInput, HintKind, NONE, type RegisterId, Registers, type ValueId } from '@placement/contracts';
 import { newIntegers } from '@placement/contracts';
 import type { RegisterSet } from '@placement/contracts';
-import { Bookings } from './bookings.js';
+import { RegisterMatrix } from '@placement/interference';
 import type { Occupancy } from './occupancy.js';
 
 /** Anti-hints: the ranges over which values that are still to be placed would like a register left free. */
 export class Claims {
-  private readonly bookings: Bookings;
+  private readonly matrix: RegisterMatrix;
   private readonly claimed: Int32Array;
 
-  constructor(input: AllocatorInput, { pools }: Occupancy) {
-    const { problem, hints } = input;
-    this.bookings = new Bookings(input);
+  constructor({ problem, liveness, hints }: AllocatorInput, { pools }: Occupancy) {
+    this.matrix = new RegisterMatrix(problem, liveness);
     this.claimed = newIntegers(problem.valueCount).fill(NONE);
     for (let value = 0; value < problem.valueCount; value++) {
       for (let hint = hints.firstHint(value); hint < hints.endHint(value); hint++) {
@@ -23,19 +22,19 @@ export class Claims {
 
   /** A value has one claim at most, and claims on one register never overlap: the first stands. */
   stake(value: ValueId, register: RegisterId): void {
-    if (this.claimed[value] !== NONE || Registers.isEmpty(this.unclaimed(Registers.only(register), value))) return;
+    if (this.claimed[value] !== NONE || !this.matrix.isFree(register, value)) return;
     this.claimed[value] = register;
-    this.bookings.book(register, value);
+    this.matrix.assign(register, value);
   }
 
   withdraw(value: ValueId): void {
     if (this.claimed[value] === NONE) return;
-    this.bookings.cancel(this.claimed[value], value);
+    this.matrix.release(this.claimed[value], value);
     this.claimed[value] = NONE;
   }
 
   /** Those of these registers that no value has claimed over this one's range. */
   unclaimed(registers: RegisterSet, value: ValueId): RegisterSet {
-    return this.bookings.freeAmong(registers, value);
+    return this.matrix.freeAmong(registers, value);
   }
 }

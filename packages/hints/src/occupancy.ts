@@ -7,14 +7,14 @@ import type {
   RegisterSetColumn,
   ValueId,
 } from '@placement/contracts';
-import { Bookings } from './bookings.js';
+import { RegisterMatrix } from '@placement/interference';
 
 /** Which value holds which register, for an allocator that gives each value one home out of its pool. */
 export class Occupancy {
   readonly homes: PlacementBuilder;
   /** The registers that each value may take. Empty for one that is never live. */
   readonly pools: RegisterSetColumn;
-  private readonly bookings: Bookings;
+  private readonly matrix: RegisterMatrix;
   private readonly tenantCounts: Int32Array;
   private readonly unsaved: RegisterSetColumn;
 
@@ -25,7 +25,7 @@ export class Occupancy {
     for (let value = 0; value < problem.valueCount; value++) {
       if (liveness.isEverLive(value)) this.pools[value] = masks.poolOf(value);
     }
-    this.bookings = new Bookings(input);
+    this.matrix = new RegisterMatrix(problem, liveness);
     this.tenantCounts = newIntegers(machine.registers.length);
     this.unsaved = Registers.column(machine.classes.length);
     for (const { id, calleeSaved } of machine.classes) this.unsaved[id] = calleeSaved;
@@ -38,13 +38,13 @@ export class Occupancy {
 
   /** Those of these registers that are in the value's pool, and free wherever it is live. */
   freeAmong(registers: RegisterSet, value: ValueId): RegisterSet {
-    return this.bookings.freeAmong(Registers.intersect(registers, this.pools[value]), value);
+    return this.matrix.freeAmong(Registers.intersect(registers, this.pools[value]), value);
   }
 
   assign(value: ValueId, register: RegisterId): void {
     const classId = this.input.problem.classOf(value);
     this.homes.setHome(value, register);
-    this.bookings.book(register, value);
+    this.matrix.assign(register, value);
     this.tenantCounts[register]++;
     this.unsaved[classId] = Registers.without(this.unsaved[classId], register);
   }
@@ -55,7 +55,7 @@ export class Occupancy {
     if (!isRegister(register)) return;
     const classId = problem.classOf(value);
     this.homes.setHome(value, placeOutsideRegisters(problem, value));
-    this.bookings.cancel(register, value);
+    this.matrix.release(register, value);
     if (--this.tenantCounts[register] === 0 && machine.registers[register].savedSize > 0) {
       this.unsaved[classId] = Registers.with(this.unsaved[classId], register);
     }

@@ -1,41 +1,48 @@
-import type { Liveness, Problem, ValueId } from '@placement/contracts';
-import { PointSet } from './point-set.js';
+import { type Liveness, type Problem, type RegisterId, Registers } from '@placement/contracts';
+import type { RegisterSet, ValueId } from '@placement/contracts';
+import { RegisterTimeline } from './register-timeline.js';
 
-/** Which points are taken in each row. A row stands for a register, and costs nothing until it is used. */
+/** Which registers are taken by which values, for their whole lives. The values in one register must not overlap. */
 export class RegisterMatrix {
-  private readonly rows: (PointSet | undefined)[];
+  /** By class. */
+  private readonly timelines: (RegisterTimeline | undefined)[] = [];
 
   constructor(
-    rowCount: number,
     private readonly problem: Problem,
     private readonly liveness: Liveness,
-  ) {
-    this.rows = new Array<PointSet | undefined>(rowCount).fill(undefined);
+  ) {}
+
+  /** Whether the register is free wherever the value is live. */
+  isFree(register: RegisterId, value: ValueId): boolean {
+    return !Registers.isEmpty(this.freeAmong(Registers.only(register), value));
   }
 
-  /** Whether the row is free wherever the value is live. */
-  isFree(row: number, value: ValueId): boolean {
+  /** Those of these registers that are free wherever the value is live. */
+  freeAmong(registers: RegisterSet, value: ValueId): RegisterSet {
     const { liveness } = this;
-    const taken = this.rows[row];
-    if (taken === undefined) return true;
+    const timeline = this.timelines[this.problem.classOf(value)];
+    if (timeline === undefined) return registers;
+    let free = registers;
+    const end = liveness.endRange(value);
+    for (let range = liveness.firstRange(value); range < end && !Registers.isEmpty(free); range++) {
+      free = timeline.freeAmong(free, liveness.from(range), liveness.to(range));
+    }
+    return free;
+  }
+
+  assign(register: RegisterId, value: ValueId): void {
+    const { liveness, problem } = this;
+    const timeline = (this.timelines[problem.classOf(value)] ??= new RegisterTimeline(problem));
     for (let range = liveness.firstRange(value), end = liveness.endRange(value); range < end; range++) {
-      if (taken.hasAny(liveness.from(range), liveness.to(range))) return false;
-    }
-    return true;
-  }
-
-  assign(row: number, value: ValueId): void {
-    const { liveness } = this;
-    const taken = (this.rows[row] ??= new PointSet(this.problem));
-    for (let range = liveness.firstRange(value); range < liveness.endRange(value); range++) {
-      taken.add(liveness.from(range), liveness.to(range));
+      timeline.take(register, liveness.from(range), liveness.to(range));
     }
   }
 
-  release(row: number, value: ValueId): void {
+  release(register: RegisterId, value: ValueId): void {
     const { liveness } = this;
-    for (let range = liveness.firstRange(value); range < liveness.endRange(value); range++) {
-      this.rows[row]?.remove(liveness.from(range), liveness.to(range));
+    const timeline = this.timelines[this.problem.classOf(value)];
+    for (let range = liveness.firstRange(value), end = liveness.endRange(value); range < end; range++) {
+      timeline?.release(register, liveness.from(range), liveness.to(range));
     }
   }
 }

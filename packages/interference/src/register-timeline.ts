@@ -7,7 +7,7 @@ const CHUNK = 1 << CHUNK_BITS;
 /**
  * Which registers of one class are taken at each point, so that one search answers for them all. A run goes from `from`
  * up to, and not including, `to`. It is recorded once for each chunk of points that it covers whole, and point by point
- * in the others, so a register's runs must not overlap, and each must be released as it was taken.
+ * in the others, so a run can be released only as it was taken, and only if it overlaps no other of its register.
  */
 export class RegisterTimeline {
   /** By point; then by chunk, those that are taken throughout it; then by chunk, those taken anywhere in it. */

@@ -13,7 +13,7 @@ export function firstFit({
     place(input) {
       const { machine, problem } = input;
       const homes = new PlacementBuilder(problem);
-      const matrix = new RegisterMatrix(machine.registers.length, problem, livenessOf(input));
+      const matrix = new RegisterMatrix(problem, livenessOf(input));
       for (let value = 0; value < problem.valueCount; value++) {
         const { order } = machine.classes[problem.classOf(value)];
         const register = order.find((each) => Registers.has(allowed(input, value), each) && matrix.isFree(each, value));

@@ -7,7 +7,7 @@ import { idsBetween } from './live-sets.js';
 export function firstFit({ machine, problem, liveness, weights, masks }: AllocatorInput): Place[] {
   const values = idsBetween(0, problem.valueCount);
   const homes = values.map(() => STACK);
-  const matrix = new RegisterMatrix(machine.registers.length, problem, liveness);
+  const matrix = new RegisterMatrix(problem, liveness);
   for (const value of values.sort((a, b) => weights.of(b) - weights.of(a))) {
     if (!liveness.isEverLive(value) || problem.valueIs(value, ValueTrait.MemoryBound)) continue;
     const { order } = machine.classes[problem.classOf(value)];

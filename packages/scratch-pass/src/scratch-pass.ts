@@ -48,8 +48,8 @@ class ScratchPool {
     private readonly placement: Placement,
     private readonly registerClass: RegisterClass,
   ) {
-    const { machine, problem, liveness } = input;
-    this.matrix = new RegisterMatrix(machine.registers.length, problem, liveness);
+    const { problem, liveness } = input;
+    this.matrix = new RegisterMatrix(problem, liveness);
     this.grantedAt = newBytes(problem.instructionCount * 2);
     this.size = Registers.count(registerClass.scratchShared);
     this.visitsLeft = this.grantedAt.length * VISITS_PER_POINT + SPARE_VISITS;
@@ -59,8 +59,7 @@ class ScratchPool {
     const { machine, masks, liveness } = this.input;
     const { segmentPlace } = this.placement.columns;
     const allowed = Registers.intersect(masks.of(value), this.registerClass.scratchShared);
-    const register =
-      machine.membersOf(this.registerClass.id, allowed).find((row) => this.matrix.isFree(row, value)) ?? NONE;
+    const register = machine.firstOf(this.registerClass.id, this.matrix.freeAmong(allowed, value));
     if (register === NONE) return;
     const segment = this.placement.firstSegment(value);
     const before = segmentPlace[segment];

@@ -1,7 +1,7 @@
 import { type Cut, earlyPoint, firstAbove, type InstructionId, isRegister, NONE } from '@placement/contracts';
 import { type Placement, Registers, type RegisterSet, type SplitMethod, STACK } from '@placement/contracts';
 import type { ValueId } from '@placement/contracts';
-import { PointSet } from '@placement/interference';
+import { RegisterTimeline } from '@placement/interference';
 import { type Span, Terrain } from './terrain.js';
 
 /**
@@ -94,34 +94,36 @@ class Range {
 
 /** Where each colour is taken. */
 class Colours {
-  private readonly taken: PointSet[];
+  /** By class. */
+  private readonly taken: RegisterTimeline[];
 
   constructor(
     private readonly terrain: Terrain,
     placement: Placement,
   ) {
     const { machine, problem, liveness } = terrain.input;
-    this.taken = machine.registers.map(() => new PointSet(problem));
+    this.taken = machine.classes.map(() => new RegisterTimeline(problem));
     for (let value = 0; value < problem.valueCount; value++) {
       if (placement.isSplit(value) || !isRegister(placement.homeOf(value))) continue;
       for (let range = liveness.firstRange(value); range < liveness.endRange(value); range++) {
-        this.taken[placement.homeOf(value)].add(liveness.from(range), liveness.to(range));
+        this.taken[problem.classOf(value)].take(placement.homeOf(value), liveness.from(range), liveness.to(range));
       }
     }
   }
 
   freeOver(value: ValueId, { from, to }: Span): RegisterSet {
-    const { machine, problem, liveness } = this.terrain.input;
+    const { problem, liveness } = this.terrain.input;
     const first = Math.max(earlyPoint(from), liveness.from(liveness.rangeReaching(value, earlyPoint(from))));
     const end = liveness.covers(value, earlyPoint(to) - 1) ? earlyPoint(to) : earlyPoint(to) - 1;
-    const pool = machine.membersOf(problem.classOf(value), this.terrain.poolOver(value, from, to));
+    const pool = this.terrain.poolOver(value, from, to);
     this.terrain.charge(1);
-    return Registers.of(pool.filter((register) => !this.taken[register].hasAny(first, end)));
+    return this.taken[problem.classOf(value)].freeAmong(pool, first, end);
   }
 
   take(value: ValueId, region: readonly Span[], free: RegisterSet): void {
     const { machine, problem } = this.terrain.input;
-    const colour = machine.firstOf(problem.classOf(value), free);
-    for (const { from, to } of region) this.taken[colour].add(earlyPoint(from), earlyPoint(to));
+    const classId = problem.classOf(value);
+    const colour = machine.firstOf(classId, free);
+    for (const { from, to } of region) this.taken[classId].take(colour, earlyPoint(from), earlyPoint(to));
   }
 }

@@ -12,7 +12,7 @@ const DEEPEST = 3;
 const WIDEST_PHI = 4;
 
 /** How many low bits of the operand's whole register may be set. Each case is a promise that its selection keeps. */
-export function significantBits(writer: Writer, operand: Operand, depth = DEEPEST): number {
+function significantBits(writer: Writer, operand: Operand, depth = DEEPEST): number {
   const constant = unsignedOf(operand);
   if (constant !== undefined) return bitLength(constant);
   const source = writer.definitionOf(operand);

@@ -17,7 +17,7 @@ const TOKEN = String.raw`([^\S\r\n]*(?:#[^\r\n]*)?)(?:(${WORD})|(${QUOTED})|(\r\
 /** Made at its first use, since Unicode classes would slow each start. */
 let wholeWord: RegExp | undefined;
 
-export function isInteger(text: string): boolean {
+function isInteger(text: string): boolean {
   return /^-?\d+$/.test(text);
 }
 

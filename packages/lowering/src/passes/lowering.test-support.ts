@@ -45,7 +45,7 @@ export function lower(text: string, options = BARE): LoweredFunction & { origina
 }
 
 /** The module with these definitions in place, and with the library functions that they call declared. */
-export function withLowered(module: Module, definitions: FunctionDefinition[]): Module {
+function withLowered(module: Module, definitions: FunctionDefinition[]): Module {
   const symbols = new Map([...module.symbols, ...definitions].map((symbol) => [symbol.name, symbol]));
   for (const name of definitions.flatMap(calleesOf).filter((callee) => !symbols.has(callee))) {
     const base = { name, linkage: 'external', visibility: 'default', preemptible: true, position: -1 } as const;
