@@ -82,8 +82,8 @@ describe.each(['x86_64', 'aarch64'])('for %s', (target) => {
     expect(box.placement(`run a.pir --target ${target}`)).toMatchObject({ status: NAMES.length, stderr: '' });
   });
 
-  test('a name that the assembler would misread is renamed if internal, and otherwise refused', () => {
-    const text = 'data @"%rax" = i32 42\nfunction @main() -> i32 {\n%x: i32 = load @"%rax"\nreturn %x\n}';
+  test.each(['%rax', '_GLOBAL_OFFSET_TABLE_'])('%s is renamed if internal, and otherwise refused', (name) => {
+    const text = `data @"${name}" = i32 42\nfunction @main() -> i32 {\n%x: i32 = load @"${name}"\nreturn %x\n}`;
     const box = sandbox({ 'internal.pir': `internal ${text}`, 'a.pir': text });
     expect(box.placement(`run internal.pir --target ${target}`)).toMatchObject({ status: 42, stderr: '' });
     expect(box.placement(`run a.pir --target ${target}`).stderr).toMatch(/^a.pir:1:1: the assembler can't spell/);

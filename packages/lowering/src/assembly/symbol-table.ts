@@ -25,7 +25,8 @@ export class SymbolTable {
     // The x86 assembler stops looking for a suffix such as `@PLT` at these, even within quotes.
     const hidesSuffix =
       /[;,]/.test(name) && (symbol.preemptible || symbol.kind === 'declaration' || isThreadLocal(symbol));
-    if (isSpellable(name) && !hidesSuffix) return quoteName(name);
+    const isTheLinkers = name === '_GLOBAL_OFFSET_TABLE_' && symbol.kind !== 'declaration';
+    if (isSpellable(name) && !hidesSuffix && !isTheLinkers) return quoteName(name);
     if (linkage === 'internal') return `.Lprivate${index}`;
     throw new ModuleError(this.module.source, position, `the assembler can't spell the name ${JSON.stringify(name)}`);
   }
