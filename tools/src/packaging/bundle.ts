@@ -7,7 +7,7 @@ import { build, type BuildOptions } from 'esbuild';
 import { filesIn } from './workspace.js';
 
 /** Each finds files beside its own, or serves few commands. */
-export const LEFT_OUT_OF_BUNDLE = ['csv-stringify', 'highs', 'jiti', 'synckit', 'tinypool'];
+export const LEFT_OUT_OF_BUNDLE = ['csv-stringify', 'highs', 'jiti', 'jsonc-parser', 'synckit', 'tinypool'];
 
 const SOURCES = 'packages/cli/src';
 const BUNDLE = 'packages/cli/dist/bundle';

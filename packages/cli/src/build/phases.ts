@@ -18,6 +18,8 @@ export interface Phases {
   readonly split?: SplitMethod;
   /** What they were loaded by. */
   readonly names?: PhaseNames;
+  /** No output may replace these. */
+  readonly plugInFiles: readonly string[];
   /** Gives a better report of an error from `compile`, if a plug-in is to blame. */
   readonly explain?: (error: unknown, module: Module, select: () => SelectedProblem[]) => Failure | undefined;
 }
@@ -28,7 +30,8 @@ export async function withPhases<Request extends PhaseNames & { readonly profile
   const { allocator, weights, split, ...others } = request;
   const names = { allocator, weights, split };
   if (!namesPlugIn(names)) {
-    return { ...others, names, allocator: builtIn(ALLOCATORS, allocator), split: builtIn(SPLIT_METHODS, split) };
+    const phases = { allocator: builtIn(ALLOCATORS, allocator), split: builtIn(SPLIT_METHODS, split) };
+    return { ...others, names, ...phases, plugInFiles: [] };
   }
   const { loadPhases } = await import('../plug-ins/load-phases.js');
   const usual = PROFILES[request.profile ?? 'release'].allocator;

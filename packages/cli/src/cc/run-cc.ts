@@ -21,8 +21,11 @@ export async function runCc(words: readonly string[]): Promise<void> {
   if (query !== undefined) return answer(query, request);
   checkFiles(request, inputs);
   if (!inputs.some(needsClang)) checkUnusedFlags(request);
+  const settings = await withPhases(request);
+  const files = [...inputs.map((input) => input.file), ...settings.plugInFiles];
+  for (const name of [request.output, request.stats]) if (name !== undefined) checkDistinct(name, files);
 
-  const translator = new Translator(inputs, await withPhases(request));
+  const translator = new Translator(inputs, settings);
   if (request.stage === 'preprocess' || request.stage === 'check') return leaveToClang(request, inputs, translator);
   const scratch = new Scratch();
   try {
@@ -42,7 +45,7 @@ function answer(query: string, request: Request): void {
   else runTool(systemDriver(request.target ?? hostTarget()), [query]);
 }
 
-function checkFiles({ stage, output, stats, linkLine }: Request, inputs: readonly Input[]): void {
+function checkFiles({ stage, output, linkLine }: Request, inputs: readonly Input[]): void {
   const linksLibraries =
     stage === 'link' && linkLine.some((item) => typeof item === 'string' && /^-(?:l|Wl,)/.test(item));
   if (inputs.length === 0 && !linksLibraries) throw wrongUsage('no input files; `placement cc --help` shows the usage');
@@ -57,8 +60,6 @@ function checkFiles({ stage, output, stats, linkLine }: Request, inputs: readonl
   if (output !== undefined && stage !== 'link' && stage !== 'check' && sources.length > 1) {
     throw wrongUsage('with -c, -S or -E, -o names the output of one file; compile each on its own');
   }
-  const files = inputs.map((input) => input.file);
-  for (const name of [output, stats]) if (name !== undefined) checkDistinct(name, files);
 }
 
 function needsClang(input: Input): boolean {

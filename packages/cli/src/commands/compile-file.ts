@@ -22,7 +22,7 @@ export async function compileFile(
   const input = inputNamed(file);
   if (!isIr(input) && !isC(input))
     throw new Failure(`${file}: the name must end in .pir, .ll or .c, to say what it holds`);
-  for (const name of outputs) checkDistinct(name, [file]);
+  for (const name of outputs) checkDistinct(name, [file, ...settings.plugInFiles]);
 
   const translator = new Translator([input], settings);
   const text =

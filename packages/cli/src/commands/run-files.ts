@@ -12,7 +12,7 @@ export async function runFiles(
   settings: Settings,
 ): Promise<void> {
   files.forEach(checkNotEmpty);
-  if (settings.stats !== undefined) checkDistinct(settings.stats, files);
+  if (settings.stats !== undefined) checkDistinct(settings.stats, [...files, ...settings.plugInFiles]);
   const inputs = files.map(inputNamed);
   const translator = new Translator(inputs, settings);
   const scratch = new Scratch();

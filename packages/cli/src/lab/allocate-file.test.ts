@@ -64,10 +64,22 @@ test('--json holds the contracts, and verify accepts it until it is spoilt', () 
     stderr: expect.stringMatching(/^<stdin>:1:1: function `g`: invalid Placement/),
   });
   expect(alone([1, 0], '')).toMatchObject({ status: 2, stderr: expect.stringContaining('--function') });
-  expect(verify('{\n "a" 1}')).toMatchObject({
-    status: 1,
-    stderr: expect.stringMatching(/^<stdin>:2:6: this is not JSON/),
-  });
+});
+
+test.each([
+  ['{\n "a" 1}', '2:6: this is not JSON (colon expected)'],
+  ['{\r\n "a": 1,\r\n "b": nope\r\n}', '3:7: this is not JSON (invalid symbol)'],
+  ['{\r "a": [1,\r  2', '3:4: this is not JSON (close bracket expected)'],
+  ['[1,\n]', '2:1: this is not JSON (value expected)'],
+  ['['.repeat(100_000), '1:1: this is not JSON'],
+])('broken JSON is refused at its place (%#)', (text, message) => {
+  const box = sandbox({ 'a.problem': `${MACHINE}\nfunction f { op }`, 'a.json': text });
+  expect(box.placement('verify a.problem a.json')).toMatchObject({ status: 1, stderr: `a.json:${message}\n` });
+});
+
+test.each(['allocate folder', 'verify a.problem folder'])('`%s` says that it is a folder', (words) => {
+  const box = sandbox({ 'a.problem': `${MACHINE}\nfunction f { op }`, 'folder/file': '' });
+  expect(box.placement(words)).toMatchObject({ status: 1, stderr: 'folder: this is a folder; name a file in it\n' });
 });
 
 test.each(['x86_64', 'aarch64'])(

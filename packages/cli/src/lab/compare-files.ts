@@ -3,11 +3,11 @@ import { compare, shrinkMachine, type Subject, summarise } from '@placement/lab'
 import type { PhaseNames } from '../build/phases.js';
 import type { SourceOptions } from '../commands/options.js';
 import { Failure, wrongUsage } from '../failure.js';
+import { plugInFiles } from '../plug-ins/plug-in-files.js';
 import { saveFailure } from '../plug-ins/save-failure.js';
 import { checkDistinct, isStandardOutput, writeOutput } from '../system/files.js';
 import { print, printAside } from '../system/print.js';
 import { comparisonCsv, comparisonJson, describeSetting, failuresOf, type Findings } from './comparison-records.js';
-import { plugInFiles } from './comparison-records.js';
 import { comparisonTables } from './comparison-tables.js';
 import { type Entrant, loadContestants } from './contestants.js';
 import { countExecuted, runnableProgram } from './count-executed.js';
@@ -34,7 +34,8 @@ export async function compareFiles(files: readonly string[], request: CompareReq
   process.env.PLACEMENT_SEED = String(seed);
   const entrants = await loadContestants(request.allocators, request, seed);
   const outputs = [json, csv].filter((name) => name !== undefined);
-  for (const output of outputs) checkDistinct(output, [...files, ...entrants.flatMap(plugInFiles)]);
+  for (const output of outputs)
+    checkDistinct(output, [...files, ...entrants.flatMap(({ names }) => plugInFiles(names))]);
 
   const progress = new Progress();
   try {

@@ -1,13 +1,8 @@
 /** A comparison for programs: JSON and CSV. */
 import { extname } from 'node:path';
-import { ALLOCATORS, SPLIT_METHODS } from '@placement/compiler';
 import type { Comparison, Summary } from '@placement/lab';
 import { stringify } from 'csv-stringify/sync';
-import { splitWords } from '../cc/response-files.js';
-import { EXEC_PREFIX } from '../plug-ins/exec-allocator.js';
-import { locatePlugIn } from '../plug-ins/import-plug-in.js';
-import { namesOptimal } from '../plug-ins/load-optimal.js';
-import { isFile } from '../system/files.js';
+import { plugInFiles } from '../plug-ins/plug-in-files.js';
 import { clang, runTool } from '../system/tools.js';
 import { version } from '../version.js';
 import type { CompareRequest } from './compare-files.js';
@@ -42,20 +37,9 @@ export function describeSetting(
     contestants: entrants.map((entrant) => ({
       name: entrant.name,
       ...entrant.names,
-      plugIns: plugInFiles(entrant).map((file) => ({ file, sha256: hashOf(file) })),
+      plugIns: plugInFiles(entrant.names).map((file) => ({ file, sha256: hashOf(file) })),
     })),
   };
-}
-
-/** Each plug-in's own module, and the files that an `exec:` command names. */
-export function plugInFiles({ names: { allocator, weights, split } }: Entrant): string[] {
-  const foreign = (table: object, name?: string) => (name === undefined || Object.hasOwn(table, name) ? [] : [name]);
-  const allocators = foreign(ALLOCATORS, allocator).filter((name) => !namesOptimal(name));
-  return [...allocators, ...foreign({}, weights), ...foreign(SPLIT_METHODS, split)].flatMap((name) =>
-    name.startsWith(EXEC_PREFIX)
-      ? splitWords(name.slice(EXEC_PREFIX.length)).filter(isFile)
-      : (locatePlugIn(name) ?? []),
-  );
 }
 
 export function failuresOf({ comparison, executions }: Findings) {

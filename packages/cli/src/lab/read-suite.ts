@@ -30,7 +30,11 @@ export function readSuite(file: string, options: SourceOptions): Suite {
   if (!isIr(input) && !isC(input)) {
     throw new Failure(`${file}: the name must end in .problem, .pir, .ll or .c, to say what it holds`);
   }
-  const translator = new Translator([input], { target: options.target, clangFlags: clangFlagsOf(options) });
+  const translator = new Translator([input], {
+    target: options.target,
+    clangFlags: clangFlagsOf(options),
+    plugInFiles: [],
+  });
   return translator.withModule(input, (module) => ({
     file,
     subjects: translator.problemsOf(module).map((selected) => ({ file, ...selected })),

@@ -5,6 +5,7 @@ import * as z from 'zod';
 import { readSource } from '../build/input.js';
 import { Failure, wrongUsage } from '../failure.js';
 import { print } from '../system/print.js';
+import { parseJson } from './parse-json.js';
 import { functionsNamed, inFunction, parseProblemFile } from './problem-file.js';
 import { describeScore } from './wording.js';
 
@@ -38,18 +39,6 @@ function answersFor(problems: readonly Problem[], source: Source): unknown[] {
     if (index < 0) throw new Failure(`${source.file}:1:1: there is no Placement for the function \`${name}\``);
     return listed.splice(index, 1)[0].placement;
   });
-}
-
-function parseJson({ file, text }: Source): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    if (!(error instanceof SyntaxError)) throw error;
-    const lines = text.slice(0, Number(/at position (\d+)/.exec(error.message)?.[1] ?? 0)).split(/\r\n?|\n/);
-    throw new Failure(
-      `${file}:${lines.length}:${lines[lines.length - 1].length + 1}: this is not JSON (${error.message})`,
-    );
-  }
 }
 
 function reading<Result>({ file }: Source, problem: Problem, action: () => Result): Result {

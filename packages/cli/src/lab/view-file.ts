@@ -5,8 +5,8 @@ import type { SourceOptions } from '../commands/options.js';
 import { Failure, wrongUsage } from '../failure.js';
 import { withFallbackNotes } from '../plug-ins/fallback-notes.js';
 import { loadStrategy } from '../plug-ins/load-strategy.js';
+import { plugInFiles } from '../plug-ins/plug-in-files.js';
 import { checkDistinct, isStandardOutput, writeOutput } from '../system/files.js';
-import { plugInFiles } from './comparison-records.js';
 import { type Entrant, loadContestants } from './contestants.js';
 import { functionsNamed } from './problem-file.js';
 import { readSuite, type Suite } from './read-suite.js';
@@ -25,7 +25,7 @@ export interface ViewRequest extends PhaseNames, SourceOptions {
 export async function viewFile(file: string, request: ViewRequest): Promise<void> {
   const { output, registers } = request;
   const entrants = await loadEntrants(request);
-  checkDistinct(output, [file, ...entrants.flatMap(plugInFiles)]);
+  checkDistinct(output, [file, ...entrants.flatMap(({ names }) => plugInFiles(names))]);
   const { machine, problem } = subjectNamed(readSuite(file, request), request.function);
   try {
     const shrunk = registers === undefined ? machine : shrinkMachine(machine, problem, registers);

@@ -5,6 +5,7 @@ import type { PhaseNames, Phases } from '../build/phases.js';
 import { Failure } from '../failure.js';
 import { withFallbackNotes } from './fallback-notes.js';
 import { loadStrategy } from './load-strategy.js';
+import { plugInFiles } from './plug-in-files.js';
 import { saveFailure } from './save-failure.js';
 
 /** The plug-ins of a compile, guarded. A function that they fail on is saved. */
@@ -17,5 +18,5 @@ export async function loadPhases(names: PhaseNames): Promise<Phases> {
       failed && new Failure(`${module.source?.file ?? 'placement'}: ${error.reason}\n${saveFailure(failed, names)}`)
     );
   };
-  return { ...withFallbackNotes(guard(await loadStrategy(names))), explain };
+  return { ...withFallbackNotes(guard(await loadStrategy(names))), explain, plugInFiles: plugInFiles(names) };
 }

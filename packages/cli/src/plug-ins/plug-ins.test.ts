@@ -165,3 +165,22 @@ describe('exec:', () => {
     expect(savedIn(box)).toHaveLength(1);
   });
 });
+
+test.each([
+  'compile sum.pir --allocator ./mine.ts -o mine.ts',
+  'cc sum.pir --allocator ./mine.ts -o mine.ts',
+  'run sum.pir --allocator ./mine.ts --stats mine.ts',
+])('`%s` leaves the plug-in as it was', (words) => {
+  const box = sandbox({ 'sum.pir': SUM, 'mine.ts': ON_STACK });
+  expect(box.placement(words)).toMatchObject({ status: 2, stderr: expect.stringContaining('is also an input') });
+  expect(box.read('mine.ts')).toBe(ON_STACK);
+});
+
+test.each([
+  ['compile sum.pir -o sum.s', `await new Promise(() => {});\n${ON_STACK}`],
+  ['fuzz --jobs 2', "export default { name: 'quitter', place: () => process.exit(0) };"],
+])('`%s` fails if a plug-in leaves it unfinished', (words, plugIn) => {
+  const box = sandbox({ 'sum.pir': SUM, 'mine.ts': plugIn });
+  const outcome = box.placement(`${words} --allocator ./mine.ts`);
+  expect(outcome).toMatchObject({ status: 1, stderr: expect.stringContaining('left unfinished') });
+});

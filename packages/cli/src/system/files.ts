@@ -26,6 +26,7 @@ export function readInput(file: string): Buffer {
 /** A pipe has no size to ask for. The buffer's pages cost nothing until they are written. */
 function readWithinLimit(file: string, descriptor: number): Buffer {
   const status = fs.fstatSync(descriptor);
+  if (status.isDirectory()) throw folderGiven(file);
   const tooLarge = new Failure(`${file}: a file has at most ${LARGEST_FILE_MEBIBYTES} MiB; split it`);
   if (status.size > LARGEST_FILE) throw tooLarge;
   if (status.isFile()) return fs.readFileSync(descriptor);
@@ -42,9 +43,13 @@ function readWithinLimit(file: string, descriptor: number): Buffer {
 export function checkInput(file: string): fs.Stats {
   return reading(file, () => {
     const status = fs.statSync(file);
-    if (status.isDirectory()) throw new Failure(`${file}: this is a folder; name a file in it`);
+    if (status.isDirectory()) throw folderGiven(file);
     return status;
   });
+}
+
+function folderGiven(file: string): Failure {
+  return new Failure(`${file}: this is a folder; name a file in it`);
 }
 
 export function isFile(name: string): boolean {
