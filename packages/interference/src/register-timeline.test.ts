@@ -2,11 +2,11 @@ import { NONE, Registers } from '@placement/contracts';
 import fc from 'fast-check';
 import { RegisterTimeline } from './register-timeline.js';
 
-test.each([8, 300])('agrees with a list of runs, over %d instructions', (instructionCount) => {
+test.each([8, 32, 300, 512, 20_000])('agrees with a list of runs, over %d instructions', (instructionCount) => {
   const size = instructionCount * 2;
   const registers = [0, 5, 31];
   const run = fc
-    .tuple(fc.nat(size - 1), fc.oneof(fc.nat(3), fc.nat(40), fc.nat(size)))
+    .tuple(fc.nat(size - 1), fc.oneof(fc.nat(3), fc.nat(40), fc.nat(600), fc.nat(size)))
     .map(([from, length]) => ({ from, to: Math.min(from + length + 1, size) }));
   const step = fc.tuple(fc.constantFrom(...registers), run, run);
   const property = fc.property(fc.array(step, { minLength: 30 }), (steps) => {
