@@ -3,8 +3,6 @@ import { type RegisterId, Registers, type RegisterSet, newIntegers } from '@plac
 import { RegisterTimeline } from '@placement/interference';
 import type { Piece, Pieces } from './piece.js';
 
-/** A range is signed at its first point, and at each multiple of this, so its tenant is never far to seek. */
-const SIGNATURE_SPACING = 32;
 const UNSIGNED = 0;
 
 /** Which piece holds which register, and where. */
@@ -63,7 +61,7 @@ export class RegisterFile {
     this.visit++;
     for (let range = piece.firstRange; range < piece.endRange; range++) {
       for (let point = timeline.firstTaken(register, froms[range], tos[range]); point !== NONE;) {
-        while (signatures[point] === UNSIGNED) point--;
+        while (signatures[point] === UNSIGNED) point &= point - 1;
         const tenant = all[signatures[point] - 1];
         if (tenant.visit !== this.visit && (tenant.weight >= limit || found.push(tenant) > most)) return undefined;
         tenant.visit = this.visit;
@@ -109,8 +107,9 @@ export class RegisterFile {
   }
 }
 
+/** Signs at ever rounder points, as a Fenwick tree would. Clearing the low bits of any point in the range leads to one. */
 function sign(signatures: Int32Array, from: Point, to: Point, signature: number): void {
-  for (let point = from; point < to; point = (point | (SIGNATURE_SPACING - 1)) + 1) signatures[point] = signature;
+  for (let point = from; point < to; point += point & -point || to) signatures[point] = signature;
 }
 
 function setRegister(piece: Piece, register: RegisterId): void {
