@@ -18,7 +18,7 @@ done: ret i64 %next
 }
 `;
 /** A start is short, so it needs more rounds than a compile. */
-const STARTS_FOR_A_REPEAT = 7;
+const STARTS_FOR_A_REPEAT = 33;
 
 function startTable(repeats: number): string {
   announce('start-up');

@@ -113,8 +113,9 @@ function replaceFile(path: string, contents: string | Uint8Array, mode: number):
   try {
     fs.writeFileSync(draft, contents, { mode, flag: 'wx' });
     fs.renameSync(draft, path);
-  } finally {
+  } catch (error) {
     fs.rmSync(draft, { force: true });
+    throw error;
   }
 }
 
