@@ -39,8 +39,11 @@ export async function withPhases<Request extends PhaseNames & { readonly profile
 }
 
 export function namesPlugIn({ allocator, weights, split }: PhaseNames): boolean {
-  const isForeign = (table: object, name?: string) => name !== undefined && !Object.hasOwn(table, name);
   return weights !== undefined || isForeign(ALLOCATORS, allocator) || isForeign(SPLIT_METHODS, split);
+}
+
+export function isForeign(table: object, name: string | undefined): name is string {
+  return name !== undefined && !Object.hasOwn(table, name);
 }
 
 export function builtIn<Phase>(table: Readonly<Record<string, Phase>>, name: string | undefined): Phase | undefined {

@@ -21,7 +21,8 @@ function firstFault(file: string, text: string): Failure {
     visit(text, { onError }, { disallowComments: true });
   } catch (error) {
     if (error instanceof Failure) return error;
-    // Otherwise the nesting has exhausted the stack.
+    // Deep nesting exhausts the stack before the fault is reached.
+    if (!(error instanceof RangeError)) throw error;
   }
   return new Failure(`${file}:1:1: this is not JSON`);
 }

@@ -1,4 +1,4 @@
-/** Stands in for `node:child_process` in the bundle. Loading that takes longer than a small compile, which needs none. */
+/** Stands in for `node:child_process` in the bundle. Loading that would slow each start, and IR compiles without it. */
 import type * as childProcess from 'node:child_process';
 
 const load = () => process.getBuiltinModule('node:child_process');

@@ -1,5 +1,5 @@
 import { ALLOCATORS, SPLIT_METHODS } from '@placement/compiler';
-import type { PhaseNames } from '../build/phases.js';
+import { isForeign, type PhaseNames } from '../build/phases.js';
 import { splitWords } from '../cc/response-files.js';
 import { isFile } from '../system/files.js';
 import { EXEC_PREFIX } from './exec-allocator.js';
@@ -8,7 +8,7 @@ import { namesOptimal } from './load-optimal.js';
 
 /** Each plug-in's own module, and the files that an `exec:` command names. */
 export function plugInFiles({ allocator, weights, split }: PhaseNames): string[] {
-  const foreign = (table: object, name?: string) => (name === undefined || Object.hasOwn(table, name) ? [] : [name]);
+  const foreign = (table: object, name?: string) => (isForeign(table, name) ? [name] : []);
   const allocators = foreign(ALLOCATORS, allocator).filter((name) => !namesOptimal(name));
   return [...allocators, ...foreign({}, weights), ...foreign(SPLIT_METHODS, split)].flatMap((name) =>
     name.startsWith(EXEC_PREFIX)
