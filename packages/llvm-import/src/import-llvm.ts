@@ -9,16 +9,19 @@
  *
  * Whatever only moves parts about, as `extractelement` does here, renames them and costs no instruction.
  */
-import { ModuleError, type Module, type Source } from '@placement/ir';
+import { ModuleError, type Module } from '@placement/ir';
 import { readDeclaration, readDefinition } from './function/functions.js';
 import { readGlobal } from './module/globals.js';
 import { ModuleReader } from './module/module-reader.js';
+import { checkRequest, type ImportRequest } from './request.js';
 import { Token } from './syntax/scanner.js';
 
 const HOW_TO_MAKE_TEXT = 'make LLVM IR text with `clang -S -emit-llvm`';
 
 /** Throws a `ModuleError`, with the place, for text that is malformed or that uses what is not supported. */
-export function importLlvm(source: Source): Module {
+export function importLlvm(request: ImportRequest): Module {
+  checkRequest(request);
+  const source = { file: request.file, text: request.text };
   if (/^BC[^\t\n\r -~]/.test(source.text)) {
     throw new ModuleError(source, 0, `this is LLVM bitcode: convert it with \`llvm-dis\`, or ${HOW_TO_MAKE_TEXT}`);
   }
