@@ -1,6 +1,6 @@
 /**
- * Functions of any size, each built to catch one way for a compiler to be quadratic. None needs more than linear work:
- * a shape has many blocks or many live values, never both.
+ * Functions of any size, each built to catch one way for a compiler to be quadratic. None needs more than linear work.
+ * Only `crossing` has both many blocks and many live values.
  */
 import { type Edge, ODD, SEED, ShapeWriter, type Value } from './shape-writer.js';
 
@@ -42,6 +42,21 @@ const diamonds: Shape = (code, size) => {
     window.push(...code.block(join, 1));
   }
   return code.combine(window);
+};
+
+/** N values live over N branches: each if-else makes one, and nothing reads them until the end. */
+const crossing: Shape = (code, size) => {
+  const made = Array.from({ length: share(size, 8) }, (_, index) => {
+    const [left, right, join] = ['left', 'right', 'join'].map((name) => name + index);
+    const drawn = code.binary('mul', SEED, 2 * index + 1);
+    code.branch('slt', drawn, 0, [left], [right]);
+    code.block(left);
+    code.jump([join, code.binary('lshr', drawn, 7)]);
+    code.block(right);
+    code.jump([join, index]);
+    return code.block(join, 1)[0];
+  });
+  return code.combine(made);
 };
 
 /** Each loop lies within the last. One counter bounds them all, so few values are live. */
@@ -177,6 +192,7 @@ const GROWING = {
   dense,
   waves,
   diamonds,
+  crossing,
   nest,
   loops,
   interpreter,
