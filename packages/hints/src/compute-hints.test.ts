@@ -31,7 +31,7 @@ test('the frequencies that a Problem gives replace the loop depth', () => {
 });
 
 test('a register that a call destroys is not hinted to a value that crosses the call', () => {
-  expect(hintsOf('x', '%x:r0 = parameters; call; return %x:r0')).toEqual(['CalleeSaved 0 x2']);
+  expect(hintsOf('x', '%x:r0 = parameters; call; return %x:r0')).toEqual(['CalleeSaved 0 x4']);
 });
 
 test('the ends of a copy are not partners while both are live', () => {

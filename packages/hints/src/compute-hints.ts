@@ -1,8 +1,8 @@
 import { Constraint, HintKind, InstructionTrait, NONE, Registers } from '@placement/contracts';
 import type { EdgeId, Hinter, HinterInput, Hints, InstructionId, OperandId, ValueId } from '@placement/contracts';
+import { Price } from '@placement/costs';
 import { overlap } from '@placement/interference';
 import { HintsBuilder } from './hints-builder.js';
-import { SAVE_COST } from './spill-costs.js';
 
 export interface HinterOptions {
   /** The kinds of hint to leave out. A claim is on a hinted register, so leaving out `Register` leaves out both. */
@@ -49,7 +49,7 @@ class HintFinder {
       }
       for (let edge = problem.firstEdge(block); edge < problem.endEdge(block); edge++) this.hintEdge(edge);
     }
-    const saveWeight = SAVE_COST * weights.frequencyOf(0);
+    const saveWeight = (Price.save / Price.move) * weights.frequencyOf(0);
     for (let value = 0; value < problem.valueCount; value++) {
       if (masks.crossesCall(value)) this.hints.add(value, HintKind.CalleeSaved, 0, saveWeight);
       this.hints.claimFavourite(value);

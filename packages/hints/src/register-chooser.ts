@@ -1,9 +1,10 @@
 import { type AllocatorInput, HintKind, NONE, Registers, newBytes } from '@placement/contracts';
 import type { PlacementBuilder, RegisterId, RegisterSet, RegisterSetColumn, ValueId } from '@placement/contracts';
+import { Price } from '@placement/costs';
 import { Claims } from './claims.js';
 import { Occupancy } from './occupancy.js';
 import { Scoreboard } from './scoreboard.js';
-import { SAVE_COST, spillCosts } from './spill-costs.js';
+import { spillCosts } from './spill-costs.js';
 
 /**
  * Picks registers for an allocator that gives each value one home. The allocator decides who goes next, and who gives
@@ -83,7 +84,7 @@ export class RegisterChooser {
     scoreboard.score(values, free);
     // A partner that crosses a call will pay for the save anyway.
     if (!scoreboard.wantsCalleeSaved && !masks.crossesCall(values[0])) {
-      scoreboard.add(unsaved, -SAVE_COST * weights.frequencyOf(0));
+      scoreboard.add(unsaved, -(Price.save / Price.move) * weights.frequencyOf(0));
     }
     let best = scoreboard.bestOf(free);
     if (scoreboard.wantsCalleeSaved) best = Registers.avoiding(best, unsaved);

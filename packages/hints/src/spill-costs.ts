@@ -1,13 +1,11 @@
 import { Constraint, type HinterInput, type InstructionId, type OperandId, Registers } from '@placement/contracts';
 import { InstructionTrait, type Problem, type RegisterSetColumn, ValueTrait } from '@placement/contracts';
 import { newBytes, newReals } from '@placement/contracts';
-
-/** A store in the prologue and a load in the epilogue. */
-export const SAVE_COST = 2;
+import { Price } from '@placement/costs';
 
 // What one operand costs when its value has no register, where a load or a store of its own costs 1.
 const INSTEAD_OF_A_MOVE = 0.25;
-const IN_MEMORY = 0.5;
+const IN_MEMORY = Price.stackAccess / Price.transfer;
 const REMATERIALISED = 0.75;
 
 /** Keeps every cost above zero, so that values which gain next to nothing still rank by weight. */

@@ -1,19 +1,14 @@
 /**
- * The cost model: what the rewriter is expected to insert for a choice of homes. An instruction costs 1 and an access
- * of the stack 1 more, each as often as its block runs. `homeCost` adds these prices up, and the integer program has a
- * term for each, so the two can't drift apart.
+ * What the rewriter is expected to insert for a choice of homes, priced by `costs`. `homeCost` adds these prices up, and
+ * the integer program has a term for each, so the two can't drift apart.
  */
 import { type BlockId, Constraint, earlyPoint, type InstructionId, InstructionTrait } from '@placement/contracts';
 import { isRegister, latePoint, type Liveness, type Machine, NONE, type OperandId } from '@placement/contracts';
 import { type Place, type Problem, type RegisterId, Registers, REMAT, Role, STACK } from '@placement/contracts';
 import { type ValueId, ValueTrait, type WeigherInput } from '@placement/contracts';
+import { Price } from '@placement/costs';
 import { loopWeights } from '@placement/loop-weights';
 import { idsBetween, liveSets } from './live-sets.js';
-
-const MOVE = 1;
-const ACCESS = 1;
-const TRANSFER = MOVE + ACCESS;
-const STORE_AND_RELOAD = 2 * TRANSFER;
 
 /** Paid unless the value has the register of one of its sources. */
 export interface Affinity {
@@ -63,9 +58,7 @@ export class Prices {
     const weights = loopWeights({ problem });
     this.live = liveSets(problem, liveness);
     this.homes = Array.from({ length: problem.valueCount }, () => new Float64Array(machine.registers.length - REMAT));
-    this.saves = machine.registers.map(
-      ({ savedSize }) => (savedSize > 0 ? STORE_AND_RELOAD : 0) * weights.frequencyOf(0),
-    );
+    this.saves = machine.registers.map(({ savedSize }) => (savedSize > 0 ? Price.save : 0) * weights.frequencyOf(0));
     for (const block of problem.flow.reversePostorder) {
       this.addBlock(block, weights.frequencyOf(block));
       for (const edge of idsBetween(problem.firstEdge(block), problem.endEdge(block))) {
@@ -108,8 +101,9 @@ export class Prices {
 
   private addCopy(value: ValueId, sources: readonly ValueId[], frequency: number): void {
     if (value === sources[0]) return;
-    this.affinities.push({ value, sources, price: MOVE * frequency });
-    for (const end of [value, sources[0]]) this.charge(end, (place) => (place === STACK ? ACCESS * frequency : 0));
+    this.affinities.push({ value, sources, price: Price.move * frequency });
+    for (const end of [value, sources[0]])
+      this.charge(end, (place) => (place === STACK ? Price.stackAccess * frequency : 0));
   }
 
   private addOperands(at: InstructionId, operands: readonly OperandId[], frequency: number): void {
@@ -143,9 +137,10 @@ export class Prices {
     const constraint = problem.constraintOf(governor);
     if (constraint === Constraint.State || (place === REMAT && problem.isDef(operand))) return 0;
     if (constraint === Constraint.Stack)
-      return ACCESS + (place === STACK ? 0 : TRANSFER) + (place === REMAT ? MOVE : 0);
-    if (place === STACK) return constraint === Constraint.Any ? ACCESS : TRANSFER;
-    return isRegister(place) && Registers.has(problem.registersFor(machine, governor), place) ? 0 : MOVE;
+      return Price.stackAccess + (place === STACK ? 0 : Price.transfer) + (place === REMAT ? Price.remat : 0);
+    if (place === STACK) return constraint === Constraint.Any ? Price.stackAccess : Price.transfer;
+    if (place === REMAT) return Price.remat;
+    return Registers.has(problem.registersFor(machine, governor), place) ? 0 : Price.move;
   }
 
   /** A value in the way of a fixed use steps aside, and comes back if it lives on. */
@@ -158,7 +153,7 @@ export class Prices {
         if (value === user || problem.classOf(value) !== problem.classOf(user)) continue;
         const livesOn = liveness.crosses(value, at);
         const isMovedAnyway = !livesOn && fixed.some((each) => problem.valueOf(each) === value);
-        const price = (livesOn ? STORE_AND_RELOAD : MOVE) * frequency;
+        const price = (livesOn ? Price.storeAndReload : Price.move) * frequency;
         if (!isMovedAnyway) this.obstructions.push({ value, register, user, price });
       }
     }
@@ -182,7 +177,7 @@ export class Prices {
         })
         .filter(({ live, needy }) => needy.length > 0 && live.length > order.length);
       if (crowds.length > 0)
-        this.shortages.push({ crowds, registers: order.length, price: STORE_AND_RELOAD * frequency });
+        this.shortages.push({ crowds, registers: order.length, price: Price.storeAndReload * frequency });
     }
   }
 
@@ -198,7 +193,7 @@ export class Prices {
   private addSafepoint(at: InstructionId, frequency: number): void {
     for (const value of this.live[earlyPoint(at)]) {
       if (!this.problem.valueIs(value, ValueTrait.Reference) || !this.liveness.crosses(value, at)) continue;
-      this.charge(value, (place) => (isRegister(place) ? STORE_AND_RELOAD * frequency : 0));
+      this.charge(value, (place) => (isRegister(place) ? Price.storeAndReload * frequency : 0));
     }
   }
 }

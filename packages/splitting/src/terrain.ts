@@ -15,7 +15,7 @@ import {
   type RegisterSet,
 } from '@placement/contracts';
 import { type ValueId, ValueTrait } from '@placement/contracts';
-import { findLoops, type Loops } from '@placement/loop-weights';
+import { LoopForest } from '@placement/flow';
 
 /** The instructions from `from` up to `to`, all in one block. */
 export interface Span {
@@ -30,13 +30,13 @@ const SPARE_WORK = 20_000;
 
 /** What the methods ask of a function: its loops, each value's spans, and what a cut would cost. */
 export class Terrain {
-  private readonly loops: Loops;
+  private readonly loops: LoopForest;
   private readonly spans = new Map<ValueId, Span[]>();
   private readonly mentioningLoops = new Map<ValueId, Set<BlockId>>();
   private workLeft: number;
 
   constructor(readonly input: AllocatorInput) {
-    this.loops = findLoops(input.problem);
+    this.loops = new LoopForest(input.problem.flow, input.problem.blockCount);
     this.workLeft = input.problem.instructionCount * WORK_PER_INSTRUCTION + SPARE_WORK;
   }
 
@@ -84,11 +84,10 @@ export class Terrain {
 
   /** Innermost first. */
   loopsAround(block: BlockId): BlockId[] {
-    const { depths, enclosingHeader } = this.loops;
-    const outer = enclosingHeader[block];
-    const isHeader = depths[block] > (outer === NONE ? 0 : depths[outer]);
+    const { loops } = this;
     const headers: BlockId[] = [];
-    for (let header = isHeader ? block : outer; header !== NONE; header = enclosingHeader[header]) headers.push(header);
+    for (let header = loops.loopOf(block); header !== NONE; header = loops.enclosingHeader[header])
+      headers.push(header);
     this.charge(headers.length);
     return headers;
   }

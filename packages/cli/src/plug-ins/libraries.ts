@@ -2,6 +2,8 @@ import * as allocate from '@placement/allocate';
 import * as colouring from '@placement/colouring';
 import * as contracts from '@placement/contracts';
 import * as contrarian from '@placement/contrarian';
+import * as costs from '@placement/costs';
+import * as flow from '@placement/flow';
 import * as greedy from '@placement/greedy';
 import * as hints from '@placement/hints';
 import * as interference from '@placement/interference';
@@ -23,6 +25,8 @@ const BY_NAME = {
   colouring,
   contracts,
   contrarian,
+  costs,
+  flow,
   greedy,
   hints,
   interference,

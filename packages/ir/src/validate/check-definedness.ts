@@ -1,13 +1,13 @@
+import type { Dominators, Graph } from '@placement/flow';
 import type { BlockId, LocalId } from '../operands.js';
-import type { Dominance, Edges } from './dominance.js';
 import { type ExposedUse, type FunctionChecker, NOWHERE } from './function-checker.js';
 
 /** Checks that each path to a use passes a def. A phi's operand is used at the end of its predecessor. */
 export function checkDefinedness(
   checker: FunctionChecker,
   usesOnEdges: readonly ExposedUse[],
-  predecessors: Edges,
-  dominance: Dominance,
+  predecessors: Graph,
+  dominance: Dominators,
 ): void {
   const { definingBlock, definition, exposedUses } = checker;
   const open = new Map<LocalId, { use: ExposedUse; atEnd: boolean }[]>();
@@ -49,8 +49,8 @@ class AssignmentSearch {
   private firstAssignment: BlockId = 0;
 
   constructor(
-    private readonly predecessors: Edges,
-    private readonly dominance: Dominance,
+    private readonly predecessors: Graph,
+    private readonly dominance: Dominators,
   ) {
     this.settled = new Int32Array(predecessors.starts.length - 1).fill(NOWHERE);
   }

@@ -1,3 +1,4 @@
+import { Dominators, FlowGraph, type Graph } from '@placement/flow';
 import type { Phi } from '../instructions.js';
 import type { FunctionDefinition } from '../module.js';
 import type { BlockId, LocalId } from '../operands.js';
@@ -6,7 +7,6 @@ import { successorsOf } from '../traversal.js';
 import { checkDefinedness } from './check-definedness.js';
 import { checkSafepoints } from './check-safepoints.js';
 import { checkCount, checkInstruction, checkSignature, checkTerminator } from './check-types.js';
-import { Dominance, type Edges, reversed } from './dominance.js';
 import { type ExposedUse, FunctionChecker, NOWHERE } from './function-checker.js';
 import type { SymbolTable } from './symbol-table.js';
 
@@ -15,11 +15,11 @@ export function checkFunction(definition: FunctionDefinition, symbols: SymbolTab
   checkNames(checker, definition.locals, 'locals');
   checkNames(checker, definition.blocks, 'blocks');
   checkParameters(checker);
-  const successors = collectEdges(checker);
-  const predecessors = reversed(successors);
+  const flow = new FlowGraph(collectEdges(checker));
+  const { predecessors } = flow;
   checkBlocks(checker);
   const usesOnEdges = checkPhis(checker, predecessors);
-  checkDefinedness(checker, usesOnEdges, predecessors, new Dominance(successors, predecessors));
+  checkDefinedness(checker, usesOnEdges, predecessors, new Dominators(flow));
   checkSafepoints(checker, usesOnEdges, predecessors);
 }
 
@@ -53,7 +53,7 @@ function checkParameters(checker: FunctionChecker): void {
   parameters.forEach((local: LocalId, index) => checker.defineAs(local, signature.parameters[index].type));
 }
 
-function collectEdges(checker: FunctionChecker): Edges {
+function collectEdges(checker: FunctionChecker): Graph {
   const { blocks } = checker.definition;
   const starts = new Int32Array(blocks.length + 1);
   const ends: BlockId[] = [];
@@ -95,7 +95,7 @@ function checkBlocks(checker: FunctionChecker): void {
 }
 
 /** Matches each phi with its block's predecessors, and gives the uses that it makes at their ends. */
-function checkPhis(checker: FunctionChecker, { starts, ends }: Edges): ExposedUse[] {
+function checkPhis(checker: FunctionChecker, { starts, ends }: Graph): ExposedUse[] {
   const { blocks } = checker.definition;
   const uses: ExposedUse[] = [];
   const latestSuccessor = new Int32Array(blocks.length).fill(NOWHERE);

@@ -2,11 +2,11 @@
  * A collector updates references, and knows nothing of the pointers that were derived from them. So no such pointer may
  * be live across a safepoint, or be given to one.
  */
+import type { Graph } from '@placement/flow';
 import type { Instruction, Phi, Position, Terminator } from '../instructions.js';
 import { type Block, type FunctionDefinition, typeOf } from '../module.js';
 import { type BlockId, isLocal, type LocalId, type Operand } from '../operands.js';
 import { forEachResult, replaceOperands } from '../traversal.js';
-import type { Edges } from './dominance.js';
 import type { ExposedUse, FunctionChecker } from './function-checker.js';
 
 /** What a block does to the derived pointers that pass through it. */
@@ -16,7 +16,7 @@ interface Passage {
   readonly hasSafepoint: boolean;
 }
 
-export function checkSafepoints(checker: FunctionChecker, usesOnEdges: ExposedUse[], predecessors: Edges): void {
+export function checkSafepoints(checker: FunctionChecker, usesOnEdges: ExposedUse[], predecessors: Graph): void {
   const { definition } = checker;
   if (!definition.locals.some(({ type }) => type === 'ref')) return;
   const calls = definition.blocks.flatMap(({ instructions }) => instructions.filter((step) => step.kind === 'call'));

@@ -3,8 +3,9 @@
  * bottom up, so it meets all uses of a local before its def, and drops the defs that every user folded. Phis become
  * block parameters.
  */
-import { newBytes, NONE, type ValueId } from '@placement/contracts';
+import { NONE, type ValueId } from '@placement/contracts';
 import { isLocal, successorsOf } from '@placement/ir';
+import { searchBlocks } from '../passes/flow/control-flow.js';
 import type { Block, BlockId, Call, Constant, Instruction, Jump, Operand, Phi, Terminator } from '@placement/ir';
 import { withVariables } from '../debug/bind-variables.js';
 import { keepWholeFrame } from '../debug/whole-frame.js';
@@ -40,29 +41,15 @@ export function selectFunction<Code extends MachineInstruction>(
   else keepWholeFrame(selection);
   const driver = new Driver(selection, selector);
   const drafts = new Array<DraftBlock>(selection.definition.blocks.length);
-  const order = postorder(selection.definition.blocks);
-  for (let index = 0; index < order.length; index++) drafts[order[index]] = driver.selectBlock(order[index]);
+  const order = searchBlocks(
+    selection.definition.blocks.map((block) => successorsOf(block.terminator)),
+  ).reversePostorder;
+  for (let rank = order.length - 1; rank >= 0; rank--) drafts[order[rank]] = driver.selectBlock(order[rank]);
   selection.constants.endStretch();
   selection.buffer.position = NONE;
   selector.selectEntry();
   drafts[0].chain = selection.buffer.prependTo(drafts[0].chain);
   return withVariables(writeProblem(selection, drafts), selection);
-}
-
-function postorder(blocks: readonly Block[]): BlockId[] {
-  const order: BlockId[] = [];
-  const isSeen = newBytes(blocks.length);
-  // The complement of a block's id stands below its successors, and says that they are done.
-  const stack = [0];
-  for (let block = stack.pop(); block !== undefined; block = stack.pop()) {
-    if (block < 0) order.push(~block);
-    if (block < 0 || isSeen[block] === 1) continue;
-    isSeen[block] = 1;
-    stack.push(~block);
-    const targets = successorsOf(blocks[block].terminator);
-    for (let index = 0; index < targets.length; index++) if (isSeen[targets[index]] === 0) stack.push(targets[index]);
-  }
-  return order;
 }
 
 class Driver<Code extends MachineInstruction> {

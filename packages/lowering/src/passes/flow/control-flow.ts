@@ -1,7 +1,7 @@
+import { newIntegers } from '@placement/contracts';
+import { FlowGraph } from '@placement/flow';
 import { successorsOf, type BlockId, type Operand, type Phi } from '@placement/ir';
 import type { Draft } from '../draft.js';
-
-const UNSEEN = -1;
 
 /**
  * The reachable blocks of a draft and their edges, true until a pass next changes a terminator.
@@ -10,81 +10,40 @@ const UNSEEN = -1;
  * order of `predecessors`. Unreachable blocks stay in the draft, and passes skip them by walking `order`.
  */
 export class ControlFlow {
+  readonly graph: FlowGraph;
   /** Reverse postorder, so a def comes before each use but a phi's. */
-  readonly order: BlockId[] = [];
-  /** The order in which the depth-first search first met the blocks. */
-  readonly preorder: BlockId[] = [];
+  readonly order: BlockId[];
   /** One entry for each edge. */
   readonly successors: (readonly BlockId[])[];
   /** Each stands once. */
   readonly predecessors: BlockId[][];
   /** Each block's index in `order`. */
-  readonly rank: number[];
-  /** Each block's index in `preorder`. */
-  readonly entered: number[];
-  /** The block from which the search reached each. */
-  readonly parent: BlockId[];
+  readonly rank: Int32Array;
 
   constructor(draft: Draft) {
-    const count = draft.blocks.length;
-    this.successors = new Array<readonly BlockId[]>(count);
-    this.predecessors = new Array<BlockId[]>(count);
-    this.rank = filled(count, UNSEEN);
-    this.entered = filled(count, UNSEEN);
-    this.parent = filled(count, UNSEEN);
-    this.findPredecessors(this.search(draft));
+    const { blocks } = draft;
+    this.successors = new Array<readonly BlockId[]>(blocks.length);
+    for (let block = 0; block < blocks.length; block++) this.successors[block] = successorsOf(blocks[block].terminator);
+    this.graph = searchBlocks(this.successors);
+    this.rank = this.graph.rank;
+    const { reversePostorder } = this.graph;
+    this.order = new Array<BlockId>(reversePostorder.length);
+    for (let rank = 0; rank < reversePostorder.length; rank++) this.order[rank] = reversePostorder[rank];
+    this.predecessors = new Array<BlockId[]>(blocks.length);
+    this.findPredecessors();
     this.alignPhis(draft);
   }
 
-  /** Whether the search reached `block` by way of `ancestor`. Each block is its own ancestor. */
-  descendsFrom(block: BlockId, ancestor: BlockId): boolean {
-    return this.entered[ancestor] <= this.entered[block] && this.rank[ancestor] <= this.rank[block];
-  }
-
-  /** Gives each block's number of incoming edges. */
-  private search(draft: Draft): number[] {
-    const { successors, entered, parent, order } = this;
-    const remaining = filled(draft.blocks.length, 0);
-    const edgeCounts = remaining.slice();
-    for (let block: BlockId = 0; block !== UNSEEN;) {
-      if (entered[block] === UNSEEN) {
-        entered[block] = this.preorder.push(block) - 1;
-        successors[block] = successorsOf(draft.blocks[block].terminator);
-        remaining[block] = successors[block].length;
-      }
-      if (remaining[block] === 0) {
-        order.push(block);
-        block = parent[block];
-        continue;
-      }
-      // Last successor first, which leaves the first one earliest in the reversed order.
-      const next = successors[block][--remaining[block]];
-      edgeCounts[next]++;
-      if (entered[next] === UNSEEN) {
-        parent[next] = block;
-        block = next;
-      }
-    }
-    order.reverse();
-    for (let index = 0; index < order.length; index++) this.rank[order[index]] = index;
-    return edgeCounts;
-  }
-
-  private findPredecessors(edgeCounts: readonly number[]): void {
-    const { predecessors, successors, rank, order } = this;
-    const found = filled(rank.length, 0);
-    for (let index = 0; index < order.length; index++) {
-      predecessors[order[index]] = new Array<BlockId>(edgeCounts[order[index]]);
-    }
-    for (let block = 0; block < rank.length; block++) {
-      if (rank[block] === UNSEEN) continue;
+  private findPredecessors(): void {
+    const { predecessors, successors, graph } = this;
+    predecessors[0] = [];
+    for (let block = 0; block < successors.length; block++) {
+      if (!graph.isReachable(block)) continue;
       const targets = successors[block];
       for (let index = 0; index < targets.length; index++) {
-        const target = targets[index];
-        const sources = predecessors[target];
-        const isRepeat = found[target] > 0 && sources[found[target] - 1] === block;
-        if (isRepeat) sources.pop();
-        else sources[found[target]++] = block;
+        const sources: BlockId[] | undefined = predecessors[targets[index]];
+        if (sources === undefined) predecessors[targets[index]] = [block];
+        else if (sources[sources.length - 1] !== block) sources.push(block);
       }
     }
   }
@@ -102,6 +61,17 @@ export class ControlFlow {
     }
     if (draft.origins.size > 0) draft.origins.clear();
   }
+}
+
+/** It takes each block's last successor first, which leaves the first one earliest in reverse postorder. */
+export function searchBlocks(successors: readonly (readonly BlockId[])[]): FlowGraph {
+  const starts = newIntegers(successors.length + 1);
+  for (let block = 0; block < successors.length; block++) starts[block + 1] = starts[block] + successors[block].length;
+  const ends = newIntegers(starts[successors.length]);
+  for (let block = 0, edge = 0; block < successors.length; block++) {
+    for (let index = successors[block].length - 1; index >= 0; index--) ends[edge++] = successors[block][index];
+  }
+  return new FlowGraph({ starts, ends });
 }
 
 function alignPhi(phi: Phi, sources: BlockId[], origins: ReadonlyMap<BlockId, BlockId>, inputIndex: number[]): void {

@@ -1,38 +1,31 @@
+import { LoopForest } from '@placement/flow';
 import type { BlockId } from '@placement/ir';
-import { filled, type ControlFlow } from './control-flow.js';
+import { type ControlFlow, filled } from './control-flow.js';
 
 /** The entry heads no loop, so it stands for the whole function, the root of the forest. */
 export const WHOLE_FUNCTION: BlockId = 0;
 
-/**
- * The nesting of loops, each named by its header (Tarjan 1974). A loop with several entries is headed by the one that
- * the depth-first search met first.
- */
+/** A draft's loops, with the whole function as one more around them all. */
 export class Loops {
   /** Inner loops come before those around them. */
-  readonly headers: BlockId[] = [];
+  readonly headers: readonly BlockId[];
   /** For each block, the innermost loop that holds it. For a header, that is its own. */
   readonly loopOf: BlockId[];
   /** For each header, the loop around its own. */
   readonly outer: BlockId[];
-  // Numbers the forest so that the loops within a loop are a range.
-  private readonly first: number[];
-  private readonly size: number[];
+  private readonly forest: LoopForest;
 
-  constructor(flow: ControlFlow) {
-    const count = flow.rank.length;
-    this.loopOf = filled(count, WHOLE_FUNCTION);
-    this.outer = filled(count, WHOLE_FUNCTION);
-    this.first = filled(count, 0);
-    this.size = filled(count, 1);
-    const collapsedInto = filled(count, WHOLE_FUNCTION);
-    const pending: BlockId[] = [];
-    for (let index = flow.preorder.length - 1; index > 0; index--) {
-      const header = flow.preorder[index];
-      addSourcesBelow(flow, header, header, pending);
-      if (pending.length > 0) this.collect(flow, header, pending, collapsedInto);
+  constructor({ graph }: ControlFlow) {
+    const forest = (this.forest = new LoopForest(graph, graph.nodeCount));
+    this.headers = forest.headers;
+    this.loopOf = filled(graph.nodeCount, WHOLE_FUNCTION);
+    this.outer = filled(graph.nodeCount, WHOLE_FUNCTION);
+    for (let block = 0; block < graph.nodeCount; block++) {
+      if (forest.depths[block] > 0) this.loopOf[block] = forest.loopOf(block);
     }
-    this.number();
+    for (const header of forest.headers) {
+      if (forest.depths[header] > 1) this.outer[header] = forest.enclosingHeader[header];
+    }
   }
 
   isHeader(block: BlockId): boolean {
@@ -40,50 +33,6 @@ export class Loops {
   }
 
   contains(loop: BlockId, block: BlockId): boolean {
-    const distance = this.first[this.loopOf[block]] - this.first[loop];
-    return distance >= 0 && distance < this.size[loop];
+    return loop === WHOLE_FUNCTION || this.forest.contains(loop, block);
   }
-
-  /** Walks back from the latches, stepping over each inner loop as one block. */
-  private collect(flow: ControlFlow, header: BlockId, pending: BlockId[], collapsedInto: BlockId[]): void {
-    this.headers.push(header);
-    this.loopOf[header] = header;
-    for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
-      const block = representativeOf(next, collapsedInto);
-      if (block === header) continue;
-      collapsedInto[block] = header;
-      if (this.isHeader(block)) this.outer[block] = header;
-      else this.loopOf[block] = header;
-      addSourcesBelow(flow, block, header, pending);
-    }
-  }
-
-  private number(): void {
-    const { headers, outer, first, size } = this;
-    for (let index = 0; index < headers.length; index++) {
-      const header = headers[index];
-      first[header] = size[outer[header]];
-      size[outer[header]] += size[header];
-    }
-    for (let index = headers.length - 1; index >= 0; index--) first[headers[index]] += first[outer[headers[index]]];
-  }
-}
-
-/** Adds the block's predecessors that the search reached by way of the header. */
-function addSourcesBelow(flow: ControlFlow, block: BlockId, header: BlockId, pending: BlockId[]): void {
-  const sources = flow.predecessors[block];
-  for (let index = 0; index < sources.length; index++) {
-    if (flow.descendsFrom(sources[index], header)) pending.push(sources[index]);
-  }
-}
-
-function representativeOf(block: BlockId, collapsedInto: BlockId[]): BlockId {
-  let root = block;
-  while (collapsedInto[root] !== WHOLE_FUNCTION) root = collapsedInto[root];
-  for (let step = block; step !== root;) {
-    const next = collapsedInto[step];
-    collapsedInto[step] = root;
-    step = next;
-  }
-  return root;
 }

@@ -1,7 +1,7 @@
+import { Dominators } from '@placement/flow';
 import { replaceOperands, type BlockId, type LocalId, type Operand } from '@placement/ir';
 import type { Draft } from '../draft.js';
 import type { ControlFlow } from '../flow/control-flow.js';
-import { findDominators } from '../flow/dominators.js';
 import { phiInputsBySource, placePhis } from './place-phis.js';
 
 /**
@@ -10,7 +10,7 @@ import { phiInputsBySource, placePhis } from './place-phis.js';
  */
 export function constructSsa(draft: Draft, flow: ControlFlow): void {
   if (!draft.contents.mutableLocal) return;
-  const { parent, depth } = findDominators(flow);
+  const { parent, depth } = new Dominators(flow.graph);
   placePhis(draft, flow, depth);
 
   const children = draft.blocks.map((): BlockId[] => []);

@@ -13,7 +13,7 @@ interface Occurrences {
  * frontier, found by depth in the dominator tree (Sreedhar and Gao 1995). Unlike the paper it walks the control flow,
  * and only where the local is live, so the work for a local is in proportion to its live range.
  */
-export function placePhis(draft: Draft, flow: ControlFlow, depth: readonly number[]): void {
+export function placePhis(draft: Draft, flow: ControlFlow, depth: Int32Array): void {
   const placer = new PhiPlacer(draft, flow, depth);
   findOccurrences(draft, flow).forEach((occurrences, local) => {
     if (occurrences !== undefined && occurrences.uses.length > 0) placer.place(local, occurrences);
@@ -72,7 +72,7 @@ class PhiPlacer {
   constructor(
     private readonly draft: Draft,
     private readonly flow: ControlFlow,
-    private readonly depth: readonly number[],
+    private readonly depth: Int32Array,
   ) {
     this.assigns = filled(depth.length, -1);
     this.liveIn = filled(depth.length, -1);
