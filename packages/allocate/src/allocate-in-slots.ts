@@ -2,7 +2,7 @@ import { type Machine, PlacementBuilder, Problem, validateProblem, ValueTrait } 
 import { computeLiveness } from '@placement/liveness';
 import { loopWeights } from '@placement/loop-weights';
 import { type Allocated, realise } from './allocate.js';
-import type { AllocateOptions } from './options.js';
+import { type AllocateOptions, OPTIONS_IN_SLOTS } from './options.js';
 import { complete } from './steps.js';
 
 /**
@@ -12,8 +12,10 @@ import { complete } from './steps.js';
 export function allocateInSlots(
   machine: Machine,
   given: Problem,
-  { observe }: Pick<AllocateOptions, 'observe'> = {},
+  options: Pick<AllocateOptions, 'observe'> = {},
 ): Allocated {
+  OPTIONS_IN_SLOTS.check('options of allocateInSlots', options);
+  const { observe } = options;
   validateProblem(machine, given);
   observe?.('validate-problem');
   const valueTraits = given.columns.valueTraits.map(

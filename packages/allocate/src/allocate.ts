@@ -1,12 +1,12 @@
 import { type Allocation, type Liveness, type Machine, type Placement, type Problem } from '@placement/contracts';
-import { validateAllocation, validateAllocator, validateLiveness, validateProblem } from '@placement/contracts';
+import { validateAllocation, validateLiveness, validateProblem } from '@placement/contracts';
 import type { Weights } from '@placement/contracts';
 import { leaveSsa } from '@placement/leave-ssa';
 import { computeLiveness } from '@placement/liveness';
 import { rewrite } from '@placement/rewrite';
 import { assignSlots } from '@placement/slots';
 import { verifyAllocation, verifyPlacement } from '@placement/verifier';
-import type { AllocateOptions } from './options.js';
+import { type AllocateOptions, checkOptions } from './options.js';
 import { analyse, place, placeInPieces } from './place.js';
 import { complete, type Steps } from './steps.js';
 
@@ -31,8 +31,12 @@ export function allocate(machine: Machine, given: Problem, options: AllocateOpti
 }
 
 /** `allocate`, with a pause after each phase, so that a caller can take several functions through it in turns. */
-export function* allocationSteps(machine: Machine, given: Problem, options: AllocateOptions): Steps<Allocated> {
-  validateAllocator(options.allocator);
+export function allocationSteps(machine: Machine, given: Problem, options: AllocateOptions): Steps<Allocated> {
+  checkOptions(options);
+  return phases(machine, given, options);
+}
+
+function* phases(machine: Machine, given: Problem, options: AllocateOptions): Steps<Allocated> {
   validateProblem(machine, given);
   yield 'validate-problem';
 

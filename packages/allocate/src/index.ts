@@ -2,6 +2,7 @@ export { allocate, type Allocated, allocationSteps } from './allocate.js';
 export { allocateInSlots } from './allocate-in-slots.js';
 export type { AllocateOptions, Phase } from './options.js';
 export { countEdits, type EditCounts } from './count-edits.js';
+export { editedValues } from './edited-values.js';
 export { allocateRegisters } from './client/allocate-registers.js';
 export type { Location, NoLocation, RegisterLocation, SlotLocation, SpillSlots } from './client/location.js';
 export { type AllocationRequest, type Block, def, earlyDef, type InstructionDescription } from './client/request.js';

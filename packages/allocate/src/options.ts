@@ -1,4 +1,13 @@
-import type { Allocator, Hinter, SplitMethod, Weigher } from '@placement/contracts';
+import {
+  type Allocator,
+  ContractError,
+  type FieldKinds,
+  Fields,
+  type Hinter,
+  type SplitMethod,
+  validateAllocator,
+  type Weigher,
+} from '@placement/contracts';
 
 export type Phase =
   | 'validate-problem'
@@ -25,4 +34,25 @@ export interface AllocateOptions {
   readonly noteFallback?: (reason: string) => void;
   /** Called as each phase ends. */
   readonly observe?: (phase: Phase) => void;
+}
+
+export const OPTION_KINDS: FieldKinds<AllocateOptions> = {
+  allocator: 'object',
+  weights: 'function',
+  hints: 'function',
+  split: 'object',
+  noteFallback: 'function',
+  observe: 'function',
+};
+
+const OPTIONS = new Fields(OPTION_KINDS, ['allocator']);
+export const OPTIONS_IN_SLOTS = new Fields<Pick<AllocateOptions, 'observe'>>({ observe: 'function' });
+
+/** An allocator and a split method are the caller's own objects, and may have any further keys. */
+export function checkOptions(options: AllocateOptions): void {
+  OPTIONS.check('options of allocate', options);
+  validateAllocator(options.allocator);
+  if (options.split !== undefined && typeof options.split.cut !== 'function') {
+    throw new ContractError('invalid options of allocate: `split` has no function `cut`');
+  }
 }

@@ -1,4 +1,4 @@
-import type { Allocator, AllocatorInput, Placement } from '@placement/contracts';
+import { type Allocator, type AllocatorInput, Fields, type Placement } from '@placement/contracts';
 import { RegisterChooser } from '@placement/hints';
 import { buildInterferenceGraph } from '@placement/interference';
 import { coalesce } from './coalesce.js';
@@ -13,9 +13,12 @@ export interface ColouringOptions {
   readonly edgeLimit?: number;
 }
 
+const OPTIONS = new Fields<ColouringOptions>({ coalescing: 'boolean', edgeLimit: 'number' });
 const EDGE_LIMIT = 4_000_000;
 
 export function createColouring(options: ColouringOptions = {}): Allocator {
+  OPTIONS.check('options of createColouring', options);
+  if (!((options.edgeLimit ?? 0) >= 0)) throw new RangeError(`edgeLimit must be 0 or more, not ${options.edgeLimit}`);
   return { name: 'colouring', leavesScratch: true, place: (input) => colour(input, options).placement };
 }
 

@@ -19,8 +19,9 @@ export function refinement<Data>(findFault: (data: Data) => Fault): (data: Data,
   };
 }
 
-export function describeIssue(error: z.ZodError): string {
-  const { path, message } = error.issues[0];
+/** An unknown key comes first, since a field that is missing is most often misspelt. */
+export function describeIssue({ issues }: z.ZodError): string {
+  const { path, message } = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
   return path.length === 0 ? message : `${path.join('.')}: ${message}`;
 }
 

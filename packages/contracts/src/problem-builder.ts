@@ -1,4 +1,5 @@
 import { toIntegers } from './columns.js';
+import { ContractError } from './errors.js';
 import type { BlockId, ClassId, EdgeId, FrameObjectId, InstructionId, OperandId, RegisterId, ValueId } from './ids.js';
 import { NONE } from './ids.js';
 import { BindingKind, Constraint, InstructionTrait, Role, UNLIMITED, ValueTrait } from './problem-columns.js';
@@ -22,6 +23,11 @@ function setName(names: string[], id: number, name: string): void {
   if (name === '') return;
   while (names.length < id) names.push('');
   names[id] = name;
+}
+
+function requireDetailed(constraint: Constraint, detail: number): void {
+  if (constraint === Constraint.Fixed || constraint === Constraint.Subset || constraint === Constraint.Tied) return;
+  throw new ContractError(`the constraint \`${Constraint[constraint]}\` takes no detail, but is given ${detail}`);
 }
 
 /**
@@ -63,6 +69,7 @@ export class ProblemBuilder {
 
   /** Makes the object the value's slot. A `Stack` def then says that a parameter arrives there. */
   homeInFrameObject(value: ValueId, object: FrameObjectId): void {
+    if (this.value.frameObject[value] === undefined) throw new ContractError(`there is no value ${value} to home`);
     this.value.frameObject[value] = object;
   }
 
@@ -95,6 +102,7 @@ export class ProblemBuilder {
   }
 
   addOperand(value: ValueId, role: Role, constraint = Constraint.Register, detail = 0): OperandId {
+    if (detail !== 0 && detail !== NONE) requireDetailed(constraint, detail);
     this.operand.role.push(role);
     this.operand.constraint.push(constraint);
     this.operand.detail.push(detail);

@@ -1,4 +1,11 @@
-import { type Allocator, type AllocatorInput, NONE, type Placement, PlacementBuilder } from '@placement/contracts';
+import {
+  type Allocator,
+  type AllocatorInput,
+  Fields,
+  NONE,
+  type Placement,
+  PlacementBuilder,
+} from '@placement/contracts';
 import { Registers, STACK, type ValueId, ValueTrait } from '@placement/contracts';
 import { RegisterMatrix } from '@placement/interference';
 
@@ -9,7 +16,11 @@ export interface ContrarianOptions {
   readonly stackShare?: number;
 }
 
-export function createContrarian({ seed = 1, stackShare = 0.25 }: ContrarianOptions = {}): Allocator {
+const OPTIONS = new Fields<ContrarianOptions>({ seed: 'number', stackShare: 'number' });
+
+export function createContrarian(options: ContrarianOptions = {}): Allocator {
+  OPTIONS.check('options of createContrarian', options);
+  const { seed = 1, stackShare = 0.25 } = options;
   if (!Number.isInteger(seed)) throw new RangeError(`seed must be an integer, not ${seed}`);
   if (!(stackShare >= 0 && stackShare <= 1)) throw new RangeError(`stackShare must be from 0 to 1, not ${stackShare}`);
   return { name: 'contrarian', place: (input) => place(input, seed, stackShare) };

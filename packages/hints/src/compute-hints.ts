@@ -1,4 +1,4 @@
-import { Constraint, HintKind, InstructionTrait, NONE, Registers } from '@placement/contracts';
+import { Constraint, Fields, HintKind, InstructionTrait, NONE, Registers } from '@placement/contracts';
 import type { EdgeId, Hinter, HinterInput, Hints, InstructionId, OperandId, ValueId } from '@placement/contracts';
 import { Price } from '@placement/costs';
 import { overlap } from '@placement/interference';
@@ -9,7 +9,14 @@ export interface HinterOptions {
   readonly without?: readonly HintKind[];
 }
 
-export function createHinter({ without = [] }: HinterOptions = {}): Hinter {
+const OPTIONS = new Fields<HinterOptions>({ without: 'array' });
+
+export function createHinter(options: HinterOptions = {}): Hinter {
+  OPTIONS.check('options of createHinter', options);
+  const { without = [] } = options;
+  for (const kind of without) {
+    if (typeof HintKind[kind] !== 'string') throw new RangeError(`\`without\` lists ${kind}, which is no HintKind`);
+  }
   return (input) => new HintFinder(input, without).find();
 }
 

@@ -3,7 +3,15 @@
  * that it returns goes on. So neither a stray write nor an overridden accessor can change what is verified and scored,
  * and it doesn't matter which copy of `contracts` made the answer.
  */
-import { AllocationError, type Allocator, type AllocatorInput, ContractError, Placement } from '@placement/contracts';
+import {
+  AllocationError,
+  type Allocator,
+  type AllocatorInput,
+  ContractError,
+  type FieldKinds,
+  Fields,
+  Placement,
+} from '@placement/contracts';
 import { type SplitMethod, validateAllocator, validateCuts, validatePlacement } from '@placement/contracts';
 import { validateWeights, type Weigher, type WeigherInput, Weights } from '@placement/contracts';
 import { alteredColumn, Copier, copyColumns } from './private-copy.js';
@@ -15,8 +23,14 @@ export interface Strategy {
   readonly split?: SplitMethod;
 }
 
+export const STRATEGY_KINDS: FieldKinds<Strategy> = { allocator: 'object', weights: 'function', split: 'object' };
+/** A contestant is a strategy too, whose name changes nothing here. */
+const STRATEGY = new Fields<Strategy & { name?: string }>({ ...STRATEGY_KINDS, name: 'string' }, ['allocator']);
+
 /** A plug-in that throws, alters its input or returns nonsense then gives an `AllocationError` that names it. */
-export function guard({ allocator, weights, split }: Strategy): Strategy {
+export function guard(strategy: Strategy): Strategy {
+  STRATEGY.check('strategy', strategy);
+  const { allocator, weights, split } = strategy;
   const copier = new Copier();
   return {
     allocator: guardAllocator(allocator, copier),

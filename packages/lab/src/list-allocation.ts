@@ -1,3 +1,4 @@
+import { editedValues } from '@placement/allocate';
 import {
   type Allocation,
   type BlockId,
@@ -7,7 +8,7 @@ import {
   type InstructionId,
 } from '@placement/contracts';
 import { InstructionTrait, isRegister, isSlot, type Location, type Machine, NOWHERE } from '@placement/contracts';
-import { type OperandId, type Problem, slotAt, type ValueId } from '@placement/contracts';
+import { NONE, type OperandId, type Problem, slotAt, type ValueId } from '@placement/contracts';
 
 const EDIT_NAMES = {
   [EditKind.Move]: 'move',
@@ -33,11 +34,15 @@ function label(name: string): string {
 }
 
 class Listing {
+  private readonly edited: Int32Array;
+
   constructor(
     private readonly machine: Machine,
     private readonly problem: Problem,
     private readonly allocation: Allocation,
-  ) {}
+  ) {
+    this.edited = editedValues(problem, allocation);
+  }
 
   block(block: BlockId): string[] {
     const { problem, allocation } = this;
@@ -82,8 +87,8 @@ class Listing {
     const { allocation } = this;
     return range(allocation.firstEdit(gap), allocation.endEdit(gap)).map((edit) => {
       const from = allocation.from(edit) === NOWHERE ? '' : ` from ${this.location(allocation.from(edit))}`;
-      const value = this.value(allocation.valueOf(edit));
-      return `  + ${EDIT_NAMES[allocation.kindOf(edit)]} ${value}${from} to ${this.location(allocation.to(edit))}`;
+      const value = this.edited[edit] === NONE ? '' : ` ${this.value(this.edited[edit])}`;
+      return `  + ${EDIT_NAMES[allocation.kindOf(edit)]}${value}${from} to ${this.location(allocation.to(edit))}`;
     });
   }
 

@@ -1,8 +1,16 @@
-import { type Allocation, AllocationError, type Machine, printProblem, type Problem } from '@placement/contracts';
+import {
+  type Allocation,
+  AllocationError,
+  Fields,
+  type Machine,
+  printProblem,
+  type Problem,
+} from '@placement/contracts';
 import { judgeAllocation } from './execute/judge.js';
 import { randomMachine } from './generate/random-machine.js';
-import { randomProblem, type RandomProblemOptions } from './generate/random-problem.js';
+import { PROBLEM_OPTION_KINDS, randomProblem, type RandomProblemOptions } from './generate/random-problem.js';
 import { reduceProblem } from './reduce-problem.js';
+import { requireCount } from './require-count.js';
 
 const PATHS = 4;
 
@@ -12,6 +20,8 @@ export interface SearchOptions extends RandomProblemOptions {
   /** The default is 1,000. */
   readonly count?: number;
 }
+
+const OPTIONS = new Fields<SearchOptions>({ seed: 'number', count: 'number', ...PROBLEM_OPTION_KINDS });
 
 export interface Counterexample {
   /** A search from this seed fails at its first case. */
@@ -27,12 +37,13 @@ export function findCounterexample(
   allocate: (machine: Machine, problem: Problem, seed: number) => Allocation,
   options: SearchOptions = {},
 ): Counterexample | undefined {
-  const { seed: firstSeed = 1, count = 1000 } = options;
+  OPTIONS.check('options of findCounterexample', options);
+  const { seed: firstSeed = 1, count = 1000, blocks, blockLength } = options;
   if (!Number.isInteger(firstSeed)) throw new RangeError(`seed must be an integer, not ${firstSeed}`);
-  if (!(Number.isInteger(count) && count > 0)) throw new RangeError(`count must be a positive integer, not ${count}`);
+  requireCount('count', count);
   for (let seed = firstSeed; seed < firstSeed + count; seed++) {
     const machine = randomMachine(seed);
-    const problem = randomProblem(machine, seed, options);
+    const problem = randomProblem(machine, seed, { blocks, blockLength });
     let fault: string | undefined;
     const fails = (candidate: Problem): boolean => {
       const found = faultOf(machine, candidate, () => allocate(machine, candidate, seed));

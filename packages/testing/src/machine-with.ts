@@ -1,4 +1,5 @@
-import { Machine, type MachineDescription } from '@placement/contracts';
+import { type FieldKinds, Fields, Machine, type MachineDescription } from '@placement/contracts';
+import { requireCount } from './require-count.js';
 
 type ClassDescription = MachineDescription['classes'][number];
 
@@ -24,8 +25,22 @@ export interface MachineOptions extends ClassOptions {
   readonly float?: ClassOptions;
 }
 
+const CLASS_KINDS: FieldKinds<ClassOptions> = {
+  registers: 'number',
+  size: 'number',
+  calleeSaved: ['number', 'array'],
+  savedSize: 'number',
+  staging: ['number', 'array'],
+  scratch: ['number', 'array'],
+  subsets: 'object',
+};
+const CLASS_OPTIONS = new Fields(CLASS_KINDS);
+const OPTIONS = new Fields<MachineOptions>({ ...CLASS_KINDS, float: 'object' });
+
 /** A small Machine named `test`, whose class `int` has `r0`, `r1` and so on, in that order. */
 export function machineWith(options: MachineOptions = {}): Machine {
+  OPTIONS.check('options of machineWith', options);
+  CLASS_OPTIONS.check('`float` of machineWith', options.float ?? {});
   const classes = [classWith('int', 'r', options)];
   if (options.float !== undefined) classes.push(classWith('float', 'f', options.float));
   return new Machine({ name: 'test', classes });
@@ -33,9 +48,11 @@ export function machineWith(options: MachineOptions = {}): Machine {
 
 function classWith(name: string, prefix: string, options: ClassOptions): ClassDescription {
   const { registers = 4, size = 8, savedSize = size, calleeSaved = 0, staging = 0, scratch = 0 } = options;
+  requireCount('registers', registers);
   const order = Array.from({ length: registers }, (_, index) => `${prefix}${index}`);
   const endingAt = (end: number, set: number | readonly string[]): string[] => {
     if (typeof set !== 'number') return [...set];
+    requireCount(`a count of class \`${name}\``, set, 0);
     if (set > end || end > registers) throw new RangeError(`class \`${name}\` has only ${registers} registers`);
     return order.slice(end - set, end);
   };

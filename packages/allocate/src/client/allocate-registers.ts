@@ -15,11 +15,12 @@ import { valueRangesOf } from './value-ranges.js';
 export function allocateRegisters<Instruction, Value>(
   request: AllocationRequest<Instruction, Value>,
 ): AllocationResult<Instruction, Value> {
+  const { allocator, weights, hints, split } = request;
   const reader = new ProblemReader(request);
   let problem: Problem | undefined;
   try {
     problem = reader.read();
-    return codeOf(request, reader, problem, allocate(request.machine, problem, request));
+    return codeOf(request, reader, problem, allocate(request.machine, problem, { allocator, weights, hints, split }));
   } catch (error) {
     if (error instanceof AllocationError) return failure(error, reader.instructions);
     if (!(error instanceof ContractError)) throw error;

@@ -1,4 +1,5 @@
-import { type Allocation, EditKind, type Gap, type InstructionId, type Problem } from '@placement/contracts';
+import { type Allocation, EditKind, type Gap, type InstructionId, NONE, type Problem } from '@placement/contracts';
+import { editedValues } from '../edited-values.js';
 import type { Locations } from './location.js';
 import type { AllocatedCode } from './result.js';
 
@@ -9,12 +10,13 @@ export function annotate(
   locations: Locations,
   code: Pick<AllocatedCode<unknown, unknown>, 'operandLocations'>,
 ): string[][] {
+  const edited = editedValues(problem, allocation);
   const editsIn = (gap: Gap, prefix = ''): string[] =>
     run(allocation.firstEdit(gap), allocation.endEdit(gap)).map((edit) => {
       const kind = allocation.kindOf(edit);
       const from = kind === EditKind.Remat ? '' : ` from ${locations.of(allocation.from(edit)).name}`;
-      const value = problem.describeValue(allocation.valueOf(edit));
-      return `${prefix}${EditKind[kind].toLowerCase()} ${value}${from} to ${locations.of(allocation.to(edit)).name}`;
+      const value = edited[edit] === NONE ? '' : ` ${problem.describeValue(edited[edit])}`;
+      return `${prefix}${EditKind[kind].toLowerCase()}${value}${from} to ${locations.of(allocation.to(edit)).name}`;
     });
   const describe = (at: InstructionId): string => {
     const operands = code.operandLocations[at].map(({ name }, position) => {

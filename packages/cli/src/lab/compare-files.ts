@@ -9,7 +9,7 @@ import { checkDistinct, isStandardOutput, writeOutput } from '../system/files.js
 import { print, printAside } from '../system/print.js';
 import { comparisonCsv, comparisonJson, describeSetting, failuresOf, type Findings } from './comparison-records.js';
 import { comparisonTables } from './comparison-tables.js';
-import { type Entrant, loadContestants } from './contestants.js';
+import { contestantOf, type Entrant, loadContestants } from './contestants.js';
 import { countExecuted, runnableProgram } from './count-executed.js';
 import { distancesFromOptimum, indexOfOptimum } from './optimum.js';
 import { Progress } from '../system/progress.js';
@@ -69,7 +69,8 @@ function measure(
 ): Findings {
   const { registers, repeat } = request;
   const subjects = subjectsOf(suites);
-  const comparison = compare(subjects, entrants, {
+  const contestants = entrants.map(contestantOf);
+  const comparison = compare(subjects, contestants, {
     registers,
     repeat,
     homeCosts: indexOfOptimum(entrants) !== undefined,
@@ -79,7 +80,7 @@ function measure(
       progress.show(`${figure(index + 1)} of ${figure(subjects.length)}: ${file}: ${problem.name}`),
   });
   const executions = (request.execute ? suites : []).map((suite) =>
-    countExecuted(suite, entrants, registers, (name) => {
+    countExecuted(suite, contestants, registers, (name) => {
       progress.clear();
       progress.show(`running ${suite.file} under ${name}`);
     }),

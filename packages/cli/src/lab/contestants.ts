@@ -7,6 +7,10 @@ export interface Entrant extends Contestant {
   readonly names: PhaseNames;
 }
 
+export function contestantOf({ name, allocator, weights, split }: Contestant): Contestant {
+  return { name, allocator, weights, split };
+}
+
 /** Each list is like `colouring,colouring+split=chow`. A `\,` is a comma within a name. */
 export async function loadContestants(lists: readonly string[], shared: PhaseNames, seed: number): Promise<Entrant[]> {
   const entries = lists.flatMap((list) => list.split(/(?<!\\),/)).map((entry) => entry.replaceAll('\\,', ',').trim());

@@ -26,7 +26,8 @@ export async function fuzzStrategy({ seed, count, jobs, ...names }: FuzzRequest)
   const strategy = await loadStrategy(names);
   const filename = new URL('./fuzz-worker.js', import.meta.url).href;
   const pool = jobs === 1 ? undefined : new Tinypool({ filename, minThreads: 1, maxThreads: jobs });
-  const run = async (batch: Batch): Outcome => pool?.run(batch) ?? fuzz({ ...strategy, ...batch });
+  const run = async (batch: Batch): Outcome =>
+    pool?.run(batch) ?? fuzz({ ...strategy, seed: batch.seed, count: batch.count });
   const progress = new Progress();
   try {
     const ahead = pool === undefined ? 1 : jobs * BATCHES_AHEAD_FOR_A_JOB;

@@ -7,7 +7,7 @@ import { withFallbackNotes } from '../plug-ins/fallback-notes.js';
 import { loadStrategy } from '../plug-ins/load-strategy.js';
 import { plugInFiles } from '../plug-ins/plug-in-files.js';
 import { checkDistinct, isStandardOutput, writeOutput } from '../system/files.js';
-import { type Entrant, loadContestants } from './contestants.js';
+import { contestantOf, type Entrant, loadContestants } from './contestants.js';
 import { functionsNamed } from './problem-file.js';
 import { readSuite, type Suite } from './read-suite.js';
 import { counted } from './wording.js';
@@ -29,7 +29,7 @@ export async function viewFile(file: string, request: ViewRequest): Promise<void
   const { machine, problem } = subjectNamed(readSuite(file, request), request.function);
   try {
     const shrunk = registers === undefined ? machine : shrinkMachine(machine, problem, registers);
-    const { html, failures } = view(shrunk, problem, entrants.map(withFallbackNotes));
+    const { html, failures } = view(shrunk, problem, entrants.map(contestantOf).map(withFallbackNotes));
     writeOutput(output, html);
     if (failures.length === 0) return;
     const lines = failures.map(

@@ -4,7 +4,8 @@ import { integerColumn, nameList, realColumn } from '../columns.js';
 /** The JSON Schema of a contract's stored form. It gives the shape; how the columns must agree is beyond it. */
 export function jsonSchemaOf(contract: string, version: number, data: z.ZodObject): object {
   const fields = Object.entries(data.shape).map(([name, field]) => [name, plainForm(field)]);
-  const envelope = z.looseObject({
+  const envelope = z.strictObject({
+    $schema: z.string().optional(),
     contract: z.literal(contract),
     version: z.literal(version),
     data: z.strictObject(Object.fromEntries(fields)),

@@ -61,7 +61,13 @@ export const FORMS: { [Name in keyof Contracts]: Form<Contracts[Name]> } = {
   VariableLocations: formOf(variableLocationsSchema, VariableLocations),
 };
 
-const envelopeSchema = z.looseObject({ contract: z.string(), version: z.int() });
+/** `$schema` is for editors, and changes nothing. */
+const envelopeSchema = z.strictObject({
+  $schema: z.string().optional(),
+  contract: z.string(),
+  version: z.int(),
+  data: z.unknown(),
+});
 
 /** Checks the contract against its schema first, so that what is written can be read. */
 export function toJson(contract: Contracts[keyof Contracts]): ContractJson {
@@ -73,12 +79,14 @@ export function toJson(contract: Contracts[keyof Contracts]): ContractJson {
 
 /** Reads what `JSON.parse` gives. Whether it fits a given Machine and Problem is for the `validate…` functions. */
 export function fromJson<Name extends keyof Contracts>(name: Name, json: unknown): Contracts[Name] {
-  const { contract, version, data } = parseContract(name, envelopeSchema, json);
-  if (contract !== name) throw new ContractError(`expected the JSON of \`${name}\`, but found that of \`${contract}\``);
-  if (version !== JSON_VERSION) {
+  // Another version may have other keys, so its number is looked at first.
+  const version = (json as Partial<ContractJson> | null | undefined)?.version;
+  if (typeof version === 'number' && version !== JSON_VERSION) {
     throw new ContractError(
       `this ${name} is of version ${version}, but this release reads only version ${JSON_VERSION}`,
     );
   }
+  const { contract, data } = parseContract(name, envelopeSchema, json);
+  if (contract !== name) throw new ContractError(`expected the JSON of \`${name}\`, but found that of \`${contract}\``);
   return FORMS[name].read(name, data);
 }

@@ -1,3 +1,4 @@
+import { Fields } from '../fields.js';
 import type { InstructionId } from '../ids.js';
 import type { Machine } from '../machine.js';
 import type { Problem } from '../problem.js';
@@ -12,6 +13,8 @@ export interface ParseProblemOptions {
   /** For a text that describes no machine of its own. */
   readonly machine?: Machine;
 }
+
+const OPTIONS = new Fields<ParseProblemOptions>({ file: 'string', machine: 'object' });
 
 export interface ProblemFile {
   /** The file's first. */
@@ -31,6 +34,7 @@ interface Source {
 
 /** Reads `.problem` text. The Problems are validated where they are handed over, as a builder's are. */
 export function parseProblem(text: string, options: ParseProblemOptions = {}): ProblemFile {
+  OPTIONS.check('options of parseProblem', options);
   const scanner = new Scanner(text, options.file ?? '<problem>');
   scanner.skipSeparators();
   if (scanner.accept('version')) readVersion(scanner);

@@ -1,7 +1,7 @@
 import { allocate } from '@placement/allocate';
-import { AllocationError, type Machine, type Problem, validateProblem } from '@placement/contracts';
+import { AllocationError, Fields, type Machine, type Problem, validateProblem } from '@placement/contracts';
 import { homeCost } from '@placement/optimal';
-import { guard, type Strategy } from '../guard.js';
+import { guard, type Strategy, STRATEGY_KINDS } from '../guard.js';
 import { type Score, score } from './score.js';
 import { shrinkMachine } from './shrink-machine.js';
 import { Witness } from './witness.js';
@@ -59,6 +59,24 @@ export interface Comparison {
   readonly functions: readonly FunctionResults[];
 }
 
+const SUBJECT = new Fields<Subject>({ file: 'string', machine: 'object', problem: 'object' }, [
+  'file',
+  'machine',
+  'problem',
+]);
+const CONTESTANT = new Fields<Contestant>({ name: 'string', ...STRATEGY_KINDS }, ['name', 'allocator']);
+const OPTIONS = new Fields<CompareOptions>({
+  registers: 'number',
+  repeat: 'number',
+  homeCosts: 'boolean',
+  clock: 'function',
+  onSubject: 'function',
+});
+
+export function checkContestants(contestants: readonly Contestant[]): void {
+  contestants.forEach((contestant, index) => CONTESTANT.check(`contestant ${index}`, contestant));
+}
+
 /**
  * Allocates, verifies and scores each function under each contestant. A failure is recorded, and the run goes on.
  * The contestants take turns on each function, so that a slow spell of the computer falls on all alike.
@@ -66,8 +84,12 @@ export interface Comparison {
 export function compare(
   subjects: readonly Subject[],
   contestants: readonly Contestant[],
-  { registers, repeat = 1, homeCosts = false, clock = Date.now, onSubject }: CompareOptions = {},
+  options: CompareOptions = {},
 ): Comparison {
+  subjects.forEach((subject, index) => SUBJECT.check(`subject ${index}`, subject));
+  checkContestants(contestants);
+  OPTIONS.check('options of compare', options);
+  const { registers, repeat = 1, homeCosts = false, clock = Date.now, onSubject } = options;
   if (!(Number.isInteger(repeat) && repeat > 0))
     throw new RangeError(`repeat must be a positive integer, not ${repeat}`);
   const witness = new Witness(clock);

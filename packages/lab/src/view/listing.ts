@@ -1,7 +1,8 @@
 /** Writes the code under each allocator, with blank lines so that each instruction stands level in all. */
+import { editedValues } from '@placement/allocate';
 import { type Allocation, type AllocatorInput, type BlockId, type EdgeId, EditKind } from '@placement/contracts';
 import { type EditId, type Gap, type InstructionId, isRegister, isSlot } from '@placement/contracts';
-import { InstructionTrait, type Location, NOWHERE, type OperandId, slotAt } from '@placement/contracts';
+import { InstructionTrait, type Location, NONE, NOWHERE, type OperandId, slotAt } from '@placement/contracts';
 import type { Attempt } from './attempt.js';
 import { between, figure, listed } from './lists.js';
 import type { Line, Mention, Row } from './picture.js';
@@ -54,10 +55,14 @@ export class Listing {
 }
 
 class LineWriter {
+  private readonly edited: ArrayLike<number>;
+
   constructor(
     private readonly input: AllocatorInput,
     private readonly allocation: Allocation | undefined,
-  ) {}
+  ) {
+    this.edited = allocation === undefined ? [] : editedValues(input.problem, allocation);
+  }
 
   block(block: BlockId): Line {
     const { problem, weights } = this.input;
@@ -95,7 +100,7 @@ class LineWriter {
   private edit(allocation: Allocation, edit: EditId): Line {
     const from = allocation.from(edit) === NOWHERE ? '' : ` ${this.location(allocation.from(edit))}`;
     const kind = EditKind[allocation.kindOf(edit)].toLowerCase();
-    const mention = { value: allocation.valueOf(edit), isDef: false };
+    const mention = this.edited[edit] === NONE ? '' : { value: this.edited[edit], isDef: false };
     return [`+ ${kind} `, mention, `${from} → ${this.location(allocation.to(edit))}`];
   }
 

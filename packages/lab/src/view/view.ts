@@ -1,5 +1,5 @@
 import type { AllocationError, Machine, Problem } from '@placement/contracts';
-import type { Contestant } from '../compare/compare.js';
+import { checkContestants, type Contestant } from '../compare/compare.js';
 import { attempt } from './attempt.js';
 import { drawPicture } from './draw-picture.js';
 import { createDetails } from './page/details.js';
@@ -26,6 +26,7 @@ const PARTS: Parts = { createDetails, createElements, createGraph, createNavigat
 /** Draws one function under each contestant, side by side. Throws an `AllocationError` if the Problem is at fault. */
 export function view(machine: Machine, problem: Problem, contestants: readonly Contestant[]): View {
   if (contestants.length === 0) throw new RangeError('a view needs an allocator');
+  checkContestants(contestants);
   const attempts = contestants.map((contestant) => attempt(machine, problem, contestant));
   // With no `<` in it, no name can end its element or open a comment.
   const picture = JSON.stringify(drawPicture(attempts)).replaceAll('<', '\\u003c');

@@ -1,4 +1,5 @@
-import { type Allocation, type Machine, type Problem, validateAllocation } from '@placement/contracts';
+import { type Allocation, Fields, type Machine, type Problem, validateAllocation } from '@placement/contracts';
+import { requireCount } from '../require-count.js';
 import { executeAllocation } from './execute-allocation.js';
 import { executeProblem } from './execute-problem.js';
 import { Rules } from './rules.js';
@@ -11,6 +12,8 @@ export interface JudgeOptions {
   readonly seed?: number;
 }
 
+const OPTIONS = new Fields<JudgeOptions>({ paths: 'number', seed: 'number' });
+
 /**
  * Checks each constraint, and then runs the Problem and the Allocation along the same seeded paths. Gives the first
  * fault, or nothing. It shares no code or method with the verifier, so each can test the other.
@@ -21,7 +24,10 @@ export function judgeAllocation(
   allocation: Allocation,
   options: JudgeOptions = {},
 ): string | undefined {
+  OPTIONS.check('options of judgeAllocation', options);
   const { paths = 12, seed = 0 } = options;
+  requireCount('paths', paths, 0);
+  if (!Number.isInteger(seed)) throw new RangeError(`seed must be an integer, not ${seed}`);
   validateAllocation(machine, problem, allocation);
   let fault = new Rules(machine, problem, allocation).firstFault();
   for (let path = seed; fault === undefined && path < seed + paths; path++) {

@@ -1,7 +1,17 @@
-import { Constraint, InstructionTrait, type Machine, type Problem, Role, ValueTrait } from '@placement/contracts';
+import {
+  Constraint,
+  type FieldKinds,
+  Fields,
+  InstructionTrait,
+  type Machine,
+  type Problem,
+  Role,
+  ValueTrait,
+} from '@placement/contracts';
 import { type DraftBinding, type DraftBlock, type DraftInstruction, draftInstruction } from '../draft.js';
 import { draftOperand, type DraftValue, problemOf, range } from '../draft.js';
 import { Random } from '../random.js';
+import { requireCount } from '../require-count.js';
 import { Operation } from './operation.js';
 import { immediateDominators, predecessorsOf, randomGraph } from './random-graph.js';
 import { areAlike, isReference, Scope } from './scope.js';
@@ -14,10 +24,16 @@ export interface RandomProblemOptions {
   readonly blockLength?: number;
 }
 
+export const PROBLEM_OPTION_KINDS: FieldKinds<RandomProblemOptions> = { blocks: 'number', blockLength: 'number' };
+const OPTIONS = new Fields(PROBLEM_OPTION_KINDS);
+
 /** A valid Problem that can be allocated: each use is defined on every path, and each instruction can be satisfied. */
 export function randomProblem(machine: Machine, seed: number, options: RandomProblemOptions = {}): Problem {
+  OPTIONS.check('options of randomProblem', options);
   const random = new Random(seed, 'problem');
   const { blocks = random.between(1, 12), blockLength = random.between(2, 12) } = options;
+  requireCount('blocks', blocks);
+  requireCount('blockLength', blockLength, 0);
   const style = new Style(random);
   const scope = new Scope(machine, style);
   const writer = new BlockWriter(machine, style, scope);
