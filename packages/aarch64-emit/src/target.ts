@@ -11,7 +11,7 @@ import { Writer } from './select/writer.js';
 const lowering: LoweringOptions = {
   optimise: true,
   classifyStruct,
-  nativeIntrinsics: NATIVE_INTRINSICS,
+  nativeIntrinsics: { ...NATIVE_INTRINSICS, compare_exchange_pair: ['ptr'] },
   nativeAtomics: NATIVE_ATOMICS,
   nativeUnsignedConversions: true,
   inlineBytes: { memcpy: INLINE_BYTES, memmove: INLINE_BYTES / 2, memset: INLINE_BYTES * 2 },

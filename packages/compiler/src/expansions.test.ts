@@ -4,6 +4,7 @@ import { CONFIGURATIONS, outputOf } from './run.test-support.js';
 const SYMBOLS = `
   thread_local data @mine = i64 1, i64 42
   data @cell = i64 0
+  data @wide align 16 = zeros 16
   data @block = zeros 400
   function @last(%copy: ptr stack_copy(400, 8)) -> i64 {
     %at = address %copy + 392
@@ -25,6 +26,18 @@ const EXPANSIONS = {
   floatEquality: '%c = foeq %f1, %f1 | %r = select %c, i64 42, %a',
   compareExchange: 'store @cell, %a | %old = compare_exchange seq_cst @cell, %a, 42 | %r: i64 = load @cell',
   fetchAndSubtract: 'store @cell, %a | %old = atomic sub seq_cst @cell, %b | %r = lshr %old, 1',
+  wideAdd:
+    'store @wide, i128 -1 | %old = atomic add relaxed @wide, i128 43 | %w: i128 = load seq_cst @wide | %r: i64 = trunc %w',
+  unalignedUpdate:
+    'store @block + 3, %a | %old = atomic sub seq_cst unaligned @block + 3, 43 | %r: i64 = load @block + 3',
+  wideVolatile:
+    '%w: i128 = zext %a | store volatile @wide, %w | %v: i128 = load volatile @wide | %h = lshr %v, 1 | %r: i64 = trunc %h',
+  rounding:
+    'set_rounding 2 | %mode = get_rounding | %x = opaque 39.25 | %y = lrint %x | %up = opaque %y | set_rounding 1 | %m: i64 = zext %mode | %r = add %up, %m',
+  signallingCompare: 'raise_unordered %f0, %f1 | %f = fmin %f0, 42.0 | %r: i64 = fptoui %f',
+  savedRegisters: 'save_registers | %r = lshr %a, 1',
+  inlineFill:
+    '%byte: i8 = trunc %a | memset_inline @block, %byte, %a | %w: i8 = load @block + 84 | %h = lshr %w, 1 | %r: i64 = zext %h',
   populationCount: '%n = ctpop %a | %r = add %n, 38',
   farSymbol: '%p = opaque @block + 20000000 | %q = address %p + -20000000 | store %q, i64 42 | %r: i64 = load @block',
   alloca: '%p = alloca %a align 64 | store volatile %p, i64 42 | %r: i64 = load volatile %p',

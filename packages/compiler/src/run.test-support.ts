@@ -27,7 +27,7 @@ export function outputOf(text: string, configuration: Configuration, objects: st
   try {
     execFileSync(
       `${target}-linux-gnu-gcc`,
-      ['-Wa,--fatal-warnings', ...objects, '-xassembler', '-', '-o', program, '-lm'],
+      ['-Wa,--fatal-warnings', ...objects, '-xassembler', '-', '-o', program, '-lm', '-latomic'],
       {
         input,
       },

@@ -11,6 +11,7 @@ export { bytesOfDebugType } from './debug/debug-types.js';
 export { withOwnDebugInfo } from './debug/own-debug-info.js';
 export { ModuleError } from './errors.js';
 export type * from './instructions.js';
+export { isAtomicAccess } from './instructions.js';
 export { INTRINSICS, type IntrinsicName } from './intrinsics.js';
 export { LIMITS } from './limits.js';
 export type * from './module.js';

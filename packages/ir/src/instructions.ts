@@ -42,9 +42,14 @@ export type Ordering = (typeof ORDERINGS)[number];
 /** A `plain` access may be merged, narrowed or dropped. The others happen exactly as written. */
 export type Access = 'plain' | 'volatile' | Ordering;
 
+export function isAtomicAccess(access: Access): access is Ordering {
+  return access !== 'plain' && access !== 'volatile';
+}
+
 export const ATOMIC_OPERATORS = [
   ...(['xchg', 'add', 'sub', 'and', 'nand', 'or', 'xor'] as const),
   ...(['smin', 'smax', 'umin', 'umax', 'fadd', 'fsub'] as const),
+  ...(['fmin', 'fmax', 'fminimum', 'fmaximum', 'uinc_wrap', 'udec_wrap', 'usub_cond', 'usub_sat'] as const),
 ] as const;
 export type AtomicOperator = (typeof ATOMIC_OPERATORS)[number];
 
@@ -54,6 +59,12 @@ interface Positioned {
 
 interface WithResult extends Positioned {
   result: LocalId;
+}
+
+interface Addressed {
+  address: Operand;
+  /** An atomic access needs an address that is a multiple of its size, unless it says this. It then calls libatomic. */
+  unaligned?: boolean;
 }
 
 export interface Copy extends WithResult {
@@ -99,15 +110,13 @@ export interface Address extends WithResult {
   offset: number;
 }
 
-export interface Load extends WithResult {
+export interface Load extends WithResult, Addressed {
   kind: 'load';
-  address: Operand;
   access: Access;
 }
 
-export interface Store extends Positioned {
+export interface Store extends Positioned, Addressed {
   kind: 'store';
-  address: Operand;
   value: Operand;
   access: Access;
 }
@@ -151,18 +160,16 @@ export interface Intrinsic extends Positioned {
 }
 
 /** Applies the operator to memory in one step, and gives the old contents. */
-export interface AtomicUpdate extends WithResult {
+export interface AtomicUpdate extends WithResult, Addressed {
   kind: 'atomicUpdate';
   operator: AtomicOperator;
-  address: Operand;
   value: Operand;
   ordering: Ordering;
 }
 
 /** Stores `replacement` if memory holds `expected`, and gives the old contents. It never fails spuriously. */
-export interface CompareExchange extends WithResult {
+export interface CompareExchange extends WithResult, Addressed {
   kind: 'compareExchange';
-  address: Operand;
   expected: Operand;
   replacement: Operand;
   ordering: Ordering;

@@ -66,16 +66,36 @@ export const INTRINSICS = {
   ceil: floatUnary,
   ftrunc: floatUnary,
   round: floatUnary,
+  roundeven: floatUnary,
+  // Both follow the rounding mode, but only `rint` raises the inexact exception.
   rint: floatUnary,
+  nearbyint: floatUnary,
+  lrint: pure(['float'], ['i64']),
+  lround: pure(['float'], ['i64']),
   copysign: floatBinary,
+  // For all four, -0 is less than +0. A NaN wins, but for a quiet one in the first two.
   fmin: floatBinary,
   fmax: floatBinary,
+  fminimum: floatBinary,
+  fmaximum: floatBinary,
   fma: pure(['float', 'float', 'float'], ['float']),
+  /** Raises the invalid exception if either is a NaN, as C's `<` does. A `compare` is quiet. */
+  raise_unordered: effect(['float', 'float']),
+  // The mode is numbered as C's `FLT_ROUNDS` is.
+  get_rounding: effect([], ['i32']),
+  set_rounding: effect(['i32']),
 
   // Destination, source or byte, and size.
   memcpy: effect(['ptr', 'ptr', 'i64']),
   memmove: effect(['ptr', 'ptr', 'i64']),
   memset: effect(['ptr', 'i8', 'i64']),
+  // These never become calls.
+  memcpy_inline: effect(['ptr', 'ptr', 'i64']),
+  memset_inline: effect(['ptr', 'i8', 'i64']),
+  // One access to 16 bytes, with each value as its low and its high half. Lowering makes them from those of an `i128`.
+  load_pair: effect(['ptr'], ['i64', 'i64']),
+  store_pair: effect(['ptr', 'i64', 'i64']),
+  compare_exchange_pair: effect(['ptr', 'i64', 'i64', 'i64', 'i64'], ['i64', 'i64']),
   // They fill in the target's C `va_list`.
   va_start: effect(['ptr']),
   va_copy: effect(['ptr', 'ptr']),
@@ -85,7 +105,13 @@ export const INTRINSICS = {
   return_address: pure([], ['ptr']),
   /** This thread's instance of a thread-local symbol, which is given as a constant. */
   thread_local_address: pure(['ptr'], ['ptr']),
+  /** Has the function save every callee-saved register in its frame, where a conservative collector finds it. */
+  save_registers: effect([]),
   trap: effect([]),
+  /** A trap whose instruction holds this constant, which tells a handler what check has failed. */
+  coded_trap: effect(['i8']),
+  /** A breakpoint, after which the program may go on. */
+  debug_trap: effect([]),
   /** No memory access moves across it. It emits nothing. */
   barrier: effect([]),
   /** Gives its input back, and hides that from each pass. */
@@ -102,7 +128,7 @@ export function isTypeFamily(pattern: TypePattern): pattern is 'int' | 'float' |
   return pattern === 'int' || pattern === 'float' || pattern === 'any';
 }
 
-/** An intrinsic that serves a family of types has it in each parameter and in its first result. */
+/** An intrinsic that serves a family of types has it in each parameter, and as a rule in its first result. */
 export function typesOf(patterns: readonly TypePattern[], familyType: Type): Type[] {
   return patterns.map((pattern) => (isTypeFamily(pattern) ? familyType : pattern));
 }

@@ -124,6 +124,7 @@ export const FLOAT_MIN = scalar('min');
 export const FLOAT_MAX = scalar('max');
 export const FLOAT_SQRT = scalar('sqrt');
 export const FLOAT_COMPARE = scalar('ucomi', { flags: Flags.Written });
+export const FLOAT_SIGNALLING_COMPARE = scalar('comi', { flags: Flags.Written });
 export const FLOAT_EQUAL_MASK = scalar('cmpeq', { commuted: 'cmpeq' });
 export const FLOAT_UNEQUAL_MASK = scalar('cmpneq', { commuted: 'cmpneq' });
 /** By the result's type. */
@@ -136,6 +137,7 @@ export const FLOAT_TO_INTEGER = {
   f32: byWidth((width) => operation('cvttss2si', width)),
   f64: byWidth((width) => operation('cvttsd2si', width)),
 };
+export const FLOAT_TO_ROUNDED_INTEGER: Scalar = { f32: operation('cvtss2si', 8), f64: operation('cvtsd2si', 8) };
 /** Moves bits between the two classes, in either direction. */
 export const TRANSFER: Scalar = {
   f32: operation('movd', 4, { readsMemory: false }),
@@ -146,3 +148,6 @@ export const TRANSFER: Scalar = {
 export const VECTOR_XOR = operation('xorps', 8, { readsMemory: false });
 export const VECTOR_AND = operation('andps', 8, { readsMemory: false });
 export const VECTOR_MOV = operation('movups', 8, { readsMemory: false });
+// These have no form that reads memory.
+export const HIGH_TO_LOW = operation('movhlps', 8, { readsMemory: false });
+export const LOW_TO_HIGH = operation('movlhps', 8, { readsMemory: false });

@@ -80,9 +80,11 @@ export function assemble(assembly: string, target: Target): void {
   });
 }
 
+const LIBRARIES = ['-lm', '-Wl,--as-needed', '-latomic'];
+
 /** gold with shared libraries is the quickest way to a running program on both targets, under qemu too. */
 export function link(inputs: readonly string[], target: Target, executable: string): void {
-  run([gccFor(target), '-fuse-ld=gold', '-fno-use-linker-plugin', ...inputs, '-lm', '-o', executable]);
+  run([gccFor(target), '-fuse-ld=gold', '-fno-use-linker-plugin', ...inputs, ...LIBRARIES, '-o', executable]);
 }
 
 export function execute(command: Command, target: Target, cpuSeconds: number): Finished {

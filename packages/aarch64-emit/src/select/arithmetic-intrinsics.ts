@@ -10,6 +10,7 @@ const INTEGER_MNEMONICS = { ctlz: 'clz', ctlz_nonzero: 'clz', bswap: 'rev', bitr
 const FLOAT_MNEMONICS = {
   ...{ fneg: 'fneg', fabs: 'fabs', sqrt: 'fsqrt', fmin: 'fminnm', fmax: 'fmaxnm', fma: 'fmadd' },
   ...{ floor: 'frintm', ceil: 'frintp', ftrunc: 'frintz', round: 'frinta', rint: 'frintx' },
+  ...{ roundeven: 'frintn', nearbyint: 'frinti', lround: 'fcvtas', fminimum: 'fmin', fmaximum: 'fmax' },
 };
 const MNEMONICS: Partial<Record<IntrinsicName, string>> = { ...INTEGER_MNEMONICS, ...FLOAT_MNEMONICS };
 const INTEGER_SEQUENCES = ['cttz', 'cttz_nonzero', 'ctpop', 'abs', 'fshl', 'fshr'];
@@ -19,7 +20,7 @@ const onTypes = (names: string[], types: readonly Type[]): Partial<Record<Intrin
 
 export const NATIVE_INTRINSICS = {
   ...onTypes([...Object.keys(INTEGER_MNEMONICS), ...INTEGER_SEQUENCES], ['i32', 'i64']),
-  ...onTypes(Object.keys(FLOAT_MNEMONICS), ['f32', 'f64']),
+  ...onTypes([...Object.keys(FLOAT_MNEMONICS), 'lrint'], ['f32', 'f64']),
 };
 
 export function selectArithmeticIntrinsic(writer: Writer, intrinsic: Intrinsic): void {
@@ -37,6 +38,11 @@ export function selectArithmeticIntrinsic(writer: Writer, intrinsic: Intrinsic):
     case 'abs':
       writer.emit('cmp', sources[0], '#0');
       return writer.emit('cneg', result, sources[0], 'mi');
+    case 'lrint': {
+      const rounded = writer.temporary(writer.typeOf(inputs[0]));
+      writer.emit('frintx', def(rounded, sources[0].view), sources[0]);
+      return writer.emit('fcvtzs', result, use(rounded, sources[0].view));
+    }
     default: {
       const mnemonic = MNEMONICS[name];
       if (mnemonic === undefined) throw writer.refusal(`AArch64 has no instruction for \`${name}\``);

@@ -1,6 +1,6 @@
 /** Each exclusive loop is one instruction of the Problem: a spill inside it could clear the monitor every time. */
 import { type AtomicOperator, type AtomicUpdate, bytesOf, type CompareExchange, type Fence } from '@placement/ir';
-import { isFloat, type Load, type LocalId, type Ordering, type Store } from '@placement/ir';
+import { type Intrinsic, isFloat, type Load, type LocalId, type Ordering, type Store } from '@placement/ir';
 import { earlyDef, type Line, type Register, sizeSuffix } from '../code.js';
 import { extended } from './extension.js';
 import { pointerTo, register, registerOrZero } from './values.js';
@@ -76,4 +76,28 @@ export function selectCompareExchange(writer: Writer, exchange: CompareExchange)
     ['2:'],
   ];
   writer.sequence([old, place, expected, replacement], lines, load);
+}
+
+/** The two halves are read in one step only if a store then succeeds, so a mismatch writes back what it found. */
+export function selectCompareExchangePair(
+  writer: Writer,
+  { results, arguments: [address, ...halves] }: Intrinsic,
+): void {
+  const old = results.map((half) => earlyDef(writer.valueOf(half), 'x'));
+  const place = pointerTo(writer, address);
+  const inputs = halves.map((half) => register(writer, half));
+  const lines: Line[] = [
+    ['1:'],
+    ['ldaxp', ...old, place],
+    ['cmp', old[0], inputs[0]],
+    ['ccmp', old[1], inputs[1], '#0', 'eq'],
+    ['b.ne', '2f'],
+    ['stlxp', 'w16', inputs[2], inputs[3], place],
+    ['b', '3f'],
+    ['2:'],
+    ['stlxp', 'w16', ...old, place],
+    ['3:'],
+    ['cbnz', 'w16', '1b'],
+  ];
+  writer.sequence([...old, place, ...inputs], lines, 'ldaxp');
 }

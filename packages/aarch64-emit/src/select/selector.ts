@@ -6,20 +6,24 @@ import { def, memoryAt, use } from '../code.js';
 import { memoryForRun, selectAddress } from './addresses.js';
 import { selectArithmeticIntrinsic } from './arithmetic-intrinsics.js';
 import { selectBinary } from './arithmetic.js';
-import { selectAtomicUpdate, selectCompareExchange, selectFence } from './atomics.js';
+import { selectAtomicUpdate, selectCompareExchange, selectCompareExchangePair, selectFence } from './atomics.js';
 import { copyBytes, fillBytes } from './block-memory.js';
 import { selectCall, selectReturn, selectTailCall } from './calls.js';
 import { selectBranch, selectSelect } from './choices.js';
 import { emitCompare, selectChain } from './conditions.js';
 import { selectConvert, selectCopy } from './conversions.js';
 import { Entry } from './entry.js';
+import { selectGetRounding, selectSetRounding } from './float-environment.js';
 import { selectLoad, selectStore } from './memory.js';
-import { selectAlloca, selectReserve } from './stack.js';
+import { selectAlloca, selectReserve, selectSaveRegisters } from './stack.js';
 import { selectThreadLocalAddress } from './thread-local.js';
-import { defineConstant, defineLabel, register, unsignedOf } from './values.js';
+import { defineConstant, defineLabel, pointerTo, register, unsignedOf } from './values.js';
 import type { Writer } from './writer.js';
 
 const VA_LIST_SIZE = 32;
+// The operands of `brk` by which debuggers and handlers know clang's traps.
+const BREAKPOINT = 0xf000;
+const FIRST_CODED_TRAP = 0x5500;
 
 /** Hands each instruction of the legal form to the file for its subject. */
 export class Aarch64Selector implements Selector {
@@ -115,6 +119,25 @@ export class Aarch64Selector implements Selector {
         const size = Number(unsignedOf(inputs[2]));
         return fillBytes(writer, memoryForRun(writer, inputs[0]), unsignedOf(inputs[1]) ?? 0n, size);
       }
+      case 'load_pair':
+        return writer.emit('ldp', writer.result(results[0]), writer.result(results[1]), pointerTo(writer, inputs[0]));
+      case 'store_pair':
+        return writer.emit(
+          'stp',
+          register(writer, inputs[1]),
+          register(writer, inputs[2]),
+          pointerTo(writer, inputs[0]),
+        );
+      case 'compare_exchange_pair':
+        return selectCompareExchangePair(writer, intrinsic);
+      case 'raise_unordered':
+        return writer.emit('fcmpe', register(writer, inputs[0]), register(writer, inputs[1]));
+      case 'get_rounding':
+        return selectGetRounding(writer, intrinsic);
+      case 'set_rounding':
+        return selectSetRounding(writer, intrinsic);
+      case 'save_registers':
+        return selectSaveRegisters(writer);
       case 'va_start':
         return this.entry.selectVaStart(inputs[0]);
       case 'stack_save':
@@ -132,6 +155,10 @@ export class Aarch64Selector implements Selector {
         return selectThreadLocalAddress(writer, results[0], inputs[0]);
       case 'trap':
         return writer.emit('brk', '#1');
+      case 'coded_trap':
+        return writer.emit('brk', `#${FIRST_CODED_TRAP + Number(unsignedOf(inputs[0]) ?? 0n)}`);
+      case 'debug_trap':
+        return writer.emit('brk', `#${BREAKPOINT}`);
       case 'barrier':
         return;
       case 'opaque':

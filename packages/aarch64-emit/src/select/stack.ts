@@ -2,6 +2,7 @@
 import { NONE, type ValueId } from '@placement/contracts';
 import type { Alloca, Reserve } from '@placement/ir';
 import { def, use } from '../code.js';
+import { getMachine } from '../machine.js';
 import { addConstant } from './arithmetic.js';
 import { register } from './values.js';
 import type { Writer } from './writer.js';
@@ -20,6 +21,13 @@ export function selectAlloca(writer: Writer, { result, size, align }: Alloca): v
   addConstant(writer, def(padded, 'x'), register(writer, size), Math.max(align, STACK_ALIGN) - 1);
   writer.emit('sub', 'sp', 'sp', writer.compute('x', 'and', use(padded, 'x'), `#-${STACK_ALIGN}`));
   defineAligned(writer, writer.valueOf(result), NONE, align);
+}
+
+/** The prologue saves what the function clobbers, and x29 with the frame record. */
+export function selectSaveRegisters(writer: Writer): void {
+  writer.frame.noteCall();
+  const code = writer.sequence([], [], 'save_registers');
+  getMachine().registers.forEach(({ savedSize }, id) => savedSize > 0 && code.clobber(id));
 }
 
 function defineAligned(writer: Writer, result: ValueId, object: number, align: number): void {

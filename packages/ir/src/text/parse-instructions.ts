@@ -80,18 +80,20 @@ function parseMemoryAccess(statement: Statement): Instruction | undefined {
   const { scanner } = scope;
   if (scanner.accept('load')) {
     const access = scanner.acceptOneOf(ACCESSES) ?? 'plain';
+    const mark = acceptUnaligned(scanner);
     const address = scope.operand('ptr');
-    return { kind: 'load', result: statement.result(statement.requiredType()), address, access, position };
+    return { kind: 'load', result: statement.result(statement.requiredType()), address, access, position, ...mark };
   }
   if (scanner.accept('store')) {
     const access = scanner.acceptOneOf(ACCESSES) ?? 'plain';
+    const mark = acceptUnaligned(scanner);
     const address = parseBeforeComma(scope, 'ptr');
     const value = scope.written();
     if (typeof value !== 'number' && value.kind === 'literal') {
       return scanner.fail('write the type of what is stored, as in `i32 0`', value.position);
     }
     statement.results([]);
-    return { kind: 'store', address, value, access, position };
+    return { kind: 'store', address, value, access, position, ...mark };
   }
   if (scanner.accept('reserve')) {
     const size = parseBytes(scanner);
@@ -108,20 +110,27 @@ function parseAtomic(statement: Statement): Instruction | undefined {
   if (scanner.accept('atomic')) {
     const operator = scanner.expectOneOf(ATOMIC_OPERATORS);
     const ordering = scanner.expectOneOf(ORDERINGS);
+    const mark = acceptUnaligned(scanner);
     const address = parseBeforeComma(scope, 'ptr');
     const [type, value] = parseValue(statement);
-    return { kind: 'atomicUpdate', result: statement.result(type), operator, address, value, ordering, position };
+    const result = statement.result(type);
+    return { kind: 'atomicUpdate', result, operator, address, value, ordering, position, ...mark };
   }
   if (scanner.accept('compare_exchange')) {
     const ordering = scanner.expectOneOf(ORDERINGS);
+    const mark = acceptUnaligned(scanner);
     const address = parseBeforeComma(scope, 'ptr');
     const [type, expected, replacement] = parsePair(scope, statement.statedType());
     const result = statement.result(type);
-    return { kind: 'compareExchange', result, address, expected, replacement, ordering, position };
+    return { kind: 'compareExchange', result, address, expected, replacement, ordering, position, ...mark };
   }
   if (!scanner.accept('fence')) return undefined;
   statement.results([]);
   return { kind: 'fence', ordering: scanner.expectOneOf(ORDERINGS), position };
+}
+
+function acceptUnaligned(scanner: Scanner): { unaligned: true } | undefined {
+  return scanner.accept('unaligned') ? { unaligned: true } : undefined;
 }
 
 /** `BASE + INDEX * SCALE + OFFSET`, with either term left out. */

@@ -55,8 +55,8 @@ export class BodyPrinter {
   private instruction(instruction: Instruction): string {
     switch (instruction.kind) {
       case 'store': {
-        const { access, address, value } = instruction;
-        return `store ${accessWord(access)}${this.plain(address)}, ${this.withType(value)}`;
+        const { access, unaligned, address, value } = instruction;
+        return `store ${accessWords(access, unaligned)}${this.plain(address)}, ${this.withType(value)}`;
       }
       case 'fence':
         return `fence ${instruction.ordering}`;
@@ -94,15 +94,15 @@ export class BodyPrinter {
       case 'address':
         return this.address(step);
       case 'load':
-        return `load ${accessWord(step.access)}${this.plain(step.address)}`;
+        return `load ${accessWords(step.access, step.unaligned)}${this.plain(step.address)}`;
       case 'reserve':
         return `reserve ${step.size} align ${step.align}`;
       case 'alloca':
         return `alloca ${this.plain(step.size)} align ${step.align}`;
       case 'atomicUpdate':
-        return `atomic ${step.operator} ${step.ordering} ${this.plainList([step.address, step.value])}`;
+        return `atomic ${step.operator} ${accessWords(step.ordering, step.unaligned)}${this.plainList([step.address, step.value])}`;
       case 'compareExchange':
-        return `compare_exchange ${step.ordering} ${this.plainList([step.address, step.expected, step.replacement])}`;
+        return `compare_exchange ${accessWords(step.ordering, step.unaligned)}${this.plainList([step.address, step.expected, step.replacement])}`;
     }
   }
 
@@ -194,8 +194,8 @@ function assigned(results: readonly string[]): string {
   return results.length === 0 ? '' : `${results.join(', ')} = `;
 }
 
-function accessWord(access: string): string {
-  return access === 'plain' ? '' : `${access} `;
+function accessWords(access: string, unaligned = false): string {
+  return (access === 'plain' ? '' : `${access} `) + (unaligned ? 'unaligned ' : '');
 }
 
 function describe({ parameters, results, variadic }: Signature): string {

@@ -184,6 +184,7 @@ function checkIntrinsic(checker: FunctionChecker, { name, results, arguments: op
   const shape = INTRINSICS[name];
   checkCount(checker, operands.length, shape.parameters.length, 'operand');
   checkCount(checker, results.length, shape.results.length, 'result');
+  if (name === 'coded_trap' && typeof operands[0] === 'number') checker.fail('`coded_trap` needs a constant');
   let familyType: Type | undefined;
   for (let index = 0; index < operands.length; index++) {
     const pattern = shape.parameters[index];

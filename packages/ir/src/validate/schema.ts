@@ -75,7 +75,7 @@ const signature = apart(() => z.object({ parameters: passed, results: passed, va
 const result = id;
 const instruction = unionOnKind({
   address: () => ({ position, result, base: operand, index: orNothing(() => operand), scale: int, offset: int }),
-  load: () => ({ position, result, address: operand, access: access() }),
+  load: () => ({ position, result, address: operand, access: access(), unaligned: boolean.optional() }),
   compare: () => ({
     position,
     result,
@@ -90,7 +90,7 @@ const instruction = unionOnKind({
     left: operand,
     right: operand,
   }),
-  store: () => ({ position, address: operand, value: operand, access: access() }),
+  store: () => ({ position, address: operand, value: operand, access: access(), unaligned: boolean.optional() }),
   call: () => ({
     position,
     results: ids,
@@ -120,6 +120,7 @@ const instruction = unionOnKind({
     address: operand,
     value: operand,
     ordering: ordering(),
+    unaligned: boolean.optional(),
   }),
   compareExchange: () => ({
     position,
@@ -128,6 +129,7 @@ const instruction = unionOnKind({
     expected: operand,
     replacement: operand,
     ordering: ordering(),
+    unaligned: boolean.optional(),
   }),
   fence: () => ({ position, ordering: ordering() }),
 });

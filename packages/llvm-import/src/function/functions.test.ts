@@ -73,9 +73,7 @@ test('empty assembly hides a tied value, and is a barrier where it clobbers memo
   ]);
 });
 
-test("a compare-and-exchange has the stronger of its orderings, and libatomic's does 16 bytes", () => {
+test('a compare-and-exchange has the stronger of its orderings', () => {
   const narrow = bodyOf('ptr %p', '%r = cmpxchg weak ptr %p, i8 1, i8 2 release acquire, align 1');
   expect(narrow[0]).toContain('compare_exchange acq_rel %p, 1, 2');
-  const wide = bodyOf('ptr %p', '%r = cmpxchg ptr %p, i128 1, i128 2 seq_cst seq_cst, align 16');
-  expect(wide.join('\n')).toContain('@__atomic_compare_exchange_16(');
 });

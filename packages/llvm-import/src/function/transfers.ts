@@ -1,9 +1,17 @@
-/** Loads and stores values of any type, a part at a time. */
+/** Loads and stores values of any type, as a rule a part at a time. */
 import { bitsOf, integerType, type Access, type Operand } from '@placement/ir';
 import { forEachMember, laneTypeOf, type LlvmType } from '../syntax/types.js';
 import { regroup } from './bits.js';
 import type { Emitter } from './emitter.js';
 import { isUndefined, type Value } from './value.js';
+
+const WIDEST_ACCESS_BITS = 128;
+
+/** Lanes that aren't whole bytes go as one integer. So do volatile ones, as far as one access can take them. */
+function lanesPerAccess(laneBits: number, lanes: number, access: Access): number {
+  if (laneBits % 8 !== 0) return lanes;
+  return access === 'volatile' ? Math.ceil(WIDEST_ACCESS_BITS / laneBits) : 1;
+}
 
 export function loadValue(emit: Emitter, type: LlvmType, address: Operand, access: Access): Value {
   if (type.kind === 'scalar') return { type, parts: [emit.load(type.scalar, address, access)] };
@@ -11,13 +19,12 @@ export function loadValue(emit: Emitter, type: LlvmType, address: Operand, acces
   forEachMember(type, (member, offset) => {
     const lane = laneTypeOf(member) ?? 'ptr';
     const bits = bitsOf(lane);
-    if (bits % 8 !== 0) {
-      const packed = emit.load(integerType(bits * member.partCount), emit.offset(address, offset), access);
-      parts.push(...regroup(emit, [packed], lane, member.partCount));
-      return;
-    }
-    for (let index = 0; index < member.partCount; index++) {
-      parts.push(emit.load(lane, emit.offset(address, offset + (index * bits) / 8), access));
+    const step = lanesPerAccess(bits, member.partCount, access);
+    for (let first = 0; first < member.partCount; first += step) {
+      const count = Math.min(step, member.partCount - first);
+      const place = emit.offset(address, offset + (first * bits) / 8);
+      if (count === 1) parts.push(emit.load(lane, place, access));
+      else parts.push(...regroup(emit, [emit.load(integerType(bits * count), place, access)], lane, count));
     }
   });
   return { type, parts };
@@ -29,10 +36,12 @@ export function storeValue(emit: Emitter, value: Value, address: Operand, access
   forEachMember(value.type, (member, offset) => {
     const lanes = value.parts.slice(next, (next += member.partCount));
     const bits = bitsOf(emit.typeOf(lanes[0]));
-    const stored = bits % 8 === 0 ? lanes : regroup(emit, lanes, integerType(bits * lanes.length), 1);
-    stored.forEach((part, index) => {
-      if (access === 'plain' && isUndefined(part)) return;
-      emit.store(emit.offset(address, offset + (index * bits) / 8), part, access);
-    });
+    const step = lanesPerAccess(bits, lanes.length, access);
+    for (let first = 0; first < lanes.length; first += step) {
+      const group = lanes.slice(first, first + step);
+      const [stored] = group.length === 1 ? group : regroup(emit, group, integerType(bits * group.length), 1);
+      if (access === 'plain' && isUndefined(stored)) continue;
+      emit.store(emit.offset(address, offset + (first * bits) / 8), stored, access);
+    }
   });
 }

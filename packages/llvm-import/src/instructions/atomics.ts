@@ -1,10 +1,10 @@
-import { bitsOf, type AtomicOperator, type Operand, type Ordering } from '@placement/ir';
+import { bitsOf, type AtomicOperator, type Ordering } from '@placement/ir';
 import type { FunctionReader } from '../function/function-reader.js';
 import { readNextValue, readPointer, readValueOfType } from '../function/operands.js';
 import type { Value } from '../function/value.js';
+import { readTrailer } from '../syntax/attributes.js';
 import { Token } from '../syntax/scanner.js';
-import type { LlvmType, ScalarType } from '../syntax/types.js';
-import { compareExchangeWide, updateWide } from './wide-atomics.js';
+import { powerOfTwoAtLeast, type LlvmType, type ScalarType } from '../syntax/types.js';
 
 const ORDERINGS: ReadonlyMap<string, Ordering> = new Map([
   ['unordered', 'relaxed'],
@@ -14,14 +14,17 @@ const ORDERINGS: ReadonlyMap<string, Ordering> = new Map([
   ['acq_rel', 'acq_rel'],
   ['seq_cst', 'seq_cst'],
 ]);
+const SPELT_ALIKE: readonly AtomicOperator[] = [
+  ...(['xchg', 'add', 'sub', 'and', 'nand', 'or', 'xor', 'umin', 'umax', 'fadd', 'fsub'] as const),
+  ...(['fmin', 'fmax', 'fminimum', 'fmaximum', 'uinc_wrap', 'udec_wrap', 'usub_cond', 'usub_sat'] as const),
+];
 const OPERATORS: ReadonlyMap<string, AtomicOperator> = new Map<string, AtomicOperator>([
-  ...(['xchg', 'add', 'sub', 'and', 'nand', 'or', 'xor', 'umin', 'umax', 'fadd', 'fsub'] as const).map(
-    (operator) => [operator, operator] as const,
-  ),
+  ...SPELT_ALIKE.map((operator) => [operator, operator] as const),
   ['min', 'smin'],
   ['max', 'smax'],
 ]);
 
+/** Each scope is honoured as the widest, the whole system. */
 export function readOrdering({ scanner }: FunctionReader): Ordering {
   if (scanner.acceptWord('syncscope')) scanner.skipNested(Token.OpenParenthesis, Token.CloseParenthesis);
   const ordering = ORDERINGS.get(scanner.word);
@@ -32,7 +35,15 @@ export function readOrdering({ scanner }: FunctionReader): Ordering {
 
 export function requireAtomicType({ emit }: FunctionReader, type: LlvmType): asserts type is ScalarType {
   const bits = type.kind === 'scalar' ? bitsOf(type.scalar) : 0;
-  if (![8, 16, 32, 64, 128].includes(bits)) throw emit.error(`atomic access to ${type.name} is not supported`);
+  if (bits < 8 || bits !== powerOfTwoAtLeast(bits)) throw emit.error(`atomic access to ${type.name} is not supported`);
+}
+
+/** Reads the end of an atomic instruction, and gives what its alignment adds to the IR's. */
+export function readAtomicAlignment(
+  { scanner }: FunctionReader,
+  { size }: ScalarType,
+): { unaligned: true } | undefined {
+  return (readTrailer(scanner, false) ?? size) < size ? { unaligned: true } : undefined;
 }
 
 export function readAtomicUpdate(reader: FunctionReader): Value {
@@ -45,10 +56,9 @@ export function readAtomicUpdate(reader: FunctionReader): Value {
   const { type, parts } = readNextValue(reader);
   requireAtomicType(reader, type);
   const ordering = readOrdering(reader);
-  if (type.scalar === 'i128') return updateWide(reader, operator, address, { type, parts });
-  const result = emit.newLocal(type.scalar);
-  const position = emit.position;
-  emit.instructions.push({ kind: 'atomicUpdate', result, operator, address, value: parts[0], ordering, position });
+  const mark = readAtomicAlignment(reader, type);
+  const [result, value, position] = [emit.newLocal(type.scalar), parts[0], emit.position];
+  emit.instructions.push({ kind: 'atomicUpdate', result, operator, address, value, ordering, position, ...mark });
   return { type, parts: [result] };
 }
 
@@ -62,15 +72,19 @@ export function readCompareExchange(reader: FunctionReader): Value {
   scanner.expect(Token.Comma);
   const [expected, replacement] = [parts[0], readValueOfType(reader, type).parts[0]];
   const ordering = joinOrderings(readOrdering(reader), readOrdering(reader));
-  const withSuccess = (old: Operand): Value => ({
-    type: types.struct([type, types.boolean], false),
-    parts: [old, emit.compare('eq', old, expected)],
+  const mark = readAtomicAlignment(reader, type);
+  const [result, position] = [emit.newLocal(type.scalar), emit.position];
+  emit.instructions.push({
+    kind: 'compareExchange',
+    result,
+    address,
+    expected,
+    replacement,
+    ordering,
+    position,
+    ...mark,
   });
-  if (type.scalar === 'i128') return withSuccess(compareExchangeWide(reader, address, expected, replacement));
-  const result = emit.newLocal(type.scalar);
-  const position = emit.position;
-  emit.instructions.push({ kind: 'compareExchange', result, address, expected, replacement, ordering, position });
-  return withSuccess(result);
+  return { type: types.struct([type, types.boolean], false), parts: [result, emit.compare('eq', result, expected)] };
 }
 
 /** The weakest ordering that is as strong as both. */

@@ -3,7 +3,7 @@ import { emitCall, type Argument } from '../function/emit-call.js';
 import type { FunctionReader } from '../function/function-reader.js';
 import { readValue } from '../function/operands.js';
 import type { Value } from '../function/value.js';
-import { expandIntrinsic, isDropped } from '../intrinsics/intrinsics.js';
+import { expanderOf, isDropped } from '../intrinsics/intrinsics.js';
 import { readAttributes } from '../syntax/attributes.js';
 import { Token } from '../syntax/scanner.js';
 import type { LlvmType } from '../syntax/types.js';
@@ -69,18 +69,17 @@ function readArguments(reader: FunctionReader, options: string[] = []): Argument
 
 function readIntrinsicCall(reader: FunctionReader, name: string, type: LlvmType): Value | undefined {
   const scanner = reader.scanner;
-  if (NAMED_REGISTER.test(name)) throw scanner.error('global register variables are not supported');
+  if (NAMED_REGISTER.test(name)) throw scanner.error(`global register variables are not supported (@${name})`);
   if (isDropped(name)) {
     reader.notes?.noteRecord();
     scanner.skipLine();
     return undefined;
   }
-  const start = scanner.start;
+  const expand = expanderOf(name);
+  if (expand === undefined) throw scanner.error(`the intrinsic @${name} is not supported`);
   scanner.advance();
   const options: string[] = [];
   const operands = readArguments(reader, options).map(({ value }) => value);
   reader.module.annotations.readCallAttributes();
-  const value = expandIntrinsic(reader, name, { operands, options, type });
-  if (value === undefined) throw scanner.error(`the intrinsic @${name} is not supported`, start);
-  return value;
+  return expand(reader, { operands, options, type });
 }

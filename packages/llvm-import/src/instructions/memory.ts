@@ -1,41 +1,41 @@
-import { integer, isInteger, type Access, type Operand } from '@placement/ir';
+import { integer, isInteger, type Operand } from '@placement/ir';
 import type { FunctionReader } from '../function/function-reader.js';
 import { readPointer, readTypedValue } from '../function/operands.js';
 import { loadValue, storeValue } from '../function/transfers.js';
 import { constantIntegerOf, type Value } from '../function/value.js';
 import { readTrailer } from '../syntax/attributes.js';
 import { Token } from '../syntax/scanner.js';
-import type { LlvmType } from '../syntax/types.js';
-import { readOrdering, requireAtomicType } from './atomics.js';
-import { loadWide, storeWide } from './wide-atomics.js';
+import { readAtomicAlignment, readOrdering, requireAtomicType } from './atomics.js';
 
 export function readLoad(reader: FunctionReader): Value {
-  const scanner = reader.scanner;
+  const { scanner, emit } = reader;
   const atomic = scanner.acceptWord('atomic');
   const volatile = scanner.acceptWord('volatile');
   const type = reader.types.readValueType();
   scanner.expect(Token.Comma);
   const address = readPointer(reader);
-  const access = readAccess(reader, type, atomic, volatile);
-  return atomic && type.size > 8 ? loadWide(reader, address) : loadValue(reader.emit, type, address, access);
+  if (!atomic) return loadValue(emit, type, address, volatile ? 'volatile' : 'plain');
+  requireAtomicType(reader, type);
+  const [access, mark] = [readOrdering(reader), readAtomicAlignment(reader, type)];
+  const result = emit.newLocal(type.scalar);
+  emit.instructions.push({ kind: 'load', result, address, access, position: emit.position, ...mark });
+  return { type, parts: [result] };
 }
 
 export function readStore(reader: FunctionReader): undefined {
-  const scanner = reader.scanner;
+  const { scanner, emit } = reader;
   const atomic = scanner.acceptWord('atomic');
   const volatile = scanner.acceptWord('volatile');
   const value = readTypedValue(reader);
   scanner.expect(Token.Comma);
   const address = readPointer(reader);
-  const access = readAccess(reader, value.type, atomic, volatile);
-  if (atomic && value.type.size > 8) storeWide(reader, value, address);
-  else storeValue(reader.emit, value, address, access);
-}
-
-function readAccess(reader: FunctionReader, type: LlvmType, atomic: boolean, volatile: boolean): Access {
-  if (!atomic) return volatile ? 'volatile' : 'plain';
-  requireAtomicType(reader, type);
-  return readOrdering(reader);
+  if (!atomic) {
+    storeValue(emit, value, address, volatile ? 'volatile' : 'plain');
+    return;
+  }
+  requireAtomicType(reader, value.type);
+  const [access, mark] = [readOrdering(reader), readAtomicAlignment(reader, value.type)];
+  emit.instructions.push({ kind: 'store', address, value: value.parts[0], access, position: emit.position, ...mark });
 }
 
 export function readAlloca(reader: FunctionReader): Value {

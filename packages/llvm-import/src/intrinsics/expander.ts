@@ -44,3 +44,8 @@ export function lanewise(letters: string, expandLane: LaneExpander): Expansion {
 export function direct(letters: string, name: IntrinsicName): Expansion {
   return lanewise(letters, ({ emit }, operands) => emit.apply(name, ...operands));
 }
+
+/** The same, for one that gives nothing. */
+export function effect(letters: string, name: IntrinsicName): Expansion {
+  return lanewise(letters, ({ emit }, operands) => emit.intrinsic(name, operands));
+}

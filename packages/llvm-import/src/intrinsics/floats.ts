@@ -1,14 +1,14 @@
-import { bitsOf, float, integer, integerType, type Operand, type Type } from '@placement/ir';
+import { bitsOf, float, integer, integerType, type IntrinsicName, type Operand, type Type } from '@placement/ir';
 import { callLibrary } from '../function/emit-call.js';
 import type { Emitter } from '../function/emitter.js';
 import type { FunctionReader } from '../function/function-reader.js';
 import { constantIntegerOf } from '../function/value.js';
-import { direct, lanewise, type Expansion, type Expansions } from './expander.js';
+import { direct, effect, lanewise, type Expansion, type Expansions } from './expander.js';
 import { testFloatClass } from './float-class.js';
 
 const UNARY_LIBM = [
   ...['sin', 'cos', 'tan', 'asin', 'acos', 'atan', 'sinh', 'cosh', 'tanh', 'exp', 'exp2', 'exp10', 'log', 'log2'],
-  ...['log10', 'nearbyint', 'roundeven', 'lround', 'llround', 'lrint', 'llrint'],
+  'log10',
 ];
 
 function floatLike(emit: Emitter, operand: Operand, value: number): Operand {
@@ -32,21 +32,27 @@ function libmWithSecondResult(name: string, secondType: Type | undefined): Expan
   });
 }
 
-/** IEEE 754's `minimum` or `maximum`: a NaN wins, and -0 is less than +0. */
-export function extremum(emit: Emitter, predicate: 'folt' | 'fogt', left: Operand, right: Operand): Operand {
-  // Equal values differ at most in the sign of a zero.
-  const merged = emit.binary(predicate === 'folt' ? 'or' : 'and', emit.asInteger(left), emit.asInteger(right));
-  const unequal = emit.select(emit.compare(predicate, left, right), left, right);
-  const ordered = emit.select(emit.compare('foeq', left, right), emit.bitcast(merged, emit.typeOf(left)), unequal);
-  return emit.select(emit.compare('funo', left, right), emit.binary('fadd', left, right), ordered);
+/** The C functions take an `int`. */
+function withExponent({ emit }: FunctionReader, [value, exponent]: Operand[]): Operand[] {
+  const type = emit.typeOf(exponent);
+  if (bitsOf(type) > 32) throw emit.error(`an exponent of type ${type} is not supported`);
+  return [value, emit.resize(exponent, 32, 'sext')];
 }
 
-/** `minimumNumber` or `maximumNumber`: the same, but a NaN loses. */
-function numberExtremum(predicate: 'folt' | 'fogt'): Expansion {
-  return lanewise('ff', ({ emit }, [left, right]) => {
-    const unlessNaN = (value: Operand, other: Operand) => emit.select(emit.compare('funo', value, value), other, value);
-    return extremum(emit, predicate, unlessNaN(left, right), unlessNaN(right, left));
-  });
+function roundingToInteger(name: IntrinsicName): Expansion {
+  return lanewise('f', ({ emit }, operands, type) =>
+    emit.resize(emit.intrinsic(name, operands, ['i64'])[0], bitsOf(type), 'sext'),
+  );
+}
+
+/** The same value, but a signalling NaN has become a quiet one. */
+function quietened(emit: Emitter, value: Operand): Operand {
+  return emit.binary('fmul', value, floatLike(emit, value, 1));
+}
+
+/** IEEE 754's `minimumNumber` or `maximumNumber`, in which even a signalling NaN loses. */
+function numberExtremum(name: IntrinsicName): Expansion {
+  return lanewise('ff', ({ emit }, operands) => emit.apply(name, ...operands.map((value) => quietened(emit, value))));
 }
 
 function saturatingConversion(signed: boolean): Expansion {
@@ -66,27 +72,20 @@ function saturatingConversion(signed: boolean): Expansion {
   });
 }
 
-/** `FLT_ROUNDS`, from the two bits that `fegetround` gives: they index a table of two-bit entries. */
-const roundingMode = lanewise('', (reader) => {
-  const emit = reader.emit;
-  const [lowBit, table] = reader.module.target === 'aarch64' ? [22, 0b00_11_10_01] : [10, 0b00_10_11_01];
-  const mode = callLibrary(reader, 'fegetround', [], 'i32').value.parts[0];
-  const shift = emit.binary('lshr', mode, integer('i32', lowBit - 1));
-  return emit.binary('and', emit.binary('lshr', integer('i32', table), shift), integer('i32', 3));
-});
+const roundingMode = lanewise('', ({ emit }) => emit.intrinsic('get_rounding', [], ['i32']));
 
 export const FLOAT_INTRINSICS: Expansions = {
   ...Object.fromEntries(UNARY_LIBM.map((name) => [name, libm('f', name)])),
   pow: libm('ff', 'pow'),
   atan2: libm('ff', 'atan2'),
-  ldexp: libm('fi', 'ldexp'),
+  ldexp: lanewise('fi', (reader, operands, type) => callLibm(reader, 'ldexp', withExponent(reader, operands), type)),
   frexp: libmWithSecondResult('frexp', 'i32'),
   modf: libmWithSecondResult('modf', undefined),
   sincos: lanewise('f', (reader, [value], type) => ['sin', 'cos'].map((name) => callLibm(reader, name, [value], type))),
   powi: lanewise(
     'fi',
     (reader, operands, type) =>
-      callLibrary(reader, type === 'f32' ? '__powisf2' : '__powidf2', operands, type).value.parts,
+      callLibrary(reader, type === 'f32' ? '__powisf2' : '__powidf2', withExponent(reader, operands), type).value.parts,
   ),
   fabs: direct('f', 'fabs'),
   sqrt: direct('f', 'sqrt'),
@@ -94,7 +93,13 @@ export const FLOAT_INTRINSICS: Expansions = {
   ceil: direct('f', 'ceil'),
   trunc: direct('f', 'ftrunc'),
   round: direct('f', 'round'),
+  roundeven: direct('f', 'roundeven'),
   rint: direct('f', 'rint'),
+  nearbyint: direct('f', 'nearbyint'),
+  lrint: roundingToInteger('lrint'),
+  llrint: roundingToInteger('lrint'),
+  lround: roundingToInteger('lround'),
+  llround: roundingToInteger('lround'),
   copysign: direct('ff', 'copysign'),
   minnum: direct('ff', 'fmin'),
   maxnum: direct('ff', 'fmax'),
@@ -102,11 +107,11 @@ export const FLOAT_INTRINSICS: Expansions = {
   fmuladd: lanewise('fff', ({ emit }, [left, right, addend]) =>
     emit.binary('fadd', emit.binary('fmul', left, right), addend),
   ),
-  minimum: lanewise('ff', ({ emit }, [left, right]) => extremum(emit, 'folt', left, right)),
-  maximum: lanewise('ff', ({ emit }, [left, right]) => extremum(emit, 'fogt', left, right)),
-  minimumnum: numberExtremum('folt'),
-  maximumnum: numberExtremum('fogt'),
-  canonicalize: lanewise('f', ({ emit }, [value]) => emit.binary('fmul', value, floatLike(emit, value, 1))),
+  minimum: direct('ff', 'fminimum'),
+  maximum: direct('ff', 'fmaximum'),
+  minimumnum: numberExtremum('fmin'),
+  maximumnum: numberExtremum('fmax'),
+  canonicalize: lanewise('f', ({ emit }, [value]) => quietened(emit, value)),
   'fptosi.sat': saturatingConversion(true),
   'fptoui.sat': saturatingConversion(false),
   'is.fpclass': lanewise('fi', ({ emit }, [value, mask]) => {
@@ -115,4 +120,6 @@ export const FLOAT_INTRINSICS: Expansions = {
     return testFloatClass(emit, value, Number(classes));
   }),
   'get.rounding': roundingMode,
+  'flt.rounds': roundingMode,
+  'set.rounding': effect('i', 'set_rounding'),
 };

@@ -77,3 +77,25 @@ test('a constrained operation is hidden on both sides', () => {
     'opaque',
   ]);
 });
+
+test.each([
+  ['double', 'trunc.f64', ['double'], '', ['ftrunc']],
+  ['i1', 'fcmp.f64', ['double', 'double'], ', metadata !"olt"', ['folt']],
+  ['i1', 'fcmps.f64', ['double', 'double'], ', metadata !"oeq"', ['foeq', 'raise_unordered']],
+])('%s constrained.%s', (result, name, types, extra, expected) => {
+  const [f] = read(
+    wrapper(result, `experimental.constrained.${name}`, types, `${extra}, metadata !"fpexcept.strict"`),
+  ).symbols;
+  const operations = f.blocks[0].instructions.map((step) => step.name ?? step.predicate);
+  expect(operations.filter((operation) => operation !== 'opaque')).toEqual(expected);
+});
+
+test('is.constant is true of a number, and false of a value', () => {
+  expect(straightLine(wrapper('i1', 'is.constant.i32', [], 'i32 5'))([])).toEqual([1n]);
+  expect(straightLine(wrapper('i1', 'is.constant.i32', ['i32']))([5n])).toEqual([0n]);
+});
+
+test("an exponent becomes C's int, or is refused", () => {
+  expect(lines(wrapper('double', 'ldexp.f64.i8', ['double', 'i8'])).join('\n')).toContain('i32 = sext %p1');
+  expect(() => read(wrapper('double', 'ldexp.f64.i64', ['double', 'i64']))).toThrow('type i64 is not supported');
+});

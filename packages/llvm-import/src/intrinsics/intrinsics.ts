@@ -1,10 +1,14 @@
-/** Finds the expansion of an `llvm.*` function, and holds each call of it to the types that it takes and gives. */
-import { isFloat, type Type } from '@placement/ir';
+/**
+ * The closed list of `llvm.*` functions: each is expanded, dropped as changing no behaviour, or else refused. Each call
+ * of an expanded one is held to the types that it takes and gives.
+ */
+import { isFloat, type ModuleError, type Type } from '@placement/ir';
 import { hide } from '../function/bits.js';
 import type { FunctionReader } from '../function/function-reader.js';
 import type { Value } from '../function/value.js';
 import { binary, cast, compare, isBinaryOperator, isCast } from '../instructions/arithmetic.js';
 import { laneTypeOf, partTypesOf, type LlvmType } from '../syntax/types.js';
+import { BLOCK_MEMORY_INTRINSICS } from './block-memory.js';
 import type { Expansion } from './expander.js';
 import { FLOAT_INTRINSICS } from './floats.js';
 import { INTEGER_INTRINSICS } from './integers.js';
@@ -12,16 +16,20 @@ import { SYSTEM_INTRINSICS } from './system.js';
 import { VECTOR_INTRINSICS } from './vectors.js';
 
 const EXPANSIONS: ReadonlyMap<string, Expansion> = new Map(
-  Object.entries({ ...INTEGER_INTRINSICS, ...FLOAT_INTRINSICS, ...VECTOR_INTRINSICS, ...SYSTEM_INTRINSICS }),
+  [INTEGER_INTRINSICS, FLOAT_INTRINSICS, VECTOR_INTRINSICS, BLOCK_MEMORY_INTRINSICS, SYSTEM_INTRINSICS].flatMap(
+    (expansions) => Object.entries(expansions),
+  ),
 );
-/** They give no value, and only inform an optimiser or a debugger. */
+/** They give no value, and only inform an optimiser, a profiler, the cache or a debugger. Debug notes read `dbg.*`. */
 const DROPPED_STEMS = [
-  ...['lifetime.', 'dbg.', 'assume', 'prefetch', 'va_end', 'experimental.noalias.', 'invariant.end', 'var.annotation'],
-  ...['sideeffect', 'donothing', 'fake.use', 'pseudoprobe', 'eh.unwind.init'],
+  ...['lifetime.start', 'lifetime.end', 'dbg.value', 'dbg.declare', 'dbg.assign', 'dbg.label', 'dbg.addr', 'assume'],
+  ...['prefetch', 'va_end', 'experimental.noalias.scope.decl', 'invariant.end', 'var.annotation', 'sideeffect'],
+  ...['donothing', 'fake.use', 'pseudoprobe'],
 ];
-const DROPPED = new RegExp(`^llvm.(?:${DROPPED_STEMS.join('|')})`.replaceAll('.', '\\.'));
+const TYPE_SUFFIXES = String.raw`(?:\.(?:v\d+)?[pif]\d+)`;
+const DROPPED = new RegExp(`^llvm\\.(?:${DROPPED_STEMS.join('|').replaceAll('.', '\\.')})${TYPE_SUFFIXES}*$`);
+const AFFIXES = new RegExp(`^llvm\\.(?:experimental\\.)?|${TYPE_SUFFIXES}+$`, 'g');
 const CONSTRAINED = 'constrained.';
-const AFFIXES = /^llvm\.(?:experimental\.)?|(?:\.(?:v\d+)?[pif]\d+)+$/g;
 
 export function isDropped(name: string): boolean {
   return DROPPED.test(name);
@@ -34,33 +42,57 @@ export interface IntrinsicCall {
   type: LlvmType;
 }
 
+type CallExpander = (reader: FunctionReader, call: IntrinsicCall) => Value;
+
 /** Gives `undefined` for an intrinsic that has no expansion. */
-export function expandIntrinsic(reader: FunctionReader, name: string, call: IntrinsicCall): Value | undefined {
+export function expanderOf(name: string): CallExpander | undefined {
   const stem = name.replace(AFFIXES, '');
-  if (!stem.startsWith(CONSTRAINED)) return expandPlain(reader, stem, call.operands, call.type);
+  if (!stem.startsWith(CONSTRAINED)) return plainExpanderOf(stem);
+  const operation = stem.slice(CONSTRAINED.length);
+  const expand = plainExpanderOf(operation) ?? instructionExpanderOf(operation);
+  if (expand === undefined) return undefined;
   // The program reads or sets the floating-point environment. Hiding what goes in and what comes out keeps the
   // operation from being folded, dropped, or moved across the calls that do so.
-  const operands = call.operands.map((operand) => hide(reader.emit, operand));
-  const value = expandConstrained(reader, stem.slice(CONSTRAINED.length), { ...call, operands });
-  return value && hide(reader.emit, value);
+  return (reader, call) => {
+    const operands = call.operands.map((operand) => hide(reader.emit, operand));
+    return hide(reader.emit, expand(reader, { ...call, operands }));
+  };
 }
 
-function expandConstrained(reader: FunctionReader, operation: string, call: IntrinsicCall): Value | undefined {
-  const { operands, options, type } = call;
-  const [left, right] = operands;
-  if (isCast(operation) && operands.length === 1) return cast(reader.emit, operation, left, type);
-  if (operands.length === 2 && left.type === right.type) {
-    if (isBinaryOperator(operation)) return binary(reader.emit, operation, left, right);
-    if (operation === 'fcmp' || operation === 'fcmps') return compare(reader, 'fcmp', options[0], left, right);
-  }
-  return expandPlain(reader, operation, operands, type);
-}
-
-function expandPlain(reader: FunctionReader, stem: string, given: Value[], type: LlvmType): Value | undefined {
+function plainExpanderOf(stem: string): CallExpander | undefined {
   const expansion = EXPANSIONS.get(stem);
-  if (expansion === undefined) return undefined;
-  const emit = reader.emit;
-  const operands = given.filter((operand) => expansion.ignores?.(operand) !== true);
+  return expansion && ((reader, call) => expandChecked(reader, expansion, call));
+}
+
+/** For the constrained intrinsics that stand for instructions. */
+function instructionExpanderOf(opcode: string): CallExpander | undefined {
+  if (isCast(opcode)) return (reader, call) => cast(reader.emit, opcode, alike(reader, call, 1)[0], call.type);
+  if (!isBinaryOperator(opcode) && opcode !== 'fcmp' && opcode !== 'fcmps') return undefined;
+  return (reader, call) => {
+    const [left, right] = alike(reader, call, 2);
+    if (isBinaryOperator(opcode)) return binary(reader.emit, opcode, left, right);
+    const result = compare(reader, 'fcmp', call.options[0], left, right);
+    if (opcode === 'fcmps')
+      left.parts.forEach((part, lane) => reader.emit.intrinsic('raise_unordered', [part, right.parts[lane]]));
+    return result;
+  };
+}
+
+function alike(reader: FunctionReader, call: IntrinsicCall, count: number): Value[] {
+  const { operands } = call;
+  if (operands.length !== count || operands[0].type !== operands[count - 1].type) throw wrongTypes(reader, call);
+  return operands;
+}
+
+function wrongTypes({ emit }: FunctionReader, { operands, type }: IntrinsicCall): ModuleError {
+  const list = operands.map((operand) => operand.type.name).join(', ');
+  return emit.error(`this intrinsic does not take (${list}) and give ${type.name}`);
+}
+
+function expandChecked(reader: FunctionReader, expansion: Expansion, call: IntrinsicCall): Value {
+  const { emit } = reader;
+  const { type } = call;
+  const operands = call.operands.filter((operand) => expansion.ignores?.(operand) !== true);
   const letters = [...expansion.operands];
   if (operands.length >= letters.length && letters.every((letter, index) => suits(letter, operands[index].type))) {
     const parts = expansion.expand(reader, operands.slice(0, letters.length), type);
@@ -69,8 +101,7 @@ function expandPlain(reader: FunctionReader, stem: string, given: Value[], type:
       return { type, parts };
     }
   }
-  const list = given.map((operand) => operand.type.name).join(', ');
-  throw emit.error(`this intrinsic does not take (${list}) and give ${type.name}`);
+  throw wrongTypes(reader, call);
 }
 
 function suits(letter: string, type: LlvmType): boolean {

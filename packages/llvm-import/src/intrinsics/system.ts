@@ -1,27 +1,20 @@
-/** The intrinsics of memory, the stack and the run-time system, and those that an optimiser would have answered. */
-import { bitsOf, integer, integerType, type IntrinsicName, type Operand } from '@placement/ir';
+/** The intrinsics of addresses, the stack and the run-time system, and those that an optimiser would have answered. */
+import { bitsOf, integer, integerType, type Operand } from '@placement/ir';
 import { callLibrary } from '../function/emit-call.js';
 import type { Emitter } from '../function/emitter.js';
 import { constantIntegerOf } from '../function/value.js';
-import { lanewise, type Expansion, type Expansions } from './expander.js';
+import { effect, lanewise, type Expansions } from './expander.js';
 
 /** Enough for the C library's `jmp_buf` on both targets. */
 const JUMP_BUFFER_SIZE = 512;
 
-function effect(letters: string, name: IntrinsicName): Expansion {
-  return lanewise(letters, ({ emit }, operands) => emit.intrinsic(name, operands));
-}
-
-function blockOperation(letters: string, name: IntrinsicName): Expansion {
-  return lanewise(letters, ({ emit }, [destination, source, size, volatile]) => {
-    const isVolatile = constantIntegerOf(volatile) !== 0n;
-    // Hidden addresses keep a volatile copy in memory, and keep it from being dropped.
-    const hide = (part: Operand) => (isVolatile && emit.typeOf(part) === 'ptr' ? emit.apply('opaque', part) : part);
-    return emit.intrinsic(name, [hide(destination), hide(source), emit.resize(size, 64)]);
-  });
-}
-
 const identity = lanewise('a', (_, [value]) => value);
+const stackPointer = lanewise('', ({ emit }) => emit.intrinsic('stack_save', [], ['ptr']));
+const checkIsAllowed = lanewise('', () => integer('i1', 1));
+
+function isNumber(operand: Operand): boolean {
+  return typeof operand !== 'number' && (operand.kind === 'integer' || operand.kind === 'float');
+}
 
 /** On both targets a frame record holds the caller's record, and after it the return address. */
 function frameRecord(emit: Emitter, depth: Operand): Operand {
@@ -33,18 +26,15 @@ function frameRecord(emit: Emitter, depth: Operand): Operand {
 }
 
 export const SYSTEM_INTRINSICS: Expansions = {
-  memcpy: blockOperation('ppii', 'memcpy'),
-  'memcpy.inline': blockOperation('ppii', 'memcpy'),
-  memmove: blockOperation('ppii', 'memmove'),
-  memset: blockOperation('piii', 'memset'),
-  'memset.inline': blockOperation('piii', 'memset'),
   va_start: effect('p', 'va_start'),
   va_copy: effect('pp', 'va_copy'),
-  stacksave: lanewise('', ({ emit }) => emit.intrinsic('stack_save', [], ['ptr'])),
+  stacksave: stackPointer,
+  stackaddress: stackPointer,
   stackrestore: effect('p', 'stack_restore'),
   trap: effect('', 'trap'),
-  debugtrap: effect('', 'trap'),
-  ubsantrap: effect('', 'trap'),
+  debugtrap: effect('', 'debug_trap'),
+  ubsantrap: effect('i', 'coded_trap'),
+  'eh.unwind.init': effect('', 'save_registers'),
   frameaddress: lanewise('i', ({ emit }, [depth]) => frameRecord(emit, depth)),
   returnaddress: lanewise('i', ({ emit }, [depth]) =>
     constantIntegerOf(depth) === 0n
@@ -84,12 +74,14 @@ export const SYSTEM_INTRINSICS: Expansions = {
   'arithmetic.fence': identity,
   'launder.invariant.group': identity,
   'strip.invariant.group': identity,
+  'allow.ubsan.check': checkIsAllowed,
+  'allow.runtime.check': checkIsAllowed,
   'invariant.start': lanewise('', () => integer('ptr', 0)),
   'is.constant': {
     operands: 'a',
     expand({ unevaluated }, [value]) {
       unevaluated.push(...value.parts);
-      return [integer('i1', 0)];
+      return [integer('i1', value.parts.every(isNumber) ? 1 : 0)];
     },
   },
   // The size is unknown: zero as a lower bound, and all ones as an upper.

@@ -12,7 +12,6 @@ import type { Emitter } from '../function/emitter.js';
 import { constantIntegerOf, type Value } from '../function/value.js';
 import { laneTypeOf, type LlvmType } from '../syntax/types.js';
 import type { Expansion, Expansions } from './expander.js';
-import { extremum } from './floats.js';
 
 /** Folds from the left, over a start value too where there is one: for floats the order matters. */
 function reduction(letters: string, combine: (emit: Emitter, left: Operand, right: Operand) => Operand): Expansion {
@@ -88,8 +87,8 @@ export const VECTOR_INTRINSICS: Expansions = {
   'vector.reduce.umax': byIntrinsic('I', 'umax'),
   'vector.reduce.fmin': byIntrinsic('F', 'fmin'),
   'vector.reduce.fmax': byIntrinsic('F', 'fmax'),
-  'vector.reduce.fminimum': reduction('F', (emit, left, right) => extremum(emit, 'folt', left, right)),
-  'vector.reduce.fmaximum': reduction('F', (emit, left, right) => extremum(emit, 'fogt', left, right)),
+  'vector.reduce.fminimum': byIntrinsic('F', 'fminimum'),
+  'vector.reduce.fmaximum': byIntrinsic('F', 'fmaximum'),
   'vector.reverse': { operands: 'A', expand: (_, [vector]) => vector.parts.toReversed() },
   'vector.extract': {
     operands: 'Ai',

@@ -115,6 +115,12 @@ export class Builder {
     return result;
   }
 
+  indexed(base: Operand, index: Operand): Operand {
+    const result = this.draft.addLocal('ptr');
+    this.output.push({ kind: 'address', result, base, index, scale: 1, offset: 0, position: this.position });
+    return result;
+  }
+
   load(type: Type, address: Operand, access: Access): Operand {
     const result = this.draft.addLocal(type);
     this.output.push({ kind: 'load', result, address, access, position: this.position });
@@ -137,7 +143,7 @@ export class Builder {
     return this.nativeIntrinsic(signed ? 'smul_wide' : 'umul_wide', [left, right], ['i64', 'i64']);
   }
 
-  /** Calls a function of libc, libm or libgcc. */
+  /** Calls a function of libc, libm, libgcc or libatomic. */
   callLibrary(name: string, inputs: Operand[], resultType: Type, variadic = false): Operand {
     const direct = (type: Type): Passed => ({ type, passing: { kind: 'direct' } });
     const result = this.draft.addLocal(resultType);

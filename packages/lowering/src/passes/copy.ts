@@ -1,4 +1,5 @@
 /** Copies blocks deeply. The common kinds are written out: objects from a spread are several times slower to use. */
+import { isAtomicAccess } from '@placement/ir';
 import type { Block, Instruction, Operand, Phi, Switch, Terminator } from '@placement/ir';
 import { passesStructs } from './convention/struct-passing.js';
 import { isLegal } from './legalise/legal-types.js';
@@ -15,6 +16,7 @@ export interface Contents {
   byValue: boolean;
   returnsTwice: boolean;
   atomic: boolean;
+  inlineMemory: boolean;
   switch: boolean;
   indirectJump: boolean;
 }
@@ -37,6 +39,7 @@ function copyInstruction(step: Instruction, contents: Contents): Instruction {
   const { kind, position } = step;
   switch (kind) {
     case 'load':
+      if (isAtomicAccess(step.access)) return copyAtomic(step, contents);
       return { kind, result: step.result, address: step.address, access: step.access, position };
     case 'address':
       return {
@@ -53,6 +56,7 @@ function copyInstruction(step: Instruction, contents: Contents): Instruction {
       return { kind, result: step.result, predicate: step.predicate, left: step.left, right: step.right, position };
     case 'store':
       noteConstant(step.value, contents);
+      if (isAtomicAccess(step.access)) return copyAtomic(step, contents);
       return { kind, address: step.address, value: step.value, access: step.access, position };
     case 'binary':
       return { kind, result: step.result, operator: step.operator, left: step.left, right: step.right, position };
@@ -76,14 +80,22 @@ function copyInstruction(step: Instruction, contents: Contents): Instruction {
     case 'copy':
       return { kind, result: step.result, value: step.value, position };
     case 'intrinsic':
+      contents.inlineMemory ||= step.name === 'memcpy_inline' || step.name === 'memset_inline';
       return { kind, name: step.name, results: step.results.slice(), arguments: step.arguments.slice(), position };
     case 'reserve':
       contents.reserves++;
       return { kind, result: step.result, size: step.size, align: step.align, position };
+    case 'atomicUpdate':
+    case 'compareExchange':
+      return copyAtomic(step, contents);
     default:
-      contents.atomic ||= kind === 'atomicUpdate' || kind === 'compareExchange';
       return { ...step };
   }
+}
+
+function copyAtomic(step: Instruction, contents: Contents): Instruction {
+  contents.atomic = true;
+  return { ...step };
 }
 
 function noteConstant(operand: Operand, contents: Contents): void {

@@ -32,6 +32,7 @@ export class Draft {
     byValue: false,
     returnsTwice: false,
     atomic: false,
+    inlineMemory: false,
     switch: false,
     indirectJump: false,
   };

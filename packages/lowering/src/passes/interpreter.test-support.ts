@@ -113,6 +113,7 @@ class Interpreter {
         return [this.update(step.address, this.typeOf(step.result), exchange)];
       }
       case 'intrinsic':
+        if (step.name.endsWith('_pair')) return this.movePair(step.arguments.map(read));
         if (step.name.startsWith('mem')) return this.writeBytes(step.name === 'memset', step.arguments.map(read));
         return intrinsic(step.name, this.typeOf(step.arguments[0]), step.arguments.map(read));
       case 'call':
@@ -120,6 +121,12 @@ class Interpreter {
       default:
         throw new Error(`cannot interpret ${step.kind}`);
     }
+  }
+
+  /** A store is given its halves, and a load none. */
+  private movePair([address, ...halves]: bigint[]): bigint[] {
+    halves.forEach((half, at) => this.store(address + BigInt(8 * at), 'i64', half));
+    return halves.length > 0 ? [] : [0n, 8n].map((offset) => this.load(address + offset, 'i64'));
   }
 
   private writeBytes(isFill: boolean, [destination, source, size]: bigint[]): bigint[] {

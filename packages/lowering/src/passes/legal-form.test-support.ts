@@ -4,7 +4,7 @@ import type { Block, FunctionDefinition, Instruction, Operand } from '@placement
 import type { LoweredFunction, LoweringOptions } from './lowered-function.js';
 
 const LEGAL_TYPES = new Set(['i1', 'i8', 'i16', 'i32', 'i64', 'ptr', 'f32', 'f64']);
-const ALWAYS_NATIVE = /^(.mul_wide|fneg|fabs|va_.*|stack_.*|.*_address|trap|barrier|opaque)$/;
+const ALWAYS_NATIVE = /^(.mul_wide|fneg|fabs|va_.*|stack_.*|.*_address|(load|store)_pair|trap|barrier|opaque)$/;
 
 export function checkLegalForm({ definition, frequencies, landings }: LoweredFunction, options: LoweringOptions): void {
   const demand = (holds: boolean, what: string) => {

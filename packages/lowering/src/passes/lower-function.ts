@@ -18,6 +18,7 @@ import { orderBlocks, type Layout } from './layout/order.js';
 import { predictBranches } from './layout/probabilities.js';
 import { sinkInstructions } from './layout/sink.js';
 import { expandAtomics } from './legalise/atomics.js';
+import { expandInlineMemory } from './legalise/inline-memory.js';
 import { expandOperations } from './legalise/operations.js';
 import { hasIllegalTypes, legaliseTypes } from './legalise/types.js';
 import type { LoweredFunction, LoweringOptions } from './lowered-function.js';
@@ -67,8 +68,9 @@ export function lowerFunction(
 
 function legalise(draft: Draft, initial: ControlFlow, options: LoweringOptions): ControlFlow {
   let flow = refreshed(draft, initial, lowerSwitches(draft, initial));
-  const atomics = expandAtomics(draft, flow, options.nativeAtomics);
+  const atomics = expandAtomics(draft, flow, options);
   flow = refreshed(draft, flow, atomics);
+  flow = refreshed(draft, flow, expandInlineMemory(draft, flow, options));
   const copies = expandOperations(draft, flow, options);
   const illegalTypes = hasIllegalTypes(draft);
   if (illegalTypes) legaliseTypes(draft, flow);

@@ -16,7 +16,10 @@ export interface LoweringOptions {
   readonly optimise: boolean;
   /** Follow the function's source variables. It changes no instruction. */
   readonly debugInfo?: boolean;
-  /** For each arithmetic intrinsic that the selector handles, the types of the first argument that it takes. */
+  /**
+   * For each arithmetic intrinsic that the selector handles, the types of the first argument that it takes. Without
+   * `compare_exchange_pair` among them, atomic accesses to 16 bytes call libatomic.
+   */
   readonly nativeIntrinsics: Readonly<Partial<Record<IntrinsicName, readonly Type[]>>>;
   /** The `atomicUpdate` operators that the selector handles. The others become `compareExchange` loops. */
   readonly nativeAtomics: readonly AtomicOperator[];

@@ -1,5 +1,6 @@
 import { Constraint } from '@placement/contracts';
-import type { Jump, Terminator } from '@placement/ir';
+import type { Intrinsic, Jump, Terminator } from '@placement/ir';
+import { integerOf } from '@placement/lowering';
 import { memoryAtBase, memoryAtLabel } from '../code.js';
 import { Flags } from '../operations.js';
 import { selectReturn } from './calls.js';
@@ -9,6 +10,13 @@ import { type Context, read, sequence } from './forms.js';
 import { pendingOverflowOf } from './overflow.js';
 
 export const TRAP = sequence('ud2', () => ['ud2'], Flags.Kept);
+export const BREAKPOINT = sequence('int3', () => ['int3'], Flags.Kept);
+
+/** The code is the displacement, which is where a handler of clang's traps looks for it. */
+export function selectCodedTrap(context: Context, { arguments: [code] }: Intrinsic): void {
+  const line = `ud1l ${BigInt.asUintN(8, integerOf(code) ?? 0n)}(%eax),%eax`;
+  context.code.emit(sequence('ud1', () => [line], Flags.Kept));
+}
 
 export function selectTerminator(context: Context, terminator: Exclude<Terminator, Jump>): void {
   const { code } = context;

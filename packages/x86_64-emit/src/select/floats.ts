@@ -1,5 +1,5 @@
 import type { Binary, FloatType, Intrinsic } from '@placement/ir';
-import { FLOAT_SQRT, type Scalar, VECTOR_AND, VECTOR_XOR } from '../operations.js';
+import { FLOAT_SQRT, FLOAT_TO_ROUNDED_INTEGER, type Scalar, VECTOR_AND, VECTOR_XOR } from '../operations.js';
 import { pooled, registerOf } from './constants.js';
 import { type Context, define, update, widthOf } from './forms.js';
 import { placeOf, prefersSwap } from './sources.js';
@@ -22,4 +22,9 @@ export function selectSignChange(context: Context, { name, results: [result], ar
 export function selectSquareRoot(context: Context, { results: [result], arguments: [input] }: Intrinsic): void {
   const type = context.typeOf(result) as FloatType;
   define(context, FLOAT_SQRT[type], context.valueOf(result), placeOf(context, input, widthOf(type)));
+}
+
+export function selectRoundToInteger(context: Context, { results: [result], arguments: [input] }: Intrinsic): void {
+  const type = context.typeOf(input) as FloatType;
+  define(context, FLOAT_TO_ROUNDED_INTEGER[type], context.valueOf(result), placeOf(context, input, widthOf(type)));
 }

@@ -1,12 +1,22 @@
 import type { ValueId } from '@placement/contracts';
-import { bitsOf, isFloat, isLocal, type Load, type Operand, type Store, type Type } from '@placement/ir';
+import {
+  bitsOf,
+  type Intrinsic,
+  isFloat,
+  isLocal,
+  type Load,
+  type Operand,
+  type Store,
+  type Type,
+} from '@placement/ir';
 import { immediate, type Memory } from '../code.js';
-import { FLOAT_MOV, MOV, XCHG, ZERO_EXTEND } from '../operations.js';
+import { VECTOR } from '../machine.js';
+import { FLOAT_MOV, HIGH_TO_LOW, LOW_TO_HIGH, MOV, TRANSFER, VECTOR_MOV, XCHG, ZERO_EXTEND } from '../operations.js';
 import { memoryAt } from './addresses.js';
 import { TWO_ADDRESS } from './arithmetic.js';
 import { emitExchange, emitFullFence } from './atomics.js';
 import { fitsImmediate, registerOf } from './constants.js';
-import { type Context, define, perform, widthOf } from './forms.js';
+import { type Context, define, perform, update, widthOf } from './forms.js';
 import { directSourceOf } from './sources.js';
 
 export function emitLoad(context: Context, type: Type, result: ValueId, memory: Memory): ValueId {
@@ -35,6 +45,20 @@ export function selectStore(context: Context, store: Store): void {
   }
   emitStore(context, value, memoryAt(context, address));
   if (store.access === 'seq_cst') emitFullFence(context);
+}
+
+export function selectLoadPair(context: Context, { results: [low, high], arguments: [address] }: Intrinsic): void {
+  const whole = define(context, VECTOR_MOV, context.addValue(VECTOR), memoryAt(context, address));
+  define(context, TRANSFER.f64, context.valueOf(low), whole);
+  define(context, TRANSFER.f64, context.valueOf(high), define(context, HIGH_TO_LOW, context.temporary('f64'), whole));
+}
+
+export function selectStorePair(context: Context, { arguments: [address, ...halves] }: Intrinsic): void {
+  const [low, high] = halves.map((half) =>
+    define(context, TRANSFER.f64, context.addValue(VECTOR), registerOf(context, half)),
+  );
+  const whole = update(context, LOW_TO_HIGH, context.addValue(VECTOR), low, high);
+  perform(context, VECTOR_MOV, whole, memoryAt(context, address));
 }
 
 /** `*address = *address op other`, as one instruction. */

@@ -18,17 +18,19 @@ import { INLINE_BYTES, selectMemcpy, selectMemmove, selectMemset } from './block
 import { selectCall, selectTailCall, selectThreadLocalAddress } from './calls.js';
 import { selectCompare } from './comparisons.js';
 import { registerOf, selectConstant } from './constants.js';
-import { selectTerminator, TRAP } from './control.js';
+import { BREAKPOINT, selectCodedTrap, selectTerminator, TRAP } from './control.js';
 import { selectConvert } from './conversions.js';
 import { selectDivision, selectWideMultiply } from './division.js';
-import { selectFloatBinary, selectSignChange, selectSquareRoot } from './floats.js';
+import { selectGetRounding, selectRaiseUnordered, selectSetRounding } from './float-environment.js';
+import { selectFloatBinary, selectRoundToInteger, selectSignChange, selectSquareRoot } from './floats.js';
 import { type Context, sequence } from './forms.js';
-import { selectLoad, selectStore } from './memory.js';
+import { selectLoad, selectLoadPair, selectStore, selectStorePair } from './memory.js';
 import { selectWithOverflow } from './overflow.js';
 import { Parameters, selectVaCopy } from './parameters.js';
 import { selectSelect } from './selects.js';
 import { selectFunnelShift, selectShiftLeft, selectShiftRight } from './shifts.js';
-import { selectAlloca, selectReserve, selectReturnAddress, selectStackRegister, selectStackRestore } from './stack.js';
+import { selectAlloca, selectReserve, selectReturnAddress, selectSaveRegisters } from './stack.js';
+import { selectStackRegister, selectStackRestore } from './stack.js';
 import { classifyStruct } from './structs.js';
 
 const WORDS = ['i32', 'i64'] as const;
@@ -51,6 +53,7 @@ export const LOWERING_OPTIONS: LoweringOptions = {
     smul_overflow: WORDS,
     umul_overflow: WORDS,
     sqrt: ['f32', 'f64'],
+    lrint: ['f32', 'f64'],
   },
   nativeAtomics: NATIVE_ATOMICS,
   nativeUnsignedConversions: false,
@@ -96,6 +99,12 @@ const INTRINSICS: Readonly<Partial<Record<IntrinsicName, (context: Context, intr
   fneg: selectSignChange,
   fabs: selectSignChange,
   sqrt: selectSquareRoot,
+  lrint: selectRoundToInteger,
+  raise_unordered: selectRaiseUnordered,
+  get_rounding: selectGetRounding,
+  set_rounding: selectSetRounding,
+  load_pair: selectLoadPair,
+  store_pair: selectStorePair,
   memcpy: selectMemcpy,
   memmove: selectMemmove,
   memset: selectMemset,
@@ -105,7 +114,10 @@ const INTRINSICS: Readonly<Partial<Record<IntrinsicName, (context: Context, intr
   frame_address: selectStackRegister,
   return_address: selectReturnAddress,
   thread_local_address: selectThreadLocalAddress,
+  save_registers: selectSaveRegisters,
   trap: (context) => context.code.emit(TRAP),
+  coded_trap: selectCodedTrap,
+  debug_trap: (context) => context.code.emit(BREAKPOINT),
   barrier: () => undefined,
   opaque: selectOpaque,
 };

@@ -1,6 +1,7 @@
 import { Constraint } from '@placement/contracts';
 import type { Alloca, Intrinsic, Reserve } from '@placement/ir';
 import { immediate, memoryInFrame } from '../code.js';
+import { machineFor } from '../machine.js';
 import { AND, LEA, MOV } from '../operations.js';
 import { registerOf } from './constants.js';
 import { type Context, define, sequence, update } from './forms.js';
@@ -46,6 +47,13 @@ export function selectStackRestore(context: Context, { name, arguments: [saved] 
   context.frame.needsFramePointer = true;
   const value = registerOf(context, saved);
   context.code.emit(sequence(name, (names) => [`movq ${names.at(0)},%rsp`])).use(value, Constraint.Any);
+}
+
+/** The prologue saves what the function clobbers, and `rbp` with the frame pointer. */
+export function selectSaveRegisters(context: Context, { name }: Intrinsic): void {
+  context.frame.needsFramePointer = true;
+  context.code.emit(sequence(name, () => []));
+  machineFor(true).registers.forEach(({ savedSize }, register) => savedSize > 0 && context.code.clobber(register));
 }
 
 export function selectReturnAddress(context: Context, { results: [result] }: Intrinsic): void {

@@ -1,95 +1,128 @@
-import {
-  bitsOf,
-  integerType,
-  isFloat,
-  type AtomicOperator,
-  type AtomicUpdate,
-  type BlockId,
-  type CompareExchange,
-  type Instruction,
-  type Operand,
-  type Type,
-} from '@placement/ir';
-import { Builder } from '../builder.js';
+import { bitsOf, integerType, isAtomicAccess, isFloat } from '@placement/ir';
+import type { AtomicOperator, AtomicUpdate, CompareExchange, Instruction, Load } from '@placement/ir';
+import type { Operand, Ordering, Store, Type } from '@placement/ir';
+import type { Builder } from '../builder.js';
+import { exactLogarithm } from '../clean/fold.js';
 import type { Draft } from '../draft.js';
-import { branch, jump, unreachable } from '../terminators.js';
 import type { ControlFlow } from '../flow/control-flow.js';
+import type { LoweringOptions } from '../lowered-function.js';
+import { exchangeByLibrary, loadByLibrary, storeByLibrary } from './libatomic.js';
+import { LoopBuilder } from './loop-builder.js';
+
+type Atomic = Load | Store | AtomicUpdate | CompareExchange;
+
+/** The memory that an atomic instruction works on, and what reaches it. */
+interface Cell {
+  readonly address: Operand;
+  /** Never a float: those are handled as their bits. */
+  readonly type: Type;
+  readonly ordering: Ordering;
+  readonly means: 'word' | 'pair' | 'library';
+}
 
 const KEEPS_OLD_VALUE = { smin: 'slt', smax: 'sgt', umin: 'ult', umax: 'ugt' } as const;
-const SUCCESS_PROBABILITY = 0.9;
+const RETRY_PROBABILITY = 0.1;
 
 /**
- * Makes atomic operations on floats work on their bits, and turns each update that the target lacks into a loop around
- * `compareExchange`. Returns whether it changed anything.
+ * Leaves only the atomic instructions that the target has. The others are built on a compare-and-exchange, which is
+ * `compareExchange`, `compare_exchange_pair` or a call into libatomic. Returns whether it changed anything.
  */
-export function expandAtomics(draft: Draft, flow: ControlFlow, native: readonly AtomicOperator[]): boolean {
+export function expandAtomics(draft: Draft, flow: ControlFlow, options: LoweringOptions): boolean {
   if (!draft.contents.atomic) return false;
-  for (const origin of flow.order) {
-    const { instructions, terminator } = draft.blocks[origin];
-    if (!instructions.some(isAtomic)) continue;
-    const build = new Builder(draft);
-    let block = origin;
-    build.output = draft.blocks[block].instructions = [];
-    for (const instruction of instructions) {
-      build.position = instruction.position;
-      if (!isAtomic(instruction)) build.output.push(instruction);
-      else if (instruction.kind === 'compareExchange' || native.includes(instruction.operator))
-        onBits(build, instruction);
-      else block = retryLoop(build, instruction, block);
+  const isPicked = (step: Instruction): step is Atomic => {
+    if (step.kind !== 'load' && step.kind !== 'store')
+      return step.kind === 'atomicUpdate' || step.kind === 'compareExchange';
+    return isAtomicAccess(step.access) && (step.unaligned === true || bitsOf(typeOf(draft, step)) > 64);
+  };
+  const build = new AtomicBuilder(draft, options);
+  return build.rewrite(flow, isPicked, (atomic) => build.expand(atomic));
+}
+
+function typeOf(draft: Draft, atomic: Atomic): Type {
+  return draft.typeOf(atomic.kind === 'store' ? atomic.value : atomic.result);
+}
+
+class AtomicBuilder extends LoopBuilder {
+  constructor(
+    draft: Draft,
+    private readonly options: LoweringOptions,
+  ) {
+    super(draft);
+  }
+
+  expand(atomic: Atomic): void {
+    const cell = this.cellOf(atomic);
+    if (atomic.kind !== 'store') {
+      this.copy(atomic.result, this.convert('bitcast', this.oldContents(atomic, cell), this.typeOf(atomic.result)));
+    } else if (cell.means === 'library') storeByLibrary(this, cell.address, atomic.value);
+    else this.update(cell, 'xchg', atomic.value);
+  }
+
+  private cellOf(atomic: Atomic): Cell {
+    const type = typeOf(this.draft, atomic);
+    const bits = bitsOf(type);
+    if (exactLogarithm(BigInt(bits)) < 3) this.refuse(`an atomic operation on ${type}`);
+    const hasPairs = this.options.nativeIntrinsics.compare_exchange_pair !== undefined;
+    const needsLibrary = atomic.unaligned === true || bits > (hasPairs ? 128 : 64);
+    return {
+      address: atomic.address,
+      type: isFloat(type) ? integerType(bits) : type,
+      ordering: 'ordering' in atomic ? atomic.ordering : 'seq_cst',
+      means: needsLibrary ? 'library' : bits === 128 ? 'pair' : 'word',
+    };
+  }
+
+  private oldContents(atomic: Exclude<Atomic, Store>, cell: Cell): Operand {
+    switch (atomic.kind) {
+      case 'atomicUpdate':
+        return this.update(cell, atomic.operator, atomic.value);
+      case 'compareExchange':
+        return this.exchange(cell, this.bitsIn(cell, atomic.expected), this.bitsIn(cell, atomic.replacement));
+      case 'load': {
+        if (cell.means === 'library') return loadByLibrary(this, cell.type, cell.address);
+        // A pair is known to have been read in one step only once it has been written back.
+        const zero = this.constant(cell.type, 0n);
+        return this.exchange(cell, zero, zero);
+      }
     }
-    draft.blocks[block].terminator = terminator;
   }
-  return true;
-}
 
-function isAtomic(instruction: Instruction): instruction is AtomicUpdate | CompareExchange {
-  return instruction.kind === 'atomicUpdate' || instruction.kind === 'compareExchange';
-}
-
-function bitsTypeOf(build: Builder, type: Type): Type {
-  const bits = bitsOf(type);
-  if (![8, 16, 32, 64].includes(bits)) build.refuse(`an atomic operation on ${type}`);
-  return isFloat(type) ? integerType(bits) : type;
-}
-
-function onBits(build: Builder, atomic: AtomicUpdate | CompareExchange): void {
-  const { result } = atomic;
-  const type = bitsTypeOf(build, build.typeOf(result));
-  atomic.result = build.draft.addLocal(type);
-  if (atomic.kind === 'atomicUpdate') atomic.value = build.convert('bitcast', atomic.value, type);
-  else {
-    atomic.expected = build.convert('bitcast', atomic.expected, type);
-    atomic.replacement = build.convert('bitcast', atomic.replacement, type);
+  private update(cell: Cell, operator: AtomicOperator, input: Operand): Operand {
+    const { address, type, ordering } = cell;
+    if (cell.means === 'word' && this.options.nativeAtomics.includes(operator)) {
+      const [value, result] = [this.bitsIn(cell, input), this.draft.addLocal(type)];
+      this.output.push({ kind: 'atomicUpdate', result, operator, address, value, ordering, position: this.position });
+      return result;
+    }
+    // The first guess may be torn: the exchange then fails, and gives a better one.
+    let found = this.load(type, address, 'volatile');
+    const fails = (expected: Operand): Operand => {
+      const old = this.convert('bitcast', expected, this.typeOf(input));
+      found = this.exchange(cell, expected, this.bitsIn(cell, updatedValue(this, operator, old, input)));
+      return this.compare('ne', found, expected);
+    };
+    return this.loop(found, RETRY_PROBABILITY, fails, () => found);
   }
-  build.output.push(atomic);
-  build.copy(result, build.convert('bitcast', atomic.result, build.typeOf(result)));
+
+  private exchange({ address, type, ordering, means }: Cell, expected: Operand, replacement: Operand): Operand {
+    if (means === 'library') return exchangeByLibrary(this, address, expected, replacement);
+    if (means === 'word') {
+      const [result, position] = [this.draft.addLocal(type), this.position];
+      this.output.push({ kind: 'compareExchange', result, address, expected, replacement, ordering, position });
+      return result;
+    }
+    const halves = [expected, replacement].flatMap((value) => [value, this.shift('lshr', value, 64)]);
+    const inputs = [address, ...halves.map((half) => this.resize(half, 'i64'))];
+    const [low, high] = this.nativeIntrinsic('compare_exchange_pair', inputs, ['i64', 'i64']);
+    return this.binary('or', this.resize(low, type), this.shift('shl', this.resize(high, type), 64));
+  }
+
+  private bitsIn({ type }: Cell, value: Operand): Operand {
+    return this.convert('bitcast', value, type);
+  }
 }
 
-/** Ends the block `before` with the loop, and gives the block after it. */
-function retryLoop(build: Builder, update: AtomicUpdate, before: BlockId): BlockId {
-  const { draft } = build;
-  const { address, ordering, position, result } = update;
-  const type = bitsTypeOf(build, build.typeOf(result));
-  const guess = build.load(type, address, 'relaxed');
-  const after = draft.addBlock(unreachable(position), before);
-  const loop = draft.addBlock(jump(after, position), before);
-  draft.blocks[before].terminator = jump(loop, position);
-
-  const [expected, found] = [draft.addLocal(type), draft.addLocal(type)];
-  const body = draft.blocks[loop];
-  body.phis.push({ kind: 'phi', result: expected, blocks: [before, loop], values: [guess, found], position });
-  build.output = body.instructions;
-  build.copy(result, build.convert('bitcast', expected, build.typeOf(result)));
-  const replacement = build.convert('bitcast', updatedValue(build, update), type);
-  build.output.push({ kind: 'compareExchange', result: found, address, expected, replacement, ordering, position });
-  body.terminator = branch(build.compare('eq', found, expected), after, loop, SUCCESS_PROBABILITY, position);
-  build.output = draft.blocks[after].instructions;
-  return after;
-}
-
-function updatedValue(build: Builder, { operator, result, value }: AtomicUpdate): Operand {
-  const type = build.typeOf(result) === 'ptr' ? 'i64' : build.typeOf(result);
-  const [old, input] = [build.convert('bitcast', result, type), build.convert('bitcast', value, type)];
+function updatedValue(build: Builder, operator: AtomicOperator, old: Operand, input: Operand): Operand {
   switch (operator) {
     case 'xchg':
       return input;
@@ -100,6 +133,22 @@ function updatedValue(build: Builder, { operator, result, value }: AtomicUpdate)
     case 'umin':
     case 'umax':
       return build.select(build.compare(KEEPS_OLD_VALUE[operator], old, input), old, input);
+    case 'uinc_wrap':
+      return build.select(build.compare('ult', old, input), build.binary('add', old, 1n), 0n);
+    case 'udec_wrap': {
+      // Zero goes down to the largest value, so it wraps too.
+      const less = build.binary('sub', old, 1n);
+      return build.select(build.compare('ult', less, input), less, input);
+    }
+    case 'usub_cond':
+      return build.select(build.compare('uge', old, input), build.binary('sub', old, input), old);
+    case 'usub_sat':
+    case 'fmin':
+    case 'fmax':
+    case 'fminimum':
+    case 'fmaximum':
+      // `expandOperations` comes later.
+      return build.nativeIntrinsic(operator, [old, input], [build.typeOf(old)])[0];
     default:
       return build.binary(operator, old, input);
   }

@@ -1,4 +1,7 @@
-/** Float intrinsics, and conversions between floats and integers. */
+/**
+ * Float intrinsics, and conversions between floats and integers. Each expansion raises only the exceptions of the
+ * operation that it stands for, since strict floating point goes through them too.
+ */
 import { bitsOf, float, integerType, type FloatType, type Operand, type Type } from '@placement/ir';
 import type { Builder } from '../builder.js';
 import { leastSigned, wordTypeFor, type Expander, type Expansion, type Expansions } from './expander.js';
@@ -9,9 +12,15 @@ export const FLOAT_EXPANSIONS: Expansions = {
   ceil: libm('ceil'),
   ftrunc: libm('trunc'),
   round: libm('round'),
+  roundeven: libm('roundeven'),
   rint: libm('rint'),
-  fmin: libm('fmin'),
-  fmax: libm('fmax'),
+  nearbyint: libm('nearbyint'),
+  lrint: libm('lrint', 'i64'),
+  lround: libm('lround', 'i64'),
+  fmin: extremum('folt', 'loses'),
+  fmax: extremum('fogt', 'loses'),
+  fminimum: extremum('folt', 'wins'),
+  fmaximum: extremum('fogt', 'wins'),
   fma: libm('fma'),
   copysign: (build, [magnitude, sign]) => {
     const bits = build.bitsOf(magnitude);
@@ -22,13 +31,33 @@ export const FLOAT_EXPANSIONS: Expansions = {
   },
 };
 
-function libm(name: string): Expansion {
-  return (build, inputs) => [callLibm(build, name, inputs)];
+function libm(name: string, resultType?: Type): Expansion {
+  return (build, inputs) => [callLibm(build, name, inputs, resultType)];
 }
 
-export function callLibm(build: Builder, name: string, inputs: Operand[]): Operand {
+export function callLibm(build: Builder, name: string, inputs: Operand[], resultType?: Type): Operand {
   const type = build.typeOf(inputs[0]);
-  return build.callLibrary(type === 'f32' ? `${name}f` : name, inputs, type);
+  return build.callLibrary(type === 'f32' ? `${name}f` : name, inputs, resultType ?? type);
+}
+
+/** A signalling NaN always wins. It chooses among the bits, which takes no branch on any target. */
+function extremum(prefersLeft: 'folt' | 'fogt', quietNaN: 'wins' | 'loses'): Expansion {
+  return (build, [left, right]) => {
+    const type = build.typeOf(left);
+    const [first, second] = [left, right].map((value) => build.convert('bitcast', value, integerType(bitsOf(type))));
+    const quietBit = type === 'f32' ? 1n << 22n : 1n << 51n;
+    const unlessNaN = (value: Operand, own: Operand, other: Operand, otherwise: Operand): Operand => {
+      const quietened = build.binary('or', own, quietBit);
+      const instead =
+        quietNaN === 'wins' ? quietened : build.select(build.compare('eq', own, quietened), other, quietened);
+      return build.select(build.compare('funo', value, value), instead, otherwise);
+    };
+    // Equal values differ at most in the sign of a zero.
+    const merged = build.binary(prefersLeft === 'folt' ? 'or' : 'and', first, second);
+    const unequal = build.select(build.compare(prefersLeft, left, right), first, second);
+    const ordered = build.select(build.compare('fueq', left, right), merged, unequal);
+    return [build.convert('bitcast', unlessNaN(left, first, second, unlessNaN(right, second, first, ordered)), type)];
+  };
 }
 
 export function integerToFloat(build: Expander, value: Operand, type: Type, signed: boolean): Operand {
@@ -60,9 +89,15 @@ export function floatToInteger(build: Expander, value: Operand, type: Type, sign
     return build.resize(build.convert('fptosi', value, wordTypeFor(signed ? bits : bits + 1)), type);
   }
   const limit = float(source, 2 ** 63);
-  const small = build.convert('fptosi', value, type);
-  const large = build.binary('xor', build.convert('fptosi', build.binary('fsub', value, limit), type), leastSigned(64));
-  return build.select(build.compare('foge', value, limit), large, small);
+  // Only a value that is too large to be signed is lowered by the limit, and for that the subtraction is exact.
+  const isLarge = build.compare('foge', value, limit);
+  const offset = build.select(isLarge, build.convert('bitcast', limit, integerType(bitsOf(source))), 0n);
+  const lowered = build.binary('fsub', value, build.convert('bitcast', offset, source));
+  return build.binary(
+    'xor',
+    build.convert('fptosi', lowered, type),
+    build.shift('shl', build.resize(isLarge, type), 63),
+  );
 }
 
 function libgccMode(type: Type): string {

@@ -176,7 +176,8 @@ test.each([
   ['%a: i256 = load %p\n%r = udiv %a, %a\nstore %p, %r', 'test.pir:3:1: `udiv` on i256'],
   ['%a: i256 = load %p\n%r: f64 = sitofp %a\nstore %p, %r', 'test.pir:3:1: conversion to a float from i256'],
   ['%a: i256 = load %p\ncall @g(%a)', 'test.pir:3:1: passing i256'],
-  ['%a: i128 = load seq_cst %p', 'test.pir:2:1: an atomic access to i128'],
+  ['%a: i24 = load seq_cst %p', 'test.pir:2:1: an atomic access to i24'],
+  ['%a: i96 = load seq_cst %p', 'test.pir:2:1: an atomic operation on i96'],
 ])('what no target can do is refused by name and place: %#', (body, message) => {
   expect(() => lower(`function @f(%p: ptr) {\n${body}\nreturn\n}`)).toThrow(message);
 });

@@ -1,4 +1,4 @@
-import { bitsOf, integerType, type Access, type Operand, type Type } from '@placement/ir';
+import { bitsOf, integerType, isAtomicAccess, type Access, type Operand, type Type } from '@placement/ir';
 import { Builder } from '../builder.js';
 import { isIntegerConstant } from '../clean/fold.js';
 import { limbTypesOf } from './legal-types.js';
@@ -51,6 +51,14 @@ export class LimbBuilder extends Builder {
     const types = limbTypesOf(type);
     const limbs = types.map((limbType) => this.constant(limbType, 0n));
     for (const { offset, size } of this.piecesOf(type, access)) {
+      if (size === 16) {
+        limbs.splice(
+          offset >> 3,
+          2,
+          ...this.nativeIntrinsic('load_pair', [this.offset(address, offset)], ['i64', 'i64']),
+        );
+        continue;
+      }
       const piece = this.resize(this.load(integerType(8 * size), this.offset(address, offset), access), types[0]);
       limbs[offset >> 3] = this.binary('or', limbs[offset >> 3], this.shift('shl', piece, 8 * (offset & 7)));
     }
@@ -60,20 +68,25 @@ export class LimbBuilder extends Builder {
   storeLimbs(type: Type, address: Operand, limbs: Limbs, access: Access): void {
     const source = bitsOf(type) % 8 === 0 ? limbs : this.normalise(limbs, type, false);
     for (const { offset, size } of this.piecesOf(type, access)) {
+      if (size === 16) {
+        const halves = source.slice(offset >> 3, (offset >> 3) + 2);
+        this.nativeIntrinsic('store_pair', [this.offset(address, offset), ...halves], []);
+        continue;
+      }
       const piece = this.resize(this.shift('lshr', source[offset >> 3], 8 * (offset & 7)), integerType(8 * size));
       this.store(this.offset(address, offset), piece, access);
     }
   }
 
-  /** Accesses of legal widths that touch exactly the type's bytes. */
+  /** Accesses that touch exactly the type's bytes. A volatile one is split no further than the target needs. */
   private piecesOf(type: Type, access: Access): { offset: number; size: number }[] {
     const pieces = [];
     const bytes = Math.ceil(bitsOf(type) / 8);
-    for (let offset = 0, size = 8; offset < bytes; offset += size) {
+    for (let offset = 0, size = access === 'volatile' ? 16 : 8; offset < bytes; offset += size) {
       while (offset + size > bytes) size /= 2;
       pieces.push({ offset, size });
     }
-    if (pieces.length > 1 && access !== 'plain' && access !== 'volatile') this.refuse(`an atomic access to ${type}`);
+    if (pieces.length > 1 && isAtomicAccess(access)) this.refuse(`an atomic access to ${type}`);
     return pieces;
   }
 }

@@ -1,6 +1,6 @@
 import { isFloat } from '@placement/ir';
 import type { Binary, Block, Convert, Instruction, Intrinsic, LocalId, Operand, Type } from '@placement/ir';
-import { isIntegerConstant, unsignedValue } from '../clean/fold.js';
+import { isConstant, isIntegerConstant } from '../clean/fold.js';
 import type { Draft } from '../draft.js';
 import type { ControlFlow } from '../flow/control-flow.js';
 import type { LoweringOptions } from '../lowered-function.js';
@@ -9,6 +9,7 @@ import { BIT_EXPANSIONS } from './bit-intrinsics.js';
 import { divide, isDivision } from './division.js';
 import { Expander, isLogical, type Expansions } from './expander.js';
 import { callLibm, FLOAT_EXPANSIONS, floatToInteger, integerToFloat } from './floats.js';
+import { fitsInline } from './inline-memory.js';
 
 const EXPANSIONS: Expansions = { ...BIT_EXPANSIONS, ...ARITHMETIC_EXPANSIONS, ...FLOAT_EXPANSIONS };
 
@@ -135,11 +136,8 @@ function expandIntrinsic(build: Expander, { name, arguments: inputs, results }: 
 
 function expandBulkMemory(build: Expander, name: keyof LoweringOptions['inlineBytes'], inputs: Operand[]): boolean {
   const [destination, source, size] = inputs;
-  if (isIntegerConstant(size)) {
-    if (size.value === 0n) return true;
-    const small = unsignedValue(size) <= build.options.inlineBytes[name];
-    if (small && (name !== 'memset' || isIntegerConstant(source))) return false;
-  }
+  if (isConstant(size, 0n)) return true;
+  if (fitsInline(name, inputs, build.options)) return false;
   build.callLibrary(name, [destination, name === 'memset' ? build.resize(source, 'i32') : source, size], 'ptr');
   return true;
 }
