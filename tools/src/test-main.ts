@@ -34,6 +34,8 @@ await runTool(async () => {
   // First, since some unit tests call clang and qemu too.
   setUp(selectJobs(selection));
   requirePackages(['chromium', 'gdb', 'gdb-multiarch']);
+  // The importer's lists are held against these.
+  requirePackages(['clang-16', 'clang-22', 'llvm-16-dev', 'llvm-19-dev', 'llvm-22-dev']);
   const unit = runJest();
   const corpus = await runCorpus(selection);
   const debugging = reportSampleOfStops();

@@ -42,3 +42,10 @@ test('a chain of 100,000 blocks needs no deep stack', () => {
   }
   expect(builder.build().flow.rankOf(99_999)).toBe(99_999);
 });
+
+test('where some names are numbers, what has no name is not shown as one', () => {
+  const names = (text) => [0, 1].map((value) => parse(text).describeValue(value));
+  expect(names('%"1", %1 = op')).toEqual(['%1', '%~1']);
+  expect(names('%a, %1 = op')).toEqual(['%a', '%1']);
+  expect([0, 1].map((block) => parse('"1": jump -> 1\n1: ret').describeBlock(block))).toEqual(['block 1', 'block ~1']);
+});

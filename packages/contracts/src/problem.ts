@@ -18,6 +18,8 @@ export class Problem {
   readonly instructionCount: number;
   readonly operandCount: number;
   private cachedOccurrences: Occurrences | undefined = undefined;
+  private hasNumberedValues: boolean | undefined = undefined;
+  private hasNumberedBlocks: boolean | undefined = undefined;
   private parameterKeys: ReadonlySet<number> | undefined = undefined;
 
   /** `cachedFlow` lets a Problem that has the blocks, edges and operand runs of another share its control flow. */
@@ -204,13 +206,15 @@ export class Problem {
     return NONE;
   }
 
-  /** As `%sum`, or `%12` for a value that has no name. */
+  /** As `%sum`, or `%12` for a value that has no name. Where some names are numbers, as LLVM's are, that is `%~12`. */
   describeValue(value: ValueId): string {
-    return `%${this.columns.valueNames[value] || value}`;
+    const names = this.columns.valueNames;
+    return `%${names[value] || ((this.hasNumberedValues ??= names.some(isNumber)) ? `~${value}` : value)}`;
   }
 
   describeBlock(block: BlockId): string {
-    return `block ${this.columns.blockNames[block] || block}`;
+    const names = this.columns.blockNames;
+    return `block ${names[block] || ((this.hasNumberedBlocks ??= names.some(isNumber)) ? `~${block}` : block)}`;
   }
 
   describeInstruction(instruction: InstructionId): string {
@@ -252,4 +256,8 @@ function parameterKeys(problem: Problem): Set<number> {
     }
   }
   return keys;
+}
+
+function isNumber(name: string): boolean {
+  return /^\d+$/.test(name);
 }

@@ -33,15 +33,39 @@ interface SymbolBase {
   position: Position;
 }
 
-export interface FunctionDefinition extends SymbolBase {
+/** Definitions that the linker keeps or drops together. */
+export interface SectionGroup {
+  readonly name: string;
+  /** Of all the objects that have a group of this name, the linker takes it from the first alone. */
+  readonly comdat: boolean;
+}
+
+interface DefinitionBase extends SymbolBase {
+  section: string | undefined;
+  group?: SectionGroup;
+  /** The linker keeps it under `--gc-sections`, though nothing refers to it. */
+  retained?: boolean;
+}
+
+export interface FunctionDefinition extends DefinitionBase {
   kind: 'function';
   signature: Signature;
   parameters: LocalId[];
   locals: Local[];
   /** The first is the entry, and nothing jumps to it. */
   blocks: Block[];
-  section: string | undefined;
   align: number | undefined;
+  /** The register holds nothing else, and the function joins the chain of frames: always, or if it makes calls. */
+  framePointer?: 'always' | 'calls';
+  /** It touches each page of the stack that it takes, so that it can't step over a guard page. */
+  probeStack?: boolean;
+  /** It keeps nothing below the stack pointer. */
+  noRedZone?: boolean;
+  noJumpTables?: boolean;
+  /** Data that ends at the function's address. */
+  prefix?: DataItem[];
+  /** Bytes that start at the function's address, and so are run first. */
+  prologue?: DataItem[];
   /** Its ids point into the module's `debug`. */
   debug?: FunctionDebugInfo;
 }
@@ -61,20 +85,24 @@ export type DataItem =
       readonly from: SymbolAddress | BlockAddress;
     };
 
-export interface DataDefinition extends SymbolBase {
+export interface DataDefinition extends DefinitionBase {
   kind: 'data';
   /** Laid end to end, with no padding. */
   items: DataItem[];
   align: number;
   readOnly: boolean;
   threadLocal: boolean;
-  section: string | undefined;
+  /** For thread-local data: it lies at a fixed distance from the thread pointer, so no call is needed to find it. */
+  initialExec?: boolean;
+  /** For zeros in a named section: it takes no room in the file, if all its data says so. */
+  zeroFilled?: boolean;
 }
 
 /** A symbol that is defined elsewhere. Its linkage is `external`, or `weak` if it may be missing. */
 export interface Declaration extends SymbolBase {
   kind: 'declaration';
   threadLocal: boolean;
+  initialExec?: boolean;
 }
 
 export interface Alias extends SymbolBase {
@@ -88,6 +116,8 @@ export type ModuleSymbol = FunctionDefinition | DataDefinition | Declaration | A
 export interface Hook {
   function: string;
   priority: number;
+  /** It runs only if the linker keeps this object's copy of the group. */
+  group?: SectionGroup;
 }
 
 export type TargetName = 'x86_64' | 'aarch64';
@@ -102,6 +132,10 @@ export interface Module {
   source: Source | undefined;
   /** Set where the module has already taken on one target's ABI, as clang's output has. */
   target: TargetName | undefined;
+  /** It may become part of a shared object, where even a symbol that is not preemptible needs a local name. */
+  shared?: boolean;
+  /** Calls of preemptible functions go through the GOT, and so are bound when the program is loaded. */
+  noPlt?: boolean;
   symbols: ModuleSymbol[];
   constructors: Hook[];
   destructors: Hook[];

@@ -98,10 +98,12 @@ class Listing {
   }
 
   private value(value: ValueId): string {
-    return `%${label(this.problem.columns.valueNames[value] || String(value))}`;
+    const name = this.problem.columns.valueNames[value];
+    return name ? `%${label(name)}` : this.problem.describeValue(value);
   }
 
   private blockName(block: BlockId): string {
-    return label(this.problem.columns.blockNames[block] || String(block));
+    const name = this.problem.columns.blockNames[block];
+    return name ? label(name) : this.problem.describeBlock(block).replace('block ', '');
   }
 }

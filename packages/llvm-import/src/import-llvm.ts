@@ -9,9 +9,11 @@
  *
  * Whatever only moves parts about, as `extractelement` does here, renames them and costs no instruction.
  */
-import { ModuleError, type Module } from '@placement/ir';
+import { ModuleError, type Module, type ModuleSymbol } from '@placement/ir';
 import { readDeclaration, readDefinition } from './function/functions.js';
+import { DATA_LAYOUT, partsOfLayout } from './lists/data-layout.js';
 import { readGlobal } from './module/globals.js';
+import { markForSanitiser, readModuleFlags } from './module/module-metadata.js';
 import { ModuleReader } from './module/module-reader.js';
 import { checkRequest, type ImportRequest } from './request.js';
 import { Token } from './syntax/scanner.js';
@@ -25,7 +27,7 @@ export function importLlvm(request: ImportRequest): Module {
   if (/^BC[^\t\n\r -~]/.test(source.text)) {
     throw new ModuleError(source, 0, `this is LLVM bitcode: convert it with \`llvm-dis\`, or ${HOW_TO_MAKE_TEXT}`);
   }
-  const reader = new ModuleReader(source);
+  const reader = new ModuleReader(source, new Set(request.ignoreAttributes));
   const scanner = reader.scanner;
   if (scanner.at(Token.End)) throw scanner.error(`the file is empty: ${HOW_TO_MAKE_TEXT}`, 0);
   try {
@@ -38,11 +40,22 @@ export function importLlvm(request: ImportRequest): Module {
 }
 
 function finish(reader: ModuleReader): Module {
-  const { scanner, target, constructors, destructors } = reader;
+  const { scanner, target, annotations } = reader;
+  for (const [definition, node] of reader.sanitiserMarks) markForSanitiser(reader, definition, node);
   const symbols = reader.symbols.finish();
-  reader.annotations.finish();
+  reader.comdats.finish();
+  annotations.finish(symbols);
+  const flags = readModuleFlags(reader);
+  const module: Module = { source: scanner.source, target, symbols, ...reader.specialGlobals.finish() };
+  if (!flags.has('PIE Level') && symbols.some(isExportedYetLocal)) module.shared = true;
+  if (flags.has('RtLibUseGOT') || annotations.symbolsWith('nonlazybind').size > 0) module.noPlt = true;
   const debug = reader.debug.finish(symbols);
-  return { source: scanner.source, target, symbols, constructors, destructors, ...(debug && { debug }) };
+  return debug === undefined ? module : { ...module, debug };
+}
+
+/** Only such a symbol is reached differently in a shared object. */
+function isExportedYetLocal({ linkage, visibility, preemptible }: ModuleSymbol): boolean {
+  return !preemptible && visibility === 'default' && linkage !== 'internal' && linkage !== 'private';
 }
 
 function readTopLevel(reader: ModuleReader): void {
@@ -55,8 +68,8 @@ function readTopLevel(reader: ModuleReader): void {
   else if (scanner.acceptWord('attributes')) reader.annotations.readGroup();
   else if (scanner.acceptWord('target')) readTarget(reader);
   else if (scanner.acceptWord('module')) readModuleAssembly(reader);
-  // A comdat adds nothing to its members' weak linkage but a saving of space.
-  else if (scanner.word === 'source_filename' || scanner.word.startsWith('$')) scanner.skipLine();
+  else if (scanner.word.startsWith('$')) reader.comdats.readDefinition();
+  else if (scanner.word === 'source_filename') scanner.skipLine();
   else throw scanner.expected('a function, a global, a type, attributes or metadata');
 }
 
@@ -68,7 +81,9 @@ function readTarget(reader: ModuleReader): void {
   const start = scanner.start;
   const text = scanner.readString();
   if (isLayout) {
-    reader.types.wideIntegerAlign = text.includes('i128:128') ? 16 : 8;
+    const parts = partsOfLayout(text);
+    for (const part of parts) DATA_LAYOUT.admit(scanner, part, '', start);
+    if (parts.length > 0) reader.types.wideIntegerAlign = parts.includes('i128:128') ? 16 : 8;
     return;
   }
   const architecture = /^(x86_64|aarch64)-(?:\w+-)?linux(?:-gnu|-musl)?$/.exec(text)?.[1];
@@ -81,5 +96,5 @@ function readTarget(reader: ModuleReader): void {
 function readModuleAssembly({ scanner }: ModuleReader): void {
   const start = scanner.start;
   scanner.expectWord('asm');
-  if (scanner.readString().trim() !== '') throw scanner.error('inline assembly is not supported', start);
+  if (scanner.readString().trim() !== '') throw scanner.error('inline assembly (`module asm`) is not supported', start);
 }

@@ -21,3 +21,4 @@ export { addChecks } from './debug/checks.js';
 export { keepVariablesInMemory } from './debug/keep-in-memory.js';
 export { withDebugNotes } from './debug/function-notes.js';
 export { Trace } from './debug/trace.js';
+export { PROBE_INTERVAL } from './selection/stack-probes.js';

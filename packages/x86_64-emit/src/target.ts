@@ -1,4 +1,4 @@
-import type { Allocation, VariableLocations } from '@placement/contracts';
+import type { Allocation, Machine, VariableLocations } from '@placement/contracts';
 import {
   defineTarget,
   FrameLayout,
@@ -22,11 +22,20 @@ export const x86_64: Target = defineTarget('x86_64', LOWERING_OPTIONS, select, '
 function select(assembly: ModuleAssembly, lowered: LoweredFunction): SelectedFunction {
   const selection = new Selection<Code>(assembly, lowered, shapeOf);
   const selected = selectFunction(selection, new X86Selector(selection));
+  const { frame, definition } = selected;
+  if (definition.framePointer === 'always' || (definition.framePointer === 'calls' && frame.makesCalls)) {
+    frame.needsFramePointer = true;
+  }
   return {
-    machine: machineFor(selected.frame.needsFramePointer),
+    machine: machineOf(selected),
     problem: selected.problem,
     print: (allocation, locations) => print(assembly, selected, allocation, locations),
   };
+}
+
+/** A function that stays out of the chain of frames must not break it either. */
+function machineOf({ frame, definition }: SelectedCode<Code>): Machine {
+  return machineFor(frame.needsFramePointer || definition.framePointer !== undefined);
 }
 
 function print(
@@ -39,13 +48,15 @@ function print(
   const printer = new Printer(selected, allocation, frame);
   const trace = selected.variables && new Trace(printer);
   const tables = printBody(assembly, selected, allocation, printer, trace);
-  const machine = machineFor(selected.frame.needsFramePointer);
+  const machine = machineOf(selected);
   const printed = { machine, allocation, locations, frame, lines: printer.lines, trace };
   const lines = withDebugNotes(assembly, selected, printed);
-  return assembly.wrapFunction(selected.definition, lines) + tables.map(printTable).join('');
+  const { definition } = selected;
+  const printedTables = tables.map((table) => assembly.enterTableSection(definition, true) + printTable(table));
+  return assembly.wrapFunction(definition, lines) + printedTables.join('');
 }
 
 /** Whole addresses, which the loader relocates: then a switch is one jump through memory. */
 function printTable({ label, targets }: PrintedTable): string {
-  return `\t.section .data.rel.ro,"aw"\n\t.balign 8\n${label}:\n\t.quad ${targets.join(',')}\n`;
+  return `\t.balign 8\n${label}:\n\t.quad ${targets.join(',')}\n`;
 }

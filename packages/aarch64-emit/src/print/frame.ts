@@ -3,7 +3,7 @@
  *
  *     incoming stack arguments
  *     callee-saved registers, in pairs
- *     x29 and x30, if the function makes calls or moves the stack pointer     <- x29
+ *     x29 and x30, if it makes calls, moves the stack pointer or asks for them  <- x29
  *     local objects, spill slots
  *     memory from `alloca`
  *     outgoing stack arguments                                                <- sp
@@ -13,6 +13,7 @@ import type { Source } from '@placement/ir';
 import { alignUp, FrameLayout, type SelectedCode } from '@placement/lowering';
 import type { Code, View } from '../code.js';
 import { FRAME_POINTER, getMachine, LINK, V0 } from '../machine.js';
+import { PROBE_DOWN_TO_X16, UNPROBED } from '../stack-probes.js';
 import type { Listing } from './listing.js';
 import { spell } from './spelling.js';
 
@@ -30,6 +31,7 @@ export class Frame {
   private readonly layout: FrameLayout;
   private readonly hasRecord: boolean;
   private readonly isDynamic: boolean;
+  private readonly isProbed: boolean;
   private readonly saved: SavedGroup[] = [];
   private readonly savedSize: number;
   /** The saved registers' DWARF numbers, as a directive lists them. */
@@ -39,9 +41,11 @@ export class Frame {
   constructor(selected: SelectedCode<Code>, allocation: Allocation, source: Source | undefined) {
     this.layout = new FrameLayout(selected, allocation, source);
     this.isDynamic = selected.frame.needsFramePointer;
-    this.hasRecord = selected.frame.makesCalls || this.isDynamic;
     this.base = this.isDynamic ? 'x29' : 'sp';
     this.localSize = alignUp(this.layout.size, 16);
+    const { framePointer, probeStack = false } = selected.definition;
+    this.isProbed = probeStack && this.localSize > UNPROBED;
+    this.hasRecord = selected.frame.makesCalls || this.isDynamic || this.isProbed || framePointer === 'always';
     const integers = this.hasRecord ? [FRAME_POINTER, LINK] : [];
     const floats: RegisterId[] = [];
     const { clobbered } = allocation;
@@ -104,7 +108,8 @@ export class Frame {
       listing.add('mov x29, sp');
       listing.add('.cfi_def_cfa_register 29');
     }
-    listing.addOffset('sp', 'sp', -localSize);
+    listing.addOffset(this.isProbed ? 'x16' : 'sp', 'sp', -localSize);
+    if (this.isProbed) for (const line of PROBE_DOWN_TO_X16) listing.add(line);
     if (!this.hasRecord && localSize > 0) listing.add(`.cfi_def_cfa_offset ${savedSize + localSize}`);
   }
 

@@ -40,7 +40,7 @@ export function printFunction(
   const lines = withDebugNotes(assembly, selected, notes);
   const printed = tables.map(({ label, targets }) => {
     const entries = targets.map((target) => `\t.long ${target}-${label}\n`);
-    return `\t.section .rodata\n\t.balign 4\n${label}:\n${entries.join('')}`;
+    return `${assembly.enterTableSection(selected.definition, false)}\t.balign 4\n${label}:\n${entries.join('')}`;
   });
   return assembly.wrapFunction(selected.definition, lines) + printed.join('');
 }

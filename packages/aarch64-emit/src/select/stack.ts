@@ -1,8 +1,9 @@
 /** Memory in the frame. The stack pointer is only ever aligned to 16, so a stricter object is padded and rounded up. */
 import { NONE, type ValueId } from '@placement/contracts';
 import type { Alloca, Reserve } from '@placement/ir';
-import { def, use } from '../code.js';
+import { def, type Line, use } from '../code.js';
 import { getMachine } from '../machine.js';
+import { PROBE_DOWN_TO_X16 } from '../stack-probes.js';
 import { addConstant } from './arithmetic.js';
 import { register } from './values.js';
 import type { Writer } from './writer.js';
@@ -19,7 +20,10 @@ export function selectAlloca(writer: Writer, { result, size, align }: Alloca): v
   writer.frame.needsFramePointer = true;
   const padded = writer.temporary('i64');
   addConstant(writer, def(padded, 'x'), register(writer, size), Math.max(align, STACK_ALIGN) - 1);
-  writer.emit('sub', 'sp', 'sp', writer.compute('x', 'and', use(padded, 'x'), `#-${STACK_ALIGN}`));
+  const bytes = writer.compute('x', 'and', use(padded, 'x'), `#-${STACK_ALIGN}`);
+  if (writer.definition.probeStack) {
+    writer.sequence([bytes], [['sub', 'x16', 'sp', bytes], ...PROBE_DOWN_TO_X16.map((line): Line => [line])], 'alloca');
+  } else writer.emit('sub', 'sp', 'sp', bytes);
   defineAligned(writer, writer.valueOf(result), NONE, align);
 }
 

@@ -1,13 +1,14 @@
 import type { DataItem, FunctionDefinition, Hook, Module, ModuleSymbol, Source } from '../module.js';
 import { DEFAULT_PRIORITY, defaultAlignment, preemptibleByDefault, zeroTerminated } from '../symbols.js';
 import { FunctionScope, type LocalEntry } from './function-scope.js';
-import { bytesOfString, FORMAT_VERSION, textOfString } from './lexicon.js';
+import { bytesOfString, FORMAT_VERSION } from './lexicon.js';
 import { ModuleScope } from './module-scope.js';
 import { parseBody, surveyBody } from './parse-body.js';
 import { acceptType, parseAddress, parseConstant, parseSymbol, parseSymbolAddress } from './parse-constants.js';
 import { DebugParser } from './parse-debug.js';
 import { parseSignature } from './parse-signature.js';
 import { parseBytes, parseTypeDefinition } from './parse-structs.js';
+import { parseGroup, parseLayout, parseManner } from './properties.js';
 import { Scanner } from './scanner.js';
 
 type Head = Pick<ModuleSymbol, 'name' | 'linkage' | 'visibility' | 'preemptible' | 'position'>;
@@ -35,6 +36,8 @@ export function parseModule(source: Source): Module {
   while (!scanner.is('end')) {
     if (module.target === undefined && scanner.accept('target'))
       module.target = scanner.expectOneOf(['x86_64', 'aarch64']);
+    else if (scanner.accept('shared')) module.shared = true;
+    else if (scanner.accept('no_plt')) module.noPlt = true;
     else if (scanner.accept('type')) parseTypeDefinition(scanner);
     else if (scanner.accept('constructor')) module.constructors.push(parseHook(scope));
     else if (scanner.accept('destructor')) module.destructors.push(parseHook(scope));
@@ -64,9 +67,9 @@ function parseDebugLine(scope: ModuleScope): void {
 
 function parseHook({ scanner, mention }: ModuleScope): Hook {
   const name = parseSymbol(scanner, mention);
-  if (!scanner.accept('priority')) return { function: name, priority: DEFAULT_PRIORITY };
+  if (!scanner.accept('priority')) return { function: name, priority: DEFAULT_PRIORITY, ...parseGroup(scanner) };
   if (Number(scanner.text) > DEFAULT_PRIORITY) scanner.fail(`a priority is at most ${DEFAULT_PRIORITY}`);
-  return { function: name, priority: scanner.count() };
+  return { function: name, priority: scanner.count(), ...parseGroup(scanner) };
 }
 
 function parseDefinition(scope: ModuleScope, readBodies: (() => void)[]): ModuleSymbol {
@@ -76,6 +79,7 @@ function parseDefinition(scope: ModuleScope, readBodies: (() => void)[]): Module
   const visibility = scanner.acceptOneOf(['hidden', 'protected']) ?? 'default';
   const binding = scanner.acceptOneOf(['preemptible', 'nonpreemptible']);
   const threadLocal = scanner.accept('thread_local');
+  const storage = { threadLocal, ...(threadLocal && scanner.accept('initial_exec') && { initialExec: true }) };
   const word = scanner.expectOneOf(
     threadLocal ? ['data', 'constant', 'declare'] : ['function', 'data', 'constant', 'declare', 'alias'],
   );
@@ -91,15 +95,15 @@ function parseDefinition(scope: ModuleScope, readBodies: (() => void)[]): Module
           head.name,
           parseSignature(scanner, () => skipParameterName(scanner)),
         );
-      return { kind, ...head, threadLocal };
+      return { kind, ...head, ...storage };
     case 'alias':
       scanner.expect('=');
       return { kind, ...head, target: parseSymbolAddress(scanner, scope.mention) };
     case 'data': {
-      const { section, align } = parseLayout(scanner);
+      const layout = { ...parseLayout(scanner), ...(scanner.accept('zero_filled') && { zeroFilled: true }) };
       const items = parseItems(scope);
       const readOnly = word === 'constant';
-      return { kind, ...head, items, align: align ?? defaultAlignment(items), readOnly, threadLocal, section };
+      return { kind, ...head, ...storage, ...layout, items, align: layout.align ?? defaultAlignment(items), readOnly };
     }
   }
 }
@@ -128,6 +132,7 @@ function parseFunction(outer: ModuleScope, head: Head, readBodies: (() => void)[
     locals: [],
     blocks: [],
     ...parseLayout(scanner),
+    ...parseManner(scanner, () => parseItem(outer)),
   };
   scanner.skipBlankLines();
   const start = surveyBody(scope);
@@ -138,13 +143,6 @@ function parseFunction(outer: ModuleScope, head: Head, readBodies: (() => void)[
     if (scope.debug !== undefined) definition.debug = scope.debug;
   });
   return definition;
-}
-
-function parseLayout(scanner: Scanner): { section: string | undefined; align: number | undefined } {
-  return {
-    section: scanner.accept('section') ? textOfString(scanner.stringBody()) : undefined,
-    align: scanner.accept('align') ? parseBytes(scanner) : undefined,
-  };
 }
 
 function parseItems(scope: ModuleScope): DataItem[] {

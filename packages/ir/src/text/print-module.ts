@@ -1,10 +1,11 @@
 import type { DataDefinition, DataItem, FunctionDefinition, Hook, Module, ModuleSymbol } from '../module.js';
 import type { Signature } from '../signature.js';
 import { DEFAULT_PRIORITY, defaultAlignment, preemptibleByDefault } from '../symbols.js';
-import { FORMAT_VERSION, quoteBytes, quoteText, spellName } from './lexicon.js';
+import { FORMAT_VERSION, quoteBytes, spellName } from './lexicon.js';
 import { BodyPrinter } from './print-body.js';
 import { printConstant, printPassed } from './print-constants.js';
 import { printDebugTables } from './print-debug.js';
+import { printGroup, printLayout, printManner } from './properties.js';
 
 const LONGEST_DATA_LINE = 80;
 
@@ -13,7 +14,7 @@ export function printModule(module: Module): string {
   const prototypes = new Map<string, Signature>();
   for (const symbol of module.symbols) if (symbol.kind === 'function') prototypes.set(symbol.name, symbol.signature);
   const parts = [
-    `version ${FORMAT_VERSION}${module.target === undefined ? '' : `\ntarget ${module.target}`}`,
+    printHeader(module),
     ...module.symbols.map((symbol) => `${printQualifiers(symbol)}${printSymbol(symbol, prototypes)}`),
     ...module.constructors.map((hook) => `constructor ${printHook(hook)}`),
     ...module.destructors.map((hook) => `destructor ${printHook(hook)}`),
@@ -22,8 +23,14 @@ export function printModule(module: Module): string {
   return `${parts.join('\n\n')}\n`;
 }
 
+function printHeader({ target, shared, noPlt }: Module): string {
+  const lines = [`version ${FORMAT_VERSION}`, target && `target ${target}`, shared && 'shared', noPlt && 'no_plt'];
+  return lines.filter(Boolean).join('\n');
+}
+
 function printHook(hook: Hook): string {
-  return `@${spellName(hook.function)}${hook.priority === DEFAULT_PRIORITY ? '' : ` priority ${hook.priority}`}`;
+  const priority = hook.priority === DEFAULT_PRIORITY ? '' : ` priority ${hook.priority}`;
+  return `@${spellName(hook.function)}${priority}${printGroup(hook.group)}`;
 }
 
 function printQualifiers(symbol: ModuleSymbol): string {
@@ -32,7 +39,8 @@ function printQualifiers(symbol: ModuleSymbol): string {
   if (symbol.preemptible !== preemptibleByDefault(symbol.kind, symbol.visibility)) {
     text += symbol.preemptible ? 'preemptible ' : 'nonpreemptible ';
   }
-  return 'threadLocal' in symbol && symbol.threadLocal ? `${text}thread_local ` : text;
+  if (!('threadLocal' in symbol && symbol.threadLocal)) return text;
+  return `${text}thread_local ${symbol.initialExec ? 'initial_exec ' : ''}`;
 }
 
 function printSymbol(symbol: ModuleSymbol, prototypes: ReadonlyMap<string, Signature>): string {
@@ -49,13 +57,10 @@ function printSymbol(symbol: ModuleSymbol, prototypes: ReadonlyMap<string, Signa
   }
 }
 
-function printLayout(section: string | undefined, align: number | undefined): string {
-  const sectionPart = section === undefined ? '' : ` section ${quoteText(section)}`;
-  return align === undefined ? sectionPart : `${sectionPart} align ${align}`;
-}
-
-function printData({ items, section, align }: DataDefinition): string {
-  const layout = printLayout(section, align === defaultAlignment(items) ? undefined : align);
+function printData(data: DataDefinition): string {
+  const { items, align, zeroFilled } = data;
+  const layout =
+    printLayout(data, align === defaultAlignment(items) ? undefined : align) + (zeroFilled ? ' zero_filled' : '');
   const printed = items.map(printItem);
   const line = printed.join(', ');
   if (items.length === 1 || (items.length > 1 && line.length <= LONGEST_DATA_LINE)) return `${layout} = ${line}`;
@@ -76,9 +81,10 @@ function printItem(item: DataItem): string {
 }
 
 function printFunction(definition: FunctionDefinition, prototypes: ReadonlyMap<string, Signature>): string {
-  const { signature, section, align } = definition;
+  const { signature, align } = definition;
   const printer = new BodyPrinter(definition, prototypes);
   const parameters = printer.parameters().concat(signature.variadic ? ['...'] : []);
   const results = signature.results.length === 0 ? '' : ` -> ${signature.results.map(printPassed).join(', ')}`;
-  return `(${parameters.join(', ')})${results}${printLayout(section, align)} {\n${printer.lines().join('\n')}\n}`;
+  const properties = printLayout(definition, align) + printManner(definition, printItem);
+  return `(${parameters.join(', ')})${results}${properties} {\n${printer.lines().join('\n')}\n}`;
 }

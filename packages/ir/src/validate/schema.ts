@@ -187,7 +187,10 @@ const head = {
   visibility: z.enum(['default', 'hidden', 'protected']),
   preemptible: boolean,
 };
-const section = orNothing(() => linkerName);
+const flag = boolean.optional();
+const group = apart(() => z.strictObject({ name: linkerName, comdat: boolean })).optional();
+const place = { section: orNothing(() => linkerName), group, retained: flag };
+const storage = { threadLocal: boolean, initialExec: flag };
 const symbol = unionOnKind({
   function: () => ({
     ...head,
@@ -195,19 +198,35 @@ const symbol = unionOnKind({
     parameters: ids,
     locals: z.array(z.object({ name: string, type, mutable: boolean })),
     blocks: z.array(block).min(1, 'a function needs a block'),
-    section,
+    ...place,
     align: orNothing(() => align),
+    framePointer: z.enum(['always', 'calls']).optional(),
+    probeStack: flag,
+    noRedZone: flag,
+    noJumpTables: flag,
+    prefix: apart(() => z.array(dataItem())).optional(),
+    prologue: apart(() => z.array(dataItem())).optional(),
   }),
-  data: () => ({ ...head, items: z.array(dataItem()), align, readOnly: boolean, threadLocal: boolean, section }),
-  declaration: () => ({ ...head, threadLocal: boolean }),
+  data: () => ({
+    ...head,
+    ...place,
+    ...storage,
+    items: z.array(dataItem()),
+    align,
+    readOnly: boolean,
+    zeroFilled: flag,
+  }),
+  declaration: () => ({ ...head, ...storage }),
   alias: () => ({ ...head, target: ofKind('symbol', symbolAddress()) }),
 });
 
-const hooks = z.array(z.object({ function: string, priority: id.max(65535) }));
+const hooks = z.array(z.object({ function: string, priority: id.max(65535), group }));
 
 export const moduleSchema: z.ZodType<Module> = z.object({
   source: orNothing(() => z.object({ file: string, text: string })),
   target: orNothing(() => z.enum(['x86_64', 'aarch64'])),
+  shared: flag,
+  noPlt: flag,
   symbols: z.array(symbol),
   constructors: hooks,
   destructors: hooks,

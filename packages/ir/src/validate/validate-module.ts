@@ -1,4 +1,5 @@
-import type { DataDefinition, Hook, Module, ModuleSymbol } from '../module.js';
+import type { Position } from '../instructions.js';
+import type { DataItem, Hook, Module, ModuleSymbol } from '../module.js';
 import { spellName } from '../text/lexicon.js';
 import { checkDebugInfo } from './check-debug.js';
 import { checkFunction } from './check-function.js';
@@ -11,10 +12,13 @@ export function validateModule(module: Module): void {
   const symbols = new SymbolTable(module);
   for (const symbol of module.symbols) {
     checkLinkage(symbol, symbols);
-    if (symbol.kind === 'function') checkFunction(symbol, symbols);
-    else if (symbol.kind === 'data') checkData(symbol, symbols);
+    if (symbol.kind === 'function') {
+      checkFunction(symbol, symbols);
+      checkItems([...(symbol.prefix ?? []), ...(symbol.prologue ?? [])], symbol.position, symbols);
+    } else if (symbol.kind === 'data') checkItems(symbol.items, symbol.position, symbols);
   }
   for (const hook of [...module.constructors, ...module.destructors]) checkHook(hook, symbols);
+  checkGroups(module, symbols);
   checkDebugInfo(module, symbols);
 }
 
@@ -24,6 +28,12 @@ function checkLinkage(symbol: ModuleSymbol, symbols: SymbolTable): void {
     fail(`is defined elsewhere, so it cannot be ${symbol.linkage}`);
   }
   if (symbol.linkage === 'common' && !isZeroData(symbol)) fail('is common, so it must be writable data of zeros');
+  if (symbol.kind === 'data' && symbol.zeroFilled && !isZeroData(symbol)) {
+    fail('is zero-filled, so it must be writable data of zeros');
+  }
+  if ('initialExec' in symbol && symbol.initialExec && !symbol.threadLocal) {
+    fail('is not thread-local, so it cannot be initial-exec');
+  }
   if (symbol.kind === 'alias' && symbols.resolve(symbol.name, symbol.position).kind === 'declaration') {
     fail('is an alias of something that this module does not define');
   }
@@ -40,7 +50,7 @@ function isZeroData(symbol: ModuleSymbol): boolean {
   );
 }
 
-function checkData({ items, position }: DataDefinition, symbols: SymbolTable): void {
+function checkItems(items: readonly DataItem[], position: Position, symbols: SymbolTable): void {
   for (const item of items) {
     if (item.kind === 'distance') {
       symbols.checkConstant(item.to, position);
@@ -48,6 +58,19 @@ function checkData({ items, position }: DataDefinition, symbols: SymbolTable): v
     } else if (item.kind !== 'bytes' && item.kind !== 'zeros') {
       symbols.checkConstant(item, position);
     }
+  }
+}
+
+function checkGroups({ symbols: all, constructors, destructors }: Module, symbols: SymbolTable): void {
+  const kinds = new Map<string, boolean>();
+  for (const member of [...all, ...constructors, ...destructors]) {
+    if (!('group' in member) || member.group === undefined) continue;
+    const { name, comdat } = member.group;
+    if (kinds.get(name) === !comdat) {
+      const { position } = 'position' in member ? member : symbols.resolve(member.function, -1);
+      symbols.fail(position, `the group ${JSON.stringify(name)} is a comdat in one place and not in another`);
+    }
+    kinds.set(name, comdat);
   }
 }
 

@@ -126,5 +126,5 @@ test.each([
 });
 
 test('nodes that no unit lists are not read', () => {
-  expect(read(textOf('').replace('!llvm.dbg.cu', '!other'))).not.toHaveProperty('debug');
+  expect(read(textOf('').replace('!llvm.dbg.cu', '!llvm.ident'))).not.toHaveProperty('debug');
 });

@@ -49,7 +49,7 @@ test.each(['{ i64, i64, i64 }', '<4 x i32>'])('%s is returned through memory, wi
   expect(inner.signature.results).toEqual([]);
   expect(call).toMatchObject({ arguments: [space.result], tail: false });
   for (const text of [callOf('', type), callOf('internal', type, '@escape = global ptr @inner')]) {
-    expect(() => read(text)).toThrow(`${type} by value is supported only in direct calls of a static function`);
+    expect(() => read(text)).toThrow(`${type} by value is not supported, except in direct calls of a static function`);
   }
 });
 

@@ -45,8 +45,9 @@ export class ConventionTree {
   }
 }
 
-function keyOf(type: LlvmType, { extension, byValue, resultAddress, align, stackAlign }: AbiAttributes): string {
-  return `${type.name} ${extension} ${resultAddress} ${stackAlign} ${byValue && `${byValue.name} ${align}`}`;
+function keyOf(type: LlvmType, attributes: AbiAttributes): string {
+  const { extension, byValue, resultAddress, align, stackAlign, isCold } = attributes;
+  return `${type.name} ${extension} ${resultAddress} ${stackAlign} ${isCold} ${byValue && `${byValue.name} ${align}`}`;
 }
 
 export function conventionOf(
@@ -75,13 +76,16 @@ function newConvention(
   const passed = parameters.flatMap((parameter) => passParameter(isAarch64, parameter));
   if (resultInMemory) passed.unshift({ type: 'ptr', passing: DIRECT });
   const foreign = [result, ...parameters].find(({ type }) => hasPrivateVector(type));
-  const subject = foreign ? `passing a ${foreign.type.name}` : resultInMemory && `returning a ${result.type.name}`;
+  // On x86_64, LLVM's callers expect a `coldcc` function to keep nearly every register.
+  let subject: string | false = result.attributes.isCold && !isAarch64 && 'the convention `coldcc`';
+  if (foreign) subject = `passing a ${foreign.type.name} by value`;
+  else if (resultInMemory) subject = `returning a ${result.type.name} by value`;
   return {
     signature: { parameters: passed, results: resultInMemory ? [] : results, variadic },
     result: { type: result.type, attributes: result.attributes },
     resultInMemory,
     privateBecause: subject
-      ? `${subject} by value is supported only in direct calls of a static function with fixed parameters`
+      ? `${subject} is not supported, except in direct calls of a static function with fixed parameters`
       : undefined,
   };
 }

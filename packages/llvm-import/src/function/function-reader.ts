@@ -1,4 +1,4 @@
-import type { Block, Operand } from '@placement/ir';
+import type { Block, BlockId, Operand, Position } from '@placement/ir';
 import type { FunctionNotes } from '../debug/function-notes.js';
 import type { ModuleReader } from '../module/module-reader.js';
 import type { Scanner } from '../syntax/scanner.js';
@@ -17,6 +17,8 @@ export class FunctionReader {
   readonly blocks: Block[] = [];
   /** Values that an intrinsic only asks about, and never reads. */
   readonly unevaluated: Operand[] = [];
+  /** The instructions that handle exceptions. */
+  readonly handlers: { opcode: string; block: BlockId; position: Position }[] = [];
   /** Where the result goes, if the convention returns it in memory. */
   resultAddress: Operand | undefined = undefined;
   /** Set if the function has debug information. */

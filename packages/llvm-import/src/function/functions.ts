@@ -2,14 +2,16 @@
 import { type FunctionDefinition, LIMITS, type LocalId, type Operand, type Phi, type Position } from '@placement/ir';
 import { FunctionNotes } from '../debug/function-notes.js';
 import { acceptTerminator, readPhi } from '../instructions/control.js';
+import { refuseLiveHandlers } from '../instructions/exceptions.js';
 import { readInstruction } from '../instructions/instructions.js';
-import { declarationOf, readBinding } from '../module/linkage.js';
+import { type Binding, declarationOf, readBinding } from '../module/linkage.js';
 import type { ModuleReader } from '../module/module-reader.js';
 import { localName, symbolName } from '../module/symbol-table.js';
-import { readAlignment, readAttributes, readTrailer } from '../syntax/attributes.js';
+import { readAttributes, readTrailer, skipAttachment } from '../syntax/attributes.js';
 import { Token, type Name } from '../syntax/scanner.js';
 import { conventionOf, unpack, type Attributed } from './convention.js';
 import { FunctionReader } from './function-reader.js';
+import { readHeaderEnd, skipSignature } from './header.js';
 import { blankUnevaluated } from './unevaluated.js';
 
 const TOO_LONG = `a function has at most ${LIMITS.instructions} instructions, counting each lane of a vector; split it`;
@@ -18,29 +20,18 @@ interface Parameter extends Attributed {
   name: Name | undefined;
 }
 
-interface HeaderEnd {
-  section?: string;
-  align?: number;
-  subprogram?: Name;
-}
-
-/** A declaration's types are not read: each call states its own, and an unused one may name any type. */
 export function readDeclaration(module: ModuleReader): void {
   const scanner = module.scanner;
   const position = scanner.start;
   scanner.advance();
-  while (scanner.accept(Token.Metadata));
-  const binding = readBinding(scanner);
-  const name = skipSignature(module);
-  readHeaderEnd(module, name, position, false);
-  if (!name.startsWith('llvm.')) module.symbols.define(declarationOf(name, binding, position));
+  while (scanner.at(Token.Metadata)) skipAttachment(scanner);
+  declare(module, readBinding(scanner), position, false);
 }
 
-function skipSignature({ scanner }: ModuleReader): string {
-  while (!scanner.at(Token.Global) && !scanner.startsLine) scanner.advance();
-  const name = symbolName(scanner.readName(Token.Global, "the function's name"));
-  scanner.skipNested(Token.OpenParenthesis, Token.CloseParenthesis);
-  return name;
+function declare(module: ModuleReader, binding: Binding, position: Position, hasBody: boolean): void {
+  const declaration = declarationOf(skipSignature(module), binding, position);
+  module.annotations.noteSymbol(declaration, readHeaderEnd(module, declaration.name, hasBody).attributes);
+  if (!declaration.name.startsWith('llvm.')) module.symbols.define(declaration);
 }
 
 export function readDefinition(module: ModuleReader): void {
@@ -50,15 +41,13 @@ export function readDefinition(module: ModuleReader): void {
   const binding = readBinding(scanner);
   if (binding.keyword === 'available_externally') {
     // The body is only there to be inlined.
-    const name = skipSignature(module);
-    readHeaderEnd(module, name, position, true);
-    scanner.skipNested(Token.OpenBrace, Token.CloseBrace);
-    return symbols.define(declarationOf(name, binding, position));
+    declare(module, binding, position, true);
+    return scanner.skipNested(Token.OpenBrace, Token.CloseBrace);
   }
   const result = { attributes: readAttributes(scanner, types), type: types.readValueType() };
   const name = symbolName(scanner.readName(Token.Global, "the function's name"));
   const { parameters: declared, variadic } = readParameters(module);
-  const { section, align, subprogram } = readHeaderEnd(module, name, position, true);
+  const { properties, attributes, subprogram, sanitiserMark } = readHeaderEnd(module, name, true);
   const convention = conventionOf(module, result, declared, variadic);
   if (convention.privateBecause !== undefined) {
     if (variadic) throw scanner.error(convention.privateBecause, position);
@@ -76,6 +65,7 @@ export function readDefinition(module: ModuleReader): void {
   while (!scanner.accept(Token.CloseBrace));
   scanner.onAttachment = undefined;
   reader.scope.finish(reader.blocks);
+  refuseLiveHandlers(reader);
 
   const { linkage, visibility, preemptible } = binding;
   const definition: FunctionDefinition = {
@@ -89,10 +79,11 @@ export function readDefinition(module: ModuleReader): void {
     parameters,
     locals: reader.emit.locals,
     blocks: reader.blocks,
-    section,
-    align,
+    ...properties,
   };
   symbols.define(definition);
+  module.annotations.noteSymbol(definition, attributes);
+  if (sanitiserMark !== undefined) module.sanitiserMarks.set(definition, sanitiserMark);
   if (notes !== undefined) module.debug.noteFunction(definition, notes);
   blankUnevaluated(reader);
 }
@@ -112,32 +103,6 @@ function readParameters({ scanner, types }: ModuleReader): { parameters: Paramet
   }
   scanner.expect(Token.CloseParenthesis);
   return { parameters, variadic };
-}
-
-/** Reads from the end of the parameters to the body, or else to the end of the line. */
-function readHeaderEnd(
-  { scanner, annotations }: ModuleReader,
-  name: string,
-  position: Position,
-  hasBody: boolean,
-): HeaderEnd {
-  const placement: HeaderEnd = {};
-  const attributes: Name[] = [];
-  while (!scanner.startsLine && !(hasBody && scanner.at(Token.OpenBrace))) {
-    const word = scanner.word;
-    if (word === 'prefix' || word === 'prologue' || word === 'gc') throw scanner.error(`\`${word}\` is not supported`);
-    if (scanner.acceptWord('section')) placement.section = scanner.readString();
-    else if (scanner.acceptWord('align')) placement.align = readAlignment(scanner);
-    else if (scanner.at(Token.Metadata) && scanner.name === 'dbg') {
-      scanner.advance();
-      placement.subprogram = scanner.readName(Token.Metadata, 'a metadata node');
-    } else {
-      if (scanner.at(Token.Hash) || scanner.at(Token.Word)) attributes.push(word || scanner.name);
-      scanner.advance();
-    }
-  }
-  annotations.noteFunction(name, attributes, position);
-  return placement;
 }
 
 function bindParameters(reader: FunctionReader, declared: readonly Parameter[]): LocalId[] {

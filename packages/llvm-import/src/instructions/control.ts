@@ -17,6 +17,7 @@ import { acceptOperandComma, skipAttachment, skipFlags } from '../syntax/attribu
 import { expectType } from '../syntax/constants.js';
 import { Token } from '../syntax/scanner.js';
 import { partTypesOf } from '../syntax/types.js';
+import { readResume } from './exceptions.js';
 
 /** Up to this many predecessors, a search for a repeated one is cheaper than a set. */
 const FEW_PREDECESSORS = 16;
@@ -64,6 +65,7 @@ export function readPhi(reader: FunctionReader, phis: Phi[]): Value {
 const TERMINATORS: ReadonlyMap<string, (reader: FunctionReader) => Terminator> = new Map([
   ['br', readBranch],
   ['ret', readReturn],
+  ['resume', readResume],
   ['switch', readSwitch],
   ['indirectbr', readIndirectJump],
   ['unreachable', ({ emit }) => ({ kind: 'unreachable', position: emit.position })],

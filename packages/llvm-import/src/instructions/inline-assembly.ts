@@ -9,10 +9,16 @@ import { zeroOf } from '../syntax/constants.js';
 import { Token } from '../syntax/scanner.js';
 import { partTypesOf, type LlvmType } from '../syntax/types.js';
 
+/** None matters where there are no instructions. */
+const KEYWORDS = ['asm', 'sideeffect', 'alignstack', 'inteldialect', 'unwind'];
+/** What these hold has a meaning even where no instruction has written it. */
+const FRAME_REGISTER = /^=&?\{(?:[re]?[sb]p|wsp|fp|lr|[xw](?:18|29|30))\}$/;
+
 /** Reads from `asm` to the operands, and refuses a template that is not empty. */
 export function readAssemblyConstraints({ scanner }: FunctionReader): string[] {
   const start = scanner.start;
-  while (scanner.at(Token.Word)) scanner.advance();
+  while (KEYWORDS.includes(scanner.word)) scanner.advance();
+  if (scanner.at(Token.Word)) throw scanner.error(`\`${scanner.word}\` is not supported on inline assembly`);
   if (scanner.readString().trim() !== '') {
     throw scanner.error('inline assembly is not supported, unless its template is empty', start);
   }
@@ -23,7 +29,7 @@ export function readAssemblyConstraints({ scanner }: FunctionReader): string[] {
     .filter((constraint) => constraint !== '');
 }
 
-/** An output that is tied to an input keeps that input's value. Any other holds whatever was there: here, zero. */
+/** An output that is tied to an input, or names its register, keeps that input's value. Any other holds whatever was there: here, zero. */
 export function expandEmptyAssembly(emit: Emitter, constraints: string[], operands: Value[], type: LlvmType): Value {
   const isOutput = (constraint: string): boolean => constraint.startsWith('=');
   const isResult = (constraint: string): boolean => isOutput(constraint) && !constraint.includes('*');
@@ -39,6 +45,9 @@ export function expandEmptyAssembly(emit: Emitter, constraints: string[], operan
     if (constraint.includes('*')) return;
     const hidden = hide(emit, operands[index]);
     if (/^\d/.test(constraint)) tied.set(parseInt(constraint), hidden);
+    else if (constraint.startsWith('{') && constraints.includes(`=${constraint}`)) {
+      tied.set(constraints.indexOf(`=${constraint}`), hidden);
+    }
   });
   if (
     constraints.some((constraint) => constraint === '~{memory}' || constraint.includes('*')) ||
@@ -51,6 +60,9 @@ export function expandEmptyAssembly(emit: Emitter, constraints: string[], operan
   let [nextResult, nextOperand] = [0, 0];
   constraints.filter(isOutput).forEach((constraint, output) => {
     const input = tied.get(output);
+    if (input === undefined && FRAME_REGISTER.test(constraint)) {
+      throw emit.error(`reading a register through inline assembly (\`${constraint}\`) is not supported`);
+    }
     if (isResult(constraint)) parts.push(...reinterpret(emit, input, resultTypes[nextResult++]));
     else {
       const [address] = operands[nextOperand++].parts;

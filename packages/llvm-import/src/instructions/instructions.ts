@@ -9,14 +9,13 @@ import { readExtractValue, readInsertValue } from './aggregates.js';
 import { binary, cast, compare, freeze, isBinaryOperator, isCast, negate, select } from './arithmetic.js';
 import { readAtomicUpdate, readCompareExchange, readFence } from './atomics.js';
 import { readCall } from './calls.js';
+import { exceptionRefusal, readLandingPad } from './exceptions.js';
 import { readAlloca, readLoad, readStore } from './memory.js';
 import { extractLane, insertLane, shuffle } from './vectors.js';
 
-const EXCEPTIONS = 'exceptions are not supported: compile with -fno-exceptions';
+const EXCEPTION_OPCODES = ['invoke', 'catchswitch', 'catchpad', 'catchret', 'cleanuppad', 'cleanupret'];
 const REFUSALS: ReadonlyMap<string, string> = new Map([
-  ['invoke', EXCEPTIONS],
-  ['landingpad', EXCEPTIONS],
-  ['resume', EXCEPTIONS],
+  ...EXCEPTION_OPCODES.map((opcode) => [opcode, exceptionRefusal(opcode)] as const),
   ['callbr', 'inline assembly (asm goto) is not supported'],
   ['va_arg', 'the `va_arg` instruction is not supported: clang expands it for both targets'],
   ['addrspacecast', 'address spaces are not supported'],
@@ -72,6 +71,8 @@ export function readInstruction(reader: FunctionReader): Value | undefined {
       return readAtomicUpdate(reader);
     case 'cmpxchg':
       return readCompareExchange(reader);
+    case 'landingpad':
+      return readLandingPad(reader);
     case 'fence':
       return readFence(reader);
   }
@@ -79,7 +80,8 @@ export function readInstruction(reader: FunctionReader): Value | undefined {
     const left = readTypedValue(reader);
     return binary(emit, opcode, left, readSecondOperand(reader, left));
   }
-  if (!isCast(opcode)) throw scanner.error(REFUSALS.get(opcode) ?? `unknown instruction \`${opcode}\``, start);
+  if (!isCast(opcode))
+    throw scanner.error(REFUSALS.get(opcode) ?? `the instruction \`${opcode}\` is not supported`, start);
   const value = readTypedValue(reader);
   scanner.expectWord('to');
   return cast(emit, opcode, value, reader.types.readValueType());

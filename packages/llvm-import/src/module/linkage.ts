@@ -1,4 +1,5 @@
 import type { Declaration, Linkage, Position, Visibility } from '@placement/ir';
+import { SYMBOL_PROPERTIES } from '../lists/symbol-properties.js';
 import { Token, type Scanner } from '../syntax/scanner.js';
 
 /** What the words before `global`, `alias` or a function's result say. */
@@ -7,6 +8,7 @@ export interface Binding {
   visibility: Visibility;
   preemptible: boolean;
   threadLocal: boolean;
+  initialExec: boolean;
   /** LLVM's own word for the linkage, or empty. */
   keyword: string;
 }
@@ -16,6 +18,7 @@ export const LIBRARY_BINDING: Readonly<Binding> = {
   visibility: 'default',
   preemptible: true,
   threadLocal: false,
+  initialExec: false,
   keyword: '',
 };
 
@@ -32,7 +35,8 @@ const LINKAGES: ReadonlyMap<string, Linkage> = new Map([
   ['linkonce_odr', 'weak'],
   ['extern_weak', 'weak'],
 ]);
-const IGNORED = ['dso_preemptable', 'default', 'unnamed_addr', 'local_unnamed_addr', 'externally_initialized'];
+/** They say what holds anyway, or what has no meaning in ELF. */
+const IDLE = ['dso_preemptable', 'default', 'dllimport', 'dllexport'];
 
 export function readBinding(scanner: Scanner): Binding {
   const keyword = LINKAGES.has(scanner.word) ? scanner.word : '';
@@ -41,20 +45,31 @@ export function readBinding(scanner: Scanner): Binding {
   let visibility: Visibility = 'default';
   let local = linkage === 'internal' || linkage === 'private';
   let threadLocal = false;
+  let model = '';
   for (let word = scanner.word; ; word = scanner.word) {
     if (word === 'hidden' || word === 'protected') visibility = word;
     else if (word === 'dso_local') local = true;
     else if (word === 'thread_local') threadLocal = true;
-    else if (!IGNORED.includes(word)) break;
+    else if (!IDLE.includes(word)) break;
     scanner.advance();
-    if (scanner.at(Token.OpenParenthesis)) scanner.skipNested(Token.OpenParenthesis, Token.CloseParenthesis);
+    if (word !== 'thread_local' || !scanner.accept(Token.OpenParenthesis)) continue;
+    model = scanner.word;
+    SYMBOL_PROPERTIES.admit(scanner, word, model);
+    scanner.advance();
+    scanner.expect(Token.CloseParenthesis);
   }
   // LLVM leaves `dso_local` out where the visibility implies it, which it does not for a symbol that may be missing.
   local ||= visibility !== 'default' && keyword !== 'extern_weak';
-  return { linkage, visibility, preemptible: !local, threadLocal, keyword };
+  // In an executable, the linker turns the one model into the other.
+  const initialExec = model === 'initialexec' || model === 'localexec';
+  return { linkage, visibility, preemptible: !local, threadLocal, initialExec, keyword };
+}
+
+export function storageOf({ threadLocal, initialExec }: Binding): Pick<Declaration, 'threadLocal' | 'initialExec'> {
+  return initialExec ? { threadLocal, initialExec } : { threadLocal };
 }
 
 export function declarationOf(name: string, binding: Binding, position: Position): Declaration {
-  const { linkage, visibility, preemptible, threadLocal } = binding;
-  return { kind: 'declaration', name, linkage, visibility, preemptible, position, threadLocal };
+  const { linkage, visibility, preemptible } = binding;
+  return { kind: 'declaration', name, linkage, visibility, preemptible, position, ...storageOf(binding) };
 }

@@ -1,4 +1,5 @@
-import { symbolAddress, type BlockAddress, type ModuleSymbol, type Position, type SymbolAddress } from '@placement/ir';
+import { symbolAddress } from '@placement/ir';
+import type { Alias, BlockAddress, ModuleSymbol, Position, SymbolAddress } from '@placement/ir';
 import { Token, type Name, type Scanner } from '../syntax/scanner.js';
 import { declarationOf, LIBRARY_BINDING } from './linkage.js';
 
@@ -73,11 +74,17 @@ export class SymbolTable {
     return entry.address;
   }
 
-  isThreadLocal(name: string): boolean {
+  /** The symbol of that name, or what it stands for if it is an alias. */
+  resolve(name: string): Exclude<ModuleSymbol, Alias> | undefined {
     let symbol = this.entries.get(name)?.symbol;
     for (let hops = 0; symbol?.kind === 'alias' && hops < this.entries.size; hops++) {
       symbol = this.entries.get(symbol.target.symbol)?.symbol;
     }
+    return symbol?.kind === 'alias' ? undefined : symbol;
+  }
+
+  isThreadLocal(name: string): boolean {
+    const symbol = this.resolve(name);
     return (symbol?.kind === 'data' || symbol?.kind === 'declaration') && symbol.threadLocal;
   }
 
@@ -99,7 +106,8 @@ export class SymbolTable {
       if (escapes || !isInternal) throw this.scanner.error(reason, position);
     }
     this.checkBlockAddresses();
-    return this.symbols;
+    // That section holds the text of annotations, which is no part of the program.
+    return this.symbols.filter((symbol) => symbol.kind !== 'data' || symbol.section !== 'llvm.metadata');
   }
 
   private checkBlockAddresses(): void {

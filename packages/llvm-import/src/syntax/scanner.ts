@@ -54,7 +54,11 @@ export class Scanner {
   private readonly words: Spellings;
   private readonly names: Spellings;
 
-  constructor(readonly source: Source) {
+  /** `ignored` holds the unknown names that the user vouches for. */
+  constructor(
+    readonly source: Source,
+    readonly ignored: ReadonlySet<string> = new Set(),
+  ) {
     const text = (this.text = source.text);
     this.bytes = bytesOf(text);
     // A property key is interned, so that the parser's comparisons with literals are comparisons of pointers.

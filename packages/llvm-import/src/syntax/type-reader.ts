@@ -132,7 +132,7 @@ export class TypeReader {
 
   private newInteger(word: string): LlvmType {
     const bits = Number(word.slice(1));
-    if (!INTEGER_TYPE.test(word)) throw this.scanner.expected('a type');
+    if (!INTEGER_TYPE.test(word)) throw this.scanner.error(`the type or flag \`${word}\` is not supported`);
     if (bits > LIMITS.integerBits) throw this.scanner.error(`an integer has at most ${LIMITS.integerBits} bits`);
     const align = bits > 64 ? this.wideIntegerAlign : powerOfTwoAtLeast(bits / 8);
     return this.remember(scalarType(word, integerType(bits), align));

@@ -1,94 +1,73 @@
-import { bitsOf, bytesOf, type DataDefinition, type DataItem, ModuleError } from '@placement/ir';
-import { quoteBytes, quoteText } from './quoting.js';
+import { bitsOf, bytesOf, type DataDefinition, type DataItem, ModuleError, type ModuleSymbol } from '@placement/ir';
+import { quoteBytes, withOffset } from './quoting.js';
+import { isZero } from './sections.js';
 import type { SymbolTable } from './symbol-table.js';
 
 const DIRECTIVES: Readonly<Record<number, string | undefined>> = { 1: '.byte', 2: '.short', 4: '.long', 8: '.quad' };
 
 /** Prints each data definition of the module in its section. */
 export function printData(symbols: SymbolTable): string {
-  const definitions = symbols.module.symbols.filter((symbol) => symbol.kind === 'data');
-  // The assembler takes a section's flags from its first mention, so they must suit all that it holds.
-  const writableSections = new Set(definitions.filter(isWritten).map(({ section }) => section));
   const lines: string[] = [];
-  for (const data of definitions) {
-    const label = symbols.labelOf(data.name);
-    const size = data.items.reduce((sum, item) => sum + sizeOf(item), 0);
-    const isBlank = data.items.every(isZero);
-    checkDistances(symbols, data);
+  for (const data of symbols.module.symbols) {
+    if (data.kind !== 'data') continue;
+    const label = symbols.ownLabelOf(data.name);
+    const size = sizeOfItems(data.items);
     if (isLeftToLinker(data)) {
       lines.push(`${symbols.bindingOf(data)}\t.comm ${label},${Math.max(size, 1)},${data.align}\n`);
       continue;
     }
-    lines.push(`\t.section ${sectionOf(data, isBlank, writableSections.has(data.section))}\n`);
+    lines.push(symbols.sections.directiveOf(data));
     lines.push(symbols.bindingOf(data.linkage === 'common' ? { ...data, linkage: 'weak' } : data));
     if (data.linkage !== 'private') lines.push(`\t.type ${label},%object\n\t.size ${label},${size}\n`);
     lines.push(`\t.balign ${data.align}\n${label}:\n`);
     // An empty object still has an address of its own.
-    if (isBlank) lines.push(`\t.zero ${data.section === undefined ? Math.max(size, 1) : size}\n`);
-    else for (const item of data.items) lines.push(printItem(symbols, item));
+    if (data.items.every(isZero)) lines.push(`\t.zero ${data.section === undefined ? Math.max(size, 1) : size}\n`);
+    else lines.push(printItems(symbols, data, data.items));
   }
   return lines.join('');
 }
 
-function isLeftToLinker({ linkage, items, threadLocal, section }: DataDefinition): boolean {
-  return linkage === 'common' && items.every(isZero) && !threadLocal && section === undefined;
+/** Items that lie in the section of `owner`. */
+export function printItems(symbols: SymbolTable, owner: ModuleSymbol, items: readonly DataItem[]): string {
+  checkDistances(symbols, owner, items);
+  return items.map((item) => printItem(symbols, item)).join('');
+}
+
+export function sizeOfItems(items: readonly DataItem[]): number {
+  return items.reduce((sum, item) => sum + sizeOf(item), 0);
+}
+
+function isLeftToLinker({ linkage, items, threadLocal, section, group, retained }: DataDefinition): boolean {
+  const isPlaced = threadLocal || retained === true || section !== undefined || group !== undefined;
+  return linkage === 'common' && !isPlaced && items.every(isZero);
 }
 
 /** No relocation subtracts a symbol, so the assembler must be able to work out where a distance starts. */
-function checkDistances(symbols: SymbolTable, data: DataDefinition): void {
+function checkDistances(symbols: SymbolTable, owner: ModuleSymbol, items: readonly DataItem[]): void {
   const sections = new Map<string, string | undefined>();
   const sectionNamed = (name: string): string | undefined => {
     if (!sections.has(name)) sections.set(name, sectionHolding(symbols, name));
     return sections.get(name);
   };
-  for (const item of data.items) {
+  for (const item of items) {
     if (item.kind !== 'distance') continue;
     const [from, to] = [item.from, item.to].map((end) => (end.kind === 'symbol' ? end.symbol : end.function));
     const start = sectionNamed(from);
-    if (start !== undefined && (start === sectionNamed(data.name) || start === sectionNamed(to))) continue;
+    if (start !== undefined && (start === sectionNamed(owner.name) || start === sectionNamed(to))) continue;
     const reason = `a distance must start in its own section or in that of its end, but @${from} is in neither`;
-    throw new ModuleError(symbols.module.source, data.position, reason);
+    throw new ModuleError(symbols.module.source, owner.position, reason);
   }
 }
 
 function sectionHolding(symbols: SymbolTable, name: string): string | undefined {
-  let symbol = symbols.symbolNamed(name);
-  while (symbol?.kind === 'alias') symbol = symbols.symbolNamed(symbol.target.symbol);
-  if (symbol?.kind === 'function') return symbol.section ?? '.text';
-  if (symbol?.kind !== 'data' || isLeftToLinker(symbol)) return undefined;
-  return symbol.section ?? sectionOf(symbol, symbol.items.every(isZero), false);
-}
-
-/** Whether the program or the loader writes to it. */
-function isWritten({ readOnly, items }: DataDefinition): boolean {
-  return !readOnly || items.some(({ kind }) => kind === 'symbol' || kind === 'blockAddress');
-}
-
-function sectionOf(data: DataDefinition, isBlank: boolean, isSectionWritable: boolean): string {
-  if (data.section !== undefined) {
-    return `${quoteText(data.section)},"a${isSectionWritable ? 'w' : ''}${data.threadLocal ? 'T' : ''}"`;
-  }
-  if (data.threadLocal) return isBlank ? '.tbss,"awT",%nobits' : '.tdata,"awT",%progbits';
-  if (data.readOnly) return isWritten(data) ? '.data.rel.ro,"aw"' : '.rodata';
-  return isBlank ? '.bss' : '.data';
+  const symbol = symbols.resolve(name);
+  if (symbol === undefined || symbol.kind === 'declaration') return undefined;
+  return symbol.kind === 'data' && isLeftToLinker(symbol) ? undefined : symbols.sections.directiveOf(symbol);
 }
 
 function sizeOf(item: DataItem): number {
   if (item.kind === 'bytes') return item.bytes.length;
   return item.kind === 'zeros' ? item.size : bytesOf(item.type);
-}
-
-function isZero(item: DataItem): boolean {
-  switch (item.kind) {
-    case 'integer':
-      return item.value === 0n;
-    case 'float':
-      return item.bits === 0n;
-    case 'bytes':
-      return item.bytes.every((byte) => byte === 0);
-    default:
-      return item.kind === 'zeros';
-  }
 }
 
 function printItem(symbols: SymbolTable, item: DataItem): string {
@@ -98,6 +77,8 @@ function printItem(symbols: SymbolTable, item: DataItem): string {
     case 'float':
       return printBits(item.bits, bytesOf(item.type));
     case 'symbol':
+      // The loader gives every object the same address for it, so that pointers to it compare equal.
+      return `\t.quad ${withOffset(symbols.ownLabelOf(item.symbol), item.offset)}\n`;
     case 'blockAddress':
       return `\t.quad ${symbols.expressionOf(item)}\n`;
     case 'bytes':

@@ -8,14 +8,23 @@ test.each([
   ['data @x = i32 0, zeros 8', '.bss'],
   ['data @x = f64 -0.0', '.data'],
   ['constant @x = i32 0', '.rodata'],
-  ['constant @x = @x + 8', '.data.rel.ro,"aw"'],
+  ['constant @x = @x + 8', '.data.rel.ro,"aw",%progbits'],
   ['constant @x = distance i32 from @x to @x + 4', '.rodata'],
   ['thread_local data @x = i32 0', '.tbss,"awT",%nobits'],
   ['thread_local data @x = i32 1', '.tdata,"awT",%progbits'],
-  ['constant @x section "mine" = i8 1\ndata @y section "mine" = i8 1', '"mine","aw"'],
+  ['constant @x section "mine" = i8 1\ndata @y section "mine" = i8 1', '"mine","aw",%progbits'],
+  ['data @x section ".bss.mine" = i8 0', '".bss.mine","aw",%nobits'],
+  ['data @x section ".rodata" = i8 1', '".rodata","aw",%progbits,unique,1'],
+  ['weak data @x comdat "a b" retained = i8 1', '.data,"awGR",%progbits,"a b",comdat'],
 ])('`%s` goes in %s', (text, section) => {
   expect(assemblyFor(text).finish().split('\n')[0]).toBe(`\t.section ${section}`);
 });
+
+test.each([
+  ['data @x section ".bss.mine" = i8 1', '1:1: @x cannot lie in the section ".bss.mine", which holds only zeros'],
+  ['data @x section ".tdata" = i8 1', '1:1: @x cannot lie in the section ".tdata", which holds thread-local data'],
+  ['data @x section "s" = i8 1\nthread_local data @y section "s" = i8 1', '2:1: @y cannot lie in the section "s"'],
+])('`%s` is refused', (text, message) => expect(() => assemblyFor(text)).toThrow(message));
 
 test('a distance that no relocation can express is refused at its place', () => {
   const finish = (ends: string) =>

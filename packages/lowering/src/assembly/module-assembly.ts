@@ -1,7 +1,9 @@
 import { createDwarfUnit, type DwarfUnit, type GlobalSymbol } from '@placement/dwarf';
 import type { Alias, FunctionDefinition, Hook, Module } from '@placement/ir';
-import { printBits, printData } from './data.js';
-import { quoteText } from './quoting.js';
+import { alignUp } from '../selection/arguments.js';
+import { printBits, printData, printItems, sizeOfItems } from './data.js';
+import { withOffset } from './quoting.js';
+import { CONSTANTS, enterSection, RELOCATED_CONSTANTS } from './sections.js';
 import { SymbolTable } from './symbol-table.js';
 
 const DEFAULT_PRIORITY = 65535;
@@ -32,13 +34,25 @@ export class ModuleAssembly extends SymbolTable {
 
   /** Puts a function's lines between its opening and closing directives, those for call frames among them. */
   wrapFunction(definition: FunctionDefinition, lines: readonly string[]): string {
-    const label = this.labelOf(definition.name);
-    const section = definition.section === undefined ? '.text' : `.section ${quoteText(definition.section)},"ax"`;
+    const { name, prefix, prologue } = definition;
+    const label = this.ownLabelOf(name);
+    const align = Math.max(definition.align ?? 1, 16);
+    let head = `${this.sections.directiveOf(definition)}${this.bindingOf(definition)}\t.type ${label},%function\n`;
+    head += `\t.balign ${align}\n`;
+    if (prefix !== undefined) {
+      const size = sizeOfItems(prefix);
+      head += printItems(this, definition, [{ kind: 'zeros', size: alignUp(size, align) - size }, ...prefix]);
+    }
     return (
-      `\t${section}\n${this.bindingOf(definition)}\t.type ${label},%function\n` +
-      `\t.balign ${Math.max(definition.align ?? 1, 16)}\n${label}:\n${this.labelPrefixOf(definition.name)}start:\n` +
-      `\t.cfi_startproc\n${lines.join('\n')}\n\t.cfi_endproc\n\t.size ${label},.-${label}\n`
+      `${head}${label}:\n${this.labelPrefixOf(name)}start:\n\t.cfi_startproc\n` +
+      `${prologue === undefined ? '' : printItems(this, definition, prologue)}${lines.join('\n')}\n` +
+      `\t.cfi_endproc\n\t.size ${label},.-${label}\n`
     );
+  }
+
+  /** Enters the section for a function's jump tables, which the linker must drop if it drops the function. */
+  enterTableSection({ group }: FunctionDefinition, holdsAddresses: boolean): string {
+    return enterSection(holdsAddresses ? RELOCATED_CONSTANTS : CONSTANTS, group);
   }
 
   /** All of the module that isn't a function. */
@@ -49,7 +63,7 @@ export class ModuleAssembly extends SymbolTable {
       if (symbol.kind === 'alias') parts.push(this.printAlias(symbol));
       else if (symbol.kind === 'declaration') parts.push(this.bindingOf(symbol));
     }
-    parts.push(this.printHooks('.init_array', constructors), this.printHooks('.fini_array', destructors));
+    parts.push(this.printHooks('init_array', constructors), this.printHooks('fini_array', destructors));
     for (const label of [...this.blockLabels.keys()].sort())
       parts.push(`\t.set ${label},${this.blockLabels.get(label)}\n`);
     parts.push(this.dwarf?.sections((name) => this.dataNamed(name)) ?? '');
@@ -76,13 +90,15 @@ export class ModuleAssembly extends SymbolTable {
   }
 
   private printAlias(alias: Alias): string {
-    return `${this.bindingOf(alias)}\t.set ${this.labelOf(alias.name)},${this.expressionOf(alias.target)}\n`;
+    const target = withOffset(this.ownLabelOf(alias.target.symbol), alias.target.offset);
+    return `${this.bindingOf(alias)}\t.set ${this.ownLabelOf(alias.name)},${target}\n`;
   }
 
-  private printHooks(array: string, hooks: readonly Hook[]): string {
+  private printHooks(type: string, hooks: readonly Hook[]): string {
     const printed = hooks.map((hook) => {
       const suffix = hook.priority === DEFAULT_PRIORITY ? '' : `.${String(hook.priority).padStart(5, '0')}`;
-      return `\t.section ${array}${suffix},"aw"\n\t.balign 8\n\t.quad ${this.labelOf(hook.function)}\n`;
+      const section = enterSection({ name: `.${type}${suffix}`, flags: 'aw', type }, hook.group);
+      return `${section}\t.balign 8\n\t.quad ${this.labelOf(hook.function)}\n`;
     });
     return printed.join('');
   }

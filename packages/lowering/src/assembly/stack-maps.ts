@@ -1,5 +1,5 @@
-/** The linker joins this section of each object, and marks its ends, as the name is a C identifier. */
-const SECTION = 'placement_stack_maps,"aR",%progbits';
+/** The linker joins this section of each object, and marks its ends, as the name is a C identifier. With `?` it joins the function's group. */
+const SECTION = 'placement_stack_maps,"aR?",%progbits';
 
 /**
  * The directives that follow a safepoint's call: its entry in the table of docs/stack-maps.md. The offsets are from the

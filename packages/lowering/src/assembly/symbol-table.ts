@@ -1,10 +1,14 @@
-import { type BlockAddress, type Module, ModuleError, type ModuleSymbol, type SymbolAddress } from '@placement/ir';
+import { ModuleError } from '@placement/ir';
+import type { Alias, BlockAddress, Module, ModuleSymbol, SymbolAddress } from '@placement/ir';
 import { isSpellable, quoteName, withOffset } from './quoting.js';
+import { Sections } from './sections.js';
 
 interface Entry {
   readonly symbol: ModuleSymbol;
   readonly index: number;
   readonly label: string;
+  /** What code calls it: as a rule its label. */
+  reference: string;
 }
 
 /** How the assembly spells a module's symbols, and how code reaches them. A name that it lacks is a library's. */
@@ -12,11 +16,32 @@ export class SymbolTable {
   private readonly entries = new Map<string, Entry>();
   /** For each block whose address is taken: its label, and the label that this stands for. */
   readonly blockLabels = new Map<string, string>();
+  readonly sections: Sections;
 
   constructor(readonly module: Module) {
+    this.sections = new Sections(module);
     module.symbols.forEach((symbol, index) => {
-      this.entries.set(symbol.name, { symbol, index, label: this.spell(symbol, index) });
+      const label = this.spell(symbol, index);
+      this.entries.set(symbol.name, { symbol, index, label, reference: label });
     });
+    if (module.shared !== true) return;
+    for (const entry of this.entries.values()) {
+      const { symbol, index } = entry;
+      if (this.looksPreemptible(symbol) && this.isSoleDefinition(symbol)) entry.reference = `.L${index}_local`;
+    }
+  }
+
+  /** In a shared object, the linker takes each exported symbol for preemptible, and allows no direct reference to it. */
+  private looksPreemptible({ linkage, visibility, preemptible }: ModuleSymbol): boolean {
+    const isExported = visibility === 'default' && linkage !== 'internal' && linkage !== 'private';
+    return this.module.shared === true && isExported && !preemptible;
+  }
+
+  /** Whether the linker is sure to take this object's definition, at an address that it can know. */
+  private isSoleDefinition({ name, linkage }: ModuleSymbol): boolean {
+    const target = this.resolve(name);
+    if (linkage !== 'external' || target === undefined || target.kind === 'declaration') return false;
+    return !isThreadLocal(target) && target.group?.comdat !== true;
   }
 
   private spell(symbol: ModuleSymbol, index: number): string {
@@ -35,14 +60,39 @@ export class SymbolTable {
     return this.entries.get(name)?.symbol;
   }
 
+  /** The symbol, or what it stands for if it is an alias. */
+  resolve(name: string): Exclude<ModuleSymbol, Alias> | undefined {
+    let symbol = this.symbolNamed(name);
+    while (symbol?.kind === 'alias') symbol = this.symbolNamed(symbol.target.symbol);
+    return symbol;
+  }
+
+  /** What code calls the symbol. */
   labelOf(name: string): string {
+    return this.entries.get(name)?.reference ?? quoteName(name);
+  }
+
+  /** What the linker calls it. */
+  ownLabelOf(name: string): string {
     return this.entries.get(name)?.label ?? quoteName(name);
   }
 
   /** Whether code must reach it through the GOT or the PLT. A weak declaration may have the address 0. */
   isIndirect(name: string): boolean {
     const symbol = this.symbolNamed(name);
-    return symbol === undefined || symbol.preemptible || (symbol.kind === 'declaration' && symbol.linkage === 'weak');
+    if (symbol === undefined || symbol.preemptible) return true;
+    if (symbol.kind === 'declaration' && symbol.linkage === 'weak') return true;
+    return this.looksPreemptible(symbol) && !this.isSoleDefinition(symbol);
+  }
+
+  /** Whether a call must read its address from the GOT, and not leave that to the PLT. */
+  isCalledThroughTable(name: string): boolean {
+    return this.module.noPlt === true && this.isIndirect(name);
+  }
+
+  isInitialExec(name: string): boolean {
+    const symbol = this.resolve(name);
+    return symbol?.kind !== 'function' && symbol?.initialExec === true;
   }
 
   /** What each label within the function starts with. `printBody` follows it with digits alone. */
@@ -72,10 +122,12 @@ export class SymbolTable {
   /** The directives that give a symbol its linkage and visibility. */
   bindingOf({ name, kind, linkage, visibility }: ModuleSymbol): string {
     if (linkage === 'private' || linkage === 'internal') return '';
-    const label = this.labelOf(name);
+    const label = this.ownLabelOf(name);
     const scope = visibility === 'default' ? '' : `\t.${visibility} ${label}\n`;
     if (linkage === 'weak') return `\t.weak ${label}\n${scope}`;
-    return kind === 'declaration' ? scope : `\t.globl ${label}\n${scope}`;
+    if (kind === 'declaration') return scope;
+    const reference = this.labelOf(name);
+    return `\t.globl ${label}\n${scope}${reference === label ? '' : `\t.set ${reference},${label}\n`}`;
   }
 }
 

@@ -22,6 +22,7 @@ export class Draft {
   parameters: LocalId[];
   readonly locals: Local[];
   readonly blocks: Block[];
+  readonly allowsJumpTables: boolean;
   /** The locals that a collector must find, once their type is `ptr`. */
   readonly references = new Set<LocalId>();
   readonly contents: Contents = {
@@ -51,6 +52,7 @@ export class Draft {
     definition: FunctionDefinition,
   ) {
     this.signature = definition.signature;
+    this.allowsJumpTables = definition.noJumpTables !== true;
     this.parameters = definition.parameters.slice();
     this.locals = definition.locals.slice();
     for (let local = 0; local < this.locals.length; local++) this.noteLocal(this.locals[local]);

@@ -1,7 +1,8 @@
 import type { Allocation, FrameObjectId, Location } from '@placement/contracts';
-import { alignUp, type FrameLayout, type SelectedCode } from '@placement/lowering';
+import { alignUp, type FrameLayout, PROBE_INTERVAL, type SelectedCode } from '@placement/lowering';
 import { type Code, OUTGOING } from '../code.js';
 import { CALLEE_SAVED_IDS, REGISTERS } from '../machine.js';
+import { probeDownTo } from '../stack-probes.js';
 
 /** A function that calls nothing may use this many bytes below the stack pointer. */
 const RED_ZONE = 128;
@@ -22,9 +23,10 @@ export class Frame {
   private readonly bottom: number;
   /** The incoming arguments, from the layout's bottom. */
   private readonly incomingStart: number;
+  private readonly probesStack: boolean;
 
   constructor(
-    { frame }: SelectedCode<Code>,
+    { frame, definition }: SelectedCode<Code>,
     allocation: Allocation,
     private readonly layout: FrameLayout,
   ) {
@@ -35,7 +37,9 @@ export class Frame {
     }
     const pushed = 8 * (this.saved.length + 1);
     const size = frame.makesCalls || layout.size > 0 ? alignUp(pushed + layout.size, 16) - pushed : 0;
-    this.adjustment = frame.makesCalls || frame.needsFramePointer || size > RED_ZONE ? size : 0;
+    const redZone = definition.noRedZone ? 0 : RED_ZONE;
+    this.adjustment = frame.makesCalls || frame.needsFramePointer || size > redZone ? size : 0;
+    this.probesStack = definition.probeStack === true;
     this.incomingStart = size + pushed;
     this.base = frame.needsFramePointer ? '%rbp' : '%rsp';
     this.bottom = frame.needsFramePointer ? 16 - this.incomingStart : this.adjustment - size;
@@ -70,10 +74,23 @@ export class Frame {
       lines.push(`\t.cfi_offset ${register},${-depth}`);
       if (hasPointer && index === 0) lines.push('\tmovq %rsp,%rbp', '\t.cfi_def_cfa_register %rbp');
     });
-    if (this.adjustment > 0) lines.push(`\tsubq $${this.adjustment},%rsp`);
+    const rest = this.probesStack ? this.adjustment % PROBE_INTERVAL : this.adjustment;
+    if (rest < this.adjustment) lines.push(...this.probePages(this.adjustment - rest, this.incomingStart - rest));
+    if (rest > 0) lines.push(`\tsubq $${rest},%rsp`);
     if (this.adjustment > 0 && !hasPointer) lines.push(`\t.cfi_def_cfa_offset ${this.incomingStart}`);
-    if (this.outgoingAlign > 16) lines.push(`\tandq $${-this.outgoingAlign},%rsp`);
-    return lines;
+    if (this.outgoingAlign <= 16) return lines;
+    const round = (register: string): string => `\tandq $${-this.outgoingAlign},${register}`;
+    if (!this.probesStack) return [...lines, round('%rsp')];
+    return [...lines, '\tmovq %rsp,%r11', round('%r11'), ...probeDownTo('%r11').map((line) => `\t${line}`)];
+  }
+
+  /** No argument travels in `r11`. While the stack pointer moves, that register finds the frame for an unwinder. */
+  private probePages(size: number, depthAfter: number): string[] {
+    const lines = [`leaq ${-size}(%rsp),%r11`];
+    if (this.base === '%rsp') lines.push(`.cfi_def_cfa %r11,${depthAfter}`);
+    lines.push(...probeDownTo('%r11'));
+    if (this.base === '%rsp') lines.push('.cfi_def_cfa_register %rsp');
+    return lines.map((line) => `\t${line}`);
   }
 
   /** Takes the frame down and then runs `exit`. For the code that follows, the call-frame rules are as they were. */

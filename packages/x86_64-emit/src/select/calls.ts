@@ -1,19 +1,19 @@
 /** The sending side of the System V ABI: calls, tail calls and returns. */
 import { Constraint, InstructionTrait, NONE, type RegisterId, type ValueId } from '@placement/contracts';
-import { type Call, integer, type Intrinsic, isLocal, type Operand, type Passed, type Return } from '@placement/ir';
+import { type Call, integer, isLocal, type Operand, type Passed, type Return } from '@placement/ir';
 import { type ArgumentPlan, planArguments, integerOf } from '@placement/lowering';
-import { type Argument, memoryAtBase, memoryInFrame, OUTGOING, type Repeatable, type Transfer } from '../code.js';
+import { type Argument, memoryInFrame, OUTGOING, type Repeatable, type Transfer } from '../code.js';
 import { ARGUMENTS, CALLER_SAVED_SUBSET, RAX, RESULTS } from '../machine.js';
-import { LEA, MOV } from '../operations.js';
+import { MOV } from '../operations.js';
 import { memoryAt } from './addresses.js';
 import { emitCopy } from './block-memory.js';
 import { registerOf, repeatableOf } from './constants.js';
 import { extendedTo32Bits } from './conversions.js';
-import { type Context, define, perform, read, sequence, widthOf } from './forms.js';
+import { type Context, perform, read, widthOf } from './forms.js';
 import { emitStore } from './memory.js';
 import { placeOf } from './sources.js';
 
-const CALL_TRAITS = InstructionTrait.Call | InstructionTrait.ArgumentPoint;
+export const CALL_TRAITS = InstructionTrait.Call | InstructionTrait.ArgumentPoint;
 
 /** What a transfer of control needs in registers. */
 class Cargo {
@@ -57,7 +57,9 @@ function passedValueOf(context: Context, operand: Operand, passed: Passed | unde
 
 function labelOfCallee({ assembly }: Context, callee: Operand): string | undefined {
   if (isLocal(callee) || callee.kind !== 'symbol' || callee.offset !== 0) return undefined;
-  return assembly.labelOf(callee.symbol) + (assembly.isIndirect(callee.symbol) ? '@PLT' : '');
+  const label = assembly.labelOf(callee.symbol);
+  if (assembly.isCalledThroughTable(callee.symbol)) return `*${label}@GOTPCREL(%rip)`;
+  return assembly.isIndirect(callee.symbol) ? `${label}@PLT` : label;
 }
 
 /** Writes the stack arguments, and gathers the others. */
@@ -145,23 +147,4 @@ export function selectReturn(context: Context, { values }: Return): void {
   if (resultAddress !== NONE && values.length === 0) cargo.add(parameters[resultAddress], undefined, RAX);
   context.code.emit(transfer('ret', undefined, cargo));
   cargo.addUses();
-}
-
-/** The general dynamic model suits any object. Where it can, the linker turns these exact bytes into a cheaper one. */
-export function selectThreadLocalAddress(
-  context: Context,
-  { results: [result], arguments: [address] }: Intrinsic,
-): void {
-  if (isLocal(address) || address.kind !== 'symbol') throw context.refusal('`thread_local_address` needs a symbol');
-  const label = context.assembly.labelOf(address.symbol);
-  const lines = [`data16 leaq ${label}@tlsgd(%rip),%rdi`, '.value 0x6666', 'rex64 call __tls_get_addr@PLT'];
-  const start = address.offset === 0 ? context.valueOf(result) : context.temporary('ptr');
-  context.frame.noteCall();
-  context.code
-    .emit(
-      sequence('thread_local_address', () => lines),
-      CALL_TRAITS,
-    )
-    .def(start, Constraint.Fixed, RAX);
-  if (address.offset !== 0) define(context, LEA[8], context.valueOf(result), memoryAtBase(start, address.offset));
 }

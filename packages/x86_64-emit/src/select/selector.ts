@@ -15,7 +15,7 @@ import {
 import { NATIVE_ATOMICS, selectAtomicUpdate, selectCompareExchange, selectFence } from './atomics.js';
 import { selectAbsolute, selectByteSwap, selectLeadingZeros, selectTrailingZeros } from './bits.js';
 import { INLINE_BYTES, selectMemcpy, selectMemmove, selectMemset } from './block-memory.js';
-import { selectCall, selectTailCall, selectThreadLocalAddress } from './calls.js';
+import { selectCall, selectTailCall } from './calls.js';
 import { selectCompare } from './comparisons.js';
 import { registerOf, selectConstant } from './constants.js';
 import { BREAKPOINT, selectCodedTrap, selectTerminator, TRAP } from './control.js';
@@ -32,6 +32,7 @@ import { selectFunnelShift, selectShiftLeft, selectShiftRight } from './shifts.j
 import { selectAlloca, selectReserve, selectReturnAddress, selectSaveRegisters } from './stack.js';
 import { selectStackRegister, selectStackRestore } from './stack.js';
 import { classifyStruct } from './structs.js';
+import { selectThreadLocalAddress } from './thread-local.js';
 
 const WORDS = ['i32', 'i64'] as const;
 

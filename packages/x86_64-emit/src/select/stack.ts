@@ -3,6 +3,7 @@ import type { Alloca, Intrinsic, Reserve } from '@placement/ir';
 import { immediate, memoryInFrame } from '../code.js';
 import { machineFor } from '../machine.js';
 import { AND, LEA, MOV } from '../operations.js';
+import { probeDownTo } from '../stack-probes.js';
 import { registerOf } from './constants.js';
 import { type Context, define, sequence, update } from './forms.js';
 
@@ -26,12 +27,14 @@ export function selectAlloca(context: Context, { result, size, align }: Alloca):
   const bytes = registerOf(context, size);
   const code = sequence('alloca', (names) => {
     const address = names.at(0);
-    return [
+    const lines = [
       `negq ${address}`,
       `leaq ${names.outgoingSize}(%rsp,${address}),${address}`,
       `andq $${-Math.max(align, names.outgoingAlign)},${address}`,
-      `leaq ${-names.outgoingSize}(${address}),%rsp`,
     ];
+    const lowerInto = (register: string): string => `leaq ${-names.outgoingSize}(${address}),${register}`;
+    if (!context.definition.probeStack) return [...lines, lowerInto('%rsp')];
+    return [...lines, lowerInto(address), ...probeDownTo(address), `leaq ${names.outgoingSize}(%rsp),${address}`];
   });
   context.code.emit(code).def(context.valueOf(result), Constraint.Tied, 1).use(bytes);
 }

@@ -131,12 +131,19 @@ function evaluate(operator: BinaryOperator, left: IntegerConstant, right: Intege
 function foldFloats(operator: BinaryOperator, left: FloatConstant, right: FloatConstant): Operand | undefined {
   const [a, b] = [floatValue(left), floatValue(right)];
   const results: Partial<Record<BinaryOperator, number>> = { fadd: a + b, fsub: a - b, fmul: a * b, fdiv: a / b };
-  return floatUnlessNaN(left.type, results[operator] ?? NaN);
+  return isDenormal(left) || isDenormal(right) ? undefined : foldedFloat(left.type, results[operator] ?? NaN);
 }
 
 /** Which NaN an operation gives is the target's affair. */
-function floatUnlessNaN(type: Type, value: number): Operand | undefined {
-  return isFloat(type) && !Number.isNaN(value) ? float(type, value) : undefined;
+function foldedFloat(type: Type, value: number): Operand | undefined {
+  const result = isFloat(type) && !Number.isNaN(value) ? float(type, value) : undefined;
+  return result === undefined || isDenormal(result) ? undefined : result;
+}
+
+/** A program may have the processor take these for zero, as `-ffast-math` does. */
+function isDenormal(constant: FloatConstant): boolean {
+  const magnitude = Math.abs(floatValue(constant));
+  return magnitude > 0 && magnitude < (constant.type === 'f32' ? 2 ** -126 : 2 ** -1022);
 }
 
 export function foldCompare(predicate: Predicate, left: Operand, right: Operand): Operand | undefined {
@@ -157,7 +164,7 @@ export function foldSelect(condition: Operand, whenTrue: Operand, whenFalse: Ope
 
 export function foldConvert(conversion: Conversion, value: Operand, type: Type): Operand | undefined {
   if (isFloatConstant(value)) {
-    if (conversion !== 'bitcast') return floatUnlessNaN(type, floatValue(value));
+    if (conversion !== 'bitcast') return isDenormal(value) ? undefined : foldedFloat(type, floatValue(value));
     return isFloat(type) ? value : integer(type, value.bits);
   }
   if (!isIntegerConstant(value)) return undefined;

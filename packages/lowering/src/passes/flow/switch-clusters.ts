@@ -25,11 +25,11 @@ const LOOK_AHEAD = 32;
 const COMPARES_FOR_BIT_TESTS = [3, 5, 6];
 
 /** Sorts the cases as signed numbers, and groups them greedily from the lowest. */
-export function clusterCases(cases: Switch['cases']): Cluster[] {
+export function clusterCases(cases: Switch['cases'], allowsTables: boolean): Cluster[] {
   const ranges = rangesOf(cases);
   const clusters: Cluster[] = [];
   for (let start = 0; start < ranges.length;) {
-    const tableEnd = endOfTable(ranges, start);
+    const tableEnd = allowsTables ? endOfTable(ranges, start) : start;
     const bitsEnd = endOfBitTests(ranges, start);
     const end = Math.max(tableEnd, bitsEnd, start + 1);
     const kind = end === bitsEnd ? 'bits' : end === tableEnd ? 'table' : 'range';

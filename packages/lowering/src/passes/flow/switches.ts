@@ -52,7 +52,8 @@ class SwitchLowering extends Builder {
   lower(): void {
     this.enter(this.origin);
     if (this.typeOf(this.value) === 'ptr') this.value = this.convert('bitcast', this.value, 'i64');
-    const clusters = clusterCases(this.original.cases.filter((entry) => entry.target !== this.otherwise));
+    const cases = this.original.cases.filter((entry) => entry.target !== this.otherwise);
+    const clusters = clusterCases(cases, this.draft.allowsJumpTables);
     const half = 1n << BigInt(this.bitsOf(this.value) - 1);
     this.tree(this.origin, clusters, { low: -half, high: half - 1n });
   }

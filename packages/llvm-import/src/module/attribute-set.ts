@@ -1,0 +1,49 @@
+import type { Position } from '@placement/ir';
+import { bindsBodyAlone, FUNCTION_ATTRIBUTES } from '../lists/function-attributes.js';
+import { featuresIn, TARGET_FEATURES } from '../lists/target-features.js';
+import { readAttribute } from '../syntax/attributes.js';
+import type { Scanner } from '../syntax/scanner.js';
+
+/** The back end probes each time that the stack has grown by this much. */
+const PROBE_INTERVAL = 4096;
+
+/** A group such as `#3`, or the attributes that stand on one header or call. Each is judged once, as it is read. */
+export class AttributeSet {
+  /** The list of just this set, which most calls and headers have. */
+  readonly alone: readonly AttributeSet[] = [this];
+  readonly honoured = new Map<string, string>();
+  /** Why it can't stand anywhere. */
+  objection: string | undefined = undefined;
+  /** Why it can't stand on a definition. */
+  objectionToBody: string | undefined = undefined;
+  firstCall: Position | undefined = undefined;
+  isDefined = false;
+
+  /** `label` is such as `#3`. */
+  constructor(readonly label = '') {}
+
+  readOne(scanner: Scanner): void {
+    const { name, value } = readAttribute(scanner);
+    const objection = FUNCTION_ATTRIBUTES.objectionTo(name, value, scanner.ignored);
+    if (objection !== undefined && bindsBodyAlone(name, value)) this.objectionToBody ??= objection;
+    else this.objection ??= objection;
+    if (FUNCTION_ATTRIBUTES.verdictOf(name, value)?.kind !== 'honoured') return;
+    this.honoured.set(name, value);
+    if (name === 'target-features') {
+      for (const feature of featuresIn(value)) {
+        this.objectionToBody ??= TARGET_FEATURES.objectionTo(feature, '', scanner.ignored);
+      }
+    } else if (name === 'stack-probe-size' && !(Number(value) >= PROBE_INTERVAL)) {
+      this.objectionToBody ??= `the attribute \`${name}\` is not supported below ${PROBE_INTERVAL}`;
+    }
+  }
+}
+
+/** The value of an honoured attribute, which is empty for a plain word. */
+export function valueAmong(sets: readonly AttributeSet[], name: string): string | undefined {
+  for (let index = sets.length - 1; index >= 0; index--) {
+    const value = sets[index].honoured.get(name);
+    if (value !== undefined) return value;
+  }
+  return undefined;
+}

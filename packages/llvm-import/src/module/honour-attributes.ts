@@ -1,0 +1,37 @@
+/** Turns the attributes of a definition into properties of the portable IR. */
+import type { DataDefinition, FunctionDefinition } from '@placement/ir';
+import { type AttributeSet, valueAmong } from './attribute-set.js';
+
+export function honourFunctionAttributes(definition: FunctionDefinition, sets: readonly AttributeSet[]): void {
+  const framePointer = valueAmong(sets, 'frame-pointer');
+  if (framePointer !== undefined) definition.framePointer = framePointer === 'all' ? 'always' : 'calls';
+  if (valueAmong(sets, 'probe-stack') !== undefined) definition.probeStack = true;
+  if (valueAmong(sets, 'noredzone') !== undefined) definition.noRedZone = true;
+  if (valueAmong(sets, 'no-jump-tables') !== undefined) definition.noJumpTables = true;
+  const align = valueAmong(sets, 'align');
+  if (align !== undefined) definition.align ??= Number(align);
+  definition.section ??= valueAmong(sets, 'implicit-section-name');
+  if (valueAmong(sets, 'disable-tail-calls') === undefined) return;
+  for (const step of definition.blocks.flatMap(({ instructions }) => instructions)) {
+    if (step.kind === 'call' && !step.mustTail) step.tail = false;
+  }
+}
+
+/** `#pragma clang section` names a section for each kind of data, and leaves it to the back end to tell the kind. */
+export function honourDataAttributes(data: DataDefinition, sets: readonly AttributeSet[]): void {
+  if (data.section !== undefined || data.threadLocal || data.linkage === 'common') return;
+  const kind = kindOf(data);
+  data.section = valueAmong(sets, `${kind}-section`);
+  if (kind === 'bss' && data.section !== undefined) data.zeroFilled = true;
+}
+
+function kindOf({ readOnly, items }: DataDefinition): string {
+  if (readOnly) return items.some(({ kind }) => kind === 'symbol' || kind === 'blockAddress') ? 'relro' : 'rodata';
+  const isZero = items.every(
+    (item) =>
+      item.kind === 'zeros' ||
+      (item.kind === 'float' && item.bits === 0n) ||
+      (item.kind === 'bytes' && item.bytes.every((byte) => byte === 0)),
+  );
+  return isZero ? 'bss' : 'data';
+}

@@ -1,0 +1,61 @@
+/** The metadata that asks something of the back end: named lists, module flags and `!func_sanitize`. */
+import { type DataItem, type FunctionDefinition, symbolAddress } from '@placement/ir';
+import type { MetadataNode } from '../debug/metadata.js';
+import { MODULE_FLAGS, NAMED_METADATA } from '../lists/metadata-kinds.js';
+import { Token, type Name, type Scanner } from '../syntax/scanner.js';
+import { readInitialiser } from './initialisers.js';
+import type { ModuleReader } from './module-reader.js';
+
+/** Refuses what must be, and gives the names of the module flags that are on. */
+export function readModuleFlags({ scanner, annotations, debug: { metadata } }: ModuleReader): Set<string> {
+  for (const [name, position] of annotations.namedLists) {
+    // Only these are read, as the nodes of another list may be most of the file.
+    const isEmpty = NAMED_METADATA.verdictOf(name)?.kind === 'refused' && metadata.namedList(name).length === 0;
+    NAMED_METADATA.admit(scanner, name, isEmpty ? 'empty' : '', position);
+  }
+  const flags = new Set<string>();
+  for (const node of metadata.namedList('llvm.module.flags')) {
+    const { name, value } = readFlag(scanner, node);
+    MODULE_FLAGS.admit(scanner, name, value, node.position);
+    if (value !== '0') flags.add(name);
+  }
+  return flags;
+}
+
+/** Reads `!{i32 behaviour, !"name", value}`. A value that is no integer is given as empty. */
+function readFlag(scanner: Scanner, node: MetadataNode): { name: string; value: string } {
+  enterTuple(scanner, node);
+  scanner.expectWord('i32');
+  scanner.readCount();
+  scanner.expect(Token.Comma);
+  scanner.readName(Token.Metadata, "the flag's name");
+  const name = scanner.readString();
+  scanner.expect(Token.Comma);
+  scanner.advance();
+  if (scanner.at(Token.Integer)) return { name, value: scanner.spelling() };
+  return { name, value: scanner.word === 'false' ? '0' : '' };
+}
+
+/**
+ * `-fsanitize=function` looks for a signature, and then a hash of the function's type, just before a function. Up to
+ * clang 16 it looks at the function's start, for a jump over the distance to the type's description.
+ */
+export function markForSanitiser(reader: ModuleReader, definition: FunctionDefinition, reference: Name): void {
+  const { scanner, types, debug } = reader;
+  const { position } = definition;
+  enterTuple(scanner, debug.metadata.required({ reference, position }, position, ''));
+  const signature = readInitialiser(reader, types.read());
+  scanner.expect(Token.Comma);
+  const type = readInitialiser(reader, types.read());
+  const first = type.at(0);
+  if (first?.kind === 'symbol') {
+    const distance: DataItem = { kind: 'distance', type: 'i32', to: first, from: symbolAddress(definition.name) };
+    definition.prologue = [...(definition.prologue ?? []), ...signature, distance];
+  } else definition.prefix = [...(definition.prefix ?? []), ...signature, ...type];
+}
+
+function enterTuple(scanner: Scanner, node: MetadataNode): void {
+  scanner.seek(node.position);
+  scanner.expect(Token.Metadata);
+  scanner.expect(Token.OpenBrace);
+}
