@@ -36,6 +36,8 @@ await runTool(async () => {
   requirePackages(['chromium', 'gdb', 'gdb-multiarch']);
   // The importer's lists are held against these.
   requirePackages(['clang-16', 'clang-22', 'llvm-16-dev', 'llvm-19-dev', 'llvm-22-dev']);
+  // `placement cc` links these runtimes.
+  requirePackages(['libclang-rt-22-dev', 'libomp-22-dev']);
   const unit = runJest();
   const corpus = await runCorpus(selection);
   const debugging = reportSampleOfStops();

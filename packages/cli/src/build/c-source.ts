@@ -1,5 +1,4 @@
-import { type Module, ModuleError } from '@placement/ir';
-import { importLlvm } from '@placement/llvm-import';
+import { type Module, ModuleError, type Source } from '@placement/ir';
 import { Failure } from '../failure.js';
 import { readInput, STANDARD_STREAM } from '../system/files.js';
 import { asOperand, clang, runTool } from '../system/tools.js';
@@ -15,14 +14,14 @@ export class CSource {
   constructor(
     private readonly input: Input,
     private readonly clangFlags: readonly string[],
+    private readonly importLlvm: (source: Source) => Module,
     private readonly report: Report,
   ) {
     this.piped = input.file === STANDARD_STREAM ? readInput(input.file) : undefined;
   }
 
-  /** `dependencyFlags` make clang write the file's dependencies. */
-  read(dependencyFlags: readonly string[]): Module {
-    const text = this.emitIr(dependencyFlags);
+  read(): Module {
+    const text = this.emitIr([]);
     return this.report.timed('parse', () => this.importIr(text));
   }
 
@@ -43,12 +42,12 @@ export class CSource {
   private emitIr(flags: readonly string[]): string {
     const { file, language } = this.input;
     const words = [...this.clangFlags, ...flags, '-S', '-emit-llvm', '-o', '-', '-x', language, asOperand(file)];
-    return runTool(clang(), words, { input: this.piped, stdio: ['pipe', 'pipe', 'inherit'] });
+    return runTool(clang(), words, { input: this.piped, stdio: ['pipe', 'pipe', 'inherit'] }).toString();
   }
 
   /** The producer that DWARF names is whoever made the code, which clang does not. */
   private importIr(text: string): Module {
-    const module = importLlvm({ file: this.input.file, text });
+    const module = this.importLlvm({ file: this.input.file, text });
     return module.debug === undefined ? module : { ...module, debug: { ...module.debug, producer: 'Placement' } };
   }
 }

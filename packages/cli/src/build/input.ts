@@ -1,7 +1,7 @@
 import { extname } from 'node:path';
 import type { Source } from '@placement/ir';
 import { Failure } from '../failure.js';
-import { checkInput, readInput, STANDARD_STREAM } from '../system/files.js';
+import { checkInput, isFile, readInput, readStart, STANDARD_STREAM } from '../system/files.js';
 
 /** What `-x` may name. An `object` is anything for the linker. */
 export const LANGUAGES = ['c', 'cpp-output', 'c-header', 'assembler', 'assembler-with-cpp', 'ir', 'pir'] as const;
@@ -23,15 +23,30 @@ const LANGUAGE_BY_EXTENSION = new Map<string, Language>([
   ['.bc', 'ir'],
   ['.pir', 'pir'],
 ]);
-const OTHER_LANGUAGES = /^\.(?:cc|cpp|cxx|c\+\+|C|ii|m|mm|f|f90)$/;
+const OTHER_LANGUAGES = /^\.(?:cc|cp|cpp|cppm|cxx|c\+\+|hh|hpp|hxx|ii|m|mi|mm|cu|cl|hip|f|for|f\d\d)$/i;
+const LINKER_NAMES = /\.(?:o|a|so(?:\.\d+)*|lds?)$/i;
+const LINKER_MAGIC = ['\x7fELF', '!<arch>', '!<thin>'];
 const BITCODE_MAGIC = ['4243c0de', 'dec0170b'];
 
 export function inputNamed(file: string): Input {
   const extension = extname(file);
+  if (extension === '.C' || extension === '.H') {
+    throw new Failure(`${file}: ${extension} stands for C++, which is not supported; for C, write it in lower case`);
+  }
   if (OTHER_LANGUAGES.test(extension)) {
     throw new Failure(`${file}: the language of ${extension} files is not supported; give C, LLVM IR (.ll) or .pir`);
   }
-  return { file, language: LANGUAGE_BY_EXTENSION.get(extension) ?? 'object' };
+  const language = LANGUAGE_BY_EXTENSION.get(extension) ?? LANGUAGE_BY_EXTENSION.get(extension.toLowerCase());
+  return { file, language: language ?? 'object' };
+}
+
+/** Why a file whose name says nothing is no input for the linker either, which would read it as a script. */
+export function faultOfUnknown({ file, language }: Input): string | undefined {
+  if (language !== 'object' || LINKER_NAMES.test(file) || !isFile(file)) return undefined;
+  const start = readStart(file);
+  if (LINKER_MAGIC.some((magic) => start.startsWith(magic))) return undefined;
+  const endings = '.c, .i, .ll, .pir, .s or .S, or for a linker script in .ld';
+  return `${file}: this is no object or library, so its name must say what it holds: it must end in ${endings}`;
 }
 
 export function isIr({ language }: Input): boolean {

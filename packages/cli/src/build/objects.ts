@@ -1,9 +1,17 @@
-/** From assembly to objects and programs, by the system's compiler driver. */
+/** From assembly to objects, by the system's compiler driver. */
 import { parse } from 'node:path';
-import { type Scratch, writeOutput } from '../system/files.js';
+import { writeOutput } from '../system/files.js';
+import type { Scratch } from '../system/scratch.js';
 import { asOperand, clang, runTool, systemDriver } from '../system/tools.js';
 import type { Input } from './input.js';
 import type { Translator } from './translator.js';
+
+export interface AssemblerSettings {
+  readonly assemblerFlags?: readonly string[];
+  /** For the user's assembly alone, such as where `.include` looks. */
+  readonly assemblySourceFlags?: readonly string[];
+  readonly debugInfo?: boolean;
+}
 
 export class ObjectMaker {
   /** Linker flags for what the code made so far calls, beyond libc and the compiler's own support. */
@@ -12,45 +20,38 @@ export class ObjectMaker {
   constructor(
     private readonly translator: Translator,
     private readonly scratch: Scratch,
-    private readonly assemblerFlags: readonly string[] = [],
+    private readonly settings: AssemblerSettings,
   ) {}
 
   /** The assembly for any input that isn't assembly or an object already. */
-  async assemblyOf(input: Input, dependencyFlags: readonly string[]): Promise<string> {
-    if (input.language !== 'assembler-with-cpp') return this.translator.translate(input, dependencyFlags);
-    const words = [
-      ...this.translator.clangFlags,
-      ...dependencyFlags,
-      '-E',
-      '-x',
-      input.language,
-      asOperand(input.file),
-    ];
+  async assemblyOf(input: Input, sideFileFlags: readonly string[]): Promise<string | Buffer> {
+    const { file, language } = input;
+    if (language !== 'assembler-with-cpp') return this.translator.translate(input, sideFileFlags);
+    const words = [...this.translator.clangFlags, ...sideFileFlags, '-E', '-x', language, asOperand(file)];
     return runTool(clang(), words, { stdio: ['inherit', 'pipe', 'inherit'] });
   }
 
   /** Gives the object's path. */
-  async objectOf(input: Input, dependencyFlags: readonly string[] = []): Promise<string> {
+  async objectOf(input: Input, sideFileFlags: readonly string[] = []): Promise<string> {
     if (input.language === 'object') return asOperand(input.file);
     const { name } = parse(input.file);
     let source = asOperand(input.file);
     if (input.language !== 'assembler') {
-      const assembly = await this.assemblyOf(input, dependencyFlags);
+      const assembly = await this.assemblyOf(input, sideFileFlags);
       if (assembly.includes('__atomic_')) this.libraries.add('-latomic');
       source = this.scratch.pathFor(`${name}.s`);
       writeOutput(source, assembly);
     }
-    return this.drive([...this.assemblerFlags, '-c', '-x', 'assembler', source], `${name}.o`);
+    const object = this.scratch.pathFor(`${name}.o`);
+    const words = [...this.flagsFor(input), '-c', '-x', 'assembler', source, '-o', object];
+    runTool(systemDriver(this.translator.target), words);
+    return object;
   }
 
-  /** Gives the path of the program or library. */
-  link(words: readonly string[]): string {
-    return this.drive(words, 'program');
-  }
-
-  private drive(words: readonly string[], name: string): string {
-    const output = this.scratch.pathFor(name);
-    runTool(systemDriver(this.translator.target), [...words, '-o', output]);
-    return output;
+  /** Our own assembly brings its debug information with it. */
+  private flagsFor({ language }: Input): readonly string[] {
+    const { assemblerFlags = [], assemblySourceFlags = [], debugInfo } = this.settings;
+    if (!language.startsWith('assembler')) return assemblerFlags;
+    return [...(debugInfo ? ['-g'] : []), ...assemblySourceFlags, ...assemblerFlags];
   }
 }

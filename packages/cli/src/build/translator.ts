@@ -1,6 +1,6 @@
 import { type Compilation, compile, type CompileOptions, type ProfileName } from '@placement/compiler';
 import { type SelectedProblem, selectProblems } from '@placement/compiler';
-import { type Module, parseModule, type TargetName } from '@placement/ir';
+import { type Module, parseModule, type Source, type TargetName } from '@placement/ir';
 import { importLlvm } from '@placement/llvm-import';
 import { wrongUsage } from '../failure.js';
 import { writeOutput } from '../system/files.js';
@@ -11,6 +11,7 @@ import { isForDebugging } from './choices.js';
 import { type Input, isIr, readSource } from './input.js';
 import type { Phases } from './phases.js';
 import { Report } from './report.js';
+import { type SectionChoices, withSections } from './sections.js';
 
 export interface Settings extends Phases {
   readonly target?: TargetName;
@@ -19,6 +20,10 @@ export interface Settings extends Phases {
   readonly homes?: boolean;
   readonly debugInfo?: boolean;
   readonly jobs?: number;
+  /** The level at which clang optimises, unless the profile is for debugging. */
+  readonly clangLevel?: string;
+  readonly ignoreAttributes?: readonly string[];
+  readonly sections?: SectionChoices;
   /** They follow our own, and so overrule them. */
   readonly clangFlags: readonly string[];
 }
@@ -33,6 +38,8 @@ export class Translator {
   readonly target: TargetName;
   private readonly report = new Report();
   private readonly modules = new Map<Input, Module>();
+  private readonly importIr = (source: Source) =>
+    importLlvm({ ...source, ignoreAttributes: this.settings.ignoreAttributes });
 
   constructor(
     inputs: readonly Input[],
@@ -43,7 +50,7 @@ export class Translator {
       throw wrongUsage(`the profile ${profile} runs no allocator, so it takes no --allocator, --weights or --split`);
     }
     for (const input of inputs.filter(isIr)) {
-      const parse = input.language === 'pir' ? parseModule : importLlvm;
+      const parse = input.language === 'pir' ? parseModule : this.importIr;
       this.modules.set(
         input,
         this.report.timed('parse', () => parse(readSource(input.file))),
@@ -56,17 +63,17 @@ export class Translator {
   /** The flags for any run of clang. */
   get clangFlags(): string[] {
     const names = this.settings.homes ? ['-fno-discard-value-names'] : [];
-    const { profile, debugInfo } = this.settings;
-    const level = isForDebugging(profile) ? ['-O0', '-g'] : ['-O2', ...(debugInfo ? ['-g'] : [])];
+    const { profile, debugInfo, clangLevel = '-O2' } = this.settings;
+    const level = isForDebugging(profile) ? ['-O0', '-g'] : [clangLevel, ...(debugInfo ? ['-g'] : [])];
     const ours = [`--target=${tripleOf(this.target)}`, ...level, ...DEFAULT_CLANG_FLAGS, ...NO_VECTORISERS, ...names];
     return ['-Qunused-arguments', ...ours, ...this.settings.clangFlags];
   }
 
-  /** `dependencyFlags` make clang write the file's dependencies. */
-  async translate(input: Input, dependencyFlags: readonly string[] = []): Promise<string> {
-    const source = this.sourceOf(input);
+  /** `sideFileFlags` make clang write files beside the output, such as its dependencies. */
+  async translate(input: Input, sideFileFlags: readonly string[] = []): Promise<string> {
+    const source = this.sourceOf(input, sideFileFlags);
     try {
-      const compilation = await this.compile(source.read(dependencyFlags));
+      const compilation = await this.compile(withSections(source.read(), this.settings.sections));
       this.report.add(compilation);
       return compilation.assembly;
     } catch (error) {
@@ -78,7 +85,7 @@ export class Translator {
   withModule<Result>(input: Input, action: (module: Module) => Result): Result {
     const source = this.sourceOf(input);
     try {
-      return action(source.read([]));
+      return action(source.read());
     } catch (error) {
       throw source.locate(error, action);
     }
@@ -94,9 +101,10 @@ export class Translator {
     if (this.settings.homes) printHomes(this.report.homesTable());
   }
 
-  private sourceOf(input: Input): Pick<CSource, 'read' | 'locate'> {
+  private sourceOf(input: Input, sideFileFlags: readonly string[] = []): Pick<CSource, 'read' | 'locate'> {
     const module = this.modules.get(input);
-    if (module === undefined) return new CSource(input, this.clangFlags, this.report);
+    if (module === undefined)
+      return new CSource(input, [...this.clangFlags, ...sideFileFlags], this.importIr, this.report);
     return { read: () => module, locate: (error) => error };
   }
 

@@ -18,7 +18,10 @@ Options:
   --stats <file>      write time by phase, and spills and moves by function
   --jobs <number>     spread a large module over this many threads
   --homes             show where each named value lives
+  --ignore-attribute <name>
+                      take an unknown LLVM attribute as changing no behaviour
 
-Options such as -l, -L, -Wl and -shared go to the linker, and all others to clang.
+Other options are clang's. Each goes to clang, the assembler or the linker, is
+known to change nothing, or is refused by name.
 Set PLACEMENT_CLANG to choose a clang.
 `;

@@ -9,7 +9,7 @@ test('joined and separate values mean the same', () => {
 });
 
 test("a flag's value is never taken for an input", () => {
-  const flags = '-include a.h -isystem inc -I dir -D x.c -U y -Xclang -c --param a=1';
+  const flags = '-include a.h -isystem inc -I dir -D x.c -U y -Xclang x.h --param a=1';
   expect(parse(flags)).toMatchObject({ stage: 'link', linkLine: [], clangFlags: flags.split(' ') });
 });
 
@@ -21,16 +21,17 @@ test('files and linker flags keep their order, and -x holds until -x none', () =
 });
 
 test.each([
-  ['-g', 'release', []],
-  ['-O2 -O0', 'debug', ['-O0']],
-  ['-O0 --allocator greedy', 'release', ['-O0']],
-  ['-O', 'release', []],
-  ['-Os', 'release', []],
-  ['-O0 -O2', 'O2', []],
-  ['-O3 -flto', 'O3', []],
-  ['--profile release -O3', 'release', []],
-])('%s chooses %s', (line, profile, clangFlags) => {
-  expect(parse(line)).toMatchObject({ profile, clangFlags });
+  ['-g', 'release', undefined],
+  ['-O2 -O0', 'debug', '-O0'],
+  ['-O0 --allocator greedy', 'release', '-O0'],
+  ['-O', 'release', undefined],
+  ['-Os', 'release', '-Os'],
+  ['-O0 -O2', 'O2', undefined],
+  ['-O3 -flto', 'O3', undefined],
+  ['--profile release -O3', 'release', undefined],
+])('%s chooses %s', (line, profile, level) => {
+  const request = parse(line);
+  expect([request.profile, request.clangLevel, request.clangFlags]).toEqual([profile, level, []]);
 });
 
 test('the earliest stage wins', () => {
@@ -41,9 +42,11 @@ test('the earliest stage wins', () => {
 
 test.each([
   ['a.c -o', '-o needs a value'],
-  ['-m32', 'does not support -m32'],
+  ['-m32', 'the option -m32 is not supported'],
   ['-x c++ a', 'the language `c++` is not supported'],
   ['a.cpp', 'a.cpp: the language of .cpp files is not supported'],
+  ['A.CPP', 'A.CPP: the language of .CPP files is not supported'],
+  ['a.C', 'a.C: .C stands for C++'],
   ['--target=x86_64-apple-darwin', 'there is no target'],
 ])('%s is refused', (line, message) => {
   expect(() => parse(line)).toThrow(message);

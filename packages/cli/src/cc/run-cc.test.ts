@@ -1,4 +1,5 @@
-import { EXECUTABLE, sandbox, SUCCESS } from '../sandbox.test-support.js';
+import { readFileSync } from 'node:fs';
+import { EXECUTABLE, HELLO, sandbox, SUCCESS } from '../sandbox.test-support.js';
 
 const MAIN = '#include <stdio.h>\nint answer(void);\nint main(void) { printf("%d\\n", answer()); }\n';
 
@@ -66,10 +67,13 @@ test.each([
   ['main.c -o out', 1, /undefined reference to .answer/],
   ['-E -include gone.h main.c -o out', 1, /gone\.h/],
   ['-c bad.s -o out', 1, /bad\.s:1: /],
-  ['-c main.c -fno-such-flag -o out', 1, /-fno-such-flag/],
+  ['-c main.c -fno-such-flag -o out', 2, /-fno-such-flag/],
   ['main.o --no-such-flag -o out', 2, /--no-such-flag/],
   ['-c main.c bad.s -o out', 2, /-o names the output of one file/],
   ['-c main.c -o main.c', 2, /is also an input/],
+  ['-c main.c -std=c1 -o out', 1, /-std=c1/],
+  ['main.c out -o a', 1, /\nout: this is no object or library/],
+  ['-c out -o a', 1, /^out: this is no object or library/],
   ['-c gone.c -o out', 1, /gone\.c: cannot read/],
   ['-O2', 2, /no input files/],
 ])('`%s` fails, and leaves the output as it was', (line, status, message) => {
@@ -79,8 +83,91 @@ test.each([
   expect(box.list()).toEqual(['bad.s', 'main.c', 'main.o', 'out']);
 });
 
-test('questions about the compiler are answered', () => {
+test('the banner names the dialect, and its first number is the version of clang', () => {
   const box = sandbox();
-  expect(box.placement('cc --version')).toMatchObject({ ...SUCCESS, stdout: expect.stringMatching(/^placement cc /) });
-  expect(box.placement('cc -dumpmachine').stdout).toMatch(/-linux/);
+  const { stdout } = box.placement('cc --version');
+  expect(stdout).toMatch(/^placement cc, whose front end is .*clang version/);
+  expect(/\d+\.\d+\.\d+/.exec(stdout)?.[0]).toBe(box.placement('cc -dumpversion').stdout.trim());
+  expect(box.placement('cc -v')).toMatchObject({ status: 0, stdout: '', stderr: stdout });
+  const alone = box.placement('cc --version', { env: { PLACEMENT_CLANG: 'absent' } });
+  expect(alone).toMatchObject({ ...SUCCESS, stdout: expect.not.stringContaining('clang') });
+});
+
+test('questions about the tools are answered by the tool that knows', () => {
+  const box = sandbox();
+  expect(box.placement('cc --target=aarch64 -dumpmachine').stdout).toMatch(/^aarch64-linux/);
+  expect(box.placement('cc --print-file-name include').stdout).toMatch(/clang\/.*include/);
+});
+
+const LATIN1 = (text) => Buffer.from(text, 'latin1');
+
+test('bytes that are not UTF-8 pass through -E, .S files, response files and the command line', () => {
+  const box = sandbox({
+    'a.c': LATIN1('char *words[] = {"s\xe9", LISTED, GIVEN};\n'),
+    'b.S': LATIN1('.data\n.asciz "a\xe9\xa0z"\n'),
+    flags: LATIN1('\xef\xbb\xbf-DLISTED=\\"l\xe9\xa0\\"\r\n-DUNUSED=\xc3\xa9\r\n'),
+  });
+  const line = `placement cc -w -E @flags "$(printf -- '-DGIVEN="g\\351"')" a.c -o a.i && placement cc -c b.S`;
+  expect(box.shell(line)).toMatchObject(SUCCESS);
+  expect(readFileSync(box.path('a.i'), 'latin1')).toContain('{"s\xe9", "l\xe9\xa0", "g\xe9"}');
+  expect(readFileSync(box.path('b.o'), 'latin1')).toContain('a\xe9\xa0z\0');
+});
+
+test('an output whose name is not UTF-8 is refused, and not written under another', () => {
+  const box = sandbox({ 'a.pir': HELLO });
+  const result = box.shell(`placement cc -S a.pir -o "$(printf 'caf\\351.s')"`);
+  expect(result).toMatchObject({ status: 1, stderr: expect.stringContaining('not UTF-8 is not supported') });
+  expect(box.list()).toEqual(['a.pir']);
+});
+
+test('a response file may hold more than a command line can, for clang and for the linker', () => {
+  const padding = './'.repeat(1500);
+  const lines = Array.from({ length: 800 }, (_, index) => `-DM${index}=${padding} ${padding}empty.a\n`);
+  const box = sandbox({ 'a.c': 'int main(void) { return sizeof S; }', 'empty.a': '!<arch>\n', words: lines.join('') });
+  expect(box.placement(['cc', '@words', 'a.c', '-DS="\\"\\\\ \'"', '-o', 'a'])).toMatchObject(SUCCESS);
+  expect(box.run('./a').status).toBe(5);
+  expect(box.list()).toEqual(['a', 'a.c', 'empty.a', 'words']);
+});
+
+test.each([
+  ['x86_64', 'pause', ''],
+  ['aarch64', 'ldadd w0, w0, [x1]', '-march=armv8.1-a'],
+])('-I, -g, -march and -Wa reach the assembler for %s', (target, instruction, march) => {
+  const source = `.include "part.inc"\n.long LEVEL\n${instruction}\n`;
+  const box = sandbox({ 'lower.s': source, 'upper.S': source, 'parts/part.inc': '.text\n' });
+  const line = `cc --target=${target} -c -g -Iparts -Wa,--defsym,LEVEL=1 lower.s upper.S ${march}`;
+  expect(box.placement(line.trim())).toMatchObject(SUCCESS);
+  expect(box.run('readelf', ['-wl', 'lower.o', 'upper.o']).stdout).toMatch(/lower\.s[^]*upper\.S/);
+});
+
+test('an option for the machine code is refused for IR, which it would leave as it is', () => {
+  const result = sandbox({ 'a.pir': HELLO }).placement('cc -fstack-protector-strong -c a.pir');
+  expect(result).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/^a.pir: -fstack-protector-strong is not supported/),
+  });
+});
+
+test('-Os reaches clang, and leaves the vectorisers off', () => {
+  const { stdout, stderr } = sandbox().placement('cc -Os -v -E -dM -', { input: '' });
+  expect(stdout).toContain('__OPTIMIZE_SIZE__');
+  expect(stderr).not.toMatch(/-vectorize-(loops|slp)/);
+});
+
+test('standard input is waited for, though it is non-blocking', () => {
+  const box = sandbox({ 'a.pir': HELLO });
+  // The text is held back until the command has emptied the pipe.
+  const script = `import os, select, subprocess, sys, time
+reader, writer = os.pipe()
+os.write(writer, b'\\n')
+os.set_blocking(reader, False)
+child = subprocess.Popen(sys.argv[1:], stdin=reader)
+while select.select([reader], [], [], 0)[0] and child.poll() is None: time.sleep(0.01)
+time.sleep(0.05)
+os.write(writer, open('a.pir', 'rb').read())
+os.close(writer)
+sys.exit(child.wait())`;
+  const words = ['-c', script, process.execPath, EXECUTABLE, ...'cc -x pir -S - -o a.s'.split(' ')];
+  expect(box.run('python3', words)).toMatchObject(SUCCESS);
+  expect(box.read('a.s')).toContain('main:');
 });

@@ -54,14 +54,14 @@ test('a file saved with a byte-order mark and CRLF gives the same assembly', () 
 
 test('a link stays a link, whether or not its file exists, and a file keeps its mode', () => {
   const box = sandbox({ 'a.pir': HELLO, 'sub/old.s': 'old' });
-  chmodSync(box.path('sub/old.s'), 0o600);
+  chmodSync(box.path('sub/old.s'), 0o662);
   for (const name of ['old.s', 'new.s']) {
     symlinkSync(`sub/${name}`, box.path(name));
     expect(box.placement(`compile a.pir -o ${name}`)).toMatchObject(SUCCESS);
     expect(lstatSync(box.path(name)).isSymbolicLink()).toBe(true);
     expect(box.read(`sub/${name}`)).toEqual(ASSEMBLY);
   }
-  expect(statSync(box.path('sub/old.s')).mode & 0o777).toBe(0o600);
+  expect(statSync(box.path('sub/old.s')).mode & 0o777).toBe(0o662);
 });
 
 test('a device is written in place, and /dev/stdout adds to the file behind it', () => {

@@ -3,22 +3,27 @@ import { ALLOCATORS, SPLIT_METHODS, TARGETS } from '@placement/compiler';
 import type { TargetName } from '@placement/ir';
 import { type Command, InvalidArgumentError } from 'commander';
 import { chooseTarget, namesOf } from '../build/choices.js';
+import type { Settings } from '../build/translator.js';
+
+type SourceSettings = Pick<Settings, 'target' | 'clangFlags' | 'ignoreAttributes'>;
 
 export interface SourceOptions {
   readonly target?: TargetName;
   readonly I?: string[];
   readonly D?: string[];
+  readonly ignoreAttribute?: string[];
 }
 
 export function addSourceOptions(command: Command): Command {
   return command
     .option('--target <name>', `${namesOf(TARGETS)} (default: the file's, else the host)`, chooseTarget)
     .option('-I <folder>', 'look for C headers in a folder', collect)
-    .option('-D <name[=value]>', 'define a C macro', collect);
+    .option('-D <name[=value]>', 'define a C macro', collect)
+    .option('--ignore-attribute <name>', 'take an unknown LLVM attribute as changing no behaviour', collect);
 }
 
-export function clangFlagsOf(options: SourceOptions): string[] {
-  return [...spread('-I', options.I), ...spread('-D', options.D)];
+export function sourceSettingsOf({ target, I, D, ignoreAttribute }: SourceOptions): SourceSettings {
+  return { target, clangFlags: [...spread('-I', I), ...spread('-D', D)], ignoreAttributes: ignoreAttribute };
 }
 
 export function addPhaseOptions(command: Command, usualAllocator: string): Command {

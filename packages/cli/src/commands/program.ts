@@ -9,9 +9,8 @@ import { print } from '../system/print.js';
 import { version } from '../version.js';
 import { compileFile } from './compile-file.js';
 import { addLabCommands } from './lab-commands.js';
-import { addPhaseOptions, addSourceOptions, clangFlagsOf, collect, integerFrom } from './options.js';
-import { type SourceOptions, spread } from './options.js';
-import { runFiles } from './run-files.js';
+import { addPhaseOptions, addSourceOptions, collect, integerFrom } from './options.js';
+import { type SourceOptions, sourceSettingsOf, spread } from './options.js';
 
 interface Options extends Omit<Settings, 'clangFlags' | keyof Phases>, PhaseNames, SourceOptions {
   readonly output?: string;
@@ -64,7 +63,8 @@ function describeProgram(programArguments: readonly string[]): Command {
     .option('-L <folder>', 'look for libraries in a folder', collect);
   addSharedOptions(run).action(async (files: string[], options: Options) => {
     const linkerFlags = [...spread('-L', options.L), ...spread('-l', options.l)];
-    await runFiles(files, linkerFlags, programArguments, await settingsOf(options));
+    const request = { files, assemblySourceFlags: spread('-I', options.I), linkerFlags, programArguments };
+    await (await import('./run-files.js')).runFiles(request, await settingsOf(options));
   });
 
   program
@@ -90,5 +90,5 @@ function addSharedOptions(command: Command): Command {
 }
 
 function settingsOf(options: Options): Promise<Settings> {
-  return withPhases({ ...options, debugInfo: options.g, clangFlags: clangFlagsOf(options) });
+  return withPhases({ ...options, debugInfo: options.g, ...sourceSettingsOf(options) });
 }

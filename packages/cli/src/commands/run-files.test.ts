@@ -52,6 +52,21 @@ test.each([
   expect(box.list()).toEqual(['a.pir']);
 });
 
+test.each([
+  ['call @raise(35)\nreturn 0', 128 + 35],
+  ['call @raise(64)\nreturn 0', 128 + 64],
+  ['return 0', 0],
+])('a program that does %j gives the status %d', (body, status) => {
+  const box = sandbox({ 'a.pir': `function @main() -> i32 {\n${body}\n}` });
+  expect(box.placement('run a.pir')).toMatchObject({ status, stderr: '' });
+});
+
+test('an extension in upper case is understood, and an unknown one is explained', () => {
+  const box = sandbox({ 'A.PIR': HELLO, 'a.txt': HELLO });
+  expect(box.placement('run A.PIR')).toMatchObject({ ...SUCCESS, stdout: 'héllo\n' });
+  expect(box.placement('run a.txt')).toMatchObject({ status: 1, stderr: expect.stringMatching(/^a\.txt: .* \.pir/) });
+});
+
 test('a signal sent to us reaches the program', async () => {
   const box = sandbox({
     'a.pir': `function @caught() {

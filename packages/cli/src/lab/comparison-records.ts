@@ -1,7 +1,7 @@
 /** A comparison for programs: JSON and CSV. */
-import { extname } from 'node:path';
 import type { Comparison, Summary } from '@placement/lab';
 import { stringify } from 'csv-stringify/sync';
+import { inputNamed, isC } from '../build/input.js';
 import { plugInFiles } from '../plug-ins/plug-in-files.js';
 import { clang, runTool } from '../system/tools.js';
 import { version } from '../version.js';
@@ -26,13 +26,35 @@ export function describeSetting(
   suites: readonly Suite[],
   entrants: readonly Entrant[],
 ): object {
-  const { registers = null, repeat, seed, execute = false, maxValues, spilling, I = [], D = [] } = request;
-  const usesClang = suites.some(({ file }) => ['.c', '.i'].includes(extname(file)));
-  const clangVersion = usesClang ? runTool(clang(), ['--version'], { stdio: 'pipe' }).split('\n')[0] : undefined;
+  const {
+    registers = null,
+    repeat,
+    seed,
+    execute = false,
+    maxValues,
+    spilling,
+    I = [],
+    D = [],
+    ignoreAttribute,
+  } = request;
+  const usesClang = suites.some(({ file }) => isC(inputNamed(file)));
+  const clangVersion = usesClang
+    ? runTool(clang(), ['--version'], { stdio: 'pipe' }).toString().split('\n')[0]
+    : undefined;
   return {
     versions: { placement: version(), node: process.version, clang: clangVersion },
     host: `${process.platform}-${process.arch}`,
-    options: { registers, repeat, seed, execute, maxValues, spilling, includes: I, defines: D },
+    options: {
+      registers,
+      repeat,
+      seed,
+      execute,
+      maxValues,
+      spilling,
+      includes: I,
+      defines: D,
+      ignoreAttributes: ignoreAttribute,
+    },
     inputs: suites.map(({ file, program }) => ({ file, sha256: hashOf(file), target: program?.target })),
     contestants: entrants.map((entrant) => ({
       name: entrant.name,

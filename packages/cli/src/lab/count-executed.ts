@@ -5,7 +5,8 @@ import { compile, type CompileOptions } from '@placement/compiler';
 import { ModuleError } from '@placement/ir';
 import { type Contestant, guard, shrinkMachine } from '@placement/lab';
 import { Failure, wrongUsage } from '../failure.js';
-import { Scratch, writeOutput } from '../system/files.js';
+import { writeOutput } from '../system/files.js';
+import { Scratch } from '../system/scratch.js';
 import { cannotStart, hostTarget, runTool, systemDriver, type Tool } from '../system/tools.js';
 import type { Suite } from './read-suite.js';
 
@@ -83,7 +84,7 @@ function buildAndRun({ module, target }: Program, options: CompileOptions): Run 
       maxBuffer: Infinity,
     });
     if (error !== undefined) throw cannotStart(VALGRIND, error);
-    if (signal !== null) return `the program was ended by ${signal}`;
+    if (signal !== null) return `the program was ended by ${signal || 'a signal'}`;
     const executed = /I\s+refs:\s+([\d,]+)/.exec(readFileSync(log, 'utf8'))?.[1].replaceAll(',', '');
     return executed === undefined ? 'valgrind gave no count' : { executed: Number(executed), status, output: stdout };
   } catch (error) {

@@ -5,6 +5,7 @@ import type { PhaseNames } from '../build/phases.js';
 import { Failure } from '../failure.js';
 import { loadStrategy } from '../plug-ins/load-strategy.js';
 import { commandLine, saveProblemText } from '../plug-ins/save-failure.js';
+import { valueOf } from './across-threads.js';
 import { print } from '../system/print.js';
 import type { Batch } from './fuzz-worker.js';
 import { Progress } from '../system/progress.js';
@@ -27,7 +28,7 @@ export async function fuzzStrategy({ seed, count, jobs, ...names }: FuzzRequest)
   const filename = new URL('./fuzz-worker.js', import.meta.url).href;
   const pool = jobs === 1 ? undefined : new Tinypool({ filename, minThreads: 1, maxThreads: jobs });
   const run = async (batch: Batch): Outcome =>
-    pool?.run(batch) ?? fuzz({ ...strategy, seed: batch.seed, count: batch.count });
+    pool ? valueOf(pool.run(batch)) : fuzz({ ...strategy, seed: batch.seed, count: batch.count });
   const progress = new Progress();
   try {
     const ahead = pool === undefined ? 1 : jobs * BATCHES_AHEAD_FOR_A_JOB;

@@ -2,6 +2,7 @@ import { fuzz, type Strategy } from '@placement/lab';
 import type { Counterexample } from '@placement/testing';
 import type { PhaseNames } from '../build/phases.js';
 import { loadStrategy } from '../plug-ins/load-strategy.js';
+import { type Answer, answerWith } from './across-threads.js';
 
 export interface Batch {
   readonly names: PhaseNames;
@@ -9,9 +10,10 @@ export interface Batch {
   readonly count: number;
 }
 
-function serve(): (batch: Batch) => Promise<Counterexample | undefined> {
+function serve(): (batch: Batch) => Promise<Answer<Counterexample | undefined>> {
   let strategy: Strategy | undefined;
-  return async ({ names, seed, count }) => fuzz({ ...(strategy ??= await loadStrategy(names)), seed, count });
+  return ({ names, seed, count }) =>
+    answerWith(async () => fuzz({ ...(strategy ??= await loadStrategy(names)), seed, count }));
 }
 
 export default serve();

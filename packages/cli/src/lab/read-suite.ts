@@ -5,7 +5,7 @@ import type { Module, TargetName } from '@placement/ir';
 import type { Subject } from '@placement/lab';
 import { checkNotEmpty, inputNamed, isC, isIr, readSource } from '../build/input.js';
 import { Translator } from '../build/translator.js';
-import { clangFlagsOf, type SourceOptions } from '../commands/options.js';
+import { type SourceOptions, sourceSettingsOf } from '../commands/options.js';
 import { Failure } from '../failure.js';
 import { readInput } from '../system/files.js';
 import { inFunction, parseProblemFile } from './problem-file.js';
@@ -19,7 +19,7 @@ export interface Suite {
 }
 
 function holdsProblems(file: string): boolean {
-  return extname(file) === '.problem';
+  return extname(file).toLowerCase() === '.problem';
 }
 
 /** Reads a `.problem` file, or selects the instructions of a `.pir`, `.ll` or `.c` file. */
@@ -30,11 +30,7 @@ export function readSuite(file: string, options: SourceOptions): Suite {
   if (!isIr(input) && !isC(input)) {
     throw new Failure(`${file}: the name must end in .problem, .pir, .ll or .c, to say what it holds`);
   }
-  const translator = new Translator([input], {
-    target: options.target,
-    clangFlags: clangFlagsOf(options),
-    plugInFiles: [],
-  });
+  const translator = new Translator([input], { ...sourceSettingsOf(options), plugInFiles: [] });
   return translator.withModule(input, (module) => ({
     file,
     subjects: translator.problemsOf(module).map((selected) => ({ file, ...selected })),

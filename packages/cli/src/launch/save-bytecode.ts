@@ -6,6 +6,7 @@ import { BYTECODE, loadCommand } from './command-script.js';
 async function saveBytecode(samples: readonly string[]): Promise<void> {
   const { script, main } = loadCommand();
   for (const sample of samples) await main(['compile', sample, '-o', devNull]);
+  await main(['cc', '-S', '-Wall', '-I.', samples[0], '-o', devNull]);
   writeFileSync(BYTECODE, script.createCachedData());
 }
 

@@ -3,8 +3,8 @@ import { AllocationError, type Allocator, type AllocatorInput, ContractError, fr
 import { type Placement, toJson } from '@placement/contracts';
 import { createSyncFn } from 'synckit';
 import * as z from 'zod';
-import { splitWords } from '../cc/response-files.js';
 import { wrongUsage } from '../failure.js';
+import { splitWords } from '../system/response-files.js';
 import type { Exchange, Reply } from './exec-worker.js';
 
 export const EXEC_PREFIX = 'exec:';

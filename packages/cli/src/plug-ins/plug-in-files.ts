@@ -1,6 +1,6 @@
 import { ALLOCATORS, SPLIT_METHODS } from '@placement/compiler';
 import { isForeign, type PhaseNames } from '../build/phases.js';
-import { splitWords } from '../cc/response-files.js';
+import { splitWords } from '../system/response-files.js';
 import { isFile } from '../system/files.js';
 import { EXEC_PREFIX } from './exec-allocator.js';
 import { locatePlugIn } from './import-plug-in.js';

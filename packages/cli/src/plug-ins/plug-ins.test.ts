@@ -178,9 +178,25 @@ test.each([
 
 test.each([
   ['compile sum.pir -o sum.s', `await new Promise(() => {});\n${ON_STACK}`],
+  ['compile sum.pir -o sum.s', "export default { name: 'quitter', place: () => process.exit(0) };"],
+  ['cc -c sum.pir', 'process.exit();'],
   ['fuzz --jobs 2', "export default { name: 'quitter', place: () => process.exit(0) };"],
 ])('`%s` fails if a plug-in leaves it unfinished', (words, plugIn) => {
   const box = sandbox({ 'sum.pir': SUM, 'mine.ts': plugIn });
   const outcome = box.placement(`${words} --allocator ./mine.ts`);
   expect(outcome).toMatchObject({ status: 1, stderr: expect.stringContaining('left unfinished') });
+});
+
+test("a plug-in's late exit does not hide a failure", () => {
+  const box = sandbox({
+    'bad.pir': 'nonsense',
+    'mine.ts': `process.on('beforeExit', () => process.exit(0));\n${ON_STACK}`,
+  });
+  expect(box.placement('compile bad.pir -o bad.s --allocator ./mine.ts').status).toBe(1);
+});
+
+test('a plug-in that loads on the main thread alone gets a plain message', () => {
+  const box = sandbox({ 'mine.ts': `process.chdir('.');\n${ON_STACK}` });
+  const { status, stderr } = box.placement('fuzz --jobs 2 --count 1 --allocator ./mine.ts');
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/^\.\/mine\.ts: cannot load .*\n.*worker thread.*\n$/)]);
 });

@@ -1,14 +1,15 @@
-import { type ChildProcess, spawn } from 'node:child_process';
 import * as fs from 'node:fs';
-import { tmpdir } from 'node:os';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { Failure, wrongUsage } from '../failure.js';
 import { print } from './print.js';
+import { hasRawBytes } from './words.js';
 
 /** As a file name, it stands for standard input or output. */
 export const STANDARD_STREAM = '-';
+export const PERMISSIONS = 0o777;
 const STANDARD_OUTPUT = 1;
+const MILLISECONDS_BETWEEN_TRIES = 2;
 const LARGEST_FILE_MEBIBYTES = 256;
 const LARGEST_FILE = LARGEST_FILE_MEBIBYTES * 2 ** 20;
 
@@ -32,11 +33,23 @@ function readWithinLimit(file: string, descriptor: number): Buffer {
   if (status.isFile()) return fs.readFileSync(descriptor);
   const buffer = Buffer.allocUnsafe(LARGEST_FILE + 1);
   for (let length = 0; length <= LARGEST_FILE;) {
-    const count = fs.readSync(descriptor, buffer, length, buffer.length - length, null);
+    const count = whenReady(() => fs.readSync(descriptor, buffer, length, buffer.length - length, null));
     if (count === 0) return buffer.subarray(0, length);
     length += count;
   }
   throw tooLarge;
+}
+
+/** The first few bytes, as Latin-1: enough to tell a format. */
+export function readStart(file: string): string {
+  return reading(file, () => {
+    const [descriptor, start] = [fs.openSync(file, 'r'), Buffer.alloc(16)];
+    try {
+      return start.toString('latin1', 0, fs.readSync(descriptor, start));
+    } finally {
+      fs.closeSync(descriptor);
+    }
+  });
 }
 
 /** For a file that another tool will read. */
@@ -57,6 +70,7 @@ export function isFile(name: string): boolean {
 }
 
 function reading<Result>(file: string, read: () => Result): Result {
+  checkName(file);
   return explaining(read, (cause) => `${file}: cannot read this file (${cause}); check its name and its permissions`);
 }
 
@@ -73,21 +87,46 @@ export function checkDistinct(output: string, inputs: readonly string[]): void {
 }
 
 /** Writes all of the contents, or leaves the file as it was. Links are followed, and devices are written in place. */
-export function writeOutput(file: string, contents: string | Uint8Array, { executable = false } = {}): void {
-  const write = () => {
-    const existing = file === STANDARD_STREAM ? undefined : fs.statSync(file, { throwIfNoEntry: false });
-    if (existing?.isDirectory() || file.endsWith('/'))
-      throw new Failure(`${file}: this is a folder; name a file to write`);
+export function writeOutput(file: string, contents: string | Uint8Array): void {
+  writing(file, () => {
+    const existing = existingOutput(file);
     const destination = destinationOf(file);
     if (destination === STANDARD_OUTPUT) print(contents);
-    else if (typeof destination === 'number' || existing?.isFile() === false) fs.writeFileSync(destination, contents);
-    else if (executable) replaceFile(destination, contents, 0o777);
-    else replaceFile(destination, contents, existing?.mode ?? 0o666);
-  };
+    else if (typeof destination === 'number') writeAll(destination, Buffer.from(contents));
+    else if (existing?.isFile() === false) fs.writeFileSync(destination, contents);
+    else replaceFile(destination, contents, existing);
+  });
+}
+
+export function writing(file: string, write: () => void): void {
+  checkName(file);
   explaining(
     write,
     (cause) => `${file}: cannot write this file (${cause}); check its folder, or choose another output`,
   );
+}
+
+export function existingOutput(file: string): fs.Stats | undefined {
+  const existing = file === STANDARD_STREAM ? undefined : fs.statSync(file, { throwIfNoEntry: false });
+  if (existing?.isDirectory() || file.endsWith('/'))
+    throw new Failure(`${file}: this is a folder; name a file to write`);
+  return existing;
+}
+
+function writeAll(descriptor: number, bytes: Buffer): void {
+  for (let done = 0; done < bytes.length;) done += whenReady(() => fs.writeSync(descriptor, bytes, done));
+}
+
+/** Whoever opened a pipe for us may have made it non-blocking, and Node has no synchronous `poll`. */
+function whenReady(transfer: () => number): number {
+  for (;;) {
+    try {
+      return transfer();
+    } catch (error) {
+      if (!(error instanceof Error && 'code' in error && error.code === 'EAGAIN')) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, MILLISECONDS_BETWEEN_TRIES);
+    }
+  }
 }
 
 export function isStandardOutput(file: string): boolean {
@@ -95,7 +134,7 @@ export function isStandardOutput(file: string): boolean {
 }
 
 /** The path at the end of a chain of links, or the open descriptor that a name such as /dev/stdout stands for. */
-function destinationOf(file: string): string | number {
+export function destinationOf(file: string): string | number {
   if (file === STANDARD_STREAM) return STANDARD_OUTPUT;
   for (let path = file; ;) {
     const folder = fs.realpathSync.native(dirname(path));
@@ -106,12 +145,14 @@ function destinationOf(file: string): string | number {
   }
 }
 
-function replaceFile(path: string, contents: string | Uint8Array, mode: number): void {
-  // A rename would pass over a file's own protection.
-  if (fs.existsSync(path) && (fs.statSync(path).mode & 0o222) === 0) fs.accessSync(path, fs.constants.W_OK);
-  const draft = join(dirname(path), `.placement-${process.pid}-${process.hrtime.bigint()}`);
+function replaceFile(path: string, contents: string | Uint8Array, existing: fs.Stats | undefined): void {
+  checkWritable(path);
+  const draft = draftBeside(path);
+  const mode = existing && existing.mode & PERMISSIONS;
   try {
     fs.writeFileSync(draft, contents, { mode, flag: 'wx' });
+    // The umask has had its say on the new file.
+    if (mode !== undefined) fs.chmodSync(draft, mode);
     fs.renameSync(draft, path);
   } catch (error) {
     fs.rmSync(draft, { force: true });
@@ -119,38 +160,21 @@ function replaceFile(path: string, contents: string | Uint8Array, mode: number):
   }
 }
 
-/** Names files in a temporary folder, which exists only from the first name until `remove`. */
-export class Scratch {
-  private folder: string | undefined;
-  private sweeper: ChildProcess | undefined;
-  private count = 0;
-
-  pathFor(name: string): string {
-    this.folder ??= explaining(
-      () => fs.mkdtempSync(join(tmpdir(), 'placement-')),
-      (cause) => `${tmpdir()}: cannot make a temporary folder (${cause}); set TMPDIR to another place`,
-    );
-    this.sweeper ??= sweepAfterUs(this.folder);
-    return join(this.folder, `${this.count++}-${name.slice(-40)}`);
-  }
-
-  remove(): void {
-    if (this.folder !== undefined) fs.rmSync(this.folder, { recursive: true, force: true });
-    this.sweeper?.kill();
-  }
+/** A rename would pass over a file's own protection. */
+export function checkWritable(path: string): void {
+  if (fs.existsSync(path) && (fs.statSync(path).mode & 0o222) === 0) fs.accessSync(path, fs.constants.W_OK);
 }
 
-/**
- * Starts a process that removes the folder when ours ends, which closes its input. A signal handler would not do: it
- * can't run during a compile, so Ctrl-C would have to wait.
- */
-function sweepAfterUs(folder: string): ChildProcess {
-  const words = ['-c', 'read line; rm -rf -- "$1"', 'sweeper', folder];
-  // Without a shell, only an interrupted command leaves its folder.
-  return spawn('/bin/sh', words, { detached: true, stdio: ['pipe', 'ignore', 'ignore'] }).on('error', () => undefined);
+export function draftBeside(path: string): string {
+  return join(dirname(path), `.placement-${process.pid}-${process.hrtime.bigint()}`);
 }
 
-function explaining<Result>(action: () => Result, explain: (cause: string) => string): Result {
+/** Node would open a file of another name. */
+function checkName(file: string): void {
+  if (hasRawBytes(file)) throw new Failure(`${file}: a name that is not UTF-8 is not supported; rename the file`);
+}
+
+export function explaining<Result>(action: () => Result, explain: (cause: string) => string): Result {
   try {
     return action();
   } catch (error) {

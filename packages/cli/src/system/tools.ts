@@ -4,6 +4,10 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import type { TargetName } from '@placement/ir';
 import { Failure } from '../failure.js';
+import { writeOutput } from './files.js';
+import { responseFileOf } from './response-files.js';
+import { Scratch } from './scratch.js';
+import { hasRawBytes } from './words.js';
 
 export interface Tool {
   readonly command: string;
@@ -14,6 +18,8 @@ export interface Tool {
 /** The releases of clang whose IR is tested. */
 const OLDEST_CLANG = 16;
 const NEWEST_CLANG = 22;
+/** In characters. Linux grants at least 128 KiB, which the environment shares. */
+const LONGEST_COMMAND_LINE = 30_000;
 
 export function hostTarget(): TargetName {
   return process.arch === 'arm64' ? 'aarch64' : 'x86_64';
@@ -49,23 +55,38 @@ export function emulator(target: TargetName): Tool {
   return { command: `qemu-${target}`, remedy: `it runs ${target} programs: install it (\`apt install qemu-user\`)` };
 }
 
-export function cannotStart(tool: Tool, error: Error): Failure {
-  const cause = 'code' in error && error.code === 'ENOENT' ? 'it was not found' : error.message;
+export function cannotStart(tool: Tool, error: { readonly message: string; readonly code?: string }): Failure {
+  const cause = error.code === 'ENOENT' ? 'it was not found' : error.message;
   return new Failure(`placement: cannot start ${tool.command} (${cause}); ${tool.remedy}`);
 }
 
-/** Runs a tool to its end, and gives its output if `stdio` pipes that. By default it shares our streams. */
-export function runTool(tool: Tool, words: readonly string[], options: SpawnSyncOptions = {}): string {
-  const { error, status, signal, stdout } = spawnSync(tool.command, words, {
-    stdio: 'inherit',
-    ...options,
-    encoding: 'utf8',
-    maxBuffer: Infinity,
-  });
-  if (signal !== null) throw new Failure(`placement: ${tool.command} was ended by ${signal}`);
-  if (error !== undefined && status === null) throw cannotStart(tool, error);
-  if (status !== 0) throw new Failure('');
-  return stdout;
+/** Runs clang or the system's driver to its end, and gives its output if `stdio` pipes that. By default it shares our streams. */
+export function runTool(tool: Tool, words: readonly string[], options: SpawnSyncOptions = {}): Buffer {
+  const scratch = new Scratch();
+  try {
+    const { error, status, signal, stdout } = spawnSync(tool.command, passable(words, scratch), {
+      stdio: 'inherit',
+      ...options,
+      encoding: 'buffer',
+      maxBuffer: Infinity,
+    });
+    // Node has no names for the real-time signals.
+    if (signal !== null) throw new Failure(`placement: ${tool.command} was ended by ${signal || 'a signal'}`);
+    if (error !== undefined && status === null) throw cannotStart(tool, error);
+    if (status !== 0) throw new Failure('');
+    return stdout;
+  } finally {
+    scratch.remove();
+  }
+}
+
+/** A response file holds more than a command line can, and bytes that Node would not pass. */
+function passable(words: readonly string[], scratch: Scratch): readonly string[] {
+  const length = words.reduce((sum, word) => sum + word.length + 1, 0);
+  if (length <= LONGEST_COMMAND_LINE && !words.some(hasRawBytes)) return words;
+  const file = scratch.pathFor('words');
+  writeOutput(file, responseFileOf(words));
+  return [`@${file}`];
 }
 
 /** A file name that no tool takes for an option or a response file. */

@@ -1,6 +1,7 @@
 const PLAIN_NAME = /^[A-Za-z_][\w.$]*$/;
 // A dot starts labels and sections, and `%` registers. In an operand, not even quotes can hold the other characters.
-const UNSPELLABLE = /^$|^[.%]|[\p{Cc}@"\\]/u;
+// OpenMP's locks are shared between objects under names with a dot, which no label or section has.
+const UNSPELLABLE = /^$|^%|^\.(?!gomp_)|[\p{Cc}@"\\]/u;
 
 export function isSpellable(name: string): boolean {
   return !UNSPELLABLE.test(name);
