@@ -6,6 +6,7 @@ import { Failure, locate, runVisibly } from './commands.js';
 const EVIDENCE = {
   binutils: 'ld.gold',
   'binutils-riscv64-linux-gnu': 'riscv64-linux-gnu-as',
+  bzip2: 'bzip2',
   chromium: 'chromium',
   'clang-16': 'clang-16',
   'clang-19': 'clang-19',

@@ -65,6 +65,14 @@ export function luaSources(): string {
   });
 }
 
+/** The folder of zlib's sources and its `configure`, without Debian's patches. */
+export function zlibSources(): string {
+  return fetched('zlib', 'zlib', 'zlib-*', (directory) => {
+    downloadFromDebian(directory, 'deb-src', ['source', '--download-only', 'zlib']);
+    return fileEndingIn(directory, '.orig.tar.bz2');
+  });
+}
+
 /** The folder of GCC's execution torture tests. */
 export function tortureSources(): string {
   return fetched('torture', 'gcc-12-source', 'gcc-*/gcc/testsuite/gcc.c-torture/execute', (directory) => {

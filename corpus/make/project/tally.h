@@ -1,0 +1,2 @@
+// A shared library that shows only what it marks.
+__attribute__((visibility("default"))) long tally_add(long amount);
