@@ -48,11 +48,13 @@ export const OPTION_KINDS: FieldKinds<AllocateOptions> = {
 const OPTIONS = new Fields(OPTION_KINDS, ['allocator']);
 export const OPTIONS_IN_SLOTS = new Fields<Pick<AllocateOptions, 'observe'>>({ observe: 'function' });
 
-/** An allocator and a split method are the caller's own objects, and may have any further keys. */
 export function checkOptions(options: AllocateOptions): void {
   OPTIONS.check('options of allocate', options);
-  validateAllocator(options.allocator);
-  if (options.split !== undefined && typeof options.split.cut !== 'function') {
-    throw new ContractError('invalid options of allocate: `split` has no function `cut`');
-  }
+  checkPhases(options);
+}
+
+/** An allocator and a split method are the caller's own objects, and may have any further keys. */
+export function checkPhases({ allocator, split }: AllocateOptions): void {
+  validateAllocator(allocator);
+  if (split !== undefined && typeof split.cut !== 'function') throw new ContractError('`split` needs a function `cut`');
 }

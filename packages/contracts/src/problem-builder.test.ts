@@ -43,3 +43,10 @@ test('a block needs a terminator, and a function a block', () => {
   builder.startBlock();
   expect(() => validateProblem(machine, builder.build())).toThrow('block 0 needs a terminator');
 });
+
+test('an argument that would have no effect is refused', () => {
+  const builder = new ProblemBuilder('f');
+  const value = builder.addValue(0, 8);
+  expect(() => builder.addOperand(value, Role.Use, Constraint.Any, 3)).toThrow('`Any` takes no detail, but is given 3');
+  expect(() => builder.homeInFrameObject(-1, builder.addFrameObject(8, 8))).toThrow('there is no value -1');
+});

@@ -1,20 +1,18 @@
-/** The fixed cost of a call: a JIT allocates many small functions, and should pay by the instruction. */
-import {
-  allocateRegisters,
-  type Block,
-  def,
-  type InstructionDescription,
-  type InstructionSet,
-  use,
-} from '@placement/allocate';
+/** What `allocateRegisters` adds to `allocate`, and the fixed cost of a call: a JIT allocates many small functions. */
+import { allocate, allocateRegisters, type Block, def, use } from '@placement/allocate';
+import type { InstructionDescription, InstructionSet } from '@placement/allocate';
 import { ALLOCATORS } from '@placement/compiler';
-import { type Allocator, Machine } from '@placement/contracts';
-import { decimal, markdownTable, median } from './table.js';
+import { type Allocator, Machine, Problem } from '@placement/contracts';
+import { decimal, markdownTable, median, whole } from './table.js';
+import { cpuMilliseconds } from './usage.js';
 
 type Instruction = InstructionDescription<number>;
 
 const SIZES = [100, 10_000];
-const INSTRUCTIONS_A_ROUND = 50_000;
+const INSTRUCTIONS_A_ROUND = 20_000;
+/** Many short rounds, so that a slow spell of the machine falls on both sides alike. */
+const ROUNDS_A_REPEAT = 7;
+const WARMING_ROUNDS = 10;
 const BLOCK_LENGTH = 10;
 /** Each value is read by the next instruction and by the one this far on, which is more than the registers hold. */
 const REACH = 14;
@@ -51,25 +49,57 @@ function functionOf(size: number): Block<Instruction, number>[] {
   });
 }
 
-function microsecondsAnInstruction(allocator: Allocator, size: number): number {
+/** The Problem that the door makes of the blocks. They have no copy and no parameter, so `leave-ssa` changes nothing. */
+function problemOf(blocks: Block<Instruction, number>[]): Problem {
+  const seen: Problem[] = [];
+  const allocator: Allocator = {
+    name: 'witness',
+    place(input) {
+      seen.push(new Problem(structuredClone(input.problem.columns)));
+      return ALLOCATORS.greedy.place(input);
+    },
+  };
+  allocateRegisters({ machine, blocks, instructionSet, allocator });
+  return seen[0];
+}
+
+/** Microseconds an instruction. */
+interface Times {
+  readonly door: number;
+  readonly seam: number;
+}
+
+function timerOf(allocator: Allocator, size: number): () => Times {
   const blocks = functionOf(size);
-  const start = process.cpuUsage();
-  for (let done = 0; done < INSTRUCTIONS_A_ROUND; done += size) {
-    const result = allocateRegisters({ machine, blocks, instructionSet, allocator });
-    if (!result.ok) throw new Error(result.message);
-  }
-  const { user, system } = process.cpuUsage(start);
-  return (user + system) / INSTRUCTIONS_A_ROUND;
+  const { columns } = problemOf(blocks);
+  const timed = (call: () => void): number => {
+    const milliseconds = cpuMilliseconds(() => {
+      for (let done = 0; done < INSTRUCTIONS_A_ROUND; done += size) call();
+    });
+    return (milliseconds * 1000) / INSTRUCTIONS_A_ROUND;
+  };
+  return () => ({
+    door: timed(() => {
+      const result = allocateRegisters({ machine, blocks, instructionSet, allocator });
+      if (!result.ok) throw new Error(result.message);
+    }),
+    // A new Problem each time, so that no analysis that it has cached carries over.
+    seam: timed(() => allocate(machine, new Problem(columns), { allocator })),
+  });
 }
 
 export function libraryTables(repeats: number): string[] {
   const rows = (['linear-scan', 'colouring', 'greedy'] as const).map((name) => {
-    const round = (): number[] => SIZES.map((size) => microsecondsAnInstruction(ALLOCATORS[name], size));
-    // The first round warms the code up.
-    const rounds = Array.from({ length: repeats + 1 }, round).slice(1);
-    const [small, large] = SIZES.map((_, index) => median(rounds.map((times) => times[index])));
-    return [name, ...[small, large, small / large].map(decimal)];
+    const timers = SIZES.map((size) => timerOf(ALLOCATORS[name], size));
+    const all = Array.from({ length: WARMING_ROUNDS + repeats * ROUNDS_A_REPEAT }, () => timers.map((time) => time()));
+    const cells = SIZES.flatMap((_, index) => {
+      const rounds = all.slice(WARMING_ROUNDS).map((round) => round[index]);
+      const figures = [({ door }: Times) => door, ({ seam }: Times) => seam, ({ door, seam }: Times) => door / seam];
+      return figures.map((figure) => median(rounds.map(figure)));
+    });
+    return [name, ...cells.map(decimal)];
   });
-  const title = 'Microseconds of CPU time an instruction, in a warm and verified `allocateRegisters`';
-  return [`${title}\n\n${markdownTable(['allocator', '100 instructions', '10,000', 'ratio'], rows)}`];
+  const title = 'Microseconds of CPU time an instruction, warm and verified: `allocateRegisters` beside `allocate`';
+  const headings = SIZES.flatMap((size) => [`allocateRegisters, ${whole(size)}`, 'allocate', 'ratio']);
+  return [`${title}\n\n${markdownTable(['allocator', ...headings], rows)}`];
 }

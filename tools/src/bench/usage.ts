@@ -1,4 +1,4 @@
-/** What a whole process costs, by GNU `time`. */
+/** What a whole process costs, by GNU `time`, and what a piece of work costs this one. */
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inScratchDirectory } from '../system/cache.js';
@@ -37,4 +37,12 @@ export function medianUsages(jobs: readonly Job[], repeats: number): Usage[] {
     const medianOf = (figure: keyof Usage) => median(rounds.map((round) => round[index][figure]));
     return { seconds: medianOf('seconds'), wallSeconds: medianOf('wallSeconds'), megabytes: medianOf('megabytes') };
   });
+}
+
+/** The user and system CPU time that this process spends on the work, over all its threads. */
+export function cpuMilliseconds(work: () => void): number {
+  const start = process.cpuUsage();
+  work();
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1000;
 }

@@ -1,9 +1,17 @@
-import { type Allocation, AllocationError, ContractError, InstructionTrait, type Problem } from '@placement/contracts';
+import {
+  type Allocation,
+  AllocationError,
+  ContractError,
+  InstructionTrait,
+  type Machine,
+  type Problem,
+} from '@placement/contracts';
 import { allocate, type Allocated } from '../allocate.js';
 import { annotate } from './annotations.js';
 import { CodeWriter } from './code-writer.js';
 import { Locations } from './location.js';
 import { ProblemReader } from './problem-reader.js';
+import { checkRequest, Refusal } from './request-fields.js';
 import type { AllocationRequest } from './request.js';
 import type { AllocatedCode, AllocationResult, FailedAllocation, StackMap } from './result.js';
 import { valueRangesOf } from './value-ranges.js';
@@ -15,17 +23,25 @@ import { valueRangesOf } from './value-ranges.js';
 export function allocateRegisters<Instruction, Value>(
   request: AllocationRequest<Instruction, Value>,
 ): AllocationResult<Instruction, Value> {
-  const { allocator, weights, hints, split } = request;
-  const reader = new ProblemReader(request);
-  let problem: Problem | undefined;
+  const name = typeof request?.name === 'string' ? request.name : 'anonymous';
+  let reader: ProblemReader<Instruction, Value> | undefined;
   try {
-    problem = reader.read();
-    return codeOf(request, reader, problem, allocate(request.machine, problem, { allocator, weights, hints, split }));
+    checkRequest(request);
+    reader = new ProblemReader(request);
+    const problem = reader.read(name);
+    const { machine, allocator, weights, hints, split, noteFallback, observe } = request;
+    const allocated = allocate(machine, problem, { allocator, weights, hints, split, noteFallback, observe });
+    return codeOf(request, reader, problem, allocated);
   } catch (error) {
-    if (error instanceof AllocationError) return failure(error, reader.instructions);
+    const originals = reader?.instructions ?? [];
+    if (error instanceof Refusal) {
+      const place = { name, describeInstruction: (instruction: number) => `instruction ${instruction}` };
+      return failure(new AllocationError('invalid-problem', place, reader?.latest, error.message), originals);
+    }
+    if (error instanceof AllocationError) return failure(error, originals);
     if (!(error instanceof ContractError)) throw error;
-    const kind = problem === undefined ? 'invalid-problem' : 'rejected';
-    return { ok: false, kind, instruction: undefined, origin: undefined, cause: error.message, message: error.message };
+    const { message } = error;
+    return { ok: false, kind: 'rejected', instruction: undefined, origin: undefined, cause: message, message };
   }
 }
 
@@ -45,7 +61,7 @@ function codeOf<Instruction, Value>(
 ): AllocatedCode<Instruction, Value> {
   const { machine } = request;
   const { allocation } = allocated;
-  const locations = new Locations(machine, allocation);
+  const locations = new Locations(reader.names.locations, allocation);
   const writer = new CodeWriter(problem, allocation, locations, reader.instructions, request.instructionSet);
   const stackMaps = request.stackMaps ? stackMapsOf(problem, allocation, locations) : [];
   const ranges = request.valueRanges
@@ -61,13 +77,19 @@ function codeOf<Instruction, Value>(
     blockStarts: writer.blockStarts,
     edgeBlocks: writer.edgeBlocks,
     operandLocations: writer.operandLocations,
-    clobbered: [...allocation.clobbered].map((register) => machine.registers[register].name),
+    clobbered: namesOf(machine, allocation.clobbered),
     slots: locations.slots,
     stackMaps,
     safepoints: stackMaps.map(({ origin }) => writer.stepStarts[allocation.stepOf(origin)]),
     valueRanges: new Map(ranges.map((ofValue, value) => [reader.values[value], ofValue])),
     annotations: request.annotations ? annotate(problem, allocation, locations, writer) : [],
   };
+}
+
+function namesOf(machine: Machine, registers: Int32Array): string[] {
+  const names: string[] = [];
+  for (let index = 0; index < registers.length; index++) names.push(machine.registers[registers[index]].name);
+  return names;
 }
 
 function stackMapsOf(problem: Problem, allocation: Allocation, locations: Locations): StackMap[] {

@@ -1,21 +1,25 @@
 import { type Allocation, type BlockId, type EdgeId, EdgeSite, type EditId, EditKind } from '@placement/contracts';
 import { type Gap, type InstructionId, InstructionTrait, NOWHERE, type Problem, type Step } from '@placement/contracts';
+import { newIntegers, type ValueId } from '@placement/contracts';
 import type { Location, Locations } from './location.js';
+import { refuseCallback } from './request-fields.js';
 import type { InstructionSet } from './request.js';
 import { type EdgeBlock, INSERTED } from './result.js';
 
 /** Writes out an Allocation in the client's own instructions. */
 export class CodeWriter<Instruction> {
-  readonly instructions: Instruction[] = [];
-  readonly origins: number[] = [];
+  readonly instructions: Instruction[];
+  readonly origins: number[];
   readonly blockStarts: number[] = [];
   readonly edgeBlocks: EdgeBlock[] = [];
-  readonly operandLocations: Location[][] = [];
+  readonly operandLocations: Location[][];
   /** By step: where what it became starts and ends in `instructions`. */
   readonly stepStarts: Int32Array;
   readonly stepEnds: Int32Array;
   private readonly criticalEdges: EdgeId[] = [];
   private step: Step = 0;
+  private count = 0;
+  private definitions: Int32Array | undefined = undefined;
 
   constructor(
     private readonly problem: Problem,
@@ -24,16 +28,23 @@ export class CodeWriter<Instruction> {
     private readonly originals: readonly Instruction[],
     private readonly set: Omit<InstructionSet<Instruction, never>, 'describe' | 'describeValue'>,
   ) {
-    this.stepStarts = new Int32Array(allocation.firstStepOf(problem.instructionCount));
-    this.stepEnds = new Int32Array(this.stepStarts.length);
+    // Arrays that are made at their full size are never copied. Each edge may add a jump.
+    const most = problem.instructionCount + allocation.editCount + problem.edgeCount;
+    this.instructions = new Array<Instruction>(most);
+    this.origins = new Array<number>(most);
+    this.operandLocations = new Array<Location[]>(problem.instructionCount);
+    this.stepStarts = newIntegers(allocation.firstStepOf(problem.instructionCount));
+    this.stepEnds = newIntegers(this.stepStarts.length);
+    if (typeof set.assign !== 'function') refuseCallback('assign');
     for (let block = 0; block < problem.blockCount; block++) this.writeBlock(block);
     for (const edge of this.criticalEdges) this.writeEdgeBlock(edge);
+    this.instructions.length = this.origins.length = this.count;
   }
 
   private writeBlock(block: BlockId): void {
     const { problem, allocation } = this;
     const { flow } = problem;
-    this.blockStarts.push(this.instructions.length);
+    this.blockStarts.push(this.count);
     if (flow.incomingCount(block) === 1) this.writeEdgeAt(EdgeSite.StartOfTarget, flow.incomingEdge(block, 0));
     for (let at = problem.firstInstruction(block); at < problem.endInstruction(block); at++) {
       const locations = this.locate(at);
@@ -42,12 +53,12 @@ export class CodeWriter<Instruction> {
       if (isLast && problem.firstEdge(block) < problem.endEdge(block)) {
         this.writeEdgeAt(EdgeSite.EndOfSource, problem.firstEdge(block));
       }
-      this.stepStarts[this.step] = this.instructions.length;
+      this.stepStarts[this.step] = this.count;
       if (flow.isReachable(block) && this.hasCode(at)) {
         const assigned = this.set.assign(this.originals[at], locations);
         this.add(isLast ? this.retargeted(block, assigned) : assigned, at);
       }
-      this.stepEnds[this.step++] = this.instructions.length;
+      this.stepEnds[this.step++] = this.count;
       this.writeSteps(allocation.gapAfter(at));
     }
   }
@@ -56,17 +67,21 @@ export class CodeWriter<Instruction> {
   private locate(instruction: InstructionId): Location[] {
     const { problem, allocation } = this;
     const first = problem.firstOperand(instruction);
-    const byPosition: Location[] = [];
-    for (let operand = first; operand < problem.endOperand(instruction); operand++) {
-      byPosition.push(this.locations.of(allocation.locationOf(operand)));
+    // An array that grows by `push` would take room for 17.
+    const byPosition = new Array<Location>(problem.endOperand(instruction) - first);
+    for (let position = 0; position < byPosition.length; position++) {
+      byPosition[position] = this.locations.of(allocation.locationOf(first + position));
     }
-    const left = problem.commutingOperand(instruction, 0) - first;
-    const right = problem.commutingOperand(instruction, 1) - first;
     const isSwapped = allocation.isSwapped(instruction);
-    this.operandLocations.push(
-      isSwapped ? byPosition.with(left, byPosition[right]).with(right, byPosition[left]) : byPosition,
-    );
+    this.operandLocations[instruction] = isSwapped ? this.byValue(instruction, byPosition) : byPosition;
     return byPosition;
+  }
+
+  private byValue(instruction: InstructionId, byPosition: readonly Location[]): Location[] {
+    const { problem } = this;
+    const left = problem.commutingOperand(instruction, 0) - problem.firstOperand(instruction);
+    const right = problem.commutingOperand(instruction, 1) - problem.firstOperand(instruction);
+    return byPosition.with(left, byPosition[right]).with(right, byPosition[left]);
   }
 
   private hasCode(instruction: InstructionId): boolean {
@@ -82,6 +97,7 @@ export class CodeWriter<Instruction> {
     for (let edge = problem.firstEdge(block); edge < problem.endEdge(block); edge++) {
       if (!allocation.hasEdits(allocation.gapOn(edge)) || problem.flow.siteOf(edge) !== EdgeSite.OwnBlock) continue;
       const added = problem.blockCount + this.criticalEdges.push(edge) - 1;
+      if (typeof this.set.retarget !== 'function') refuseCallback('retarget');
       terminator = this.set.retarget(terminator, edge - problem.firstEdge(block), added);
     }
     return terminator;
@@ -91,10 +107,11 @@ export class CodeWriter<Instruction> {
     const { problem } = this;
     const source = problem.flow.sourceOf(edge);
     const target = problem.targetOf(edge);
-    const start = this.instructions.length;
+    const start = this.count;
     const block = this.blockStarts.push(start) - 1;
     this.edgeBlocks.push({ block, start, source, successor: edge - problem.firstEdge(source), target });
     this.writeEdgeAt(EdgeSite.OwnBlock, edge);
+    if (typeof this.set.jump !== 'function') refuseCallback('jump');
     this.add(this.set.jump(target), INSERTED);
   }
 
@@ -108,9 +125,9 @@ export class CodeWriter<Instruction> {
 
   private writeSteps(gap: Gap): void {
     for (let edit = this.allocation.firstEdit(gap); edit < this.allocation.endEdit(gap); edit++) {
-      this.stepStarts[this.step] = this.instructions.length;
+      this.stepStarts[this.step] = this.count;
       this.add(this.make(edit), INSERTED);
-      this.stepEnds[this.step++] = this.instructions.length;
+      this.stepEnds[this.step++] = this.count;
     }
   }
 
@@ -122,27 +139,39 @@ export class CodeWriter<Instruction> {
     const size = this.problem.sizeOf(allocation.valueOf(edit));
     switch (allocation.kindOf(edit)) {
       case EditKind.Move:
+        if (typeof set.move !== 'function') refuseCallback('move');
         return set.move(registers[to], registers[from], size);
       case EditKind.Spill:
+        if (typeof set.spill !== 'function') refuseCallback('spill');
         return set.spill(locations.slotOf(to), registers[from], size);
       case EditKind.Reload:
+        if (typeof set.reload !== 'function') refuseCallback('reload');
         return set.reload(registers[to], locations.slotOf(from), size);
       case EditKind.Remat: {
         const definition = this.originals[this.definitionOf(allocation.valueOf(edit))];
-        return set.remat === undefined ? set.assign(definition, [registers[to]]) : set.remat(registers[to], definition);
+        if (set.remat === undefined) return set.assign(definition, [registers[to]]);
+        return typeof set.remat === 'function' ? set.remat(registers[to], definition) : refuseCallback('remat');
       }
     }
   }
 
-  private definitionOf(value: number): InstructionId {
-    const { problem } = this;
-    let index = 0;
-    while (!problem.isDef(problem.occurrences.operandOf(value, index))) index++;
-    return problem.occurrences.instructionOf(problem.occurrences.operandOf(value, index));
+  private definitionOf(value: ValueId): InstructionId {
+    return (this.definitions ??= latestDefinitions(this.problem))[value];
   }
 
   private add(instruction: Instruction, origin: number): void {
-    this.instructions.push(instruction);
-    this.origins.push(origin);
+    this.instructions[this.count] = instruction;
+    this.origins[this.count++] = origin;
   }
+}
+
+/** By value. A rematerialisable one has just one def. */
+function latestDefinitions(problem: Problem): Int32Array {
+  const definitions = newIntegers(problem.valueCount);
+  for (let at = 0; at < problem.instructionCount; at++) {
+    for (let operand = problem.firstOperand(at); operand < problem.endOperand(at); operand++) {
+      if (problem.isDef(operand)) definitions[problem.valueOf(operand)] = at;
+    }
+  }
+  return definitions;
 }

@@ -1,4 +1,4 @@
-import { type Allocation, isRegister, type Machine, NOWHERE, slotAt } from '@placement/contracts';
+import { type Allocation, isRegister, NOWHERE, slotAt } from '@placement/contracts';
 
 export interface RegisterLocation {
   readonly kind: 'register';
@@ -34,14 +34,16 @@ export interface SpillSlots {
   readonly layout: readonly SlotLocation[];
 }
 
-const NO_LOCATION: NoLocation = { kind: 'none', name: 'none', index: -1 };
+const NO_LOCATION: NoLocation = Object.freeze({ kind: 'none', name: 'none', index: -1 });
 
 /** One object for each place, so that locations compare with `===`. */
 export class Locations {
-  readonly registers: readonly RegisterLocation[];
   readonly slots: SpillSlots;
 
-  constructor(machine: Machine, allocation: Allocation) {
+  constructor(
+    readonly registers: readonly RegisterLocation[],
+    allocation: Allocation,
+  ) {
     const { size, align, offsets } = allocation.layOutSpillArea();
     const layout = offsets.map((offset, index): SlotLocation => ({
       kind: 'slot',
@@ -50,7 +52,6 @@ export class Locations {
       offset,
       size: allocation.sizeOfSlot(index),
     }));
-    this.registers = machine.registers.map(({ name }, index) => ({ kind: 'register', name, index }));
     this.slots = { count: layout.length, size, align, layout };
   }
 

@@ -1,120 +1,196 @@
-import { AllocationError, Constraint, InstructionTrait, NONE, type Problem } from '@placement/contracts';
-import { ProblemBuilder, Role, UNLIMITED, type ValueId, ValueTrait } from '@placement/contracts';
-import type { InstructionId } from '@placement/contracts';
-import type { AllocationRequest, Block, InstructionDescription, Operand, OperandConstraint } from './request.js';
+import { type BlockId, Constraint, type InstructionId, InstructionTrait, newIntegers } from '@placement/contracts';
+import { newReals, Problem, toIntegers, UNLIMITED } from '@placement/contracts';
+import { MachineNames } from './machine-names.js';
+import { OperandReader } from './operand-reader.js';
+import { checkBlock, checkInstruction, checkSuccessor, isOn, refuse, refuseKind } from './request-fields.js';
+import { requireInteger } from './request-fields.js';
+import type { AllocationRequest, Block, InstructionDescription, Successor } from './request.js';
+import { ValueTable } from './value-table.js';
 
-const ROLES = { use: Role.Use, lateUse: Role.LateUse, def: Role.Def, earlyDef: Role.EarlyDef };
-const CONSTRAINTS = { reg: Constraint.Register, any: Constraint.Any, stack: Constraint.Stack, state: Constraint.State };
+/** The columns start with this much room, so that few functions make them grow. */
+const OPERANDS_AN_INSTRUCTION = 3;
+const SPARE_VALUES = 16;
 
-/** Turns the client's blocks into a Problem, whose instruction and value ids index `instructions` and `values`. */
+const CODELESS = InstructionTrait.Copy | InstructionTrait.Undefined;
+
+/**
+ * Turns the client's blocks into a Problem, whose instruction and value ids index `instructions` and `values`. A JIT pays
+ * for this on each function, so it writes the columns directly, and makes no object for an instruction or an operand.
+ */
 export class ProblemReader<Instruction, Value> {
-  readonly instructions: Instruction[] = [];
-  readonly values: Value[] = [];
-  private readonly ids = new Map<Value, ValueId>();
-  private readonly opcodeNames = [''];
-  private readonly name: string;
-  private readonly builder: ProblemBuilder;
+  readonly instructions: Instruction[];
+  readonly names: MachineNames;
   /** The block's latest instruction, which a refusal blames. */
-  private latest: InstructionId | undefined = undefined;
+  latest: InstructionId | undefined = undefined;
+  private count = 0;
+  private readonly table: ValueTable<Value>;
+  private readonly operands: OperandReader<Value>;
+  private readonly opcodes: Int32Array;
+  private readonly traits: Int32Array;
+  private readonly memoryLimits: Int32Array;
+  private readonly operandStarts: Int32Array;
+  private readonly clobberStarts: Int32Array;
+  private readonly opcodeNames = [''];
+  private readonly clobbers: number[] = [];
+  private readonly parameters: number[] = [];
+  private readonly targets: number[] = [];
+  private readonly argumentStarts = [0];
+  private readonly arguments: number[] = [];
 
   constructor(private readonly request: AllocationRequest<Instruction, Value>) {
-    this.name = request.name ?? 'anonymous';
-    this.builder = new ProblemBuilder(this.name, this.opcodeNames);
+    const { blocks } = request;
+    let count = 0;
+    for (let block = 0; block < blocks.length; block++) {
+      checkBlock(blocks[block], block);
+      count += blocks[block].instructions.length;
+    }
+    this.instructions = new Array<Instruction>(count);
+    this.names = MachineNames.of(request.machine);
+    this.table = new ValueTable(this.names, request.instructionSet, count + SPARE_VALUES);
+    this.operands = new OperandReader(this.names, this.table, count * OPERANDS_AN_INSTRUCTION);
+    this.opcodes = newIntegers(count);
+    this.traits = newIntegers(count);
+    this.memoryLimits = newIntegers(count);
+    this.operandStarts = newIntegers(count + 1);
+    this.clobberStarts = newIntegers(count + 1);
   }
 
-  read(): Problem {
+  get values(): readonly Value[] {
+    return this.table.values;
+  }
+
+  read(name: string): Problem {
     const { blocks } = this.request;
-    const hasFrequencies = blocks.some((block) => block.frequency !== undefined);
-    for (const block of blocks) {
-      this.builder.startBlock(hasFrequencies ? (block.frequency ?? 1) : undefined);
-      this.readBlock(block);
+    const blockInstructionStart = newIntegers(blocks.length + 1);
+    const blockEdgeStart = newIntegers(blocks.length + 1);
+    const blockParameterStart = newIntegers(blocks.length + 1);
+    for (let block = 0; block < blocks.length; block++) {
+      this.readBlock(blocks[block]);
+      blockInstructionStart[block + 1] = this.count;
+      blockEdgeStart[block + 1] = this.targets.length;
+      blockParameterStart[block + 1] = this.parameters.length;
     }
-    return this.builder.build();
-  }
-
-  private readBlock({ parameters = [], instructions, successors = [] }: Block<Instruction, Value>): void {
-    const { builder } = this;
     this.latest = undefined;
-    for (const parameter of parameters) builder.addParameter(this.idOf(parameter));
-    for (const instruction of instructions) {
-      this.latest = this.instructions.push(instruction) - 1;
-      this.readInstruction(this.request.instructionSet.describe(instruction));
-    }
-    for (const successor of successors) {
-      const { block, arguments: values } =
-        typeof successor === 'number' ? { block: successor, arguments: [] } : successor;
-      if (this.request.blocks[block] === undefined) this.refuse(`there is no block ${block} to go to`);
-      builder.addEdge(
-        block,
-        values.map((value) => this.idOf(value)),
-      );
-    }
+    const values = this.table.toColumns();
+    const operands = this.operands.toColumns();
+    const none = newIntegers(0);
+    return new Problem({
+      name,
+      valueClass: values.valueClass,
+      valueSize: values.valueSize,
+      valueTraits: values.valueTraits,
+      valueFrameObject: values.valueFrameObject,
+      blockInstructionStart,
+      blockEdgeStart,
+      blockParameterStart,
+      blockFrequency: frequenciesOf(blocks),
+      parameterValue: toIntegers(this.parameters),
+      edgeTarget: toIntegers(this.targets),
+      edgeArgumentStart: toIntegers(this.argumentStarts),
+      argumentValue: toIntegers(this.arguments),
+      instructionOpcode: this.opcodes,
+      instructionTraits: this.traits,
+      instructionMemoryLimit: this.memoryLimits,
+      instructionOperandStart: this.operandStarts,
+      instructionClobberStart: this.clobberStarts,
+      clobberRegister: toIntegers(this.clobbers),
+      operandValue: operands.operandValue,
+      operandRole: operands.operandRole,
+      operandConstraint: operands.operandConstraint,
+      operandDetail: operands.operandDetail,
+      frameObjectSize: newReals(0),
+      frameObjectAlign: none,
+      bindingInstruction: none,
+      bindingVariable: none,
+      bindingKind: none,
+      bindingTarget: none,
+      bindingPieceOffset: none,
+      bindingPieceSize: none,
+      constants: [],
+      valueNames: values.valueNames,
+      blockNames: [],
+      opcodeNames: this.opcodeNames,
+      variableNames: [],
+    });
   }
 
-  private readInstruction(description: InstructionDescription<Value>): void {
-    const { operands = [], clobbers = [], memoryLimit = UNLIMITED, name } = description;
-    const opcode = name === undefined ? 0 : this.opcodeNames.push(name) - 1;
-    this.builder.addInstruction(opcode, traitsOf(description), Math.min(memoryLimit, UNLIMITED));
-    const usual = description.copy || description.undefined ? 'any' : 'reg';
-    for (const operand of operands) this.readOperand(operand, operand.constraint ?? usual);
-    for (const clobber of clobbers) this.builder.addClobber(this.registerNamed(clobber));
+  private readBlock({ parameters, instructions, successors }: Block<Instruction, Value>): void {
+    const { instructionSet } = this.request;
+    this.latest = undefined;
+    if (parameters !== undefined) for (const value of parameters) this.parameters.push(this.table.idOf(value));
+    for (let index = 0; index < instructions.length; index++) {
+      const instruction = instructions[index];
+      const at = (this.latest = this.count++);
+      this.instructions[at] = instruction;
+      const description = instructionSet.describe(instruction);
+      checkInstruction(description, instruction);
+      this.readInstruction(at, description);
+    }
+    if (successors !== undefined) for (const successor of successors) this.readSuccessor(successor);
   }
 
-  private readOperand({ value, role: roleName }: Operand<Value>, constraint: OperandConstraint): void {
-    const { builder } = this;
-    const id = this.idOf(value);
-    const role = ROLES[roleName] ?? this.refuse(`\`${roleName}\` is no role`);
-    if (typeof constraint === 'string') {
-      builder.addOperand(id, role, CONSTRAINTS[constraint] ?? this.refuse(`\`${constraint}\` is no constraint`));
-    } else if ('fixed' in constraint) {
-      builder.addOperand(id, role, Constraint.Fixed, this.registerNamed(constraint.fixed));
-    } else if ('subset' in constraint) {
-      const subset = this.request.machine.subsetNamed(constraint.subset);
-      builder.addOperand(id, role, Constraint.Subset, this.known('subset', constraint.subset, subset));
+  private readInstruction(at: InstructionId, description: InstructionDescription<Value>): void {
+    const { operands, clobbers, memoryLimit, name } = description;
+    const traits = traitsOf(description);
+    this.traits[at] = traits;
+    this.memoryLimits[at] = memoryLimit === undefined ? UNLIMITED : limitOf(memoryLimit);
+    if (name !== undefined) {
+      if (typeof name !== 'string') refuseKind('`name`', 'a string', name);
+      this.opcodes[at] = this.opcodeNames.push(name) - 1;
+    }
+    if (operands !== undefined) {
+      if (!Array.isArray(operands)) refuseKind('`operands`', 'an array', operands);
+      this.operands.read(operands, traits & CODELESS ? Constraint.Any : Constraint.Register);
+    }
+    if (clobbers !== undefined) {
+      if (!Array.isArray(clobbers)) refuseKind('`clobbers`', 'an array', clobbers);
+      for (const clobber of clobbers) this.clobbers.push(this.names.register('each of `clobbers`', clobber));
+    }
+    this.operandStarts[at + 1] = this.operands.count;
+    this.clobberStarts[at + 1] = this.clobbers.length;
+  }
+
+  private readSuccessor(successor: Successor<Value>): void {
+    if (typeof successor === 'number') {
+      this.addTarget(successor);
     } else {
-      builder.addOperand(id, role, Constraint.Tied, constraint.tied);
+      checkSuccessor(successor);
+      this.addTarget(successor.block);
+      for (const value of successor.arguments ?? []) this.arguments.push(this.table.idOf(value));
     }
+    this.argumentStarts.push(this.arguments.length);
   }
 
-  private idOf(value: Value): ValueId {
-    const known = this.ids.get(value);
-    if (known !== undefined) return known;
-    const { machine, instructionSet } = this.request;
-    const described = instructionSet.describeValue?.(value) ?? {};
-    const classId =
-      described.class === undefined ? 0 : this.known('class', described.class, machine.classNamed(described.class));
-    const traits =
-      (described.reference ? ValueTrait.Reference : 0) |
-      (described.rematerialisable ? ValueTrait.Rematerialisable : 0) |
-      (described.memoryBound ? ValueTrait.MemoryBound : 0);
-    const name = described.name ?? (typeof value === 'string' || typeof value === 'number' ? String(value) : '');
-    const id = this.builder.addValue(classId, described.size ?? machine.classes[classId].size, traits, name);
-    this.ids.set(value, id);
-    this.values.push(value);
-    return id;
-  }
-
-  private registerNamed(name: string): number {
-    return this.known('register', name, this.request.machine.registerNamed(name));
-  }
-
-  private known(noun: string, name: string, id: number): number {
-    return id === NONE ? this.refuse(`machine \`${this.request.machine.name}\` has no ${noun} \`${name}\``) : id;
-  }
-
-  private refuse(reason: string): never {
-    const place = { name: this.name, describeInstruction: (instruction: number) => `instruction ${instruction}` };
-    throw new AllocationError('invalid-problem', place, this.latest, reason);
+  private addTarget(block: BlockId): void {
+    if (this.request.blocks[block] === undefined) refuse(`there is no block ${block} to go to`);
+    this.targets.push(block);
   }
 }
 
 function traitsOf(description: InstructionDescription<unknown>): InstructionTrait {
   return (
-    (description.call ? InstructionTrait.Call : 0) |
-    (description.argumentPoint ? InstructionTrait.ArgumentPoint : 0) |
-    (description.safepoint ? InstructionTrait.Safepoint : 0) |
-    (description.copy ? InstructionTrait.Copy : 0) |
-    (description.undefined ? InstructionTrait.Undefined : 0) |
-    (description.commutes ? InstructionTrait.Commutes : 0)
+    (isOn('call', description.call) ? InstructionTrait.Call : 0) |
+    (isOn('argumentPoint', description.argumentPoint) ? InstructionTrait.ArgumentPoint : 0) |
+    (isOn('safepoint', description.safepoint) ? InstructionTrait.Safepoint : 0) |
+    (isOn('copy', description.copy) ? InstructionTrait.Copy : 0) |
+    (isOn('undefined', description.undefined) ? InstructionTrait.Undefined : 0) |
+    (isOn('commutes', description.commutes) ? InstructionTrait.Commutes : 0)
   );
+}
+
+function limitOf(memoryLimit: number): number {
+  if (typeof memoryLimit === 'number' && memoryLimit > UNLIMITED) return UNLIMITED;
+  if (requireInteger('memoryLimit', memoryLimit) < 0) refuse(`\`memoryLimit\` must not be negative`);
+  return memoryLimit;
+}
+
+function frequenciesOf(blocks: readonly Block<unknown, unknown>[]): Float64Array {
+  const column = newReals(blocks.some(({ frequency }) => frequency !== undefined) ? blocks.length : 0);
+  for (let block = 0; block < column.length; block++) {
+    const { frequency = 1 } = blocks[block];
+    if (!(frequency >= 0 && frequency < Infinity))
+      refuse(`block ${block}: \`frequency\` must be finite and not negative`);
+    column[block] = frequency;
+  }
+  return column;
 }

@@ -2,7 +2,10 @@ import type { Machine } from '@placement/contracts';
 import type { AllocateOptions } from '../options.js';
 import type { Location, RegisterLocation, SlotLocation } from './location.js';
 
-/** Where an operand may be. `tied` gives the position, among the instruction's operands, of the use whose place a def takes. */
+/**
+ * Where an operand may be. `tied` gives the position, among the instruction's operands, of the use whose place a def
+ * takes. One object may have several of `fixed`, `subset` and `tied`, and then all of them hold.
+ */
 export type OperandConstraint =
   | 'reg'
   | 'any'
@@ -100,10 +103,7 @@ export interface InstructionSet<Instruction, Value> {
   retarget(terminator: Instruction, successor: number, block: number): Instruction;
 }
 
-export interface AllocationRequest<Instruction, Value> extends Pick<
-  AllocateOptions,
-  'allocator' | 'weights' | 'hints' | 'split'
-> {
+export interface AllocationRequest<Instruction, Value> extends AllocateOptions {
   readonly machine: Machine;
   /** The first is the entry. */
   readonly blocks: readonly Block<Instruction, Value>[];

@@ -1,0 +1,144 @@
+import { Constraint, newIntegers, type OperandId, type ProblemColumns, Role } from '@placement/contracts';
+import { grown } from './growing.js';
+import type { MachineNames } from './machine-names.js';
+import { meet, type RegisterConstraint } from './meet.js';
+import { checkConstraint, checkOperand, type ConstraintParts, refuse, requireInteger } from './request-fields.js';
+import type { Operand } from './request.js';
+import type { ValueTable } from './value-table.js';
+
+type OperandColumns = Pick<ProblemColumns, 'operandValue' | 'operandRole' | 'operandConstraint' | 'operandDetail'>;
+
+/** Writes the columns of the client's operands, an instruction at a time. */
+export class OperandReader<Value> {
+  count = 0;
+  private values: Int32Array;
+  private roles: Int32Array;
+  private constraints: Int32Array;
+  private details: Int32Array;
+  /** What the instruction's tied defs ask for beside their ties. It falls on their uses, which may be still to come. */
+  private readonly inherited: { readonly def: OperandId; readonly wanted: RegisterConstraint }[] = [];
+
+  constructor(
+    private readonly names: MachineNames,
+    private readonly table: ValueTable<Value>,
+    expectedCount: number,
+  ) {
+    this.values = newIntegers(expectedCount);
+    this.roles = newIntegers(expectedCount);
+    this.constraints = newIntegers(expectedCount);
+    this.details = newIntegers(expectedCount);
+  }
+
+  read(operands: readonly Operand<Value>[], usual: Constraint): void {
+    const first = this.count;
+    const length = operands.length;
+    this.count += length;
+    if (this.count > this.values.length) this.grow();
+    for (let position = 0; position < length; position++) {
+      const operand = operands[position];
+      checkOperand(operand);
+      const { constraint } = operand;
+      this.values[first + position] = this.table.idOf(operand.value);
+      this.roles[first + position] = roleNamed(operand.role);
+      if (constraint === undefined || constraint === null) this.constraints[first + position] = usual;
+      else if (typeof constraint === 'string') this.constraints[first + position] = constraintNamed(constraint);
+      else this.readParts(first + position, constraint);
+    }
+    if (this.inherited.length > 0) this.narrowTiedUses(first);
+  }
+
+  toColumns(): OperandColumns {
+    return {
+      operandValue: this.values.subarray(0, this.count),
+      operandRole: this.roles.subarray(0, this.count),
+      operandConstraint: this.constraints.subarray(0, this.count),
+      operandDetail: this.details.subarray(0, this.count),
+    };
+  }
+
+  private readParts(operand: OperandId, parts: ConstraintParts): void {
+    checkConstraint(parts);
+    const { fixed, subset, tied } = parts;
+    if (tied !== undefined) {
+      this.set(operand, Constraint.Tied, requireInteger('tied', tied));
+      if (fixed !== undefined) this.inherited.push({ def: operand, wanted: this.fixedTo(fixed) });
+      if (subset !== undefined) this.inherited.push({ def: operand, wanted: this.heldTo(subset) });
+    } else if (fixed !== undefined) {
+      this.set(operand, Constraint.Fixed, this.names.register('`fixed`', fixed));
+      if (subset !== undefined) this.narrow(operand, this.heldTo(subset), 'an operand');
+    } else if (subset !== undefined) {
+      this.set(operand, Constraint.Subset, this.names.subset(subset));
+    } else {
+      refuse('a constraint that is an object needs `fixed`, `subset` or `tied`');
+    }
+  }
+
+  /** A tie to anything but a use is left for `validateProblem`, which refuses it. */
+  private narrowTiedUses(first: OperandId): void {
+    for (const { def, wanted } of this.inherited.splice(0)) {
+      const use = first + this.details[def];
+      const isUse = use >= first && use < this.count && this.roles[use] === Role.Use;
+      if (isUse) this.narrow(use, wanted, 'a `tied` def and its use');
+    }
+  }
+
+  private narrow(operand: OperandId, wanted: RegisterConstraint, who: string): void {
+    const constraint: Constraint = this.constraints[operand];
+    if (constraint === Constraint.Register || constraint === Constraint.Any) {
+      this.set(operand, wanted.constraint, wanted.detail);
+    } else if (constraint === Constraint.Fixed || constraint === Constraint.Subset) {
+      const both = meet(this.names.machine, { constraint, detail: this.details[operand] }, wanted, who);
+      this.set(operand, both.constraint, both.detail);
+    }
+  }
+
+  private fixedTo(name: string): RegisterConstraint {
+    return { constraint: Constraint.Fixed, detail: this.names.register('`fixed`', name) };
+  }
+
+  private heldTo(name: string): RegisterConstraint {
+    return { constraint: Constraint.Subset, detail: this.names.subset(name) };
+  }
+
+  private set(operand: OperandId, constraint: Constraint, detail: number): void {
+    this.constraints[operand] = constraint;
+    this.details[operand] = detail;
+  }
+
+  private grow(): void {
+    this.values = grown(this.values, this.count);
+    this.roles = grown(this.roles, this.count);
+    this.constraints = grown(this.constraints, this.count);
+    this.details = grown(this.details, this.count);
+  }
+}
+
+function roleNamed(name: Operand<unknown>['role']): Role {
+  switch (name) {
+    case 'use':
+      return Role.Use;
+    case 'def':
+      return Role.Def;
+    case 'lateUse':
+      return Role.LateUse;
+    case 'earlyDef':
+      return Role.EarlyDef;
+    default:
+      return refuse(`\`${String(name)}\` is no role: an operand's \`role\` is use, lateUse, def or earlyDef`);
+  }
+}
+
+function constraintNamed(name: string): Constraint {
+  switch (name) {
+    case 'reg':
+      return Constraint.Register;
+    case 'any':
+      return Constraint.Any;
+    case 'stack':
+      return Constraint.Stack;
+    case 'state':
+      return Constraint.State;
+    default:
+      return refuse(`\`${name}\` is no constraint: those with a name are reg, any, stack and state`);
+  }
+}
