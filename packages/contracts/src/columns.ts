@@ -61,16 +61,21 @@ export function lengthFault(name: string, column: ArrayLike<number>, length: num
 /** A start column cuts another into runs: run `i` is from `starts[i]` up to `starts[i + 1]`. */
 export function startsFault(name: string, starts: Int32Array, total: number): Fault {
   if (starts[0] !== 0 || starts[starts.length - 1] !== total) return `${name} must run from 0 to ${total}`;
-  for (let index = 1; index < starts.length; index++) {
-    if (starts[index] < starts[index - 1]) return `${name}[${index}] is less than the entry before it`;
+  for (let index = 1, before = 0, { length } = starts; index < length; index++) {
+    const start = starts[index];
+    if (start < before) return `${name}[${index}] is less than the entry before it`;
+    before = start;
   }
   return undefined;
 }
 
 export function boundsFault(name: string, column: Int32Array, least: number, end: number): Fault {
-  for (let index = 0; index < column.length; index++) {
+  // As 32-bit integers they are compared without a conversion.
+  const low = least | 0;
+  const high = (end - 1) | 0;
+  for (let index = 0, { length } = column; index < length; index++) {
     const entry = column[index];
-    if (entry < least || entry >= end) return `${name}[${index}] is ${entry}, outside ${least} to ${end - 1}`;
+    if (entry < low || entry > high) return `${name}[${index}] is ${entry}, outside ${least} to ${end - 1}`;
   }
   return undefined;
 }
@@ -103,21 +108,35 @@ export interface Groups {
 /** Groups the indices of `keys` by their entries, in linear time. A negative key is left out. */
 export function groupBy(keys: ArrayLike<number>, keyCount: number): Groups {
   const start = newIntegers(keyCount + 1);
-  for (let item = 0; item < keys.length; item++) if (keys[item] >= 0) start[keys[item]]++;
-  for (let key = 1; key <= keyCount; key++) start[key] += start[key - 1];
-  const items = newIntegers(start[keyCount]);
-  for (let item = keys.length - 1; item >= 0; item--) if (keys[item] >= 0) items[--start[keys[item]]] = item;
+  const items = newIntegers(countKeys(keys, start));
+  fillGroups(keys, start, items);
   return { start, items };
 }
 
-/** For each entry of a column that `starts` cuts into runs, the run that holds it. */
-export function ownersOf(starts: Int32Array): Int32Array {
-  const owners = newIntegers(starts[starts.length - 1]);
-  for (let run = 0, entry = 0; entry < owners.length; entry++) {
-    while (starts[run + 1] <= entry) run++;
-    owners[entry] = run;
+/** The first half of `groupBy`: it leaves in `start` where each group ends, and gives the number of items. */
+export function countKeys(keys: ArrayLike<number>, start: Int32Array): number {
+  for (let item = 0, { length } = keys; item < length; item++) {
+    const key = keys[item];
+    if (key >= 0) start[key]++;
   }
-  return owners;
+  let total = 0;
+  for (let key = 0, { length } = start; key < length; key++) start[key] = total = (total + start[key]) | 0;
+  return total;
+}
+
+export function fillGroups(keys: ArrayLike<number>, start: Int32Array, items: Int32Array): void {
+  for (let item = keys.length - 1; item >= 0; item--) {
+    const key = keys[item];
+    if (key >= 0) items[--start[key]] = item;
+  }
+}
+
+/** Fills a column of zeros with the run that holds each entry of one that `starts` cuts into runs. */
+export function fillOwners(starts: Int32Array, owners: Int32Array): void {
+  const { length } = owners;
+  // Marks and a running sum, since a loop over each run would mispredict its end.
+  for (let run = 1; starts[run] < length; run++) owners[starts[run]]++;
+  for (let entry = 0, run = 0; entry < length; entry++) owners[entry] = run = (run + owners[entry]) | 0;
 }
 
 /** The first index from `low` up to `high` whose entry exceeds `key`, or `high`. The entries must be sorted. */

@@ -1,7 +1,7 @@
-import { groupBy, type Groups, ownersOf } from './columns.js';
-import { type BlockId, type EdgeId, type InstructionId, NONE } from './ids.js';
+import { countKeys, fillGroups, fillOwners, type Groups } from './columns.js';
+import { type BlockId, type EdgeId, type InstructionId, NONE, type OperandId } from './ids.js';
 import type { ProblemColumns } from './problem-columns.js';
-import { newIntegers } from './slabs.js';
+import { ownIntegers } from './own-memory.js';
 
 /** Where the consumer puts an edge's edits. */
 export enum EdgeSite {
@@ -17,40 +17,62 @@ export enum EdgeSite {
 export class ControlFlow {
   /** The reachable blocks, each before its successors but for back edges. */
   readonly reversePostorder: Int32Array;
-  private readonly rank: Int32Array;
-  private readonly sources: Int32Array;
-  private readonly blocks: Int32Array;
-  private readonly incoming: Groups;
+  // The columns behind the accessors, for the hottest loops.
+  readonly blockRank: Int32Array;
+  readonly edgeSource: Int32Array;
+  readonly instructionBlock: Int32Array;
+  readonly operandInstruction: Int32Array;
+  /** By block, the edges that lead to it. */
+  readonly incoming: Groups;
 
   constructor(private readonly columns: ProblemColumns) {
     const blockCount = columns.blockEdgeStart.length - 1;
-    this.reversePostorder = reversePostorder(columns, blockCount);
-    this.rank = newIntegers(blockCount).fill(NONE);
-    for (let rank = 0; rank < this.reversePostorder.length; rank++) this.rank[this.reversePostorder[rank]] = rank;
-    this.sources = ownersOf(columns.blockEdgeStart);
-    this.blocks = ownersOf(columns.blockInstructionStart);
+    const edgeCount = columns.edgeTarget.length;
+    const [order, blockRank, edgeSource, instructionBlock, operandInstruction, start, items] = ownIntegers(
+      blockCount,
+      blockCount,
+      edgeCount,
+      columns.instructionOpcode.length,
+      columns.operandValue.length,
+      blockCount + 1,
+      edgeCount,
+    );
+    this.reversePostorder = orderBlocks(columns, order, blockRank);
+    fillOwners(columns.blockEdgeStart, edgeSource);
+    fillOwners(columns.blockInstructionStart, instructionBlock);
+    fillOwners(columns.instructionOperandStart, operandInstruction);
     const targets =
       this.reversePostorder.length === blockCount
         ? columns.edgeTarget
-        : columns.edgeTarget.map((target, edge) => (this.isReachable(this.sources[edge]) ? target : NONE));
-    this.incoming = groupBy(targets, blockCount);
+        : columns.edgeTarget.map((target, edge) => (blockRank[edgeSource[edge]] === NONE ? NONE : target));
+    countKeys(targets, start);
+    fillGroups(targets, start, items);
+    this.blockRank = blockRank;
+    this.edgeSource = edgeSource;
+    this.instructionBlock = instructionBlock;
+    this.operandInstruction = operandInstruction;
+    this.incoming = { start, items };
   }
 
   isReachable(block: BlockId): boolean {
-    return this.rank[block] !== NONE;
+    return this.blockRank[block] !== NONE;
   }
 
   /** The block's index in `reversePostorder`. */
   rankOf(block: BlockId): number {
-    return this.rank[block];
+    return this.blockRank[block];
   }
 
   blockOf(instruction: InstructionId): BlockId {
-    return this.blocks[instruction];
+    return this.instructionBlock[instruction];
+  }
+
+  instructionOf(operand: OperandId): InstructionId {
+    return this.operandInstruction[operand];
   }
 
   sourceOf(edge: EdgeId): BlockId {
-    return this.sources[edge];
+    return this.edgeSource[edge];
   }
 
   incomingCount(block: BlockId): number {
@@ -63,7 +85,7 @@ export class ControlFlow {
 
   siteOf(edge: EdgeId): EdgeSite {
     const { columns } = this;
-    const source = this.sources[edge];
+    const source = this.edgeSource[edge];
     const last = columns.blockInstructionStart[source + 1] - 1;
     const isPlainJump =
       columns.blockEdgeStart[source + 1] - columns.blockEdgeStart[source] === 1 &&
@@ -76,23 +98,26 @@ export class ControlFlow {
   }
 }
 
-function reversePostorder({ blockEdgeStart, edgeTarget }: ProblemColumns, blockCount: number): Int32Array {
-  const order = newIntegers(blockCount);
-  const nextEdge = newIntegers(blockCount).fill(NONE);
-  const path = [0];
+/** Fills both columns, and gives the part of the order that is used. */
+function orderBlocks({ blockEdgeStart, edgeTarget }: ProblemColumns, order: Int32Array, ranks: Int32Array): Int32Array {
+  // The search's path grows from the order's start, as the finished blocks do from its end.
+  const nextEdge = ranks.fill(NONE);
   nextEdge[0] = 0;
-  let filled = blockCount;
-  while (path.length > 0) {
-    const block = path[path.length - 1];
-    if (nextEdge[block] === blockEdgeStart[block + 1]) {
+  let filled = order.length;
+  for (let depth = 0; depth >= 0; ) {
+    const block = order[depth];
+    const edge = nextEdge[block];
+    if (edge === blockEdgeStart[block + 1]) {
       order[--filled] = block;
-      path.pop();
+      depth--;
       continue;
     }
-    const target = edgeTarget[nextEdge[block]++];
+    nextEdge[block] = edge + 1;
+    const target = edgeTarget[edge];
     if (nextEdge[target] !== NONE) continue;
     nextEdge[target] = blockEdgeStart[target];
-    path.push(target);
+    order[++depth] = target;
   }
-  return filled === 0 ? order : order.slice(filled);
+  for (let index = filled; index < order.length; index++) ranks[order[index]] = index - filled;
+  return filled === 0 ? order : order.subarray(filled);
 }

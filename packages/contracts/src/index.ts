@@ -18,7 +18,9 @@ export { BindingKind, Constraint, InstructionTrait, type ProblemColumns, problem
 export { Role, UNLIMITED, ValueTrait } from './problem-columns.js';
 export { type Occurrences, Problem } from './problem.js';
 export { Registers, type RegisterSet, type RegisterSetColumn } from './register-set.js';
-export { newBytes, newIntegers, newReals } from './slabs.js';
+export { ownIntegers, withOwnMemory } from './own-memory.js';
+export { type SetId, SetPool } from './set-pool.js';
+export { doubled, newBytes, newIntegers, newReals } from './slabs.js';
 export { validateProblem } from './validate-problem.js';
 export { validateWeights, Weights, type WeightsColumns, weightsSchema } from './weights.js';
 export { parseProblem, type ParseProblemOptions, type ProblemFile } from './text/parse-problem.js';

@@ -1,8 +1,10 @@
 import * as z from 'zod';
-import { boundsFault, type Fault, firstAbove, groupBy, INT32_END, integerColumn, lengthFault } from './columns.js';
+import { boundsFault, type Fault, firstAbove, INT32_END, integerColumn, lengthFault } from './columns.js';
 import { checkContract, refinement, requireFit, startsFault, toIntegers } from './columns.js';
+import { ContractError } from './errors.js';
 import { type InstructionId, NONE, type SegmentId, type SlotId, type ValueId } from './ids.js';
 import type { Machine } from './machine.js';
+import { ownIntegers } from './own-memory.js';
 import { ValueTrait } from './problem-columns.js';
 import type { Problem } from './problem.js';
 import { newIntegers } from './slabs.js';
@@ -97,19 +99,32 @@ export class Placement {
   slotOf(value: ValueId): SlotId {
     return this.columns.valueSlot[value];
   }
+
+  /** One that a phase may change. */
+  copy(): Placement {
+    const { valueSegmentStart, segmentFrom, segmentPlace, valueSlot } = this.columns;
+    const columns = newPlacementColumns(valueSlot.length, segmentFrom.length);
+    columns.valueSegmentStart.set(valueSegmentStart);
+    columns.segmentFrom.set(segmentFrom);
+    columns.segmentPlace.set(segmentPlace);
+    columns.valueSlot.set(valueSlot);
+    return new Placement(columns);
+  }
 }
 
 /** Each value starts outside the registers: rematerialised if it can be, and else on the stack. */
 export class PlacementBuilder {
-  private readonly homes: Place[] = [];
-  private readonly slots: SlotId[] = [];
-  private readonly cuts: { value: ValueId; from: InstructionId; place: Place }[] = [];
+  private readonly homes: Int32Array;
+  private readonly slots: Int32Array;
+  // The segments that follow the first, in the order in which they were added.
+  private readonly cutValues: ValueId[] = [];
+  private readonly cutStarts: InstructionId[] = [];
+  private readonly cutPlaces: Place[] = [];
 
   constructor(problem: Problem) {
-    for (let value = 0; value < problem.valueCount; value++) {
-      this.homes.push(placeOutsideRegisters(problem, value));
-      this.slots.push(NONE);
-    }
+    const homes = (this.homes = newIntegers(problem.valueCount));
+    this.slots = newIntegers(problem.valueCount).fill(NONE);
+    for (let value = 0; value < homes.length; value++) homes[value] = placeOutsideRegisters(problem, value);
   }
 
   homeOf(value: ValueId): Place {
@@ -118,40 +133,58 @@ export class PlacementBuilder {
 
   /** The value's place from the start, and for good unless a segment follows. */
   setHome(value: ValueId, place: Place): void {
-    this.homes[value] = place;
+    store(this.homes, value, place);
   }
 
   /** Moves the value to a place before this instruction. Add one value's segments in rising order. */
   addSegment(value: ValueId, from: InstructionId, place: Place): void {
-    if (from === 0) this.setHome(value, place);
-    else this.cuts.push({ value, from, place });
+    if (from === 0) return this.setHome(value, place);
+    this.cutValues.push(value);
+    this.cutStarts.push(from);
+    this.cutPlaces.push(place);
   }
 
   setSlot(value: ValueId, slot: SlotId): void {
-    this.slots[value] = slot;
+    store(this.slots, value, slot);
   }
 
   build(): Placement {
-    const { homes, cuts } = this;
-    const homePlaces = toIntegers(homes);
-    const cutValues = toIntegers(cuts.map((cut) => cut.value));
-    const cutStarts = toIntegers(cuts.map((cut) => cut.from));
-    const cutPlaces = toIntegers(cuts.map((cut) => cut.place));
+    const { homes } = this;
+    const cutValues = toIntegers(this.cutValues);
+    const cutStarts = toIntegers(this.cutStarts);
+    const cutPlaces = toIntegers(this.cutPlaces);
     requireFit('Placement', boundsFault('the value of segment', cutValues, 0, homes.length));
-    const { start, items } = groupBy(cutValues, homes.length);
-    const segmentFrom = newIntegers(homes.length + cuts.length);
-    const segmentPlace = newIntegers(segmentFrom.length);
-    const valueSegmentStart = newIntegers(homes.length + 1);
-    for (let value = 0, segment = 0; value < homes.length; value++) {
-      segmentPlace[segment++] = homePlaces[value];
-      for (let index = start[value]; index < start[value + 1]; index++) {
-        segmentFrom[segment] = cutStarts[items[index]];
-        segmentPlace[segment++] = cutPlaces[items[index]];
-      }
-      valueSegmentStart[value + 1] = segment;
+    const columns = newPlacementColumns(homes.length, homes.length + cutValues.length);
+    const { valueSegmentStart, segmentFrom, segmentPlace } = columns;
+    columns.valueSlot.set(this.slots);
+    // Each value's entry counts its cuts, then stands at its last segment, and is counted down to its first.
+    for (let cut = 0; cut < cutValues.length; cut++) valueSegmentStart[cutValues[cut]]++;
+    for (let value = 0, segment = 0; value <= homes.length; value++) {
+      if (value < homes.length) segmentPlace[segment] = homes[value];
+      segment += valueSegmentStart[value];
+      valueSegmentStart[value] = segment++;
     }
-    return new Placement({ valueSegmentStart, segmentFrom, segmentPlace, valueSlot: toIntegers(this.slots) });
+    for (let cut = cutValues.length - 1; cut >= 0; cut--) {
+      const segment = valueSegmentStart[cutValues[cut]]--;
+      segmentFrom[segment] = cutStarts[cut];
+      segmentPlace[segment] = cutPlaces[cut];
+    }
+    return new Placement(columns);
   }
+}
+
+/** A typed array would wrap a number, or drop one past its end, in silence. */
+function store(column: Int32Array, value: ValueId, entry: number): void {
+  column[value] = entry;
+  if (column[value] === entry && entry !== undefined) return;
+  throw new ContractError(
+    column[value] === undefined ? `invalid Placement: there is no value ${value}` : `${entry} is not a 32-bit integer`,
+  );
+}
+
+function newPlacementColumns(valueCount: number, segmentCount: number): PlacementColumns {
+  const owned = ownIntegers(valueCount + 1, segmentCount, segmentCount, valueCount);
+  return { valueSegmentStart: owned[0], segmentFrom: owned[1], segmentPlace: owned[2], valueSlot: owned[3] };
 }
 
 /** Checks that it is well formed. Whether it is right is the verifier's question. */

@@ -125,32 +125,39 @@ const columns = z.strictObject({
 export type ProblemColumns = z.output<typeof columns>;
 export const problemSchema = columns.superRefine(refinement((data) => shapeFault(data) ?? idFault(data)));
 
-type NumberColumn = {
-  [Name in keyof ProblemColumns]: ProblemColumns[Name] extends Int32Array | Float64Array ? Name : never;
-}[keyof ProblemColumns];
-
 function shapeFault(data: ProblemColumns): Fault {
   const blocks = data.blockInstructionStart.length - 1;
+  const values = data.valueClass.length;
   const instructions = data.instructionOpcode.length;
-  const lengths = (length: number, ...names: NumberColumn[]): Fault =>
-    names.reduce<Fault>((fault, name) => fault ?? lengthFault(name, data[name], length), undefined);
+  const operands = data.operandValue.length;
+  const bindings = data.bindingInstruction.length;
   if (blocks < 1) return 'a function needs a block';
   return (
-    lengths(data.valueClass.length, 'valueSize', 'valueTraits', 'valueFrameObject') ??
-    lengths(blocks + 1, 'blockEdgeStart', 'blockParameterStart') ??
-    lengths(data.blockFrequency.length === 0 ? 0 : blocks, 'blockFrequency') ??
-    lengths(data.edgeTarget.length + 1, 'edgeArgumentStart') ??
-    lengths(instructions, 'instructionTraits', 'instructionMemoryLimit') ??
-    lengths(instructions + 1, 'instructionOperandStart', 'instructionClobberStart') ??
-    lengths(data.operandValue.length, 'operandRole', 'operandConstraint', 'operandDetail') ??
-    lengths(data.frameObjectSize.length, 'frameObjectAlign') ??
-    lengths(data.bindingInstruction.length, 'bindingVariable', 'bindingKind', 'bindingTarget') ??
-    lengths(data.bindingInstruction.length, 'bindingPieceOffset', 'bindingPieceSize') ??
+    lengthFault('valueSize', data.valueSize, values) ??
+    lengthFault('valueTraits', data.valueTraits, values) ??
+    lengthFault('valueFrameObject', data.valueFrameObject, values) ??
+    lengthFault('blockEdgeStart', data.blockEdgeStart, blocks + 1) ??
+    lengthFault('blockParameterStart', data.blockParameterStart, blocks + 1) ??
+    lengthFault('blockFrequency', data.blockFrequency, data.blockFrequency.length === 0 ? 0 : blocks) ??
+    lengthFault('edgeArgumentStart', data.edgeArgumentStart, data.edgeTarget.length + 1) ??
+    lengthFault('instructionTraits', data.instructionTraits, instructions) ??
+    lengthFault('instructionMemoryLimit', data.instructionMemoryLimit, instructions) ??
+    lengthFault('instructionOperandStart', data.instructionOperandStart, instructions + 1) ??
+    lengthFault('instructionClobberStart', data.instructionClobberStart, instructions + 1) ??
+    lengthFault('operandRole', data.operandRole, operands) ??
+    lengthFault('operandConstraint', data.operandConstraint, operands) ??
+    lengthFault('operandDetail', data.operandDetail, operands) ??
+    lengthFault('frameObjectAlign', data.frameObjectAlign, data.frameObjectSize.length) ??
+    lengthFault('bindingVariable', data.bindingVariable, bindings) ??
+    lengthFault('bindingKind', data.bindingKind, bindings) ??
+    lengthFault('bindingTarget', data.bindingTarget, bindings) ??
+    lengthFault('bindingPieceOffset', data.bindingPieceOffset, bindings) ??
+    lengthFault('bindingPieceSize', data.bindingPieceSize, bindings) ??
     startsFault('blockInstructionStart', data.blockInstructionStart, instructions) ??
     startsFault('blockEdgeStart', data.blockEdgeStart, data.edgeTarget.length) ??
     startsFault('blockParameterStart', data.blockParameterStart, data.parameterValue.length) ??
     startsFault('edgeArgumentStart', data.edgeArgumentStart, data.argumentValue.length) ??
-    startsFault('instructionOperandStart', data.instructionOperandStart, data.operandValue.length) ??
+    startsFault('instructionOperandStart', data.instructionOperandStart, operands) ??
     startsFault('instructionClobberStart', data.instructionClobberStart, data.clobberRegister.length)
   );
 }

@@ -1,8 +1,9 @@
-import { groupBy, type Groups, ownersOf } from './columns.js';
+import { countKeys, fillGroups } from './columns.js';
 import { ControlFlow } from './control-flow.js';
 import type { BlockId, ClassId, EdgeId, FrameObjectId, InstructionId, OperandId, RegisterId, ValueId } from './ids.js';
 import { NONE } from './ids.js';
 import type { Machine } from './machine.js';
+import { ownIntegers } from './own-memory.js';
 import { Constraint, InstructionTrait, type ProblemColumns, Role, type ValueTrait } from './problem-columns.js';
 import { Registers, type RegisterSet } from './register-set.js';
 
@@ -40,7 +41,7 @@ export class Problem {
   }
 
   get occurrences(): Occurrences {
-    return (this.cachedOccurrences ??= new Occurrences(this.columns));
+    return (this.cachedOccurrences ??= new Occurrences(this.columns, this.flow));
   }
 
   classOf(value: ValueId): ClassId {
@@ -226,20 +227,25 @@ export class Problem {
 
 /** Each value's operands, in program order. Block parameters and edge arguments are no operands. */
 export class Occurrences {
-  private readonly byValue: Groups;
+  private readonly start: Int32Array;
+  private readonly operands: Int32Array;
   private readonly instructions: Int32Array;
 
-  constructor(columns: ProblemColumns) {
-    this.byValue = groupBy(columns.operandValue, columns.valueClass.length);
-    this.instructions = ownersOf(columns.instructionOperandStart);
+  constructor({ operandValue, valueClass }: ProblemColumns, flow: ControlFlow) {
+    const [start, operands] = ownIntegers(valueClass.length + 1, operandValue.length);
+    countKeys(operandValue, start);
+    fillGroups(operandValue, start, operands);
+    this.start = start;
+    this.operands = operands;
+    this.instructions = flow.operandInstruction;
   }
 
   count(value: ValueId): number {
-    return this.byValue.start[value + 1] - this.byValue.start[value];
+    return this.start[value + 1] - this.start[value];
   }
 
   operandOf(value: ValueId, index: number): OperandId {
-    return this.byValue.items[this.byValue.start[value] + index];
+    return this.operands[this.start[value] + index];
   }
 
   instructionOf(operand: OperandId): InstructionId {

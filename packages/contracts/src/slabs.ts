@@ -1,10 +1,11 @@
 /**
  * Makes typed arrays of zeros, as their constructors do, but cuts those of middle size from shared buffers. A buffer
  * costs ten times as much as a view of one, and each function needs hundreds of arrays. No byte is given out twice.
+ * They are for working columns: what a phase hands out takes `ownIntegers`.
  */
 
 /** V8 keeps an array of this many bytes on its own heap, which is cheaper still. */
-const SMALL = 64;
+export const SMALL_BYTES = 64;
 const LARGE = 8192;
 const SLAB = 32768;
 const ALIGNMENT = 8;
@@ -12,7 +13,7 @@ const ALIGNMENT = 8;
 const slab = { buffer: new ArrayBuffer(0), used: 0 };
 
 function isShared(bytes: number): boolean {
-  return bytes > SMALL && bytes <= LARGE;
+  return bytes > SMALL_BYTES && bytes <= LARGE;
 }
 
 /** Gives the offset of that many fresh bytes in `slab.buffer`, which it may replace. */
@@ -42,4 +43,11 @@ export function newBytes(length: number): Uint8Array {
   if (!isShared(length)) return new Uint8Array(length);
   const offset = take(length);
   return new Uint8Array(slab.buffer, offset, length);
+}
+
+/** A working column with twice the room. */
+export function doubled(column: Int32Array): Int32Array {
+  const longer = newIntegers(column.length * 2);
+  longer.set(column);
+  return longer;
 }

@@ -1,4 +1,4 @@
-import { conforms, describeIssue, type Fault } from './columns.js';
+import { conforms, describeIssue, type Fault, firstAbove } from './columns.js';
 import { AllocationError } from './errors.js';
 import { type BlockId, type EdgeId, type InstructionId, NONE, type OperandId, type ValueId } from './ids.js';
 import type { Machine } from './machine.js';
@@ -17,46 +17,114 @@ const CODELESS = InstructionTrait.Copy | InstructionTrait.Undefined;
 /** Costs are sums and products of frequencies, and must stay finite. */
 const GREATEST_FREQUENCY = 1e100;
 
+/** Each pass runs flat down one kind of column, and looks closer only at the entries that are not plain. */
 class ProblemCheck {
-  /** For each value, the latest instruction that defines it, and the latest block that has it as a parameter. */
-  private readonly definedAt: Int32Array;
-  private readonly parameterOf: Int32Array;
+  /** For each value, the instruction after the latest that defines it, and likewise for blocks that take it. */
+  private readonly definedBefore: Int32Array;
+  private readonly parameterBefore: Int32Array;
   private readonly isTied: Uint8Array;
 
   constructor(
     private readonly machine: Machine,
     private readonly problem: Problem,
   ) {
-    this.definedAt = newIntegers(problem.valueCount).fill(NONE);
-    this.parameterOf = newIntegers(problem.valueCount).fill(NONE);
+    this.definedBefore = newIntegers(problem.valueCount);
+    this.parameterBefore = newIntegers(problem.valueCount);
     this.isTied = newBytes(problem.operandCount);
   }
 
   run(): void {
+    this.checkValues();
+    this.checkBlocks();
+    this.checkOperands();
+    this.checkInstructions();
+    this.checkEdges();
+  }
+
+  private checkValues(): void {
     const { problem } = this;
-    const homedObjects = new Set<number>();
-    for (let value = 0; value < problem.valueCount; value++) {
-      const fault = this.valueFault(value, homedObjects);
+    const { classes } = this.machine;
+    const { valueClass, valueSize, valueTraits, valueFrameObject } = problem.columns;
+    const isHomed = newBytes(problem.columns.frameObjectSize.length);
+    for (let value = 0; value < valueClass.length; value++) {
+      const classId = valueClass[value];
+      const size = valueSize[value];
+      const fits = classId >= 0 && classId < classes.length && size > 0 && size <= classes[classId].size;
+      if (fits && ((size & (size - 1)) | valueTraits[value]) === 0 && valueFrameObject[value] === NONE) continue;
+      const fault = this.valueFault(value, isHomed);
       if (fault !== undefined) this.report(undefined, `${problem.describeValue(value)} ${fault}`);
     }
+  }
+
+  private checkBlocks(): void {
+    const { problem } = this;
     for (let block = 0; block < problem.blockCount; block++) {
       const fault = this.blockFault(block);
       if (fault !== undefined) this.report(undefined, `${problem.describeBlock(block)} ${fault}`);
-      const last = problem.terminatorOf(block);
-      for (let at = problem.firstInstruction(block); at <= last; at++) {
-        this.report(at, this.instructionFault(at, at === last));
-      }
-      for (let edge = problem.firstEdge(block); edge < problem.endEdge(block); edge++) {
-        this.report(last, this.edgeFault(edge));
-      }
     }
+  }
+
+  private checkOperands(): void {
+    const { problem, definedBefore } = this;
+    const { operandValue, operandRole, operandConstraint, valueTraits } = problem.columns;
+    const { operandInstruction } = problem.flow;
+    let lastOverlapChecked = NONE;
+    for (let operand = 0; operand < operandValue.length; operand++) {
+      const at = operandInstruction[operand];
+      const role: Role = operandRole[operand];
+      const constraint: Constraint = operandConstraint[operand];
+      if (constraint !== Constraint.Register && constraint !== Constraint.Any) {
+        this.reportOperand(operand, this.constraintFault(operand, problem.firstOperand(at), problem.endOperand(at)));
+      }
+      if (role === Role.Use) continue;
+      if (role !== Role.Def && lastOverlapChecked !== at) this.checkOverlaps((lastOverlapChecked = at));
+      if (role === Role.LateUse) continue;
+      const value = operandValue[operand];
+      if (definedBefore[value] === at + 1) this.reportOperand(operand, 'is defined twice');
+      if ((valueTraits[value] & ValueTrait.Rematerialisable) !== 0) this.checkRepeatable(at, operand);
+      definedBefore[value] = at + 1;
+    }
+  }
+
+  private checkInstructions(): void {
+    const { problem } = this;
+    const { instructionTraits, instructionClobberStart, clobberRegister } = problem.columns;
+    for (let at = 0; at < instructionTraits.length; at++) {
+      const traits = instructionTraits[at];
+      if ((traits & (CODELESS | InstructionTrait.Commutes)) === 0) continue;
+      this.report(at, (traits & CODELESS) !== 0 ? this.codelessFault(at) : this.commuteFault(at));
+    }
+    for (let clobber = 0; clobber < clobberRegister.length; clobber++) {
+      const register = clobberRegister[clobber];
+      if (register >= 0 && register < this.machine.registers.length) continue;
+      const at = firstAbove(instructionClobberStart, 0, problem.instructionCount, clobber) - 1;
+      this.report(at, `it clobbers unknown register ${register}`);
+    }
+  }
+
+  private checkEdges(): void {
+    const { problem } = this;
+    for (let edge = 0; edge < problem.edgeCount; edge++) {
+      const fault = this.edgeFault(edge);
+      if (fault !== undefined) this.report(problem.terminatorOf(problem.flow.sourceOf(edge)), fault);
+    }
+  }
+
+  private reportOperand(operand: OperandId, fault: Fault): void {
+    const { problem } = this;
+    if (fault === undefined) return;
+    this.report(problem.flow.instructionOf(operand), `${problem.describeValue(problem.valueOf(operand))} ${fault}`);
+  }
+
+  private isTerminator(instruction: InstructionId): boolean {
+    return this.problem.terminatorOf(this.problem.flow.blockOf(instruction)) === instruction;
   }
 
   private report(instruction: InstructionId | undefined, fault: Fault): void {
     if (fault !== undefined) throw new AllocationError('invalid-problem', this.problem, instruction, fault);
   }
 
-  private valueFault(value: ValueId, homedObjects: Set<number>): Fault {
+  private valueFault(value: ValueId, isHomed: Uint8Array): Fault {
     const { machine, problem } = this;
     const classId = problem.classOf(value);
     if (classId < 0 || classId >= machine.classes.length) return `has a class that machine \`${machine.name}\` lacks`;
@@ -69,8 +137,8 @@ class ProblemCheck {
       if (needsSlot) return 'is rematerialisable, so it cannot be a reference, bound to memory or in a frame object';
     }
     if (object === NONE) return undefined;
-    if (homedObjects.has(object)) return 'shares its frame object with another value';
-    homedObjects.add(object);
+    if (isHomed[object] === 1) return 'shares its frame object with another value';
+    isHomed[object] = 1;
     return problem.columns.frameObjectSize[object] < size ? 'is wider than its frame object' : undefined;
   }
 
@@ -83,9 +151,9 @@ class ProblemCheck {
     if (block === 0 && problem.parameterCount(block) > 0) return 'is the entry: give it fixed defs, not parameters';
     for (let index = 0; index < problem.parameterCount(block); index++) {
       const value = problem.parameterOf(block, index);
-      if (this.parameterOf[value] === block) return `has ${problem.describeValue(value)} as a parameter twice`;
+      if (this.parameterBefore[value] === block + 1) return `has ${problem.describeValue(value)} as a parameter twice`;
       if (problem.valueIs(value, ValueTrait.Rematerialisable)) return 'has a rematerialisable parameter';
-      this.parameterOf[value] = block;
+      this.parameterBefore[value] = block + 1;
     }
     return undefined;
   }
@@ -114,35 +182,21 @@ class ProblemCheck {
     return `a copy of ${pair} needs one class and one size, and both or neither to be references`;
   }
 
-  private instructionFault(instruction: InstructionId, isTerminator: boolean): Fault {
+  /** For an instruction with a late use or an early def. */
+  private checkOverlaps(instruction: InstructionId): void {
     const { problem } = this;
-    const first = problem.firstOperand(instruction);
+    const roleOfDef = new Map<ValueId, Role>();
     const end = problem.endOperand(instruction);
-    for (let operand = first; operand < end; operand++) {
-      const fault = this.constraintFault(operand, first, end) ?? this.defFault(instruction, operand, isTerminator);
-      if (fault !== undefined) return `${problem.describeValue(problem.valueOf(operand))} ${fault}`;
+    for (let operand = problem.firstOperand(instruction); operand < end; operand++) {
+      if (problem.isDef(operand)) roleOfDef.set(problem.valueOf(operand), problem.roleOf(operand));
     }
-    for (let operand = first; operand < end; operand++) {
+    for (let operand = problem.firstOperand(instruction); operand < end; operand++) {
       const value = problem.valueOf(operand);
-      if (this.definedAt[value] === instruction && !problem.isDef(operand) && this.overlapsDef(operand, first, end)) {
-        return `the old and the new contents of ${problem.describeValue(value)} are needed at once: use two values`;
-      }
+      if (problem.isDef(operand) || !roleOfDef.has(value)) continue;
+      if (problem.roleOf(operand) === Role.Use && roleOfDef.get(value) === Role.Def) continue;
+      const name = problem.describeValue(value);
+      this.report(instruction, `the old and the new contents of ${name} are needed at once: use two values`);
     }
-    for (let index = 0; index < problem.clobberCount(instruction); index++) {
-      const register = problem.clobberOf(instruction, index);
-      if (register < 0 || register >= this.machine.registers.length) return `it clobbers unknown register ${register}`;
-    }
-    if (problem.instructionIs(instruction, CODELESS)) return this.codelessFault(instruction, isTerminator);
-    return problem.instructionIs(instruction, InstructionTrait.Commutes) ? this.commuteFault(instruction) : undefined;
-  }
-
-  private overlapsDef(use: OperandId, first: OperandId, end: OperandId): boolean {
-    const { problem } = this;
-    if (problem.roleOf(use) === Role.LateUse) return true;
-    for (let operand = first; operand < end; operand++) {
-      if (problem.roleOf(operand) === Role.EarlyDef && problem.valueOf(operand) === problem.valueOf(use)) return true;
-    }
-    return false;
   }
 
   private constraintFault(operand: OperandId, first: OperandId, end: OperandId): Fault {
@@ -178,26 +232,22 @@ class ProblemCheck {
     return undefined;
   }
 
-  private defFault(instruction: InstructionId, operand: OperandId, isTerminator: boolean): Fault {
+  private checkRepeatable(instruction: InstructionId, def: OperandId): void {
     const { problem } = this;
-    if (!problem.isDef(operand)) return undefined;
-    const value = problem.valueOf(operand);
-    const earlier = this.definedAt[value];
-    this.definedAt[value] = instruction;
-    if (earlier === instruction) return 'is defined twice';
-    if (!problem.valueIs(value, ValueTrait.Rematerialisable)) return undefined;
     const isRepeatable =
-      earlier === NONE &&
-      !isTerminator &&
+      this.definedBefore[problem.valueOf(def)] === 0 &&
+      !this.isTerminator(instruction) &&
       problem.endOperand(instruction) - problem.firstOperand(instruction) === 1 &&
-      problem.constraintOf(operand) === Constraint.Register &&
+      problem.constraintOf(def) === Constraint.Register &&
       problem.clobberCount(instruction) === 0 &&
       problem.columns.instructionTraits[instruction] === InstructionTrait.None;
-    return isRepeatable ? undefined : 'is rematerialisable, so it needs one `reg` def, alone in a plain instruction';
+    if (isRepeatable) return;
+    this.reportOperand(def, 'is rematerialisable, so it needs one `reg` def, alone in a plain instruction');
   }
 
-  private codelessFault(instruction: InstructionId, isTerminator: boolean): Fault {
+  private codelessFault(instruction: InstructionId): Fault {
     const { problem } = this;
+    const isTerminator = this.isTerminator(instruction);
     const traits = problem.columns.instructionTraits[instruction];
     const isCopy = traits === InstructionTrait.Copy;
     if (isTerminator || problem.clobberCount(instruction) > 0 || !(isCopy || traits === InstructionTrait.Undefined)) {

@@ -2,11 +2,12 @@ import { instructionAt, newIntegers, NONE, type Point, type Problem, type ValueI
 import { EqualityProver } from './equality.js';
 import { reject } from './rejection.js';
 
-/** Which live values are in each of some places. A second value in a place must be proved equal to the first. */
+/** Which live values are in each of some places. Values that share one must be proved equal. */
 export class Occupancy {
   private readonly latest: Int32Array;
   /** All the values of each place that has more than one. */
-  private readonly shared = new Map<number, Set<ValueId>>();
+  private shared: Map<number, Set<ValueId>> | undefined = undefined;
+  private sharedCount = 0;
   private prover: EqualityProver | undefined = undefined;
 
   constructor(
@@ -22,31 +23,44 @@ export class Occupancy {
     return this.latest[place];
   }
 
-  enter(place: number, value: ValueId, point: Point): void {
+  enter(place: number, value: ValueId): void {
     const occupant = this.latest[place];
     this.latest[place] = value;
-    if (occupant === NONE) return;
-    this.requireEqual(place, occupant, value, point);
-    this.shared.set(place, (this.shared.get(place) ?? new Set([occupant])).add(value));
+    if (occupant !== NONE) this.share(place, occupant, value);
   }
 
-  leave(place: number, value: ValueId): void {
-    const values = this.shared.size === 0 ? undefined : this.shared.get(place);
+  /** The value came to the place at this point, so it is from there that it must equal any other. */
+  leave(place: number, value: ValueId, point: Point): void {
+    if (this.sharedCount === 0) this.latest[place] = NONE;
+    else this.leaveShared(place, value, point);
+  }
+
+  /** What held at the end of one block says nothing about the next in the layout. */
+  startBlock(point: Point): void {
+    if (this.sharedCount === 0) return;
+    for (const [place, values] of this.shared ?? []) {
+      for (const value of values) this.requireEqual(place, this.latest[place], value, point);
+    }
+  }
+
+  private share(place: number, occupant: ValueId, value: ValueId): void {
+    const shared = (this.shared ??= new Map());
+    shared.set(place, (shared.get(place) ?? new Set([occupant])).add(value));
+    this.sharedCount = shared.size;
+  }
+
+  private leaveShared(place: number, value: ValueId, point: Point): void {
+    const values = this.shared?.get(place);
     if (values === undefined) {
       this.latest[place] = NONE;
       return;
     }
     values.delete(value);
     if (this.latest[place] === value) [this.latest[place]] = values;
-    if (values.size === 1) this.shared.delete(place);
-  }
-
-  /** What held at the end of one block says nothing about the next in the layout. */
-  startBlock(point: Point): void {
-    if (this.shared.size === 0) return;
-    for (const [place, values] of this.shared) {
-      for (const value of values) this.requireEqual(place, this.latest[place], value, point);
-    }
+    this.requireEqual(place, this.latest[place], value, point);
+    if (values.size > 1) return;
+    this.shared?.delete(place);
+    this.sharedCount--;
   }
 
   private requireEqual(place: number, one: ValueId, other: ValueId, point: Point): void {

@@ -1,0 +1,43 @@
+/**
+ * The columns of a result share one buffer, which nothing else uses. So a caller may transfer it, and keeping a small
+ * result keeps little alive. One buffer for each column would cost more than most phases do.
+ */
+import { SMALL_BYTES } from './slabs.js';
+
+const NO_BUFFER = new ArrayBuffer(0);
+
+function bufferFor(lengths: readonly number[], entryBytes: number): ArrayBuffer {
+  let total = 0;
+  for (let index = 0; index < lengths.length; index++) {
+    if (lengths[index] * entryBytes > SMALL_BYTES) total += lengths[index] * entryBytes;
+  }
+  return total === 0 ? NO_BUFFER : new ArrayBuffer(total);
+}
+
+/** Columns of zeros for one result. */
+export function ownIntegers(...lengths: number[]): Int32Array[] {
+  const buffer = bufferFor(lengths, 4);
+  const columns: Int32Array[] = [];
+  for (let index = 0, offset = 0; index < lengths.length; index++) {
+    const length = lengths[index];
+    const isSmall = length * 4 <= SMALL_BYTES;
+    columns.push(isSmall ? new Int32Array(length) : new Int32Array(buffer, offset, length));
+    if (!isSmall) offset += length * 4;
+  }
+  return columns;
+}
+
+/** Copies a result's columns into memory of their own. Other fields stay as they are. */
+export function withOwnMemory<Columns extends object>(columns: Columns): Columns {
+  const fields: unknown[] = Object.values(columns);
+  const integers = ownIntegers(...fields.map((field) => (field instanceof Int32Array ? field.length : 0)));
+  const owned = { ...columns } as Record<string, unknown>;
+  Object.keys(owned).forEach((name, index) => {
+    const field = fields[index];
+    if (field instanceof Float64Array) owned[name] = field.slice();
+    if (!(field instanceof Int32Array)) return;
+    integers[index].set(field);
+    owned[name] = integers[index];
+  });
+  return owned as Columns;
+}
