@@ -58,3 +58,29 @@ test('a first allocation takes at most 30 lines, and prints what it says', () =>
   expect(promised).toHaveLength(1);
   expect(printed).toEqual(promised);
 });
+
+function examplesOn(page, language) {
+  const text = readFileSync(join(root, 'docs', page), 'utf8').replaceAll('\r\n', '\n');
+  const examples = [...text.matchAll(RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\`$`, 'gms'))].map(
+    ([, example]) => example,
+  );
+  expect(examples).not.toEqual([]);
+  return examples;
+}
+
+test('the example of debug information prints what it says', () => {
+  const { promised, printed } = runExample(examplesOn('debug-info.md', 'ts')[0]);
+  expect(promised).toHaveLength(1);
+  expect(printed).toEqual(promised);
+});
+
+test("the manual's examples of the portable IR compile for both targets", () => {
+  const texts = ['pir.md', 'structs.md', 'stack-maps.md', 'debug-info.md'].flatMap((page) => examplesOn(page, 'pir'));
+  const { promised, printed } = runExample(`
+    import { compile } from '@placement/compiler';
+    import { parseModule } from '@placement/ir';
+    const modules = ${JSON.stringify(texts)}.map((text) => parseModule({ file: 'example.pir', text }));
+    const results = modules.flatMap((module) => ['x86_64', 'aarch64'].map((target) => compile(module, { target, profile: 'debug' })));
+    console.log(results.filter(({ assembly }) => assembly.includes('.debug_info')).length); // ${texts.length * 2}`);
+  expect(printed).toEqual(promised);
+});

@@ -35,13 +35,13 @@ function readMembers(tokens: Tokens, declarations: Declarations, own?: string): 
   });
 }
 
-const irTypesOf = (members: Member[]) => Object.fromEntries(members.map(({ name, type }) => [name, irTypeOf(type)]));
+const irTypesOf = (members: Member[]) => members.map(({ name, type }) => [name, irTypeOf(type)] as const);
 
 function translateRecord(tokens: Tokens, declarations: Declarations): void {
   const { position } = tokens;
   const name = tokens.name();
   const fields = readMembers(tokens, declarations, name);
-  const layout = struct({ $header: 'ptr', ...irTypesOf(fields) });
+  const layout = struct([['$header', 'ptr'], ...irTypesOf(fields)]);
   const offsets = fields.filter(({ type }) => type !== 'int').map((field) => offsetOf(layout, field.name));
   const words = [sizeOf(layout), offsets.length, ...offsets].map((word) => integer('i64', word));
   const shape = declarations.module.data(`shape.${name}`, words, { linkage: 'internal', readOnly: true, position });

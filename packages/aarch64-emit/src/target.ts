@@ -18,7 +18,7 @@ const lowering: LoweringOptions = {
 };
 
 /** Position-independent ARMv8.0-A, under AAPCS64, as GNU assembly for ELF. */
-export const aarch64: Target = defineTarget('aarch64', lowering, (assembly, lowered) => {
+export const aarch64: Target = defineTarget('aarch64', { ...lowering, fixedDistances: true }, (assembly, lowered) => {
   const writer = new Writer(assembly, lowered, shapeOf);
   const selected = selectFunction(writer, new Aarch64Selector(writer));
   return {

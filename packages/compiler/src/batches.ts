@@ -1,5 +1,6 @@
 /** Functions on their way to another thread and back, as the plain data that a structured clone keeps. */
 import { Allocation, Machine, Problem, VariableLocations } from '@placement/contracts';
+import { checkFields } from '@placement/ir';
 import { allocateFunction, type FunctionStatistics, type Outcome, type SelectedProblem } from './allocate-function.js';
 import { inLockstep } from './lockstep.js';
 import { chooseStrategy, type CompileOptions } from './options.js';
@@ -34,6 +35,8 @@ export function createBatchAllocator(options: CompileOptions): (batch: Batch) =>
     return machine;
   };
   return (batch) => {
+    for (const entry of batch)
+      checkFields('a function of a batch', entry, { machine: ['object'], problem: ['object'] });
     const { phases, observe } = new Stopwatch(options.clock);
     const steps = batch.map(({ machine, problem }) =>
       allocateFunction({ machine: machineFor(machine), problem: new Problem(problem) }, strategy, observe),

@@ -1,4 +1,4 @@
-import type { Module } from '@placement/ir';
+import { checkFields, type Fields, type Module } from '@placement/ir';
 import { type AllocatedBatch, type Batch, packBatch, unpackOutcome } from './batches.js';
 import { type Compilation, ModuleCompiler, type Task } from './module-compiler.js';
 import type { CompileOptions } from './options.js';
@@ -8,6 +8,8 @@ export interface Workers {
   /** Hands the batch to a thread that runs `createBatchAllocator`. */
   allocate(batch: Batch): Promise<AllocatedBatch>;
 }
+
+const WORKERS: Fields<Workers> = { count: ['integer'], allocate: ['function'] };
 
 /** So that this thread has work while a worker is held up by one large function. */
 const BATCHES_AHEAD_FOR_A_WORKER = 16;
@@ -24,6 +26,7 @@ export async function compileInParallel(
   workers: Workers,
 ): Promise<Compilation> {
   const compiler = new ModuleCompiler(module, options);
+  checkThreading(options, workers);
   const sent: SentBatch[] = [];
   const send = (tasks: readonly Task[]) =>
     // An error loses its type between threads, so a batch that fails there is done again here.
@@ -40,6 +43,12 @@ export async function compileInParallel(
   for (const batch of sent) await print(compiler, batch);
   compiler.print(latest, compiler.allocate(latest));
   return compiler.finish();
+}
+
+/** `workers` is the caller's own object, so it may have any other keys. */
+function checkThreading({ homes }: CompileOptions, workers: Workers): void {
+  if (homes) throw new RangeError('`compileInParallel` cannot give `homes`, which stay on the workers; use `compile`');
+  checkFields('the workers', { count: workers?.count, allocate: workers?.allocate }, WORKERS);
 }
 
 async function print(compiler: ModuleCompiler, { tasks, answer }: SentBatch): Promise<void> {

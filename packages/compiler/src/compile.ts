@@ -1,11 +1,11 @@
-import { type Module, validateModule } from '@placement/ir';
+import type { Module } from '@placement/ir';
 import type { SelectedProblem } from './allocate-function.js';
 import { type Compilation, ModuleCompiler } from './module-compiler.js';
-import { chooseTarget, type CompileOptions } from './options.js';
+import type { CompileOptions } from './options.js';
 
 /**
  * Validates a module, and takes a few functions at a time through selection, allocation and printing.
- * Throws a `ModuleError` for a module that can't be compiled, and a `RangeError` for an option that names nothing.
+ * Throws a `ModuleError` for a module that can't be compiled, and a `RangeError` for an option that is unknown or wrong.
  */
 export function compile(module: Module, options: CompileOptions = {}): Compilation {
   const compiler = new ModuleCompiler(module, options);
@@ -15,11 +15,6 @@ export function compile(module: Module, options: CompileOptions = {}): Compilati
 
 /** What `compile` would hand to the allocator, for each function in turn. It throws as `compile` does. */
 export function selectProblems(module: Module, options: CompileOptions = {}): SelectedProblem[] {
-  validateModule(module);
-  const emitter = chooseTarget(module, options).prepareModule(module);
-  return module.symbols.flatMap((definition) => {
-    if (definition.kind !== 'function') return [];
-    const { machine, problem } = emitter.select(definition);
-    return { machine, problem };
-  });
+  const batches = [...new ModuleCompiler(module, options).select()];
+  return batches.flat().map(({ machine, problem }) => ({ machine, problem }));
 }

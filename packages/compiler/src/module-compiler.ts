@@ -50,7 +50,7 @@ export class ModuleCompiler {
     const optimise = this.strategy.allocator !== undefined;
     const debugInfo = !optimise || options.debugInfo;
     this.module = prepare(debugInfo ? withOwnDebugInfo(given) : given, chooseProfile(options));
-    this.emitter = chooseTarget(this.module, options).prepareModule(this.module, { optimise, debugInfo });
+    this.emitter = chooseTarget(this.module, options).prepareValidModule(this.module, { optimise, debugInfo });
     this.parts = [this.emitter.preamble];
   }
 

@@ -1,5 +1,5 @@
 import type { Allocator, Hinter, Machine, Problem, SplitMethod, Weigher } from '@placement/contracts';
-import { type Module, ModuleError, type TargetName } from '@placement/ir';
+import { checkFields, type Fields, type Module, optional, type TargetName } from '@placement/ir';
 import type { Target } from '@placement/lowering';
 import { type AllocatorName, ALLOCATORS, choose, type Profile, type ProfileName, PROFILES } from './choices.js';
 import { SPLIT_METHODS, type SplitName, TARGETS } from './choices.js';
@@ -29,6 +29,20 @@ export interface CompileOptions {
   readonly onProgress?: (done: number, total: number) => void;
 }
 
+const OPTIONS: Fields<CompileOptions> = {
+  target: optional('string'),
+  profile: optional('string'),
+  allocator: optional('string', 'object'),
+  split: optional('string', 'object'),
+  weights: optional('function'),
+  hints: optional('function'),
+  narrow: optional('function'),
+  debugInfo: optional('boolean'),
+  homes: optional('boolean'),
+  clock: optional('function'),
+  onProgress: optional('function'),
+};
+
 /** The phases that the options choose. Without an allocator, each value keeps a slot. */
 export interface Strategy {
   readonly allocator?: Allocator;
@@ -46,7 +60,9 @@ export function chooseProfile({ profile = 'release' }: CompileOptions): Profile 
   return choose('profile', PROFILES, profile);
 }
 
+/** Each entry point starts here, so it also checks the options as a whole. */
 export function chooseStrategy(options: CompileOptions): Strategy {
+  checkFields('the compile options', options, OPTIONS);
   const { profile, allocator, split, weights, hints } = options;
   const usual = chooseProfile(options).allocator;
   if (usual === undefined) {
@@ -62,8 +78,5 @@ export function chooseStrategy(options: CompileOptions): Strategy {
 }
 
 export function chooseTarget(module: Module, { target = module.target ?? 'x86_64' }: CompileOptions): Target {
-  const chosen = choose('target', TARGETS, target);
-  if (module.target === undefined || module.target === target) return chosen;
-  const reason = `this module follows the ABI of ${module.target}; compile it for that, or make it anew for ${target}`;
-  throw new ModuleError(module.source, 0, reason);
+  return choose('target', TARGETS, target);
 }

@@ -64,6 +64,18 @@ export interface GlobalSymbol {
   readonly label: string;
   /** For thread-local data, the expression for its offset in its module's block, such as `counter@dtpoff`. */
   readonly threadOffset?: string;
+  /** What writes that offset in eight bytes. By default `.quad`; RISC-V has `.dtpreldword`. */
+  readonly threadOffsetDirective?: string;
+  /** What the debugger must add to that offset: 0x800 on RISC-V, whose assembler adds it wrongly if asked to. */
+  readonly threadOffsetBias?: number;
+}
+
+export interface UnitOptions {
+  /**
+   * A promise that the linker never changes a distance within a function, as it does when it relaxes RISC-V code.
+   * The lists are then several times smaller.
+   */
+  readonly fixedDistances?: boolean;
 }
 
 export interface LineOptions {

@@ -49,6 +49,7 @@ export enum Attribute {
   Prototyped = 0x27,
   AbstractOrigin = 0x31,
   Artificial = 0x34,
+  CallingConvention = 0x36,
   Count = 0x37,
   DataMemberLocation = 0x38,
   DeclarationFile = 0x3a,
@@ -63,7 +64,13 @@ export enum Attribute {
   CallFile = 0x58,
   CallLine = 0x59,
   DataBitOffset = 0x6b,
+  Alignment = 0x88,
   GnuVector = 0x2107,
+}
+
+export enum CallingConvention {
+  NoCall = 0x03,
+  PassByReference = 0x04,
 }
 
 export enum Form {
@@ -102,8 +109,9 @@ export enum Operation {
 export const END_OF_LIST = 0x00;
 export const OFFSET_PAIR = 0x04;
 export const RANGE_BASE_ADDRESS = 0x05;
-export const RANGE_START_LENGTH = 0x07;
+export const RANGE_START_END = 0x06;
 export const LOCATION_BASE_ADDRESS = 0x06;
+export const LOCATION_START_END = 0x07;
 
 export const ENCODING_CODES: Readonly<Record<DebugBaseType['encoding'], number>> = {
   address: 0x01,

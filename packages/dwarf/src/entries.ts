@@ -1,5 +1,6 @@
 /** Writes debugging information entries in order. Entries of one shape share an abbreviation. */
 import { ADDRESS_BYTES, Attribute, COMPILE_UNIT, Form, type Tag } from './constants.js';
+import { unsignedLeb128 } from './expression.js';
 import { plainSection, startOf, StringPool, versionedSection } from './sections.js';
 
 export class EntryWriter {
@@ -73,7 +74,11 @@ export class EntryWriter {
   sections(): string {
     this.close();
     let abbreviations = '';
-    for (const [shape, code] of this.abbreviations) abbreviations += `\t.uleb128 ${code},${shape},0,0\n`;
+    for (const [shape, code] of this.abbreviations) {
+      // For RISC-V the assembler takes one number in a `.uleb128`.
+      const numbers = [code, ...shape.split(',').map(Number), 0, 0];
+      abbreviations += `\t.byte ${numbers.flatMap(unsignedLeb128).join(',')}\n`;
+    }
     const header = `\t.byte ${COMPILE_UNIT},${ADDRESS_BYTES}\n\t.long ${startOf('abbrev')}\n`;
     return (
       versionedSection('info', header + this.written.join('')) +

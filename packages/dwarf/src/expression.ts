@@ -3,6 +3,14 @@ import { Operation } from './constants.js';
 /** Registers below this number have operations of their own. */
 const SHORT_REGISTERS = 32;
 
+export function unsignedLeb128(value: number | bigint): number[] {
+  const bytes: number[] = [];
+  let rest = BigInt(value);
+  for (; rest >= 0x80n; rest >>= 7n) bytes.push(Number(rest & 0x7fn) | 0x80);
+  bytes.push(Number(rest));
+  return bytes;
+}
+
 /** A DWARF expression as directives, with the length that must stand before it. */
 export class Expression {
   private length = 0;
@@ -14,9 +22,8 @@ export class Expression {
   }
 
   unsigned(value: number | bigint): this {
-    let rest = BigInt(value);
-    for (; rest >= 0x80n; rest >>= 7n) this.byte(Number(rest & 0x7fn) | 0x80);
-    return this.byte(Number(rest));
+    for (const byte of unsignedLeb128(value)) this.byte(byte);
+    return this;
   }
 
   signed(value: number | bigint): this {
@@ -26,9 +33,9 @@ export class Expression {
   }
 
   /** Eight bytes that the linker fills in. */
-  relocated(value: string): this {
+  relocated(value: string, directive = '.quad'): this {
     this.flush();
-    this.directives += `\t.quad ${value}\n`;
+    this.directives += `\t${directive} ${value}\n`;
     this.length += 8;
     return this;
   }

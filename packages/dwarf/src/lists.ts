@@ -1,4 +1,8 @@
-/** Range lists and location lists. Within a function they count from its start, which needs one relocation. */
+/**
+ * Range lists and location lists. An entry is two addresses, which the linker fills in. Where distances are fixed, it
+ * is two LEB128 offsets from the function's start instead: most linkers can't correct those once the code has shrunk.
+ */
+import type { UnitOptions } from './code.js';
 import * as dwarf from './constants.js';
 import type { ListEntry } from './places.js';
 import { versionedSection } from './sections.js';
@@ -11,15 +15,41 @@ export interface Extent {
 /** The address size, no segment selector, and no table of offsets. */
 const HEADER = `\t.byte ${dwarf.ADDRESS_BYTES},0\n\t.long 0\n`;
 
+/** The two sections number their kinds of entry differently. */
+interface EntryKinds {
+  readonly baseAddress: number;
+  readonly startEnd: number;
+}
+
 class ListSection {
   private readonly lists: string[] = [];
 
-  constructor(private readonly name: string) {}
+  constructor(
+    private readonly name: string,
+    private readonly kinds: EntryKinds,
+  ) {}
 
   add(entries: string): string {
     const label = `.Ldebug_${this.name}${this.lists.length}`;
     this.lists.push(`${label}:\n${entries}\t.byte ${dwarf.END_OF_LIST}\n`);
     return label;
+  }
+
+  addWithin(labels: readonly string[], list: readonly (Extent & Partial<ListEntry>)[], options: UnitOptions): string {
+    const { fixedDistances } = options;
+    const [start] = labels;
+    let entries = fixedDistances ? `\t.byte ${this.kinds.baseAddress}\n\t.quad ${start}\n` : '';
+    for (const { from, to, description = '' } of list) {
+      entries += fixedDistances
+        ? `\t.uleb128 ${dwarf.OFFSET_PAIR},${labels[from]}-${start},${labels[to]}-${start}\n`
+        : this.between(labels[from], labels[to]);
+      entries += description;
+    }
+    return this.add(entries);
+  }
+
+  between(start: string, end: string): string {
+    return `\t.byte ${this.kinds.startEnd}\n\t.quad ${start},${end}\n`;
   }
 
   text(): string {
@@ -29,36 +59,32 @@ class ListSection {
 
 /** Each method gives its list's label. */
 export class Lists {
-  private readonly ranges = new ListSection('rnglists');
-  private readonly locations = new ListSection('loclists');
+  private readonly ranges = new ListSection('rnglists', {
+    baseAddress: dwarf.RANGE_BASE_ADDRESS,
+    startEnd: dwarf.RANGE_START_END,
+  });
+  private readonly locations = new ListSection('loclists', {
+    baseAddress: dwarf.LOCATION_BASE_ADDRESS,
+    startEnd: dwarf.LOCATION_START_END,
+  });
+
+  constructor(private readonly options: UnitOptions) {}
 
   /** The functions may lie in different sections. */
   addFunctions(functions: readonly { labels: readonly string[] }[]): string {
-    let entries = '';
-    for (const { labels } of functions) {
-      const [start, end] = [labels[0], labels[labels.length - 1]];
-      entries += `\t.byte ${dwarf.RANGE_START_LENGTH}\n\t.quad ${start}\n\t.uleb128 ${end}-${start}\n`;
-    }
-    return this.ranges.add(entries);
+    const entries = functions.map(({ labels }) => this.ranges.between(labels[0], labels[labels.length - 1]));
+    return this.ranges.add(entries.join(''));
   }
 
   addRanges(labels: readonly string[], extents: readonly Extent[]): string {
-    let entries = `\t.byte ${dwarf.RANGE_BASE_ADDRESS}\n\t.quad ${labels[0]}\n`;
-    for (const extent of extents) entries += offsetPair(labels, extent);
-    return this.ranges.add(entries);
+    return this.ranges.addWithin(labels, extents, this.options);
   }
 
   addLocations(labels: readonly string[], list: readonly ListEntry[]): string {
-    let entries = `\t.byte ${dwarf.LOCATION_BASE_ADDRESS}\n\t.quad ${labels[0]}\n`;
-    for (const entry of list) entries += offsetPair(labels, entry) + entry.description;
-    return this.locations.add(entries);
+    return this.locations.addWithin(labels, list, this.options);
   }
 
   sections(): string {
     return this.ranges.text() + this.locations.text();
   }
-}
-
-function offsetPair(labels: readonly string[], { from, to }: Extent): string {
-  return `\t.uleb128 ${dwarf.OFFSET_PAIR},${labels[from]}-${labels[0]},${labels[to]}-${labels[0]}\n`;
 }

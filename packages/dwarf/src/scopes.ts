@@ -2,9 +2,10 @@
  * Writes subprograms, lexical blocks and inlined calls. A subprogram that was inlined somewhere is written once as an
  * abstract tree, with names and types, and each copy of its code refers to that. Another is written whole in one tree.
  */
-import type { DebugGlobal, DebugInfo, DebugScopeId, DebugSubprogram, DebugVariableId } from '@placement/ir';
+import type { DebugFunctionType, DebugGlobal, DebugInfo, DebugScope, DebugScopeId } from '@placement/ir';
+import type { DebugSubprogram, DebugVariableId } from '@placement/ir';
 import type { FunctionCode } from './code.js';
-import { Attribute, INLINED, Operation, Tag } from './constants.js';
+import { Attribute, CallingConvention, INLINED, Operation, Tag } from './constants.js';
 import type { EntryWriter } from './entries.js';
 import { Expression } from './expression.js';
 import { addInlinedSubprograms, findInstances, type Instance } from './instances.js';
@@ -43,10 +44,9 @@ export class ScopeWriter {
 
   private writeAbstract(id: DebugScopeId): void {
     const scope = this.info.scopes[id];
-    const { blocks, variables, statics } = this.contents[id];
+    const { blocks, statics } = this.contents[id];
     const writeChildren = (): void => {
-      for (const variable of variables) this.variables.declare(variable);
-      this.writeEllipsis(id);
+      this.writeVariables(id, (variable) => this.variables.declare(variable));
       for (const global of statics) this.variables.writeGlobal(global);
       for (const block of blocks) this.writeAbstract(block);
     };
@@ -83,15 +83,12 @@ export class ScopeWriter {
 
   private writeContents(labels: readonly string[], { scope, places, children }: Instance): void {
     const isCopy = this.abstract.has(scope);
-    for (const variable of this.contents[scope].variables) {
+    this.writeVariables(scope, (variable) => {
       if (isCopy) this.variables.referTo(variable);
       else this.variables.declare(variable);
       this.variables.locate(labels, places.get(variable));
-    }
-    if (!isCopy) {
-      this.writeEllipsis(scope);
-      for (const global of this.contents[scope].statics) this.variables.writeGlobal(global);
-    }
+    });
+    if (!isCopy) for (const global of this.contents[scope].statics) this.variables.writeGlobal(global);
     for (const child of children) this.writeInstance(labels, child);
   }
 
@@ -103,15 +100,33 @@ export class ScopeWriter {
   }
 
   private declare(subprogram: DebugSubprogram): EntryWriter {
-    this.writer.declared(subprogram).flag(Attribute.External, subprogram.external);
-    const type = subprogram.type === undefined ? undefined : this.info.types[subprogram.type];
-    return type?.kind === 'function' ? this.types.referToResult(type) : this.writer;
+    const { external, prototyped, callable } = subprogram;
+    this.writer.declared(subprogram).flag(Attribute.External, external);
+    if (callable === false) this.writer.number(Attribute.CallingConvention, CallingConvention.NoCall);
+    const type = this.functionTypeOf(subprogram);
+    return type ? this.types.referToResult(type, prototyped) : this.writer.flag(Attribute.Prototyped, prototyped);
   }
 
-  private writeEllipsis(id: DebugScopeId): void {
-    const scope = this.info.scopes[id];
+  /** A debugger takes a function's parameters from these entries, so each that no variable stands for gets one too. */
+  private writeVariables(id: DebugScopeId, write: (variable: DebugVariableId) => void): void {
+    const { parameters = [], variadic = false } = this.functionTypeOf(this.info.scopes[id]) ?? {};
+    let written = 0;
+    const fillUpTo = (count: number): void => {
+      for (; written < Math.min(count, parameters.length); written++) this.types.writeParameter(parameters[written]);
+    };
+    for (const variable of this.contents[id].variables) {
+      const { parameter = Infinity } = this.info.variables[variable];
+      fillUpTo(parameter - 1);
+      write(variable);
+      written = parameter;
+    }
+    fillUpTo(Infinity);
+    if (variadic) this.writer.entry(Tag.UnspecifiedParameters);
+  }
+
+  private functionTypeOf(scope: DebugScope): DebugFunctionType | undefined {
     const type = scope.kind === 'subprogram' && scope.type !== undefined ? this.info.types[scope.type] : undefined;
-    if (type?.kind === 'function' && type.variadic) this.writer.entry(Tag.UnspecifiedParameters);
+    return type?.kind === 'function' ? type : undefined;
   }
 
   /** A block that declares nothing needs no entry: its children take its place. */

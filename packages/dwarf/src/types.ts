@@ -1,5 +1,5 @@
 import type { DebugDimension, DebugFunctionType, DebugMember, DebugType, DebugTypeId } from '@placement/ir';
-import { ADDRESS_BYTES, Attribute, ENCODING_CODES, Tag } from './constants.js';
+import { ADDRESS_BYTES, Attribute, CallingConvention, ENCODING_CODES, Tag } from './constants.js';
 import type { EntryWriter } from './entries.js';
 
 const TAGS: Readonly<Record<DebugType['kind'], Tag>> = {
@@ -36,9 +36,15 @@ export class TypeWriter {
   }
 
   /** Gives the open entry the attributes of a function's type. */
-  referToResult({ type, parameters, variadic }: DebugFunctionType): EntryWriter {
+  referToResult({ type, parameters, variadic }: DebugFunctionType, prototyped?: boolean): EntryWriter {
     // C's `int f()` is variadic with no parameters.
-    return this.refer(type).flag(Attribute.Prototyped, parameters.length > 0 || !variadic);
+    return this.refer(type).flag(Attribute.Prototyped, prototyped ?? (parameters.length > 0 || !variadic));
+  }
+
+  /** One that has no name and no place. */
+  writeParameter(type: DebugTypeId): void {
+    this.writer.entry(Tag.FormalParameter);
+    this.refer(type);
   }
 
   /** `variableLabels` has the entries of the variables, which the bounds of arrays may refer to. */
@@ -71,6 +77,8 @@ export class TypeWriter {
       case 'struct':
       case 'union':
         writer.number(Attribute.ByteSize, type.bytes).flag(Attribute.Declaration, type.bytes === undefined);
+        writer.number(Attribute.Alignment, type.align);
+        if (type.byReference) writer.number(Attribute.CallingConvention, CallingConvention.PassByReference);
         writer.children(() => type.members.forEach((member) => this.writeMember(member)));
         break;
       case 'enum':
@@ -83,10 +91,7 @@ export class TypeWriter {
         break;
       case 'function':
         this.referToResult(type).children(() => {
-          for (const parameter of type.parameters) {
-            writer.entry(Tag.FormalParameter);
-            this.refer(parameter);
-          }
+          for (const parameter of type.parameters) this.writeParameter(parameter);
           if (type.variadic) writer.entry(Tag.UnspecifiedParameters);
         });
         break;

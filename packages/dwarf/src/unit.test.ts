@@ -56,8 +56,8 @@ const info = {
   ],
 };
 
-function assemblyOfExample() {
-  const unit = createDwarfUnit(info);
+function assemblyOfExample(options) {
+  const unit = createDwarfUnit(info, options);
   const line = (location, options) => unit.lineDirective(info.locations[location], options);
   const code = `\t.text\n\t.globl main\nmain:\n${unit.lineDirective(info.scopes[0])}\tmov $3, %edi
 .L1:\n${line(0, { prologueEnd: true })}\tmov $40, %eax\n.L2:\n${line(1)}\tmov $50, %ecx
@@ -108,24 +108,27 @@ test('a unit with no code is well formed', () => {
   expect(assemble('data', unit.fileDirectives() + unit.sections(() => undefined))).toContain('"folded"');
 });
 
-test('gdb shows the types, the scopes, the inlined call and each kind of place', () => {
-  assemble('program', assemblyOfExample());
-  run('x86_64-linux-gnu-gcc', 'program.o', '-o', 'program');
-  const commands = [
-    'break 21',
-    'run',
-    'backtrace',
-    'up',
-    'info locals',
-    'output shared',
-    'output folded',
-    'ptype callback',
-  ];
-  const output = run('gdb', '-nx', '-batch', ...commands.flatMap((command) => ['-ex', command]), './program');
-  expect(output).toMatch(/#0 +helper \(x=49\) at main.c:21\n#1 +main \(count=3\) at main.c:3\n/);
-  expect(output).toContain('half = {40, <optimized out>}\nrow = {80, 8, 9}\ngone = <optimized out>\n');
-  expect(output).toContain('{sign = minus, small = -3, items = {8, 9}}-7type = int (*)(int, ...)');
-});
+test.each([{}, { fixedDistances: true }])(
+  'with %j, gdb shows the types, scopes, inlined call and places',
+  (options) => {
+    assemble('program', assemblyOfExample(options));
+    run('x86_64-linux-gnu-gcc', 'program.o', '-o', 'program');
+    const commands = [
+      'break 21',
+      'run',
+      'backtrace',
+      'up',
+      'info locals',
+      'output shared',
+      'output folded',
+      'ptype callback',
+    ];
+    const output = run('gdb', '-nx', '-batch', ...commands.flatMap((command) => ['-ex', command]), './program');
+    expect(output).toMatch(/#0 +helper \(x=49\) at main.c:21\n#1 +main \(count=3\) at main.c:3\n/);
+    expect(output).toContain('half = {40, <optimized out>}\nrow = {80, 8, 9}\ngone = <optimized out>\n');
+    expect(output).toContain('{sign = minus, small = -3, items = {8, 9}}-7type = int (*)(int, ...)');
+  },
+);
 
 test('points that are out of order or name no label are refused', () => {
   const add = (from, to) => {

@@ -2,8 +2,10 @@
  * One DWARF 5 compilation unit, as directives for the GNU assembler. The assembler alone knows how long the code is,
  * so every address and distance is written with labels, and it makes the line table from `.file` and `.loc`.
  */
-import type { DebugInfo } from '@placement/ir';
-import type { DwarfUnit, FunctionCode, GlobalSymbol } from './code.js';
+import { checkFields, type DebugInfo, type DebugLocation, type DebugSubprogram, type Fields } from '@placement/ir';
+import { optional, validateDebugInfo } from '@placement/ir';
+import { checkCode } from './check-code.js';
+import type { DwarfUnit, FunctionCode, GlobalSymbol, LineOptions, UnitOptions } from './code.js';
 import { Attribute, LANGUAGE_CODES, Tag } from './constants.js';
 import { EntryWriter } from './entries.js';
 import { Lists } from './lists.js';
@@ -12,7 +14,30 @@ import { plainSection, quote, startOf } from './sections.js';
 import { TypeWriter } from './types.js';
 import { VariableWriter } from './variables.js';
 
-export function createDwarfUnit(info: DebugInfo): DwarfUnit {
+const UNIT_OPTIONS: Fields<UnitOptions> = { fixedDistances: optional('boolean') };
+const LINE_OPTIONS: Fields<LineOptions> = { prologueEnd: optional('boolean'), statement: optional('boolean') };
+const LOCATION: Fields<DebugLocation> = {
+  file: ['integer'],
+  line: ['integer'],
+  column: optional('integer'),
+  scope: optional('integer'),
+  inlinedAt: optional('integer'),
+};
+const SUBPROGRAM: Fields<DebugSubprogram> = {
+  kind: ['string'],
+  name: ['string'],
+  file: ['integer'],
+  line: ['integer'],
+  type: optional('integer'),
+  external: ['boolean'],
+  prototyped: optional('boolean'),
+  callable: optional('boolean'),
+};
+
+/** Throws a `ModuleError` for debug information that is not valid, and a `RangeError` for any other wrong argument. */
+export function createDwarfUnit(info: DebugInfo, options: UnitOptions = {}): DwarfUnit {
+  validateDebugInfo(info);
+  checkFields('the options of a unit', options, UNIT_OPTIONS);
   const functions: FunctionCode[] = [];
   return {
     fileDirectives() {
@@ -20,7 +45,11 @@ export function createDwarfUnit(info: DebugInfo): DwarfUnit {
       const directory = `${quote(info.directory || '.')} `;
       return info.files.map((path, file) => `\t.file ${file} ${file === 0 ? directory : ''}${quote(path)}\n`).join('');
     },
-    lineDirective({ file, line, column = 0 }, { prologueEnd = false, statement = true } = {}) {
+    lineDirective(place, marks = {}) {
+      checkFields('the place of a line', place, isSubprogram(place) ? SUBPROGRAM : LOCATION);
+      checkFields('the options of a line', marks, LINE_OPTIONS);
+      const [{ file, line, column = 0 }, { prologueEnd = false, statement = true }] = [place, marks];
+      if (info.files[file] === undefined) throw new RangeError(`file ${file} is not defined`);
       const flags = `${prologueEnd ? ' prologue_end' : ''} is_stmt ${Number(statement)}`;
       return `\t.loc ${file} ${line} ${column}${flags}\n`;
     },
@@ -29,20 +58,24 @@ export function createDwarfUnit(info: DebugInfo): DwarfUnit {
       return locations[one].scope === locations[other].scope && locations[one].inlinedAt === locations[other].inlinedAt;
     },
     addFunction(code) {
-      checkPoints(code);
+      checkCode(info, code);
       functions.push(code);
     },
-    sections: (symbolOf = (label) => ({ label })) => writeSections(info, functions, symbolOf),
+    sections: (symbolOf = (label) => ({ label })) => writeSections(info, functions, new Lists(options), symbolOf),
   };
+}
+
+function isSubprogram(place: unknown): boolean {
+  return typeof place === 'object' && place !== null && ('external' in place || 'kind' in place);
 }
 
 function writeSections(
   info: DebugInfo,
   functions: readonly FunctionCode[],
+  lists: Lists,
   symbolOf: (name: string) => GlobalSymbol | undefined,
 ): string {
   const writer = new EntryWriter();
-  const lists = new Lists();
   const types = new TypeWriter(info.types, writer);
   const variables = new VariableWriter(info, writer, lists, types, symbolOf);
 
@@ -59,14 +92,4 @@ function writeSections(
     types.writeAll(variables.labels);
   });
   return writer.sections() + lists.sections() + plainSection('line', '');
-}
-
-function checkPoints({ labels, spans, variables }: FunctionCode): void {
-  if (labels.length < 2) throw new RangeError('a function needs a label at its start and one at its end');
-  const checkOrder = (from: number, to: number): void => {
-    if (Number.isInteger(from) && Number.isInteger(to) && from >= 0 && from <= to && to < labels.length) return;
-    throw new RangeError(`at ${labels[0]}, points ${from} and ${to} are not in order among ${labels.length} labels`);
-  };
-  spans.forEach(({ from }, index) => checkOrder(from, spans.at(index + 1)?.from ?? from));
-  for (const { ranges = [] } of variables) for (const { from, to } of ranges) checkOrder(from, to);
 }

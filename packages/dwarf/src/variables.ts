@@ -1,4 +1,5 @@
 import { bytesOfDebugType, type DebugGlobal, type DebugInfo, type DebugVariableId } from '@placement/ir';
+import { checkFields, type Fields, optional } from '@placement/ir';
 import type { GlobalSymbol, VariablePlaces } from './code.js';
 import { Attribute, Operation, Tag } from './constants.js';
 import type { EntryWriter } from './entries.js';
@@ -6,6 +7,13 @@ import { Expression } from './expression.js';
 import type { Lists } from './lists.js';
 import { describe, listEntries } from './places.js';
 import type { TypeWriter } from './types.js';
+
+const SYMBOL: Fields<GlobalSymbol> = {
+  label: ['string'],
+  threadOffset: optional('string'),
+  threadOffsetDirective: optional('string'),
+  threadOffsetBias: optional('integer'),
+};
 
 export class VariableWriter {
   /** The entry that first declared each variable. */
@@ -66,7 +74,13 @@ export class VariableWriter {
   }
 }
 
-function addressOf({ label, threadOffset }: GlobalSymbol): Expression {
+function addressOf(symbol: GlobalSymbol): Expression {
+  checkFields("a global's symbol", symbol, SYMBOL);
+  const { label, threadOffset, threadOffsetDirective, threadOffsetBias = 0 } = symbol;
   if (threadOffset === undefined) return new Expression().operation(Operation.Address).relocated(label);
-  return new Expression().operation(Operation.Constant8).relocated(threadOffset).operation(Operation.ThreadAddress);
+  return new Expression()
+    .operation(Operation.Constant8)
+    .relocated(threadOffset, threadOffsetDirective)
+    .add(threadOffsetBias)
+    .operation(Operation.ThreadAddress);
 }

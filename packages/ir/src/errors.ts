@@ -16,6 +16,11 @@ export class ModuleError extends Error {
   }
 }
 
+/** For a mistake that has no place in a source. */
+export function refuse(reason: string): never {
+  throw new ModuleError(undefined, -1, reason);
+}
+
 function placeOf(source: Source | undefined, position: Position): string {
   if (source === undefined) return '';
   // The builder hands out positions beyond the text, for code that it is told the line of in another way.

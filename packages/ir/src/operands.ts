@@ -1,3 +1,5 @@
+import { refuse } from './errors.js';
+import { describeValue } from './fields.js';
 import { bitsOf, type FloatType, type IntegerType, type Type } from './types.js';
 
 /** An index into a function's `locals`. */
@@ -51,10 +53,16 @@ export function isLocal(operand: Operand): operand is LocalId {
 
 /** Wraps the value to the type's width. */
 export function integer(type: IntegerConstant['type'], value: bigint | number): IntegerConstant {
+  if (typeof type !== 'string' || !(typeof value === 'bigint' || Number.isInteger(value))) {
+    refuse(`\`integer\` takes a type and a whole number, not ${describeValue(type)} and ${describeValue(value)}`);
+  }
   return { kind: 'integer', type, value: BigInt.asIntN(bitsOf(type), BigInt(value)) };
 }
 
 export function float(type: FloatType, value: number): FloatConstant {
+  if (typeof value !== 'number') {
+    refuse(`\`float\` takes a type and a number, not ${describeValue(type)} and ${describeValue(value)}`);
+  }
   const view = new DataView(new ArrayBuffer(8));
   if (type === 'f32') view.setFloat32(4, value);
   else view.setFloat64(0, value);

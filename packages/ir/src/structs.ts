@@ -1,5 +1,8 @@
 /** Aggregates in memory, laid out as C does. Both targets agree on each size, alignment and offset. */
-import { bytesOf, type Type } from './types.js';
+import { refuse } from './errors.js';
+import { checkFields, describeValue, type Fields, isRecord } from './fields.js';
+import { entriesOf, type NamedList } from './named-list.js';
+import { bytesOf, isType, type Type } from './types.js';
 
 export interface StructType {
   readonly kind: 'struct';
@@ -18,8 +21,13 @@ export type MemoryType = Type | StructType | ArrayType;
 /** Larger arguments could not be copied within a frame. */
 export const LARGEST_BY_VALUE = 2 ** 30;
 
-export function struct(fields: Readonly<Record<string, MemoryType>>): StructType {
-  return { kind: 'struct', fields: Object.entries(fields).map(([name, type]) => ({ name, type })) };
+const STRUCT: Fields<StructType> = { kind: ['string'], fields: ['array'] };
+const FIELD: Fields<StructType['fields'][number]> = { name: ['string'], type: ['string', 'object'] };
+const ARRAY: Fields<ArrayType> = { kind: ['string'], element: ['string', 'object'], count: ['integer'] };
+
+export function struct(fields: NamedList<MemoryType>): StructType {
+  const entries = entriesOf("a struct's fields", fields, refuse);
+  return { kind: 'struct', fields: entries.map(([name, type]) => ({ name, type })) };
 }
 
 export function array(element: MemoryType, count: number): ArrayType {
@@ -37,6 +45,7 @@ export function alignOf(type: MemoryType): number {
 
 /** Follows fields by name and elements by index. Throws a `RangeError` for a step that leads nowhere. */
 export function offsetOf(type: MemoryType, ...path: readonly (string | number)[]): number {
+  const { offsets } = layOut(type);
   if (path.length === 0) return 0;
   const [step, ...rest] = path;
   if (typeof type === 'string') throw new RangeError(`${type} has no part \`${step}\``);
@@ -45,9 +54,14 @@ export function offsetOf(type: MemoryType, ...path: readonly (string | number)[]
     if (!isIndex) throw new RangeError(`an array of ${type.count} has no element \`${step}\``);
     return step * sizeOf(type.element) + offsetOf(type.element, ...rest);
   }
-  const index = type.fields.findIndex(({ name }) => name === step);
+  const index = type.fields.findIndex(({ name }) => name === String(step));
   if (index < 0) throw new RangeError(`the struct has no field \`${step}\``);
-  return layOut(type).offsets[index] + offsetOf(type.fields[index].type, ...rest);
+  return offsets[index] + offsetOf(type.fields[index].type, ...rest);
+}
+
+/** Of each field, in order. */
+export function offsetsOf(struct: StructType): number[] {
+  return layOut(struct).offsets;
 }
 
 export function holdsReference(type: MemoryType): boolean {
@@ -56,6 +70,7 @@ export function holdsReference(type: MemoryType): boolean {
 }
 
 function layOut(type: MemoryType): { size: number; align: number; offsets: number[] } {
+  checkOutermost(type);
   if (typeof type === 'string') {
     const align = Math.min(16, 2 ** Math.ceil(Math.log2(bytesOf(type))));
     return { size: roundUp(bytesOf(type), align), align, offsets: [] };
@@ -73,6 +88,17 @@ function layOut(type: MemoryType): { size: number; align: number; offsets: numbe
     return end - size;
   });
   return { size: roundUp(end, strictest), align: strictest, offsets };
+}
+
+/** What is no type would give a size of NaN, or of too few bytes. */
+function checkOutermost(type: MemoryType): void {
+  if (isType(type)) return;
+  if (!isRecord(type)) refuse(`expected a type, a struct or an array, not ${describeValue(type)}`);
+  const isArray = type.kind === 'array' || 'element' in type;
+  checkFields(isArray ? 'an array' : 'a struct', type, isArray ? ARRAY : STRUCT, refuse);
+  if (type.kind !== (isArray ? 'array' : 'struct')) refuse(`no type has the kind \`${type.kind}\` and these keys`);
+  if (type.kind === 'struct') for (const field of type.fields) checkFields('a field', field, FIELD, refuse);
+  else if (type.count < 0) refuse(`an array cannot have ${type.count} elements`);
 }
 
 function roundUp(size: number, align: number): number {

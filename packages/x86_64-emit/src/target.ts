@@ -17,7 +17,7 @@ import { Printer } from './print/printer.js';
 import { LOWERING_OPTIONS, X86Selector } from './select/selector.js';
 
 /** Position-independent x86-64 with SSE2, under the System V ABI, as GNU assembly for ELF. */
-export const x86_64: Target = defineTarget('x86_64', LOWERING_OPTIONS, select, '@dtpoff');
+export const x86_64: Target = defineTarget('x86_64', { ...LOWERING_OPTIONS, fixedDistances: true }, select, '@dtpoff');
 
 function select(assembly: ModuleAssembly, lowered: LoweredFunction): SelectedFunction {
   const selection = new Selection<Code>(assembly, lowered, shapeOf);

@@ -7,8 +7,10 @@ export interface Assignment {
 }
 
 function serve(): (assignment: Assignment) => ReturnType<Workers['allocate']> {
-  const load = async (names: Assignment['names']) =>
-    createBatchAllocator({ ...(await withPhases(names)), clock: () => performance.now() });
+  const load = async (names: Assignment['names']) => {
+    const { profile, allocator, weights, split } = await withPhases(names);
+    return createBatchAllocator({ profile, allocator, weights, split, clock: () => performance.now() });
+  };
   let allocator: ReturnType<typeof load> | undefined;
   return async ({ names, batch }) => (await (allocator ??= load(names)))(batch);
 }

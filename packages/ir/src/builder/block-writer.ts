@@ -1,11 +1,13 @@
 import { ModuleError } from '../errors.js';
+import { isRecord } from '../fields.js';
 import type { Instruction, Phi, Position, Terminator } from '../instructions.js';
 import type { Block, FunctionDefinition, Source } from '../module.js';
-import { type BlockId, float, integer, type Operand, symbolAddress } from '../operands.js';
+import { type BlockId, float, integer, type LocalId, type Operand } from '../operands.js';
 import { successorsOf } from '../traversal.js';
 import { bitsOf, isFloat, type Type } from '../types.js';
+import { ArgumentChecker } from './argument-checker.js';
 import type { DescribedUnit } from './debug-builder.js';
-import { commonType, type Input, type LocalValue } from './values.js';
+import { commonType, type Input, isValue, type LocalValue, type Value } from './values.js';
 
 /** A block of the function that `owner` builds. */
 export interface Label {
@@ -13,9 +15,14 @@ export interface Label {
   readonly owner: object;
 }
 
+const NO_POSITION = -1;
+
 /** The bookkeeping under a `FunctionBuilder`: locals, names, and the block that is being filled. */
 export class BlockWriter {
+  readonly check = new ArgumentChecker((reason) => this.fail(reason));
   position: Position;
+  /** Whether the front end has said where the current block's code comes from, or has written some. */
+  isPlaced = false;
   /** Is told of each position that the front end gives. */
   onPosition: ((position: Position) => void) | undefined;
   private current: BlockId | undefined;
@@ -30,6 +37,7 @@ export class BlockWriter {
   ) {
     this.position = definition.position;
     this.enter(this.label('entry'));
+    this.isPlaced = true;
   }
 
   /** Whether control can reach the place that is being written. */
@@ -37,17 +45,28 @@ export class BlockWriter {
     return this.current !== undefined;
   }
 
+  /**
+   * For a terminator that the front end did not write. Where paths have just joined, the latest position may be on a
+   * path that was not taken, and a debugger must not stop there.
+   */
+  get impliedPosition(): Position {
+    return this.isPlaced ? this.position : NO_POSITION;
+  }
+
   local(type: Type, name = '', mutable = false): LocalValue {
-    const id = this.definition.locals.push({ name: this.localNames.take(name), type, mutable }) - 1;
+    const local = { name: this.localNames.take(this.check.text('a name', name)), type: this.check.type(type), mutable };
+    const id = this.definition.locals.push(local) - 1;
     return { kind: 'local', type, id, owner: this };
   }
 
   rename(value: LocalValue, name: string): void {
     const { locals } = this.definition;
-    locals[this.idOf(value)] = { ...locals[value.id], name: this.localNames.take(name) };
+    const id = this.localOf(value);
+    locals[id] = { ...locals[id], name: this.localNames.take(this.check.text('a name', name)) };
   }
 
   label(name: string): Label {
+    this.check.text("a label's name", name);
     const terminator: Terminator = { kind: 'unreachable', position: this.position };
     const id =
       this.definition.blocks.push({ name: this.blockNames.take(name), phis: [], instructions: [], terminator }) - 1;
@@ -55,17 +74,30 @@ export class BlockWriter {
     return { id, owner: this };
   }
 
-  idOf(handle: LocalValue | Label): number {
-    return handle.owner === this ? handle.id : this.fail('a value or a label of another function is used');
+  localOf(value: LocalValue): LocalId {
+    return isRecord(value) && value.kind === 'local' ? this.idOf(value) : this.check.expected('a local', value);
+  }
+
+  blockOf(label: Label): BlockId {
+    const isLabel = isRecord(label) && 'owner' in label && !('kind' in label);
+    return isLabel ? this.idOf(label) : this.check.expected('a label', label);
+  }
+
+  /** For an input that has to give its own type. */
+  value(input: Value): Value {
+    if (!isValue(input)) this.check.expected('a value that has a type, such as `integer(type, n)`', input);
+    this.operand(input);
+    return input;
   }
 
   operand(input: Input, type = commonType(input)): Operand {
-    if (typeof input === 'object') {
-      if (input.type !== type) this.fail(`a value of type ${input.type} is given where ${type} is needed`);
-      if (input.kind === 'local') return this.idOf(input);
-      // A callee carries its signature, which is no part of the constant.
-      return input.kind === 'symbol' ? symbolAddress(input.symbol, input.offset) : input;
+    if (isValue(input)) {
+      const operand = input.kind === 'local' ? this.idOf(input) : this.check.constant(input);
+      if (input.type === type) return operand;
+      this.fail(`a value of type ${input.type} is given where ${this.check.type(type)} is needed`);
     }
+    if (typeof input !== 'number' && typeof input !== 'bigint' && typeof input !== 'boolean') this.refuseInput(input);
+    this.check.type(type);
     if (isFloat(type)) return float(type, Number(input));
     if (typeof input === 'number' && !Number.isSafeInteger(input)) this.fail(`${input} is not exactly an ${type}`);
     const value = BigInt(input);
@@ -75,10 +107,16 @@ export class BlockWriter {
 
   /** An open block falls through to the new one. */
   enter(label: Label): void {
-    const id = this.idOf(label);
+    const id = this.blockOf(label);
     if (!this.unentered.delete(id)) this.fail(`the block ${this.definition.blocks[id].name} is entered twice`);
-    if (this.isOpen) this.terminate({ kind: 'jump', target: id, position: this.position });
+    this.fallTo(label);
     this.current = id;
+    this.isPlaced = false;
+  }
+
+  /** Ends the block, unless the front end has. */
+  fallTo(label: Label): void {
+    if (this.isOpen) this.terminate({ kind: 'jump', target: this.blockOf(label), position: this.impliedPosition });
   }
 
   /** Code after a terminator goes to a block that nothing reaches, so a front end need not look out for it. */
@@ -89,6 +127,7 @@ export class BlockWriter {
 
   append(instruction: Instruction): void {
     this.block().instructions.push(instruction);
+    this.isPlaced = true;
   }
 
   appendPhi(phi: Phi): void {
@@ -108,12 +147,22 @@ export class BlockWriter {
     debug?.bindings.sort((one, other) => one.block - other.block);
     for (const id of this.unentered) this.fail(`the block ${blocks[id].name} is never entered`);
     if (this.current === undefined) return;
-    if (signature.results.length === 0) this.terminate({ kind: 'return', values: [], position: this.position });
+    if (signature.results.length === 0) this.terminate({ kind: 'return', values: [], position: this.impliedPosition });
     else if (this.isReachable(this.current)) this.fail('control reaches the end, but there is a result to return');
   }
 
   fail(reason: string): never {
     throw new ModuleError(this.source, this.position, `in @${this.definition.name}, ${reason}`);
+  }
+
+  private idOf(handle: LocalValue | Label): number {
+    return handle.owner === this ? handle.id : this.fail('a value or a label of another function is used');
+  }
+
+  private refuseInput(input: unknown): never {
+    if (typeof input === 'string') this.check.expected("a value (the module's `string` gives one for text)", input);
+    if (Array.isArray(input)) this.check.expected('one value (`call` and `intrinsic` give a list of them)', input);
+    return this.check.expected('a value or a number', input);
   }
 
   private block(): Block {

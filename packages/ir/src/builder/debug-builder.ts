@@ -2,13 +2,32 @@ import type { DebugFileId, DebugGlobal, DebugInfo, DebugScopeId, DebugSubprogram
 import type { DebugVariable } from '../debug/debug-info.js';
 import type { DebugType, DebugTypeId, DebugVariableId } from '../debug/debug-types.js';
 import { LineIndex } from '../debug/line-index.js';
+import { refuse } from '../errors.js';
+import { type Fields, optional } from '../fields.js';
 import type { Position } from '../instructions.js';
 import type { Source } from '../module.js';
 import type { SymbolAddress } from '../operands.js';
+import { ArgumentChecker } from './argument-checker.js';
 
 /** What is left out is in the main file, at no line, and external. */
 export type SubprogramDescription = Pick<DebugSubprogram, 'name'> & Partial<Omit<DebugSubprogram, 'kind'>>;
 type GlobalDescription = Pick<DebugGlobal, 'type'> & Partial<Omit<DebugGlobal, 'symbol' | 'constant'>>;
+
+const DECLARED = { file: optional('integer'), line: optional('integer'), external: optional('boolean') };
+const SUBPROGRAM: Fields<SubprogramDescription> = {
+  name: ['string'],
+  ...DECLARED,
+  type: optional('integer'),
+  prototyped: optional('boolean'),
+  callable: optional('boolean'),
+};
+const GLOBAL: Fields<GlobalDescription> = {
+  name: optional('string'),
+  ...DECLARED,
+  type: ['integer'],
+  scope: optional('integer'),
+};
+const check = new ArgumentChecker(refuse);
 
 /** Describes what the whole of a front end's source shares: its files, types, globals and subprograms. */
 export class DebugBuilder {
@@ -26,13 +45,18 @@ export class DebugBuilder {
     return id;
   }
 
-  global({ symbol }: SymbolAddress, description: GlobalDescription): void {
-    this.info.globals.push({ name: symbol, file: 0, line: 0, external: true, ...description, symbol });
+  global(address: SymbolAddress, description: GlobalDescription): void {
+    const symbol = check.wholeSymbol(address);
+    check.fields('the description of a global', description, GLOBAL);
+    const { name = symbol, file = 0, line = 0, external = true } = description;
+    this.info.globals.push({ ...description, name, file, line, external, symbol });
   }
 
   /** For `describe` and `inline`. */
   subprogram(description: SubprogramDescription): DebugScopeId {
-    return this.info.scopes.push({ kind: 'subprogram', file: 0, line: 0, external: true, ...description }) - 1;
+    check.fields('the description of a subprogram', description, SUBPROGRAM);
+    const { file = 0, line = 0, external = true } = description;
+    return this.info.scopes.push({ kind: 'subprogram', ...description, file, line, external }) - 1;
   }
 }
 
@@ -53,7 +77,8 @@ export class DescribedUnit {
 
   /** Each copy of a subprogram's body declares its variables again, and they are the same ones. */
   declare(variable: DebugVariable): DebugVariableId {
-    const key = `${variable.scope} ${variable.line} ${variable.type} ${variable.name}`;
+    const { scope, file, line, type, parameter, artificial, name } = variable;
+    const key = `${scope} ${file} ${line} ${type} ${parameter} ${artificial} ${name}`;
     const id = this.declared.get(key) ?? this.info.variables.push(variable) - 1;
     this.declared.set(key, id);
     return id;

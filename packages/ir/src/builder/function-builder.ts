@@ -28,6 +28,9 @@ export class FunctionBuilder extends InstructionBuilder {
   }
 
   if(condition: Input, whenTrue: () => void, whenFalse?: () => void): void {
+    const { writer } = this;
+    writer.check.callback('the first arm of `if`', whenTrue);
+    if (whenFalse !== undefined) writer.check.callback('the second arm of `if`', whenFalse);
     const yes = this.label('then');
     const no = whenFalse && this.label('else');
     const end = this.label('end');
@@ -35,7 +38,7 @@ export class FunctionBuilder extends InstructionBuilder {
     this.enter(yes);
     whenTrue();
     if (no !== undefined) {
-      if (this.writer.isOpen) this.jump(end);
+      writer.fallTo(end);
       this.enter(no);
       whenFalse?.();
     }
@@ -44,13 +47,17 @@ export class FunctionBuilder extends InstructionBuilder {
 
   /** `condition` writes the test that runs before each round. Give `true` for a loop that only a jump leaves. */
   while(condition: true | (() => Input), body: (loop: Loop) => void): void {
+    const { writer } = this;
+    if (condition !== true) writer.check.callback('the test of `while`, which runs before each round', condition);
+    writer.check.callback('the body of `while`', body);
     const top = this.enter(this.label('while'));
     const round = this.label('do');
     const done = this.label('done');
-    if (condition !== true) this.branch(condition(), round, done);
+    if (condition === true) this.jump(round);
+    else this.branch(condition(), round, done);
     this.enter(round);
     body({ break: () => this.jump(done), continue: () => this.jump(top) });
-    if (this.writer.isOpen) this.jump(top);
+    writer.fallTo(top);
     this.enter(done);
   }
 
@@ -72,7 +79,7 @@ export class FunctionBuilder extends InstructionBuilder {
 
   addressOf(label: Label): BlockAddress {
     const { name, blocks } = this.writer.definition;
-    return { kind: 'blockAddress', type: 'ptr', function: name, block: blocks[this.writer.idOf(label)].name };
+    return { kind: 'blockAddress', type: 'ptr', function: name, block: blocks[this.writer.blockOf(label)].name };
   }
 
   phi(type: Type, name = ''): PhiValue {
@@ -83,37 +90,41 @@ export class FunctionBuilder extends InstructionBuilder {
     return {
       ...value,
       from(predecessor, input) {
-        phi.blocks.push(writer.idOf(predecessor));
+        phi.blocks.push(writer.blockOf(predecessor));
         phi.values.push(writer.operand(input, type));
       },
     };
   }
 
   jump(label: Label): void {
-    this.writer.terminate({ kind: 'jump', target: this.writer.idOf(label), position: this.writer.position });
+    this.writer.terminate({ kind: 'jump', target: this.writer.blockOf(label), position: this.writer.position });
   }
 
   /** `probability` is how often the condition holds, from 0 to 1. */
   branch(test: Input, yes: Label, no: Label, probability?: number): void {
     const { writer } = this;
-    const [condition, whenTrue, whenFalse] = [writer.operand(test, 'i1'), writer.idOf(yes), writer.idOf(no)];
+    const [condition, whenTrue, whenFalse] = [writer.operand(test, 'i1'), writer.blockOf(yes), writer.blockOf(no)];
     writer.terminate({ kind: 'branch', condition, whenTrue, whenFalse, probability, position: writer.position });
   }
 
   switch(input: Value, targets: Iterable<readonly [number | bigint, Label]>, otherwise: Label): void {
     const { writer } = this;
-    const cases = Array.from(targets, ([key, label]) => {
-      const constant = writer.operand(key, input.type);
+    const { type } = writer.value(input);
+    const expectPairs = (given: unknown) => writer.check.expected('[number, label] pairs as the cases', given);
+    if (typeof targets !== 'object' || targets === null || !(Symbol.iterator in targets)) expectPairs(targets);
+    const cases = Array.from(targets, (pair) => {
+      const [key, label] = Array.isArray(pair) ? pair : expectPairs(pair);
+      const constant = writer.operand(key, type);
       if (typeof constant === 'number' || constant.kind !== 'integer') return writer.fail('`switch` needs an integer');
-      return { value: constant.value, target: writer.idOf(label) };
+      return { value: constant.value, target: writer.blockOf(label) };
     });
     const value = writer.operand(input);
-    writer.terminate({ kind: 'switch', value, cases, otherwise: writer.idOf(otherwise), position: writer.position });
+    writer.terminate({ kind: 'switch', value, cases, otherwise: writer.blockOf(otherwise), position: writer.position });
   }
 
   indirectJump(pointer: Value, labels: readonly Label[]): void {
     const { writer } = this;
-    const targets = labels.map((label) => writer.idOf(label));
+    const targets = writer.check.list('labels', labels).map((label) => writer.blockOf(label));
     writer.terminate({
       kind: 'indirectJump',
       address: writer.operand(pointer, 'ptr'),

@@ -1,12 +1,45 @@
+import { type Fields, optional } from '../fields.js';
 import type { Access, AtomicOperator, BinaryOperator, Conversion, Instruction } from '../instructions.js';
+import { FLOAT_OPERATORS, FLOAT_PREDICATES, INTEGER_OPERATORS, INTEGER_PREDICATES } from '../instructions.js';
 import { isForFloats, type Ordering, type Position, type Predicate } from '../instructions.js';
 import { INTRINSICS, type IntrinsicName, typesOf } from '../intrinsics.js';
 import type { LocalId } from '../operands.js';
+import type { Passed } from '../signature.js';
 import { DEFAULT_STACK_ALIGNMENT, RETURNS_TWICE } from '../symbols.js';
 import { isFloat, type Type } from '../types.js';
 import { counted } from '../wording.js';
 import type { BlockWriter } from './block-writer.js';
-import { type Callee, commonType, type Input, type LocalValue, passedAs, type Value, type Variable } from './values.js';
+import {
+  type Callee,
+  commonType,
+  type Input,
+  isValue,
+  type LocalValue,
+  passedAs,
+  type Value,
+  type Variable,
+} from './values.js';
+
+interface AddressTerms {
+  index?: Input;
+  scale?: number;
+  offset?: number;
+}
+
+interface CallOptions {
+  tail?: boolean;
+  safepoint?: boolean;
+}
+
+const ADDRESS_TERMS: Fields<AddressTerms> = {
+  index: optional('object', 'integer', 'bigint', 'boolean'),
+  scale: optional('integer'),
+  offset: optional('integer'),
+};
+const CALL_OPTIONS: Fields<CallOptions> = { tail: optional('boolean'), safepoint: optional('boolean') };
+const OPERATORS = [...INTEGER_OPERATORS, ...FLOAT_OPERATORS];
+const PREDICATES = [...INTEGER_PREDICATES, ...FLOAT_PREDICATES];
+const INTRINSIC_NAMES = Object.keys(INTRINSICS);
 
 /** The straight-line half of a `FunctionBuilder`. Each method appends one instruction and gives its result. */
 export class InstructionBuilder {
@@ -14,7 +47,9 @@ export class InstructionBuilder {
 
   /** Says where in the module's source the instructions from here on come from. */
   at(position: Position): this {
+    if (!Number.isSafeInteger(position)) this.writer.check.expected('an offset in the source', position);
     this.writer.position = position;
+    this.writer.isPlaced = true;
     this.writer.onPosition?.(position);
     return this;
   }
@@ -34,8 +69,9 @@ export class InstructionBuilder {
 
   assign(variable: Variable, input: Input): void {
     const { writer } = this;
+    const result = writer.localOf(variable);
     const value = writer.operand(input, variable.type);
-    writer.append({ kind: 'copy', result: writer.idOf(variable), value, position: writer.position });
+    writer.append({ kind: 'copy', result, value, position: writer.position });
   }
 
   /** What the input holds now, which later assignments leave alone. */
@@ -45,7 +81,7 @@ export class InstructionBuilder {
   }
 
   binary(operator: BinaryOperator, first: Input, second: Input): LocalValue {
-    const type = typeFor(operator, first, second);
+    const type = typeFor(this.writer.check.oneOf('an operator', operator, OPERATORS), first, second);
     const [left, right] = [first, second].map((input) => this.writer.operand(input, type));
     return this.emit(type, (result, position) => ({ kind: 'binary', result, operator, left, right, position }));
   }
@@ -64,7 +100,8 @@ export class InstructionBuilder {
   }
 
   compare(predicate: Predicate, first: Input, second: Input): LocalValue {
-    const [left, right] = [first, second].map((input) => this.writer.operand(input, typeFor(predicate, first, second)));
+    const type = typeFor(this.writer.check.oneOf('a predicate', predicate, PREDICATES), first, second);
+    const [left, right] = [first, second].map((input) => this.writer.operand(input, type));
     return this.emit('i1', (result, position) => ({ kind: 'compare', result, predicate, left, right, position }));
   }
 
@@ -88,7 +125,8 @@ export class InstructionBuilder {
   }
 
   /** `pointer + index * scale + offset`. */
-  address(pointer: Value, terms: { index?: Input; scale?: number; offset?: number }): LocalValue {
+  address(pointer: Value, terms: AddressTerms): LocalValue {
+    this.writer.check.fields('the terms of an address', terms, ADDRESS_TERMS);
     const base = this.writer.operand(pointer, addressType(pointer));
     const index = terms.index === undefined ? undefined : this.writer.operand(terms.index, 'i64');
     const { scale = index === undefined ? 0 : 1, offset = 0 } = terms;
@@ -96,12 +134,14 @@ export class InstructionBuilder {
   }
 
   load(type: Type, pointer: Value, access: Access = 'plain'): LocalValue {
+    this.writer.check.type(type);
     const address = this.writer.operand(pointer, addressType(pointer));
     return this.emit(type, (result, position) => ({ kind: 'load', result, address, access, position }));
   }
 
   store(type: Type, pointer: Value, input: Input, access: Access = 'plain'): void {
     const { writer } = this;
+    writer.check.type(type);
     const [address, value] = [writer.operand(pointer, addressType(pointer)), writer.operand(input, type)];
     writer.append({ kind: 'store', address, value, access, position: writer.position });
   }
@@ -119,15 +159,16 @@ export class InstructionBuilder {
 
   atomic(operator: AtomicOperator, pointer: Value, input: Value, ordering: Ordering = 'seq_cst'): LocalValue {
     const [address, value] = [this.writer.operand(pointer, 'ptr'), this.writer.operand(input)];
-    return this.emit(input.type, (result, position) => {
+    return this.emit(this.writer.value(input).type, (result, position) => {
       return { kind: 'atomicUpdate', result, operator, address, value, ordering, position };
     });
   }
 
   compareExchange(pointer: Value, old: Value, fresh: Input, ordering: Ordering = 'seq_cst'): LocalValue {
     const address = this.writer.operand(pointer, 'ptr');
-    const [expected, replacement] = [old, fresh].map((input) => this.writer.operand(input, old.type));
-    return this.emit(old.type, (result, position) => {
+    const { type } = this.writer.value(old);
+    const [expected, replacement] = [old, fresh].map((input) => this.writer.operand(input, type));
+    return this.emit(type, (result, position) => {
       return { kind: 'compareExchange', result, address, expected, replacement, ordering, position };
     });
   }
@@ -137,13 +178,20 @@ export class InstructionBuilder {
   }
 
   /** Gives each result. To call a pointer, give `{ ...pointer, signature }`. */
-  call(target: Callee, inputs: readonly Input[] = [], { tail = false, safepoint = false } = {}): LocalValue[] {
+  call(target: Callee, given: readonly Input[] = [], options: CallOptions = {}): LocalValue[] {
     const { writer } = this;
-    const { parameters: declared, results, variadic } = target.signature;
+    if (!isValue(target)) writer.check.expected('a callee, as `function` and `declare` give', target);
+    if (target.signature === undefined) {
+      writer.fail(`a callee needs a \`signature\`, but this has only the keys ${Object.keys(target).join(', ')}`);
+    }
+    const { parameters: declared, results, variadic } = writer.check.signature(target.signature);
+    const inputs = writer.check.list('arguments', given);
+    writer.check.fields('the options of a call', options, CALL_OPTIONS);
+    const { tail = false, safepoint = false } = options;
     if (variadic ? inputs.length < declared.length : inputs.length !== declared.length) {
       writer.fail(`a callee that takes ${counted(declared.length, 'argument')} is given ${inputs.length}`);
     }
-    const parameters = inputs.map((input, index) => declared.at(index) ?? passedAs(commonType(input)));
+    const parameters = inputs.map((input, index) => declared.at(index) ?? this.passedAsExtra(input, index));
     const values = results.map(({ type }) => writer.local(type));
     writer.append({
       kind: 'call',
@@ -161,15 +209,28 @@ export class InstructionBuilder {
 
   intrinsic(name: IntrinsicName, ...inputs: Input[]): LocalValue[] {
     const { writer } = this;
-    const { parameters, results } = INTRINSICS[name];
+    const { parameters, results } = INTRINSICS[writer.check.oneOf('an intrinsic', name, INTRINSIC_NAMES)];
     if (inputs.length !== parameters.length) writer.fail(`\`${name}\` takes ${counted(parameters.length, 'operand')}`);
     const familyType = typeFor(parameters.includes('float') ? 'float' : 'integer', ...inputs);
     const [parameterTypes, resultTypes] = [parameters, results].map((patterns) => typesOf(patterns, familyType));
-    const values = resultTypes.map((type) => writer.local(type));
     const operands = inputs.map((input, index) => writer.operand(input, parameterTypes[index]));
+    const values = resultTypes.map((type) => writer.local(type));
     const ids = values.map((value) => value.id);
     writer.append({ kind: 'intrinsic', name, results: ids, arguments: operands, position: writer.position });
     return values;
+  }
+
+  /** Nothing but the argument itself says how a variadic callee will read it, and JavaScript can't tell 2 from 2.0. */
+  private passedAsExtra(input: Input, index: number): Passed {
+    if (isValue(input)) return passedAs(this.writer.value(input).type);
+    if (Number.isInteger(input)) {
+      this.writer.fail(
+        `argument ${index + 1} of this variadic call needs a type, since ${input} may be an integer or a float: ` +
+          `give \`integer('i32', ${input})\`, \`float('f64', ${input})\` or, for an i64, a bigint`,
+      );
+    }
+    // C promotes a truth value to an `int`.
+    return passedAs(typeof input === 'boolean' ? 'i32' : commonType(input));
   }
 
   private emit(type: Type, make: (result: LocalId, position: Position) => Instruction): LocalValue {
@@ -180,8 +241,8 @@ export class InstructionBuilder {
 }
 
 /** A reference is the address of its object. */
-function addressType({ type }: Value): Type {
-  return type === 'ref' ? type : 'ptr';
+function addressType(pointer: Value): Type {
+  return commonType(pointer) === 'ref' ? 'ref' : 'ptr';
 }
 
 /** JavaScript can't tell 2 from 2.0, so a float operation takes plain numbers as `f64`. */

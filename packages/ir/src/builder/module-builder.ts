@@ -1,5 +1,6 @@
 import { emptyDebugInfo, type UnitDescription } from '../debug/empty-debug-info.js';
-import { ModuleError } from '../errors.js';
+import { ModuleError, refuse } from '../errors.js';
+import { checkFields, type Fields, isRecord, optional } from '../fields.js';
 import type { Alias, DataDefinition, DataItem, Declaration, FunctionDefinition, Module } from '../module.js';
 import type { ModuleSymbol, Source, TargetName } from '../module.js';
 import { type SymbolAddress, symbolAddress } from '../operands.js';
@@ -13,15 +14,42 @@ import {
   zeroTerminated,
 } from '../symbols.js';
 import { utf8 } from '../text/lexicon.js';
+import { checkSource } from '../validate/check-shape.js';
 import { validateModule } from '../validate/validate-module.js';
+import { ArgumentChecker } from './argument-checker.js';
 import { BlockWriter } from './block-writer.js';
 import { DebugBuilder, DescribedUnit } from './debug-builder.js';
 import { FunctionBuilder } from './function-builder.js';
-import { type LocalValue, type SignatureDescription, signatureOf } from './values.js';
+import { type LocalValue, SIGNATURE_FIELDS, type SignatureDescription, signatureOf } from './values.js';
 
 type Options<Symbol extends ModuleSymbol, Own extends keyof Symbol> = Partial<
   Pick<Symbol, Own | 'linkage' | 'visibility' | 'preemptible' | 'position'>
 >;
+
+type FunctionOptions = SignatureDescription & Options<FunctionDefinition, 'section' | 'align'>;
+type DeclarationOptions = SignatureDescription & Options<Declaration, 'threadLocal'>;
+type DataOptions = Options<DataDefinition, 'align' | 'readOnly' | 'threadLocal' | 'section'>;
+type ModuleOptions = { source?: Source; target?: TargetName };
+
+const MODULE: Fields<ModuleOptions> = { source: optional('object'), target: optional('string') };
+const UNIT: Fields<UnitDescription> = {
+  file: ['string'],
+  language: optional('string'),
+  producer: optional('string'),
+  directory: optional('string'),
+};
+const SYMBOL: Fields<Options<Alias, never>> = {
+  linkage: optional('string'),
+  visibility: optional('string'),
+  preemptible: optional('boolean'),
+  position: optional('integer'),
+};
+const PLACED = { ...SYMBOL, section: optional('string'), align: optional('integer') };
+const FUNCTION: Fields<FunctionOptions> = { ...SIGNATURE_FIELDS, ...PLACED };
+const DECLARATION: Fields<DeclarationOptions> = { ...SIGNATURE_FIELDS, ...SYMBOL, threadLocal: optional('boolean') };
+const DATA: Fields<DataOptions> = { ...PLACED, readOnly: optional('boolean'), threadLocal: optional('boolean') };
+
+const UNPLACED = new ArgumentChecker(refuse);
 
 /** A function's address, which `call` takes. */
 export interface FunctionAddress extends SymbolAddress {
@@ -41,33 +69,35 @@ export class ModuleBuilder {
   private unit: DescribedUnit | undefined;
 
   /** With a `source`, positions are offsets into its text, and errors give their line and column. */
-  constructor({ source, target }: { source?: Source; target?: TargetName } = {}) {
+  constructor(options: ModuleOptions = {}) {
+    checkFields('the options of a module', options, MODULE, refuse);
+    const { source, target } = options;
+    if (source !== undefined) checkSource(source);
     this.module = { source, target, symbols: [], constructors: [], destructors: [] };
   }
 
   /** Starts the module's debug information, once, before any body that has some is written. */
   describe(unit: UnitDescription): DebugBuilder {
-    if (this.unit !== undefined) throw new ModuleError(undefined, -1, 'the module is described twice');
+    if (this.unit !== undefined) refuse('the module is described twice');
+    checkFields('the description of a module', unit, UNIT, refuse);
     this.module.debug = emptyDebugInfo(unit);
     this.unit = new DescribedUnit(this.module.debug, this.module.source);
     return new DebugBuilder(this.module.debug);
   }
 
-  function(
-    name: string,
-    description: SignatureDescription & Options<FunctionDefinition, 'section' | 'align'> = {},
-  ): UnwrittenFunction {
+  function(name: string, description: FunctionOptions = {}): UnwrittenFunction {
+    const check = this.checkerFor(name, description, FUNCTION);
     const { linkage = 'external', visibility = 'default', preemptible = false, position = -1 } = description;
     const { section, align } = description;
-    const signature = signatureOf(description);
+    const { signature, names } = signatureOf(description, check);
     const head = { name, linkage, visibility, preemptible, position };
     const body = { parameters: [], locals: [], blocks: [] };
     const definition: FunctionDefinition = { kind: 'function', ...head, signature, ...body, section, align };
     const address = { ...this.add(definition), signature };
     const define: UnwrittenFunction['define'] = (write) => {
       if (definition.blocks.length > 0) this.fail(definition, 'is defined twice');
+      check.callback('the body', write);
       const writer = new BlockWriter(definition, this.module.source, this.unit);
-      const names = Object.keys(description.parameters ?? {});
       const parameters = signature.parameters.map(({ type }, index) => writer.local(type, names[index]));
       definition.parameters = parameters.map((parameter) => parameter.id);
       write(new FunctionBuilder(writer), ...parameters);
@@ -78,42 +108,50 @@ export class ModuleBuilder {
   }
 
   /** A function or data that is defined elsewhere. It may be declared again, with any signature. */
-  declare(name: string, description: SignatureDescription & Options<Declaration, 'threadLocal'> = {}): FunctionAddress {
-    if (this.symbols.get(name)?.kind !== 'declaration') {
+  declare(name: string, description: DeclarationOptions = {}): FunctionAddress {
+    const check = this.checkerFor(name, description, DECLARATION);
+    const { signature } = signatureOf(description, check);
+    const earlier = this.symbols.get(name);
+    if (earlier?.kind === 'declaration') {
+      for (const key of ['linkage', 'visibility', 'preemptible', 'threadLocal'] as const) {
+        if ((description[key] ?? earlier[key]) === earlier[key]) continue;
+        check.fail(`\`${key}\` is ${description[key]}, but an earlier declaration made it ${earlier[key]}`);
+      }
+    } else {
       const { linkage = 'external', visibility = 'default', threadLocal = false, position = -1 } = description;
       const { preemptible = preemptibleByDefault('declaration', visibility) } = description;
       this.add({ ...declaration(name, position), linkage, visibility, preemptible, threadLocal });
     }
-    return { ...symbolAddress(name), signature: signatureOf(description) };
+    return { ...symbolAddress(name), signature };
   }
 
   /** Items lie end to end. A string is its UTF-8 and a zero. */
-  data(
-    name: string,
-    items: readonly (DataItem | string)[],
-    options: Options<DataDefinition, 'align' | 'readOnly' | 'threadLocal' | 'section'> = {},
-  ): SymbolAddress {
-    return this.add({ ...dataDefinition(name, items.map(dataItemOf), -1), ...options });
+  data(name: string, items: readonly (DataItem | string)[], options: DataOptions = {}): SymbolAddress {
+    const check = this.checkerFor(name, options, DATA);
+    const contents = check.list('items', items).map((item) => dataItemOf(item, check));
+    const given = Object.entries(options).filter(([, value]) => value !== undefined);
+    return this.add({ ...dataDefinition(name, contents, -1), ...Object.fromEntries(given) });
   }
 
   /** Another name for an address in this module. An alias of a function can be called as it is. */
   alias<Target extends SymbolAddress>(name: string, target: Target, options: Options<Alias, never> = {}): Target {
+    const address = this.checkerFor(name, options, SYMBOL).address(target);
     const { linkage = 'external', visibility = 'default', preemptible = false, position = -1 } = options;
     const head = { name, linkage, visibility, preemptible, position };
-    return { ...target, ...this.add({ kind: 'alias', ...head, target: symbolAddress(target.symbol, target.offset) }) };
+    return { ...target, ...this.add({ kind: 'alias', ...head, target: address }) };
   }
 
   /** The address of a private constant that holds the text, in UTF-8, and a zero. */
   string(text: string): SymbolAddress {
-    return symbolAddress(this.strings.intern(utf8(text), -1, (data) => this.add(data)));
+    return symbolAddress(this.strings.intern(utf8(UNPLACED.text('the text', text)), -1, (data) => this.add(data)));
   }
 
   beforeMain(hook: SymbolAddress, priority = DEFAULT_PRIORITY): void {
-    this.module.constructors.push({ function: hook.symbol, priority });
+    this.module.constructors.push({ function: UNPLACED.wholeSymbol(hook), priority });
   }
 
   afterMain(hook: SymbolAddress, priority = DEFAULT_PRIORITY): void {
-    this.module.destructors.push({ function: hook.symbol, priority });
+    this.module.destructors.push({ function: UNPLACED.wholeSymbol(hook), priority });
   }
 
   /** Gives the module, validated. */
@@ -123,6 +161,21 @@ export class ModuleBuilder {
     }
     validateModule(this.module);
     return this.module;
+  }
+
+  /** Checks a symbol's name and options, and gives what checks its other arguments. */
+  private checkerFor(
+    name: string,
+    options: { position?: number },
+    fields: Fields<Options<Alias, never>>,
+  ): ArgumentChecker {
+    UNPLACED.text("a symbol's name", name);
+    const position = isRecord(options) && Number.isSafeInteger(options.position) ? Number(options.position) : -1;
+    const check = new ArgumentChecker((reason) => {
+      throw new ModuleError(this.module.source, position, `in @${name}, ${reason}`);
+    });
+    check.fields('the options', options, fields);
+    return check;
   }
 
   private add(symbol: ModuleSymbol): SymbolAddress {
@@ -137,7 +190,10 @@ export class ModuleBuilder {
   }
 }
 
-function dataItemOf(item: DataItem | string): DataItem {
+function dataItemOf(item: DataItem | string, check: ArgumentChecker): DataItem {
   if (typeof item === 'string') return { kind: 'bytes', bytes: zeroTerminated(utf8(item)) };
-  return item.kind === 'symbol' ? symbolAddress(item.symbol, item.offset) : item;
+  if (!isRecord(item)) check.expected('a string, or an item that has a type, such as `integer(type, n)`', item);
+  if (item.kind !== 'distance') return item.kind === 'symbol' ? check.address(item) : item;
+  const bare = (end: typeof item.to) => (isRecord(end) && end.kind === 'symbol' ? check.address(end) : end);
+  return { ...item, to: bare(item.to), from: bare(item.from) };
 }

@@ -1,6 +1,9 @@
+import { type Fields, isRecord, optional } from '../fields.js';
+import { entriesOf, type NamedList } from '../named-list.js';
 import type { Constant, LocalId } from '../operands.js';
 import type { Passed, Signature } from '../signature.js';
 import type { Type } from '../types.js';
+import type { ArgumentChecker } from './argument-checker.js';
 
 /** A local of the function that `owner` builds. */
 export interface LocalValue {
@@ -24,23 +27,39 @@ export type Input = Value | number | bigint | boolean;
 export type Callee = Value & { readonly signature: Signature };
 
 export interface SignatureDescription {
-  /** By name, in order. */
-  readonly parameters?: Readonly<Record<string, Type | Passed>>;
+  readonly parameters?: NamedList<Type | Passed>;
   readonly returns?: Type | Passed | readonly (Type | Passed)[];
   readonly variadic?: boolean;
 }
 
-export function signatureOf({ parameters = {}, returns = [], variadic = false }: SignatureDescription): Signature {
-  return { parameters: Object.values(parameters).map(passedAs), results: [returns].flat().map(passedAs), variadic };
+export const SIGNATURE_FIELDS: Fields<SignatureDescription> = {
+  parameters: optional('object', 'array'),
+  returns: optional('string', 'object', 'array'),
+  variadic: optional('boolean'),
+};
+
+/** Gives the parameters' names too. */
+export function signatureOf(
+  { parameters = {}, returns = [], variadic = false }: SignatureDescription,
+  check: ArgumentChecker,
+): { signature: Signature; names: string[] } {
+  const entries = entriesOf('the parameters', parameters, check.fail);
+  const results = [returns].flat().map(passedAs);
+  const signature = check.signature({ parameters: entries.map(([, type]) => passedAs(type)), results, variadic });
+  return { signature, names: entries.map(([name]) => name) };
 }
 
 export function passedAs(type: Type | Passed): Passed {
   return typeof type === 'string' ? { type, passing: { kind: 'direct' } } : type;
 }
 
+export function isValue(input: Input): input is Value {
+  return isRecord(input);
+}
+
 /** The type of the first input that has one, or else `i64` or `f64`, as in `.pir` text. */
 export function commonType(...inputs: Input[]): Type {
-  const typed = inputs.find((input) => typeof input === 'object');
+  const typed = inputs.find(isValue);
   if (typed !== undefined) return typed.type;
   if (typeof inputs[0] === 'boolean') return 'i1';
   return inputs.some((input) => typeof input === 'number' && !Number.isInteger(input)) ? 'f64' : 'i64';

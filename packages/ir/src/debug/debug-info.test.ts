@@ -34,7 +34,7 @@ describe('text', () => {
   test.each([
     ['pointer(type: 2)', 'pointer(type: 9)', 'a.pir:25:7: debug type 3 refers to type 9, which is not defined'],
     ['pointer(type: 2)', 'const(type: 2)', 'a.pir:24:7: debug type 2 contains itself'],
-    ['pointer(type: 2)', 'pointer(tipe: 2)', 'a.pir:25:7: this is malformed: Unrecognized key: "tipe"'],
+    ['pointer(type: 2)', 'pointer(tipe: 2)', 'a.pir:25:7: this is malformed: the key `tipe` is unknown'],
     ['bytes: 4', 'bytes: 0', 'a.pir:22:7: bytes is malformed'],
     ['debug type 4', 'debug type 5', 'a.pir:26:7: the next debug type is 4'],
     ['parent: 0', 'parent: 1', 'a.pir:28:7: debug scope 1 refers to scope 1, which must come before it'],

@@ -32,6 +32,10 @@ interface Declared {
 export interface DebugSubprogram extends Declared {
   kind: 'subprogram';
   external: boolean;
+  /** False for C's old-style definition, whose callers pass a `float` as a `double`. */
+  prototyped?: boolean;
+  /** Whether the code takes its arguments as C would for the type. If left out, the function's signature decides. */
+  callable?: boolean;
 }
 
 export interface DebugBlock {

@@ -58,6 +58,10 @@ export interface DebugRecordType {
   /** Left out of a type that is only declared. */
   bytes?: number;
   members: DebugMember[];
+  /** In bytes, where it is stricter than its members'. */
+  align?: number;
+  /** A call passes and returns it by its address whatever its size, as C++ does a class that has a destructor. */
+  byReference?: boolean;
 }
 
 export interface DebugEnumType {
@@ -86,6 +90,31 @@ export type DebugType =
   | DebugRecordType
   | DebugEnumType
   | DebugFunctionType;
+
+/** What is left of a type without its typedefs and qualifiers. */
+export function underlyingType(types: readonly DebugType[], id: DebugTypeId | undefined): DebugType | undefined {
+  // Only a malformed table has a longer chain: one that is a cycle.
+  for (let next = id, steps = 0; next !== undefined && steps < types.length; steps++) {
+    const type: DebugType | undefined = types[next];
+    if (type?.kind !== 'typedef' && !QUALIFIERS.some((qualifier) => qualifier === type?.kind)) return type;
+    next = 'type' in type ? type.type : undefined;
+  }
+  return undefined;
+}
+
+/** The type, and each whose bytes lie within its own, however deep. */
+export function typesWithin(types: readonly DebugType[], id: DebugTypeId): DebugType[] {
+  const reached = new Set([id]);
+  for (const next of reached) for (const part of partsOf(types[next])) reached.add(part);
+  return [...reached].map((each) => types[each]);
+}
+
+/** The types whose bytes lie directly within this one's. */
+export function partsOf(type: DebugType): DebugTypeId[] {
+  if ('members' in type) return type.members.map((member) => member.type);
+  if (type.kind === 'pointer' || type.kind === 'reference' || type.kind === 'function') return [];
+  return 'type' in type && type.type !== undefined ? [type.type] : [];
+}
 
 /** The size of a type, or `undefined` where it is not fixed. */
 export function bytesOfDebugType(types: readonly DebugType[], id: DebugTypeId | undefined): number | undefined {

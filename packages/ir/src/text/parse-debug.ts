@@ -6,7 +6,7 @@ import type { BlockId, Operand } from '../operands.js';
 import { checkDebugTables, type Table, TABLES } from '../validate/check-debug-tables.js';
 import { type DebugSchemas, debugSchemas } from '../validate/debug-schema.js';
 import { operand } from '../validate/schema.js';
-import { firstIssue } from '../validate/schema-parts.js';
+import { firstIssue } from '../validate/first-issue.js';
 import { textOfString } from './lexicon.js';
 import type { Scanner } from './scanner.js';
 

@@ -9,6 +9,7 @@ import { DebugParser } from './parse-debug.js';
 import { parseSignature } from './parse-signature.js';
 import { parseBytes, parseTypeDefinition } from './parse-structs.js';
 import { parseGroup, parseLayout, parseManner } from './properties.js';
+import { checkSource } from '../validate/check-shape.js';
 import { Scanner } from './scanner.js';
 
 type Head = Pick<ModuleSymbol, 'name' | 'linkage' | 'visibility' | 'preemptible' | 'position'>;
@@ -26,6 +27,7 @@ const KINDS = {
  * It throws a `ModuleError` for what it can't read; `validateModule` checks what the module means.
  */
 export function parseModule(source: Source): Module {
+  checkSource(source);
   const scanner = new Scanner(source);
   const module: Module = { source, target: undefined, symbols: [], constructors: [], destructors: [] };
   const scope = new ModuleScope(scanner, module);

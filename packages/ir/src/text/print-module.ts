@@ -1,6 +1,7 @@
 import type { DataDefinition, DataItem, FunctionDefinition, Hook, Module, ModuleSymbol } from '../module.js';
 import type { Signature } from '../signature.js';
 import { DEFAULT_PRIORITY, defaultAlignment, preemptibleByDefault } from '../symbols.js';
+import { validateShape } from '../validate/check-shape.js';
 import { FORMAT_VERSION, quoteBytes, spellName } from './lexicon.js';
 import { BodyPrinter } from './print-body.js';
 import { printConstant, printPassed } from './print-constants.js';
@@ -11,6 +12,7 @@ const LONGEST_DATA_LINE = 80;
 
 /** Writes `.pir` text, which `parseModule` reads back as the same module but for positions and the locals' order. */
 export function printModule(module: Module): string {
+  validateShape(module);
   const prototypes = new Map<string, Signature>();
   for (const symbol of module.symbols) if (symbol.kind === 'function') prototypes.set(symbol.name, symbol.signature);
   const parts = [

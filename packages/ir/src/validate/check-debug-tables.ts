@@ -1,6 +1,6 @@
 /** Checks that each id in the tables of debug information names something, and that nothing contains itself. */
 import type { DebugInfo } from '../debug/debug-info.js';
-import type { DebugType } from '../debug/debug-types.js';
+import { type DebugType, partsOf } from '../debug/debug-types.js';
 
 export const TABLES = ['file', 'type', 'scope', 'location', 'variable', 'global'] as const;
 export type Table = (typeof TABLES)[number];
@@ -28,7 +28,10 @@ export function checkDebugTables(info: DebugInfo, refuse: (table: Table, id: num
     for (const part of partsOf(type)) refer('type', part);
     if ('type' in type) refer('type', type.type);
     if (type.kind === 'function') for (const parameter of type.parameters) refer('type', parameter);
-    if ('dimensions' in type) for (const { countVariable } of type.dimensions) refer('variable', countVariable);
+    for (const { count, countVariable } of 'dimensions' in type ? type.dimensions : []) {
+      refer('variable', countVariable);
+      if (count !== undefined && countVariable !== undefined) fail('has both a `count` and a `countVariable`');
+    }
   });
   const cyclic = firstCyclicType(info.types);
   if (cyclic !== undefined)
@@ -43,14 +46,10 @@ export function checkDebugTables(info: DebugInfo, refuse: (table: Table, id: num
     referBack(location.inlinedAt);
   });
   each('variable', info.variables, referAll);
-  each('global', info.globals, referAll);
-}
-
-/** The types whose bytes lie within this one's. */
-function partsOf(type: DebugType): number[] {
-  if ('members' in type) return type.members.map((member) => member.type);
-  if (type.kind === 'pointer' || type.kind === 'reference' || type.kind === 'function') return [];
-  return 'type' in type && type.type !== undefined ? [type.type] : [];
+  each('global', info.globals, (global) => {
+    referAll(global);
+    if (global.symbol !== undefined && global.constant !== undefined) fail('has both a `symbol` and a `constant`');
+  });
 }
 
 function firstCyclicType(types: readonly DebugType[]): number | undefined {

@@ -1,12 +1,10 @@
-import * as z from 'zod';
 import type { DebugBinding, DebugHome, DebugInfo, FunctionDebugInfo } from '../debug/debug-info.js';
+import { refuse } from '../errors.js';
 import { type FunctionDefinition, type Module, typeOf } from '../module.js';
 import { spellName } from '../text/lexicon.js';
+import { checkDebugInfoShape } from './check-debug-shape.js';
 import { checkDebugTables } from './check-debug-tables.js';
-import { debugInfoSchema, debugSchemas, functionDebugInfoSchema } from './debug-schema.js';
-import { operand } from './schema.js';
 import type { SymbolTable } from './symbol-table.js';
-import { firstIssue } from './schema-parts.js';
 
 export function checkDebugInfo({ debug: info, symbols: definitions }: Module, symbols: SymbolTable): void {
   const functions = definitions.filter((symbol) => symbol.kind === 'function');
@@ -15,22 +13,17 @@ export function checkDebugInfo({ debug: info, symbols: definitions }: Module, sy
     if (stray) symbols.fail(stray.position, `@${spellName(stray.name)} has debug information, but its module has none`);
     return;
   }
-  const checkShape = (schema: z.ZodType, value: unknown, position: number): void => {
-    if (z.validate(schema, value)) return;
-    const { path, message } = firstIssue(schema, value);
-    symbols.fail(position, `${['debug', ...path].join('.')} is malformed: ${message}`);
-  };
-  const schemas = debugSchemas(operand);
-  checkShape(z.compile(debugInfoSchema(schemas) satisfies z.ZodType<DebugInfo>), info, -1);
   checkDebugTables(info, (_table, _id, reason) => symbols.fail(-1, reason));
   for (const { symbol } of info.globals) if (symbol !== undefined) symbols.resolve(symbol, -1);
-
-  const functionSchema = z.compile(functionDebugInfoSchema(schemas) satisfies z.ZodType<FunctionDebugInfo>);
   for (const definition of functions) {
-    if (definition.debug === undefined) continue;
-    checkShape(functionSchema, definition.debug, definition.position);
-    checkFunction(info, definition, definition.debug, symbols);
+    if (definition.debug !== undefined) checkFunction(info, definition, definition.debug, symbols);
   }
+}
+
+/** Checks debug information that comes without a module. Throws a `ModuleError`. */
+export function validateDebugInfo(info: DebugInfo): void {
+  checkDebugInfoShape(info, refuse);
+  checkDebugTables(info, (_table, _id, reason) => refuse(reason));
 }
 
 function checkFunction(

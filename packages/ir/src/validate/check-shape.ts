@@ -1,15 +1,33 @@
-import { ModuleError } from '../errors.js';
-import type { Module } from '../module.js';
+import { ModuleError, refuse } from '../errors.js';
+import { checkFields } from '../fields.js';
+import type { Module, Source } from '../module.js';
+import { checkDebugInfoShape, checkFunctionDebugShape } from './check-debug-shape.js';
 import { LazySchema } from './lazy-schema.js';
 import { moduleSchema } from './schema.js';
-import { firstIssue } from './schema-parts.js';
+import { firstIssue } from './first-issue.js';
 
 const shape = new LazySchema(() => moduleSchema);
 
-export function checkShape(module: Module): void {
-  if (shape.accepts(module)) return;
+/** The first half of `validateModule`: each object has just its own keys, with values of the right kinds. */
+export function validateShape(module: Module): void {
+  if (!shape.accepts(module)) explain(module);
+  const failAt = (position: number) => (reason: string) => {
+    throw new ModuleError(module.source, position, reason);
+  };
+  if (module.debug !== undefined) checkDebugInfoShape(module.debug, failAt(-1));
+  for (const symbol of module.symbols) {
+    if (symbol.kind !== 'function' || symbol.debug === undefined) continue;
+    checkFunctionDebugShape(symbol.debug, failAt(symbol.position));
+  }
+}
+
+export function checkSource(source: Source): void {
+  checkFields('the source', source, { file: ['string'], text: ['string'] }, refuse);
+}
+
+function explain(module: Module): never {
   const { path, message } = firstIssue(moduleSchema, module);
-  const source = path.length === 0 || path[0] === 'source' ? undefined : module.source;
+  const source = path.length > 0 && path[0] !== 'source' && isSource(module.source) ? module.source : undefined;
   const { position, rest } = innermostPlace(module, path);
   const field = (source === undefined || position < 0 ? path : rest).join('.');
   throw new ModuleError(source, position, `${field || 'the module'} is malformed: ${message}`);
@@ -25,4 +43,9 @@ function innermostPlace(root: unknown, path: PropertyKey[]): { position: number;
     part = Reflect.get(part, path[depth]);
   }
   return place;
+}
+
+/** The fault that is reported need not be the only one. */
+function isSource(source: Module['source']): boolean {
+  return typeof source?.file === 'string' && typeof source.text === 'string';
 }

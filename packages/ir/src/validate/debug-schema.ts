@@ -10,6 +10,7 @@ export function debugSchemas(operand: z.ZodType<Operand>) {
   const id = count;
   const name = z.string();
   const type = id.optional();
+  const flag = z.boolean().optional();
   const declared = { name, file: id, line: count };
   const dimension = z.strictObject({ lowerBound: z.int(), count: count.optional(), countVariable: id.optional() });
   const member = z.strictObject({ name, type: id, bitOffset: count, bits: count.min(1).optional() });
@@ -28,12 +29,26 @@ export function debugSchemas(operand: z.ZodType<Operand>) {
       z.strictObject({ kind: z.enum(['pointer', 'reference', ...QUALIFIERS]), type }),
       z.strictObject({ kind: z.literal('typedef'), name, type }),
       z.strictObject({ kind: z.enum(['array', 'vector']), type: id, dimensions: z.array(dimension) }),
-      z.strictObject({ kind: z.enum(['struct', 'union']), name, bytes: count.optional(), members: z.array(member) }),
+      z.strictObject({
+        kind: z.enum(['struct', 'union']),
+        name,
+        bytes: count.optional(),
+        members: z.array(member),
+        align: count.min(1).optional(),
+        byReference: flag,
+      }),
       z.strictObject({ kind: z.literal('enum'), name, bytes: count.optional(), type, enumerators }),
       z.strictObject({ kind: z.literal('function'), type, parameters: z.array(id), variadic: z.boolean() }),
     ]),
     scope: z.discriminatedUnion('kind', [
-      z.strictObject({ kind: z.literal('subprogram'), ...declared, type, external: z.boolean() }),
+      z.strictObject({
+        kind: z.literal('subprogram'),
+        ...declared,
+        type,
+        external: z.boolean(),
+        prototyped: flag,
+        callable: flag,
+      }),
       z.strictObject({ kind: z.literal('block'), parent: id }),
     ]),
     location: z.strictObject({ file: id, line: count, column: count, scope: id, inlinedAt: id.optional() }),
@@ -42,7 +57,7 @@ export function debugSchemas(operand: z.ZodType<Operand>) {
       type: id,
       scope: id,
       parameter: count.min(1).optional(),
-      artificial: z.boolean().optional(),
+      artificial: flag,
     }),
     global: z.strictObject({
       ...declared,

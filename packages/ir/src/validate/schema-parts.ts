@@ -8,10 +8,14 @@ type Member<Union extends Variants> = {
   [Kind in keyof Union]: { kind: Kind } & z.output<z.ZodObject<ReturnType<Union[Kind]>>>;
 }[keyof Union];
 
+/** The look-up of the variant has already checked it. */
+const ANY_KIND = z.unknown();
+
 /** Says whether an object is one of the variants. */
 export function testOnKind(variants: Variants): (value: unknown) => boolean {
   const byKind = new Map<unknown, LazySchema>();
-  for (const [kind, fields] of Object.entries(variants)) byKind.set(kind, new LazySchema(() => z.object(fields())));
+  for (const [kind, fields] of Object.entries(variants))
+    byKind.set(kind, new LazySchema(() => z.strictObject({ kind: ANY_KIND, ...fields() })));
   return (value) => {
     if (typeof value !== 'object' || value === null) return false;
     return byKind.get((value as { kind?: unknown }).kind)?.accepts(value) === true;
@@ -24,11 +28,15 @@ export function testOnKind(variants: Variants): (value: unknown) => boolean {
  * `firstIssue` finds out more.
  */
 export function unionOnKind<Union extends Variants>(variants: Union) {
-  const inFull = () => {
+  return z.custom<Member<Union>>(testOnKind(variants), { params: { inFull: inFullOnKind(variants) } });
+}
+
+/** Makes the schema that says what is wrong with an object that `testOnKind` refuses. */
+export function inFullOnKind(variants: Variants): () => z.ZodType {
+  return () => {
     const [first, ...rest] = Object.entries(variants).map(([kind, fields]) => ofKind(kind, fields()));
     return z.discriminatedUnion('kind', [first, ...rest]);
   };
-  return z.custom<Member<Union>>(testOnKind(variants), { params: { inFull } });
 }
 
 /** Accepts what the schema does, but is compiled on its own, which keeps the code of those that hold it small. */
@@ -40,20 +48,11 @@ export function apart<Schema extends z.ZodType>(make: () => Schema) {
 /** Accepts what a union with `undefined` does, whose compiled code would make a closure for each option. */
 export function orNothing<Schema extends z.ZodType>(make: () => Schema) {
   const schema = new LazySchema(make);
-  const inFull = () => z.union([z.undefined(), make()]);
   return z.custom<z.output<Schema> | undefined>((value) => value === undefined || schema.accepts(value), {
-    params: { inFull },
+    params: { inFull: make },
   });
 }
 
 export function ofKind<Kind extends string, Fields extends z.ZodRawShape>(kind: Kind, fields: Fields) {
-  return z.object({ kind: z.literal(kind), ...fields });
-}
-
-/** The first thing wrong with a value that the schema refuses, followed down through each part that says only no. */
-export function firstIssue(schema: z.ZodType, value: unknown): { path: PropertyKey[]; message: string } {
-  const issue = schema.safeParse(value, { reportInput: true }).error?.issues.at(0);
-  if (issue?.code !== 'custom' || issue.params === undefined) return issue ?? { path: [], message: 'invalid input' };
-  const inner = firstIssue(issue.params.inFull(), issue.input);
-  return { path: [...issue.path, ...inner.path], message: inner.message };
+  return z.strictObject({ kind: z.literal(kind), ...fields });
 }

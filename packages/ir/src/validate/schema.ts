@@ -1,8 +1,10 @@
 /**
  * The shape of a module, for callers that have no type checker. The compiler holds it to the declared types.
+ * Each object is strict: a key that nothing reads is most likely a misspelling of one that matters.
  * Making a schema is slow, so those of each kind stand in a function, which runs only if the kind is met.
  */
 import * as z from 'zod';
+import type { DebugInfo, FunctionDebugInfo } from '../debug/debug-info.js';
 import { ATOMIC_OPERATORS, CONVERSIONS, ORDERINGS } from '../instructions.js';
 import { FLOAT_OPERATORS, FLOAT_PREDICATES, INTEGER_OPERATORS, INTEGER_PREDICATES } from '../instructions.js';
 import { type IntrinsicName, isIntrinsicName } from '../intrinsics.js';
@@ -10,7 +12,7 @@ import type { Module } from '../module.js';
 import type { Operand } from '../operands.js';
 import type { MemoryType } from '../structs.js';
 import { type IntegerType, isFloat, isType, type Type } from '../types.js';
-import { apart, ofKind, orNothing, testOnKind, unionOnKind } from './schema-parts.js';
+import { apart, inFullOnKind, ofKind, orNothing, testOnKind, unionOnKind } from './schema-parts.js';
 
 function once<Made>(make: () => Made): () => Made {
   let made: Made | undefined;
@@ -42,10 +44,11 @@ const integer = once(() => ({
 const float = () => ({ type: z.enum(['f32', 'f64']), bits: z.bigint() });
 const symbolAddress = once(() => ({ type: z.literal('ptr'), symbol: string, offset: int }));
 const blockAddress = () => ({ type: z.literal('ptr'), function: string, block: string });
-const isConstant = testOnKind({ integer, symbol: symbolAddress, float, undefined: () => ({ type }), blockAddress });
+const constants = { integer, symbol: symbolAddress, float, undefined: () => ({ type }), blockAddress };
+const isConstant = testOnKind(constants);
 export const operand = z.custom<Operand>(
   (value) => (typeof value === 'number' ? Number.isInteger(value) && value >= 0 : isConstant(value)),
-  "expected a local's index or a constant",
+  { error: "expected a local's index or a constant", params: { ifObject: inFullOnKind(constants) } },
 );
 const operands = z.array(operand);
 const ids = z.array(id);
@@ -53,11 +56,17 @@ const ids = z.array(id);
 const struct = once(() => {
   const memoryType: z.ZodType<MemoryType> = z.custom<MemoryType>(
     (value) => isType(value) || aggregate.safeParse(value).success,
-    'expected a type, a struct with fields, or an array with elements',
+    {
+      error: 'expected a type, a struct with fields, or an array with elements',
+      params: { ifObject: () => aggregate },
+    },
   );
-  const fields = z.array(z.object({ name: string, type: memoryType })).min(1, 'a struct needs a field');
+  const fields = z.array(z.strictObject({ name: string, type: memoryType })).min(1, 'a struct needs a field');
   const withFields = ofKind('struct', { fields });
-  const aggregate = withFields.or(ofKind('array', { element: memoryType, count: int.min(1) }));
+  const aggregate = z.discriminatedUnion('kind', [
+    withFields,
+    ofKind('array', { element: memoryType, count: int.min(1) }),
+  ]);
   return withFields;
 });
 
@@ -69,8 +78,8 @@ const passing = unionOnKind({
   resultAddress: () => ({}),
   byValue: () => ({ struct: struct() }),
 });
-const passed = z.array(z.object({ type, passing }));
-const signature = apart(() => z.object({ parameters: passed, results: passed, variadic: boolean }));
+const passed = z.array(z.strictObject({ type, passing }));
+export const signature = apart(() => z.strictObject({ parameters: passed, results: passed, variadic: boolean }));
 
 const result = id;
 const instruction = unionOnKind({
@@ -147,7 +156,7 @@ const terminator = unionOnKind({
   switch: () => ({
     position,
     value: operand,
-    cases: z.array(z.object({ value: z.bigint(), target: id })),
+    cases: z.array(z.strictObject({ value: z.bigint(), target: id })),
     otherwise: id,
   }),
   indirectJump: () => ({ position, address: operand, targets: ids }),
@@ -156,7 +165,7 @@ const terminator = unionOnKind({
 
 const phi = apart(() => ofKind('phi', { position, result, blocks: ids, values: operands }));
 const block = apart(() =>
-  z.object({ name: string, phis: z.array(phi), instructions: z.array(instruction), terminator }),
+  z.strictObject({ name: string, phis: z.array(phi), instructions: z.array(instruction), terminator }),
 );
 
 const dataItem = once(() =>
@@ -180,6 +189,9 @@ const dataItem = once(() =>
   }),
 );
 
+/** Debug information has schemas of its own, which a module that has none does not pay for. */
+const checkedLater = <Part>() => z.custom<Part>().optional();
+
 const head = {
   position,
   name: linkerName,
@@ -196,7 +208,7 @@ const symbol = unionOnKind({
     ...head,
     signature,
     parameters: ids,
-    locals: z.array(z.object({ name: string, type, mutable: boolean })),
+    locals: z.array(z.strictObject({ name: string, type, mutable: boolean })),
     blocks: z.array(block).min(1, 'a function needs a block'),
     ...place,
     align: orNothing(() => align),
@@ -206,6 +218,7 @@ const symbol = unionOnKind({
     noJumpTables: flag,
     prefix: apart(() => z.array(dataItem())).optional(),
     prologue: apart(() => z.array(dataItem())).optional(),
+    debug: checkedLater<FunctionDebugInfo>(),
   }),
   data: () => ({
     ...head,
@@ -220,14 +233,15 @@ const symbol = unionOnKind({
   alias: () => ({ ...head, target: ofKind('symbol', symbolAddress()) }),
 });
 
-const hooks = z.array(z.object({ function: string, priority: id.max(65535), group }));
+const hooks = z.array(z.strictObject({ function: string, priority: id.max(65535), group }));
 
-export const moduleSchema: z.ZodType<Module> = z.object({
-  source: orNothing(() => z.object({ file: string, text: string })),
+export const moduleSchema: z.ZodType<Module> = z.strictObject({
+  source: orNothing(() => z.strictObject({ file: string, text: string })),
   target: orNothing(() => z.enum(['x86_64', 'aarch64'])),
   shared: flag,
   noPlt: flag,
   symbols: z.array(symbol),
   constructors: hooks,
   destructors: hooks,
+  debug: checkedLater<DebugInfo>(),
 });

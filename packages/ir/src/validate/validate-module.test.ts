@@ -73,7 +73,7 @@ test.each<[string, (all: FunctionDefinition, module: Module) => unknown]>([
 
 test.each([
   [{ operator: 'plus' }, 'operator is malformed'],
-  [{ right: { kind: 'integer', type: 'i32', value: 1 } }, 'right is malformed'],
+  [{ right: { kind: 'integer', type: 'i32', value: 1 } }, 'right.value is malformed'],
   [{ right: { kind: 'integer', type: 'i32', value: 2n ** 31n } }, '2147483648 is not a signed i32'],
 ])('the last of many instructions is checked as the first is: case %#', (fields, message) => {
   const module = read(within(Array.from({ length: 100 }, (_, index) => `%r${index} = add %n, 1`).join('\n')));

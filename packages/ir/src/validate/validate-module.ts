@@ -3,12 +3,12 @@ import type { DataItem, Hook, Module, ModuleSymbol } from '../module.js';
 import { spellName } from '../text/lexicon.js';
 import { checkDebugInfo } from './check-debug.js';
 import { checkFunction } from './check-function.js';
-import { checkShape } from './check-shape.js';
+import { validateShape } from './check-shape.js';
 import { SymbolTable } from './symbol-table.js';
 
 /** Throws a `ModuleError` at the first thing that is malformed or has no meaning. It changes nothing. */
 export function validateModule(module: Module): void {
-  checkShape(module);
+  validateShape(module);
   const symbols = new SymbolTable(module);
   for (const symbol of module.symbols) {
     checkLinkage(symbol, symbols);

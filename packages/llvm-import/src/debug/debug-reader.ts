@@ -1,6 +1,7 @@
 /** Collects what refers to debug metadata while the file is read, and resolves it at the end, where the nodes stand. */
 import type { DebugInfo, DebugMark, FunctionDefinition, ModuleSymbol, Position } from '@placement/ir';
 import type { Name, Scanner } from '../syntax/scanner.js';
+import { markAggregateCalls } from './aggregate-calls.js';
 import { BindingReader } from './bindings.js';
 import { constantOf } from './expressions.js';
 import type { FunctionNotes } from './function-notes.js';
@@ -50,6 +51,7 @@ export class DebugReader {
         if (node.kind !== 'DISubprogram') tables.types.idOf(node);
       }
     }
+    markAggregateCalls(tables.info);
     return tables.info;
   }
 

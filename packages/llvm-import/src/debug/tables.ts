@@ -1,10 +1,13 @@
 /** Fills the tables of a `DebugInfo` from LLVM's nodes, each when it is first asked for. */
 import type { DebugFileId, DebugGlobal, DebugInfo, DebugLanguage, DebugLocationId } from '@placement/ir';
-import type { DebugScopeId, DebugVariableId, Position } from '@placement/ir';
+import type { DebugScopeId, DebugSubprogram, DebugVariableId, Position } from '@placement/ir';
 import { numberOf, textOf, type Field, type Metadata, type MetadataNode } from './metadata.js';
 import { TypeTable } from './types.js';
 
 const LOCAL_SCOPES = ['DISubprogram', 'DILexicalBlock', 'DILexicalBlockFile'];
+
+const WITH_OLD_STYLE: readonly DebugLanguage[] = ['c89', 'c99', 'c11', 'objc'];
+const C_CONVENTIONS = ['', 'DW_CC_normal', 'DW_CC_program', 'DW_CC_LLVM_X86_64SysV'];
 
 /** Any other is taken for C11. */
 const LANGUAGES: readonly (readonly [RegExp, DebugLanguage])[] = [
@@ -104,7 +107,15 @@ export class Tables {
     const external = fields.isLocal !== 'true' && !textOf(fields.spFlags).includes('DISPFlagLocalToUnit');
     const subprogram = { kind: 'subprogram', ...this.declared(node), external } as const;
     const id = this.remember(node, this.info.scopes.push(subprogram) - 1);
-    this.info.scopes[id] = { ...subprogram, type: this.types.idOf(fields.type) };
+    const signature = this.metadata.node(fields.type);
+    // With line tables alone, the list lacks even the result.
+    const isTyped = (this.metadata.node(signature?.fields.types)?.elements.length ?? 0) > 0;
+    const typed: DebugSubprogram = { ...subprogram, type: isTyped ? this.types.idOf(signature) : undefined };
+    const isOldStyle = isTyped && !textOf(fields.flags).includes('DIFlagPrototyped');
+    if (isOldStyle && WITH_OLD_STYLE.includes(this.info.language)) typed.prototyped = false;
+    // The optimiser says so where it has dropped or changed parameters.
+    if (!C_CONVENTIONS.includes(textOf(signature?.fields.cc))) typed.callable = false;
+    this.info.scopes[id] = typed;
     // These are in scope even where the optimiser has left no trace of them.
     for (const retained of this.metadata.list(fields.retainedNodes)) {
       if (retained.kind === 'DILocalVariable') this.variable(retained);

@@ -1,6 +1,6 @@
 /** Turns LLVM's type nodes into the portable IR's table. */
 import type { DebugBaseType, DebugDerivedType, DebugDimension, DebugMember, DebugType } from '@placement/ir';
-import type { DebugTypeId, DebugVariableId } from '@placement/ir';
+import type { DebugRecordType, DebugTypeId, DebugVariableId } from '@placement/ir';
 import { numberOf, textOf, type Field, type Metadata, type MetadataNode } from './metadata.js';
 
 const ENCODINGS: Readonly<Record<string, DebugBaseType['encoding'] | undefined>> = {
@@ -22,6 +22,13 @@ const DERIVED: Readonly<Record<string, DebugDerivedType['kind'] | undefined>> = 
   DW_TAG_volatile_type: 'volatile',
   DW_TAG_restrict_type: 'restrict',
   DW_TAG_atomic_type: 'atomic',
+};
+
+const OFFSET: MetadataNode = {
+  kind: 'DIBasicType',
+  position: -1,
+  fields: { name: 'long', size: 64, encoding: 'DW_ATE_signed' },
+  elements: [],
 };
 
 export class TypeTable {
@@ -63,6 +70,9 @@ export class TypeTable {
     if (node.kind === 'DIBasicType' && bytes > 0) {
       return { kind: 'base', name, bytes, encoding: ENCODINGS[textOf(fields.encoding)] ?? 'unsigned' };
     }
+    // As a struct with no members, each of these would be given no register in a call.
+    if (tag === 'DW_TAG_unspecified_type') return { kind: 'pointer' };
+    if (tag === 'DW_TAG_ptr_to_member_type') return this.readMemberPointer(node);
     const type = this.idOf(fields.baseType);
     const derived = DERIVED[tag];
     if (derived !== undefined) return { kind: derived, type };
@@ -84,7 +94,25 @@ export class TypeTable {
     }
     // Any other type is shown as a struct of its size, whose contents are not known.
     const members = elements.flatMap((element) => this.readMember(element) ?? []);
-    return { kind: tag === 'DW_TAG_union_type' ? 'union' : 'struct', name, bytes: size, members };
+    const record: DebugRecordType = {
+      kind: tag === 'DW_TAG_union_type' ? 'union' : 'struct',
+      name,
+      bytes: size,
+      members,
+    };
+    // A member's own alignment counts as the record's.
+    const alignBits = [node, ...elements].reduce((most, part) => Math.max(most, numberOf(part.fields.align)), 0);
+    if (alignBits >= 8) record.align = Math.floor(alignBits / 8);
+    if (flags.includes('DIFlagTypePassByReference')) record.byReference = true;
+    return record;
+  }
+
+  /** Under the Itanium ABI it is an offset, or for a method an address and an adjustment of `this`. */
+  private readMemberPointer({ fields }: MetadataNode): DebugType {
+    if (this.metadata.node(fields.baseType)?.kind !== 'DISubroutineType') return this.read(OFFSET);
+    const type = this.idOf(OFFSET) ?? 0;
+    const members = ['address', 'adjustment'].map((name, index) => ({ name, type, bitOffset: 64 * index }));
+    return { kind: 'struct', name: '', bytes: 16, members };
   }
 
   /** The result comes first, and a `null` at the end is an ellipsis. */

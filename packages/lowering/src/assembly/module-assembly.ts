@@ -1,5 +1,5 @@
-import { createDwarfUnit, type DwarfUnit, type GlobalSymbol } from '@placement/dwarf';
-import type { Alias, FunctionDefinition, Hook, Module } from '@placement/ir';
+import { createDwarfUnit, type DwarfUnit, type GlobalSymbol, type UnitOptions } from '@placement/dwarf';
+import { type Alias, describeCalls, type FunctionDefinition, type Hook, type Module } from '@placement/ir';
 import { alignUp } from '../selection/arguments.js';
 import { printBits, printData, printItems, sizeOfItems } from './data.js';
 import { withOffset } from './quoting.js';
@@ -19,9 +19,11 @@ export class ModuleAssembly extends SymbolTable {
     module: Module,
     debugInfo = false,
     private readonly threadOffsetSuffix?: string,
+    dwarfOptions?: UnitOptions,
   ) {
     super(module);
-    this.dwarf = debugInfo && module.debug ? createDwarfUnit(module.debug) : undefined;
+    this.dwarf =
+      debugInfo && module.debug ? createDwarfUnit(describeCalls(module, module.debug), dwarfOptions) : undefined;
   }
 
   /** The label of a read-only constant of 4, 8 or 16 bytes, aligned to its size. */

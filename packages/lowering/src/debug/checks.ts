@@ -5,7 +5,7 @@ import type { Module, Operand, Position, Terminator } from '@placement/ir';
 import { Builder } from '../passes/builder.js';
 import { Draft } from '../passes/draft.js';
 import { leastSigned } from '../passes/legalise/expander.js';
-import { branch, renumberBlocks, retarget } from '../passes/terminators.js';
+import { branch, renumberBlocks, retarget, withPlainTerminators } from '../passes/terminators.js';
 
 declare const TextEncoder: new () => { encode(text: string): Uint8Array };
 
@@ -23,7 +23,8 @@ export function addChecks(module: Module): Module {
       messages.push(formatNamed(name, `${describePlace(module, symbol, position)}: ${fault}\n`));
       return symbolAddress(name);
     };
-    return new Checker(new Draft(module.source, symbol), addMessage).check(symbol);
+    const checked = new Checker(new Draft(module.source, symbol), addMessage).check(symbol);
+    return { ...checked, blocks: withPlainTerminators(checked.blocks) };
   });
   return { ...module, symbols: symbols.concat(messages) };
 }

@@ -29,14 +29,15 @@ export interface PrintedFunction {
 /** Gives the lines as they are where there is nothing to describe. */
 export function withDebugNotes(
   assembly: ModuleAssembly,
-  { definition, problem, variables: bound }: SelectedCode<unknown>,
+  selected: SelectedCode<unknown>,
   printed: PrintedFunction,
 ): readonly string[] {
   const { dwarf } = assembly;
+  const { definition, problem, variables: bound } = selected;
   const { allocation, locations, lines, trace, earlyWrites = [] } = printed;
   const info = assembly.module.debug;
   if (!dwarf || !info || !bound || !trace) return lines;
-  const { directives, spans } = buildLineTable(info, dwarf, problem, bound, trace);
+  const { directives, spans } = buildLineTable(info, dwarf, selected, bound, trace);
   const ranges = new PrintedRanges(problem, allocation, trace, earlyWrites);
   if (locations !== undefined) ranges.addAll(locations, bound.facts);
 

@@ -10,6 +10,7 @@ import type { Block, DebugBinding, DebugHome, FunctionDefinition, Instruction, L
 import type { Module, Operand } from '@placement/ir';
 import { Builder } from '../passes/builder.js';
 import { Draft } from '../passes/draft.js';
+import { withPlainTerminators } from '../passes/terminators.js';
 import { frameAddressesOf } from './frame-addresses.js';
 
 /** No source line has it, so no breakpoint comes before the code that does. */
@@ -52,7 +53,7 @@ class Cells {
       index: indices[binding.block][binding.index],
     }));
     const debug = { ...definition.debug, homes, bindings: moved };
-    return { ...definition, locals: draft.locals, blocks: draft.blocks, debug };
+    return { ...definition, locals: draft.locals, blocks: withPlainTerminators(draft.blocks), debug };
   }
 
   private inCell(place: DebugHome['place']): DebugHome['place'] {

@@ -1,6 +1,7 @@
 import { newBytes, newReals } from '@placement/contracts';
-import type { Block, BlockId, FunctionDefinition, Module } from '@placement/ir';
+import { type Block, type BlockId, type FunctionDefinition, type Module, validateShape } from '@placement/ir';
 import { VariableTracker } from '../debug/variable-tracker.js';
+import { checkLoweringOptions } from './check-options.js';
 import { dropIdleBranches, mergeChains, returnAfterTailCalls, threadEmptyBlocks } from './clean/blocks.js';
 import { removeDeadCode } from './clean/dead-code.js';
 import { propagate } from './clean/propagate.js';
@@ -25,7 +26,7 @@ import type { LoweredFunction, LoweringOptions } from './lowered-function.js';
 import { isolateReferences } from './references.js';
 import { constructSsa } from './ssa/construct.js';
 import { promoteFrameObjects } from './ssa/promote.js';
-import { renumberBlocks, retarget } from './terminators.js';
+import { renumberBlocks, retarget, withPlainTerminators } from './terminators.js';
 
 /** Brings a valid function into the legal form that docs/lowering.md defines. It never changes its input. */
 export function lowerFunction(
@@ -33,6 +34,15 @@ export function lowerFunction(
   definition: FunctionDefinition,
   options: LoweringOptions,
 ): LoweredFunction {
+  checkLoweringOptions(options);
+  // The rest of the module is not read, and to check it for each function would take quadratic time.
+  validateShape({ ...module, symbols: [definition], debug: undefined });
+  const lowered = runPasses(module, definition, options);
+  return { ...lowered, definition: { ...lowered.definition, blocks: withPlainTerminators(lowered.definition.blocks) } };
+}
+
+/** The same, for a caller that has checked the module and the options. */
+export function runPasses(module: Module, definition: FunctionDefinition, options: LoweringOptions): LoweredFunction {
   const { optimise } = options;
   const draft = new Draft(module.source, definition);
   if (options.debugInfo && definition.debug)

@@ -2,7 +2,7 @@
  * Makes a draft's terminators. Each has the fields of every kind, so the passes meet one shape: with one for each kind,
  * V8 throws away their optimised code when the first rare kind turns up.
  */
-import type { BlockId, Branch, IndirectJump, Jump, Operand, Position, Return, Switch } from '@placement/ir';
+import type { Block, BlockId, Branch, IndirectJump, Jump, Operand, Position, Return, Switch } from '@placement/ir';
 import type { Terminator, Unreachable } from '@placement/ir';
 
 type Fields<Kind> = Omit<Kind, 'kind'>;
@@ -73,6 +73,24 @@ export function returning(values: Operand[], position: Position): Return {
 
 export function unreachable(position: Position): Unreachable {
   return blank('unreachable', position);
+}
+
+const OWN_KEYS: { readonly [Each in Terminator as Each['kind']]: readonly (keyof Each)[] } = {
+  jump: ['target'],
+  branch: ['condition', 'whenTrue', 'whenFalse', 'probability'],
+  switch: ['value', 'cases', 'otherwise'],
+  indirectJump: ['address', 'targets'],
+  return: ['values'],
+  unreachable: [],
+};
+
+/** For blocks that leave this package: a valid module's terminators have none of the other kinds' fields. */
+export function withPlainTerminators(blocks: readonly Block[]): Block[] {
+  return blocks.map(({ name, phis, instructions, terminator: padded }) => {
+    const terminator = { kind: padded.kind, position: padded.position };
+    for (const key of OWN_KEYS[padded.kind]) Reflect.set(terminator, key, Reflect.get(padded, key));
+    return { name, phis, instructions, terminator: terminator as Terminator };
+  });
 }
 
 /** Replaces each target in place with its entry in the table. */

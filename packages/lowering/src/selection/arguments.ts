@@ -1,5 +1,5 @@
 import { NONE, type RegisterId } from '@placement/contracts';
-import { bytesOf, isFloat, type Passed } from '@placement/ir';
+import { bytesOf, checkFields, type Fields, isFloat, optional, type Passed } from '@placement/ir';
 
 export interface Convention {
   readonly integer: readonly RegisterId[];
@@ -27,6 +27,13 @@ export interface ArgumentPlan {
   readonly stackAlign: number;
 }
 
+const CONVENTION: Fields<Convention> = {
+  integer: ['array'],
+  float: ['array'],
+  resultAddress: optional('integer'),
+  strictGroups: optional('boolean'),
+};
+
 const WORD = 8;
 
 export function alignUp(size: number, align: number): number {
@@ -35,6 +42,7 @@ export function alignUp(size: number, align: number): number {
 
 /** Gives each parameter, or each result, the next register of its class, or else a place on the stack. */
 export function planArguments(passed: readonly Passed[], convention: Convention): ArgumentPlan {
+  checkFields('a convention', convention, CONVENTION);
   const plan = new Planner(convention, passed.length);
   while (plan.placed < passed.length) {
     const next = plan.placed;

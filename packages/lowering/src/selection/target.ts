@@ -1,13 +1,18 @@
 import type { Allocation, Machine, Problem, VariableLocations } from '@placement/contracts';
+import { checkFields, type Fields, ModuleError, optional, validateModule } from '@placement/ir';
 import type { FunctionDefinition, Module, TargetName } from '@placement/ir';
 import { ModuleAssembly } from '../assembly/module-assembly.js';
-import { lowerFunction } from '../passes/lower-function.js';
+import { checkLoweringOptions } from '../passes/check-options.js';
+import { runPasses } from '../passes/lower-function.js';
 import type { LoweredFunction, LoweringOptions } from '../passes/lowered-function.js';
 
 /** A back end: everything on either side of allocation. */
 export interface Target {
   readonly name: TargetName;
+  /** Validates the module first. */
   prepareModule(module: Module, options?: EmitOptions): ModuleEmitter;
+  /** For a caller that has just validated it, as `compile` has. */
+  prepareValidModule(module: Module, options?: EmitOptions): ModuleEmitter;
 }
 
 export interface EmitOptions {
@@ -16,6 +21,8 @@ export interface EmitOptions {
   /** Writes the module's debug information as DWARF. It changes no instruction. */
   readonly debugInfo?: boolean;
 }
+
+const EMIT_OPTIONS: Fields<EmitOptions> = { optimise: optional('boolean'), debugInfo: optional('boolean') };
 
 /** The module's assembly is `preamble`, then what `print` gives for each function, in any order, followed by what `finish` gives. */
 export interface ModuleEmitter {
@@ -36,25 +43,45 @@ export interface SelectedFunction {
   print(allocation: Allocation, locations?: VariableLocations): string;
 }
 
+export interface TargetOptions extends LoweringOptions {
+  /** The target's linker never shortens code, so the debug information can be smaller. */
+  readonly fixedDistances?: boolean;
+}
+
 /** A back end that lowers each function with these options, and then hands it to `select`. */
 export function defineTarget(
   name: TargetName,
-  options: LoweringOptions,
+  { fixedDistances, ...options }: TargetOptions,
   select: (assembly: ModuleAssembly, lowered: LoweredFunction) => SelectedFunction,
   threadOffsetSuffix?: string,
 ): Target {
+  checkLoweringOptions(options);
+  const prepareValidModule: Target['prepareValidModule'] = (module, asked = {}) => {
+    checkFields('the options of `prepareModule`', asked, EMIT_OPTIONS);
+    if (module.target !== undefined && module.target !== name) {
+      const reason = `this module follows the ABI of ${module.target}; compile it for that, or make it anew for ${name}`;
+      throw new ModuleError(module.source, 0, reason);
+    }
+    const { optimise = options.optimise, debugInfo = options.debugInfo ?? false } = asked;
+    const assembly = new ModuleAssembly(module, debugInfo, threadOffsetSuffix, { fixedDistances });
+    const settings = { ...options, optimise, debugInfo };
+    const lower = (definition: FunctionDefinition) => {
+      if (assembly.symbolNamed(definition.name) === definition) return runPasses(module, definition, settings);
+      throw new RangeError(`@${definition.name} is not one of the functions of the prepared module`);
+    };
+    return {
+      preamble: assembly.dwarf?.fileDirectives() ?? '',
+      select: (definition) => select(assembly, lower(definition)),
+      selectAll: (definitions) => definitions.map(lower).map((lowered) => select(assembly, lowered)),
+      finish: () => assembly.finish(),
+    };
+  };
   return {
     name,
-    prepareModule(module, { optimise = true, debugInfo = false } = {}) {
-      const assembly = new ModuleAssembly(module, debugInfo, threadOffsetSuffix);
-      const settings = { ...options, optimise, debugInfo };
-      const lower = (definition: FunctionDefinition) => lowerFunction(module, definition, settings);
-      return {
-        preamble: assembly.dwarf?.fileDirectives() ?? '',
-        select: (definition) => select(assembly, lower(definition)),
-        selectAll: (definitions) => definitions.map(lower).map((lowered) => select(assembly, lowered)),
-        finish: () => assembly.finish(),
-      };
+    prepareValidModule,
+    prepareModule(module, asked) {
+      validateModule(module);
+      return prepareValidModule(module, asked);
     },
   };
 }

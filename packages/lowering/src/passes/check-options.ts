@@ -1,0 +1,25 @@
+import { checkFields, type Fields, INTRINSICS, optional } from '@placement/ir';
+import type { LoweringOptions } from './lowered-function.js';
+
+const OPTIONS: Fields<LoweringOptions> = {
+  optimise: ['boolean'],
+  debugInfo: optional('boolean'),
+  nativeIntrinsics: ['object'],
+  nativeAtomics: ['array'],
+  nativeUnsignedConversions: ['boolean'],
+  inlineBytes: ['object'],
+  // It is asked only about a struct that goes by value.
+  classifyStruct: optional('function'),
+};
+const INLINE_BYTES: Fields<LoweringOptions['inlineBytes']> = {
+  memcpy: ['integer'],
+  memmove: ['integer'],
+  memset: ['integer'],
+};
+const NATIVE_INTRINSICS = Object.fromEntries(Object.keys(INTRINSICS).map((name) => [name, optional('array')]));
+
+export function checkLoweringOptions(options: LoweringOptions): void {
+  checkFields('the options of lowering', options, OPTIONS);
+  checkFields('`inlineBytes`', options.inlineBytes, INLINE_BYTES);
+  checkFields('`nativeIntrinsics`', options.nativeIntrinsics, NATIVE_INTRINSICS);
+}
