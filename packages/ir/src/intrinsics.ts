@@ -94,6 +94,7 @@ export const INTRINSICS = {
   memset_inline: effect(['ptr', 'i8', 'i64']),
   // One access to 16 bytes, with each value as its low and its high half. Lowering makes them from those of an `i128`.
   load_pair: effect(['ptr'], ['i64', 'i64']),
+  atomic_load_pair: effect(['ptr'], ['i64', 'i64']),
   store_pair: effect(['ptr', 'i64', 'i64']),
   compare_exchange_pair: effect(['ptr', 'i64', 'i64', 'i64', 'i64'], ['i64', 'i64']),
   // They fill in the target's C `va_list`.

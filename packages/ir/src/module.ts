@@ -62,6 +62,8 @@ export interface FunctionDefinition extends DefinitionBase {
   /** It keeps nothing below the stack pointer. */
   noRedZone?: boolean;
   noJumpTables?: boolean;
+  /** What its processor has beyond the target's plainest, in the target's own words. */
+  features?: string[];
   /** Data that ends at the function's address. */
   prefix?: DataItem[];
   /** Bytes that start at the function's address, and so are run first. */

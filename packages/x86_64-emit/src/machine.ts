@@ -55,7 +55,7 @@ export function machineFor(needsFramePointer: boolean): Machine {
 }
 
 const idsOf = (names: string[]): RegisterId[] => names.map((name) => REGISTERS.indexOf(name));
-export const [RAX, RCX, RDX, RSI, RDI, XMM0] = idsOf(['rax', 'rcx', 'rdx', 'rsi', 'rdi', 'xmm0']);
+export const [RAX, RBX, RCX, RDX, RSI, RDI, XMM0] = idsOf(['rax', 'rbx', 'rcx', 'rdx', 'rsi', 'rdi', 'xmm0']);
 export const CALLEE_SAVED_IDS: readonly RegisterId[] = idsOf(CALLEE_SAVED);
 export const CALLER_SAVED_SUBSET: SubsetId = 0;
 

@@ -148,6 +148,7 @@ export const TRANSFER: Scalar = {
 export const VECTOR_XOR = operation('xorps', 8, { readsMemory: false });
 export const VECTOR_AND = operation('andps', 8, { readsMemory: false });
 export const VECTOR_MOV = operation('movups', 8, { readsMemory: false });
+export const ALIGNED_VECTOR_MOV = operation('movaps', 8, { readsMemory: false });
 // These have no form that reads memory.
 export const HIGH_TO_LOW = operation('movhlps', 8, { readsMemory: false });
 export const LOW_TO_HIGH = operation('movlhps', 8, { readsMemory: false });

@@ -5,7 +5,10 @@ import { parseBytes } from './parse-structs.js';
 import type { Scanner } from './scanner.js';
 
 type Layout = Pick<FunctionDefinition, 'section' | 'align' | 'group' | 'retained'>;
-type Manner = Pick<FunctionDefinition, (typeof SWITCHES)[number][0] | 'framePointer' | (typeof ENTRY_DATA)[number]>;
+type Manner = Pick<
+  FunctionDefinition,
+  (typeof SWITCHES)[number][0] | 'framePointer' | 'features' | (typeof ENTRY_DATA)[number]
+>;
 
 const SWITCHES = [
   ['probeStack', 'probe_stack'],
@@ -43,6 +46,7 @@ export function parseManner(scanner: Scanner, parseItem: () => DataItem): Manner
   const manner: Manner = {};
   if (scanner.accept('frame_pointer')) manner.framePointer = scanner.expectOneOf(['always', 'calls']);
   for (const [field, word] of SWITCHES) if (scanner.accept(word)) manner[field] = true;
+  if (scanner.accept('features')) manner.features = scanner.bracketed('[]', () => textOfString(scanner.stringBody()));
   for (const field of ENTRY_DATA) if (scanner.accept(field)) manner[field] = scanner.bracketed('[]', parseItem);
   return manner;
 }
@@ -50,6 +54,7 @@ export function parseManner(scanner: Scanner, parseItem: () => DataItem): Manner
 export function printManner(manner: Manner, printItem: (item: DataItem) => string): string {
   let text = manner.framePointer === undefined ? '' : ` frame_pointer ${manner.framePointer}`;
   for (const [field, word] of SWITCHES) if (manner[field]) text += ` ${word}`;
+  if (manner.features) text += ` features [${manner.features.map((name) => quoteText(name)).join(', ')}]`;
   for (const field of ENTRY_DATA) if (manner[field]) text += ` ${field} [${manner[field].map(printItem).join(', ')}]`;
   return text;
 }

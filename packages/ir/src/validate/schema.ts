@@ -216,6 +216,7 @@ const symbol = unionOnKind({
     probeStack: flag,
     noRedZone: flag,
     noJumpTables: flag,
+    features: z.array(linkerName).optional(),
     prefix: apart(() => z.array(dataItem())).optional(),
     prologue: apart(() => z.array(dataItem())).optional(),
     debug: checkedLater<FunctionDebugInfo>(),

@@ -99,6 +99,11 @@ test.each([
   expect(lines(text)).toEqual(lines(`define void @f() ${BODY}`));
 });
 
+test('the features that spare a library call reach the portable IR, and survive its text', () => {
+  const text = printModule(read(withFeatures('+avx,+avx2,+cx16,+fma,+popcnt,+sse4.1,-fma')));
+  expect(parseModule({ file: 'a.pir', text }).symbols[0].features).toEqual(['avx', 'cx16', 'sse4.1']);
+});
+
 test("what binds only a function's body is no concern of its callers", () => {
   const text = `${withLine('call void @g() #0')}\ndeclare void @g() #0\nattributes #0 = { sspstrong "target-features"="-sse" }`;
   expect(lines(text)).toContain('call fixed @g()');

@@ -1,13 +1,14 @@
 /**
- * The entries of `"target-features"`. The code is for the plainest processor of each target, so a feature that adds
- * instructions or tunes for a processor changes nothing, and nor does taking one away that the plainest lacks.
+ * The entries of `"target-features"`. Those that spare a library call are honoured. The rest of the code is for the
+ * plainest processor of each target, so any other feature that adds instructions or tunes for a processor changes
+ * nothing, and nor does taking one away that the plainest lacks.
  */
 import { ClosedList } from './closed-list.js';
 
 const X86_64 = `
   +3dnow, +3dnowa, +64bit, +64bit-mode, +adx, +aes, +allow-light-256-bit, +amx-*, +avx*, +bmi, +bmi2, +branch-hint,
-  +branchfusion, +ccmp, +cf, +cldemote, +clflushopt, +clwb, +clzero, +cmov, +cmpccxadd, +crc32, +cx16, +cx8, +egpr,
-  +enqcmd, +ermsb, +evex512, +f16c, +false-deps-*, +fast-*, +faster-shift-than-shuffle, +fma, +fma4, +fsgsbase, +fsrm,
+  +branchfusion, +ccmp, +cf, +cldemote, +clflushopt, +clwb, +clzero, +cmov, +cmpccxadd, +crc32, +cx8, +egpr,
+  +enqcmd, +ermsb, +evex512, +f16c, +false-deps-*, +fast-*, +faster-shift-than-shuffle, +fma4, +fsgsbase, +fsrm,
   +fxsr, +gfni, +hreset, +idivl-to-divb, +idivq-to-divl, +inline-asm-use-gpr32, +invpcid, +kl, +lea-sp, +lea-uses-ag,
   +lwp, +lzcnt, +macrofusion, +mmx, +movbe, +movdir64b, +movdiri, +movrs, +mwaitx, +ndd, +nf, +no-bypass-delay*,
   +nopl, +pad-short-functions, +pclmul, +pconfig, +pku, +popcnt, +ppx, +prefer-*, +prefetchi, +prefetchwt1, +prfchw,
@@ -37,6 +38,7 @@ const AARCH64 = `
   +trbe, +tsv110, +uaops, +use-*, +v8*, +v9*, +vh, +wfxt, +xs, +zcm*, +zcz*`;
 
 export const TARGET_FEATURES = new ClosedList('target feature', {
+  honoured: '+avx, +cx16, +fma, +sse4.1',
   harmless: `${X86_64},${AARCH64}, -*`,
   refused: {
     'float registers may be used in any function': '-fp-armv8, -neon, -sse, -sse2, +soft-float',

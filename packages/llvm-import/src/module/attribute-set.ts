@@ -18,6 +18,8 @@ export class AttributeSet {
   objectionToBody: string | undefined = undefined;
   firstCall: Position | undefined = undefined;
   isDefined = false;
+  /** The honoured entries of `"target-features"`, without their `+`. */
+  readonly features: string[] = [];
 
   /** `label` is such as `#3`. */
   constructor(readonly label = '') {}
@@ -32,6 +34,7 @@ export class AttributeSet {
     if (name === 'target-features') {
       for (const feature of featuresIn(value)) {
         this.objectionToBody ??= TARGET_FEATURES.objectionTo(feature, '', scanner.ignored);
+        if (TARGET_FEATURES.verdictOf(feature)?.kind === 'honoured') this.features.push(feature.slice(1));
       }
     } else if (name === 'stack-probe-size' && !(Number(value) >= PROBE_INTERVAL)) {
       this.objectionToBody ??= `the attribute \`${name}\` is not supported below ${PROBE_INTERVAL}`;

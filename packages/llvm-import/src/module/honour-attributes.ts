@@ -8,6 +8,7 @@ export function honourFunctionAttributes(definition: FunctionDefinition, sets: r
   if (valueAmong(sets, 'probe-stack') !== undefined) definition.probeStack = true;
   if (valueAmong(sets, 'noredzone') !== undefined) definition.noRedZone = true;
   if (valueAmong(sets, 'no-jump-tables') !== undefined) definition.noJumpTables = true;
+  for (const { features } of sets) if (features.length > 0) definition.features = [...features];
   const align = valueAmong(sets, 'align');
   if (align !== undefined) definition.align ??= Number(align);
   definition.section ??= valueAmong(sets, 'implicit-section-name');

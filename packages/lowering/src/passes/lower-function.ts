@@ -59,7 +59,7 @@ export function runPasses(module: Module, definition: FunctionDefinition, option
   // Even unoptimised, code under `if (0)` must go: it may name a symbol that nothing defines.
   flow = optimise ? propagate(draft, flow) : refreshed(draft, flow, dropIdleBranches(draft, flow));
 
-  flow = legalise(draft, flow, options);
+  flow = legalise(draft, flow, withFeatures(draft, definition, options));
   if (optimise) flow = tidy(draft, flow);
   flow = refreshed(draft, flow, dropIdleBranches(draft, flow));
 
@@ -74,6 +74,22 @@ export function runPasses(module: Module, definition: FunctionDefinition, option
   sinkInstructions(draft, flow, loops, frequencies);
   const layout = orderBlocks(flow, loops, new FallThroughs(draft, flow, frequencies));
   return renumber(definition, draft, layout, frequencies, landings, findPreheaders(flow, loops));
+}
+
+function withFeatures(
+  draft: Draft,
+  { features, position }: FunctionDefinition,
+  options: LoweringOptions,
+): LoweringOptions {
+  if (features === undefined) return options;
+  const nativeIntrinsics = { ...options.nativeIntrinsics };
+  for (const name of features) {
+    Object.assign(
+      nativeIntrinsics,
+      options.featureIntrinsics?.get(name) ?? draft.refuse(position, `on this target, the feature \`${name}\``),
+    );
+  }
+  return { ...options, nativeIntrinsics };
 }
 
 function legalise(draft: Draft, initial: ControlFlow, options: LoweringOptions): ControlFlow {

@@ -10,6 +10,8 @@ import type {
 import type { StructPassing } from './convention/struct-passing.js';
 import type { VariableTracker } from '../debug/variable-tracker.js';
 
+type NativeIntrinsics = Readonly<Partial<Record<IntrinsicName, readonly Type[]>>>;
+
 /** What a target's selector can do by itself. Lowering expands the rest. */
 export interface LoweringOptions {
   /** Promote frame objects to values and clean up. Without it, lowering does only what the legal form needs. */
@@ -20,7 +22,9 @@ export interface LoweringOptions {
    * For each arithmetic intrinsic that the selector handles, the types of the first argument that it takes. Without
    * `compare_exchange_pair` among them, atomic accesses to 16 bytes call libatomic.
    */
-  readonly nativeIntrinsics: Readonly<Partial<Record<IntrinsicName, readonly Type[]>>>;
+  readonly nativeIntrinsics: NativeIntrinsics;
+  /** By the name of a processor's feature: what the selector also handles in a function that may use it. */
+  readonly featureIntrinsics?: ReadonlyMap<string, NativeIntrinsics>;
   /** The `atomicUpdate` operators that the selector handles. The others become `compareExchange` loops. */
   readonly nativeAtomics: readonly AtomicOperator[];
   /** Whether the selector handles `fptoui` and `uitofp`. */

@@ -11,7 +11,17 @@ import {
 } from '@placement/ir';
 import { immediate, type Memory } from '../code.js';
 import { VECTOR } from '../machine.js';
-import { FLOAT_MOV, HIGH_TO_LOW, LOW_TO_HIGH, MOV, TRANSFER, VECTOR_MOV, XCHG, ZERO_EXTEND } from '../operations.js';
+import {
+  ALIGNED_VECTOR_MOV,
+  FLOAT_MOV,
+  HIGH_TO_LOW,
+  LOW_TO_HIGH,
+  MOV,
+  TRANSFER,
+  VECTOR_MOV,
+  XCHG,
+  ZERO_EXTEND,
+} from '../operations.js';
 import { memoryAt } from './addresses.js';
 import { TWO_ADDRESS } from './arithmetic.js';
 import { emitExchange, emitFullFence } from './atomics.js';
@@ -47,8 +57,13 @@ export function selectStore(context: Context, store: Store): void {
   if (store.access === 'seq_cst') emitFullFence(context);
 }
 
-export function selectLoadPair(context: Context, { results: [low, high], arguments: [address] }: Intrinsic): void {
-  const whole = define(context, VECTOR_MOV, context.addValue(VECTOR), memoryAt(context, address));
+/** With AVX, the aligned move is atomic. */
+export function selectLoadPair(
+  context: Context,
+  { name, results: [low, high], arguments: [address] }: Intrinsic,
+): void {
+  const move = name === 'atomic_load_pair' ? ALIGNED_VECTOR_MOV : VECTOR_MOV;
+  const whole = define(context, move, context.addValue(VECTOR), memoryAt(context, address));
   define(context, TRANSFER.f64, context.valueOf(low), whole);
   define(context, TRANSFER.f64, context.valueOf(high), define(context, HIGH_TO_LOW, context.temporary('f64'), whole));
 }

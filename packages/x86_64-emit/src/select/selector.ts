@@ -21,6 +21,7 @@ import { registerOf, selectConstant } from './constants.js';
 import { BREAKPOINT, selectCodedTrap, selectTerminator, TRAP } from './control.js';
 import { selectConvert } from './conversions.js';
 import { selectDivision, selectWideMultiply } from './division.js';
+import { FEATURE_INTRINSICS, FEATURE_SELECTORS } from './features.js';
 import { selectGetRounding, selectRaiseUnordered, selectSetRounding } from './float-environment.js';
 import { selectFloatBinary, selectRoundToInteger, selectSignChange, selectSquareRoot } from './floats.js';
 import { type Context, sequence } from './forms.js';
@@ -56,6 +57,7 @@ export const LOWERING_OPTIONS: LoweringOptions = {
     sqrt: ['f32', 'f64'],
     lrint: ['f32', 'f64'],
   },
+  featureIntrinsics: FEATURE_INTRINSICS,
   nativeAtomics: NATIVE_ATOMICS,
   nativeUnsignedConversions: false,
   inlineBytes: INLINE_BYTES,
@@ -83,6 +85,7 @@ const BINARIES: Readonly<Record<Binary['operator'], (context: Context, binary: B
 };
 
 const INTRINSICS: Readonly<Partial<Record<IntrinsicName, (context: Context, intrinsic: Intrinsic) => void>>> = {
+  ...FEATURE_SELECTORS,
   ctlz_nonzero: selectLeadingZeros,
   cttz_nonzero: selectTrailingZeros,
   bswap: selectByteSwap,

@@ -1,5 +1,5 @@
 import { bitsOf, integerType, isAtomicAccess, isFloat } from '@placement/ir';
-import type { AtomicOperator, AtomicUpdate, CompareExchange, Instruction, Load } from '@placement/ir';
+import type { AtomicOperator, AtomicUpdate, CompareExchange, Instruction, IntrinsicName, Load } from '@placement/ir';
 import type { Operand, Ordering, Store, Type } from '@placement/ir';
 import type { Builder } from '../builder.js';
 import { exactLogarithm } from '../clean/fold.js';
@@ -80,7 +80,8 @@ class AtomicBuilder extends LoopBuilder {
         return this.exchange(cell, this.bitsIn(cell, atomic.expected), this.bitsIn(cell, atomic.replacement));
       case 'load': {
         if (cell.means === 'library') return loadByLibrary(this, cell.type, cell.address);
-        // A pair is known to have been read in one step only once it has been written back.
+        if (this.options.nativeIntrinsics.atomic_load_pair) return this.onPair('atomic_load_pair', [cell.address]);
+        // Otherwise a pair is known to have been read in one step only once it has been written back.
         const zero = this.constant(cell.type, 0n);
         return this.exchange(cell, zero, zero);
       }
@@ -112,9 +113,13 @@ class AtomicBuilder extends LoopBuilder {
       return result;
     }
     const halves = [expected, replacement].flatMap((value) => [value, this.shift('lshr', value, 64)]);
-    const inputs = [address, ...halves.map((half) => this.resize(half, 'i64'))];
-    const [low, high] = this.nativeIntrinsic('compare_exchange_pair', inputs, ['i64', 'i64']);
-    return this.binary('or', this.resize(low, type), this.shift('shl', this.resize(high, type), 64));
+    return this.onPair('compare_exchange_pair', [address, ...halves.map((half) => this.resize(half, 'i64'))]);
+  }
+
+  /** Gives its two results as one. */
+  private onPair(name: IntrinsicName, inputs: Operand[]): Operand {
+    const [low, high] = this.nativeIntrinsic(name, inputs, ['i64', 'i64']).map((half) => this.resize(half, 'i128'));
+    return this.binary('or', low, this.shift('shl', high, 64));
   }
 
   private bitsIn({ type }: Cell, value: Operand): Operand {

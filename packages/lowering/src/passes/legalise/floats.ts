@@ -11,7 +11,11 @@ export const FLOAT_EXPANSIONS: Expansions = {
   floor: libm('floor'),
   ceil: libm('ceil'),
   ftrunc: libm('trunc'),
-  round: libm('round'),
+  round: (build, inputs) => [
+    build.isNative('ftrunc', build.typeOf(inputs[0]))
+      ? roundByTruncating(build, inputs[0])
+      : callLibm(build, 'round', inputs),
+  ],
   roundeven: libm('roundeven'),
   rint: libm('rint'),
   nearbyint: libm('nearbyint'),
@@ -38,6 +42,15 @@ function libm(name: string, resultType?: Type): Expansion {
 export function callLibm(build: Builder, name: string, inputs: Operand[], resultType?: Type): Operand {
   const type = build.typeOf(inputs[0]);
   return build.callLibrary(type === 'f32' ? `${name}f` : name, inputs, resultType ?? type);
+}
+
+/** Doubling the fraction is exact, and carries into the whole part just where it is a half or more. */
+function roundByTruncating(build: Expander, value: Operand): Operand {
+  const type: FloatType = build.typeOf(value) === 'f32' ? 'f32' : 'f64';
+  const isFinite = build.compare('folt', build.apply('fabs', value), float(type, Infinity));
+  const finite = build.select(isFinite, value, float(type, 0));
+  const fraction = build.binary('fsub', finite, build.apply('ftrunc', finite));
+  return build.apply('copysign', build.apply('ftrunc', build.binary('fadd', value, fraction)), value);
 }
 
 /** A signalling NaN always wins. It chooses among the bits, which takes no branch on any target. */
