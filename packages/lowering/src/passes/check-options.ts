@@ -5,6 +5,7 @@ const OPTIONS: Fields<LoweringOptions> = {
   optimise: ['boolean'],
   debugInfo: optional('boolean'),
   nativeIntrinsics: ['object'],
+  featureIntrinsics: optional('object'),
   nativeAtomics: ['array'],
   nativeUnsignedConversions: ['boolean'],
   inlineBytes: ['object'],
@@ -22,4 +23,5 @@ export function checkLoweringOptions(options: LoweringOptions): void {
   checkFields('the options of lowering', options, OPTIONS);
   checkFields('`inlineBytes`', options.inlineBytes, INLINE_BYTES);
   checkFields('`nativeIntrinsics`', options.nativeIntrinsics, NATIVE_INTRINSICS);
+  options.featureIntrinsics?.forEach((added) => checkFields('`featureIntrinsics`', added, NATIVE_INTRINSICS));
 }
