@@ -7,3 +7,4 @@ export { compileInParallel, type Workers } from './compile-in-parallel.js';
 export type { FunctionHomes } from './homes.js';
 export type { Compilation } from './module-compiler.js';
 export type { CompileOptions } from './options.js';
+export { type SectionChoices, withSections } from '@placement/lowering';

@@ -5,6 +5,7 @@ export { FrameLayout } from './assembly/frame-layout.js';
 export { ModuleAssembly } from './assembly/module-assembly.js';
 export { type CodePrinter, printBody, type PrintedTable } from './assembly/print-body.js';
 export { withOffset } from './assembly/quoting.js';
+export { type SectionChoices, withSections } from './assembly/separate-sections.js';
 export { stackMapEntry } from './assembly/stack-maps.js';
 export { scalarsOf, type StructPassing } from './passes/convention/struct-passing.js';
 export { alignUp, type ArgumentPlan, type Convention, planArguments } from './selection/arguments.js';

@@ -1,5 +1,5 @@
 import { type Compilation, compile, type CompileOptions, type ProfileName } from '@placement/compiler';
-import { type SelectedProblem, selectProblems } from '@placement/compiler';
+import { type SectionChoices, type SelectedProblem, selectProblems, withSections } from '@placement/compiler';
 import { type Module, parseModule, type Source, type TargetName } from '@placement/ir';
 import { importLlvm } from '@placement/llvm-import';
 import { wrongUsage } from '../failure.js';
@@ -8,10 +8,10 @@ import { Progress } from '../system/progress.js';
 import { hostTarget, tripleOf } from '../system/tools.js';
 import { CSource } from './c-source.js';
 import { isForDebugging } from './choices.js';
+import { type CodeChoices, withCodeChoices } from './code-choices.js';
 import { type Input, isIr, readSource } from './input.js';
 import type { Phases } from './phases.js';
 import { Report } from './report.js';
-import { type SectionChoices, withSections } from './sections.js';
 
 export interface Settings extends Phases {
   readonly target?: TargetName;
@@ -23,6 +23,8 @@ export interface Settings extends Phases {
   /** The level at which clang optimises, unless the profile is for debugging. */
   readonly clangLevel?: string;
   readonly ignoreAttributes?: readonly string[];
+  /** For inputs that are IR. */
+  readonly code?: CodeChoices;
   readonly sections?: SectionChoices;
   /** They follow our own, and so overrule them. */
   readonly clangFlags: readonly string[];
@@ -51,10 +53,8 @@ export class Translator {
     }
     for (const input of inputs.filter(isIr)) {
       const parse = input.language === 'pir' ? parseModule : this.importIr;
-      this.modules.set(
-        input,
-        this.report.timed('parse', () => parse(readSource(input.file))),
-      );
+      const module = this.report.timed('parse', () => parse(readSource(input.file)));
+      this.modules.set(input, withCodeChoices(module, settings.code));
     }
     const tied = [...this.modules.values()].find((module) => module.target !== undefined);
     this.target = settings.target ?? tied?.target ?? hostTarget();

@@ -1,11 +1,12 @@
 /** Sorts a cc command line by who must see each word: we, clang, the assembler or the linker. */
-import type { ProfileName } from '@placement/compiler';
+import type { ProfileName, SectionChoices } from '@placement/compiler';
 import type { TargetName } from '@placement/ir';
 import { chooseProfile, chooseTarget } from '../build/choices.js';
+import type { CodeChoices } from '../build/code-choices.js';
 import { type Input, inputNamed, type Language, LANGUAGES } from '../build/input.js';
-import type { SectionChoices } from '../build/sections.js';
 import { type Failure, wrongUsage } from '../failure.js';
 import { STANDARD_STREAM } from '../system/files.js';
+import { CODE_BY_FLAG, SECTIONS_BY_FLAG } from './options/choices.js';
 import { FOR_INNER_FRONT_END } from './options/front-end.js';
 import { anyOf } from './options/patterns.js';
 import { type Option, splitOptions } from './options/spellings.js';
@@ -25,13 +26,14 @@ export interface Request {
   clangLevel?: string;
   readonly clangFlags: string[];
   /** Those of clang's flags that ask something of the machine code. */
-  readonly machineCodeFlags: string[];
+  machineCodeFlags: string[];
   readonly assemblerFlags: string[];
   readonly assemblySourceFlags: string[];
   /** `-MD` and its relatives. */
   readonly dependencyOptions: Option[];
   readonly ignoreAttributes: string[];
   sections?: SectionChoices;
+  code?: CodeChoices;
   /** A question about the compiler, such as `--version`. */
   query?: string;
   target?: TargetName;
@@ -52,14 +54,6 @@ const STAGE_BY_FLAG = new Map<string, Stage>([
   ['-fsyntax-only', 'check'],
   ['-S', 'assembly'],
   ['-c', 'object'],
-]);
-const SECTIONS_BY_FLAG = new Map<string, SectionChoices>([
-  ['-ffunction-sections', { forEachFunction: true }],
-  ['-fno-function-sections', { forEachFunction: false }],
-  ['-fdata-sections', { forEachDatum: true }],
-  ['-fno-data-sections', { forEachDatum: false }],
-  ['-fzero-initialized-in-bss', { storesZeros: false }],
-  ['-fno-zero-initialized-in-bss', { storesZeros: true }],
 ]);
 const LEVEL = anyOf('-O(\\d*|[sgz]|fast)');
 const DEPENDENCIES = anyOf('-MM?D? -M[FTQPGV]');
@@ -134,6 +128,8 @@ function passOn(request: Request, option: Option): void {
   if (flag === '-Xclang' || flag === '-Xpreprocessor') return passInside(request, flag, value);
   const recipients = recipientsOf(flag);
   if (recipients === undefined) throw refusal(flag);
+  if (CODE_BY_FLAG.has(flag)) request.code = { ...request.code, ...CODE_BY_FLAG.get(flag) };
+  request.machineCodeFlags = request.machineCodeFlags.filter((earlier) => subjectOf(earlier) !== subjectOf(flag));
   for (const recipient of recipients) {
     if (recipient === 'front end') request.clangFlags.push(...option);
     else if (recipient === 'machine code') request.machineCodeFlags.push(flag);
@@ -142,6 +138,11 @@ function passOn(request: Request, option: Option): void {
     else request.linkLine.push(...option);
     if (recipient === 'runtime') request.linksByClang = true;
   }
+}
+
+/** Of two flags with one subject, such as `-fstack-protector-all` and `-fno-stack-protector`, the later counts. */
+function subjectOf(flag: string): string {
+  return flag.replace(/(?<=^-[fm])no-|=.*|-(?:all|strong)$/g, '');
 }
 
 /** clang's inner command takes the code generator's options too, and would drop them. */

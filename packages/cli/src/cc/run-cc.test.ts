@@ -148,6 +148,15 @@ test('an option for the machine code is refused for IR, which it would leave as 
   });
 });
 
+test.each(['cc -S -o -', 'compile -o -', 'run', 'view -o -', 'compare --allocators greedy'])(
+  '`%s` takes --ignore-attribute',
+  (command) => {
+    const box = sandbox({ 'a.ll': 'define i32 @main() "novel" {\n  ret i32 0\n}\n' });
+    expect(box.placement(`${command} a.ll`).stderr).toContain('--ignore-attribute novel');
+    expect(box.placement(`${command} a.ll --ignore-attribute novel`)).toMatchObject(SUCCESS);
+  },
+);
+
 test('-Os reaches clang, and leaves the vectorisers off', () => {
   const { stdout, stderr } = sandbox().placement('cc -Os -v -E -dM -', { input: '' });
   expect(stdout).toContain('__OPTIMIZE_SIZE__');

@@ -37,7 +37,7 @@ const IDLE = `
   no-realign-stack, no-stack-arg-probe, patchable-function-entry=0, patchable-function-entry-section,
   patchable-function-prefix=0, sign-return-address=none, sign-return-address-key, stack-protector-buffer-size,
   use-soft-float=false, warn-stack-size, xray-ignore-loops, xray-log-args, xray-skip-entry, xray-skip-exit,
-  zero-call-used-regs=skip`;
+  zero-call-used-regs=skip, inline-max-stacksize`;
 
 /** A call is made differently for these, so they are refused on a call or a declaration too. */
 const BINDING_CALLERS = {

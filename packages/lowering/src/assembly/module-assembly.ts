@@ -2,7 +2,7 @@ import { createDwarfUnit, type DwarfUnit, type GlobalSymbol, type UnitOptions } 
 import { type Alias, describeCalls, type FunctionDefinition, type Hook, type Module } from '@placement/ir';
 import { alignUp } from '../selection/arguments.js';
 import { printBits, printData, printItems, sizeOfItems } from './data.js';
-import { withOffset } from './quoting.js';
+import { quoteText, withOffset } from './quoting.js';
 import { CONSTANTS, enterSection, RELOCATED_CONSTANTS } from './sections.js';
 import { SymbolTable } from './symbol-table.js';
 
@@ -53,8 +53,10 @@ export class ModuleAssembly extends SymbolTable {
   }
 
   /** Enters the section for a function's jump tables, which the linker must drop if it drops the function. */
-  enterTableSection({ group }: FunctionDefinition, holdsAddresses: boolean): string {
-    return enterSection(holdsAddresses ? RELOCATED_CONSTANTS : CONSTANTS, group);
+  enterTableSection({ group, section }: FunctionDefinition, holdsAddresses: boolean): string {
+    const usual = holdsAddresses ? RELOCATED_CONSTANTS : CONSTANTS;
+    if (section === undefined) return enterSection(usual, group);
+    return enterSection({ ...usual, name: quoteText(`${usual.name}.tables.${section}`) }, group);
   }
 
   /** All of the module that isn't a function. */

@@ -90,7 +90,7 @@ export function enterSection(section: Section, group: SectionGroup | undefined, 
   return `\t.section ${fields.join(',')}\n`;
 }
 
-function usualSectionOf(definition: Definition): Section {
+export function usualSectionOf(definition: Definition): Section {
   if (definition.kind === 'function') return TEXT;
   if (definition.threadLocal) return definition.items.every(isZero) ? THREAD_ZEROS : THREAD_DATA;
   if (definition.readOnly) return isWritten(definition) ? RELOCATED_CONSTANTS : CONSTANTS;

@@ -50,7 +50,7 @@ const OF_CPLUSPLUS = [
     'rtti cxx-exceptions threadsafe-statics use-cxa-atexit permissive visibility-inlines-hidden check-new',
   ),
   switches('-f', 'elide-constructors operator-names sized-deallocation aligned-(new|allocation) access-control'),
-  switches('-f', 'coroutines strict-(enums|return|vtable-pointers) implicit-templates delayed-template-parsing'),
+  switches('-f', 'coroutines strict-(enums|return) implicit-templates delayed-template-parsing'),
   '-ftemplate-depth[-=].* -fshow-overloads=.*',
 ];
 
@@ -103,7 +103,7 @@ const UNWINDING = [
   '-fdwarf-exceptions -fignore-exceptions',
 ];
 
-/** Our code uses none of them, but they set macros, and what an intrinsic may need. */
+/** They set macros, and say in the IR which instructions the code may use. */
 const PROCESSOR_FEATURES = [
   switches(
     '-m',
@@ -131,22 +131,22 @@ export const FOR_FRONT_END = [
 
 /** They ask something of each function's machine code, by marks that clang puts on the functions that it compiles. */
 export const FOR_MACHINE_CODE = [
-  '-fstack-protector(-all|-strong)? -fstack-clash-protection -fcf-protection(=(?!none$).*)? -fno-plt -fsplit-stack',
+  '-fstack-protector(-all|-strong)? -fcf-protection(=(?!none$).*)? -fsplit-stack',
   '-fzero-call-used-regs=(?!skip$).* -fpatchable-function-entry=.* -ffixed-x\\d+ -fcall-saved-x\\d+',
-  '-m(branch-protection|sign-return-address|harden-sls)=(?!none$).* -mfunction-return=(?!keep$).* -mno-red-zone',
+  '-m(branch-protection|sign-return-address|harden-sls)=(?!none$).* -mfunction-return=(?!keep$).*',
   '-mgeneral-regs-only -mno-sse2? -mno-implicit-float -msoft-float -mstrict-align -mno-unaligned-access -mstackrealign',
   '-mstack-alignment=.* -mretpoline(-external-thunk)? -mspeculative-load-hardening -mlvi-(cfi|hardening) -mseses',
   '-mfix-cortex-a53-835769',
 ];
 
-/** They undo or adjust one of those, and so ask nothing alone. */
+/** They undo or adjust one of those, or ask what we can give to IR ourselves. */
 export const ABOUT_MACHINE_CODE = [
-  '-fno-(stack-protector|stack-clash-protection|split-stack) -fcf-protection=none -fplt -fzero-call-used-regs=skip',
-  '-m(branch-protection|sign-return-address|harden-sls)=none -mfunction-return=keep -mred-zone -mimplicit-float',
+  '-fno-(stack-protector|split-stack) -fcf-protection=none -fzero-call-used-regs=skip',
+  '-m(branch-protection|sign-return-address|harden-sls)=none -mfunction-return=keep -mimplicit-float',
   '-mno-(soft-float|strict-align|stackrealign|retpoline(-external-thunk)?|speculative-load-hardening|seses)',
   '-mno-(lvi-cfi|lvi-hardening|fix-cortex-a53-835769) -munaligned-access -mstack-protector-guard(-offset|-reg|-symbol)?=.*',
-  switches('-f', 'omit-frame-pointer'),
-  switches('-m', 'omit-leaf-frame-pointer'),
+  switches('-f', 'omit-frame-pointer stack-clash-protection plt'),
+  switches('-m', 'omit-leaf-frame-pointer red-zone'),
 ];
 
 /** What `-Xclang` and `-Wp,` may hand to clang's inner command, beside the options that the driver shares with it. */

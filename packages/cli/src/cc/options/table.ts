@@ -43,6 +43,8 @@ const WITHOUT_EFFECT = [
   // Link-time optimisation: our objects hold machine code, which links with or without it.
   '-flto(-jobs|-partitions?)?=.*',
   switches('-f', 'lto fat-lto-objects use-linker-plugin split-lto-unit unified-lto'),
+  // It concerns C++ alone.
+  switches('-f', 'strict-vtable-pointers'),
   // The form of the debug information.
   '-gdwarf32 -gdwarf-aranges -gno-(split-dwarf|embed-source|modules|codeview-.+) -fdebug-default-version=.*',
   switches('-g', '(gnu-)?pubnames strict-dwarf record-(command-line|gcc-switches) call-site-info key-instructions'),
@@ -64,7 +66,7 @@ const WITHOUT_EFFECT = [
     'unsafe-loop-optimizations variable-expansion-in-unroller vect-cost-model whole-program',
   ),
   // What we do anyway.
-  '-mcmodel=small -masm=att -mfpmath=sse -mabi=(sysv|lp64|aapcs) -mlittle-endian -EL -mhard-float -mglibc -freg-struct-return',
+  '-mcmodel=(small|tiny) -masm=att -mfpmath=sse -mabi=(sysv|lp64|aapcs) -mlittle-endian -EL -mhard-float -mglibc -freg-struct-return',
   '-fuse-init-array -funique-section-names -mtls-direct-seg-refs -fbasic-block-sections=none -fveclib=none',
   '-fno-(emulated-tls|stack-size-section|split-machine-functions|stack-check|non-call-exceptions|signaling-nans)',
   '-fno-(single-precision-constant|keep-inline-functions|record-(command-line|gcc-switches)|xray-instrument)',

@@ -1,5 +1,6 @@
 /** `-ffunction-sections` and its kin. clang leaves them to the code generator, so its IR has no trace of them. */
 import type { DataDefinition, DataItem, Module, ModuleSymbol } from '@placement/ir';
+import { isZero, usualSectionOf } from './sections.js';
 
 export interface SectionChoices {
   readonly forEachFunction?: boolean;
@@ -19,7 +20,7 @@ export function withSections(module: Module, choices: SectionChoices = {}): Modu
       return choices.forEachFunction && suffix ? { ...symbol, section: `.text${suffix}` } : symbol;
     const isMoved = choices.forEachDatum || (choices.storesZeros && symbol.items.every(isZero));
     if (!isMoved || symbol.linkage === 'common' || symbol.items.every(isEmpty) || !suffix) return symbol;
-    return { ...symbol, section: usualSection(symbol, choices) + (choices.forEachDatum ? suffix : '') };
+    return { ...symbol, section: familyOf(symbol, choices) + (choices.forEachDatum ? suffix : '') };
   };
   return { ...module, symbols: module.symbols.map(place) };
 }
@@ -29,11 +30,9 @@ function suffixFor(name: string): string {
   return name.startsWith('rel.') ? `..${name}` : `.${name}`;
 }
 
-function usualSection({ items, readOnly, threadLocal }: DataDefinition, { storesZeros }: SectionChoices): string {
-  const isBlank = !storesZeros && items.every(isZero);
-  if (threadLocal) return isBlank ? '.tbss' : '.tdata';
-  if (!readOnly) return isBlank ? '.bss' : '.data';
-  return items.some(({ kind }) => kind === 'symbol' || kind === 'blockAddress') ? '.data.rel.ro' : '.rodata';
+function familyOf(data: DataDefinition, { storesZeros }: SectionChoices): string {
+  if (storesZeros && !data.readOnly) return data.threadLocal ? '.tdata' : '.data';
+  return usualSectionOf(data).name;
 }
 
 /** The assembler can subtract a symbol only from one in the same section, or from the place that it is filling. */
@@ -47,15 +46,6 @@ function tiedByDistances({ symbols }: Module): Set<string> {
     }
   }
   return tied;
-}
-
-function isZero(item: DataItem): boolean {
-  if (item.kind === 'bytes') return item.bytes.every((byte) => byte === 0);
-  return (
-    item.kind === 'zeros' ||
-    (item.kind === 'integer' && item.value === 0n) ||
-    (item.kind === 'float' && item.bits === 0n)
-  );
 }
 
 function isEmpty(item: DataItem): boolean {

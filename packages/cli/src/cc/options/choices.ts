@@ -1,0 +1,29 @@
+/** The options that we apply to a module ourselves. */
+import type { SectionChoices } from '@placement/compiler';
+import type { CodeChoices } from '../../build/code-choices.js';
+
+export const SECTIONS_BY_FLAG = new Map<string, SectionChoices>([
+  ['-ffunction-sections', { forEachFunction: true }],
+  ['-fno-function-sections', { forEachFunction: false }],
+  ['-fdata-sections', { forEachDatum: true }],
+  ['-fno-data-sections', { forEachDatum: false }],
+  ['-fzero-initialized-in-bss', { storesZeros: false }],
+  ['-fno-zero-initialized-in-bss', { storesZeros: true }],
+]);
+
+/** For C they go to clang too, as an attribute may overrule them for one function. */
+export const CODE_BY_FLAG = new Map<string, CodeChoices>([
+  ['-fno-omit-frame-pointer', { framePointer: true }],
+  ['-fomit-frame-pointer', { framePointer: false }],
+  ['-fstack-clash-protection', { probeStack: true }],
+  ['-fno-stack-clash-protection', { probeStack: false }],
+  ['-mno-red-zone', { noRedZone: true }],
+  ['-mred-zone', { noRedZone: false }],
+  ['-fno-jump-tables', { noJumpTables: true }],
+  ['-fjump-tables', { noJumpTables: false }],
+  ['-fno-plt', { noPlt: true }],
+  ['-fplt', { noPlt: false }],
+  ['-fpic', { shared: true }],
+  ['-fPIC', { shared: true }],
+  ['-shared', { shared: true }],
+]);
