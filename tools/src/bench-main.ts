@@ -8,9 +8,11 @@ import { latencyTables } from './bench/latency.js';
 import { libraryTables } from './bench/library.js';
 import { methodTables } from './bench/methods.js';
 import { phaseTables } from './bench/phases.js';
+import { raceTables } from './bench/race.js';
 import { scaleTables } from './bench/scale.js';
 import { speedTables } from './bench/speed.js';
 import { staticTables } from './bench/static-code.js';
+import { findDriver } from './race/run-driver.js';
 import { runTool } from './system/commands.js';
 import { requirePackages } from './system/debian.js';
 import { positiveInteger, toolCommand } from './system/options.js';
@@ -25,6 +27,7 @@ const TABLES = {
   scale: ([{ target }], repeats) => scaleTables(target, Math.ceil(repeats / 3)),
   input: badInputTables,
   library: (_, repeats) => libraryTables(repeats),
+  race: (benchmarks, repeats): string[] => raceTables(benchmarks, repeats, findDriver(regalloc2 ?? '')),
   code: codeTables,
   static: staticTables,
   allocation: allocationTables,
@@ -33,7 +36,7 @@ const TABLES = {
 } satisfies Record<string, (benchmarks: readonly Benchmark[], repeats: number) => string[]>;
 type TableName = keyof typeof TABLES;
 
-const ONLY_ON_REQUEST = ['naive', 'methods'];
+const ONLY_ON_REQUEST = ['naive', 'methods', 'race'];
 const FOR_EACH_TARGET = ['speed', 'static'];
 const NEEDING_VALGRIND = ['code', 'naive', 'methods'];
 
@@ -49,9 +52,15 @@ const command = toolCommand('bench')
     new Option('--target <name>', `by default x86_64, and both for ${FOR_EACH_TARGET.join(' and ')}`).choices(TARGETS),
   )
   .option('--repeats <count>', 'rounds of each timing', positiveInteger, 3)
+  .option('--regalloc2 <driver>', 'adds the race; a built driver, or a folder that holds one')
   .parse();
 
-const { tables, target, repeats } = command.opts<{ tables: TableName[]; target?: Target; repeats: number }>();
+const { tables, target, repeats, regalloc2 } = command.opts<{
+  tables: TableName[];
+  target?: Target;
+  repeats: number;
+  regalloc2?: string;
+}>();
 const canCount = target === undefined || target === 'x86_64';
 if (
   !canCount &&
@@ -59,7 +68,10 @@ if (
   tables.some((name) => NEEDING_VALGRIND.includes(name))
 )
   command.error('error: counting executed instructions needs valgrind, and so --target x86_64');
-const wanted = tables.filter((name) => canCount || !NEEDING_VALGRIND.includes(name));
+if (tables.includes('race') && regalloc2 === undefined) command.error('error: the race needs --regalloc2');
+if (regalloc2 !== undefined && target === 'aarch64') command.error('error: the race needs --target x86_64');
+const asked = new Set<TableName>(regalloc2 === undefined ? tables : [...tables, 'race']);
+const wanted = [...asked].filter((name) => canCount || !NEEDING_VALGRIND.includes(name));
 
 function targetsFor(name: TableName): readonly Target[] {
   if (target !== undefined) return [target];
@@ -67,6 +79,8 @@ function targetsFor(name: TableName): readonly Target[] {
 }
 
 await runTool(() => {
+  // A wrong path must not wait for the other tables to show.
+  if (regalloc2 !== undefined) findDriver(regalloc2);
   requirePackages([
     ...TOOLCHAIN_PACKAGES,
     ...REAL_PROGRAM_PACKAGES,
