@@ -26,6 +26,10 @@ test('a mutable value is dead between its last use and its next def', () => {
   ]);
 });
 
+test('a plain use does not cut short a late use of the same value', () => {
+  expect(rangesOf('%a = load; %b = mix %a:late, %a; return', 'a')).toEqual([[1, 4]]);
+});
+
 test('a dead def takes a point, an early def two, and a late use lasts through its instruction', () => {
   const text = '%a = load; %dead, %early:early = mix %a:late; return';
   expect(rangesOf(text, 'dead')).toEqual([[3, 4]]);

@@ -73,7 +73,9 @@ class RangeSweep {
         const { cells } = this;
         const range = latest[value];
         // The instruction's own def of the value may have been listed first.
-        cells[(cells[range + RangeCell.From] === late ? cells[range + RangeCell.Previous] : range) + RangeCell.To] = late;
+        const read = cells[range + RangeCell.From] === late ? cells[range + RangeCell.Previous] : range;
+        // So may a late use of it.
+        if (cells[read + RangeCell.To] < late) cells[read + RangeCell.To] = late;
       } else if (role === Role.Def) this.open(value, late, late + 1);
       // Only a block parameter and an early def of the same value can start at one point.
       else if (role === Role.LateUse || this.reachOf(value) === late) this.stretch(value, late + 1);
