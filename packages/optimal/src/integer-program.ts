@@ -6,25 +6,40 @@ export type Term = readonly [variable: Variable, coefficient: number];
 export interface Outcome {
   /** By variable, in the best solution that was found. */
   readonly values?: Float64Array;
-  readonly isProved: boolean;
+  /** `optimal`, `interrupted`, or another of the names that HiGHS has for how a search ends. */
+  readonly status: string;
   /** No solution costs less. */
   readonly bound: number;
 }
 
-/** Minimises a sum over variables that are not negative. */
+interface Row {
+  readonly terms: readonly Term[];
+  readonly least: number;
+  readonly most: number;
+}
+
+type Kind = 'binary' | 'integer' | 'real';
+
+/**
+ * Minimises a sum over variables that are not negative. The binary ones are the choices. Each other one measures an
+ * excess: it stands last, with a coefficient of -1, in the constraints that push it up, and those come before its uses.
+ */
 export class IntegerProgram {
-  private readonly costs: number[] = [];
-  private readonly isBinary: boolean[] = [];
-  private readonly rows: { terms: readonly Term[]; least: number; most: number }[] = [];
+  /** By variable. */
+  readonly costs: number[] = [];
+  private readonly kinds: Kind[] = [];
+  private readonly rows: Row[] = [];
 
   binary(cost: number): Variable {
-    this.isBinary.push(true);
-    return this.costs.push(cost) - 1;
+    return this.variable('binary', cost);
+  }
+
+  integer(cost: number): Variable {
+    return this.variable('integer', cost);
   }
 
   real(cost: number): Variable {
-    this.isBinary.push(false);
-    return this.costs.push(cost) - 1;
+    return this.variable('real', cost);
   }
 
   /** A variable may stand only once in a constraint. */
@@ -36,14 +51,23 @@ export class IntegerProgram {
     this.rows.push({ terms, least: sum, most: sum });
   }
 
-  /** `start` gives the binary variables that are 1 in a first solution. */
-  solve(highs: Highs, start: readonly Variable[], isOutOfTime: () => boolean): Outcome {
+  /** By variable: the cheapest solution in which these binary variables are 1, and no others. */
+  complete(chosen: readonly Variable[]): number[] {
+    const values = this.costs.map(() => 0);
+    for (const variable of chosen) values[variable] = 1;
+    for (const { terms, most } of this.rows) {
+      const excess = terms.reduce((sum, [variable, coefficient]) => sum + values[variable] * coefficient, -most);
+      if (excess > 0) values[terms[terms.length - 1][0]] += excess;
+    }
+    return values;
+  }
+
+  /** Minimises `objective`, which is by variable, from a first solution. */
+  solve(highs: Highs, objective: readonly number[], start: readonly number[], isOutOfTime: () => boolean): Outcome {
     const { callbackType, modelStatus, solutionStatus } = highs.constants;
-    const binaries = this.isBinary.flatMap((isBinary, variable) => (isBinary ? [variable] : []));
-    const chosen = new Set(start);
-    return highs.withModel(this.modelData(), (model) => {
+    return highs.withModel(this.modelData(objective), (model) => {
       model.options.set({ output_flag: false, mip_rel_gap: 0, mip_heuristic_run_feasibility_jump: false });
-      model.setSolution({ indices: binaries, values: binaries.map((variable) => Number(chosen.has(variable))) });
+      model.setSolution({ indices: [...start.keys()], values: start });
       // The solver's own limit reads the wall clock, by which a busy computer would prove less.
       const result = model.run({
         [callbackType.mipInterrupt](event) {
@@ -53,24 +77,29 @@ export class IntegerProgram {
       const hasSolution = model.info.get('primal_solution_status') === solutionStatus.feasible;
       return {
         values: hasSolution ? model.getSolution().colValue : undefined,
-        isProved: result.modelStatus === modelStatus.optimal,
+        status: Object.entries(modelStatus).find(([, code]) => code === result.modelStatus)?.[0] ?? 'unknown',
         bound: Math.max(0, Number(model.info.get('mip_dual_bound'))),
       };
     });
   }
 
-  private modelData(): ModelData {
-    const { costs, rows } = this;
-    const size = { numCols: costs.length, numRows: rows.length };
+  private variable(kind: Kind, cost: number): Variable {
+    this.kinds.push(kind);
+    return this.costs.push(cost) - 1;
+  }
+
+  private modelData(objective: readonly number[]): ModelData {
+    const { kinds, rows } = this;
+    const size = { numCols: kinds.length, numRows: rows.length };
     const starts = [0];
     for (const { terms } of rows) starts.push(starts[starts.length - 1] + terms.length);
     const terms = rows.flatMap((row) => row.terms);
     return {
       ...size,
-      colCost: costs,
-      colLower: costs.map(() => 0),
-      colUpper: this.isBinary.map((isBinary) => (isBinary ? 1 : Infinity)),
-      integrality: Int32Array.from(this.isBinary, Number),
+      colCost: objective,
+      colLower: kinds.map(() => 0),
+      colUpper: kinds.map((kind) => (kind === 'binary' ? 1 : Infinity)),
+      integrality: Int32Array.from(kinds, (kind) => Number(kind !== 'real')),
       rowLower: rows.map(({ least }) => least),
       rowUpper: rows.map(({ most }) => most),
       matrix: {

@@ -1,5 +1,5 @@
 import { colouring } from '@placement/colouring';
-import { AllocationError, isRegister, PlacementBuilder, REMAT, STACK } from '@placement/contracts';
+import { AllocationError, isRegister, PlacementBuilder, Problem, REMAT, STACK } from '@placement/contracts';
 import { contrarian } from '@placement/contrarian';
 import { computeHints } from '@placement/hints';
 import { admissionMasks } from '@placement/interference';
@@ -10,10 +10,12 @@ import { grantScratchRegisters } from '@placement/scratch-pass';
 import { assignSlots } from '@placement/slots';
 import { machineWith, problemFrom, randomMachine, randomProblem, valueNamed } from '@placement/testing';
 import { verifyPlacement } from '@placement/verifier';
+import { Formulation } from './formulation.js';
 import { totalPrice } from './home-cost.js';
 import { createOptimal, homeCost } from './index.js';
 import { Prices } from './prices.js';
 import { Rules } from './rules.js';
+import { Search } from './search.js';
 
 let optimal;
 beforeAll(async () => (optimal = await createOptimal({ seconds: 100 })));
@@ -95,6 +97,57 @@ test('it agrees with brute force over all that the verifier accepts', () => {
   expect(costly).toBeGreaterThan(40);
 });
 
+test.each([
+  ['huge', [1e20, 3e21, 1e100]],
+  ['tiny', [1e-9, 3e-12, 1e-300]],
+  ['a billion times apart', [1e9, 1, 1e-9]],
+  ['spread without a gap', [1e12, 7e8, 3e5, 100, 0.1]],
+  ['nearly equal', [1e10, 1e10 + 1, 1]],
+])('it agrees with brute force where frequencies are %s', (_, frequencies) => {
+  const machine = machineWith({ registers: 2, calleeSaved: 1 });
+  for (let seed = 1, tried = 0; tried < 20; seed++) {
+    const { columns, valueCount, blockCount } = randomProblem(machine, seed, { blocks: 3, blockLength: 3 });
+    if (valueCount < 3 || valueCount > 6) continue;
+    const blockFrequency = Float64Array.from(
+      { length: blockCount },
+      (_, block) => frequencies[(seed + block) % frequencies.length],
+    );
+    const input = inputOf(machine, new Problem({ ...columns, blockFrequency }));
+    const prices = new Prices(input);
+    const least = Math.min(...acceptedHomes(input).map((homes) => totalPrice(prices, homes)));
+    const { placement, status, bound } = optimal.solve(input);
+    expect([seed, status]).toEqual([seed, 'proved']);
+    for (const cost of [homeCost(input, placement), bound])
+      expect(Math.abs(cost - least)).toBeLessThanOrEqual(least * 1e-14);
+    tried++;
+  }
+});
+
+const crowded = (suffix) =>
+  '%a = load; %b = load; %c = load; use %c; use %c; use %c; use %b; use %b; use %a; use %c'.replace(
+    /%./g,
+    `$&${suffix}`,
+  );
+
+test('cold code gets its optimum beside a cost that would round it away', () => {
+  const { status, homeOf } = solved(
+    machineWith({ registers: 2 }),
+    `entry frequency 1e30: ${crowded(1)}; jump -> cold
+    cold frequency 1e-30: %x = load; %y = load; call; use %x:any; use %y:state; %z = copy %x; return %z:r1`,
+  );
+  expect([status, homeOf('x'), homeOf('z')]).toEqual(['proved', STACK, 1]);
+});
+
+test('a status of the solver is reported by its name, and not as a lack of time', () => {
+  const { input } = solved(machineWith({ registers: 2 }), `${crowded(1)}; return`);
+  const formulation = new Formulation(input, new Prices(input));
+  formulation.program.solve = () => ({ status: 'solveError', bound: 0 });
+  expect(new Search(undefined, formulation, [STACK, STACK, STACK], () => false).run()).toMatchObject({
+    status: 'failed',
+    reason: 'the solver ended with the status `solveError`',
+  });
+});
+
 test('no heuristic beats a proved optimum, and each is beaten', () => {
   const beaten = new Set();
   for (let seed = 1; seed <= 30; seed++) {
@@ -172,3 +225,5 @@ test('a Placement that splits has no cost in the model', () => {
 });
 
 test('a time limit must be positive', () => expect(createOptimal({ seconds: 0 })).rejects.toThrow('above 0'));
+
+test('an unknown option is refused by name', () => expect(createOptimal({ second: 1 })).rejects.toThrow('`second`'));

@@ -1,11 +1,12 @@
 /** The cheapest choice of one home for each value, found by integer programming with HiGHS. */
 import { type Allocator, type AllocatorInput, type Place, type Placement } from '@placement/contracts';
-import { PlacementBuilder, type Problem } from '@placement/contracts';
+import { Fields, PlacementBuilder, type Problem } from '@placement/contracts';
 import type { Highs } from 'highs';
 import { firstFit } from './first-fit.js';
 import { Formulation } from './formulation.js';
 import { totalPrice } from './home-cost.js';
 import { Prices } from './prices.js';
+import { Search } from './search.js';
 
 /** The solver can't be stopped within its first relaxation, whose time grows fast with the function. */
 const MOST_VALUES = 500;
@@ -17,10 +18,14 @@ export interface OptimalOptions {
   readonly clock?: () => number;
 }
 
+const OPTIONS = new Fields<OptimalOptions>({ seconds: 'number', clock: 'function' });
+
 export interface Optimum {
   /** The best that was found. */
   readonly placement: Placement;
-  readonly status: 'proved' | 'out-of-time' | 'too-large';
+  readonly status: 'proved' | 'out-of-time' | 'too-large' | 'failed';
+  /** Why it failed. */
+  readonly reason?: string;
   /** No one-home Placement has a lower `homeCost`. */
   readonly bound: number;
 }
@@ -31,10 +36,9 @@ export interface OptimalAllocator extends Allocator {
 }
 
 /** Loads the solver, which nothing else in this package does. */
-export async function createOptimal({
-  seconds = 10,
-  clock = Date.now,
-}: OptimalOptions = {}): Promise<OptimalAllocator> {
+export async function createOptimal(options: OptimalOptions = {}): Promise<OptimalAllocator> {
+  OPTIONS.check('options of createOptimal', options);
+  const { seconds = 10, clock = Date.now } = options;
   if (!(seconds > 0)) throw new RangeError(`seconds must be above 0, not ${seconds}`);
   // The package's declarations describe its CommonJS build, so they nest the default export once too often.
   const loadHighs = (await import('highs')).default as unknown as () => Promise<Highs>;
@@ -44,8 +48,9 @@ export async function createOptimal({
     return search(highs, input, () => clock() > deadline);
   };
   const place = (input: AllocatorInput): Placement => {
-    const { placement, status } = solve(input);
+    const { placement, status, reason } = solve(input);
     if (status === 'out-of-time') input.noteFallback?.(`no optimum was proved within ${seconds} s`);
+    if (status === 'failed') input.noteFallback?.(`no optimum was proved, since ${reason}`);
     if (status === 'too-large') input.noteFallback?.(`no optimum is sought for over ${MOST_VALUES} values`);
     return placement;
   };
@@ -61,10 +66,8 @@ function search(highs: Highs, input: AllocatorInput, isOutOfTime: () => boolean)
   if (totalPrice(prices, start) === 0) {
     return { placement: placementOf(problem, start), status: 'proved', bound: 0 };
   }
-  const formulation = new Formulation(input, prices);
-  const { values, isProved, bound } = formulation.program.solve(highs, formulation.encode(start), isOutOfTime);
-  const placement = placementOf(problem, values === undefined ? start : formulation.decode(values));
-  return { placement, status: isProved ? 'proved' : 'out-of-time', bound };
+  const { homes, ...finding } = new Search(highs, new Formulation(input, prices), start, isOutOfTime).run();
+  return { placement: placementOf(problem, homes), ...finding };
 }
 
 function placementOf(problem: Problem, homes: readonly Place[]): Placement {
