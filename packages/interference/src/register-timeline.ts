@@ -3,7 +3,7 @@ import type { RegisterSet, RegisterSetColumn } from '@placement/contracts';
 
 const FAN_BITS = 4;
 const FAN = 1 << FAN_BITS;
-const MOST_TOP_NODES = 64;
+const MOST_TOP_NODES = 32;
 
 /**
  * Which registers of one class are taken at each point, so that one search answers for them all. A run goes from `from`
@@ -14,102 +14,132 @@ const MOST_TOP_NODES = 64;
  * overlaps no other run of its register.
  */
 export class RegisterTimeline {
+  /**
+   * Level after level. A point has one entry. A higher node has two: what is recorded in it, and so is taken throughout
+   * it, and then what is recorded in it or below it, and so is taken somewhere in it.
+   */
   private readonly sets: RegisterSetColumn;
-  /** By level, where in `sets` its nodes say what is recorded in them. */
-  private readonly throughout = [0];
-  /** Likewise, what is recorded in them or below them. For a point that is the same. */
-  private readonly anywhere = [0];
-  private readonly top: number;
+  /** Where each level above the points starts in `sets`. */
+  private readonly levels: number[] = [];
 
   constructor(problem: Problem) {
     let nodeCount = inWholeFans(problem.instructionCount * 2);
     let size = nodeCount;
     while (nodeCount > MOST_TOP_NODES) {
       nodeCount = inWholeFans(nodeCount >> FAN_BITS);
-      this.throughout.push(size);
-      this.anywhere.push(size + nodeCount);
+      this.levels.push(size);
       size += nodeCount * 2;
     }
-    this.top = this.throughout.length - 1;
     this.sets = Registers.column(size);
   }
 
   take(register: RegisterId, from: Point, to: Point): void {
     if (from >= to) return;
-    const { sets, anywhere, top } = this;
+    const { sets, levels } = this;
     const taken = Registers.only(register);
-    this.record(Registers.none, taken, from, to);
-    for (let level = 1; level <= top; level++) {
-      const first = anywhere[level] + (from >> (level * FAN_BITS));
-      const last = anywhere[level] + ((to - 1) >> (level * FAN_BITS));
-      sets[first] = Registers.union(sets[first], taken);
-      sets[last] = Registers.union(sets[last], taken);
+    if (to - from >= FAN) this.record(Registers.none, taken, from, to);
+    else for (let point = from; point < to; point++) sets[point] = Registers.union(sets[point], taken);
+    for (let level = 0, first = from, last = to - 1; level < levels.length; level++) {
+      const somewhere = levels[level] + 1;
+      first >>= FAN_BITS;
+      last >>= FAN_BITS;
+      sets[somewhere + first * 2] = Registers.union(sets[somewhere + first * 2], taken);
+      if (last !== first) sets[somewhere + last * 2] = Registers.union(sets[somewhere + last * 2], taken);
     }
   }
 
   release(register: RegisterId, from: Point, to: Point): void {
     if (from >= to) return;
-    this.record(Registers.only(register), Registers.none, from, to);
-    for (let level = 1; level <= this.top; level++) {
-      const first = from >> (level * FAN_BITS);
-      const last = (to - 1) >> (level * FAN_BITS);
-      this.sumUp(level, first);
-      if (last !== first) this.sumUp(level, last);
+    const released = Registers.only(register);
+    this.record(released, Registers.none, from, to);
+    for (let level = 0, first = from, last = to - 1; level < this.levels.length; level++) {
+      first >>= FAN_BITS;
+      last >>= FAN_BITS;
+      const isFirstLeft = this.leave(released, level, first);
+      if (last !== first) this.leave(released, level, last);
+      // What is still taken in a node is still taken in those above it.
+      else if (!isFirstLeft) return;
     }
   }
 
   /** Those of these registers that are free at every point of the run. */
   freeAmong(registers: RegisterSet, from: Point, to: Point): RegisterSet {
     if (from >= to) return registers;
-    const { sets, throughout, anywhere, top } = this;
+    const { sets, levels } = this;
     let taken = Registers.none;
-    for (let level = 1; level <= top; level++) {
-      const first = sets[throughout[level] + (from >> (level * FAN_BITS))];
-      const last = sets[throughout[level] + ((to - 1) >> (level * FAN_BITS))];
-      taken = Registers.union(taken, Registers.union(first, last));
-    }
-    for (let level = 0, low = from, high = to; low < high; level++, low >>= FAN_BITS, high >>= FAN_BITS) {
-      const nodes = anywhere[level];
-      while (low < high && (low % FAN !== 0 || level === top)) taken = Registers.union(taken, sets[nodes + low++]);
-      while (low < high && high % FAN !== 0) taken = Registers.union(taken, sets[nodes + --high]);
+    if (to - from >= FAN) taken = this.takenWithin(from, to);
+    else for (let point = from; point < to; point++) taken = Registers.union(taken, sets[point]);
+    for (let level = 0, first = from, last = to - 1; level < levels.length; level++) {
+      first >>= FAN_BITS;
+      last >>= FAN_BITS;
+      taken = Registers.union(taken, Registers.union(sets[levels[level] + first * 2], sets[levels[level] + last * 2]));
     }
     return Registers.subtract(registers, taken);
   }
 
   /** The first point of the run at which the register is taken, or `NONE`. */
   firstTaken(register: RegisterId, from: Point, to: Point): Point {
-    const { sets, throughout, anywhere, top } = this;
-    for (let point = from, level = top; point < to;) {
-      const node = point >> (level * FAN_BITS);
-      if (Registers.has(sets[throughout[level] + node], register)) return point;
-      if (Registers.has(sets[anywhere[level] + node], register)) level--;
+    const { sets, levels } = this;
+    for (let point = from, height = levels.length; point < to;) {
+      const node = point >> (height * FAN_BITS);
+      const entry = height === 0 ? node : levels[height - 1] + node * 2;
+      if (Registers.has(sets[entry], register)) return point;
+      if (height > 0 && Registers.has(sets[entry + 1], register)) height--;
       else {
-        point = (node + 1) << (level * FAN_BITS);
-        if ((node + 1) % FAN === 0) level = top;
+        point = (node + 1) << (height * FAN_BITS);
+        if (((node + 1) & (FAN - 1)) === 0) height = levels.length;
       }
     }
     return NONE;
   }
 
+  /** What is taken somewhere in the highest nodes that the run covers whole. */
+  private takenWithin(from: Point, to: Point): RegisterSet {
+    const { sets, levels } = this;
+    let taken = Registers.none;
+    for (let height = 0, low = from, high = to; low < high; height++, low >>= FAN_BITS, high >>= FAN_BITS) {
+      const somewhere = height === 0 ? 0 : levels[height - 1] + 1;
+      const step = height === 0 ? 1 : 2;
+      const lowEnd = height === levels.length ? high : Math.min(high, (low + FAN - 1) & -FAN);
+      for (; low < lowEnd; low++) taken = Registers.union(taken, sets[somewhere + low * step]);
+      const highStart = Math.max(low, high & -FAN);
+      while (high > highStart) taken = Registers.union(taken, sets[somewhere + --high * step]);
+    }
+    return taken;
+  }
+
+  /** Changes the highest nodes that the run covers whole. */
   private record(released: RegisterSet, taken: RegisterSet, from: Point, to: Point): void {
-    const { sets, throughout, anywhere, top } = this;
-    for (let level = 0, low = from, high = to; low < high; level++, low >>= FAN_BITS, high >>= FAN_BITS) {
-      while (low < high && (low % FAN !== 0 || high % FAN !== 0 || level === top)) {
-        const node = low % FAN !== 0 ? low++ : --high;
-        const own = throughout[level] + node;
-        const all = anywhere[level] + node;
-        sets[own] = Registers.union(Registers.subtract(sets[own], released), taken);
-        sets[all] = Registers.union(Registers.subtract(sets[all], released), taken);
-      }
+    const { sets, levels } = this;
+    for (let height = 0, low = from, high = to; low < high; height++, low >>= FAN_BITS, high >>= FAN_BITS) {
+      const start = height === 0 ? 0 : levels[height - 1];
+      const step = height === 0 ? 1 : 2;
+      const lowEnd = height === levels.length ? high : Math.min(high, (low + FAN - 1) & -FAN);
+      const highStart = Math.max(lowEnd, high & -FAN);
+      change(sets, start + low * step, start + lowEnd * step, released, taken);
+      change(sets, start + highStart * step, start + high * step, released, taken);
+      low = lowEnd;
+      high = highStart;
     }
   }
 
-  private sumUp(level: number, node: number): void {
-    const { sets, throughout, anywhere } = this;
-    const children = anywhere[level - 1] + node * FAN;
-    let taken = sets[throughout[level] + node];
-    for (let child = children; child < children + FAN; child++) taken = Registers.union(taken, sets[child]);
-    sets[anywhere[level] + node] = taken;
+  /** Unless a child of the node still has the released register, the node forgets it too, and says so. */
+  private leave(released: RegisterSet, level: number, node: number): boolean {
+    const { sets, levels } = this;
+    const step = level === 0 ? 1 : 2;
+    const children = (level === 0 ? 0 : levels[level - 1] + 1) + node * FAN * step;
+    for (let child = children; child < children + FAN * step; child += step) {
+      if (!Registers.isEmpty(Registers.intersect(sets[child], released))) return false;
+    }
+    const somewhere = levels[level] + node * 2 + 1;
+    sets[somewhere] = Registers.subtract(sets[somewhere], released);
+    return true;
+  }
+}
+
+function change(sets: RegisterSetColumn, start: number, end: number, released: RegisterSet, taken: RegisterSet): void {
+  for (let entry = start; entry < end; entry++) {
+    sets[entry] = Registers.union(Registers.subtract(sets[entry], released), taken);
   }
 }
 
