@@ -1,5 +1,4 @@
-import { Constraint, newIntegers, type OperandId, type ProblemColumns, Role } from '@placement/contracts';
-import { grown } from './growing.js';
+import { Constraint, doubled, newIntegers, type OperandId, type ProblemColumns, Role } from '@placement/contracts';
 import type { MachineNames } from './machine-names.js';
 import { meet, type RegisterConstraint } from './meet.js';
 import { checkConstraint, checkOperand, type ConstraintParts, refuse, requireInteger } from './request-fields.js';
@@ -33,7 +32,7 @@ export class OperandReader<Value> {
     const first = this.count;
     const length = operands.length;
     this.count += length;
-    if (this.count > this.values.length) this.grow();
+    while (this.count > this.values.length) this.grow();
     for (let position = 0; position < length; position++) {
       const operand = operands[position];
       checkOperand(operand);
@@ -106,10 +105,10 @@ export class OperandReader<Value> {
   }
 
   private grow(): void {
-    this.values = grown(this.values, this.count);
-    this.roles = grown(this.roles, this.count);
-    this.constraints = grown(this.constraints, this.count);
-    this.details = grown(this.details, this.count);
+    this.values = doubled(this.values);
+    this.roles = doubled(this.roles);
+    this.constraints = doubled(this.constraints);
+    this.details = doubled(this.details);
   }
 }
 

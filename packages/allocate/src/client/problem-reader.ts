@@ -9,7 +9,7 @@ import { ValueTable } from './value-table.js';
 
 /** The columns start with this much room, so that few functions make them grow. */
 const OPERANDS_AN_INSTRUCTION = 3;
-const SPARE_VALUES = 16;
+const SPARE_ROOM = 16;
 
 const CODELESS = InstructionTrait.Copy | InstructionTrait.Undefined;
 
@@ -46,8 +46,8 @@ export class ProblemReader<Instruction, Value> {
     }
     this.instructions = new Array<Instruction>(count);
     this.names = MachineNames.of(request.machine);
-    this.table = new ValueTable(this.names, request.instructionSet, count + SPARE_VALUES);
-    this.operands = new OperandReader(this.names, this.table, count * OPERANDS_AN_INSTRUCTION);
+    this.table = new ValueTable(this.names, request.instructionSet, count + SPARE_ROOM);
+    this.operands = new OperandReader(this.names, this.table, count * OPERANDS_AN_INSTRUCTION + SPARE_ROOM);
     this.opcodes = newIntegers(count);
     this.traits = newIntegers(count);
     this.memoryLimits = newIntegers(count);

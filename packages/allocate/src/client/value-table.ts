@@ -1,5 +1,4 @@
-import { newIntegers, NONE, type ProblemColumns, type ValueId, ValueTrait } from '@placement/contracts';
-import { grown } from './growing.js';
+import { doubled, newIntegers, NONE, type ProblemColumns, type ValueId, ValueTrait } from '@placement/contracts';
 import type { MachineNames } from './machine-names.js';
 import { checkValue, isOn, refuseKind, requireInteger } from './request-fields.js';
 import type { InstructionSet, ValueDescription } from './request.js';
@@ -86,10 +85,9 @@ export class ValueTable<Value> {
   }
 
   private grow(): void {
-    const length = this.count;
-    this.classes = grown(this.classes, length);
-    this.sizes = grown(this.sizes, length);
-    this.traits = grown(this.traits, length);
+    this.classes = doubled(this.classes);
+    this.sizes = doubled(this.sizes);
+    this.traits = doubled(this.traits);
   }
 }
 

@@ -43,6 +43,7 @@ class Demand {
   }
 
   meet(at: InstructionId, isWanted: (claim: Claim) => boolean): void {
+    if (this.hasRoomToSpare(at)) return;
     const claims = this.claimsOf(at).filter(isWanted).sort(tightestFirst);
     const seats = new Map<RegisterId, { early: number; late: number }>();
     let memoryLeft = this.problem.memoryLimitOf(at);
@@ -60,6 +61,22 @@ class Demand {
       const { early = NONE, late = NONE } = seats.get(register) ?? {};
       seats.set(register, { early: Math.max(early, claim.early), late: Math.max(late, claim.late) });
     }
+  }
+
+  /** Most instructions restrict nothing, and have no more operands than there are registers taken. */
+  private hasRoomToSpare(at: InstructionId): boolean {
+    const { problem } = this;
+    const [first, end] = [problem.firstOperand(at), problem.endOperand(at)];
+    if (problem.clobberCount(at) > 0 || problem.instructionIs(at, InstructionTrait.Call)) return false;
+    for (let operand = first; operand < end; operand++) {
+      const constraint = problem.constraintOf(operand);
+      if (constraint === Constraint.Fixed || constraint === Constraint.Subset) return false;
+      let room = 0;
+      for (const register of this.preferences[problem.classOf(problem.valueOf(operand))])
+        if (this.taken.has(register)) room++;
+      if (room < end - first) return false;
+    }
+    return true;
   }
 
   private claimsOf(at: InstructionId): Claim[] {
