@@ -43,6 +43,7 @@ describe.each(['x86_64', 'aarch64'])('%s', (target) => {
   test('each definition lies in its section, which has the flags and the type that its name and members need', () => {
     link(save(moduleOf('sections.c', '-O1')), '-Wl,--gc-sections');
     expect(execute()).toBe('early 1 1 1 1 1\n');
+    expect(() => run('clang-19', [`--target=${target}-linux-gnu`, '-c', 'ours.s'])).not.toThrow();
     const symbols = tool('nm', 'a.out');
     expect(symbols.match(/\b(?:kept|dropped)_\w+/g).sort()).toEqual([
       'kept_code',

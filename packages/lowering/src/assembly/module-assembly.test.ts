@@ -15,7 +15,7 @@ test.each([
   ['constant @x section "mine" = i8 1\ndata @y section "mine" = i8 1', '"mine","aw",%progbits'],
   ['data @x section ".bss.mine" = i8 0', '".bss.mine","aw",%nobits'],
   ['data @x section ".rodata" = i8 1', '".rodata","aw",%progbits,unique,1'],
-  ['weak data @x comdat "a b" retained = i8 1', '.data,"awGR",%progbits,"a b",comdat'],
+  ['weak data @x comdat "a b" retained = i8 1', '.data,"awGR",%progbits,"a b",comdat,unique,2'],
 ])('`%s` goes in %s', (text, section) => {
   expect(assemblyFor(text).finish().split('\n')[0]).toBe(`\t.section ${section}`);
 });

@@ -86,7 +86,8 @@ export function enterSection(section: Section, group: SectionGroup | undefined, 
   }
   const fields = [section.name, `"${section.flags}${group ? 'G' : ''}${retained ? 'R' : ''}"`, `%${section.type}`];
   if (group !== undefined) fields.push(quoteText(group.name), ...(group.comdat ? ['comdat'] : []));
-  if (section.isUnique) fields.push('unique', '1');
+  // LLVM's assembler needs a number to tell a retained section from the plain one of its name.
+  if (retained || section.isUnique) fields.push('unique', retained ? (section.isUnique ? '3' : '2') : '1');
   return `\t.section ${fields.join(',')}\n`;
 }
 
