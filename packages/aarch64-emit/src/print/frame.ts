@@ -34,8 +34,8 @@ export class Frame {
   private readonly isProbed: boolean;
   private readonly saved: SavedGroup[] = [];
   private readonly savedSize: number;
-  /** The saved registers' DWARF numbers, as a directive lists them. */
-  private readonly savedNumbers: string;
+  /** Says that each saved register is back. LLVM's assembler takes only one to a directive. */
+  private readonly restores: string;
   private readonly localSize: number;
 
   constructor(selected: SelectedCode<Code>, allocation: Allocation, source: Source | undefined) {
@@ -55,10 +55,10 @@ export class Frame {
     }
     this.addGroups(integers, 'x', 0);
     this.addGroups(floats, 'd', integers.length * 8);
-    this.savedNumbers = integers
+    this.restores = integers
       .concat(floats)
-      .map((id) => getMachine().registers[id].dwarf)
-      .join(', ');
+      .map((id) => `.cfi_restore ${getMachine().registers[id].dwarf}`)
+      .join('\n\t');
     this.savedSize = alignUp((integers.length + floats.length) * 8, 16);
   }
 
@@ -127,7 +127,7 @@ export class Frame {
     }
     if (savedSize > 0) {
       listing.add('.cfi_def_cfa_offset 0');
-      listing.add(`.cfi_restore ${this.savedNumbers}`);
+      listing.add(this.restores);
     }
     listing.add(exit);
     listing.add('.cfi_restore_state');
