@@ -21,7 +21,8 @@ export async function main(words: readonly string[] = commandWords()): Promise<v
 
 /** Node ends quietly, with status 0, when what is awaited can no longer happen, or a plug-in tells it to. */
 function reportAbandoned(status: number): void {
-  if (status !== 0) return;
+  // The system keeps a status's low byte.
+  if (status % 256 !== 0) return;
   console.error('placement: the work was left unfinished; check that no plug-in calls process.exit, or waits for ever');
   process.exitCode = BAD_INPUT;
 }

@@ -22,7 +22,7 @@ export async function runFiles(request: RunRequest, settings: Settings): Promise
   const inputs = files.map(inputNamed);
   const translator = new Translator(inputs, settings);
   const scratch = new Scratch();
-  const executor = new Executor();
+  let executor: Executor | undefined;
   let outcome: Outcome;
   try {
     const maker = new ObjectMaker(translator, scratch, { assemblySourceFlags, debugInfo: settings.debugInfo });
@@ -30,11 +30,12 @@ export async function runFiles(request: RunRequest, settings: Settings): Promise
     for (const input of inputs) objects.push(await maker.objectOf(input));
     // Standard output is the program's.
     translator.writeReports(printAside);
+    executor = new Executor();
     const program = scratch.pathFor('program');
     runTool(systemDriver(translator.target), [...objects, ...linkerFlags, ...maker.libraries, '-lm', '-o', program]);
     outcome = await executor.execute(program, programArguments, translator.target);
   } finally {
-    executor.close();
+    executor?.close();
     scratch.remove();
   }
   endWith(outcome);

@@ -179,7 +179,7 @@ test.each([
 test.each([
   ['compile sum.pir -o sum.s', `await new Promise(() => {});\n${ON_STACK}`],
   ['compile sum.pir -o sum.s', "export default { name: 'quitter', place: () => process.exit(0) };"],
-  ['cc -c sum.pir', 'process.exit();'],
+  ['cc -c sum.pir', 'process.exit(256);'],
   ['fuzz --jobs 2', "export default { name: 'quitter', place: () => process.exit(0) };"],
 ])('`%s` fails if a plug-in leaves it unfinished', (words, plugIn) => {
   const box = sandbox({ 'sum.pir': SUM, 'mine.ts': plugIn });

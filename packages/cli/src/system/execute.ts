@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { constants } from 'node:os';
-import { Worker } from 'node:worker_threads';
+import { SHARE_ENV, Worker } from 'node:worker_threads';
 import type { TargetName } from '@placement/ir';
+import { undoTuning } from './engine.js';
 import type { News, Order } from './parent-worker.js';
 import { cannotStart, emulator, hostTarget, type Tool, tripleOf } from './tools.js';
 
@@ -18,8 +19,14 @@ const SIGNAL_BITS = 0x7f;
  * exited with 0. So a thread starts the program and then stands still, which leaves the true status in /proc to be read.
  */
 export class Executor {
-  /** It starts while the program is being built. */
-  private readonly parent = new Worker(new URL('./parent-worker.js', import.meta.url), { stdout: true, stderr: true });
+  private readonly parent: Worker;
+
+  /** Due after the compile, and before the link, during which the thread starts. */
+  constructor() {
+    undoTuning();
+    const options = { stdout: true, stderr: true, env: SHARE_ENV } as const;
+    this.parent = new Worker(new URL('./parent-worker.js', import.meta.url), options);
+  }
 
   /** The program runs on our streams, under qemu if it is for another target, and gets the signals that we get. */
   execute(program: string, words: readonly string[], target: TargetName): Promise<Outcome> {

@@ -26,6 +26,12 @@ const INLINING = [
 /** Little survives a young collection, so helper threads would only spin, and pretenuring only discards code. */
 const COLLECTION = ['--no-parallel-scavenge', '--no-allocation-site-pretenuring', '--heap-growing-percent=200'];
 
+/** What V8 has for those two groups. */
+const USUAL_SETTINGS = [
+  '--max-inlined-bytecode-size-cumulative=920 --max-inlined-bytecode-size-small=27 --polymorphic-inlining',
+  '--parallel-scavenge --allocation-site-pretenuring --heap-growing-percent=0',
+];
+
 /**
  * A compile is over in seconds, so V8's optimiser has little time to earn its keep: left alone, it takes as much CPU
  * time as the compile itself.
@@ -33,4 +39,10 @@ const COLLECTION = ['--no-parallel-scavenge', '--no-allocation-site-pretenuring'
 export function tuneForShortRun(): void {
   const passes = UNPROFITABLE_PASSES.map((pass) => `--no-turbo-${pass}`);
   setFlagsFromString([...passes, ...INLINING, ...COLLECTION].join(' '));
+}
+
+/** A new thread starts in half the time under V8's own settings, as Node's saved bytecode is for those. */
+export function undoTuning(): void {
+  const passes = UNPROFITABLE_PASSES.map((pass) => `--turbo-${pass}`);
+  setFlagsFromString([...passes, ...USUAL_SETTINGS].join(' '));
 }
