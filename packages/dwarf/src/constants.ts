@@ -29,6 +29,7 @@ export enum Tag {
   Variable = 0x34,
   VolatileType = 0x35,
   RestrictType = 0x37,
+  RvalueReferenceType = 0x42,
   AtomicType = 0x47,
 }
 
@@ -64,7 +65,6 @@ export enum Attribute {
   CallFile = 0x58,
   CallLine = 0x59,
   DataBitOffset = 0x6b,
-  Alignment = 0x88,
   GnuVector = 0x2107,
 }
 

@@ -1,4 +1,5 @@
 import type { DebugDimension, DebugFunctionType, DebugMember, DebugType, DebugTypeId } from '@placement/ir';
+import type { DebugMethod } from '@placement/ir';
 import { ADDRESS_BYTES, Attribute, CallingConvention, ENCODING_CODES, Tag } from './constants.js';
 import type { EntryWriter } from './entries.js';
 
@@ -6,6 +7,7 @@ const TAGS: Readonly<Record<DebugType['kind'], Tag>> = {
   base: Tag.BaseType,
   pointer: Tag.PointerType,
   reference: Tag.ReferenceType,
+  rvalue_reference: Tag.RvalueReferenceType,
   const: Tag.ConstType,
   volatile: Tag.VolatileType,
   restrict: Tag.RestrictType,
@@ -42,9 +44,9 @@ export class TypeWriter {
   }
 
   /** One that has no name and no place. */
-  writeParameter(type: DebugTypeId): void {
+  writeParameter(type: DebugTypeId): EntryWriter {
     this.writer.entry(Tag.FormalParameter);
-    this.refer(type);
+    return this.refer(type);
   }
 
   /** `variableLabels` has the entries of the variables, which the bounds of arrays may refer to. */
@@ -67,6 +69,7 @@ export class TypeWriter {
         break;
       case 'pointer':
       case 'reference':
+      case 'rvalue_reference':
         this.refer(type.type).number(Attribute.ByteSize, ADDRESS_BYTES);
         break;
       case 'array':
@@ -77,9 +80,11 @@ export class TypeWriter {
       case 'struct':
       case 'union':
         writer.number(Attribute.ByteSize, type.bytes).flag(Attribute.Declaration, type.bytes === undefined);
-        writer.number(Attribute.Alignment, type.align);
         if (type.byReference) writer.number(Attribute.CallingConvention, CallingConvention.PassByReference);
-        writer.children(() => type.members.forEach((member) => this.writeMember(member)));
+        writer.children(() => {
+          for (const member of type.members) this.writeMember(member);
+          for (const method of type.methods ?? []) this.writeMethod(method);
+        });
         break;
       case 'enum':
         this.refer(type.type).number(Attribute.ByteSize, type.bytes);
@@ -106,6 +111,15 @@ export class TypeWriter {
     this.writer.entry(Tag.SubrangeType).number(Attribute.LowerBound, lowerBound);
     if (countVariable === undefined) this.writer.number(Attribute.Count, count);
     else this.writer.reference(Attribute.Count, variableLabels.get(countVariable));
+  }
+
+  private writeMethod({ name, type: id }: DebugMethod): void {
+    const type = this.types[id];
+    if (type.kind !== 'function') return;
+    this.writer.entry(Tag.Subprogram).string(Attribute.Name, name).flag(Attribute.Declaration).flag(Attribute.External);
+    this.referToResult(type).children(() => {
+      type.parameters.forEach((parameter, index) => this.writeParameter(parameter).flag(Attribute.Artificial, index === 0));
+    });
   }
 
   private writeMember({ name, type, bitOffset, bits }: DebugMember): void {

@@ -108,6 +108,9 @@ describe.each(TARGETS)('on %s, gdb calls', (target) => {
   test("C++'s functions", () =>
     expectCalls(moduleOfC('calls.cpp', target, '-O0', '-g', '-fno-exceptions'), target, {
       'take(storage.owner, 6)': '56',
+      'copy(counted)': '107',
+      destroyed: '107',
+      'steal(unique)': expect.stringContaining('cannot be evaluated'),
       'make(8)': '{held = 8}',
       'pick(plain, field, 2)': '42',
       'invoke(method, 1)': '71',

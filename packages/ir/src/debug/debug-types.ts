@@ -9,6 +9,8 @@ export const ENCODINGS = [
   ...(['signed', 'unsigned', 'signed_char', 'unsigned_char'] as const),
   ...(['boolean', 'float', 'complex_float', 'utf', 'address'] as const),
 ] as const;
+/** C++'s `T&&` is an `rvalue_reference`. */
+export const POINTERS = ['pointer', 'reference', 'rvalue_reference'] as const;
 export const QUALIFIERS = ['const', 'volatile', 'restrict', 'atomic'] as const;
 
 export interface DebugBaseType {
@@ -19,7 +21,7 @@ export interface DebugBaseType {
 }
 
 export interface DebugDerivedType {
-  kind: 'pointer' | 'reference' | (typeof QUALIFIERS)[number];
+  kind: (typeof POINTERS | typeof QUALIFIERS)[number];
   type?: DebugTypeId;
 }
 
@@ -52,16 +54,22 @@ export interface DebugMember {
   bits?: number;
 }
 
+/** As C++ names it. A debugger runs a copy constructor and a destructor on each argument that it copies. */
+export interface DebugMethod {
+  name: string;
+  /** A function type, whose first parameter is `this`. */
+  type: DebugTypeId;
+}
+
 export interface DebugRecordType {
   kind: 'struct' | 'union';
   name: string;
   /** Left out of a type that is only declared. */
   bytes?: number;
   members: DebugMember[];
-  /** In bytes, where it is stricter than its members'. */
-  align?: number;
   /** A call passes and returns it by its address whatever its size, as C++ does a class that has a destructor. */
   byReference?: boolean;
+  methods?: DebugMethod[];
 }
 
 export interface DebugEnumType {
@@ -91,6 +99,10 @@ export type DebugType =
   | DebugEnumType
   | DebugFunctionType;
 
+function isPointer({ kind }: DebugType): boolean {
+  return POINTERS.some((pointer) => pointer === kind);
+}
+
 /** What is left of a type without its typedefs and qualifiers. */
 export function underlyingType(types: readonly DebugType[], id: DebugTypeId | undefined): DebugType | undefined {
   // Only a malformed table has a longer chain: one that is a cycle.
@@ -112,7 +124,7 @@ export function typesWithin(types: readonly DebugType[], id: DebugTypeId): Debug
 /** The types whose bytes lie directly within this one's. */
 export function partsOf(type: DebugType): DebugTypeId[] {
   if ('members' in type) return type.members.map((member) => member.type);
-  if (type.kind === 'pointer' || type.kind === 'reference' || type.kind === 'function') return [];
+  if (isPointer(type) || type.kind === 'function') return [];
   return 'type' in type && type.type !== undefined ? [type.type] : [];
 }
 
@@ -122,7 +134,7 @@ export function bytesOfDebugType(types: readonly DebugType[], id: DebugTypeId | 
   // Only a malformed table has a longer chain: one that is a cycle.
   for (let next = id, steps = 0; next !== undefined && steps < types.length; steps++) {
     const type = types[next];
-    if (type.kind === 'pointer' || type.kind === 'reference') return count * 8;
+    if (isPointer(type)) return count * 8;
     if (type.kind === 'function') return undefined;
     if (type.kind === 'base' || type.kind === 'struct' || type.kind === 'union' || type.kind === 'enum') {
       return type.bytes === undefined ? undefined : count * type.bytes;

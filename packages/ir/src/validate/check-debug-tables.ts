@@ -28,6 +28,10 @@ export function checkDebugTables(info: DebugInfo, refuse: (table: Table, id: num
     for (const part of partsOf(type)) refer('type', part);
     if ('type' in type) refer('type', type.type);
     if (type.kind === 'function') for (const parameter of type.parameters) refer('type', parameter);
+    for (const method of 'members' in type ? (type.methods ?? []) : []) {
+      refer('type', method.type);
+      if (info.types[method.type].kind !== 'function') fail(`needs a function type for \`${method.name}\``);
+    }
     for (const { count, countVariable } of 'dimensions' in type ? type.dimensions : []) {
       refer('variable', countVariable);
       if (count !== undefined && countVariable !== undefined) fail('has both a `count` and a `countVariable`');

@@ -1,7 +1,7 @@
 /** The shape of debug information. Its objects are strict, since `.pir` spells their keys out. */
 import * as z from 'zod';
 import { LANGUAGES } from '../debug/debug-info.js';
-import { ENCODINGS, QUALIFIERS } from '../debug/debug-types.js';
+import { ENCODINGS, POINTERS, QUALIFIERS } from '../debug/debug-types.js';
 import type { Operand } from '../operands.js';
 
 /** Made when first needed, so that a module with no debug information does not pay for them. */
@@ -26,7 +26,7 @@ export function debugSchemas(operand: z.ZodType<Operand>) {
     file: name.min(1),
     type: z.discriminatedUnion('kind', [
       z.strictObject({ kind: z.literal('base'), name, bytes: count.min(1), encoding: z.enum(ENCODINGS) }),
-      z.strictObject({ kind: z.enum(['pointer', 'reference', ...QUALIFIERS]), type }),
+      z.strictObject({ kind: z.enum([...POINTERS, ...QUALIFIERS]), type }),
       z.strictObject({ kind: z.literal('typedef'), name, type }),
       z.strictObject({ kind: z.enum(['array', 'vector']), type: id, dimensions: z.array(dimension) }),
       z.strictObject({
@@ -34,8 +34,8 @@ export function debugSchemas(operand: z.ZodType<Operand>) {
         name,
         bytes: count.optional(),
         members: z.array(member),
-        align: count.min(1).optional(),
         byReference: flag,
+        methods: z.array(z.strictObject({ name, type: id })).optional(),
       }),
       z.strictObject({ kind: z.literal('enum'), name, bytes: count.optional(), type, enumerators }),
       z.strictObject({ kind: z.literal('function'), type, parameters: z.array(id), variadic: z.boolean() }),

@@ -1,6 +1,7 @@
 /** Turns LLVM's type nodes into the portable IR's table. */
 import type { DebugBaseType, DebugDerivedType, DebugDimension, DebugMember, DebugType } from '@placement/ir';
-import type { DebugRecordType, DebugTypeId, DebugVariableId } from '@placement/ir';
+import type { DebugTypeId, DebugVariableId } from '@placement/ir';
+import { copyingMethodsOf } from './copying-methods.js';
 import { numberOf, textOf, type Field, type Metadata, type MetadataNode } from './metadata.js';
 
 const ENCODINGS: Readonly<Record<string, DebugBaseType['encoding'] | undefined>> = {
@@ -17,7 +18,7 @@ const ENCODINGS: Readonly<Record<string, DebugBaseType['encoding'] | undefined>>
 const DERIVED: Readonly<Record<string, DebugDerivedType['kind'] | undefined>> = {
   DW_TAG_pointer_type: 'pointer',
   DW_TAG_reference_type: 'reference',
-  DW_TAG_rvalue_reference_type: 'reference',
+  DW_TAG_rvalue_reference_type: 'rvalue_reference',
   DW_TAG_const_type: 'const',
   DW_TAG_volatile_type: 'volatile',
   DW_TAG_restrict_type: 'restrict',
@@ -94,17 +95,13 @@ export class TypeTable {
     }
     // Any other type is shown as a struct of its size, whose contents are not known.
     const members = elements.flatMap((element) => this.readMember(element) ?? []);
-    const record: DebugRecordType = {
-      kind: tag === 'DW_TAG_union_type' ? 'union' : 'struct',
-      name,
-      bytes: size,
-      members,
-    };
-    // A member's own alignment counts as the record's.
-    const alignBits = [node, ...elements].reduce((most, part) => Math.max(most, numberOf(part.fields.align)), 0);
-    if (alignBits >= 8) record.align = Math.floor(alignBits / 8);
-    if (flags.includes('DIFlagTypePassByReference')) record.byReference = true;
-    return record;
+    const record = { kind: tag === 'DW_TAG_union_type' ? 'union' : 'struct', name, bytes: size, members } as const;
+    if (!flags.includes('DIFlagTypePassByReference')) return record;
+    const methods = copyingMethodsOf(this.metadata, node).flatMap((method) => {
+      const type = this.idOf(method.fields.type);
+      return type === undefined ? [] : { name: textOf(method.fields.name), type };
+    });
+    return { ...record, byReference: true, methods };
   }
 
   /** Under the Itanium ABI it is an offset, or for a method an address and an adjustment of `this`. */
