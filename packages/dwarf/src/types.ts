@@ -118,7 +118,9 @@ export class TypeWriter {
     if (type.kind !== 'function') return;
     this.writer.entry(Tag.Subprogram).string(Attribute.Name, name).flag(Attribute.Declaration).flag(Attribute.External);
     this.referToResult(type).children(() => {
-      type.parameters.forEach((parameter, index) => this.writeParameter(parameter).flag(Attribute.Artificial, index === 0));
+      type.parameters.forEach((parameter, index) =>
+        this.writeParameter(parameter).flag(Attribute.Artificial, index === 0),
+      );
     });
   }
 

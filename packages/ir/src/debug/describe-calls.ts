@@ -87,7 +87,7 @@ function travelsAs(types: readonly DebugType[], { type, passing }: Passed, id: D
   if (isFloat(type)) return isFloatType(described) && bytes === bytesOf(type);
   // C passes an array by its address.
   if (bytes > WORD || bytesOf(type) > WORD || 'dimensions' in described) return false;
-  return !typesWithin(types, id).some(isFloatType);
+  return 'members' in described ? !typesWithin(types, id).some(isFloatType) : !isFloatType(described);
 }
 
 function isFloatType(type: DebugType | undefined): boolean {

@@ -19,6 +19,7 @@ export function prologueLength(info: DebugInfo, definition: FunctionDefinition, 
   let length = 0;
   let isOpening = true;
   for (const [index, instruction] of definition.blocks[0].instructions.entries()) {
+    if (instruction.kind === 'reserve' && !bindingPoints.has(index + 1)) continue;
     const id = locationAt(debug, instruction.position);
     const { line = 0, column = 0 } = id === undefined ? {} : info.locations[id];
     const isOnFirstLine = line === 0 || (subprogram.kind === 'subprogram' && line === subprogram.line);
