@@ -105,20 +105,36 @@ export interface SpillArea {
  * put each argument where the parameter is. Nothing stands after a terminator: that work is on each of its edges.
  */
 export class Allocation {
+  private readonly operandLocation: Int32Array;
+  private readonly instructionSwapped: Int32Array;
+  private readonly gapEditStart: Int32Array;
+  private readonly editValue: Int32Array;
+  private readonly editFrom: Int32Array;
+  private readonly editTo: Int32Array;
+  private readonly slotSize: Int32Array;
+  private readonly slotFrameObject: Int32Array;
   readonly slotCount: number;
   readonly editCount: number;
 
   constructor(readonly columns: AllocationColumns) {
+    this.operandLocation = columns.operandLocation;
+    this.instructionSwapped = columns.instructionSwapped;
+    this.gapEditStart = columns.gapEditStart;
+    this.editValue = columns.editValue;
+    this.editFrom = columns.editFrom;
+    this.editTo = columns.editTo;
+    this.slotSize = columns.slotSize;
+    this.slotFrameObject = columns.slotFrameObject;
     this.slotCount = columns.slotSize.length;
     this.editCount = columns.editValue.length;
   }
 
   locationOf(operand: OperandId): Location {
-    return this.columns.operandLocation[operand];
+    return this.operandLocation[operand];
   }
 
   isSwapped(instruction: InstructionId): boolean {
-    return this.columns.instructionSwapped[instruction] === 1;
+    return this.instructionSwapped[instruction] === 1;
   }
 
   gapBefore(instruction: InstructionId): Gap {
@@ -131,15 +147,15 @@ export class Allocation {
 
   /** `problem.flow.siteOf(edge)` says where its edits go. */
   gapOn(edge: EdgeId): Gap {
-    return this.columns.instructionSwapped.length * 2 + edge;
+    return this.instructionSwapped.length * 2 + edge;
   }
 
   firstEdit(gap: Gap): EditId {
-    return this.columns.gapEditStart[gap];
+    return this.gapEditStart[gap];
   }
 
   endEdit(gap: Gap): EditId {
-    return this.columns.gapEditStart[gap + 1];
+    return this.gapEditStart[gap + 1];
   }
 
   hasEdits(gap: Gap): boolean {
@@ -156,15 +172,15 @@ export class Allocation {
   }
 
   valueOf(edit: EditId): ValueId {
-    return this.columns.editValue[edit];
+    return this.editValue[edit];
   }
 
   from(edit: EditId): Location {
-    return this.columns.editFrom[edit];
+    return this.editFrom[edit];
   }
 
   to(edit: EditId): Location {
-    return this.columns.editTo[edit];
+    return this.editTo[edit];
   }
 
   kindOf(edit: EditId): EditKind {
@@ -174,11 +190,11 @@ export class Allocation {
   }
 
   sizeOfSlot(slot: SlotId): number {
-    return this.columns.slotSize[slot];
+    return this.slotSize[slot];
   }
 
   frameObjectOf(slot: SlotId): FrameObjectId {
-    return this.columns.slotFrameObject[slot];
+    return this.slotFrameObject[slot];
   }
 
   stackMapOf(instruction: InstructionId): Int32Array {

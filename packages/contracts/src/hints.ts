@@ -42,7 +42,16 @@ export const hintsSchema = columns.superRefine(
 
 /** Preferences. An allocator may ignore any of them. */
 export class Hints {
-  constructor(readonly columns: HintsColumns) {}
+  private readonly valueHintStart: Int32Array;
+  private readonly hintKind: Int32Array;
+  private readonly hintTarget: Int32Array;
+  private readonly hintWeight: Float64Array;
+  constructor(readonly columns: HintsColumns) {
+    this.valueHintStart = columns.valueHintStart;
+    this.hintKind = columns.hintKind;
+    this.hintTarget = columns.hintTarget;
+    this.hintWeight = columns.hintWeight;
+  }
 
   static empty(problem: Problem): Hints {
     return new Hints({
@@ -54,23 +63,23 @@ export class Hints {
   }
 
   firstHint(value: ValueId): number {
-    return this.columns.valueHintStart[value];
+    return this.valueHintStart[value];
   }
 
   endHint(value: ValueId): number {
-    return this.columns.valueHintStart[value + 1];
+    return this.valueHintStart[value + 1];
   }
 
   kindOf(hint: number): HintKind {
-    return this.columns.hintKind[hint];
+    return this.hintKind[hint];
   }
 
   targetOf(hint: number): number {
-    return this.columns.hintTarget[hint];
+    return this.hintTarget[hint];
   }
 
   weightOf(hint: number): number {
-    return this.columns.hintWeight[hint];
+    return this.hintWeight[hint];
   }
 }
 

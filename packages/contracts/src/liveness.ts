@@ -36,26 +36,32 @@ function orderFault({ valueRangeStart, rangeFrom, rangeTo }: LivenessColumns): F
  * range, even where one ends at that point, so that `x = call x` does not cross the call.
  */
 export class Liveness {
+  private readonly valueRangeStart: Int32Array;
+  private readonly rangeFrom: Int32Array;
+  private readonly rangeTo: Int32Array;
   readonly rangeCount: number;
 
   constructor(readonly columns: LivenessColumns) {
+    this.valueRangeStart = columns.valueRangeStart;
+    this.rangeFrom = columns.rangeFrom;
+    this.rangeTo = columns.rangeTo;
     this.rangeCount = columns.rangeFrom.length;
   }
 
   firstRange(value: ValueId): RangeId {
-    return this.columns.valueRangeStart[value];
+    return this.valueRangeStart[value];
   }
 
   endRange(value: ValueId): RangeId {
-    return this.columns.valueRangeStart[value + 1];
+    return this.valueRangeStart[value + 1];
   }
 
   from(range: RangeId): Point {
-    return this.columns.rangeFrom[range];
+    return this.rangeFrom[range];
   }
 
   to(range: RangeId): Point {
-    return this.columns.rangeTo[range];
+    return this.rangeTo[range];
   }
 
   /** The range holds both points of each instruction from this one up to `endCrossed`. */
@@ -74,7 +80,7 @@ export class Liveness {
 
   /** The value's first range that ends after the point, or `endRange(value)`. */
   rangeReaching(value: ValueId, point: Point): RangeId {
-    return firstAbove(this.columns.rangeTo, this.firstRange(value), this.endRange(value), point);
+    return firstAbove(this.rangeTo, this.firstRange(value), this.endRange(value), point);
   }
 
   /** The value's range that holds the point, or `NONE`. */

@@ -61,22 +61,31 @@ function orderFault({ valueSegmentStart, segmentFrom }: PlacementColumns): Fault
 
 /** All that an allocator returns: where each value is, wherever it is live. One home is one segment. */
 export class Placement {
-  constructor(readonly columns: PlacementColumns) {}
+  private readonly valueSegmentStart: Int32Array;
+  private readonly segmentFrom: Int32Array;
+  private readonly segmentPlace: Int32Array;
+  private readonly valueSlot: Int32Array;
+  constructor(readonly columns: PlacementColumns) {
+    this.valueSegmentStart = columns.valueSegmentStart;
+    this.segmentFrom = columns.segmentFrom;
+    this.segmentPlace = columns.segmentPlace;
+    this.valueSlot = columns.valueSlot;
+  }
 
   firstSegment(value: ValueId): SegmentId {
-    return this.columns.valueSegmentStart[value];
+    return this.valueSegmentStart[value];
   }
 
   endSegment(value: ValueId): SegmentId {
-    return this.columns.valueSegmentStart[value + 1];
+    return this.valueSegmentStart[value + 1];
   }
 
   from(segment: SegmentId): InstructionId {
-    return this.columns.segmentFrom[segment];
+    return this.segmentFrom[segment];
   }
 
   placeOf(segment: SegmentId): Place {
-    return this.columns.segmentPlace[segment];
+    return this.segmentPlace[segment];
   }
 
   isSplit(value: ValueId): boolean {
@@ -89,7 +98,7 @@ export class Placement {
   }
 
   segmentAt(value: ValueId, instruction: InstructionId): SegmentId {
-    return firstAbove(this.columns.segmentFrom, this.firstSegment(value) + 1, this.endSegment(value), instruction) - 1;
+    return firstAbove(this.segmentFrom, this.firstSegment(value) + 1, this.endSegment(value), instruction) - 1;
   }
 
   placeAt(value: ValueId, instruction: InstructionId): Place {
@@ -97,7 +106,7 @@ export class Placement {
   }
 
   slotOf(value: ValueId): SlotId {
-    return this.columns.valueSlot[value];
+    return this.valueSlot[value];
   }
 
   /** One that a phase may change. */

@@ -3,6 +3,7 @@ import { ContractError } from './errors.js';
 import type { BlockId, ClassId, EdgeId, FrameObjectId, InstructionId, OperandId, RegisterId, ValueId } from './ids.js';
 import { NONE } from './ids.js';
 import { BindingKind, Constraint, InstructionTrait, Role, UNLIMITED, ValueTrait } from './problem-columns.js';
+import { withOwnMemory } from './own-memory.js';
 import { Problem } from './problem.js';
 import { newIntegers, newReals } from './slabs.js';
 
@@ -141,7 +142,7 @@ export class ProblemBuilder {
   /** The result is validated where it is handed over: by `allocate`, or by `validateProblem`. */
   build(): Problem {
     const { value, block, instruction, operand, edge, binding } = this;
-    return new Problem({
+    const columns = withOwnMemory({
       name: this.name,
       valueClass: toIntegers(value.classId),
       valueSize: toIntegers(value.size),
@@ -179,6 +180,7 @@ export class ProblemBuilder {
       opcodeNames: this.opcodeNames,
       variableNames: this.variableNames,
     });
+    return new Problem(columns);
   }
 }
 

@@ -12,6 +12,27 @@ import { Registers, type RegisterSet } from './register-set.js';
  * The constructor trusts its columns: `validateProblem` checks them.
  */
 export class Problem {
+  private readonly valueClass: Int32Array;
+  private readonly valueSize: Int32Array;
+  private readonly valueTraits: Int32Array;
+  private readonly valueFrameObject: Int32Array;
+  private readonly blockInstructionStart: Int32Array;
+  private readonly blockParameterStart: Int32Array;
+  private readonly parameterValue: Int32Array;
+  private readonly blockEdgeStart: Int32Array;
+  private readonly edgeTarget: Int32Array;
+  private readonly argumentValue: Int32Array;
+  private readonly edgeArgumentStart: Int32Array;
+  private readonly instructionOpcode: Int32Array;
+  private readonly instructionTraits: Int32Array;
+  private readonly instructionMemoryLimit: Int32Array;
+  private readonly instructionClobberStart: Int32Array;
+  private readonly clobberRegister: Int32Array;
+  private readonly instructionOperandStart: Int32Array;
+  private readonly operandValue: Int32Array;
+  private readonly operandRole: Int32Array;
+  private readonly operandConstraint: Int32Array;
+  private readonly operandDetail: Int32Array;
   readonly name: string;
   readonly valueCount: number;
   readonly blockCount: number;
@@ -28,6 +49,27 @@ export class Problem {
     readonly columns: ProblemColumns,
     private cachedFlow?: ControlFlow,
   ) {
+    this.valueClass = columns.valueClass;
+    this.valueSize = columns.valueSize;
+    this.valueTraits = columns.valueTraits;
+    this.valueFrameObject = columns.valueFrameObject;
+    this.blockInstructionStart = columns.blockInstructionStart;
+    this.blockParameterStart = columns.blockParameterStart;
+    this.parameterValue = columns.parameterValue;
+    this.blockEdgeStart = columns.blockEdgeStart;
+    this.edgeTarget = columns.edgeTarget;
+    this.argumentValue = columns.argumentValue;
+    this.edgeArgumentStart = columns.edgeArgumentStart;
+    this.instructionOpcode = columns.instructionOpcode;
+    this.instructionTraits = columns.instructionTraits;
+    this.instructionMemoryLimit = columns.instructionMemoryLimit;
+    this.instructionClobberStart = columns.instructionClobberStart;
+    this.clobberRegister = columns.clobberRegister;
+    this.instructionOperandStart = columns.instructionOperandStart;
+    this.operandValue = columns.operandValue;
+    this.operandRole = columns.operandRole;
+    this.operandConstraint = columns.operandConstraint;
+    this.operandDetail = columns.operandDetail;
     this.name = columns.name;
     this.valueCount = columns.valueClass.length;
     this.blockCount = columns.blockInstructionStart.length - 1;
@@ -45,108 +87,108 @@ export class Problem {
   }
 
   classOf(value: ValueId): ClassId {
-    return this.columns.valueClass[value];
+    return this.valueClass[value];
   }
 
   sizeOf(value: ValueId): number {
-    return this.columns.valueSize[value];
+    return this.valueSize[value];
   }
 
   /** Whether it has any of these traits. */
   valueIs(value: ValueId, traits: ValueTrait): boolean {
-    return (this.columns.valueTraits[value] & traits) !== 0;
+    return (this.valueTraits[value] & traits) !== 0;
   }
 
   frameObjectOf(value: ValueId): FrameObjectId {
-    return this.columns.valueFrameObject[value];
+    return this.valueFrameObject[value];
   }
 
   firstInstruction(block: BlockId): InstructionId {
-    return this.columns.blockInstructionStart[block];
+    return this.blockInstructionStart[block];
   }
 
   endInstruction(block: BlockId): InstructionId {
-    return this.columns.blockInstructionStart[block + 1];
+    return this.blockInstructionStart[block + 1];
   }
 
   terminatorOf(block: BlockId): InstructionId {
-    return this.columns.blockInstructionStart[block + 1] - 1;
+    return this.blockInstructionStart[block + 1] - 1;
   }
 
   parameterCount(block: BlockId): number {
-    return this.columns.blockParameterStart[block + 1] - this.columns.blockParameterStart[block];
+    return this.blockParameterStart[block + 1] - this.blockParameterStart[block];
   }
 
   parameterOf(block: BlockId, index: number): ValueId {
-    return this.columns.parameterValue[this.columns.blockParameterStart[block] + index];
+    return this.parameterValue[this.blockParameterStart[block] + index];
   }
 
   firstEdge(block: BlockId): EdgeId {
-    return this.columns.blockEdgeStart[block];
+    return this.blockEdgeStart[block];
   }
 
   endEdge(block: BlockId): EdgeId {
-    return this.columns.blockEdgeStart[block + 1];
+    return this.blockEdgeStart[block + 1];
   }
 
   targetOf(edge: EdgeId): BlockId {
-    return this.columns.edgeTarget[edge];
+    return this.edgeTarget[edge];
   }
 
   /** What the edge gives to its target's parameter of this index. It is read after the terminator's defs. */
   argumentOf(edge: EdgeId, index: number): ValueId {
-    return this.columns.argumentValue[this.columns.edgeArgumentStart[edge] + index];
+    return this.argumentValue[this.edgeArgumentStart[edge] + index];
   }
 
   opcodeOf(instruction: InstructionId): number {
-    return this.columns.instructionOpcode[instruction];
+    return this.instructionOpcode[instruction];
   }
 
   /** Whether it has any of these traits. */
   instructionIs(instruction: InstructionId, traits: InstructionTrait): boolean {
-    return (this.columns.instructionTraits[instruction] & traits) !== 0;
+    return (this.instructionTraits[instruction] & traits) !== 0;
   }
 
   memoryLimitOf(instruction: InstructionId): number {
-    return this.columns.instructionMemoryLimit[instruction];
+    return this.instructionMemoryLimit[instruction];
   }
 
   clobberCount(instruction: InstructionId): number {
-    return this.columns.instructionClobberStart[instruction + 1] - this.columns.instructionClobberStart[instruction];
+    return this.instructionClobberStart[instruction + 1] - this.instructionClobberStart[instruction];
   }
 
   clobberOf(instruction: InstructionId, index: number): RegisterId {
-    return this.columns.clobberRegister[this.columns.instructionClobberStart[instruction] + index];
+    return this.clobberRegister[this.instructionClobberStart[instruction] + index];
   }
 
   firstOperand(instruction: InstructionId): OperandId {
-    return this.columns.instructionOperandStart[instruction];
+    return this.instructionOperandStart[instruction];
   }
 
   endOperand(instruction: InstructionId): OperandId {
-    return this.columns.instructionOperandStart[instruction + 1];
+    return this.instructionOperandStart[instruction + 1];
   }
 
   valueOf(operand: OperandId): ValueId {
-    return this.columns.operandValue[operand];
+    return this.operandValue[operand];
   }
 
   roleOf(operand: OperandId): Role {
-    return this.columns.operandRole[operand];
+    return this.operandRole[operand];
   }
 
   /** Whether it is a `Def` or an `EarlyDef`. */
   isDef(operand: OperandId): boolean {
-    return this.columns.operandRole[operand] >= Role.Def;
+    return this.operandRole[operand] >= Role.Def;
   }
 
   constraintOf(operand: OperandId): Constraint {
-    return this.columns.operandConstraint[operand];
+    return this.operandConstraint[operand];
   }
 
   /** The subset, the register or the tied position, as its constraint says. */
   detailOf(operand: OperandId): number {
-    return this.columns.operandDetail[operand];
+    return this.operandDetail[operand];
   }
 
   /** The instruction's def of the value, or `NONE`. */

@@ -35,7 +35,7 @@ export const Registers = {
   isEmpty: (set: RegisterSet): boolean => set === (0 as Bits),
   count(set: RegisterSet): number {
     let count = 0;
-    for (let rest: number = set as Bits; rest !== 0; rest &= rest - 1) count++;
+    for (let rest: number = set as Bits; rest !== 0; rest &= (rest - 1) | 0) count++;
     return count;
   },
   /** A column of empty sets. */

@@ -18,19 +18,26 @@ export const weightsSchema = columns.superRefine(
 
 /** What it costs to keep each value out of a register, and how often each block runs. */
 export class Weights {
-  constructor(readonly columns: WeightsColumns) {}
+  private readonly valueWeight: Float64Array;
+  private readonly blockLoopDepth: Int32Array;
+  private readonly blockFrequency: Float64Array;
+  constructor(readonly columns: WeightsColumns) {
+    this.valueWeight = columns.valueWeight;
+    this.blockLoopDepth = columns.blockLoopDepth;
+    this.blockFrequency = columns.blockFrequency;
+  }
 
   of(value: ValueId): number {
-    return this.columns.valueWeight[value];
+    return this.valueWeight[value];
   }
 
   loopDepthOf(block: BlockId): number {
-    return this.columns.blockLoopDepth[block];
+    return this.blockLoopDepth[block];
   }
 
   /** The Problem's own frequency where it gives one, and else an estimate from the loop depth. */
   frequencyOf(block: BlockId): number {
-    return this.columns.blockFrequency[block];
+    return this.blockFrequency[block];
   }
 
   /** An edge runs no more often than either of its ends. */

@@ -1,5 +1,14 @@
 import { Constraint, Fields, HintKind, InstructionTrait, NONE, Registers } from '@placement/contracts';
-import type { EdgeId, Hinter, HinterInput, Hints, InstructionId, OperandId, ValueId } from '@placement/contracts';
+import type {
+  BlockId,
+  EdgeId,
+  Hinter,
+  HinterInput,
+  Hints,
+  InstructionId,
+  OperandId,
+  ValueId,
+} from '@placement/contracts';
 import { Price } from '@placement/costs';
 import { overlap } from '@placement/interference';
 import { HintsBuilder } from './hints-builder.js';
@@ -17,7 +26,8 @@ export function createHinter(options: HinterOptions = {}): Hinter {
   for (const kind of without) {
     if (typeof HintKind[kind] !== 'string') throw new RangeError(`\`without\` lists ${kind}, which is no HintKind`);
   }
-  return (input) => new HintFinder(input, without).find();
+  const unwanted = without.reduce((kinds, kind) => kinds | (1 << kind), 0);
+  return (input) => new HintFinder(input, unwanted).find();
 }
 
 /** Gives every kind of hint. */
@@ -34,26 +44,23 @@ const FEW_RANGES = 16;
 class HintFinder {
   private readonly hints: HintsBuilder;
   /** By pair. Two variables with many ranges may meet at as many instructions. */
-  private readonly overlaps = new Map<number, boolean>();
+  private overlaps: Map<number, boolean> | undefined = undefined;
 
   constructor(
     private readonly input: HinterInput,
-    without: readonly HintKind[],
+    unwanted: number,
   ) {
-    this.hints = new HintsBuilder(input.problem.valueCount, without);
+    this.hints = new HintsBuilder(input.problem.valueCount, unwanted);
   }
 
   find(): Hints {
     const { problem, weights, masks } = this.input;
     const blocks = problem.flow.reversePostorder;
+    const hasArguments = problem.columns.argumentValue.length > 0;
     for (let rank = 0; rank < blocks.length; rank++) {
       const block = blocks[rank];
-      const frequency = weights.frequencyOf(block);
-      const end = problem.endInstruction(block);
-      for (let instruction = problem.firstInstruction(block); instruction < end; instruction++) {
-        if (problem.instructionIs(instruction, InstructionTrait.Copy)) this.hintCopy(instruction, frequency);
-        else this.hintOperands(instruction, frequency);
-      }
+      this.hintBlock(block, weights.frequencyOf(block));
+      if (!hasArguments) continue;
       for (let edge = problem.firstEdge(block); edge < problem.endEdge(block); edge++) this.hintEdge(edge);
     }
     const saveWeight = (Price.save / Price.move) * weights.frequencyOf(0);
@@ -64,10 +71,18 @@ class HintFinder {
     return this.hints.build();
   }
 
-  private hintCopy(instruction: InstructionId, frequency: number): void {
+  private hintBlock(block: BlockId, frequency: number): void {
     const { problem } = this.input;
-    for (let operand = problem.firstOperand(instruction); operand < problem.endOperand(instruction); operand += 2) {
-      this.relate(HintKind.Partner, problem.valueOf(operand), problem.valueOf(operand + 1), frequency);
+    const { operandConstraint, instructionTraits } = problem.columns;
+    const { operandInstruction } = problem.flow;
+    const end = problem.endOperand(problem.terminatorOf(block));
+    for (let operand = problem.firstOperand(problem.firstInstruction(block)); operand < end; operand++) {
+      const constraint: Constraint = operandConstraint[operand];
+      if (constraint === Constraint.Register) continue;
+      const instruction = operandInstruction[operand];
+      if (constraint !== Constraint.Any) this.hintOperand(instruction, operand, frequency);
+      else if (instructionTraits[instruction] === InstructionTrait.Copy && problem.isDef(operand))
+        this.relate(HintKind.Partner, problem.valueOf(operand), problem.valueOf(operand + 1), frequency);
     }
   }
 
@@ -85,26 +100,18 @@ class HintFinder {
     }
   }
 
-  private hintOperands(instruction: InstructionId, frequency: number): void {
+  private hintOperand(instruction: InstructionId, operand: OperandId, frequency: number): void {
     const { problem, masks } = this.input;
-    for (
-      let operand = problem.firstOperand(instruction), end = problem.endOperand(instruction);
-      operand < end;
-      operand++
-    ) {
-      const own = problem.constraintOf(operand);
-      if (own !== Constraint.Fixed && own !== Constraint.Subset && own !== Constraint.Tied) continue;
-      const value = problem.valueOf(operand);
-      const governor = problem.governorOf(instruction, operand);
-      const constraint = problem.constraintOf(governor);
-      const detail = problem.detailOf(governor);
-      if (constraint === Constraint.Fixed) {
-        if (Registers.has(masks.of(value), detail)) this.hints.add(value, HintKind.Register, detail, frequency);
-        continue;
-      }
-      if (constraint === Constraint.Subset) this.hints.add(value, HintKind.Subset, detail, frequency);
-      if (governor !== operand) this.hintTie(instruction, value, governor, frequency);
+    const value = problem.valueOf(operand);
+    const governor = problem.governorOf(instruction, operand);
+    const constraint = problem.constraintOf(governor);
+    const detail = problem.detailOf(governor);
+    if (constraint === Constraint.Fixed) {
+      if (Registers.has(masks.of(value), detail)) this.hints.add(value, HintKind.Register, detail, frequency);
+      return;
     }
+    if (constraint === Constraint.Subset) this.hints.add(value, HintKind.Subset, detail, frequency);
+    if (governor !== operand) this.hintTie(instruction, value, governor, frequency);
   }
 
   private hintTie(instruction: InstructionId, result: ValueId, tiedUse: OperandId, frequency: number): void {
@@ -163,8 +170,9 @@ class HintFinder {
     const { problem, liveness } = this.input;
     if (liveness.endRange(first) - liveness.firstRange(first) <= FEW_RANGES) return overlap(liveness, first, second);
     const key = first * problem.valueCount + second;
-    const overlaps = this.overlaps.get(key) ?? overlap(liveness, first, second);
-    this.overlaps.set(key, overlaps);
+    const known = (this.overlaps ??= new Map());
+    const overlaps = known.get(key) ?? overlap(liveness, first, second);
+    known.set(key, overlaps);
     return overlaps;
   }
 }

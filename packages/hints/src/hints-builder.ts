@@ -1,19 +1,33 @@
-import { HintKind, Hints, NONE, type ValueId, newBytes, newIntegers, newReals } from '@placement/contracts';
+import { doubled, HintKind, Hints, newIntegers, newReals, type ValueId } from '@placement/contracts';
+
+const REPEAT_WINDOW = 8;
+
+enum HintCell {
+  Kind,
+  Target,
+  /** The value's hint before this one. Hint 0 stands for none. */
+  Earlier,
+  Count,
+}
 
 /** Gathers hints in any order. A hint that repeats one of its value's latest few is added to that one's weight. */
 export class HintsBuilder {
-  private readonly kinds: HintKind[] = [];
-  private readonly targets: number[] = [];
-  private readonly weights: number[] = [];
-  private readonly earlier: number[] = [];
+  private cells: Int32Array;
+  private weights: Float64Array;
+  private count = 0;
+  // By value.
   private readonly latest: Int32Array;
   private readonly counts: Int32Array;
-  private readonly isWanted = newBytes(HintKind.Rival + 1).fill(1);
 
-  constructor(valueCount: number, without: readonly HintKind[]) {
-    this.latest = newIntegers(valueCount).fill(NONE);
+  /** `unwanted` has a bit for each kind to leave out. */
+  constructor(
+    valueCount: number,
+    private readonly unwanted: number,
+  ) {
+    this.cells = newIntegers((valueCount + 4) * HintCell.Count);
+    this.weights = newReals(valueCount + 4);
+    this.latest = newIntegers(valueCount);
     this.counts = newIntegers(valueCount);
-    for (const kind of without) this.isWanted[kind] = 0;
   }
 
   countOf(value: ValueId): number {
@@ -21,47 +35,60 @@ export class HintsBuilder {
   }
 
   add(value: ValueId, kind: HintKind, target: number, weight: number): void {
-    if (this.isWanted[kind] === 0) return;
-    let hint = this.latest[value];
-    for (let searched = 0; hint !== NONE && searched < REPEAT_WINDOW; searched++, hint = this.earlier[hint]) {
-      if (this.targets[hint] !== target || this.kinds[hint] !== kind) continue;
-      this.weights[hint] += weight;
-      return;
+    if ((this.unwanted & (1 << kind)) !== 0) return;
+    if (this.count + 1 === this.weights.length) this.grow();
+    const { cells, weights, latest } = this;
+    for (let hint = latest[value], searched = 0; hint !== 0 && searched < REPEAT_WINDOW; searched++) {
+      const cell = hint * HintCell.Count;
+      if (cells[cell + HintCell.Target] === target && cells[cell + HintCell.Kind] === kind) {
+        weights[hint] += weight;
+        return;
+      }
+      hint = cells[cell + HintCell.Earlier];
     }
-    this.earlier.push(this.latest[value]);
-    this.latest[value] = this.kinds.length;
-    this.kinds.push(kind);
-    this.targets.push(target);
-    this.weights.push(weight);
+    const hint = ++this.count;
+    cells[hint * HintCell.Count + HintCell.Kind] = kind;
+    cells[hint * HintCell.Count + HintCell.Target] = target;
+    cells[hint * HintCell.Count + HintCell.Earlier] = latest[value];
+    weights[hint] = weight;
+    latest[value] = hint;
     this.counts[value]++;
   }
 
   /** Claims the register that the value would like most, if it has asked for any. */
   claimFavourite(value: ValueId): void {
-    let favourite = NONE;
-    for (let hint = this.latest[value]; hint !== NONE; hint = this.earlier[hint]) {
-      if (this.kinds[hint] !== HintKind.Register) continue;
-      if (favourite === NONE || this.weights[hint] >= this.weights[favourite]) favourite = hint;
+    const { cells, weights } = this;
+    let favourite = 0;
+    for (let hint = this.latest[value]; hint !== 0; hint = cells[hint * HintCell.Count + HintCell.Earlier]) {
+      const isRegister = cells[hint * HintCell.Count + HintCell.Kind] === HintKind.Register;
+      if (isRegister && weights[hint] >= weights[favourite]) favourite = hint;
     }
-    if (favourite !== NONE) this.add(value, HintKind.Claim, this.targets[favourite], this.weights[favourite]);
+    if (favourite === 0) return;
+    this.add(value, HintKind.Claim, cells[favourite * HintCell.Count + HintCell.Target], weights[favourite]);
   }
 
   build(): Hints {
-    const { latest, kinds } = this;
-    const valueHintStart = newIntegers(latest.length + 1);
-    const hintKind = newIntegers(kinds.length);
-    const hintTarget = newIntegers(kinds.length);
-    const hintWeight = newReals(kinds.length);
-    for (let value = 0; value < latest.length; value++) {
-      let index = (valueHintStart[value + 1] = valueHintStart[value] + this.counts[value]);
-      for (let hint = latest[value]; hint !== NONE; hint = this.earlier[hint]) {
-        hintKind[--index] = kinds[hint];
-        hintTarget[index] = this.targets[hint];
-        hintWeight[index] = this.weights[hint];
+    const { cells, weights, latest, count } = this;
+    const memory = new ArrayBuffer(count * 16 + (latest.length + 1) * 4);
+    const hintWeight = new Float64Array(memory, 0, count);
+    const hintKind = new Int32Array(memory, count * 8, count);
+    const hintTarget = new Int32Array(memory, count * 12, count);
+    const valueHintStart = new Int32Array(memory, count * 16, latest.length + 1);
+    for (let value = latest.length - 1, index = count; value >= 0; value--) {
+      valueHintStart[value + 1] = index;
+      for (let hint = latest[value]; hint !== 0; hint = cells[hint * HintCell.Count + HintCell.Earlier]) {
+        hintKind[--index] = cells[hint * HintCell.Count + HintCell.Kind];
+        hintTarget[index] = cells[hint * HintCell.Count + HintCell.Target];
+        hintWeight[index] = weights[hint];
       }
     }
     return new Hints({ valueHintStart, hintKind, hintTarget, hintWeight });
   }
-}
 
-const REPEAT_WINDOW = 8;
+  private grow(): void {
+    const weights = newReals(this.weights.length * 2);
+    weights.set(this.weights);
+    this.weights = weights;
+    this.cells = doubled(this.cells);
+  }
+}

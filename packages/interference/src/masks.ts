@@ -1,9 +1,8 @@
 import { Constraint, earlyPoint, type InstructionId, InstructionTrait, type Liveness } from '@placement/contracts';
-import { type Machine, type Masks, NONE, type OperandId, type Problem, Registers } from '@placement/contracts';
-import { type RegisterSet, type RegisterSetColumn, Role, type ValueId, ValueTrait } from '@placement/contracts';
-import { type ClassId, instructionAt, newBytes } from '@placement/contracts';
-import { TraitIndex } from '@placement/liveness';
-import { Reservations } from './reservations.js';
+import { type Machine, type Masks, newBytes, NONE, type Problem, Registers } from '@placement/contracts';
+import { type RegisterSet, type RegisterSetColumn, type ValueId, ValueTrait } from '@placement/contracts';
+import { Reservations, type Site } from './reservations.js';
+import { Stops } from './stops.js';
 
 /**
  * Derives the registers that each value may take from the Machine and the Problem's reservations. A value loses:
@@ -17,23 +16,24 @@ export function admissionMasks(machine: Machine, problem: Problem, liveness: Liv
 }
 
 class AdmissionMasks implements Masks {
-  private readonly reservations: (Reservations | undefined)[];
-  private readonly calls: TraitIndex;
-  private readonly argumentPoints: TraitIndex;
+  private readonly reservations: Reservations;
+  private readonly stops: Stops;
   private readonly isCallCrossed: Uint8Array;
   private readonly whole: RegisterSetColumn;
   private readonly pools: RegisterSetColumn;
+  private readInPlace: Uint8Array | undefined = undefined;
+  /** What the value of the latest `survey` lives through. */
+  private crossed = InstructionTrait.None;
 
   constructor(
     private readonly machine: Machine,
     private readonly problem: Problem,
     private readonly liveness: Liveness,
   ) {
-    this.reservations = new Array<Reservations | undefined>(machine.classes.length).fill(undefined);
-    this.calls = new TraitIndex(problem, InstructionTrait.Call);
+    this.reservations = new Reservations(machine, problem);
+    this.stops = new Stops(problem, liveness, this.reservations);
     this.whole = Registers.column(problem.valueCount);
     this.pools = Registers.column(problem.valueCount);
-    this.argumentPoints = new TraitIndex(problem, InstructionTrait.ArgumentPoint);
     this.isCallCrossed = newBytes(problem.valueCount);
     for (let value = 0; value < problem.valueCount; value++) if (liveness.isEverLive(value)) this.derive(value);
   }
@@ -53,137 +53,87 @@ class AdmissionMasks implements Masks {
   over(value: ValueId, from: InstructionId, to: InstructionId): RegisterSet {
     const { machine, problem } = this;
     if (problem.valueIs(value, ValueTrait.MemoryBound)) return Registers.none;
-    const classId = problem.classOf(value);
-    const reservations = this.reservationsOf(classId);
-    const { allocatable } = machine.classes[classId];
-    if (reservations.isQuiet(from, Math.min(to, problem.instructionCount))) return allocatable;
-    const crossesCall = this.crossesCall(value) && this.calls.isCrossedBy(this.liveness, value, from, to);
-    const survivors = crossesCall
-      ? Registers.subtract(allocatable, machine.clobberedByCall(classId, problem.sizeOf(value)))
-      : allocatable;
-    return Registers.subtract(survivors, this.lostToReservations(reservations, value, from, to));
+    const { sitesBefore } = this.reservations;
+    const first = sitesBefore[from];
+    const end = sitesBefore[Math.min(to, problem.instructionCount)];
+    const { allocatable } = machine.classes[problem.classOf(value)];
+    if (first >= end) return allocatable;
+    const range = this.liveness.rangeReaching(value, earlyPoint(from));
+    return Registers.subtract(allocatable, this.survey(value, first, end, range, this.stops.firstFrom(value, first)));
   }
 
   private derive(value: ValueId): void {
-    const { problem, liveness } = this;
-    const { occurrences } = problem;
-    let from = instructionAt(liveness.from(liveness.firstRange(value)));
-    let to = instructionAt(liveness.to(liveness.endRange(value) - 1) + 1);
-    const count = occurrences.count(value);
-    // Operands in unreachable code lie outside its ranges.
-    if (count > 0 && problem.flow.reversePostorder.length < problem.blockCount) {
-      from = Math.min(from, occurrences.instructionOf(occurrences.operandOf(value, 0)));
-      to = Math.max(to, occurrences.instructionOf(occurrences.operandOf(value, count - 1)) + 1);
+    const { problem, stops } = this;
+    const { allocatable, scratchShared, argumentStaging } = this.machine.classes[problem.classOf(value)];
+    const firstStop = stops.start[value];
+    const lost = this.survey(value, 0, this.reservations.siteCount, this.liveness.firstRange(value), firstStop);
+    if ((this.crossed & InstructionTrait.Call) !== 0) this.isCallCrossed[value] = 1;
+    if (problem.valueIs(value, ValueTrait.MemoryBound)) return;
+    const whole = (this.whole[value] = Registers.subtract(allocatable, lost));
+    if (problem.valueIs(value, ValueTrait.Rematerialisable) && this.isOnlyMoved(value)) return;
+    let unpooled = scratchShared;
+    if ((this.crossed & InstructionTrait.ArgumentPoint) !== 0 || this.isBoundAtEntry(value)) {
+      let staging = argumentStaging;
+      for (let stop = firstStop; stop < stops.start[value + 1]; stop++) {
+        if (stops.fixed[stop] !== NONE) staging = Registers.without(staging, stops.fixed[stop]);
+      }
+      unpooled = Registers.union(unpooled, staging);
     }
-    const isQuiet = this.reservationsOf(problem.classOf(value)).isQuiet(from, to);
-    if (!isQuiet && this.calls.isCrossedBy(liveness, value, from, to)) this.isCallCrossed[value] = 1;
-    this.whole[value] = this.over(value, from, to);
-    this.pools[value] = this.derivePool(value, isQuiet);
+    this.pools[value] = Registers.subtract(whole, unpooled);
   }
 
-  private reservationsOf(classId: ClassId): Reservations {
-    return (this.reservations[classId] ??= new Reservations(this.machine, this.problem, classId));
-  }
-
-  private lostToReservations(
-    reservations: Reservations,
-    value: ValueId,
-    from: InstructionId,
-    to: InstructionId,
-  ): RegisterSet {
-    const { problem } = this;
+  /** What the value loses from one site up to another. Its ranges and its stops are read from these on. */
+  private survey(value: ValueId, from: Site, to: Site, firstRange: number, firstStop: number): RegisterSet {
+    const { problem, liveness, reservations } = this;
+    const { sitesBefore } = reservations;
+    const { sites, losses, fixed, start } = this.stops;
+    const sets = reservations.setsOf(problem.classOf(value));
+    const endStop = start[value + 1];
     let lost = Registers.none;
-    let passed = from;
-    const { occurrences } = problem;
-    for (let index = this.firstOccurrence(value, from); index < occurrences.count(value); index++) {
-      const operand = occurrences.operandOf(value, index);
-      const instruction = occurrences.instructionOf(operand);
-      if (instruction >= to) break;
-      if (reservations.isQuiet(instruction, instruction + 1)) continue;
-      lost = Registers.union(lost, this.lostAsOperand(reservations, instruction, operand));
-      if (problem.constraintOf(operand) !== Constraint.Fixed) continue;
-      lost = Registers.union(lost, this.lostInPassing(reservations, value, passed, instruction));
-      passed = instruction + 1;
-    }
-    return Registers.union(lost, this.lostInPassing(reservations, value, passed, to));
-  }
-
-  private firstOccurrence(value: ValueId, from: InstructionId): number {
-    const { occurrences } = this.problem;
-    let low = 0;
-    for (let high = occurrences.count(value); low < high;) {
-      const middle = (low + high) >>> 1;
-      if (occurrences.instructionOf(occurrences.operandOf(value, middle)) < from) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  }
-
-  private lostInPassing(
-    reservations: Reservations,
-    value: ValueId,
-    from: InstructionId,
-    to: InstructionId,
-  ): RegisterSet {
-    const { liveness } = this;
-    let lost = Registers.none;
-    if (from >= to) return lost;
-    for (let range = liveness.rangeReaching(value, earlyPoint(from)); range < liveness.endRange(value); range++) {
-      const first = Math.max(from, liveness.firstCrossed(range));
+    let crossed = InstructionTrait.None;
+    let stop = firstStop;
+    for (let range = firstRange, endRange = liveness.endRange(value); range < endRange; range++) {
+      let first = Math.max(from, sitesBefore[liveness.firstCrossed(range)]);
+      const end = Math.min(to, sitesBefore[liveness.endCrossed(range)]);
       if (first >= to) break;
-      lost = Registers.union(lost, reservations.between(first, Math.min(to, liveness.endCrossed(range))));
+      if (first >= end) continue;
+      crossed |= reservations.traitsBetween(first, end);
+      if (sets === undefined) continue;
+      for (; stop < endStop && sites[stop] < end; stop++) {
+        lost = Registers.union(lost, losses[stop]);
+        if (fixed[stop] === NONE || sites[stop] < first) continue;
+        // Where it is fixed itself, its stop says all that it loses.
+        if (first < sites[stop]) lost = Registers.union(lost, sets.between(first, sites[stop]));
+        first = sites[stop] + 1;
+      }
+      if (first < end) lost = Registers.union(lost, sets.between(first, end));
     }
-    return lost;
-  }
-
-  private lostAsOperand(reservations: Reservations, instruction: InstructionId, operand: OperandId): RegisterSet {
-    const { problem } = this;
-    const early = reservations.atEarlyPoint(instruction);
-    const late = reservations.atLatePoint(instruction);
-    const both = Registers.union(early, late);
-    if (Registers.isEmpty(both)) return both;
-    const role = problem.roleOf(operand);
-    const fixed = problem.fixedRegisterOf(instruction, operand);
-    if (fixed === NONE) {
-      if (role === Role.Use) return early;
-      return role === Role.Def && problem.constraintOf(operand) !== Constraint.Tied ? late : both;
-    }
-    // One parallel move serves all the fixed operands, so a value that starts or ends here may be anywhere.
-    if (role === Role.Def || !this.liveness.crosses(problem.valueOf(operand), instruction)) return Registers.none;
-    return role === Role.Use ? Registers.union(Registers.without(early, fixed), late) : Registers.without(both, fixed);
-  }
-
-  private derivePool(value: ValueId, isQuiet: boolean): RegisterSet {
-    const { problem, liveness } = this;
-    if (problem.valueIs(value, ValueTrait.Rematerialisable) && this.isOnlyMoved(value)) return Registers.none;
-    const { scratchShared, argumentStaging } = this.machine.classes[problem.classOf(value)];
-    const pool = Registers.subtract(this.whole[value], scratchShared);
-    if (isQuiet || Registers.isEmpty(Registers.intersect(pool, argumentStaging))) return pool;
-    if (!this.isBoundAtEntry(value) && !this.argumentPoints.isCrossedBy(liveness, value)) return pool;
-    let lost = argumentStaging;
-    for (let index = 0; index < problem.occurrences.count(value); index++) {
-      const operand = problem.occurrences.operandOf(value, index);
-      if (problem.constraintOf(operand) === Constraint.Fixed) lost = Registers.without(lost, problem.detailOf(operand));
-    }
-    return Registers.subtract(pool, lost);
+    for (; stop < endStop && sites[stop] < to; stop++) lost = Registers.union(lost, losses[stop]);
+    this.crossed = crossed;
+    if ((crossed & InstructionTrait.Call) === 0) return lost;
+    return Registers.union(lost, this.machine.clobberedByCall(problem.classOf(value), problem.sizeOf(value)));
   }
 
   private isBoundAtEntry(value: ValueId): boolean {
-    const { problem } = this;
-    if (problem.occurrences.count(value) === 0) return false;
-    const operand = problem.occurrences.operandOf(value, 0);
-    return operand < problem.endOperand(0) && problem.constraintOf(operand) === Constraint.Fixed;
+    const { start, sites, fixed } = this.stops;
+    const stop = start[value];
+    return stop < start[value + 1] && this.reservations.instructions[sites[stop]] === 0 && fixed[stop] !== NONE;
   }
 
   /** Then a register of its own gains nothing: the def can as well be repeated where each move would go. */
   private isOnlyMoved(value: ValueId): boolean {
-    const { problem } = this;
-    for (let index = 0; index < problem.occurrences.count(value); index++) {
-      const operand = problem.occurrences.operandOf(value, index);
-      const constraint = problem.constraintOf(operand);
-      if (problem.isDef(operand) || constraint === Constraint.Fixed || constraint === Constraint.State) continue;
-      if (!problem.instructionIs(problem.occurrences.instructionOf(operand), InstructionTrait.Copy)) return false;
-    }
-    return true;
+    return (this.readInPlace ??= markReadInPlace(this.problem))[value] === 0;
   }
+}
+
+/** Marks the values that some instruction with code can read wherever they are. */
+function markReadInPlace(problem: Problem): Uint8Array {
+  const marks = newBytes(problem.valueCount);
+  for (let operand = 0; operand < problem.operandCount; operand++) {
+    const constraint = problem.constraintOf(operand);
+    if (problem.isDef(operand) || constraint === Constraint.Fixed || constraint === Constraint.State) continue;
+    if (!problem.instructionIs(problem.flow.instructionOf(operand), InstructionTrait.Copy))
+      marks[problem.valueOf(operand)] = 1;
+  }
+  return marks;
 }

@@ -1,86 +1,121 @@
-import {
-  type ClassId,
-  Constraint,
-  type InstructionId,
-  InstructionTrait,
-  type Machine,
-  NONE,
-} from '@placement/contracts';
-import { type Problem, Registers, type RegisterSet, type RegisterSetColumn, Role } from '@placement/contracts';
-import { newIntegers } from '@placement/contracts';
+import { type ClassId, Constraint, type InstructionId, InstructionTrait, type Machine } from '@placement/contracts';
+import { newIntegers, NONE, type Problem, type RegisterId, Registers, Role } from '@placement/contracts';
+import type { RegisterSet, RegisterSetColumn } from '@placement/contracts';
 
-/** What the fixed operands and the clobbers of each instruction keep for themselves, in one class. */
+/** An instruction that reserves a register, calls or takes arguments. No other can cost a value a register. */
+export type Site = number & { readonly idOf?: 'site' };
+
+const CALLING = InstructionTrait.Call | InstructionTrait.ArgumentPoint;
+
+/** What the fixed operands and the clobbers of each instruction keep for themselves. */
 export class Reservations {
-  /** For each instruction, how many before it reserve anything, call, or take arguments. The other columns list only those. */
-  private readonly rank: Int32Array;
-  private readonly early: RegisterSet[] = [];
-  private readonly late: RegisterSet[] = [];
-  /** A segment tree of unions: node `n` joins `2n` and `2n + 1`, and the second half holds the leaves. */
-  private readonly tree: RegisterSetColumn;
+  readonly siteCount: number;
+  /** For each instruction, how many sites come before it. */
+  readonly sitesBefore: Int32Array;
+  /** By site. */
+  readonly instructions: Int32Array;
+  /** For each site, how many before it call, and how many take arguments. */
+  private readonly counts: Int32Array;
+  /** By class. One in which nothing is reserved has none. */
+  private readonly tables: (ReservedSets | undefined)[];
 
   constructor(
     private readonly machine: Machine,
     private readonly problem: Problem,
-    private readonly classId: ClassId,
   ) {
-    this.rank = newIntegers(problem.instructionCount + 1);
-    for (let instruction = 0; instruction < problem.instructionCount; instruction++) {
-      this.reserve(instruction);
-      this.rank[instruction + 1] = this.early.length;
+    this.sitesBefore = newIntegers(problem.instructionCount + 1);
+    this.instructions = newIntegers(problem.instructionCount);
+    this.siteCount = this.findSites();
+    this.counts = newIntegers((this.siteCount + 1) * 2);
+    this.tables = new Array<ReservedSets | undefined>(machine.classes.length);
+    for (let site = 0; site < this.siteCount; site++) this.reserveAt(site);
+    for (let classId = 0; classId < this.tables.length; classId++) this.tables[classId]?.sumUp();
+  }
+
+  setsOf(classId: ClassId): ReservedSets | undefined {
+    return this.tables[classId];
+  }
+
+  /** Which of `Call` and `ArgumentPoint` the sites from one up to another have. */
+  traitsBetween(from: Site, to: Site): InstructionTrait {
+    const { counts } = this;
+    const calls = counts[from * 2] < counts[to * 2] ? InstructionTrait.Call : 0;
+    return calls | (counts[from * 2 + 1] < counts[to * 2 + 1] ? InstructionTrait.ArgumentPoint : 0);
+  }
+
+  private findSites(): number {
+    const { sitesBefore, instructions } = this;
+    const { operandConstraint, instructionTraits, instructionClobberStart } = this.problem.columns;
+    const { operandInstruction } = this.problem.flow;
+    for (let operand = 0; operand < operandConstraint.length; operand++) {
+      if (operandConstraint[operand] === Constraint.Fixed) sitesBefore[operandInstruction[operand]] = 1;
     }
-    const leaves = this.early.length;
-    const tree = (this.tree = Registers.column(leaves * 2));
-    for (let leaf = 0; leaf < leaves; leaf++) tree[leaves + leaf] = Registers.union(this.early[leaf], this.late[leaf]);
-    for (let node = leaves - 1; node > 0; node--) tree[node] = Registers.union(tree[node * 2], tree[node * 2 + 1]);
-  }
-
-  atEarlyPoint(instruction: InstructionId): RegisterSet {
-    return this.isQuiet(instruction, instruction + 1) ? Registers.none : this.early[this.rank[instruction]];
-  }
-
-  atLatePoint(instruction: InstructionId): RegisterSet {
-    return this.isQuiet(instruction, instruction + 1) ? Registers.none : this.late[this.rank[instruction]];
-  }
-
-  /** Whether nothing from one instruction up to another can cost a value a register. */
-  isQuiet(from: InstructionId, to: InstructionId): boolean {
-    return this.rank[from] === this.rank[to];
-  }
-
-  /** All that is reserved from one instruction up to another. */
-  between(from: InstructionId, to: InstructionId): RegisterSet {
-    const leaves = this.early.length;
-    let reserved = Registers.none;
-    for (let low = leaves + this.rank[from], high = leaves + this.rank[to]; low < high; low >>= 1, high >>= 1) {
-      if ((low & 1) === 1) reserved = Registers.union(reserved, this.tree[low++]);
-      if ((high & 1) === 1) reserved = Registers.union(reserved, this.tree[--high]);
+    let count = 0;
+    for (let at = 0; at < instructions.length; at++) {
+      const clobbers = instructionClobberStart[at + 1] - instructionClobberStart[at];
+      const reasons = sitesBefore[at] | clobbers | (instructionTraits[at] & CALLING);
+      sitesBefore[at] = count;
+      if (reasons !== 0) instructions[count++] = at;
     }
-    return reserved;
+    return (sitesBefore[instructions.length] = count);
   }
 
-  private reserve(instruction: InstructionId): void {
-    const { machine, problem, classId } = this;
-    let early = Registers.none;
-    let late = Registers.none;
-    for (
-      let operand = problem.firstOperand(instruction), end = problem.endOperand(instruction);
-      operand < end;
-      operand++
-    ) {
-      const constraint = problem.constraintOf(operand);
-      if (constraint !== Constraint.Fixed && constraint !== Constraint.Tied) continue;
-      const register = problem.fixedRegisterOf(instruction, operand);
-      if (register === NONE || machine.registers[register].classId !== classId) continue;
-      if (problem.roleOf(operand) !== Role.Def) early = Registers.with(early, register);
-      if (problem.roleOf(operand) !== Role.Use) late = Registers.with(late, register);
+  private reserveAt(site: Site): void {
+    const { problem, counts } = this;
+    const at: InstructionId = this.instructions[site];
+    counts[site * 2 + 2] = counts[site * 2] + (problem.instructionIs(at, InstructionTrait.Call) ? 1 : 0);
+    counts[site * 2 + 3] = counts[site * 2 + 1] + (problem.instructionIs(at, InstructionTrait.ArgumentPoint) ? 1 : 0);
+    for (let operand = problem.firstOperand(at), end = problem.endOperand(at); operand < end; operand++) {
+      const register = problem.fixedRegisterOf(at, operand);
+      if (register !== NONE) this.setsFor(register).reserve(site, register, problem.roleOf(operand));
     }
-    for (let index = 0; index < problem.clobberCount(instruction); index++) {
-      const register = problem.clobberOf(instruction, index);
-      if (machine.registers[register].classId === classId) late = Registers.with(late, register);
+    for (let index = problem.clobberCount(at) - 1; index >= 0; index--) {
+      this.setsFor(problem.clobberOf(at, index)).reserve(site, problem.clobberOf(at, index), Role.Def);
     }
-    const isMarked = problem.instructionIs(instruction, InstructionTrait.Call | InstructionTrait.ArgumentPoint);
-    if (!isMarked && Registers.isEmpty(Registers.union(early, late))) return;
-    this.early.push(early);
-    this.late.push(late);
+  }
+
+  private setsFor(register: RegisterId): ReservedSets {
+    return (this.tables[this.machine.registers[register].classId] ??= new ReservedSets(this.siteCount));
+  }
+}
+
+/** The registers of one class that each site reserves. */
+export class ReservedSets {
+  /** Rows by site: the early point, the late one, and then row `k` + 2 with the union of the 2 ** `k` sites from it on. */
+  private readonly rows: RegisterSetColumn;
+
+  constructor(private readonly siteCount: number) {
+    this.rows = Registers.column(siteCount * (34 - Math.clz32(siteCount)));
+  }
+
+  atEarlyPoint(site: Site): RegisterSet {
+    return this.rows[site];
+  }
+
+  atLatePoint(site: Site): RegisterSet {
+    return this.rows[this.siteCount + site];
+  }
+
+  /** All that is reserved from one site up to a later one. Two runs of one length cover them. */
+  between(from: Site, to: Site): RegisterSet {
+    const level = 31 - Math.clz32(to - from);
+    const row = (level + 2) * this.siteCount;
+    return Registers.union(this.rows[row + from], this.rows[row + to - (1 << level)]);
+  }
+
+  reserve(site: Site, register: RegisterId, role: Role): void {
+    const { rows, siteCount } = this;
+    if (role !== Role.Def) rows[site] = Registers.with(rows[site], register);
+    if (role !== Role.Use) rows[siteCount + site] = Registers.with(rows[siteCount + site], register);
+  }
+
+  sumUp(): void {
+    const { rows, siteCount } = this;
+    const { union } = Registers;
+    for (let site = 0; site < siteCount; site++) rows[siteCount * 2 + site] = union(rows[site], rows[siteCount + site]);
+    for (let half = 1, row = siteCount * 2; half * 2 <= siteCount; half *= 2, row += siteCount) {
+      const end = row + siteCount - half * 2;
+      for (let cell = row; cell <= end; cell++) rows[cell + siteCount] = union(rows[cell], rows[cell + half]);
+    }
   }
 }

@@ -20,10 +20,11 @@ export interface Merged {
  *       jump loop(%next)              jump loop
  */
 export function leaveSsa(problem: Problem, liveness: Liveness): Merged {
-  const webs = new Webs(problem, liveness);
+  const webs = new Webs(problem.valueCount, liveness);
   const edges = edgesWithArguments(problem);
   if (edges.length === 0) return { problem, liveness, mergedInto: webs.roots() };
-  for (const edge of edges) {
+  for (let next = 0; next < edges.length; next++) {
+    const edge = edges[next];
     const target = problem.targetOf(edge);
     for (let index = 0; index < problem.parameterCount(target); index++) {
       const parameter = problem.parameterOf(target, index);

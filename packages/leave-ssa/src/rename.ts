@@ -1,46 +1,50 @@
-import { BindingKind, type BlockId, newIntegers, Problem, type ProblemColumns, toIntegers } from '@placement/contracts';
-
-type EdgeColumns = Pick<
-  ProblemColumns,
-  'blockParameterStart' | 'parameterValue' | 'edgeArgumentStart' | 'argumentValue'
->;
-
-export function rename(problem: Problem, mergedInto: Int32Array): Problem {
-  const { columns } = problem;
-  const operandValue = newIntegers(problem.operandCount);
-  for (let operand = 0; operand < operandValue.length; operand++) {
-    operandValue[operand] = mergedInto[columns.operandValue[operand]];
-  }
-  const bindingTarget = columns.bindingTarget.map((target, binding) =>
-    columns.bindingKind[binding] === BindingKind.Value ? mergedInto[target] : target,
-  );
-  return new Problem({ ...columns, operandValue, bindingTarget, ...renameEdges(problem, mergedInto) }, problem.flow);
-}
+import { BindingKind, type BlockId, newIntegers, ownIntegers, Problem } from '@placement/contracts';
 
 /** Drops each parameter that has become one value with all of its arguments. */
-function renameEdges(problem: Problem, mergedInto: Int32Array): EdgeColumns {
-  const blockParameterStart = newIntegers(problem.blockCount + 1);
-  const parameters: number[] = [];
-  const keptIndices: number[] = [];
+export function rename(problem: Problem, mergedInto: Int32Array): Problem {
+  const { columns, flow } = problem;
+  const keptIndices = newIntegers(columns.parameterValue.length);
+  const keptStart = newIntegers(problem.blockCount + 1);
+  const keptCount = findKeptParameters(problem, mergedInto, keptStart, keptIndices);
+  let argumentCount = 0;
+  for (let edge = 0; keptCount > 0 && edge < problem.edgeCount; edge++) {
+    argumentCount += keptStart[problem.targetOf(edge) + 1] - keptStart[problem.targetOf(edge)];
+  }
+  const [operandValue, bindingTarget, blockParameterStart, parameterValue, edgeArgumentStart, argumentValue] =
+    ownIntegers(
+      problem.operandCount,
+      columns.bindingTarget.length,
+      keptStart.length,
+      keptCount,
+      problem.edgeCount + 1,
+      argumentCount,
+    );
+  const givenValue = columns.operandValue;
+  for (let operand = 0; operand < givenValue.length; operand++) operandValue[operand] = mergedInto[givenValue[operand]];
+  for (let binding = 0; binding < bindingTarget.length; binding++) {
+    const target = columns.bindingTarget[binding];
+    bindingTarget[binding] = columns.bindingKind[binding] === BindingKind.Value ? mergedInto[target] : target;
+  }
+  blockParameterStart.set(keptStart);
+  const edges = { blockParameterStart, parameterValue, edgeArgumentStart, argumentValue };
+  if (keptCount > 0) renameEdges(problem, mergedInto, keptIndices, edges);
+  // One spread and then stores, which is several times quicker than a literal with both.
+  const renamed = { ...columns };
+  renamed.operandValue = operandValue;
+  renamed.bindingTarget = bindingTarget;
+  return new Problem(Object.assign(renamed, edges), flow);
+}
+
+/** Lists, by block, the indices of the parameters that still need a copy. Gives their number. */
+function findKeptParameters(problem: Problem, mergedInto: Int32Array, start: Int32Array, indices: Int32Array): number {
+  let count = 0;
   for (let block = 0; block < problem.blockCount; block++) {
-    for (let index = 0; index < problem.parameterCount(block); index++) {
-      if (!needsCopy(problem, mergedInto, block, index)) continue;
-      parameters.push(mergedInto[problem.parameterOf(block, index)]);
-      keptIndices.push(index);
+    for (let index = 0, end = problem.parameterCount(block); index < end; index++) {
+      if (needsCopy(problem, mergedInto, block, index)) indices[count++] = index;
     }
-    blockParameterStart[block + 1] = parameters.length;
+    start[block + 1] = count;
   }
-  const edgeArgumentStart = newIntegers(problem.edgeCount + 1);
-  const values: number[] = [];
-  for (let edge = 0; edge < problem.edgeCount; edge++) {
-    const target = problem.targetOf(edge);
-    for (let kept = blockParameterStart[target]; kept < blockParameterStart[target + 1]; kept++) {
-      values.push(mergedInto[problem.argumentOf(edge, keptIndices[kept])]);
-    }
-    edgeArgumentStart[edge + 1] = values.length;
-  }
-  const parameterValue = toIntegers(parameters);
-  return { blockParameterStart, parameterValue, edgeArgumentStart, argumentValue: toIntegers(values) };
+  return count;
 }
 
 function needsCopy(problem: Problem, mergedInto: Int32Array, block: BlockId, index: number): boolean {
@@ -50,4 +54,18 @@ function needsCopy(problem: Problem, mergedInto: Int32Array, block: BlockId, ind
     if (mergedInto[problem.argumentOf(flow.incomingEdge(block, incoming), index)] !== parameter) return true;
   }
   return false;
+}
+
+type EdgeColumns = Record<'blockParameterStart' | 'parameterValue' | 'edgeArgumentStart' | 'argumentValue', Int32Array>;
+
+function renameEdges(problem: Problem, mergedInto: Int32Array, keptIndices: Int32Array, edges: EdgeColumns): void {
+  const { blockParameterStart, parameterValue, edgeArgumentStart, argumentValue } = edges;
+  for (let edge = 0, argument = 0; edge < problem.edgeCount; edge++) {
+    const target = problem.targetOf(edge);
+    for (let kept = blockParameterStart[target]; kept < blockParameterStart[target + 1]; kept++) {
+      parameterValue[kept] = mergedInto[problem.parameterOf(target, keptIndices[kept])];
+      argumentValue[argument++] = mergedInto[problem.argumentOf(edge, keptIndices[kept])];
+    }
+    edgeArgumentStart[edge + 1] = argument;
+  }
 }

@@ -1,18 +1,19 @@
-import { Liveness, newIntegers, type Problem, type ValueId } from '@placement/contracts';
+import { Liveness, ownIntegers, type ValueId } from '@placement/contracts';
 import { RangeUnion } from '@placement/liveness';
 
 /** Disjoint sets of values, each of which can be one mutable value since its members never overlap. */
 export class Webs {
   private readonly parent: Int32Array;
-  private readonly ranges: (RangeUnion | undefined)[];
+  /** By root. A value that is still alone has none. */
+  private readonly unions: (RangeUnion | undefined)[];
 
   constructor(
-    private readonly problem: Problem,
+    valueCount: number,
     private readonly liveness: Liveness,
   ) {
-    this.parent = newIntegers(problem.valueCount);
-    for (let value = 0; value < problem.valueCount; value++) this.parent[value] = value;
-    this.ranges = new Array<RangeUnion | undefined>(problem.valueCount).fill(undefined);
+    const parent = (this.parent = new Int32Array(valueCount));
+    for (let value = 0; value < valueCount; value++) parent[value] = value;
+    this.unions = new Array<RangeUnion | undefined>(valueCount);
   }
 
   rootOf(value: ValueId): ValueId {
@@ -24,35 +25,42 @@ export class Webs {
   mergeUnlessOverlapping(first: ValueId, second: ValueId): void {
     const a = this.rootOf(first);
     const b = this.rootOf(second);
-    if (a === b || this.rangesOf(a).overlaps(this.rangesOf(b))) return;
-    const [root, member] = this.rangesOf(a).size >= this.rangesOf(b).size ? [a, b] : [b, a];
-    this.rangesOf(root).absorb(this.rangesOf(member));
-    this.ranges[member] = undefined;
+    if (a === b) return;
+    const root = this.sizeOf(a) >= this.sizeOf(b) ? a : b;
+    const member = root === a ? b : a;
+    const union = (this.unions[root] ??= new RangeUnion(this.liveness, root));
+    const added = this.unions[member];
+    if (added === undefined ? union.overlapsValue(member) : union.overlaps(added)) return;
+    if (added === undefined) union.absorbValue(member);
+    else union.absorb(added);
+    this.unions[member] = undefined;
     this.parent[member] = root;
   }
 
   roots(): Int32Array {
-    for (let value = 0; value < this.parent.length; value++) this.parent[value] = this.rootOf(value);
-    return this.parent;
+    const { parent } = this;
+    for (let value = 0; value < parent.length; value++) parent[value] = this.rootOf(value);
+    return parent;
   }
 
   /** Each root has its whole web's ranges, and the other members have none. */
   mergedLiveness(): Liveness {
-    const { liveness } = this;
-    const valueRangeStart = newIntegers(this.problem.valueCount + 1);
-    const rangeFrom = newIntegers(liveness.rangeCount);
-    const rangeTo = newIntegers(liveness.rangeCount);
-    for (let value = 0, count = 0; value < this.problem.valueCount; value++) {
-      const web = this.ranges[value];
-      if (web !== undefined) {
-        for (let range = 0; range < web.size; range++, count++) {
-          rangeFrom[count] = web.froms[range];
-          rangeTo[count] = web.tos[range];
-        }
-      } else if (this.parent[value] === value) {
-        for (let range = liveness.firstRange(value); range < liveness.endRange(value); range++, count++) {
-          rangeFrom[count] = liveness.from(range);
-          rangeTo[count] = liveness.to(range);
+    const { liveness, parent, unions } = this;
+    const given = liveness.columns;
+    const [valueRangeStart, rangeFrom, rangeTo] = ownIntegers(
+      parent.length + 1,
+      liveness.rangeCount,
+      liveness.rangeCount,
+    );
+    for (let value = 0, count = 0; value < parent.length; value++) {
+      const union = unions[value];
+      if (union !== undefined) {
+        union.writeTo(rangeFrom, rangeTo, count);
+        count += union.size;
+      } else if (parent[value] === value) {
+        for (let range = given.valueRangeStart[value], end = given.valueRangeStart[value + 1]; range < end; range++) {
+          rangeFrom[count] = given.rangeFrom[range];
+          rangeTo[count++] = given.rangeTo[range];
         }
       }
       valueRangeStart[value + 1] = count;
@@ -60,7 +68,7 @@ export class Webs {
     return new Liveness({ valueRangeStart, rangeFrom, rangeTo });
   }
 
-  private rangesOf(root: ValueId): RangeUnion {
-    return (this.ranges[root] ??= new RangeUnion(this.liveness, root));
+  private sizeOf(root: ValueId): number {
+    return this.unions[root]?.size ?? this.liveness.endRange(root) - this.liveness.firstRange(root);
   }
 }

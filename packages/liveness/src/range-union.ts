@@ -1,96 +1,105 @@
-import { firstAbove, type Liveness, type Point, type ValueId } from '@placement/contracts';
+import { type Liveness, type Point, type ValueId } from '@placement/contracts';
 
-/** Ranges in program order. */
-interface Run {
-  readonly froms: Point[];
-  readonly tos: Point[];
-}
-
-/** Ranges join a run only if it is at most this many times as long, since they may move all of it. */
-const STEEPEST_MERGE = 64;
+/** A page with more bounds than this is cut in two, so that adding a range moves few others. */
+const LONGEST_PAGE = 256;
 
 /** The sorted ranges of values that share a place, and so never overlap. */
 export class RangeUnion {
-  /** Each is far shorter than the one before. Most unions have one. */
-  private readonly runs: Run[];
+  /** The number of ranges. */
+  size = 0;
+  /** In program order. Each holds the `from` and the `to` of some ranges. Most unions have one. */
+  private readonly pages: Point[][] = [[]];
 
-  constructor(liveness: Liveness, value: ValueId) {
-    const run: Run = { froms: [], tos: [] };
-    for (let range = liveness.firstRange(value); range < liveness.endRange(value); range++) {
-      run.froms.push(liveness.from(range));
-      run.tos.push(liveness.to(range));
-    }
-    this.runs = [run];
+  constructor(
+    private readonly liveness: Liveness,
+    value: ValueId,
+  ) {
+    this.absorbValue(value);
   }
 
   get froms(): readonly Point[] {
-    return this.whole().froms;
+    return this.pages.flat().filter((_, index) => index % 2 === 0);
   }
 
   get tos(): readonly Point[] {
-    return this.whole().tos;
+    return this.pages.flat().filter((_, index) => index % 2 === 1);
   }
 
-  get size(): number {
-    let size = 0;
-    for (let index = 0; index < this.runs.length; index++) size += this.runs[index].froms.length;
-    return size;
+  /** Copies the ranges into two columns, from this index on. */
+  writeTo(froms: Int32Array, tos: Int32Array, first: number): void {
+    for (let index = 0, range = first; index < this.pages.length; index++) {
+      const page = this.pages[index];
+      for (let bound = 0; bound < page.length; bound += 2) {
+        froms[range] = page[bound];
+        tos[range++] = page[bound + 1];
+      }
+    }
+  }
+
+  overlapsValue(value: ValueId): boolean {
+    const { liveness } = this;
+    for (let range = liveness.firstRange(value), end = liveness.endRange(value); range < end; range++) {
+      if (this.meets(liveness.from(range), liveness.to(range))) return true;
+    }
+    return false;
+  }
+
+  absorbValue(value: ValueId): void {
+    const { liveness } = this;
+    for (let range = liveness.firstRange(value), end = liveness.endRange(value); range < end; range++) {
+      this.insert(liveness.from(range), liveness.to(range));
+    }
   }
 
   overlaps(other: RangeUnion): boolean {
-    for (let mine = 0; mine < this.runs.length; mine++) {
-      for (let theirs = 0; theirs < other.runs.length; theirs++) {
-        if (overlap(this.runs[mine], other.runs[theirs])) return true;
-      }
+    if (other.size > this.size) return other.overlaps(this);
+    for (const page of other.pages) {
+      for (let bound = 0; bound < page.length; bound += 2) if (this.meets(page[bound], page[bound + 1])) return true;
     }
     return false;
   }
 
   absorb(other: RangeUnion): void {
-    const { runs } = this;
-    const added = other.whole();
-    if (isFarLonger(runs[runs.length - 1], added)) runs.push({ froms: [], tos: [] });
-    merge(runs[runs.length - 1], added);
-    while (runs.length > 1 && !isFarLonger(runs[runs.length - 2], runs[runs.length - 1])) this.mergeLast();
+    for (const page of other.pages) {
+      for (let bound = 0; bound < page.length; bound += 2) this.insert(page[bound], page[bound + 1]);
+    }
   }
 
-  private whole(): Run {
-    while (this.runs.length > 1) this.mergeLast();
-    return this.runs[0];
+  private meets(from: Point, to: Point): boolean {
+    const page = this.pages[this.pageReaching(from)];
+    let low = 0;
+    for (let high = page.length >> 1; low < high;) {
+      const middle = (low + high) >> 1;
+      if (page[middle * 2 + 1] > from) high = middle;
+      else low = middle + 1;
+    }
+    return low * 2 < page.length && page[low * 2] < to;
   }
 
-  private mergeLast(): void {
-    const { runs } = this;
-    merge(runs[runs.length - 2], runs[runs.length - 1]);
-    runs.pop();
+  private insert(from: Point, to: Point): void {
+    const index = this.pageReaching(from);
+    const page = this.pages[index];
+    let bound = page.length;
+    page.push(from, to);
+    for (; bound > 0 && page[bound - 2] > from; bound -= 2) {
+      page[bound] = page[bound - 2];
+      page[bound + 1] = page[bound - 1];
+    }
+    page[bound] = from;
+    page[bound + 1] = to;
+    this.size++;
+    if (page.length > LONGEST_PAGE) this.pages.splice(index + 1, 0, page.splice(LONGEST_PAGE / 2));
   }
-}
 
-function isFarLonger(run: Run, other: Run): boolean {
-  return run.froms.length > (other.froms.length + 1) * STEEPEST_MERGE;
-}
-
-function overlap(run: Run, other: Run): boolean {
-  const size = run.froms.length;
-  if (other.froms.length > size) return overlap(other, run);
-  for (let index = 0, range = 0; index < other.froms.length; index++) {
-    range = firstAbove(run.tos, range, size, other.froms[index]);
-    if (range === size) return false;
-    if (run.froms[range] < other.tos[index]) return true;
-  }
-  return false;
-}
-
-/** From the back, so ranges that arrive in program order move nothing. */
-function merge({ froms, tos }: Run, added: Run): void {
-  let mine = froms.length - 1;
-  for (let index = 0; index < added.froms.length; index++) {
-    froms.push(0);
-    tos.push(0);
-  }
-  for (let theirs = added.froms.length - 1, free = froms.length - 1; theirs >= 0; free--) {
-    const takeMine = mine >= 0 && froms[mine] > added.froms[theirs];
-    froms[free] = takeMine ? froms[mine] : added.froms[theirs];
-    tos[free] = takeMine ? tos[mine--] : added.tos[theirs--];
+  /** The first page that ends after the point, or else the last. */
+  private pageReaching(point: Point): number {
+    const { pages } = this;
+    let low = 0;
+    for (let high = pages.length - 1; low < high;) {
+      const middle = (low + high) >> 1;
+      if (pages[middle][pages[middle].length - 1] > point) high = middle;
+      else low = middle + 1;
+    }
+    return low;
   }
 }

@@ -1,4 +1,4 @@
-import { Constraint, newIntegers, newReals, type Problem, type WeigherInput, Weights } from '@placement/contracts';
+import { Constraint, newIntegers, type Problem, type WeigherInput, Weights } from '@placement/contracts';
 import { findLoops } from './loops.js';
 
 /** Deeper loops weigh no more, so that sums stay exact and a deep nest can't drown all else. */
@@ -15,25 +15,29 @@ export function useCounts({ problem }: Pick<WeigherInput, 'problem'>): Weights {
   return weigh(problem, newIntegers(problem.blockCount));
 }
 
-function weigh(problem: Problem, blockLoopDepth: Int32Array): Weights {
-  const blockWeight = newReals(problem.blockCount);
-  for (const block of problem.flow.reversePostorder) {
-    blockWeight[block] = WEIGHT_BY_DEPTH[Math.min(blockLoopDepth[block], DEEPEST_WEIGHED_LOOP)];
+function weigh(problem: Problem, depths: Int32Array): Weights {
+  const { valueCount, blockCount, flow } = problem;
+  const memory = new ArrayBuffer(valueCount * 8 + blockCount * 12);
+  const valueWeight = new Float64Array(memory, 0, valueCount);
+  const blockFrequency = new Float64Array(memory, valueCount * 8, blockCount);
+  const blockLoopDepth = new Int32Array(memory, (valueCount + blockCount) * 8, blockCount);
+  for (let block = 0; block < blockCount; block++) {
+    blockLoopDepth[block] = depths[block];
+    if (flow.isReachable(block)) blockFrequency[block] = WEIGHT_BY_DEPTH[Math.min(depths[block], DEEPEST_WEIGHED_LOOP)];
   }
-  const valueWeight = newReals(problem.valueCount);
-  addOperands(problem, blockWeight, valueWeight);
-  addEdgeCopies(problem, blockWeight, valueWeight);
-  const given = problem.columns.blockFrequency;
-  return new Weights({ valueWeight, blockLoopDepth, blockFrequency: given.length > 0 ? given : blockWeight });
+  addOperands(problem, blockFrequency, valueWeight);
+  if (problem.columns.argumentValue.length > 0) addEdgeCopies(problem, blockFrequency, valueWeight);
+  // The Problem's own frequencies, where it has them, replace the guesses only now: they never change a weight.
+  blockFrequency.set(problem.columns.blockFrequency);
+  return new Weights({ valueWeight, blockLoopDepth, blockFrequency });
 }
 
 function addOperands(problem: Problem, blockWeight: Float64Array, valueWeight: Float64Array): void {
-  for (let block = 0; block < problem.blockCount; block++) {
-    const end = problem.endOperand(problem.terminatorOf(block));
-    for (let operand = problem.firstOperand(problem.firstInstruction(block)); operand < end; operand++) {
-      if (problem.constraintOf(operand) !== Constraint.State)
-        valueWeight[problem.valueOf(operand)] += blockWeight[block];
-    }
+  const { operandValue, operandConstraint } = problem.columns;
+  const { operandInstruction, instructionBlock } = problem.flow;
+  for (let operand = 0; operand < operandValue.length; operand++) {
+    if (operandConstraint[operand] === Constraint.State) continue;
+    valueWeight[operandValue[operand]] += blockWeight[instructionBlock[operandInstruction[operand]]];
   }
 }
 

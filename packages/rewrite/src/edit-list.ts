@@ -1,4 +1,4 @@
-import { type AllocationColumns, type Location, newIntegers, type ValueId } from '@placement/contracts';
+import { type AllocationColumns, type Location, type ValueId } from '@placement/contracts';
 
 /** Edits in order. */
 export class EditList {
@@ -22,16 +22,12 @@ export class EditList {
     this.count = 0;
   }
 
-  toColumns(): Pick<AllocationColumns, 'editValue' | 'editFrom' | 'editTo'> {
+  writeTo({ editValue, editFrom, editTo }: AllocationColumns): void {
     const { cells, count } = this;
-    const editValue = newIntegers(count);
-    const editFrom = newIntegers(count);
-    const editTo = newIntegers(count);
     for (let edit = 0; edit < count; edit++) {
       editValue[edit] = cells[edit * 3];
       editFrom[edit] = cells[edit * 3 + 1];
       editTo[edit] = cells[edit * 3 + 2];
     }
-    return { editValue, editFrom, editTo };
   }
 }

@@ -17,7 +17,7 @@ import {
   NOWHERE,
 } from '@placement/contracts';
 import { type Placement, type Problem, REMAT, Role, slotAt, slotLocation, type Step } from '@placement/contracts';
-import { toIntegers, type ValueId, ValueTrait, VariableLocations } from '@placement/contracts';
+import { type ValueId, ValueTrait, VariableLocations } from '@placement/contracts';
 import { BindingFlow } from './binding-flow.js';
 import type { RewriteInput } from './input.js';
 import { pinReferences } from './safepoints.js';
@@ -93,7 +93,7 @@ class Follower {
 
   result(): VariableLocations {
     const column = (field: 'binding' | 'from' | 'to' | 'location'): Int32Array =>
-      toIntegers(this.ranges.map((range) => range[field]));
+      new Int32Array(this.ranges.map((range) => range[field]));
     return new VariableLocations({
       rangeBinding: column('binding'),
       rangeFrom: column('from'),

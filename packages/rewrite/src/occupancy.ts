@@ -6,12 +6,12 @@ import type { RewriteInput } from './input.js';
 export class Occupancy {
   /** By class, and then by instruction. A class has none until one of its values has a register. */
   private readonly through: (RegisterSetColumn | undefined)[];
-  private readonly homes: RegisterSet[];
+  private readonly homes: RegisterSetColumn;
 
   constructor(private readonly input: RewriteInput) {
     const { machine, problem, liveness } = input;
-    this.through = machine.classes.map(() => undefined);
-    this.homes = machine.classes.map(() => Registers.none);
+    this.through = new Array<RegisterSetColumn | undefined>(machine.classes.length);
+    this.homes = Registers.column(machine.classes.length);
     for (let value = 0; value < problem.valueCount; value++) if (liveness.isEverLive(value)) this.enter(value);
     if (problem.columns.operandRole.includes(Role.EarlyDef)) this.removeEarlyDefs();
   }

@@ -1,5 +1,5 @@
 import { type ClassId, type InstructionId, isRegister, type Location, NONE, NOWHERE } from '@placement/contracts';
-import { Registers, type RegisterSet, type ValueId } from '@placement/contracts';
+import { Registers, type RegisterSetColumn, type ValueId } from '@placement/contracts';
 import type { EditList } from './edit-list.js';
 import type { FrameSlots } from './frame-slots.js';
 import type { RewriteInput } from './input.js';
@@ -28,7 +28,7 @@ export class ParallelMove {
   private readonly readers: number[] = [];
   private readonly ready: number[] = [];
   /** By class: the registers that the moves mention. */
-  private readonly mentioned: RegisterSet[];
+  private readonly mentioned: RegisterSetColumn;
   private keep = Keep.LiveBefore;
   private instruction: InstructionId = 0;
 
@@ -38,7 +38,7 @@ export class ParallelMove {
     private readonly spares: SpareRegisters,
     private readonly slots: FrameSlots,
   ) {
-    this.mentioned = input.machine.classes.map(() => Registers.none);
+    this.mentioned = Registers.column(input.machine.classes.length);
   }
 
   /** A move to where the value is already makes no edit, but keeps its register from being used as a carrier. */

@@ -1,11 +1,12 @@
 import { Allocation, type BlockId, type EdgeId, type Gap, type InstructionId, newIntegers } from '@placement/contracts';
-import { toIntegers } from '@placement/contracts';
+import { NOWHERE, ownIntegers, type SlotId } from '@placement/contracts';
 import { EditList } from './edit-list.js';
 import type { RewriteInput } from './input.js';
 import { InstructionRewriter } from './instruction-rewriter.js';
 import { Keep } from './parallel-move.js';
 import { Rewriting } from './rewriting.js';
 import { pinReferences } from './safepoints.js';
+import { locateSettledOperands } from './settled.js';
 import type { Transition } from './transitions.js';
 
 /**
@@ -24,27 +25,14 @@ export function rewrite(given: RewriteInput): Allocation {
   const rewriting = new Rewriting({ machine, problem, liveness, weights, placement });
   const walk = new BlockWalk(rewriting);
   for (let block = 0; block < problem.blockCount; block++) walk.rewriteBlock(block);
-  walk.putEdgesLast();
-  const { editValue, editFrom, editTo } = walk.edits.toColumns();
-  return new Allocation({
-    operandLocation: rewriting.operandLocation,
-    instructionSwapped: rewriting.instructionSwapped,
-    gapEditStart: walk.gapEditStart,
-    editValue,
-    editFrom,
-    editTo,
-    slotSize: toIntegers(rewriting.slots.sizes),
-    slotFrameObject: toIntegers(rewriting.slots.frameObjects),
-    instructionMapStart,
-    mapSlot,
-    clobbered: rewriting.spares.allWritten(),
-  });
+  return walk.finish(instructionMapStart, mapSlot);
 }
 
 class BlockWalk {
-  readonly edits = new EditList();
-  /** Until `putEdgesLast`, the edges' gaps count from the start of their own list. */
-  readonly gapEditStart: Int32Array;
+  private readonly edits = new EditList();
+  /** Until `finish`, the edges' gaps count from the start of their own list. */
+  private readonly gapEditStart: Int32Array;
+  private readonly isUnsettled: Uint8Array;
   private readonly onEdges = new EditList();
   /** Nothing can follow a terminator, so each of its edges gets these. */
   private readonly afterTerminator = new EditList();
@@ -56,34 +44,78 @@ class BlockWalk {
     this.firstEdgeGap = problem.instructionCount * 2;
     this.gapEditStart = newIntegers(this.firstEdgeGap + problem.edgeCount + 1);
     this.instructions = new InstructionRewriter(rewriting);
+    this.isUnsettled = locateSettledOperands(rewriting.input, rewriting.operandLocation);
+    rewriting.transitions.markInstructions(this.isUnsettled);
   }
 
   rewriteBlock(block: BlockId): void {
-    const { problem } = this.rewriting.input;
-    const { edits, instructions, gapEditStart, afterTerminator } = this;
+    const { rewriting, edits, gapEditStart, isUnsettled } = this;
+    const { problem } = rewriting.input;
+    const { whereabouts } = rewriting;
     const isReachable = problem.flow.isReachable(block);
+    const first = problem.firstInstruction(block);
     const last = problem.terminatorOf(block);
-    const firstEdge = problem.firstEdge(block);
-    const endEdge = problem.endEdge(block);
-    const afterLast = firstEdge < endEdge ? afterTerminator : undefined;
-    this.rewriting.whereabouts.startBlock();
-    afterTerminator.clear();
-    for (let at = problem.firstInstruction(block); at <= last; at++) {
-      const isStaged = isReachable && instructions.prepare(at, edits);
-      gapEditStart[at * 2 + 1] = edits.count;
-      if (isStaged) instructions.deliverResults(at, at === last ? afterLast : edits);
+    if (!isReachable) rewriting.operandLocation.fill(NOWHERE, problem.firstOperand(first), problem.endOperand(last));
+    whereabouts.startBlock();
+    this.afterTerminator.clear();
+    for (let at = first; at <= last; at++) {
+      // A settled instruction may still overwrite a register that holds a staged value.
+      if (isReachable && (isUnsettled[at] === 1 || whereabouts.mayHaveStaged)) this.rewriteInstruction(at, block);
+      else gapEditStart[at * 2 + 1] = edits.count;
       gapEditStart[at * 2 + 2] = edits.count;
     }
-    for (let edge = firstEdge; edge < endEdge; edge++) {
+    for (let edge = problem.firstEdge(block), end = problem.endEdge(block); edge < end; edge++) {
       if (isReachable) this.rewriteEdge(edge, last);
       gapEditStart[this.firstEdgeGap + edge + 1] = this.onEdges.count;
     }
   }
 
-  putEdgesLast(): void {
-    const { edits, gapEditStart } = this;
-    for (let gap = this.firstEdgeGap + 1; gap < gapEditStart.length; gap++) gapEditStart[gap] += edits.count;
+  finish(mapStart: Int32Array | undefined, mapped: readonly SlotId[]): Allocation {
+    const { rewriting, edits, gapEditStart: gaps } = this;
+    const { slots, spares } = rewriting;
+    for (let gap = this.firstEdgeGap + 1; gap < gaps.length; gap++) gaps[gap] += edits.count;
     edits.append(this.onEdges);
+    spares.noteDefs(rewriting.input.problem, rewriting.operandLocation);
+    const written = spares.allWritten();
+    const { operandCount, instructionCount } = rewriting.input.problem;
+    const owned = ownIntegers(
+      operandCount,
+      instructionCount,
+      gaps.length,
+      edits.count,
+      edits.count,
+      edits.count,
+      slots.sizes.length,
+      slots.sizes.length,
+      instructionCount + 1,
+      mapped.length,
+      written.length,
+    );
+    const columns = {
+      operandLocation: filled(owned[0], rewriting.operandLocation),
+      instructionSwapped: filled(owned[1], rewriting.instructionSwapped),
+      gapEditStart: filled(owned[2], gaps),
+      editValue: owned[3],
+      editFrom: owned[4],
+      editTo: owned[5],
+      slotSize: filled(owned[6], slots.sizes),
+      slotFrameObject: filled(owned[7], slots.frameObjects),
+      instructionMapStart: filled(owned[8], mapStart ?? []),
+      mapSlot: filled(owned[9], mapped),
+      clobbered: filled(owned[10], written),
+    };
+    edits.writeTo(columns);
+    return new Allocation(columns);
+  }
+
+  private rewriteInstruction(at: InstructionId, block: BlockId): void {
+    const { edits, instructions } = this;
+    const { problem } = this.rewriting.input;
+    const isStaged = instructions.prepare(at, edits);
+    this.gapEditStart[at * 2 + 1] = edits.count;
+    if (!isStaged) return;
+    const afterLast = problem.firstEdge(block) < problem.endEdge(block) ? this.afterTerminator : undefined;
+    instructions.deliverResults(at, at === problem.terminatorOf(block) ? afterLast : edits);
   }
 
   private rewriteEdge(edge: EdgeId, terminator: InstructionId): void {
@@ -121,4 +153,9 @@ class BlockWalk {
     }
     rewriting.moves.emit(this.onEdges, Keep.LiveBefore, start);
   }
+}
+
+function filled(column: Int32Array, entries: ArrayLike<number>): Int32Array {
+  if (entries.length > 0) column.set(entries);
+  return column;
 }

@@ -1,5 +1,5 @@
 import type { Location, Place, ValueId } from '@placement/contracts';
-import { isRegister, newIntegers, NOWHERE, STACK } from '@placement/contracts';
+import { isRegister, newIntegers, STACK } from '@placement/contracts';
 import { FrameSlots } from './frame-slots.js';
 import type { RewriteInput } from './input.js';
 import { Occupancy } from './occupancy.js';
@@ -27,7 +27,7 @@ export class Rewriting {
     this.slots = new FrameSlots(input);
     this.spares = new SpareRegisters(input.machine, this.occupancy, this.whereabouts);
     this.moves = new ParallelMove(input, this.occupancy, this.spares, this.slots);
-    this.operandLocation = newIntegers(input.problem.operandCount).fill(NOWHERE);
+    this.operandLocation = newIntegers(input.problem.operandCount);
     this.instructionSwapped = newIntegers(input.problem.instructionCount);
   }
 

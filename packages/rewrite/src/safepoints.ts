@@ -6,8 +6,9 @@ import type { RewriteInput } from './input.js';
 export interface Safepoints {
   /** The given one, with each reference on the stack for the length of each safepoint that it lives through. */
   readonly placement: Placement;
-  readonly instructionMapStart: Int32Array;
-  readonly mapSlot: Int32Array;
+  /** There is none where the function has no safepoint. */
+  readonly instructionMapStart: Int32Array | undefined;
+  readonly mapSlot: readonly SlotId[];
 }
 
 /** The stores and reloads around a safepoint are then ordinary transitions between segments. */
@@ -19,7 +20,7 @@ export function pinReferences(input: RewriteInput): Safepoints {
     if ((instructionTraits[instruction] & InstructionTrait.Safepoint) !== 0) found.push(instruction);
   }
   if (found.length > 0) return pinAt(input, toIntegers(found));
-  return { placement, instructionMapStart: newIntegers(problem.instructionCount + 1), mapSlot: new Int32Array(0) };
+  return { placement, instructionMapStart: undefined, mapSlot: [] };
 }
 
 function pinAt(input: RewriteInput, safepoints: Int32Array): Safepoints {
@@ -78,5 +79,5 @@ function stackMaps({ problem }: RewriteInput, at: InstructionId[], slots: SlotId
     }
     instructionMapStart[instruction + 1] = listed.length;
   }
-  return { instructionMapStart, mapSlot: toIntegers(listed) };
+  return { instructionMapStart, mapSlot: listed };
 }

@@ -1,5 +1,5 @@
 import { type InstructionId, isRegister, type Location, NONE, NOWHERE, type RegisterId } from '@placement/contracts';
-import { newIntegers, Registers, type RegisterSet } from '@placement/contracts';
+import { newIntegers, Registers, type RegisterSet, type RegisterSetColumn } from '@placement/contracts';
 import type { RewriteInput } from './input.js';
 import { EMPTY, MEMORY, type Need } from './need.js';
 import type { Needs } from './needs.js';
@@ -18,8 +18,8 @@ export class StagingSearch {
   private readonly heldEarly: Int32Array;
   private readonly heldLate: Int32Array;
   /** By class: the registers where the instruction's inputs are, and where its results belong. */
-  private readonly sources: RegisterSet[];
-  private readonly homes: RegisterSet[];
+  private readonly sources: RegisterSetColumn;
+  private readonly homes: RegisterSetColumn;
   private instruction: InstructionId = 0;
   private memoryLeft = 0;
 
@@ -32,8 +32,8 @@ export class StagingSearch {
     const { registers, classes } = input.machine;
     this.heldEarly = newIntegers(registers.length).fill(EMPTY);
     this.heldLate = newIntegers(registers.length).fill(EMPTY);
-    this.sources = classes.map(() => Registers.none);
-    this.homes = classes.map(() => Registers.none);
+    this.sources = Registers.column(classes.length);
+    this.homes = Registers.column(classes.length);
   }
 
   /** Sets `chosen` in each need, or gives false. */

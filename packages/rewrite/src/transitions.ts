@@ -1,5 +1,5 @@
 import { type BlockId, earlyPoint, type EdgeId, type InstructionId, instructionAt } from '@placement/contracts';
-import { NONE, type Place, STACK, type ValueId } from '@placement/contracts';
+import { newReals, NONE, type Place, STACK, type ValueId } from '@placement/contracts';
 import type { RewriteInput } from './input.js';
 
 export interface Transition {
@@ -12,11 +12,12 @@ export interface Transition {
 export class Transitions {
   /** By instruction, and then by edge. There is none where no value is split. */
   private readonly bySite: (Transition[] | undefined)[] | undefined = undefined;
-  private readonly spillFrequencies = new Map<ValueId, number>();
+  private readonly spillFrequencies: Float64Array | undefined = undefined;
 
   constructor(private readonly input: RewriteInput) {
     const { problem, placement } = input;
     if (placement.columns.segmentFrom.length === problem.valueCount) return;
+    this.spillFrequencies = newReals(problem.valueCount);
     this.bySite = new Array<Transition[] | undefined>(problem.instructionCount + problem.edgeCount);
     for (let value = 0; value < problem.valueCount; value++) {
       if (!placement.isSplit(value)) continue;
@@ -29,6 +30,12 @@ export class Transitions {
     return this.bySite?.[instruction];
   }
 
+  /** Marks with 1 each instruction that has some before it. */
+  markInstructions(marks: Uint8Array): void {
+    const { bySite } = this;
+    if (bySite !== undefined) for (let at = 0; at < marks.length; at++) if (bySite[at] !== undefined) marks[at] = 1;
+  }
+
   /** Block parameters aren't listed: the edge gives them new contents anyway. */
   on(edge: EdgeId): readonly Transition[] | undefined {
     return this.bySite?.[this.input.problem.instructionCount + edge];
@@ -36,7 +43,7 @@ export class Transitions {
 
   /** How often the value passes to the stack. */
   spillFrequency(value: ValueId): number {
-    return this.spillFrequencies.get(value) ?? 0;
+    return this.spillFrequencies?.[value] ?? 0;
   }
 
   private findWithinBlocks(value: ValueId): void {
@@ -98,6 +105,6 @@ export class Transitions {
   private add(site: number, value: ValueId, from: Place, to: Place, frequency: number): void {
     if (from === to || this.bySite === undefined) return;
     (this.bySite[site] ??= []).push({ value, from, to });
-    if (to === STACK) this.spillFrequencies.set(value, this.spillFrequency(value) + frequency);
+    if (to === STACK && this.spillFrequencies !== undefined) this.spillFrequencies[value] += frequency;
   }
 }

@@ -1,5 +1,13 @@
 import { type ClassId, type InstructionId, isRegister, type Location, NONE, NOWHERE } from '@placement/contracts';
-import { type Place, REMAT, type RegisterId, Registers, type RegisterSet, slotLocation } from '@placement/contracts';
+import {
+  type Place,
+  REMAT,
+  type RegisterId,
+  Registers,
+  type RegisterSet,
+  type RegisterSetColumn,
+  slotLocation,
+} from '@placement/contracts';
 import { newIntegers, type ValueId, ValueTrait } from '@placement/contracts';
 import type { RewriteInput } from './input.js';
 
@@ -8,10 +16,11 @@ import type { RewriteInput } from './input.js';
  * register that last staged it, and its slot may be current. Both facts end with the block.
  */
 export class Whereabouts {
+  mayHaveStaged = false;
   /** By register, and by value. A value is staged only where the two agree. */
   private readonly stagedValue: Int32Array;
   private readonly stagedRegister: Int32Array;
-  private readonly staging: RegisterSet[];
+  private readonly staging: RegisterSetColumn;
   /** For each value, the stretch in which its slot became current. */
   private readonly storedIn: Int32Array;
   private stretch = 1;
@@ -22,7 +31,7 @@ export class Whereabouts {
   ) {
     this.stagedValue = newIntegers(input.machine.registers.length).fill(NONE);
     this.stagedRegister = newIntegers(input.problem.valueCount);
-    this.staging = input.machine.classes.map(() => Registers.none);
+    this.staging = Registers.column(input.machine.classes.length);
     this.storedIn = newIntegers(input.problem.valueCount);
   }
 
@@ -67,6 +76,7 @@ export class Whereabouts {
   noteStaged(value: ValueId, register: RegisterId): void {
     const { problem } = this.input;
     if (problem.valueIs(value, ValueTrait.MemoryBound)) return;
+    this.mayHaveStaged = true;
     this.stagedValue[register] = value;
     this.stagedRegister[value] = register;
     this.staging[problem.classOf(value)] = Registers.with(this.stagingIn(value), register);
@@ -85,6 +95,8 @@ export class Whereabouts {
   }
 
   forgetStaged(): void {
+    if (!this.mayHaveStaged) return;
+    this.mayHaveStaged = false;
     for (let classId = 0; classId < this.staging.length; classId++) this.staging[classId] = Registers.none;
   }
 

@@ -1,4 +1,11 @@
-import { type HinterInput, isRegister, NONE, type Place, Placement, type RegisterClass } from '@placement/contracts';
+import {
+  type HinterInput,
+  isRegister,
+  NONE,
+  type Place,
+  type Placement,
+  type RegisterClass,
+} from '@placement/contracts';
 import { Registers, type ValueId, ValueTrait, newBytes } from '@placement/contracts';
 import { RegisterMatrix } from '@placement/interference';
 import { stagingDemand } from '@placement/rewrite';
@@ -15,10 +22,11 @@ const SPARE_VISITS = 4096;
  * points. The value's own operands no longer need staging, so each grant lowers the demand.
  */
 export function grantScratchRegisters(input: HinterInput, placement: Placement): Placement {
-  const granted = new Placement({ ...placement.columns, segmentPlace: placement.columns.segmentPlace.slice() });
+  let granted = placement;
   for (const registerClass of input.machine.classes) {
     const waiting = waitingValues(input, granted, registerClass);
     if (waiting.length === 0) continue;
+    if (granted === placement) granted = placement.copy();
     const pool = new ScratchPool(input, granted, registerClass);
     for (const value of waiting) pool.offer(value);
   }
@@ -28,8 +36,9 @@ export function grantScratchRegisters(input: HinterInput, placement: Placement):
 function waitingValues(input: HinterInput, placement: Placement, { id, scratchShared }: RegisterClass): ValueId[] {
   const { problem, masks, weights } = input;
   const waiting: ValueId[] = [];
+  if (Registers.isEmpty(scratchShared)) return waiting;
   for (let value = 0; value < problem.valueCount; value++) {
-    if (problem.classOf(value) !== id || placement.isSplit(value) || isRegister(placement.homeOf(value))) continue;
+    if (problem.classOf(value) !== id || isRegister(placement.homeOf(value)) || placement.isSplit(value)) continue;
     if (Registers.isEmpty(Registers.intersect(masks.of(value), scratchShared))) continue;
     const gainsNothing = problem.valueIs(value, ValueTrait.Rematerialisable) && Registers.isEmpty(masks.poolOf(value));
     if (!gainsNothing) waiting.push(value);

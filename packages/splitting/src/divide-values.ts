@@ -1,4 +1,13 @@
-import { type BlockId, type Cut, earlyPoint, groupBy, instructionAt, Liveness, NONE } from '@placement/contracts';
+import {
+  type BlockId,
+  type Cut,
+  earlyPoint,
+  groupBy,
+  withOwnMemory,
+  instructionAt,
+  Liveness,
+  NONE,
+} from '@placement/contracts';
 import { type Placement, PlacementBuilder, placeOutsideRegisters, type Point, Problem } from '@placement/contracts';
 import { type ProblemColumns, type ValueId, ValueTrait } from '@placement/contracts';
 import { PieceMap } from './piece-map.js';
@@ -25,7 +34,7 @@ export function divideValues(problem: Problem, liveness: Liveness, cuts: readonl
   const inherited = (column: Int32Array): Int32Array => Int32Array.from(pieces.origins, (value) => column[value]);
   const valueTraits = inherited(columns.valueTraits);
   for (const piece of pieces.keptOut) valueTraits[piece] = ValueTrait.MemoryBound;
-  const { copiedValue, ...edges } = divideEdges(problem, pieces, handedOver);
+  const { copiedValue, ...edges } = withOwnMemory(divideEdges(problem, pieces, handedOver));
   const divided: ProblemColumns = {
     ...columns,
     valueClass: inherited(columns.valueClass),
@@ -77,7 +86,7 @@ function divideRanges(problem: Problem, liveness: Liveness, pieces: PieceMap, ha
   }
   const { start, items } = groupBy(owners, pieces.origins.length);
   const rangeFrom = items.map((range) => froms[range]);
-  return new Liveness({ valueRangeStart: start, rangeFrom, rangeTo: items.map((range) => tos[range]) });
+  return new Liveness({ valueRangeStart: start.slice(), rangeFrom, rangeTo: items.map((range) => tos[range]) });
 }
 
 function changesInto(problem: Problem, pieces: PieceMap, block: BlockId, value: ValueId): boolean {

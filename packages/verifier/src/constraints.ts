@@ -2,8 +2,8 @@
 import { type Allocation, type BlockId, Constraint, type EditId, type InstructionId } from '@placement/contracts';
 import { InstructionTrait, isRegister, isSlot, type Location, type Machine, NONE, NOWHERE } from '@placement/contracts';
 import { type OperandId, type Problem, Registers, Role, slotAt, type ValueId, ValueTrait } from '@placement/contracts';
-import { newIntegers } from '@placement/contracts';
-import { describeLocation, registerFault, reject } from './rejection.js';
+import { type Gap, newBytes, newIntegers } from '@placement/contracts';
+import { admittedClasses, describeLocation, registerFault, reject } from './rejection.js';
 
 const CODELESS = InstructionTrait.Copy | InstructionTrait.Undefined;
 
@@ -25,83 +25,156 @@ function swappedValueAt(problem: Problem, instruction: InstructionId, operand: O
 
 export function checkConstraints(machine: Machine, problem: Problem, allocation: Allocation): void {
   const check = new ConstraintCheck(machine, problem, allocation);
-  if (allocation.columns.slotFrameObject.some((object) => object !== NONE)) check.frameSlots();
+  if (problem.columns.frameObjectSize.length > 0) check.frameSlots();
+  // Mostly all blocks are reachable, and each check is then one flat loop.
   const { flow } = problem;
-  for (let block = 0; block < problem.blockCount; block++) if (flow.isReachable(block)) check.block(block);
+  for (let first = 0, end = 0; first < problem.blockCount; first = ++end) {
+    while (end < problem.blockCount && flow.isReachable(end)) end++;
+    check.blocks(first, end);
+  }
   check.clobberedSet();
 }
 
 class ConstraintCheck {
-  /** For each register, an instruction at or beside which it is written. */
-  private readonly writtenAt: Int32Array;
-  /** For each slot, backwards, and then each register: the latest def that took it. The defs come in rising order. */
-  private readonly takenBy: Int32Array;
+  /** For each register, the instruction after one at or beside which it is written, or 0. */
+  private readonly writtenBefore: Int32Array;
+  /** For each slot, backwards, and then each register: the operand after the latest def that took it. */
+  private readonly takenBefore: Int32Array;
+  /** For each register, the class whose values it may hold, or `NONE`. */
+  private readonly admits: Int32Array;
+  /** The latest instruction with operands in memory, and their number so far. */
+  private memoryUser: InstructionId = NONE;
+  private inMemory = 0;
 
   constructor(
     private readonly machine: Machine,
     private readonly problem: Problem,
     private readonly allocation: Allocation,
   ) {
-    this.writtenAt = newIntegers(machine.registers.length).fill(NONE);
-    this.takenBy = newIntegers(allocation.slotCount + 1 + machine.registers.length).fill(NONE);
+    this.writtenBefore = newIntegers(machine.registers.length);
+    this.takenBefore = newIntegers(allocation.slotCount + 1 + machine.registers.length);
+    this.admits = admittedClasses(machine);
   }
 
   frameSlots(): void {
     const { problem, allocation } = this;
-    const taken = new Set<number>();
-    const homes = new Set(problem.columns.valueFrameObject);
+    const isTaken = newBytes(problem.columns.frameObjectSize.length);
+    let homes: Set<number> | undefined;
     for (let slot = 0; slot < allocation.slotCount; slot++) {
       const object = allocation.frameObjectOf(slot);
       if (object === NONE) continue;
       const fail = (fault: string): never =>
         reject(problem, undefined, `slot ${slot} is frame object ${object}, ${fault}`);
-      if (!homes.has(object)) fail("which is no value's home");
-      if (taken.has(object)) fail('as another slot is');
+      if (!(homes ??= new Set(problem.columns.valueFrameObject)).has(object)) fail("which is no value's home");
+      if (isTaken[object] === 1) fail('as another slot is');
       if (problem.columns.frameObjectSize[object] < allocation.sizeOfSlot(slot)) fail('which is narrower');
-      taken.add(object);
+      isTaken[object] = 1;
     }
   }
 
-  block(block: BlockId): void {
+  blocks(first: BlockId, end: BlockId): void {
     const { problem, allocation } = this;
-    const { gapEditStart, instructionSwapped, instructionMapStart } = allocation.columns;
-    const first = problem.firstInstruction(block);
-    const last = problem.terminatorOf(block);
-    if (allocation.hasEdits(allocation.gapAfter(last))) reject(problem, last, 'edits stand after a terminator');
-    const { instructionOperandStart, instructionClobberStart } = problem.columns;
-    const hasClobbersOrMaps =
-      instructionClobberStart[first] < instructionClobberStart[last + 1] ||
-      instructionMapStart[first] < instructionMapStart[last + 1];
-    let edit = gapEditStart[allocation.gapBefore(first)];
-    let endOperand = instructionOperandStart[first];
-    for (let at = first; at <= last; at++) {
-      const firstOperand = endOperand;
-      endOperand = instructionOperandStart[at + 1];
-      const isSwapped = instructionSwapped[at] === 1;
-      if (isSwapped && !problem.instructionIs(at, InstructionTrait.Commutes)) {
-        reject(problem, at, 'its inputs are swapped, but they do not commute');
-      }
-      if (firstOperand < endOperand) this.operands(at, firstOperand, endOperand, isSwapped);
-      if (hasClobbersOrMaps) this.clobbersAndMap(at);
-      for (const end = gapEditStart[allocation.gapBefore(at + 1)]; edit < end; edit++) this.edit(edit, at);
+    for (let block = first; block < end; block++) {
+      const last = problem.terminatorOf(block);
+      if (allocation.hasEdits(allocation.gapAfter(last))) reject(problem, last, 'edits stand after a terminator');
     }
-    const end = gapEditStart[allocation.gapOn(problem.endEdge(block))];
-    for (edit = gapEditStart[allocation.gapOn(problem.firstEdge(block))]; edit < end; edit++) this.edit(edit, last);
+    const from = problem.firstInstruction(first);
+    const to = problem.firstInstruction(end);
+    this.operands(problem.firstOperand(from), problem.firstOperand(to));
+    this.instructions(from, to);
+    this.edits(allocation.gapBefore(from), allocation.gapBefore(to));
+    this.edits(allocation.gapOn(problem.firstEdge(first)), allocation.gapOn(problem.firstEdge(end)));
   }
 
   clobberedSet(): void {
-    const { machine, problem, writtenAt } = this;
+    const { machine, problem, writtenBefore } = this;
     const { clobbered } = this.allocation;
     let listed = 0;
-    for (let register = 0; register < writtenAt.length; register++) {
+    for (let register = 0; register < writtenBefore.length; register++) {
       const isListed = listed < clobbered.length && clobbered[listed] === register;
       if (isListed) listed++;
-      if (isListed === (writtenAt[register] !== NONE)) continue;
+      if (isListed === (writtenBefore[register] !== 0)) continue;
       const name = describeLocation(machine, register);
       if (isListed) reject(problem, undefined, `${name} is in the clobbered set, but nothing writes it`);
-      reject(problem, writtenAt[register], `${name} is written, but is missing from the sorted clobbered set`);
+      reject(problem, writtenBefore[register] - 1, `${name} is written, but is missing from the sorted clobbered set`);
     }
     if (listed < clobbered.length) reject(problem, undefined, 'the clobbered set must be sorted, with no repeats');
+  }
+
+  private instructions(from: InstructionId, to: InstructionId): void {
+    const { problem } = this;
+    const { instructionClobberStart } = problem.columns;
+    const { instructionSwapped, instructionMapStart } = this.allocation.columns;
+    for (let at = from; at < to; at++) {
+      if (instructionSwapped[at] === 1 && !problem.instructionIs(at, InstructionTrait.Commutes)) {
+        reject(problem, at, 'its inputs are swapped, but they do not commute');
+      }
+      if (instructionClobberStart[at] < instructionClobberStart[at + 1]) this.clobbers(at);
+    }
+    for (let at = from; at < to && instructionMapStart[at] < instructionMapStart[to]; at++) {
+      const hasMap = instructionMapStart[at] < instructionMapStart[at + 1];
+      if (hasMap && !problem.instructionIs(at, InstructionTrait.Safepoint)) {
+        reject(problem, at, 'it has a stack map, but is no safepoint');
+      }
+    }
+  }
+
+  private operands(first: OperandId, end: OperandId): void {
+    const { problem, admits } = this;
+    const { operandConstraint, operandDetail, operandRole, operandValue } = problem.columns;
+    const { instructionTraits, valueClass } = problem.columns;
+    const { operandInstruction } = problem.flow;
+    const { operandLocation } = this.allocation.columns;
+    for (let operand = first; operand < end; operand++) {
+      const at = operandInstruction[operand];
+      const location = operandLocation[operand];
+      const constraint: Constraint = operandConstraint[operand];
+      const hasCode = (instructionTraits[at] & CODELESS) === 0;
+      // Inputs that commute are of one class, so it does not matter here whether they are swapped.
+      const isPlainlyMet =
+        isRegister(location) &&
+        admits[location] === valueClass[operandValue[operand]] &&
+        hasCode &&
+        (constraint === Constraint.Register ||
+          constraint === Constraint.Any ||
+          (constraint === Constraint.Fixed && location === operandDetail[operand]));
+      if (!isPlainlyMet) this.operand(at, operand, location, hasCode);
+      // A copy's defs may share a place: the demands of its uses prove them equal.
+      if (operandRole[operand] >= Role.Def && hasCode && location !== NOWHERE) this.def(at, operand, location);
+    }
+  }
+
+  private operand(at: InstructionId, operand: OperandId, location: Location, hasCode: boolean): void {
+    const { problem } = this;
+    const value = valueAt(problem, this.allocation, at, operand);
+    const fault = this.operandFault(at, operand, value, location);
+    if (fault !== undefined) this.misplaced(at, value, location, fault);
+    if (location === NOWHERE) return;
+    this.requireFit(at, value, location);
+    const constraint = problem.constraintOf(operand);
+    if (!hasCode || !isSlot(location) || (constraint !== Constraint.Any && constraint !== Constraint.Stack)) return;
+    this.inMemory = this.memoryUser === at ? this.inMemory + 1 : 1;
+    this.memoryUser = at;
+    if (this.inMemory <= problem.memoryLimitOf(at)) return;
+    reject(
+      problem,
+      at,
+      `${this.inMemory} of its operands are in memory, but at most ${problem.memoryLimitOf(at)} may be`,
+    );
+  }
+
+  private edits(first: Gap, end: Gap): void {
+    const { gapEditStart } = this.allocation.columns;
+    for (let edit = gapEditStart[first], gap = first, last = gapEditStart[end]; edit < last; edit++) {
+      while (gapEditStart[gap + 1] <= edit) gap++;
+      this.edit(edit, this.instructionBeside(gap));
+    }
+  }
+
+  private instructionBeside(gap: Gap): InstructionId {
+    const { problem } = this;
+    const edge = gap - this.allocation.gapOn(0);
+    return edge < 0 ? gap >> 1 : problem.terminatorOf(problem.flow.sourceOf(edge));
   }
 
   private edit(edit: EditId, beside: InstructionId): void {
@@ -113,47 +186,7 @@ class ConstraintCheck {
     else if (!this.isRepeatable(value))
       reject(problem, beside, `${problem.describeValue(value)} cannot be rematerialised`);
     this.requireFit(beside, value, to);
-    if (isRegister(to)) this.writtenAt[to] = beside;
-  }
-
-  private operands(instruction: InstructionId, first: OperandId, end: OperandId, isSwapped: boolean): void {
-    const { problem } = this;
-    const { operandConstraint, operandRole, operandValue, instructionTraits } = problem.columns;
-    const { operandLocation } = this.allocation.columns;
-    const hasCode = (instructionTraits[instruction] & CODELESS) === 0;
-    let inMemory = 0;
-    for (let operand = first; operand < end; operand++) {
-      const location = operandLocation[operand];
-      const value = isSwapped ? swappedValueAt(problem, instruction, operand) : operandValue[operand];
-      const constraint: Constraint = operandConstraint[operand];
-      const isPlainlyMet =
-        constraint === Constraint.Fixed
-          ? location === problem.detailOf(operand)
-          : isRegister(location) && (constraint === Constraint.Register || (constraint === Constraint.Any && hasCode));
-      if (!isPlainlyMet) {
-        const fault = this.operandFault(instruction, operand, value, location);
-        if (fault !== undefined) this.misplaced(instruction, value, location, fault);
-        if (location === NOWHERE) continue;
-        if (isSlot(location) && (constraint === Constraint.Any || constraint === Constraint.Stack)) inMemory++;
-      }
-      this.requireFit(instruction, value, location);
-      // A copy's defs may share a place: the demands of its uses prove them equal.
-      if (operandRole[operand] >= Role.Def && hasCode) this.def(instruction, operand, location);
-    }
-    if (inMemory > 0 && hasCode && inMemory > problem.memoryLimitOf(instruction)) {
-      const limit = problem.memoryLimitOf(instruction);
-      reject(problem, instruction, `${inMemory} of its operands are in memory, but at most ${limit} may be`);
-    }
-  }
-
-  private clobbersAndMap(instruction: InstructionId): void {
-    const { problem } = this;
-    for (let index = 0; index < problem.clobberCount(instruction); index++) this.clobber(instruction, index);
-    const { instructionMapStart } = this.allocation.columns;
-    const hasMap = instructionMapStart[instruction] < instructionMapStart[instruction + 1];
-    if (hasMap && !problem.instructionIs(instruction, InstructionTrait.Safepoint)) {
-      reject(problem, instruction, 'it has a stack map, but is no safepoint');
-    }
+    if (isRegister(to)) this.writtenBefore[to] = beside + 1;
   }
 
   private isRepeatable(value: ValueId): boolean {
@@ -206,39 +239,41 @@ class ConstraintCheck {
   private requireFit(instruction: InstructionId, value: ValueId, location: Location): void {
     const { problem } = this;
     if (isRegister(location)) {
-      const fault = registerFault(this.machine, location, problem.classOf(value));
-      if (fault !== undefined) this.misplaced(instruction, value, location, fault);
+      if (this.admits[location] === problem.classOf(value)) return;
+      this.misplaced(instruction, value, location, registerFault(this.machine, location, problem.classOf(value)));
     } else if (this.allocation.sizeOfSlot(slotAt(location)) < problem.sizeOf(value)) {
       this.misplaced(instruction, value, location, 'which is too narrow');
     }
   }
 
   private def(instruction: InstructionId, operand: OperandId, location: Location): void {
-    const { problem } = this;
-    const rival = this.defIn(instruction, location);
-    if (rival !== NONE) {
-      const other = problem.describeValue(problem.valueOf(rival));
-      this.misplaced(instruction, problem.valueOf(operand), location, `where ${other} is defined too`);
-    }
-    this.takenBy[this.allocation.slotCount + 1 + location] = operand;
-    if (isRegister(location)) this.writtenAt[location] = instruction;
+    const { problem, takenBefore } = this;
+    const cell = this.allocation.slotCount + 1 + location;
+    if (takenBefore[cell] > problem.firstOperand(instruction))
+      this.definedTwice(instruction, operand, takenBefore[cell] - 1);
+    takenBefore[cell] = operand + 1;
+    if (isRegister(location)) this.writtenBefore[location] = instruction + 1;
   }
 
-  private defIn(instruction: InstructionId, location: Location): OperandId {
-    const def = this.takenBy[this.allocation.slotCount + 1 + location];
-    return def >= this.problem.firstOperand(instruction) ? def : NONE;
+  private definedTwice(instruction: InstructionId, def: OperandId, rival: OperandId): never {
+    const { problem } = this;
+    const fault = `where ${problem.describeValue(problem.valueOf(rival))} is defined too`;
+    this.misplaced(instruction, problem.valueOf(def), this.allocation.locationOf(def), fault);
   }
 
-  private clobber(instruction: InstructionId, index: number): void {
-    const { problem } = this;
-    const register = problem.clobberOf(instruction, index);
+  private clobbers(instruction: InstructionId): void {
+    const { machine, problem, allocation } = this;
     const isCall = problem.instructionIs(instruction, InstructionTrait.Call);
-    const def = this.defIn(instruction, register);
-    if (def !== NONE && problem.fixedRegisterOf(instruction, def) !== register) {
-      this.misplaced(instruction, problem.valueOf(def), register, 'which the instruction clobbers');
+    for (let index = 0; index < problem.clobberCount(instruction); index++) {
+      const register = problem.clobberOf(instruction, index);
+      const { allocatable, savedSize } = machine.registers[register];
+      if (allocatable && (!isCall || savedSize > 0)) this.writtenBefore[register] = instruction + 1;
+      for (let def = problem.firstOperand(instruction); def < problem.endOperand(instruction); def++) {
+        if (allocation.locationOf(def) !== register || !problem.isDef(def)) continue;
+        if (problem.fixedRegisterOf(instruction, def) === register) continue;
+        this.misplaced(instruction, problem.valueOf(def), register, 'which the instruction clobbers');
+      }
     }
-    const { allocatable, savedSize } = this.machine.registers[register];
-    if (allocatable && (!isCall || savedSize > 0)) this.writtenAt[register] = instruction;
   }
 
   private misplaced(instruction: InstructionId, value: ValueId, location: Location, fault: string): never {

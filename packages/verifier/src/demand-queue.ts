@@ -1,5 +1,5 @@
-import { type InstructionId, type Location, newIntegers, NONE, type ValueId } from '@placement/contracts';
-import { Chain, doubled } from './records.js';
+import { doubled, type InstructionId, type Location, newIntegers, NONE, type ValueId } from '@placement/contracts';
+import { Chain } from './records.js';
 
 /** In place of a value: what a stack map promises. */
 export const ANY_REFERENCE: ValueId = NONE;

@@ -13,14 +13,20 @@
  */
 import { type Allocation, type BlockId, earlyPoint, type EditId, type InstructionId } from '@placement/contracts';
 import { isRegister, latePoint, type Location, type Machine, NONE } from '@placement/contracts';
-import { newBytes, newIntegers, NOWHERE, type Problem, type ValueId, ValueTrait } from '@placement/contracts';
+import { doubled, newBytes, newIntegers, NOWHERE, type Problem, type ValueId, ValueTrait } from '@placement/contracts';
 import { ANY_REFERENCE, type Demand, type DemandQueue } from './demand-queue.js';
 import { EqualityProver } from './equality.js';
-import { CALLS, detailOf, EventKind, kindOf, Mark, markOf, Phase, SAFEPOINTS } from './events.js';
-import { Chain, doubled } from './records.js';
+import { CALLS, detailOf, EventKind, kindOf, Mark, markOf, Phase, SAFEPOINTS, sideOf } from './events.js';
+import { Leaps } from './leaps.js';
+import { Chain } from './records.js';
 import { describeLocation, reject } from './rejection.js';
 import type { Timeline } from './timeline.js';
 import { Visited } from './visited.js';
+
+/** How many blocks the demands may cross one by one, for each block and operand, before those for slots start to leap. */
+const WALKS_BEFORE_LEAPING = 8;
+/** Even then a value walks this far first, since most are soon met. */
+const SHORT_WALK = 16;
 
 export class DemandTracer {
   /** For each entry of the stack maps, 1 once a demand for a reference has passed through it. */
@@ -45,6 +51,10 @@ export class DemandTracer {
   /** The times of the value's first and last def. */
   private firstDef = 0;
   private lastDef = 0;
+  /** How many blocks the present value has crossed, and how many more all may cross one by one. */
+  private walked = 0;
+  private patience: number;
+  private leaps: Leaps | undefined = undefined;
   private prover: EqualityProver | undefined = undefined;
 
   constructor(
@@ -59,6 +69,7 @@ export class DemandTracer {
     this.provedEntries = newBytes(allocation.columns.mapSlot.length);
     this.visited = new Visited(problem.blockCount * 2 + allocation.editCount + this.provedEntries.length);
     this.reached = newIntegers(problem.blockCount);
+    this.patience = (problem.blockCount + problem.operandCount) * WALKS_BEFORE_LEAPING;
   }
 
   /** Traces the queue's demands for values, and those that copies and edges pass on. */
@@ -93,6 +104,8 @@ export class DemandTracer {
   private begin(value: ValueId, size: number): void {
     const { events, subjects } = this.timeline;
     this.visited.clear();
+    this.patience -= this.walked;
+    this.walked = 0;
     this.value = value;
     this.size = size;
     this.isReference = value === ANY_REFERENCE || this.problem.valueIs(value, ValueTrait.Reference);
@@ -124,7 +137,7 @@ export class DemandTracer {
     const { events, subjects } = timeline;
     const start = timeline.startOf(stretch);
     const threats = this.threatsTo(location);
-    const present = threats & timeline.summaryOf(stretch);
+    const present = threats & timeline.summaryOf(stretch, sideOf(location));
     const mayBeDefined = this.firstDef < time && this.lastDef >= start;
     const def = mayBeDefined ? events.latest(subjects.ofValue(this.value), start, time) : NONE;
     const afterDef = def === NONE ? start : events.timeOf(def) + 1;
@@ -247,20 +260,34 @@ export class DemandTracer {
     const { blockCount } = this.problem;
     const { start, items } = timeline.predecessors;
     if (!visited.add(blockCount + from, location)) return;
+    const side = sideOf(location);
     reached[0] = from;
     for (let count = 1; count > 0;) {
       const block = reached[--count];
       if (block === 0) this.refute(location, 'is not written on a path from the entry');
+      if (++this.walked > SHORT_WALK && this.patience < 0 && this.leap(block, location)) continue;
       for (let index = start[block], end = start[block + 1]; index < end; index++) {
         const source = items[index];
         const isClear =
           source < blockCount &&
-          (timeline.summaryOf(source) & threats) === 0 &&
+          (timeline.summaryOf(source, side) & threats) === 0 &&
           (lastDef < timeline.startOf(source) || firstDef >= timeline.startOf(source + 1));
         if (!isClear) this.enterFromEnd(source, location);
         else if (visited.add(blockCount + source, location)) reached[count++] = source;
       }
     }
+  }
+
+  /** Few values are in registers at any block, so only the demands for slots need to leap. */
+  private leap(block: BlockId, location: Location): boolean {
+    if (isRegister(location)) return false;
+    const { subjects } = this.timeline;
+    const concerns = [subjects.ofLocation(location)];
+    if (this.value !== ANY_REFERENCE) concerns.push(subjects.ofValue(this.value));
+    if (this.isReference) concerns.push(SAFEPOINTS);
+    const landing = (this.leaps ??= new Leaps(this.problem, this.timeline)).landingFor(block, concerns);
+    if (landing !== block) this.enterFromEnd(landing, location);
+    return landing !== block;
   }
 
   /** An edge is entered only from its target, which is left once. */

@@ -74,7 +74,12 @@ export enum Mark {
   Safepoint = 2,
 }
 
-/** Locations share the 29 bits above those, so a summary can only show that one is not written. */
+/** Locations share the bits above those, so a summary can only show that one is not written. */
 export function markOf(location: Location): number {
-  return 1 << (2 + ((location & 0xffff) % 29));
+  return 4 << ((location & 0xffff) % 29);
+}
+
+/** A stretch has one summary for registers and one for slots, so that the busy registers hide no slot. */
+export function sideOf(location: Location): 0 | 1 {
+  return location < 0 ? 1 : 0;
 }

@@ -1,5 +1,5 @@
-import { newIntegers, NONE } from '@placement/contracts';
-import { Chain, doubled } from './records.js';
+import { doubled, newIntegers, NONE } from '@placement/contracts';
+import { Chain } from './records.js';
 
 enum EventCell {
   Previous,

@@ -1,71 +1,81 @@
 import { type Allocation, type BlockId, type EditId, type InstructionId, InstructionTrait } from '@placement/contracts';
-import { type Location, NOWHERE, type Problem, Role } from '@placement/contracts';
-import { type OperandId, slotLocation, type ValueId } from '@placement/contracts';
+import { type Location, type Machine, NONE, NOWHERE, type Problem, Role } from '@placement/contracts';
+import { newIntegers, type OperandId, slotLocation, type ValueId } from '@placement/contracts';
 import { valueAt } from './constraints.js';
 import type { DemandQueue } from './demand-queue.js';
 import { CALLS, causeOf, EventKind, Mark, markOf, MOMENTS, Phase } from './events.js';
-import { SAFEPOINTS, type Subjects } from './events.js';
+import { SAFEPOINTS, sideOf, type Subjects } from './events.js';
 import { EventLog } from './history.js';
+import { Knowledge } from './knowledge.js';
 
 const ACTS_IN_BODY = InstructionTrait.Call | InstructionTrait.Safepoint;
 
 /** Goes down an Allocation and logs its events. Given a queue, it adds the demands of the uses too. */
 export class Recorder {
   readonly log: EventLog;
-  private readonly hasEarlyDefs: boolean;
-  /** The marks of the stretch so far. */
-  private marks = 0;
-  private block: BlockId = 0;
-  /** Each path to here has run just the logged events since this time, and none is a call or a safepoint. */
-  private straightSince = 0;
+  private readonly known: Knowledge;
+  /** For each stretch: its summary for registers, and that for slots. */
+  readonly summaries: Int32Array;
+  private stretch = 0;
+  /** The next one. Few instructions have any. */
+  private earlyDef: OperandId;
 
   constructor(
+    machine: Machine,
     private readonly problem: Problem,
     private readonly allocation: Allocation,
     private readonly subjects: Subjects,
     private readonly uses: DemandQueue | undefined,
   ) {
-    this.hasEarlyDefs = problem.columns.operandRole.includes(Role.EarlyDef);
+    this.known = new Knowledge(machine, problem, subjects);
+    this.summaries = newIntegers((problem.blockCount + problem.edgeCount) * 2);
+    this.earlyDef = this.earlyDefFrom(0);
     this.log = new EventLog(subjects.count, problem.operandCount + problem.blockCount + allocation.editCount);
   }
 
-  /** Takes the reachable blocks in rising order, and gives the summary of each. */
-  recordBlock(block: BlockId, start: number): number {
-    const { problem, log, subjects } = this;
+  /** Takes the reachable blocks in rising order. */
+  recordBlock(block: BlockId, start: number): void {
+    const { problem, known } = this;
     const { gapEditStart } = this.allocation.columns;
-    this.marks = 0;
-    this.block = block;
-    if (!this.followsStraightOn(block)) this.straightSince = start;
+    const { instructionOperandStart, instructionTraits, instructionClobberStart, operandRole } = problem.columns;
+    this.stretch = block;
+    if (!this.followsStraightOn(block)) known.forgottenAt = start;
     for (let index = problem.parameterCount(block) - 1; index >= 0; index--) {
-      log.add(subjects.ofValue(problem.parameterOf(block, index)), start, causeOf(EventKind.Parameter, index));
+      this.recordValue(problem.parameterOf(block, index), start, causeOf(EventKind.Parameter, index));
     }
-    const { instructionOperandStart, instructionTraits, instructionClobberStart } = problem.columns;
     const first = problem.firstInstruction(block);
     const end = problem.endInstruction(block);
     const hasClobbers = instructionClobberStart[first] < instructionClobberStart[end];
     let edit = gapEditStart[first * 2];
-    let endOperand = instructionOperandStart[first];
-    for (let at = first; at < end; at++) {
+    for (let at = first, firstOperand = instructionOperandStart[first]; at < end; at++) {
       for (const before = gapEditStart[at * 2 + 1]; edit < before; edit++) this.recordEdit(edit, at * MOMENTS + 1);
       const time = edit + at * MOMENTS + 1;
       const traits = instructionTraits[at];
-      const firstOperand = endOperand;
-      endOperand = instructionOperandStart[at + 1];
-      if (this.hasEarlyDefs) this.recordEarlyDefs(at, time + Phase.EarlyWrite);
-      const firstDef = firstOperand < endOperand ? this.recordUses(at, firstOperand, endOperand, time) : endOperand;
+      const endOperand = instructionOperandStart[at + 1];
+      if (this.earlyDef < endOperand) this.recordEarlyDefs(firstOperand, endOperand, time + Phase.EarlyWrite);
+      let firstDef = 0;
+      let endDef = 0;
+      for (let operand = firstOperand; operand < endOperand; operand++) {
+        if (operandRole[operand] < Role.Def) this.recordUse(at, operand, time);
+        else {
+          if (endDef === 0) firstDef = operand;
+          endDef = operand + 1;
+        }
+      }
       if ((traits & ACTS_IN_BODY) !== 0 || (hasClobbers && problem.clobberCount(at) > 0))
         this.recordBody(at, time + Phase.Body);
-      if (firstDef < endOperand) this.recordDefs(firstDef, endOperand, traits, time + Phase.Write);
+      for (let def = firstDef; def < endDef; def++) {
+        if (operandRole[def] >= Role.Def) this.recordDef(def, traits, time + Phase.Write);
+      }
       for (const after = gapEditStart[at * 2 + 2]; edit < after; edit++) this.recordEdit(edit, (at + 1) * MOMENTS);
+      firstOperand = endOperand;
     }
-    return this.marks;
   }
 
-  /** Takes the edits of each edge, after the blocks, and gives their summary. */
-  recordEdge(first: EditId, end: EditId): number {
-    this.marks = 0;
+  /** Takes the edits of each edge, after the blocks. */
+  recordEdge(stretch: number, first: EditId, end: EditId): void {
+    this.stretch = stretch;
     for (let edit = first; edit < end; edit++) this.recordEdit(edit, this.problem.instructionCount * MOMENTS);
-    return this.marks;
   }
 
   /** Whether the only way in is from the block before, with no edits. */
@@ -77,78 +87,83 @@ export class Recorder {
   }
 
   private recordEdit(edit: EditId, offset: number): void {
-    this.recordWrite(this.allocation.to(edit), edit + offset, causeOf(EventKind.Edit, edit));
+    const { problem, allocation } = this;
+    const moved = allocation.valueOf(edit);
+    const from = allocation.from(edit);
+    const held = from === NOWHERE ? moved : this.known.valueIn(from);
+    const isWhole =
+      held === moved ||
+      (held !== NONE &&
+        problem.classOf(held) === problem.classOf(moved) &&
+        problem.sizeOf(held) <= problem.sizeOf(moved));
+    this.recordWrite(allocation.to(edit), isWhole ? held : NONE, edit + offset, causeOf(EventKind.Edit, edit));
   }
 
-  private recordWrite(location: Location, time: number, cause: number): void {
+  private recordWrite(location: Location, contents: ValueId, time: number, cause: number): void {
     if (location === NOWHERE) return;
-    this.marks |= markOf(location);
+    this.summaries[this.stretch * 2 + sideOf(location)] |= markOf(location);
     this.log.add(this.subjects.ofLocation(location), time, cause);
+    this.known.learn(location, contents, time);
   }
 
-  private recordEarlyDefs(at: InstructionId, time: number): void {
-    const { problem, allocation } = this;
-    for (let operand = problem.firstOperand(at); operand < problem.endOperand(at); operand++) {
-      if (problem.roleOf(operand) !== Role.EarlyDef) continue;
-      this.recordWrite(allocation.locationOf(operand), time, causeOf(EventKind.Def, operand));
+  private recordValue(value: ValueId, time: number, cause: number): void {
+    this.log.add(this.subjects.ofValue(value), time, cause);
+    this.known.noteDef(value, time);
+  }
+
+  private recordEarlyDefs(first: OperandId, end: OperandId, time: number): void {
+    for (; this.earlyDef < end; this.earlyDef = this.earlyDefFrom(this.earlyDef + 1)) {
+      const def = this.earlyDef;
+      if (def >= first) this.recordWrite(this.allocation.locationOf(def), NONE, time, causeOf(EventKind.Def, def));
     }
   }
 
-  /** Gives the first def among the operands, or else their end. */
-  private recordUses(at: InstructionId, first: OperandId, end: OperandId, start: number): OperandId {
-    const { problem, allocation } = this;
-    let firstDef = end;
-    for (let operand = end - 1; operand >= first; operand--) {
-      const role = problem.roleOf(operand);
-      if (role >= Role.Def) {
-        firstDef = operand;
-        continue;
-      }
-      const location = allocation.locationOf(operand);
-      const value = valueAt(problem, allocation, at, operand);
-      if (location === NOWHERE || (role === Role.Use && this.isFresh(value, location))) continue;
-      this.uses?.addRead(at, value, this.block, start + (role === Role.Use ? Phase.Body : Phase.LateRead), location);
-    }
-    return firstDef;
+  private earlyDefFrom(operand: OperandId): OperandId {
+    const found = this.problem.columns.operandRole.indexOf(Role.EarlyDef, operand);
+    return found === NONE ? this.problem.operandCount : found;
   }
 
-  private recordDefs(first: OperandId, end: OperandId, traits: InstructionTrait, time: number): void {
-    const { problem } = this;
-    const isCopy = (traits & InstructionTrait.Copy) !== 0;
-    const isUndefined = (traits & InstructionTrait.Undefined) !== 0;
-    const kind = isCopy ? EventKind.Copy : isUndefined ? EventKind.Undefined : EventKind.Def;
-    for (let operand = first; operand < end; operand++) {
-      if (!problem.isDef(operand)) continue;
-      this.log.add(this.subjects.ofValue(problem.valueOf(operand)), time, causeOf(kind, operand));
-      if (!isCopy) this.recordWrite(this.allocation.locationOf(operand), time, causeOf(EventKind.Def, operand));
+  /** Once a demand stands for it, a use is known to be right, and so tells what its location holds. */
+  private recordUse(at: InstructionId, use: OperandId, start: number): void {
+    const { problem, allocation, known, uses } = this;
+    const location = allocation.locationOf(use);
+    if (location === NOWHERE || uses === undefined) return;
+    const value = valueAt(problem, allocation, at, use);
+    if (problem.roleOf(use) === Role.LateUse) {
+      uses.addRead(at, value, this.stretch, start + Phase.LateRead, location);
+    } else if (known.valueIn(location) !== value) {
+      uses.addRead(at, value, this.stretch, start + Phase.Body, location);
+      known.learn(location, value, start + Phase.Body);
     }
   }
 
-  /** Whether the value's latest def has just put it there, and nothing can have harmed it. That needs no tracing. */
-  private isFresh(value: ValueId, location: Location): boolean {
-    const { log, subjects } = this;
-    const def = log.lastOf(subjects.ofValue(value));
-    const write = log.lastOf(subjects.ofLocation(location));
-    return write > def && log.timeOf(def) > this.straightSince && log.causeOf(write) === log.causeOf(def);
+  private recordDef(def: OperandId, traits: InstructionTrait, time: number): void {
+    const value = this.problem.valueOf(def);
+    if ((traits & InstructionTrait.Copy) !== 0) return this.recordValue(value, time, causeOf(EventKind.Copy, def));
+    const kind = (traits & InstructionTrait.Undefined) !== 0 ? EventKind.Undefined : EventKind.Def;
+    this.recordValue(value, time, causeOf(kind, def));
+    this.recordWrite(this.allocation.locationOf(def), value, time, causeOf(EventKind.Def, def));
   }
 
   private recordBody(at: InstructionId, time: number): void {
     const { problem, log } = this;
     const cause = causeOf(EventKind.Clobber, at);
-    this.straightSince = time;
     for (let index = problem.clobberCount(at) - 1; index >= 0; index--) {
-      this.recordWrite(problem.clobberOf(at, index), time, cause);
+      this.recordWrite(problem.clobberOf(at, index), NONE, time, cause);
     }
     if (problem.instructionIs(at, InstructionTrait.Call)) {
-      this.marks |= Mark.Call;
+      this.summaries[this.stretch * 2] |= Mark.Call;
       log.add(CALLS, time, cause);
+      this.known.calledAt = time;
     }
     if (!problem.instructionIs(at, InstructionTrait.Safepoint)) return;
-    this.marks |= Mark.Safepoint;
+    this.summaries[this.stretch * 2] |= Mark.Safepoint;
+    this.summaries[this.stretch * 2 + 1] |= Mark.Safepoint;
     log.add(SAFEPOINTS, time, cause);
+    this.known.forgottenAt = time;
     const { instructionMapStart, mapSlot } = this.allocation.columns;
     for (let entry = instructionMapStart[at]; entry < instructionMapStart[at + 1]; entry++) {
-      this.recordWrite(slotLocation(mapSlot[entry]), time, causeOf(EventKind.Mapped, entry));
+      this.recordWrite(slotLocation(mapSlot[entry]), NONE, time, causeOf(EventKind.Mapped, entry));
     }
   }
 }

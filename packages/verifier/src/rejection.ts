@@ -1,5 +1,5 @@
 import { AllocationError, type InstructionId, isRegister, isSlot, type Location } from '@placement/contracts';
-import { type Machine, type Problem, slotAt } from '@placement/contracts';
+import { type Machine, NONE, type Problem, slotAt } from '@placement/contracts';
 
 export function reject(problem: Problem, instruction: InstructionId | undefined, reason: string): never {
   throw new AllocationError('rejected', problem, instruction, reason);
@@ -10,9 +10,19 @@ export function describeLocation(machine: Machine, location: Location): string {
   return isSlot(location) ? `slot ${slotAt(location)}` : 'no location';
 }
 
-/** Why the register can't hold a value of this class, if it can't. */
-export function registerFault(machine: Machine, register: Location, classId: number): string | undefined {
-  const { classId: actual, allocatable } = machine.registers[register];
-  if (actual !== classId) return `which is not of class ${machine.classes[classId].name}`;
-  return allocatable ? undefined : 'which is reserved';
+const admitted = new WeakMap<Machine, Int32Array>();
+
+/** For each register, the class whose values it may hold, or `NONE` if it is reserved. */
+export function admittedClasses(machine: Machine): Int32Array {
+  const known = admitted.get(machine);
+  if (known !== undefined) return known;
+  const classes = Int32Array.from(machine.registers, ({ classId, allocatable }) => (allocatable ? classId : NONE));
+  admitted.set(machine, classes);
+  return classes;
+}
+
+/** Why the register does not admit this class. */
+export function registerFault(machine: Machine, register: Location, classId: number): string {
+  const isOfClass = machine.registers[register].classId === classId;
+  return isOfClass ? 'which is reserved' : `which is not of class ${machine.classes[classId].name}`;
 }

@@ -3,11 +3,10 @@
  * come first and then the edges, each a *stretch* of straight-line time.
  */
 import type { Allocation, EdgeId, Groups, InstructionId, Machine, Problem, Step } from '@placement/contracts';
-import { newIntegers } from '@placement/contracts';
+import { firstAbove, newIntegers } from '@placement/contracts';
 import type { DemandQueue } from './demand-queue.js';
 import { MOMENTS, Phase, Subjects } from './events.js';
 import { History } from './history.js';
-import { listPredecessors } from './predecessors.js';
 import { Recorder } from './recorder.js';
 
 export class Timeline {
@@ -15,8 +14,8 @@ export class Timeline {
   readonly events: History;
   /** For each block, the stretches that lead to it. An edge that has no edits is passed over. */
   readonly predecessors: Groups;
-  /** For each stretch: when it starts, and its summary. */
-  private readonly stretches: Int32Array;
+  private readonly starts: Int32Array;
+  private readonly summaries: Int32Array;
 
   /** The demands that the uses make are added to the queue, if there is one. */
   constructor(
@@ -26,14 +25,12 @@ export class Timeline {
     uses?: DemandQueue,
   ) {
     this.subjects = new Subjects(machine, problem, allocation);
-    this.stretches = newIntegers((problem.blockCount + problem.edgeCount + 1) * 2);
-    const recorder = new Recorder(problem, allocation, this.subjects, uses);
+    this.starts = newIntegers(problem.blockCount + problem.edgeCount + 1);
+    const recorder = new Recorder(machine, problem, allocation, this.subjects, uses);
+    this.summaries = recorder.summaries;
     this.recordBlocks(recorder);
     this.recordEdges(recorder);
-    const { flow } = problem;
-    this.predecessors = listPredecessors(problem, (edge) =>
-      this.summaryOf(this.stretchOf(edge)) === 0 ? flow.sourceOf(edge) : this.stretchOf(edge),
-    );
+    this.predecessors = this.listPredecessors();
     this.events = new History(recorder.log);
   }
 
@@ -59,11 +56,15 @@ export class Timeline {
 
   /** Each stretch ends where the next starts. */
   startOf(stretch: number): number {
-    return this.stretches[stretch * 2];
+    return this.starts[stretch];
   }
 
-  summaryOf(stretch: number): number {
-    return this.stretches[stretch * 2 + 1];
+  stretchAt(time: number): number {
+    return firstAbove(this.starts, 0, this.starts.length - 1, time) - 1;
+  }
+
+  summaryOf(stretch: number, side: 0 | 1): number {
+    return this.summaries[stretch * 2 + side];
   }
 
   /** The last instruction to start by this time in the stretch; for an edge, its source's terminator. */
@@ -81,30 +82,40 @@ export class Timeline {
     return low;
   }
 
+  private listPredecessors(): Groups {
+    const { incoming, edgeSource } = this.problem.flow;
+    const items = newIntegers(incoming.start[this.problem.blockCount]);
+    for (let index = 0; index < items.length; index++) {
+      const edge = incoming.items[index];
+      items[index] = this.allocation.hasEdits(this.allocation.gapOn(edge)) ? this.stretchOf(edge) : edgeSource[edge];
+    }
+    return { start: incoming.start, items };
+  }
+
   private recordBlocks(recorder: Recorder): void {
-    const { problem, allocation, stretches } = this;
+    const { problem, allocation, starts } = this;
     const { flow } = problem;
     for (let block = 0; block < problem.blockCount; block++) {
       const first = problem.firstInstruction(block);
       const start = allocation.firstEdit(allocation.gapBefore(first)) + first * MOMENTS;
-      stretches[block * 2] = start;
-      if (flow.isReachable(block)) stretches[block * 2 + 1] = recorder.recordBlock(block, start);
+      starts[block] = start;
+      if (flow.isReachable(block)) recorder.recordBlock(block, start);
     }
   }
 
   private recordEdges(recorder: Recorder): void {
-    const { problem, stretches } = this;
+    const { problem, starts } = this;
     const { gapEditStart } = this.allocation.columns;
     const firstGap = this.allocation.gapOn(0);
     const offset = problem.instructionCount * MOMENTS;
     let end = gapEditStart[firstGap];
-    stretches[problem.blockCount * 2] = offset + end;
+    starts[problem.blockCount] = offset + end;
     for (let edge = 0; edge < problem.edgeCount; edge++) {
-      const cell = this.stretchOf(edge) * 2;
+      const stretch = this.stretchOf(edge);
       const first = end;
       end = gapEditStart[firstGap + edge + 1];
-      if (first < end) stretches[cell + 1] = recorder.recordEdge(first, end);
-      stretches[cell + 2] = offset + end;
+      if (first < end) recorder.recordEdge(stretch, first, end);
+      starts[stretch + 1] = offset + end;
     }
   }
 }

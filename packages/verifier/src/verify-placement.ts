@@ -5,12 +5,20 @@
 import { type BlockId, Constraint, earlyPoint, type InstructionId } from '@placement/contracts';
 import { InstructionTrait, isRegister, latePoint, type Machine, NONE, type Place } from '@placement/contracts';
 import { type Placement, type Point, type Problem, type RegisterId, REMAT, Role, STACK } from '@placement/contracts';
-import { newIntegers, type OperandId, type SetId, SetPool, type SlotId, type ValueId, ValueTrait } from '@placement/contracts';
+import {
+  newIntegers,
+  type OperandId,
+  type SetId,
+  SetPool,
+  type SlotId,
+  type ValueId,
+  ValueTrait,
+} from '@placement/contracts';
 import { EventLog } from './history.js';
 import { LiveBlocks } from './live-blocks.js';
 import { Occupancy } from './occupancy.js';
 import { Chain } from './records.js';
-import { describeLocation, registerFault, reject } from './rejection.js';
+import { admittedClasses, describeLocation, registerFault, reject } from './rejection.js';
 
 /**
  * Throws an `AllocationError` of kind `rejected` unless each live value has a place that keeps it safe.
@@ -57,6 +65,7 @@ class PlacementSweep {
   private readonly live: LiveBlocks;
   /** Its places are the registers, and then the slots in use. */
   private readonly occupancy: Occupancy;
+  private readonly admits: Int32Array;
   private readonly places: Int32Array;
   private readonly slotPlaces: Int32Array;
   /** For each place that is a slot, the first value that was seen in it. */
@@ -72,9 +81,12 @@ class PlacementSweep {
   ) {
     const registerCount = machine.registers.length;
     this.live = new LiveBlocks(problem);
+    this.admits = admittedClasses(machine);
     this.places = newIntegers(problem.valueCount).fill(DEAD);
     this.slotPlaces = newIntegers(problem.valueCount);
-    this.firstTenants = newIntegers(numberSlots(placement.columns.valueSlot, this.slotPlaces, registerCount)).fill(NONE);
+    this.firstTenants = newIntegers(numberSlots(placement.columns.valueSlot, this.slotPlaces, registerCount)).fill(
+      NONE,
+    );
     this.cuts = findCuts(problem, placement);
     this.occupancy = new Occupancy(problem, this.firstTenants.length, (place) =>
       place < registerCount ? describeLocation(machine, place) : `slot ${placement.slotOf(this.firstTenants[place])}`,
@@ -204,10 +216,16 @@ class PlacementSweep {
   private takePlace(value: ValueId, at: InstructionId): void {
     const { problem, placement } = this;
     const place = this.cuts === undefined ? placement.columns.segmentPlace[value] : placement.placeAt(value, at);
-    const fault = this.placeFault(value, place);
-    if (fault !== undefined) reject(problem, at, `${problem.describeValue(value)} ${fault}`);
+    const { valueClass, valueTraits } = problem.columns;
+    const isPlain = isRegister(place) && this.admits[place] === valueClass[value] && valueTraits[value] === 0;
+    if (!isPlain) this.checkPlace(value, place, at);
     this.places[value] = place;
     if (isRegister(place)) this.occupancy.enter(place, value);
+  }
+
+  private checkPlace(value: ValueId, place: Place, at: InstructionId): void {
+    const fault = this.placeFault(value, place);
+    if (fault !== undefined) reject(this.problem, at, `${this.problem.describeValue(value)} ${fault}`);
   }
 
   private placeFault(value: ValueId, place: Place): string | undefined {
@@ -216,8 +234,8 @@ class PlacementSweep {
     if (problem.valueIs(value, ValueTrait.MemoryBound)) return 'is bound to memory, but is not on the stack';
     if (place === REMAT)
       return problem.valueIs(value, ValueTrait.Rematerialisable) ? undefined : 'cannot be rematerialised';
-    const fault = registerFault(machine, place, problem.classOf(value));
-    return fault && `is in ${describeLocation(machine, place)}, ${fault}`;
+    if (this.admits[place] === problem.classOf(value)) return undefined;
+    return `is in ${describeLocation(machine, place)}, ${registerFault(machine, place, problem.classOf(value))}`;
   }
 
   private takeSlot(value: ValueId, at: InstructionId): void {
