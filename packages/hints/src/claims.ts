@@ -12,11 +12,11 @@ export class Claims {
   constructor({ problem, liveness, hints }: AllocatorInput, { pools }: Occupancy) {
     this.matrix = new RegisterMatrix(problem, liveness);
     this.claimed = newIntegers(problem.valueCount).fill(NONE);
-    for (let value = 0; value < problem.valueCount; value++) {
-      for (let hint = hints.firstHint(value); hint < hints.endHint(value); hint++) {
-        const register = hints.targetOf(hint);
-        if (hints.kindOf(hint) === HintKind.Claim && Registers.has(pools[value], register)) this.stake(value, register);
-      }
+    const { valueHintStart, hintKind, hintTarget } = hints.columns;
+    for (let hint = 0, value = 0; hint < hintKind.length; hint++) {
+      if (hintKind[hint] !== HintKind.Claim) continue;
+      while (valueHintStart[value + 1] <= hint) value++;
+      if (Registers.has(pools[value], hintTarget[hint])) this.stake(value, hintTarget[hint]);
     }
   }
 

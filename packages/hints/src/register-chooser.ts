@@ -1,5 +1,12 @@
 import { type AllocatorInput, HintKind, NONE, Registers, newBytes } from '@placement/contracts';
-import type { PlacementBuilder, RegisterId, RegisterSet, RegisterSetColumn, ValueId } from '@placement/contracts';
+import type {
+  ClassId,
+  PlacementBuilder,
+  RegisterId,
+  RegisterSet,
+  RegisterSetColumn,
+  ValueId,
+} from '@placement/contracts';
 import { Price } from '@placement/costs';
 import { Claims } from './claims.js';
 import { Occupancy } from './occupancy.js';
@@ -37,25 +44,38 @@ export class RegisterChooser {
 
   /** Gives the value the best register that is free wherever it is live, and returns it, or `NONE`. */
   place(value: ValueId): RegisterId {
-    this.single[0] = value;
-    return this.placeTogether(this.single);
+    this.decide(value);
+    const free = this.occupancy.freeAmong(this.pools[value], value);
+    if (Registers.isEmpty(free)) return NONE;
+    const { machine, problem, hints } = this.input;
+    const classId = problem.classOf(value);
+    // Most values have no hints, and then no register outscores a caller-saved one.
+    const isHinted = hints.firstHint(value) < hints.endHint(value);
+    let best = Registers.subtract(free, machine.classes[classId].calleeSaved);
+    if (isHinted || Registers.isEmpty(best)) {
+      this.single[0] = value;
+      best = this.bestAmong(this.single, free);
+    }
+    let register = machine.firstOf(classId, best);
+    if (best !== Registers.only(register))
+      register = this.firstUnclaimed(classId, best, this.claims.unclaimed(best, value));
+    this.occupancy.assign(value, register);
+    if (isHinted) this.claimForPartners(value, register);
+    return register;
   }
 
   /** As `place`, with one register for all these values. They must be of one class, and must not overlap. */
   placeTogether(values: readonly ValueId[]): RegisterId {
-    for (let index = 0; index < values.length; index++) {
-      this.claims.withdraw(values[index]);
-      this.isDecided[values[index]] = 1;
-    }
+    if (values.length === 1) return this.place(values[0]);
+    for (const value of values) this.decide(value);
     const free = this.freeFor(values);
     if (Registers.isEmpty(free)) return NONE;
     const best = this.bestAmong(values, free);
     let unclaimed = best;
-    for (let index = 0; index < values.length; index++) unclaimed = this.claims.unclaimed(unclaimed, values[index]);
-    const { machine, problem } = this.input;
-    const register = machine.firstOf(problem.classOf(values[0]), Registers.isEmpty(unclaimed) ? best : unclaimed);
-    for (let index = 0; index < values.length; index++) this.occupancy.assign(values[index], register);
-    for (let index = 0; index < values.length; index++) this.claimForPartners(values[index], register);
+    for (const value of values) unclaimed = this.claims.unclaimed(unclaimed, value);
+    const register = this.firstUnclaimed(this.input.problem.classOf(values[0]), best, unclaimed);
+    for (const value of values) this.occupancy.assign(value, register);
+    for (const value of values) this.claimForPartners(value, register);
     return register;
   }
 
@@ -71,22 +91,26 @@ export class RegisterChooser {
     this.occupancy.release(value);
   }
 
+  private decide(value: ValueId): void {
+    this.claims.withdraw(value);
+    this.isDecided[value] = 1;
+  }
+
+  private firstUnclaimed(classId: ClassId, best: RegisterSet, unclaimed: RegisterSet): RegisterId {
+    return this.input.machine.firstOf(classId, Registers.isEmpty(unclaimed) ? best : unclaimed);
+  }
+
   /** Most moves saved; then no new save; then caller-saved. */
   private bestAmong(values: readonly ValueId[], free: RegisterSet): RegisterSet {
-    const { machine, problem, weights, masks, hints } = this.input;
+    const { machine, problem, weights, masks } = this.input;
     const { scoreboard } = this;
     const { id, calleeSaved } = machine.classes[problem.classOf(values[0])];
-    // Most values have no hints, and then no register outscores a caller-saved one.
-    const callerSaved = Registers.subtract(free, calleeSaved);
-    const isUnhinted = values.length === 1 && hints.firstHint(values[0]) === hints.endHint(values[0]);
-    if (isUnhinted && !Registers.isEmpty(callerSaved)) return callerSaved;
     const unsaved = Registers.intersect(free, this.occupancy.unsavedOf(id));
     scoreboard.score(values, free);
     // A partner that crosses a call will pay for the save anyway.
-    if (!scoreboard.wantsCalleeSaved && !masks.crossesCall(values[0])) {
-      scoreboard.add(unsaved, -(Price.save / Price.move) * weights.frequencyOf(0));
-    }
-    let best = scoreboard.bestOf(free);
+    const paysForSave = !scoreboard.wantsCalleeSaved && !masks.crossesCall(values[0]);
+    const saveCost = (Price.save / Price.move) * weights.frequencyOf(0);
+    let best = scoreboard.bestOf(free, paysForSave ? unsaved : Registers.none, saveCost);
     if (scoreboard.wantsCalleeSaved) best = Registers.avoiding(best, unsaved);
     return Registers.avoiding(best, calleeSaved);
   }

@@ -21,6 +21,9 @@ export class Scoreboard {
   private readonly heardIn: Int32Array;
   /** The registers whose entry in `scores` holds. The others score 0. */
   private scored = Registers.none;
+  /** The same registers, in the first `scoredCount` entries. */
+  private readonly scoredList: RegisterId[] = [];
+  private scoredCount = 0;
   private round = 0;
   private lookAhead = 0;
   private order: readonly RegisterId[] = [];
@@ -43,11 +46,32 @@ export class Scoreboard {
     this.lookAhead = LOOK_AHEAD;
     this.wantsCalleeSaved = false;
     this.scored = Registers.none;
+    this.scoredCount = 0;
     for (let index = 0; index < values.length; index++) this.heardIn[values[index]] = this.round;
     for (let index = 0; index < values.length; index++) this.hear(values[index], free, Infinity);
   }
 
-  add(registers: RegisterSet, weight: number): void {
+  /** Those of these registers that have the highest score, once the `charged` ones have paid. */
+  bestOf(registers: RegisterSet, charged: RegisterSet, charge: number): RegisterSet {
+    const { scores } = this;
+    const unscored = Registers.subtract(registers, this.scored);
+    let best = Registers.avoiding(unscored, charge > 0 ? charged : Registers.none);
+    let highest = Registers.isEmpty(best)
+      ? -Infinity
+      : Registers.isEmpty(Registers.subtract(best, charged))
+        ? -charge
+        : 0;
+    for (let index = 0; index < this.scoredCount; index++) {
+      const register = this.scoredList[index];
+      const score = scores[register] - (Registers.has(charged, register) ? charge : 0);
+      if (score < highest || !Registers.has(registers, register)) continue;
+      best = Registers.with(score > highest ? Registers.none : best, register);
+      highest = score;
+    }
+    return best;
+  }
+
+  private add(registers: RegisterSet, weight: number): void {
     const { order } = this;
     for (let index = 0, rest = registers; index < order.length && !Registers.isEmpty(rest); index++) {
       if (!Registers.has(rest, order[index])) continue;
@@ -56,36 +80,24 @@ export class Scoreboard {
     }
   }
 
-  /** Those of these registers that have the highest score. */
-  bestOf(registers: RegisterSet): RegisterSet {
-    const { order, scores } = this;
-    let best = Registers.subtract(registers, this.scored);
-    let highest = Registers.isEmpty(best) ? -Infinity : 0;
-    let rest = Registers.intersect(registers, this.scored);
-    for (let index = 0; index < order.length && !Registers.isEmpty(rest); index++) {
-      const register = order[index];
-      if (!Registers.has(rest, register)) continue;
-      rest = Registers.without(rest, register);
-      if (scores[register] < highest) continue;
-      best = Registers.with(scores[register] > highest ? Registers.none : best, register);
-      highest = scores[register];
-    }
-    return best;
-  }
-
   private addTo(register: RegisterId, weight: number): void {
-    this.scores[register] = Registers.has(this.scored, register) ? this.scores[register] + weight : weight;
-    this.scored = Registers.with(this.scored, register);
+    if (Registers.has(this.scored, register)) this.scores[register] += weight;
+    else {
+      this.scores[register] = weight;
+      this.scored = Registers.with(this.scored, register);
+      this.scoredList[this.scoredCount++] = register;
+    }
   }
 
   /** No hint is worth more than `ceiling`, the lightest move on the way here: making that move would free it. */
   private hear(value: ValueId, viable: RegisterSet, ceiling: number): void {
     const { hints, machine } = this.input;
-    for (let hint = hints.firstHint(value); hint < hints.endHint(value); hint++) {
+    const { hintKind, hintTarget, hintWeight } = hints.columns;
+    for (let hint = hints.firstHint(value), end = hints.endHint(value); hint < end; hint++) {
       if (ceiling !== Infinity && this.lookAhead-- <= 0) return;
-      const target = hints.targetOf(hint);
-      const weight = Math.min(hints.weightOf(hint), ceiling);
-      switch (hints.kindOf(hint)) {
+      const target = hintTarget[hint];
+      const weight = hintWeight[hint] < ceiling ? hintWeight[hint] : ceiling;
+      switch (hintKind[hint] as HintKind) {
         case HintKind.Register:
           if (Registers.has(viable, target)) this.addTo(target, weight);
           break;

@@ -11,26 +11,29 @@ const REMATERIALISED = 0.75;
 /** Keeps every cost above zero, so that values which gain next to nothing still rank by weight. */
 const LEAST_SHARE = 1 / 16;
 const DEEPEST_LOOP = 8;
+const LOOP_WEIGHTS = Array.from({ length: DEEPEST_LOOP + 1 }, (_, depth) => 10 ** depth);
 
 /** By value, what it loses without a register: its weight, less for operands that need no load or store of their own. */
 export function spillCosts(input: HinterInput, pools: RegisterSetColumn): Float64Array {
   const { problem, weights } = input;
   const weighted = newReals(problem.valueCount);
   const undiscounted = newReals(problem.valueCount);
-  const isOverwritten = newBytes(problem.operandCount);
+  const { operandValue, operandConstraint, valueTraits } = problem.columns;
+  const isOverwritten = overwrittenOperands(problem);
   for (let block = 0; block < problem.blockCount; block++) {
     if (!problem.flow.isReachable(block)) continue;
-    const loopWeight = 10 ** Math.min(weights.loopDepthOf(block), DEEPEST_LOOP);
-    const end = problem.endInstruction(block);
-    for (let instruction = problem.firstInstruction(block); instruction < end; instruction++) {
-      markOverwritten(problem, instruction, isOverwritten);
-      for (let operand = problem.firstOperand(instruction); operand < problem.endOperand(instruction); operand++) {
-        if (problem.constraintOf(operand) === Constraint.State) continue;
-        const value = problem.valueOf(operand);
-        const cost = operandCost(input, pools, instruction, operand, isOverwritten[operand] === 1);
-        undiscounted[value] += loopWeight;
-        weighted[value] += cost * loopWeight;
-      }
+    const loopWeight = LOOP_WEIGHTS[Math.min(weights.loopDepthOf(block), DEEPEST_LOOP)];
+    const end = problem.firstOperand(problem.endInstruction(block));
+    for (let operand = problem.firstOperand(problem.firstInstruction(block)); operand < end; operand++) {
+      const constraint = operandConstraint[operand];
+      if (constraint === Constraint.State) continue;
+      const value = operandValue[operand];
+      const isPlain = constraint === Constraint.Register && isOverwritten[operand] === 0 && valueTraits[value] === 0;
+      const cost = isPlain
+        ? 1
+        : operandCost(input, pools, problem.flow.instructionOf(operand), operand, isOverwritten[operand] === 1);
+      undiscounted[value] += loopWeight;
+      weighted[value] += cost * loopWeight;
     }
   }
   for (let value = 0; value < problem.valueCount; value++) {
@@ -64,9 +67,14 @@ function operandCost(
 }
 
 /** Marks each input that a result is tied to, unless another could take its place. */
-function markOverwritten(problem: Problem, instruction: InstructionId, marks: Uint8Array): void {
-  if (problem.instructionIs(instruction, InstructionTrait.Commutes)) return;
-  for (let operand = problem.firstOperand(instruction); operand < problem.endOperand(instruction); operand++) {
-    if (problem.constraintOf(operand) === Constraint.Tied) marks[problem.governorOf(instruction, operand)] = 1;
+function overwrittenOperands(problem: Problem): Uint8Array {
+  const { operandConstraint } = problem.columns;
+  const marks = newBytes(problem.operandCount);
+  for (let operand = 0; operand < operandConstraint.length; operand++) {
+    if (operandConstraint[operand] !== Constraint.Tied) continue;
+    const instruction = problem.flow.instructionOf(operand);
+    if (!problem.instructionIs(instruction, InstructionTrait.Commutes))
+      marks[problem.governorOf(instruction, operand)] = 1;
   }
+  return marks;
 }

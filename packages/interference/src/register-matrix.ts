@@ -6,11 +6,20 @@ import { RegisterTimeline } from './register-timeline.js';
 export class RegisterMatrix {
   /** By class. */
   private readonly timelines: (RegisterTimeline | undefined)[] = [];
+  private readonly valueClass: Int32Array;
+  private readonly rangeStart: Int32Array;
+  private readonly rangeFrom: Int32Array;
+  private readonly rangeTo: Int32Array;
 
   constructor(
     private readonly problem: Problem,
-    private readonly liveness: Liveness,
-  ) {}
+    { columns }: Liveness,
+  ) {
+    this.valueClass = problem.columns.valueClass;
+    this.rangeStart = columns.valueRangeStart;
+    this.rangeFrom = columns.rangeFrom;
+    this.rangeTo = columns.rangeTo;
+  }
 
   /** Whether the register is free wherever the value is live. */
   isFree(register: RegisterId, value: ValueId): boolean {
@@ -19,30 +28,32 @@ export class RegisterMatrix {
 
   /** Those of these registers that are free wherever the value is live. */
   freeAmong(registers: RegisterSet, value: ValueId): RegisterSet {
-    const { liveness } = this;
-    const timeline = this.timelines[this.problem.classOf(value)];
-    if (timeline === undefined) return registers;
+    const timeline = this.timelineOf(value);
     let free = registers;
-    const end = liveness.endRange(value);
-    for (let range = liveness.firstRange(value); range < end && !Registers.isEmpty(free); range++) {
-      free = timeline.freeAmong(free, liveness.from(range), liveness.to(range));
+    const end = this.rangeStart[value + 1];
+    for (let range = this.rangeStart[value]; range < end && !Registers.isEmpty(free); range++) {
+      free = timeline.freeAmong(free, this.rangeFrom[range], this.rangeTo[range]);
     }
     return free;
   }
 
   assign(register: RegisterId, value: ValueId): void {
-    const { liveness, problem } = this;
-    const timeline = (this.timelines[problem.classOf(value)] ??= new RegisterTimeline(problem));
-    for (let range = liveness.firstRange(value), end = liveness.endRange(value); range < end; range++) {
-      timeline.take(register, liveness.from(range), liveness.to(range));
+    const timeline = this.timelineOf(value);
+    for (let range = this.rangeStart[value], end = this.rangeStart[value + 1]; range < end; range++) {
+      timeline.take(register, this.rangeFrom[range], this.rangeTo[range]);
     }
   }
 
   release(register: RegisterId, value: ValueId): void {
-    const { liveness } = this;
-    const timeline = this.timelines[this.problem.classOf(value)];
-    for (let range = liveness.firstRange(value), end = liveness.endRange(value); range < end; range++) {
-      timeline?.release(register, liveness.from(range), liveness.to(range));
+    const timeline = this.timelineOf(value);
+    for (let range = this.rangeStart[value], end = this.rangeStart[value + 1]; range < end; range++) {
+      timeline.release(register, this.rangeFrom[range], this.rangeTo[range]);
     }
+  }
+
+  private timelineOf(value: ValueId): RegisterTimeline {
+    const classId = this.valueClass[value];
+    while (this.timelines.length <= classId) this.timelines.push(undefined);
+    return (this.timelines[classId] ??= new RegisterTimeline(this.problem));
   }
 }

@@ -3,7 +3,7 @@ import type { RegisterSet, RegisterSetColumn } from '@placement/contracts';
 
 const FAN_BITS = 4;
 const FAN = 1 << FAN_BITS;
-const MOST_TOP_NODES = 32;
+const MOST_TOP_NODES = 64;
 
 /**
  * Which registers of one class are taken at each point, so that one search answers for them all. A run goes from `from`

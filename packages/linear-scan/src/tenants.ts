@@ -1,4 +1,4 @@
-import { type AllocatorInput, NONE, type RegisterId, Registers, type ValueId } from '@placement/contracts';
+import { type AllocatorInput, newIntegers, NONE, type RegisterId, Registers, type ValueId } from '@placement/contracts';
 import type { RegisterChooser } from '@placement/hints';
 import { overlap } from '@placement/interference';
 
@@ -7,20 +7,26 @@ const MOST_TENANTS_EXAMINED = 256;
 
 /** For each register, the values in it whose intervals the scan has not passed: the active and the inactive ones. */
 export class Tenants {
-  private readonly byRegister: ValueId[][];
+  /** By register: its latest tenant, or `NONE`. */
+  private readonly latest: Int32Array;
+  /** By tenant: the one that came before it, or `NONE`. */
+  private readonly earlier: Int32Array;
 
   constructor(
     private readonly input: AllocatorInput,
     private readonly chooser: RegisterChooser,
   ) {
-    this.byRegister = input.machine.registers.map(() => []);
+    this.latest = newIntegers(input.machine.registers.length).fill(NONE);
+    this.earlier = newIntegers(input.problem.valueCount);
   }
 
   /** Whether the value found a free register. */
   moveIn(value: ValueId): boolean {
     const register = this.chooser.place(value);
-    if (register !== NONE) this.byRegister[register].push(value);
-    return register !== NONE;
+    if (register === NONE) return false;
+    this.earlier[value] = this.latest[register];
+    this.latest[register] = value;
+    return true;
   }
 
   /** Clears the register that is cheapest to clear for this value, if that costs less than the value would lose. */
@@ -39,29 +45,45 @@ export class Tenants {
     if (cheapest === NONE) return [];
 
     const evicted: ValueId[] = [];
-    const staying: ValueId[] = [];
-    for (const tenant of this.byRegister[cheapest]) (overlap(liveness, tenant, value) ? evicted : staying).push(tenant);
-    this.byRegister[cheapest] = staying;
-    for (const tenant of evicted) chooser.evict(tenant);
-    return evicted;
+    for (let tenant = this.latest[cheapest], later = NONE; tenant !== NONE; tenant = this.earlier[tenant]) {
+      if (!overlap(liveness, tenant, value)) later = tenant;
+      else {
+        this.forget(cheapest, tenant, later);
+        chooser.evict(tenant);
+        evicted.push(tenant);
+      }
+    }
+    return evicted.reverse();
   }
 
   /** Stops counting at `limit`. On the way it forgets the tenants that ended before the value starts. */
   private costToClear(register: RegisterId, value: ValueId, limit: number): number {
     const { liveness } = this.input;
-    const tenants = this.byRegister[register];
     const start = liveness.from(liveness.firstRange(value));
     let cost = 0;
-    for (let index = tenants.length - 1, examined = 0; index >= 0 && cost < limit; index--) {
-      const tenant = tenants[index];
+    let examined = 0;
+    for (
+      let tenant = this.latest[register], later = NONE;
+      tenant !== NONE && cost < limit;
+      tenant = this.earlier[tenant]
+    ) {
       if (liveness.to(liveness.endRange(tenant) - 1) <= start) {
-        tenants[index] = tenants[tenants.length - 1];
-        tenants.pop();
-      } else if (++examined > MOST_TENANTS_EXAMINED) {
+        this.forget(register, tenant, later);
+        continue;
+      }
+      if (++examined > MOST_TENANTS_EXAMINED) {
         this.input.noteFallback?.('a register had too many tenants to weigh, so they all stayed');
         return Infinity;
-      } else if (overlap(liveness, tenant, value)) cost += this.chooser.spillCosts[tenant];
+      }
+      if (overlap(liveness, tenant, value)) cost += this.chooser.spillCosts[tenant];
+      later = tenant;
     }
     return cost;
+  }
+
+  /** `later` is the tenant that came next, or `NONE`. */
+  private forget(register: RegisterId, tenant: ValueId, later: ValueId): void {
+    if (later === NONE) this.latest[register] = this.earlier[tenant];
+    else this.earlier[later] = this.earlier[tenant];
   }
 }
