@@ -22,7 +22,16 @@ export function* analyse(
   const hints = hint({ machine, problem, liveness, weights, masks });
   validateHints(machine, problem, hints);
   yield 'hints';
-  return { machine, problem, liveness, weights, masks, hints, noteFallback };
+  return {
+    machine,
+    problem,
+    liveness,
+    weights,
+    masks,
+    hints,
+    usualWeights: weigh === loopWeights ? weights : undefined,
+    noteFallback,
+  };
 }
 
 export function* place(input: AllocatorInput, { allocator }: AllocateOptions): Steps<Placement> {

@@ -36,6 +36,8 @@ export interface HinterInput extends WeigherInput {
 
 export interface AllocatorInput extends HinterInput {
   readonly hints: Hints;
+  /** Where present, what `loopWeights` gives, so that an allocator can tell at no cost that no weigher changed it. */
+  readonly usualWeights?: Weights;
   /** Where present, it records that the allocator has given up its usual method on this function, and why. */
   readonly noteFallback?: (reason: string) => void;
 }

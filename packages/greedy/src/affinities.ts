@@ -5,7 +5,8 @@ import {
   type InstructionId,
   InstructionTrait,
 } from '@placement/contracts';
-import { latePoint, NONE, type OperandId, type Point, type ValueId } from '@placement/contracts';
+import { type EdgeId, latePoint, NONE, type OperandId, type Point, type ValueId } from '@placement/contracts';
+import { Price } from '@placement/costs';
 import type { Costs } from './costs.js';
 import { Affinity, type Bundle } from './piece.js';
 
@@ -14,23 +15,32 @@ type BundleOf = readonly (Bundle | undefined)[];
 /** Finds each move that merging left. Unlike a hint, an affinity knows where it is, so it can follow a split. */
 export function addAffinities(input: AllocatorInput, costs: Costs, bundleOf: BundleOf): void {
   const { problem } = input;
-  const blocks = problem.flow.reversePostorder;
-  for (let rank = 0; rank < blocks.length; rank++) {
-    const block = blocks[rank];
-    const last = problem.terminatorOf(block);
-    for (let at = problem.firstInstruction(block); at <= last; at++) {
-      for (let operand = problem.firstOperand(at); operand < problem.endOperand(at); operand++) {
-        addForOperand(input, bundleOf, at, operand, costs.blockCost[block]);
-      }
-    }
-    for (let edge = problem.firstEdge(block); edge < problem.endEdge(block); edge++) {
-      const target = problem.targetOf(edge);
-      const start = earlyPoint(problem.firstInstruction(target));
-      for (let index = 0; index < problem.parameterCount(target); index++) {
-        const argument = problem.argumentOf(edge, index);
-        join(bundleOf, problem.parameterOf(target, index), start, argument, latePoint(last), costs.edgeCost[edge]);
-      }
-    }
+  const { operandConstraint, instructionTraits } = problem.columns;
+  const { operandInstruction, instructionBlock, blockRank } = problem.flow;
+  for (let operand = 0; operand < operandConstraint.length; operand++) {
+    const at = operandInstruction[operand];
+    const constraint = operandConstraint[operand];
+    const isCopy = (instructionTraits[at] & InstructionTrait.Copy) !== 0;
+    if (!isCopy && constraint !== Constraint.Fixed && constraint !== Constraint.Tied) continue;
+    const block = instructionBlock[at];
+    if (blockRank[block] !== NONE) addForOperand(input, bundleOf, at, operand, costs.blockRate[block] * Price.move);
+  }
+  const { edgeArgumentStart } = problem.columns;
+  for (let edge = 0; edge < problem.edgeCount; edge++) {
+    if (edgeArgumentStart[edge] < edgeArgumentStart[edge + 1]) addForEdge(input, bundleOf, edge, costs);
+  }
+}
+
+function addForEdge({ problem }: AllocatorInput, bundleOf: BundleOf, edge: EdgeId, costs: Costs): void {
+  const source = problem.flow.sourceOf(edge);
+  if (!problem.flow.isReachable(source)) return;
+  const target = problem.targetOf(edge);
+  const start = earlyPoint(problem.firstInstruction(target));
+  const end = latePoint(problem.terminatorOf(source));
+  for (let index = 0; index < problem.parameterCount(target); index++) {
+    const parameter = problem.parameterOf(target, index);
+    const argument = problem.argumentOf(edge, index);
+    if (parameter !== argument) join(bundleOf, parameter, start, argument, end, costs.edgeRate[edge] * Price.move);
   }
 }
 
@@ -46,7 +56,7 @@ function addForOperand(
   const register = problem.fixedRegisterOf(at, operand);
   if (register !== NONE) {
     const point = problem.isDef(operand) ? latePoint(at) : earlyPoint(at);
-    bundleOf[value]?.affinities.push(new Affinity(point, weight, register));
+    bundleOf[value]?.addAffinity(new Affinity(point, weight, register));
   } else if (problem.isDef(operand) && problem.instructionIs(at, InstructionTrait.Copy)) {
     join(bundleOf, value, latePoint(at), problem.valueOf(operand + 1), earlyPoint(at), weight);
   } else if (problem.constraintOf(operand) === Constraint.Tied) {
@@ -80,6 +90,6 @@ function join(bundleOf: BundleOf, to: ValueId, toPoint: Point, from: ValueId, fr
   const arriving = new Affinity(toPoint, weight, NONE);
   const leaving = new Affinity(fromPoint, weight, NONE);
   arriving.pairWith(leaving);
-  destination.affinities.push(arriving);
-  source.affinities.push(leaving);
+  destination.addAffinity(arriving);
+  source.addAffinity(leaving);
 }

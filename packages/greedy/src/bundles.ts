@@ -1,8 +1,8 @@
 import { type AllocatorInput, HintKind, Registers, type ValueId, ValueTrait } from '@placement/contracts';
 import { RangeUnion } from '@placement/liveness';
 import { addAffinities } from './affinities.js';
-import { type Costs, likelySaving } from './costs.js';
-import { Bundle, type Piece, type Pieces } from './piece.js';
+import type { Costs } from './costs.js';
+import { Bundle, type Pieces } from './piece.js';
 
 interface Group {
   readonly values: ValueId[];
@@ -10,7 +10,7 @@ interface Group {
 }
 
 /** Merges partners that don't overlap, heaviest first. It can afford to be eager, since a split undoes it. */
-export function formBundles(input: AllocatorInput, costs: Costs, pieces: Pieces): Piece[] {
+export function formBundles(input: AllocatorInput, costs: Costs, pieces: Pieces): void {
   const { problem, liveness } = input;
   const groupOf = mergePartners(input);
   const bundleOf = new Array<Bundle | undefined>(problem.valueCount).fill(undefined);
@@ -24,13 +24,11 @@ export function formBundles(input: AllocatorInput, costs: Costs, pieces: Pieces)
     bundles.push(bundle);
   }
   addAffinities(input, costs, bundleOf);
-  const wholes: Piece[] = [];
   for (let index = 0; index < bundles.length; index++) {
     const bundle = bundles[index];
     addRanges(input, pieces, bundle.values[0], groupOf[bundle.values[0]]);
-    wholes.push(wholePiece(input, costs, pieces, bundle));
+    addWholePiece(input, costs, pieces, bundle);
   }
-  return wholes;
 }
 
 function mergePartners({ problem, liveness, hints }: AllocatorInput): (Group | undefined)[] {
@@ -74,13 +72,11 @@ function addRanges({ liveness }: AllocatorInput, pieces: Pieces, value: ValueId,
   for (let range = 0; range < froms.length; range++) pieces.addRange(froms[range], tos[range]);
 }
 
-function wholePiece({ machine, masks }: AllocatorInput, costs: Costs, pieces: Pieces, bundle: Bundle): Piece {
+function addWholePiece({ machine, masks }: AllocatorInput, costs: Costs, pieces: Pieces, bundle: Bundle): void {
   const { values, affinities } = bundle;
   let allowed = machine.classes[bundle.classId].allocatable;
-  let gain = 0;
   for (let member = 0; member < values.length; member++) {
     allowed = Registers.intersect(allowed, masks.of(values[member]));
-    gain += costs.valueGain[values[member]];
   }
-  return pieces.add(bundle, allowed, gain + likelySaving(affinities, allowed), affinities);
+  pieces.add(bundle, allowed, costs.gainOfWhole(bundle) + costs.likelySaving(affinities, allowed), affinities);
 }

@@ -1,5 +1,7 @@
 import { type ClassId, type Machine, NONE, type RegisterId, Registers, type RegisterSet } from '@placement/contracts';
 import { newReals } from '@placement/contracts';
+import type { Costs } from './costs.js';
+import type { Settings } from './options.js';
 import type { Piece } from './piece.js';
 import type { RegisterFile } from './register-file.js';
 
@@ -8,9 +10,6 @@ export interface Eviction {
   readonly victims: readonly Piece[];
 }
 
-/** A piece that would displace more than this many looks elsewhere. */
-const MOST_VICTIMS = 24;
-
 /** Ranks the registers for a piece. */
 export class Chooser {
   /** By register, for the piece that was last scored: the moves that it would save there. */
@@ -18,6 +17,8 @@ export class Chooser {
 
   constructor(
     private readonly machine: Machine,
+    private readonly settings: Settings,
+    private readonly costs: Costs,
     private readonly file: RegisterFile,
   ) {
     this.scores = newReals(machine.registers.length);
@@ -29,8 +30,8 @@ export class Chooser {
     let scored = Registers.none;
     let best = NONE;
     let highest = floor;
-    for (let index = 0; index < affinities.length; index++) {
-      const { wanted, weight } = affinities[index];
+    for (let affinity = affinities; affinity !== undefined; affinity = affinity.next) {
+      const { wanted, weight } = affinity;
       if (wanted === NONE || !Registers.has(among, wanted)) continue;
       const score = (scores[wanted] = Registers.has(scored, wanted) ? scores[wanted] + weight : weight);
       scored = Registers.with(scored, wanted);
@@ -45,22 +46,22 @@ export class Chooser {
   /** Of these registers, the one that saves most moves, or else the first, or `NONE` if there are none. */
   bestOf(piece: Piece, among: RegisterSet): RegisterId {
     if (Registers.isEmpty(among)) return NONE;
-    const wanted = this.mostWanted(piece, among, -1);
+    const wanted = piece.affinities === undefined ? NONE : this.mostWanted(piece, among, -1);
     return wanted === NONE ? this.firstOf(piece.bundle.classId, among) : wanted;
   }
 
   /** The register whose heaviest tenant in the way is lightest, if that is lighter than the piece. */
   cheapestEviction(piece: Piece): Eviction | undefined {
     let best: Eviction | undefined;
-    let limit = piece.weight;
+    let limit = this.costs.weightOf(piece);
     for (let untried = piece.allowed; !Registers.isEmpty(untried);) {
       const register = this.firstOf(piece.bundle.classId, untried);
       untried = Registers.without(untried, register);
-      const victims = this.file.conflicts(register, piece, MOST_VICTIMS, limit);
+      const victims = this.file.conflicts(register, piece, this.settings.mostVictims, limit);
       if (victims === undefined) continue;
       best = { register, victims };
       limit = -Infinity;
-      for (let index = 0; index < victims.length; index++) limit = Math.max(limit, victims[index].weight);
+      for (let index = 0; index < victims.length; index++) limit = Math.max(limit, this.costs.weightOf(victims[index]));
     }
     return best;
   }

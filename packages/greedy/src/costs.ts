@@ -1,125 +1,152 @@
-import {
-  type AllocatorInput,
-  type BlockId,
-  Constraint,
-  EdgeSite,
-  type InstructionId,
-  InstructionTrait,
-} from '@placement/contracts';
-import { NONE, type OperandId, Registers, type RegisterSet, ValueTrait, newReals } from '@placement/contracts';
-import type { Affinity, Bundle } from './piece.js';
+import { type AllocatorInput, Constraint, EdgeSite, type InstructionId } from '@placement/contracts';
+import { InstructionTrait, newReals, NONE, type OperandId, Registers } from '@placement/contracts';
+import { type RegisterSet, Role, ValueTrait } from '@placement/contracts';
+import { Price } from '@placement/costs';
+import { Emphasis } from './emphasis.js';
+import type { Settings } from './options.js';
+import { type Affinity, type Bundle, type Piece, Stage } from './piece.js';
 
-// All costs are in executed instructions.
-
-/** A memory operand, or a load in place of a move, adds no instruction, but is still slower than a register. */
-const MEMORY_PENALTY = 0.25;
-/** An edit on an edge that needs a block of its own brings a share of a jump. */
-const OWN_BLOCK_FACTOR = 1.5;
-/** A partner's register is not known yet, and may not be free. */
-const PARTNER_ODDS = 0.5;
-/** The prologue's store and the epilogue's load, shared with the pieces that will use the register later. */
-const SAVE_COST = 1;
-/** What an instruction costs by its bytes alone, beside the entry's frequency. Without it, cold code fills with edits. */
-const SIZE_COST = 0.1;
-
+/** The prices of the cost model, as they fall on one function's places and values. */
 export class Costs {
-  /** For each operand, what it saves if its value is in a register. Less than 0 where that costs an instruction. */
-  readonly operandGain: Float64Array;
-  /** For each value, the sum of its operands' gains. */
-  readonly valueGain: Float64Array;
-  /** Of one more instruction there. */
-  readonly blockCost: Float64Array;
-  readonly edgeCost: Float64Array;
-  readonly saveCost: number;
-  /** For each value, what a store after each def would cost. An edge that passes it as a parameter defines it too. */
-  private readonly storeCost: Float64Array;
-  private readonly sizeCost: number;
+  /** What a price counts for there: the frequency, and something for the instruction's size. */
+  readonly blockRate: Float64Array;
+  readonly edgeRate: Float64Array;
+  readonly emphasis: Emphasis;
+  /** By value: the sum of its operands' gains. */
+  private readonly valueGain: Float64Array;
+  /** By value: the sum of the rates at its defs. An edge that passes it as a parameter defines it too. */
+  private readonly defRate: Float64Array;
 
-  constructor(private readonly input: AllocatorInput) {
+  constructor(
+    private readonly input: AllocatorInput,
+    private readonly settings: Settings,
+  ) {
     const { problem, weights } = input;
-    this.sizeCost = SIZE_COST * weights.frequencyOf(0);
-    this.operandGain = newReals(problem.operandCount);
+    const sizeRate = settings.sizeCost * weights.frequencyOf(0);
+    this.blockRate = newReals(problem.blockCount);
+    this.edgeRate = newReals(problem.edgeCount);
+    this.emphasis = new Emphasis(input);
     this.valueGain = newReals(problem.valueCount);
-    this.storeCost = newReals(problem.valueCount);
-    this.blockCost = newReals(problem.blockCount);
-    this.edgeCost = newReals(problem.edgeCount);
+    this.defRate = newReals(problem.valueCount);
     const blocks = problem.flow.reversePostorder;
     for (let rank = 0; rank < blocks.length; rank++) {
-      this.costBlock(blocks[rank]);
-      this.costEdges(blocks[rank]);
+      this.blockRate[blocks[rank]] = weights.frequencyOf(blocks[rank]) + sizeRate;
     }
-    this.saveCost = SAVE_COST * this.blockCost[0];
+    this.rateEdges(sizeRate);
+    this.addDefsOfParameters();
+    this.addOperands();
   }
 
-  /** Storing after each def keeps the bundle's slot current, so no single store costs more. */
-  storeCeilingOf({ values }: Bundle): number {
-    let ceiling = 0;
-    for (let member = 0; member < values.length; member++) ceiling += this.storeCost[values[member]];
-    return ceiling;
-  }
-
-  private costBlock(block: BlockId): void {
-    const { problem, weights } = this.input;
-    const { operandGain, valueGain, storeCost } = this;
-    const cost = (this.blockCost[block] = weights.frequencyOf(block) + this.sizeCost);
-    for (let index = 0; index < problem.parameterCount(block); index++)
-      storeCost[problem.parameterOf(block, index)] += cost;
-    for (let at = problem.firstInstruction(block), end = problem.endInstruction(block); at < end; at++) {
-      for (let operand = problem.firstOperand(at), last = problem.endOperand(at); operand < last; operand++) {
-        const value = problem.valueOf(operand);
-        const isRemat = problem.valueIs(value, ValueTrait.Rematerialisable);
-        valueGain[value] += operandGain[operand] = cost * this.gainOf(at, operand, isRemat);
-        if (problem.isDef(operand) && !isRemat && problem.constraintOf(operand) !== Constraint.Stack)
-          storeCost[value] += cost;
-      }
-    }
-  }
-
-  private gainOf(instruction: InstructionId, operand: OperandId, isRemat: boolean): number {
+  /** What the operand saves each time that it runs, if its value is in a register. Below 0 where that costs more. */
+  gainOf(instruction: InstructionId, operand: OperandId, isRemat: boolean): number {
     const { problem } = this.input;
     // Outside the registers, the def would be dropped.
-    if (isRemat && problem.isDef(operand)) return -1;
+    if (isRemat && problem.isDef(operand)) return -Price.remat;
     if (problem.instructionIs(instruction, InstructionTrait.Undefined)) return 0;
-    const isMoved = problem.instructionIs(instruction, InstructionTrait.Copy);
+    const fetch = isRemat ? Price.remat : Price.transfer;
     switch (problem.constraintOf(problem.governorOf(instruction, operand))) {
       case Constraint.State:
         return 0;
       case Constraint.Stack:
-        return -1;
+        return -Price.transfer;
       case Constraint.Fixed:
-        return isRemat ? 0 : MEMORY_PENALTY;
+        return fetch - Price.move;
       case Constraint.Any:
-        if (isRemat) return isMoved ? 0 : 1;
-        return problem.memoryLimitOf(instruction) > 0 ? MEMORY_PENALTY : 1;
+        if (isRemat) return problem.instructionIs(instruction, InstructionTrait.Copy) ? fetch - Price.move : fetch;
+        return problem.memoryLimitOf(instruction) > 0 ? Price.stackAccess : fetch;
       default:
-        return 1;
+        return fetch;
+    }
+  }
+
+  /** What all of the bundle's operands save. */
+  gainOfWhole({ values }: Bundle): number {
+    let gain = 0;
+    for (let member = 0; member < values.length; member++) gain += this.valueGain[values[member]];
+    return gain;
+  }
+
+  /** Storing after each def keeps the bundle's slot current, so no single store costs more. */
+  storeCeilingOf({ values }: Bundle): number {
+    let rate = 0;
+    for (let member = 0; member < values.length; member++) rate += this.defRate[values[member]];
+    return rate * Price.transfer;
+  }
+
+  /** What the affinities are likely to save a piece that may take these registers. */
+  likelySaving(affinities: Affinity | undefined, allowed: RegisterSet): number {
+    let saving = 0;
+    for (let affinity = affinities; affinity !== undefined; affinity = affinity.next) {
+      if (affinity.border !== NONE) continue;
+      if (affinity.twin !== undefined) saving += affinity.weight * this.settings.partnerOdds;
+      else if (Registers.has(allowed, affinity.wanted)) saving += affinity.weight;
+    }
+    return saving;
+  }
+
+  /** Its benefit for each point. */
+  densityOf({ benefit, length }: Piece): number {
+    return benefit / (length + this.settings.lengthBias);
+  }
+
+  /** A piece evicts only lighter ones. */
+  weightOf(piece: Piece): number {
+    return piece.stage === Stage.Staging ? Number.MAX_VALUE : this.densityOf(piece) * this.emphasis.of(piece.bundle);
+  }
+
+  private addDefsOfParameters(): void {
+    const { blockParameterStart, parameterValue } = this.input.problem.columns;
+    for (let parameter = 0, block = 0; parameter < parameterValue.length; parameter++) {
+      while (blockParameterStart[block + 1] <= parameter) block++;
+      this.defRate[parameterValue[parameter]] += this.blockRate[block];
+    }
+  }
+
+  private addOperands(): void {
+    const { columns, flow } = this.input.problem;
+    const { operandValue, operandRole, operandConstraint, valueTraits, instructionTraits } = columns;
+    const { operandInstruction, instructionBlock } = flow;
+    const { valueGain, defRate, blockRate } = this;
+    for (let operand = 0; operand < operandValue.length; operand++) {
+      const at = operandInstruction[operand];
+      const rate = blockRate[instructionBlock[at]];
+      const value = operandValue[operand];
+      const constraint = operandConstraint[operand];
+      const isRemat = (valueTraits[value] & ValueTrait.Rematerialisable) !== 0;
+      const isPlain = constraint === Constraint.Register && !isRemat && instructionTraits[at] === 0;
+      valueGain[value] += rate * (isPlain ? Price.transfer : this.gainOf(at, operand, isRemat));
+      if (operandRole[operand] >= Role.Def && !isRemat && constraint !== Constraint.Stack) defRate[value] += rate;
     }
   }
 
   /** What flows to the successors that have no other way in can't also flow along the other edges. */
-  private costEdges(block: BlockId): void {
+  private rateEdges(sizeRate: number): void {
     const { problem, weights } = this.input;
-    let unexplained = weights.frequencyOf(block);
-    for (let edge = problem.firstEdge(block); edge < problem.endEdge(block); edge++) {
-      if (problem.flow.incomingCount(problem.targetOf(edge)) === 1) unexplained -= weights.edgeFrequency(problem, edge);
-    }
-    for (let edge = problem.firstEdge(block); edge < problem.endEdge(block); edge++) {
-      const most = weights.edgeFrequency(problem, edge);
-      const isCritical = problem.flow.siteOf(edge) === EdgeSite.OwnBlock;
-      const frequency = isCritical && unexplained > 0 ? Math.min(most, unexplained) : most;
-      this.edgeCost[edge] = (frequency + this.sizeCost) * (isCritical ? OWN_BLOCK_FACTOR : 1);
+    const { blockEdgeStart, edgeTarget } = problem.columns;
+    const { blockFrequency } = weights.columns;
+    const { flow } = problem;
+    const { start } = flow.incoming;
+    const { edgeRate } = this;
+    for (let block = 0, first = 0; block < problem.blockCount; first = blockEdgeStart[++block]) {
+      const end = blockEdgeStart[block + 1];
+      const frequency = blockFrequency[block];
+      let unexplained = frequency;
+      for (let edge = first; edge < end; edge++) {
+        const target = edgeTarget[edge];
+        const most = Math.min(frequency, blockFrequency[target]);
+        edgeRate[edge] = most + sizeRate;
+        if (start[target + 1] - start[target] === 1) unexplained -= most;
+      }
+      for (let edge = first; edge < end; edge++) {
+        if (flow.siteOf(edge) !== EdgeSite.OwnBlock) continue;
+        const rate = unexplained > 0 ? Math.min(edgeRate[edge], unexplained + sizeRate) : edgeRate[edge];
+        edgeRate[edge] = rate * this.settings.ownBlockFactor;
+      }
     }
   }
 }
 
-/** What the affinities are likely to save a piece that may take these registers. */
-export function likelySaving(affinities: readonly Affinity[], allowed: RegisterSet): number {
-  let saving = 0;
-  for (let index = 0; index < affinities.length; index++) {
-    const { twin, border, wanted, weight } = affinities[index];
-    if (border !== NONE) continue;
-    if (twin !== undefined) saving += weight * PARTNER_ODDS;
-    else if (Registers.has(allowed, wanted)) saving += weight;
-  }
-  return saving;
+/** Of bringing the bundle into a register from outside them. */
+export function reloadPriceOf({ isRematerialisable }: Bundle): number {
+  return isRematerialisable ? Price.remat : Price.transfer;
 }

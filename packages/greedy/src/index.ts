@@ -1,1 +1,2 @@
-export { greedy } from './greedy.js';
+export { createGreedy, greedy } from './greedy.js';
+export type { GreedyOptions } from './options.js';

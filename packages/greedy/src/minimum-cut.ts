@@ -1,8 +1,32 @@
-import { NONE, type RegisterId, Registers, type RegisterSetColumn } from '@placement/contracts';
-import { newIntegers, newReals } from '@placement/contracts';
-import type { RegisterTimeline } from '@placement/interference';
+/**
+ * Finds the region of one piece that saves most by being in a register, exactly, as a minimum cut.
+ *
+ * Take a value that is made once, read in a loop of 100 rounds, and lives over a call that 2 rounds make. The call
+ * destroys the register. A store or a reload costs 2 each time, and no store costs more than one after the def.
+ *
+ *     part     bids         arc          the edit that keeps its start in the register, and its end out
+ *     def      2            def > use    2, a store before the loop
+ *     use      200          use > def    2, a reload before the loop
+ *     call     refuses      use > call   2, a store on the way to the call
+ *                           use > call   4, a reload on the way back
+ *
+ * Think of each offer as water, each arc as a pipe as wide as its edit is dear, and each part that charges or refuses
+ * as a drain.
+ *
+ * 1. Bid. `def` holds 2 and `use` 200.
+ * 2. Carry. A search from `def` pours its 2 into `use`, and goes on with 202. The two pipes to `call` take 6, and are
+ *    full. The search goes back, and takes the 2 that it brought, which leaves 194 at `use`.
+ * 3. Enclose. `def` still has water, but its next search finds no drain. All that this one reaches is in the region:
+ *    `def` and `use`.
+ *
+ * The water that drained, 6, pays for the edits on the region's border. What is left, 196, is its saving. No region saves
+ * more, since each must leave out the refusals, and so must give up at least what could flow to them.
+ */
+import { NONE, type RegisterId } from '@placement/contracts';
+import { FIRST_ROOM } from './columns.js';
+import type { Offers } from './offers.js';
 import { type PartGraph, reverseOf } from './part-graph.js';
-import type { Affinity, ArcId, PartId, Piece } from './piece.js';
+import type { ArcId, PartId, Piece } from './piece.js';
 
 /** The parts that are worth having in a register, and what they save when the edits are paid for. */
 export interface Region {
@@ -12,259 +36,217 @@ export interface Region {
   readonly register: RegisterId;
 }
 
-/** Frequencies are rounded, so a saving this small, beside the piece's benefit, counts as none. */
+/** Frequencies are rounded, so an amount this small, beside the piece's benefit, counts as none. */
 const ROUNDING = 1e-6;
 
-/**
- * Finds the most profitable region of one piece exactly, as a minimum cut. Each use offers what it saves in a register;
- * a part where the register is taken refuses at any price; and each arc across the region's border costs a store or a
- * reload. Offers flow to the parts that charge, and what can still be reached from an offer that is not used up is the
- * region. Only the parts that a search meets are looked at.
- */
 export class MinimumCut {
-  /** How many parts it has visited. */
+  /** How many parts the function's cuts have visited. */
   work = 0;
-  /** The registers that are free at some part that offers. */
-  useful = Registers.none;
-  /** Those that might do better than the register of the last cut: they save a move, or are free where it refused. */
-  rivals = Registers.none;
 
-  // The piece.
-  private timeline: RegisterTimeline | undefined = undefined;
-  private affinities: readonly Affinity[] = [];
-  private offering: PartId[] = [];
-  /** The registers that would save a move. */
-  private wanted = Registers.none;
-  private least = 0;
-  // The cut.
   private register: RegisterId = NONE;
   private rent = 0;
-  /** What has reached the parts that charge. No region saves more than all the offers less this. */
-  private flow = 0;
+  private negligible = 0;
+  /** What has drained in this cut. No region saves more than all the offers less this. */
+  private drained = 0;
+  /** By part. Above 0, what it still offers; below 0, what it still charges. */
+  private excess: Float64Array = new Float64Array(FIRST_ROOM);
+  /** The arcs whose capacity is to be put back after the cut. */
   private readonly usedArcs: ArcId[] = [];
   private usedCount = 0;
-  private readonly reached: PartId[] = [];
 
-  // A part's state holds only while its stamp is that of the present piece, cut or search.
-  private pieceStamp = 0;
+  /**
+   * By part. Cuts and their searches draw stamps from one rising series, so a mark says one of four things:
+   * below `cutStamp`, the part has not bid yet; `-cutStamp`, it is in the region; `searchStamp`, the present search has
+   * entered it; and otherwise, it has bid and may be entered.
+   */
+  private marks: Int32Array = new Int32Array(FIRST_ROOM);
   private cutStamp = 0;
-  /** Cuts and their searches are stamped in one series. */
-  private latestStamp = 0;
-  private readonly surveyed: Int32Array;
-  private readonly free: RegisterSetColumn;
-  /** What it saves in any register, before the moves that a particular one saves. */
-  private readonly offer: Float64Array;
-  /** The cut that priced it, or a later search that has met it. Or the cut's stamp negated, if it is in the region. */
-  private readonly marks: Int32Array;
-  /** Above 0, what the part still offers to pay for the register; below 0, what it still charges. */
-  private readonly excess: Float64Array;
-  /** The arc by which the search came, and what it brought. */
-  private readonly via: Int32Array;
-  private readonly brought: Float64Array;
+  private searchStamp = 0;
+  private partCount = 0;
+
+  /** By part: the arc by which the search came, and what it brought. */
+  private via: Int32Array = new Int32Array(FIRST_ROOM);
+  private brought: Float64Array = new Float64Array(FIRST_ROOM);
+  /** How many parts the search has entered. Until something drains, `graph.scratch` lists them. */
+  private enteredCount = 0;
+  private hasDrained = false;
 
   constructor(
     private readonly graph: PartGraph,
-    /** How many parts it has room for. */
-    readonly room: number,
-  ) {
-    this.surveyed = newIntegers(room);
-    this.free = Registers.column(room);
-    this.offer = newReals(room);
-    this.marks = newIntegers(room);
-    this.excess = newReals(room);
-    this.via = newIntegers(room);
-    this.brought = newReals(room);
-  }
+    private readonly offers: Offers,
+  ) {}
 
-  /** Turns to a piece, and finds those of its parts that could have a reason of their own to be in a register. */
-  consider({ affinities, benefit }: Piece, parts: readonly PartId[], timeline: RegisterTimeline): void {
-    const { graph } = this;
-    const { gain, cost } = graph;
-    this.pieceStamp++;
-    this.timeline = timeline;
-    this.affinities = affinities;
-    this.offering = [];
-    this.useful = this.wanted = Registers.none;
-    this.least = Math.abs(benefit) * ROUNDING;
-    this.work = parts.length;
-    for (let index = 0; index < parts.length; index++) if (gain[parts[index]] > 0) this.addOffering(parts[index]);
-    for (let index = 0; index < affinities.length; index++) {
-      const { part, border, wanted } = affinities[index];
-      this.addOffering(part);
-      if (wanted !== NONE) this.wanted = Registers.with(this.wanted, wanted);
-      if (border === NONE) continue;
-      this.offer[part] += wanted === NONE ? -cost[border] : cost[reverseOf(border)] - graph.moveCost(border);
-    }
-  }
-
-  /** All that the parts offer for the register, which no region in it can exceed. */
-  promiseOf(register: RegisterId): number {
-    if (Registers.has(this.wanted, register)) return this.priceOffers(register, 0);
-    const { offering, free, offer } = this;
-    let sum = 0;
-    for (let index = 0; index < offering.length; index++) {
-      if (Registers.has(free[offering[index]], register)) sum += Math.max(offer[offering[index]], 0);
-    }
-    return sum;
+  clear(): void {
+    this.work = this.partCount = this.searchStamp = 0;
   }
 
   /** Where the register is free, and worth having, if that saves more than `toBeat`. */
-  regionIn(register: RegisterId, toBeat: number, mostWork: number): Region | undefined {
-    return this.solve(this.priceOffers(register, 0) - toBeat - this.least, mostWork);
+  regionIn(piece: Piece, register: RegisterId, toBeat: number, mostWork: number): Region | undefined {
+    const offered = this.bid(piece, register, 0);
+    return this.solve(offered - toBeat - this.negligible, mostWork);
   }
 
   /** Where the uses are dense enough to pay this rent for each point, whatever is in the way. */
-  regionPaying(rent: number, mostWork: number): Region | undefined {
-    this.priceOffers(NONE, rent);
+  regionPaying(piece: Piece, rent: number, mostWork: number): Region | undefined {
+    this.bid(piece, NONE, rent);
     return this.solve(Infinity, mostWork);
   }
 
-  private addOffering(part: PartId): void {
-    if (this.surveyed[part] === this.pieceStamp) return;
-    this.survey(part);
-    this.offering.push(part);
-    this.useful = Registers.union(this.useful, this.free[part]);
-  }
-
-  private survey(part: PartId): void {
-    const { allowed, from, to, gain } = this.graph;
-    this.surveyed[part] = this.pieceStamp;
-    this.free[part] = this.timeline?.freeAmong(allowed[part], from[part], to[part]) ?? allowed[part];
-    this.offer[part] = gain[part];
-  }
-
-  /** Starts a cut, and gives the sum of the offers. */
-  private priceOffers(register: RegisterId, rent: number): number {
-    const { offering, affinities, excess } = this;
-    this.cutStamp = ++this.latestStamp;
+  /** Step 1, for the piece that `offers` is considering. Gives the sum of the offers. */
+  private bid({ benefit }: Piece, register: RegisterId, rent: number): number {
+    this.admitNewParts();
+    const { excess, marks } = this;
+    const { bidders, bidderCount } = this.offers;
+    this.cutStamp = ++this.searchStamp;
     this.register = register;
     this.rent = rent;
-    this.rivals = this.wanted;
-    this.work += offering.length + affinities.length;
-    for (let index = 0; index < offering.length; index++) this.price(offering[index]);
-    for (let index = 0; index < affinities.length; index++) {
-      const { wanted, part, border, weight } = affinities[index];
-      if (wanted === NONE) continue;
-      if (register === NONE ? border === NONE : wanted === register) excess[part] += weight;
+    this.negligible = Math.abs(benefit) * ROUNDING;
+    this.drained = 0;
+    this.work += bidderCount;
+    this.offers.writeBids(register, rent, excess);
+    let offered = 0;
+    for (let bidder = 0; bidder < bidderCount; bidder++) {
+      marks[bidders[bidder]] = this.cutStamp;
+      if (excess[bidders[bidder]] > 0) offered += excess[bidders[bidder]];
     }
-    let sum = 0;
-    for (let index = 0; index < offering.length; index++) sum += Math.max(excess[offering[index]], 0);
-    return sum;
+    return offered;
   }
 
-  private price(part: PartId): void {
-    this.marks[part] = this.cutStamp;
-    if (this.surveyed[part] !== this.pieceStamp) this.survey(part);
-    if (this.register === NONE) {
-      const { allowed, from, to } = this.graph;
-      const rent = this.rent * (to[part] - from[part]);
-      this.excess[part] = Registers.isEmpty(allowed[part]) ? -Infinity : this.offer[part] - rent;
-    } else if (Registers.has(this.free[part], this.register)) this.excess[part] = this.offer[part];
-    else {
-      this.excess[part] = -Infinity;
-      this.rivals = Registers.union(this.rivals, this.free[part]);
-    }
-  }
-
-  /** It gives up once the border is known to cost `tooCostly`. */
+  /** Repeats steps 2 and 3 until each offer is spent or enclosed. Gives up once the border costs `tooCostly`. */
   private solve(tooCostly: number, mostWork: number): Region | undefined {
-    const { offering, excess, marks, least, reached, cutStamp } = this;
-    const { from, to } = this.graph;
+    const { excess, marks } = this;
+    const { bidders, bidderCount } = this.offers;
     const parts: PartId[] = [];
-    let saving = 0;
-    let isAbandoned = false;
-    this.flow = 0;
-    for (let index = 0; index < offering.length && !isAbandoned; index++) {
-      const source = offering[index];
-      while (excess[source] > least && marks[source] !== -cutStamp && !isAbandoned) {
-        const enclosed = this.pushFrom(source);
-        for (let member = 0; member < enclosed; member++) {
-          const part = reached[member];
-          marks[part] = -cutStamp;
-          saving += excess[part] + this.rent * (to[part] - from[part]);
-          parts.push(part);
-        }
-        isAbandoned = this.flow >= tooCostly || this.work > mostWork;
+    let isAbandoned = tooCostly <= 0;
+    for (let bidder = 0; bidder < bidderCount && !isAbandoned; bidder++) {
+      const source = bidders[bidder];
+      while (excess[source] > this.negligible && marks[source] !== -this.cutStamp && !isAbandoned) {
+        this.carryFrom(source);
+        this.work += this.enteredCount;
+        if (!this.hasDrained) this.enclose(parts);
+        isAbandoned = this.drained >= tooCostly || this.work > mostWork;
       }
     }
-    this.drain();
-    return isAbandoned || parts.length === 0 ? undefined : { parts, saving, register: this.register };
+    this.restoreArcs();
+    if (isAbandoned || parts.length === 0) return undefined;
+    return { parts, saving: this.savingOf(parts), register: this.register };
   }
 
-  /**
-   * Carries the offer depth first to the parts that charge, and brings back what is left over. If it finds none, all
-   * that it reached is inside the region: it gives how many of `reached` those are.
-   */
-  private pushFrom(source: PartId): number {
-    const { excess, marks, via, brought, reached, least, cutStamp } = this;
-    const { firstArc, nextArc, target, capacity } = this.graph;
-    const search = ++this.latestStamp;
-    let paid = 0;
-    let count = 1;
-    let part = source;
-    let held = excess[source];
-    reached[0] = source;
-    marks[source] = search;
-    for (let arc = firstArc[source]; ; arc = nextArc[arc]) {
-      while (arc !== NONE && held > least) {
-        const next = target[arc];
-        const mark = marks[next];
-        const room = mark === search || mark === -cutStamp ? 0 : capacity[arc];
-        if (room > least) {
-          if (mark < cutStamp) this.price(next);
-          const amount = held < room ? held : room;
-          const theirs = excess[next];
-          held -= amount;
-          if (theirs < 0) paid += amount < -theirs ? amount : -theirs;
-          if (theirs + amount > least) {
-            excess[part] = held;
-            marks[next] = search;
-            via[next] = arc;
-            brought[next] = amount;
-            if (paid <= least) reached[count] = next;
-            count++;
-            part = next;
-            held = theirs + amount;
-            arc = firstArc[next];
-            continue;
-          }
-          excess[next] = theirs + amount;
-          this.send(arc, amount);
-        }
-        arc = nextArc[arc];
+  /** Step 2. Carries the source's offer depth first towards the drains, and brings back what is left over. */
+  private carryFrom(source: PartId): void {
+    const { excess, marks, via, negligible } = this;
+    const { firstArc, nextArc, target, capacity, scratch } = this.graph;
+    const entered = ++this.searchStamp;
+    const enclosed = -this.cutStamp;
+    marks[source] = entered;
+    scratch[0] = source;
+    this.enteredCount = 1;
+    this.hasDrained = false;
+    for (let part = source, arc = firstArc[source]; arc !== NONE;) {
+      const next = target[arc];
+      const isOpen = marks[next] !== entered && marks[next] !== enclosed && capacity[arc] > negligible;
+      if (isOpen && this.pour(part, arc, next)) {
+        part = next;
+        arc = firstArc[next];
+        continue;
       }
-      if (part === source) break;
-      const amount = brought[part];
-      const returned = held < amount ? held : amount;
-      // A part that has passed on all that it was brought may take more by another way.
-      if (held <= least && paid > least && count < this.room) marks[part] = cutStamp;
-      excess[part] = held - returned;
-      arc = via[part];
-      if (returned < amount) this.send(arc, amount - returned);
-      part = target[reverseOf(arc)];
-      held = excess[part] + returned;
+      while (!(excess[part] > negligible) || nextArc[arc] === firstArc[part]) {
+        // The arcs before this one led nowhere, so the next search starts here.
+        if (!(excess[part] > negligible)) firstArc[part] = arc;
+        if (part === source) return;
+        arc = via[part];
+        part = this.retreat(part, arc);
+      }
+      arc = nextArc[arc];
     }
-    excess[source] = held;
-    this.work += count;
-    this.flow += paid;
-    return paid > least ? 0 : count;
   }
 
-  private send(arc: ArcId, amount: number): void {
+  /** Passes on as much as the arc takes. Enters the next part, and says so, unless that uses it all up. */
+  private pour(part: PartId, arc: ArcId, next: PartId): boolean {
+    const { excess, marks, negligible } = this;
+    const { capacity, scratch } = this.graph;
+    if (marks[next] < this.cutStamp) {
+      marks[next] = this.cutStamp;
+      this.offers.writeBid(next, this.register, this.rent, excess);
+    }
+    const amount = excess[part] < capacity[arc] ? excess[part] : capacity[arc];
+    const charge = -excess[next];
+    if (charge > 0) this.drained += amount < charge ? amount : charge;
+    if (charge > negligible) this.hasDrained = true;
+    excess[part] -= amount;
+    excess[next] += amount;
+    this.brought[next] = amount;
+    if (!(excess[next] > negligible)) {
+      this.commit(arc, next);
+      return false;
+    }
+    marks[next] = this.searchStamp;
+    this.via[next] = arc;
+    if (!this.hasDrained) scratch[this.enteredCount] = next;
+    this.enteredCount++;
+    return true;
+  }
+
+  /** Leaves a part by the arc that led to it, with what it could not pass on. Gives the part that the search is now at. */
+  private retreat(part: PartId, arc: ArcId): PartId {
+    const { excess, brought } = this;
+    const previous = this.graph.target[reverseOf(arc)];
+    // A part that has passed on all that it was brought may take more by another way.
+    const mayTakeMore = excess[part] <= this.negligible && this.hasDrained && this.enteredCount < this.partCount;
+    if (mayTakeMore) this.marks[part] = this.cutStamp;
+    const returned = excess[part] < brought[part] ? excess[part] : brought[part];
+    excess[part] -= returned;
+    excess[previous] += returned;
+    brought[part] -= returned;
+    if (brought[part] > 0) this.commit(arc, part);
+    return previous;
+  }
+
+  /** What was brought to the part stays: it narrows the arc, and a later search may send it back. */
+  private commit(arc: ArcId, part: PartId): void {
     const { capacity } = this.graph;
-    capacity[arc] -= amount;
-    capacity[reverseOf(arc)] += amount;
+    capacity[arc] -= this.brought[part];
+    capacity[reverseOf(arc)] += this.brought[part];
     this.usedArcs[this.usedCount++] = arc;
   }
 
-  private drain(): void {
-    const { usedArcs } = this;
+  /** Step 3. The last search found no drain, so all that it entered is in the region. */
+  private enclose(region: PartId[]): void {
+    const { scratch } = this.graph;
+    for (let index = 0; index < this.enteredCount; index++) {
+      this.marks[scratch[index]] = -this.cutStamp;
+      region.push(scratch[index]);
+    }
+  }
+
+  /** The rent only chose the region, and is never paid. */
+  private savingOf(region: readonly PartId[]): number {
+    const { from, to } = this.graph;
+    let saving = 0;
+    for (let index = 0; index < region.length; index++) {
+      const part = region[index];
+      saving += this.excess[part] + this.rent * (to[part] - from[part]);
+    }
+    return saving;
+  }
+
+  private restoreArcs(): void {
     const { capacity, cost } = this.graph;
-    for (let index = 0; index < this.usedCount; index++) {
-      const arc = usedArcs[index];
+    while (this.usedCount > 0) {
+      const arc = this.usedArcs[--this.usedCount];
       capacity[arc] = cost[arc];
       capacity[reverseOf(arc)] = cost[reverseOf(arc)];
     }
-    this.usedCount = 0;
+  }
+
+  private admitNewParts(): void {
+    const { room, partCount } = this.graph;
+    if (this.marks.length < room) {
+      this.excess = new Float64Array(room);
+      this.marks = new Int32Array(room);
+      this.via = new Int32Array(room);
+      this.brought = new Float64Array(room);
+    }
+    while (this.partCount < partCount) this.marks[this.partCount++] = 0;
   }
 }

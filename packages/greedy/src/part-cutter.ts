@@ -1,9 +1,9 @@
 import { type AllocatorInput, type BlockId, earlyPoint, instructionAt } from '@placement/contracts';
 import { type InstructionId, type Point, Registers, type RegisterSet, newIntegers } from '@placement/contracts';
 import type { RangeId, RegisterSetColumn, ValueId } from '@placement/contracts';
-import type { Costs } from './costs.js';
+import { type Costs, reloadPriceOf } from './costs.js';
 import type { PartGraph } from './part-graph.js';
-import type { Bundle, PartId, Piece } from './piece.js';
+import type { Bundle, Piece } from './piece.js';
 
 /** Divides bundles into parts, and links those. */
 export class PartCutter {
@@ -17,6 +17,7 @@ export class PartCutter {
 
   constructor(
     private readonly input: AllocatorInput,
+    private readonly grain: number,
     private readonly costs: Costs,
     private readonly graph: PartGraph,
   ) {
@@ -27,74 +28,68 @@ export class PartCutter {
     this.kindThrough = newIntegers(blockCount);
   }
 
-  /** Gives the parts of a piece that is a whole bundle. */
-  cut({ bundle, id }: Piece): PartId[] {
+  /** Gives parts to a piece that is a whole bundle. */
+  cut(piece: Piece): void {
     const { graph } = this;
-    const spans = this.spansOf(bundle);
-    bundle.firstPart = graph.partCount;
-    for (let index = 0; index < spans.length; index++) this.cutRange(bundle, spans[index].value, spans[index].range);
-    bundle.endPart = graph.partCount;
-    const storeCeiling = this.costs.storeCeilingOf(bundle);
-    const parts: PartId[] = [];
-    for (let part = bundle.firstPart; part < bundle.endPart; part++) {
-      this.linkToPredecessors(bundle, part, storeCeiling);
-      graph.owner[part] = id;
-      parts.push(part);
+    const { liveness } = this.input;
+    const { bundle } = piece;
+    piece.firstMember = bundle.firstPart = graph.partCount;
+    if (bundle.values.length > 1)
+      for (const { value, range } of this.spansOf(bundle)) this.cutRange(piece, value, range);
+    else {
+      const value = bundle.values[0];
+      for (let range = liveness.firstRange(value); range < liveness.endRange(value); range++) {
+        this.cutRange(piece, value, range);
+      }
     }
-    for (let index = 0; index < bundle.affinities.length; index++) {
-      const affinity = bundle.affinities[index];
+    piece.endMember = bundle.endPart = graph.partCount;
+    this.linkParts(bundle);
+    for (let affinity = piece.affinities; affinity !== undefined; affinity = affinity.next) {
       affinity.part = graph.partAt(bundle, affinity.point);
     }
-    return parts;
   }
 
+  /** The ranges of all its values, in program order. */
   private spansOf({ values }: Bundle): { value: ValueId; range: RangeId }[] {
     const { liveness } = this.input;
     const spans = [];
-    for (let index = 0; index < values.length; index++) {
-      const value = values[index];
-      for (let range = liveness.firstRange(value); range < liveness.endRange(value); range++)
+    for (const value of values) {
+      for (let range = liveness.firstRange(value); range < liveness.endRange(value); range++) {
         spans.push({ value, range });
+      }
     }
-    return values.length === 1 ? spans : spans.sort((a, b) => liveness.from(a.range) - liveness.from(b.range));
+    return spans.sort((a, b) => liveness.from(a.range) - liveness.from(b.range));
   }
 
-  private cutRange(bundle: Bundle, value: ValueId, range: RangeId): void {
-    const { graph } = this;
+  private cutRange(piece: Piece, value: ValueId, range: RangeId): void {
+    const { graph, afterExit } = this;
     const { problem, liveness, masks } = this.input;
-    const { flow } = problem;
+    const { blockInstructionStart } = problem.columns;
     const limit = liveness.to(range);
     let from = liveness.from(range);
     let mention = this.nextMention(value, instructionAt(from));
-    while (from < limit) {
-      const instruction = instructionAt(from);
-      const block = flow.blockOf(instruction);
-      const blockEnd = problem.endInstruction(block);
-      const to = Math.min(limit, earlyPoint(mention === instruction ? instruction + 1 : Math.min(mention, blockEnd)));
-      const isThrough =
-        mention >= blockEnd && to === earlyPoint(blockEnd) && from === earlyPoint(problem.firstInstruction(block));
-      const allowed = isThrough ? this.through(block, value) : masks.over(value, instruction, instructionAt(to + 1));
-      this.addStretch(bundle, value, from, to, allowed);
-      if (to === earlyPoint(blockEnd)) this.afterExit[block] = graph.partCount;
-      for (; mention === instruction; mention = this.nextMention(value, instruction)) {
-        const operand = problem.occurrences.operandOf(value, this.mentionsPassed[value]++);
-        graph.addMention(operand, this.costs.operandGain[operand]);
+    for (let block = problem.flow.blockOf(instructionAt(from)); from < limit; block++) {
+      const blockStart = earlyPoint(blockInstructionStart[block]);
+      const blockEnd = earlyPoint(blockInstructionStart[block + 1]);
+      const end = limit < blockEnd ? limit : blockEnd;
+      while (from < end) {
+        const at = instructionAt(from);
+        const to = Math.min(end, earlyPoint(at === mention ? at + 1 : mention));
+        const isThrough = from === blockStart && to === blockEnd && at !== mention;
+        const allowed = isThrough ? this.through(block, value) : masks.over(value, at, instructionAt(to + 1));
+        const isSamePart =
+          from === earlyPoint(at)
+            ? this.continuesPart(piece, value, from, to, allowed) &&
+              this.isCool(block) &&
+              (from !== blockStart || this.followsOnly(block))
+            : this.sharesInstruction(piece, at);
+        if (isSamePart) graph.lengthenPart(value, to, allowed);
+        else graph.addPart(piece.id, value, from, to, allowed);
+        if (at === mention) mention = this.addMentions(piece.bundle, value, at);
+        from = to;
       }
-      from = to;
+      if (end === blockEnd) afterExit[block] = graph.partCount;
     }
-  }
-
-  /** A stretch that starts in the instruction where the last one ends is of the same part. */
-  private addStretch(bundle: Bundle, value: ValueId, from: Point, to: Point, allowed: RegisterSet): void {
-    const { graph } = this;
-    const last = graph.partCount - 1;
-    if (last < bundle.firstPart || graph.to[last] <= earlyPoint(instructionAt(from))) {
-      graph.addPart(value, from, to, allowed);
-      return;
-    }
-    graph.to[last] = to;
-    graph.lastValue[last] = value;
-    graph.allowed[last] = Registers.intersect(graph.allowed[last], allowed);
   }
 
   private through(block: BlockId, value: ValueId): RegisterSet {
@@ -107,6 +102,52 @@ export class PartCutter {
     return this.allowedThrough[block];
   }
 
+  /** Between short stretches that admit the same registers there is seldom a reason to cut. */
+  private continuesPart(piece: Piece, value: ValueId, from: Point, to: Point, allowed: RegisterSet): boolean {
+    const { graph } = this;
+    const last = graph.partCount - 1;
+    if (last < piece.firstMember || graph.allowed[last] !== allowed || graph.to[last] !== from) return false;
+    return (
+      to - graph.from[last] <= earlyPoint(this.grain) &&
+      graph.firstValue[last] === value &&
+      graph.lastValue[last] === value
+    );
+  }
+
+  /** A block that runs more often than the entry is cut as finely as can be. */
+  private isCool(block: BlockId): boolean {
+    return this.costs.blockRate[block] <= this.costs.blockRate[0];
+  }
+
+  /** Whether the one way into the block is from the block before it, and that is cool. */
+  private followsOnly(block: BlockId): boolean {
+    const { flow } = this.input.problem;
+    return (
+      flow.incomingCount(block) === 1 &&
+      flow.sourceOf(flow.incomingEdge(block, 0)) === block - 1 &&
+      this.isCool(block - 1)
+    );
+  }
+
+  /** A stretch that starts in the instruction where the last one ends is of the same part, since no edit fits between. */
+  private sharesInstruction(piece: Piece, instruction: InstructionId): boolean {
+    const { graph } = this;
+    return graph.partCount > piece.firstMember && graph.to[graph.partCount - 1] > earlyPoint(instruction);
+  }
+
+  /** Gives the next instruction that mentions the value. */
+  private addMentions({ isRematerialisable }: Bundle, value: ValueId, instruction: InstructionId): InstructionId {
+    const { occurrences, flow, instructionCount } = this.input.problem;
+    const { costs, mentionsPassed } = this;
+    const rate = costs.blockRate[flow.blockOf(instruction)];
+    for (const count = occurrences.count(value); mentionsPassed[value] < count; mentionsPassed[value]++) {
+      const operand = occurrences.operandOf(value, mentionsPassed[value]);
+      if (flow.instructionOf(operand) !== instruction) return flow.instructionOf(operand);
+      this.graph.addMention(operand, rate * costs.gainOf(instruction, operand, isRematerialisable));
+    }
+    return instructionCount;
+  }
+
   private nextMention(value: ValueId, from: InstructionId): InstructionId {
     const { occurrences, instructionCount } = this.input.problem;
     for (const passed = this.mentionsPassed; passed[value] < occurrences.count(value); passed[value]++) {
@@ -116,23 +157,32 @@ export class PartCutter {
     return instructionCount;
   }
 
-  private linkToPredecessors({ firstPart }: Bundle, part: PartId, storeCeiling: number): void {
-    const { graph, costs } = this;
-    const { problem } = this.input;
-    const { flow } = problem;
-    const from = graph.from[part];
-    const block = flow.blockOf(instructionAt(from));
-    if (from !== earlyPoint(problem.firstInstruction(block))) {
-      const cost = costs.blockCost[block];
-      if (part > firstPart && graph.to[part - 1] === from)
-        graph.link(part - 1, part, Math.min(cost, storeCeiling), cost);
-      return;
-    }
-    for (let incoming = 0, count = flow.incomingCount(block); incoming < count; incoming++) {
-      const edge = flow.incomingEdge(block, incoming);
-      const source = this.afterExit[flow.sourceOf(edge)] - 1;
-      const cost = costs.edgeCost[edge];
-      if (source >= firstPart && source !== part) graph.link(source, part, Math.min(cost, storeCeiling), cost);
+  /** Links each part to those from which control comes. */
+  private linkParts(bundle: Bundle): void {
+    const { graph, afterExit } = this;
+    const { blockRate, edgeRate } = this.costs;
+    const { columns, flow } = this.input.problem;
+    const { blockInstructionStart } = columns;
+    const { instructionBlock, edgeSource } = flow;
+    const { start, items } = flow.incoming;
+    const { from, to } = graph;
+    const { firstPart, endPart } = bundle;
+    const storeCeiling = this.costs.storeCeilingOf(bundle);
+    const price = reloadPriceOf(bundle);
+    for (let part = firstPart; part < endPart; part++) {
+      const block = instructionBlock[instructionAt(from[part])];
+      if (from[part] !== earlyPoint(blockInstructionStart[block])) {
+        if (part === firstPart || to[part - 1] !== from[part]) continue;
+        const cost = blockRate[block] * price;
+        graph.link(part - 1, part, cost < storeCeiling ? cost : storeCeiling, cost);
+        continue;
+      }
+      for (let incoming = start[block], end = start[block + 1]; incoming < end; incoming++) {
+        const source = afterExit[edgeSource[items[incoming]]] - 1;
+        if (source < firstPart || source === part) continue;
+        const cost = edgeRate[items[incoming]] * price;
+        graph.link(source, part, cost < storeCeiling ? cost : storeCeiling, cost);
+      }
     }
   }
 }

@@ -1,10 +1,10 @@
-import { NONE, type OperandId, type Point, Registers, type RegisterSet, type ValueId } from '@placement/contracts';
-import { firstAbove, type RegisterSetColumn, newIntegers, newReals } from '@placement/contracts';
-import type { ArcId, Bundle, PartId } from './piece.js';
+import { firstAbove, NONE, type Point, Registers, type RegisterSet, type ValueId } from '@placement/contracts';
+import type { OperandId, RegisterSetColumn } from '@placement/contracts';
+import { FIRST_ROOM, moreIntegers, moreReals, moreSets } from './columns.js';
+import type { ArcId, Bundle, PartId, Piece } from './piece.js';
 
 /** The capacity of an arc between two pieces. */
 export const SEVERED = -1;
-const GROWTH = 3;
 
 /** The same place, crossed the other way. */
 export function reverseOf(arc: ArcId): ArcId {
@@ -14,60 +14,67 @@ export function reverseOf(arc: ArcId): ArcId {
 /**
  * The bundles of one function that are cut as finely as any split needs, a column for each property.
  *
- * A part is a stretch that is never cut: one instruction that mentions the bundle, or a gap between those within a
- * block. An arc is one direction of a place where control passes between two parts.
+ * A part is a stretch that is never cut: one instruction that mentions the bundle, a gap between those within a block,
+ * or a few of these in a row that admit the same registers. An arc is one direction of a place where control passes between two parts.
  */
 export class PartGraph {
   partCount = 0;
-  from: Int32Array;
-  to: Int32Array;
-  allowed: RegisterSetColumn;
+  from: Int32Array = new Int32Array(FIRST_ROOM);
+  to: Int32Array = new Int32Array(FIRST_ROOM);
+  allowed: RegisterSetColumn = moreSets([], FIRST_ROOM);
   /** What it saves by being in a register. */
-  gain: Float64Array;
+  gain: Float64Array = new Float64Array(FIRST_ROOM);
   /** The values at its first and last points. They differ where an instruction ends one and starts another. */
-  firstValue: Int32Array;
-  lastValue: Int32Array;
+  firstValue: Int32Array = new Int32Array(FIRST_ROOM);
+  lastValue: Int32Array = new Int32Array(FIRST_ROOM);
   /** The id of the piece that has it. */
-  owner: Int32Array;
-  firstArc: Int32Array;
-  private firstMention: Int32Array;
-  private readonly mentions: OperandId[] = [];
+  owner: Int32Array = new Int32Array(FIRST_ROOM);
+  firstArc: Int32Array = new Int32Array(FIRST_ROOM);
+  /** All the parts, arranged so that those of each piece are a run, in program order. */
+  members: Int32Array = new Int32Array(FIRST_ROOM);
+  /** Room for a list of parts, which any step may overwrite. */
+  scratch: Int32Array = new Int32Array(FIRST_ROOM);
+  private firstMention: Int32Array = new Int32Array(FIRST_ROOM);
+  private mentions: OperandId[] = [];
 
   private arcCount = 0;
-  target: Int32Array;
-  /** Another arc of the same part, or `NONE`. */
-  nextArc: Int32Array;
+  target: Int32Array = new Int32Array(FIRST_ROOM);
+  /** Links the arcs of one part in a ring, so that any may be its first. */
+  nextArc: Int32Array = new Int32Array(FIRST_ROOM);
   /** The store or the reload that it takes to have the arc's part in a register, and its target not. */
-  cost: Float64Array;
+  cost: Float64Array = new Float64Array(FIRST_ROOM);
   /** Its cost, less what flows along it during a cut. Or `SEVERED`. */
-  capacity: Float64Array;
+  capacity: Float64Array = new Float64Array(FIRST_ROOM);
 
-  constructor(room: number) {
-    this.from = newIntegers(room);
-    this.to = newIntegers(room);
-    this.allowed = Registers.column(room);
-    this.gain = newReals(room);
-    this.firstValue = newIntegers(room);
-    this.lastValue = newIntegers(room);
-    this.owner = newIntegers(room);
-    this.firstArc = newIntegers(room);
-    this.firstMention = newIntegers(room);
-    this.target = newIntegers(room * 2);
-    this.nextArc = newIntegers(room * 2);
-    this.cost = newReals(room * 2);
-    this.capacity = newReals(room * 2);
+  get room(): number {
+    return this.from.length;
   }
 
-  addPart(value: ValueId, from: Point, to: Point, allowed: RegisterSet): PartId {
-    if (this.partCount === this.from.length) this.growParts();
+  clear(): void {
+    if (this.partCount > 0) this.mentions = [];
+    this.partCount = this.arcCount = 0;
+  }
+
+  addPart(owner: number, value: ValueId, from: Point, to: Point, allowed: RegisterSet): void {
+    if (this.partCount === this.room) this.growParts(this.room * 2);
     const part = this.partCount++;
     this.from[part] = from;
     this.to[part] = to;
     this.allowed[part] = allowed;
+    this.gain[part] = 0;
     this.firstValue[part] = this.lastValue[part] = value;
+    this.owner[part] = owner;
     this.firstArc[part] = NONE;
+    this.members[part] = part;
     this.firstMention[part] = this.mentions.length;
-    return part;
+  }
+
+  /** Makes the latest part go on to a later point. */
+  lengthenPart(value: ValueId, to: Point, allowed: RegisterSet): void {
+    const part = this.partCount - 1;
+    this.to[part] = to;
+    this.lastValue[part] = value;
+    this.allowed[part] = Registers.intersect(this.allowed[part], allowed);
   }
 
   /** Of the latest part. */
@@ -76,11 +83,11 @@ export class PartGraph {
     this.gain[this.partCount - 1] += gain;
   }
 
-  operandsOf(parts: readonly PartId[]): OperandId[] {
-    const { firstMention, mentions } = this;
+  operandsOf({ firstMember, endMember }: Piece): OperandId[] {
+    const { firstMention, mentions, members } = this;
     const operands: OperandId[] = [];
-    for (let index = 0; index < parts.length; index++) {
-      const part = parts[index];
+    for (let member = firstMember; member < endMember; member++) {
+      const part = members[member];
       const end = part + 1 < this.partCount ? firstMention[part + 1] : mentions.length;
       for (let mention = firstMention[part]; mention < end; mention++) operands.push(mentions[mention]);
     }
@@ -88,18 +95,21 @@ export class PartGraph {
   }
 
   link(earlier: PartId, later: PartId, storeCost: number, reloadCost: number): void {
-    if (this.arcCount === this.target.length) this.growArcs();
-    const { target, nextArc, firstArc, cost, capacity } = this;
+    if (this.arcCount === this.target.length) this.growArcs(this.arcCount * 2);
+    const { target, cost, capacity } = this;
     const store = this.arcCount++;
     const reload = this.arcCount++;
     target[store] = later;
     target[reload] = earlier;
     cost[store] = capacity[store] = storeCost;
     cost[reload] = capacity[reload] = reloadCost;
-    nextArc[store] = firstArc[earlier];
-    nextArc[reload] = firstArc[later];
-    firstArc[earlier] = store;
-    firstArc[later] = reload;
+    this.addToRing(earlier, store);
+    this.addToRing(later, reload);
+  }
+
+  /** For a walk once round a part's arcs: the next, or `NONE`. */
+  arcAfter(part: PartId, arc: ArcId): ArcId {
+    return this.nextArc[arc] === this.firstArc[part] ? NONE : this.nextArc[arc];
   }
 
   /** The bundle's last part that starts no later than the point. */
@@ -107,41 +117,39 @@ export class PartGraph {
     return firstAbove(this.from, firstPart + 1, endPart, point) - 1;
   }
 
-  /** What a move costs there, which is what the reload does. */
-  moveCost(arc: ArcId): number {
+  /** What it costs to bring the bundle into a register at the arc's place. */
+  reloadCost(arc: ArcId): number {
     return this.cost[arc | 1];
   }
 
-  private growParts(): void {
-    const allowed = Registers.column(this.partCount * GROWTH);
-    for (let part = 0; part < this.partCount; part++) allowed[part] = this.allowed[part];
-    this.allowed = allowed;
-    this.from = moreIntegers(this.from);
-    this.to = moreIntegers(this.to);
-    this.gain = moreReals(this.gain);
-    this.firstValue = moreIntegers(this.firstValue);
-    this.lastValue = moreIntegers(this.lastValue);
-    this.owner = moreIntegers(this.owner);
-    this.firstArc = moreIntegers(this.firstArc);
-    this.firstMention = moreIntegers(this.firstMention);
+  private addToRing(part: PartId, arc: ArcId): void {
+    const { firstArc, nextArc } = this;
+    const first = firstArc[part];
+    if (first === NONE) firstArc[part] = nextArc[arc] = arc;
+    else {
+      nextArc[arc] = nextArc[first];
+      nextArc[first] = arc;
+    }
   }
 
-  private growArcs(): void {
-    this.target = moreIntegers(this.target);
-    this.nextArc = moreIntegers(this.nextArc);
-    this.cost = moreReals(this.cost);
-    this.capacity = moreReals(this.capacity);
+  private growParts(room: number): void {
+    this.from = moreIntegers(this.from, room);
+    this.to = moreIntegers(this.to, room);
+    this.allowed = moreSets(this.allowed, room);
+    this.gain = moreReals(this.gain, room);
+    this.firstValue = moreIntegers(this.firstValue, room);
+    this.lastValue = moreIntegers(this.lastValue, room);
+    this.owner = moreIntegers(this.owner, room);
+    this.firstArc = moreIntegers(this.firstArc, room);
+    this.members = moreIntegers(this.members, room);
+    this.scratch = new Int32Array(room);
+    this.firstMention = moreIntegers(this.firstMention, room);
   }
-}
 
-function moreIntegers(column: Int32Array): Int32Array {
-  const longer = newIntegers(column.length * GROWTH);
-  longer.set(column);
-  return longer;
-}
-
-function moreReals(column: Float64Array): Float64Array {
-  const longer = newReals(column.length * GROWTH);
-  longer.set(column);
-  return longer;
+  private growArcs(room: number): void {
+    this.target = moreIntegers(this.target, room);
+    this.nextArc = moreIntegers(this.nextArc, room);
+    this.cost = moreReals(this.cost, room);
+    this.capacity = moreReals(this.capacity, room);
+  }
 }

@@ -1,10 +1,13 @@
 import { type ClassId, NONE, type Point, type RegisterId, type RegisterSet, type ValueId } from '@placement/contracts';
+import type { Ranges } from './ranges.js';
 
 export type PartId = number & { readonly idOf?: 'part' };
 export type ArcId = number & { readonly idOf?: 'arc' };
 
 /** A move that disappears if the bundle is, at `point`, in a fixed register or in the register of a partner. */
 export class Affinity {
+  /** Another of the same piece. */
+  next: Affinity | undefined = undefined;
   /** The same move, as the partner sees it. Whoever takes a register tells the twins of its affinities. */
   twin: Affinity | undefined = undefined;
   /** The part that holds the point, once the bundle has parts. */
@@ -27,16 +30,24 @@ export class Affinity {
 
 /** Values that never overlap and would like one register. They start as one piece. */
 export class Bundle {
-  readonly affinities: Affinity[] = [];
+  /** The first of the list that its whole piece starts with. */
+  affinities: Affinity | undefined = undefined;
   /** Its parts are made when a split is first considered. */
   firstPart: PartId = NONE;
   endPart: PartId = NONE;
+  /** Kept by `Emphasis`, where a weigher has changed the weights. */
+  emphasis: number | undefined = undefined;
 
   constructor(
     readonly classId: ClassId,
     readonly values: readonly ValueId[],
     readonly isRematerialisable: boolean,
   ) {}
+
+  addAffinity(affinity: Affinity): void {
+    affinity.next = this.affinities;
+    this.affinities = affinity;
+  }
 }
 
 export enum Stage {
@@ -48,24 +59,21 @@ export enum Stage {
   Staging,
 }
 
-/** Added to a piece's length, so that a short piece's weight depends more on its uses than on its exact length. */
-const LENGTH_BIAS = 50;
-
 /** What is given one register, or none: a bundle, or some of its parts. */
 export class Piece {
   register: RegisterId = NONE;
   stage = Stage.Fresh;
-  /** Benefit for each point. A piece evicts only lighter ones. */
-  readonly weight: number;
+  hasEvicted = false;
   /** Marks it during a search for conflicts. */
   visit = 0;
-  /** In program order. A whole bundle has none until a split is considered. */
-  parts: readonly PartId[] | undefined = undefined;
+  /** Its parts are this run of `PartGraph.members`. A whole bundle has none until a split is considered. */
+  firstMember = 0;
+  endMember = 0;
 
   constructor(
     readonly id: number,
     readonly bundle: Bundle,
-    /** A run of the ranges in `Pieces`. */
+    /** A run of `Ranges`. */
     readonly firstRange: number,
     readonly endRange: number,
     /** How many points it covers. */
@@ -73,35 +81,33 @@ export class Piece {
     readonly allowed: RegisterSet,
     /** What it saves by being in a register. */
     readonly benefit: number,
-    readonly affinities: readonly Affinity[],
-  ) {
-    this.weight = benefit / (length + LENGTH_BIAS);
+    /** The first of a list. */
+    readonly affinities: Affinity | undefined,
+  ) {}
+
+  get partCount(): number {
+    return this.endMember - this.firstMember;
   }
 }
 
-/** All of a function's pieces, and their ranges. A piece is made by adding its ranges in order, and then itself. */
+/** All of a function's pieces. One is made by adding its ranges in order, and then itself. */
 export class Pieces {
   readonly all: Piece[] = [];
-  readonly froms: Point[] = [];
-  readonly tos: Point[] = [];
   private firstRange = 0;
   private length = 0;
 
+  constructor(readonly ranges: Ranges) {}
+
   addRange(from: Point, to: Point): void {
-    const { tos } = this;
     this.length += to - from;
-    if (tos.length > this.firstRange && tos[tos.length - 1] === from) tos[tos.length - 1] = to;
-    else {
-      this.froms.push(from);
-      tos.push(to);
-    }
+    this.ranges.add(this.all.length, from, to);
   }
 
-  add(bundle: Bundle, allowed: RegisterSet, benefit: number, affinities: readonly Affinity[]): Piece {
-    const { all, firstRange, tos, length } = this;
-    const piece = new Piece(all.length, bundle, firstRange, tos.length, length, allowed, benefit, affinities);
+  add(bundle: Bundle, allowed: RegisterSet, benefit: number, affinities: Affinity | undefined): Piece {
+    const { all, firstRange, ranges, length } = this;
+    const piece = new Piece(all.length, bundle, firstRange, ranges.count, length, allowed, benefit, affinities);
     all.push(piece);
-    this.firstRange = tos.length;
+    this.firstRange = ranges.count;
     this.length = 0;
     return piece;
   }

@@ -4,20 +4,20 @@ import type { InstructionId, Problem, RegisterId, ValueId } from '@placement/con
 import type { PartGraph } from './part-graph.js';
 import type { Piece } from './piece.js';
 
-/** Each value goes where its bundle does, or, if that has parts, where each of those does. */
+/** Each value goes where its bundle does, or, if that has parts, where each of those does. The whole bundles are the first pieces. */
 export function placementOf(
   problem: Problem,
-  wholes: readonly Piece[],
   pieces: readonly Piece[],
-  graph: PartGraph | undefined,
+  wholeCount: number,
+  graph: PartGraph,
 ): Placement {
   const placement = new PlacementBuilder(problem);
-  for (let index = 0; index < wholes.length; index++) {
-    const { bundle, register } = wholes[index];
+  for (let index = 0; index < wholeCount; index++) {
+    const { bundle, register } = pieces[index];
     if (register === NONE) continue;
     for (let member = 0; member < bundle.values.length; member++) placement.setHome(bundle.values[member], register);
   }
-  if (graph !== undefined) addSegments(placement, problem, pieces, graph);
+  if (graph.partCount > 0) addSegments(placement, problem, pieces, graph);
   return placement.build();
 }
 

@@ -1,11 +1,8 @@
-import { NONE, type RegisterId, Registers } from '@placement/contracts';
+import { NONE, type RegisterId, Registers, type RegisterSet } from '@placement/contracts';
 import type { Chooser } from './chooser.js';
+import type { Settings } from './options.js';
 import type { Piece } from './piece.js';
 import type { RegisterFile } from './register-file.js';
-
-const ROUNDS = 2;
-/** How many pieces may be moved aside for one. */
-const MOST_DISPLACED = 3;
 
 /**
  * A piece chooses its register before many of its partners have theirs. Once all are placed, each moves to a register
@@ -13,16 +10,17 @@ const MOST_DISPLACED = 3;
  */
 export class Recolouring {
   constructor(
+    private readonly settings: Settings,
     private readonly file: RegisterFile,
     private readonly chooser: Chooser,
   ) {}
 
   run(pieces: readonly Piece[]): void {
-    for (let round = 0, changed = true; round < ROUNDS && changed; round++) {
+    for (let round = 0, changed = true; round < this.settings.recolourRounds && changed; round++) {
       changed = false;
       for (let index = 0; index < pieces.length; index++) {
         const piece = pieces[index];
-        if (piece.register !== NONE && piece.affinities.length > 0 && this.improve(piece)) changed = true;
+        if (piece.register !== NONE && piece.affinities !== undefined && this.improve(piece)) changed = true;
       }
     }
   }
@@ -40,10 +38,11 @@ export class Recolouring {
 
   private tryMoving(piece: Piece, register: RegisterId): boolean {
     const { file } = this;
-    const displaced = file.conflicts(register, piece, MOST_DISPLACED, Infinity);
+    const displaced = file.conflicts(register, piece, this.settings.mostDisplaced, Infinity);
     if (displaced === undefined) return false;
     const home = piece.register;
     const refuges = Registers.without(file.paidFor(piece.bundle.classId), register);
+    if (!displaced.every((member) => this.mayFindRefuge(member, refuges, home))) return false;
     const savedBefore = movesSavedBy(piece, displaced);
     file.release(piece);
     let moved = 0;
@@ -63,6 +62,12 @@ export class Recolouring {
     return false;
   }
 
+  /** Most tries fail here, before anything has moved. */
+  private mayFindRefuge(piece: Piece, refuges: RegisterSet, vacated: RegisterId): boolean {
+    if (Registers.has(piece.allowed, vacated)) return true;
+    return !Registers.isEmpty(Registers.intersect(this.file.freeFor(piece), refuges));
+  }
+
   private move(piece: Piece, register: RegisterId): void {
     this.file.release(piece);
     this.file.assign(piece, register);
@@ -71,8 +76,8 @@ export class Recolouring {
 
 function movesSaved({ affinities, register }: Piece): number {
   let saved = 0;
-  for (let index = 0; index < affinities.length; index++) {
-    if (affinities[index].wanted === register) saved += affinities[index].weight;
+  for (let affinity = affinities; affinity !== undefined; affinity = affinity.next) {
+    if (affinity.wanted === register) saved += affinity.weight;
   }
   return saved;
 }

@@ -73,7 +73,7 @@ function stagingPiece(
   const unreserved = masks.over(problem.valueOf(operand), instruction, instruction + 1);
   const allowed = Registers.intersect(problem.registersFor(machine, governor), unreserved);
   pieces.addRange(from, to);
-  const piece = pieces.add(bundle, allowed, Number.MAX_VALUE, []);
+  const piece = pieces.add(bundle, allowed, Number.MAX_VALUE, undefined);
   piece.stage = Stage.Staging;
   return piece;
 }

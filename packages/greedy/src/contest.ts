@@ -1,0 +1,172 @@
+import { type AllocatorInput, instructionAt, latePoint, newReals, NONE } from '@placement/contracts';
+import { Registers, type RegisterSet } from '@placement/contracts';
+import { Price } from '@placement/costs';
+import { Chooser } from './chooser.js';
+import type { Costs } from './costs.js';
+import { Divider } from './divide.js';
+import type { Region } from './minimum-cut.js';
+import type { Settings } from './options.js';
+import { type Piece, type Pieces, Stage } from './piece.js';
+import { Queue } from './queue.js';
+import { Recolouring } from './recolour.js';
+import { RegisterFile } from './register-file.js';
+import { Splitter } from './splitter.js';
+import { operandsOf, stagingPieces } from './staging.js';
+import type { Workspace } from './workspace.js';
+
+/** Decides, for each piece in turn, whether it takes a register, evicts others, is split, or stays on the stack. */
+export class Contest {
+  private readonly queue: Queue;
+  private readonly file: RegisterFile;
+  private readonly chooser: Chooser;
+  private readonly divider: Divider;
+  private madeSplitter: Splitter | undefined = undefined;
+  /** Those that no cut has improved, and their staging pieces. */
+  private readonly spilled: { piece: Piece; staging: Piece[] }[] = [];
+  /** By class: what one more callee-saved register would probably have saved the pieces that did without it. */
+  private readonly forgone: Float64Array;
+  private readonly saveCost: number;
+  private evictionsLeft: number;
+  private isEvictionDenied = false;
+
+  constructor(
+    private readonly input: AllocatorInput,
+    private readonly settings: Settings,
+    private readonly costs: Costs,
+    private readonly pieces: Pieces,
+    private readonly workspace: Workspace,
+  ) {
+    this.queue = new Queue(input.problem, pieces);
+    this.file = new RegisterFile(input, pieces, costs, workspace.signatures);
+    this.chooser = new Chooser(input.machine, settings, costs, this.file);
+    this.divider = new Divider(workspace.graph, pieces, costs);
+    this.forgone = newReals(input.machine.classes.length);
+    this.saveCost = Price.save * costs.blockRate[0] * settings.saveShare;
+    this.evictionsLeft = Math.floor(input.problem.instructionCount * settings.evictionsPerInstruction);
+  }
+
+  decideAll(): void {
+    for (let piece = this.queue.pop(); piece !== undefined; piece = this.queue.pop()) this.decide(piece);
+  }
+
+  /** What a spilled piece's staging pieces evicted may have left room for more of it. */
+  giveSecondChances(): void {
+    const { costs } = this;
+    const hopeful = this.spilled.filter(({ staging }) => staging.some((reservation) => reservation.hasEvicted));
+    if (hopeful.length > 1) hopeful.sort((a, b) => costs.weightOf(b.piece) - costs.weightOf(a.piece));
+    for (const { piece, staging } of hopeful) this.giveSecondChance(piece, staging);
+  }
+
+  recolour(): void {
+    new Recolouring(this.settings, this.file, this.chooser).run(this.pieces.all);
+  }
+
+  noteFallbacks(): void {
+    const { input } = this;
+    if (this.isEvictionDenied) input.noteFallback?.('too many evictions, so later pieces took free registers only');
+    if (this.madeSplitter?.isExhausted)
+      input.noteFallback?.('splitting ran out of work, so later pieces spilled whole');
+  }
+
+  /** Many functions need none. */
+  private get splitter(): Splitter {
+    return (this.madeSplitter ??= new Splitter(this.input, this.settings, this.costs, this.file, this.workspace));
+  }
+
+  private decide(piece: Piece): void {
+    if (piece.benefit > 0) {
+      const free = this.file.freeFor(piece);
+      if (!Registers.isEmpty(free)) return this.takeFree(piece, free);
+      if (this.takeByEviction(piece)) return;
+    }
+    if (piece.stage === Stage.Staging) return;
+    if (piece.stage === Stage.Fresh) return this.defer(piece);
+    this.splitOrSpill(piece, isLoneConstant(this.input, piece) ? undefined : this.splitter.bestSplit(piece));
+  }
+
+  private takeFree(piece: Piece, free: RegisterSet): void {
+    const paidFor = Registers.subtract(free, this.file.unsavedOf(piece.bundle.classId));
+    if (Registers.isEmpty(paidFor)) return this.takeUnsaved(piece, free);
+    this.file.assign(piece, this.chooser.bestOf(piece, paidFor));
+  }
+
+  /** Opens a callee-saved register, unless the piece would lose less than its save by being split instead. */
+  private takeUnsaved(piece: Piece, unsaved: RegisterSet): void {
+    const { classId } = piece.bundle;
+    if (piece.stage !== Stage.Staging) {
+      const emphasis = this.costs.emphasis.of(piece.bundle);
+      const bearable = (this.saveCost - this.forgone[classId]) / emphasis;
+      const split =
+        bearable > 0 ? this.splitter.bestFreeRegion(piece, Math.max(piece.benefit - bearable, 0)) : undefined;
+      const loss = Math.max(piece.benefit - (split?.saving ?? 0), 0);
+      if (loss < bearable) {
+        this.forgone[classId] += loss * emphasis * this.settings.sharingOdds;
+        return this.splitOrSpill(piece, split);
+      }
+    }
+    this.forgone[classId] = 0;
+    this.file.assign(piece, this.chooser.bestOf(piece, unsaved));
+  }
+
+  private takeByEviction(piece: Piece): boolean {
+    this.isEvictionDenied ||= this.evictionsLeft <= 0;
+    const eviction = this.isEvictionDenied ? undefined : this.chooser.cheapestEviction(piece);
+    if (eviction === undefined) return false;
+    for (let index = 0; index < eviction.victims.length; index++) {
+      const victim = eviction.victims[index];
+      this.evictionsLeft--;
+      this.file.release(victim);
+      this.queue.push(victim);
+    }
+    this.file.assign(piece, eviction.register);
+    piece.hasEvicted = true;
+    return true;
+  }
+
+  private splitOrSpill(piece: Piece, region: Region | undefined): void {
+    if (region === undefined) return this.spill(piece);
+    const { inside, outside } = this.divider.divide(piece, region.parts);
+    for (let index = 0; index < inside.length; index++) {
+      if (region.register === NONE) this.queue.push(inside[index]);
+      else this.file.assign(inside[index], region.register);
+    }
+    for (let index = 0; index < outside.length; index++) this.defer(outside[index]);
+  }
+
+  private spill(piece: Piece): void {
+    const operands = piece.partCount === 0 ? operandsOf(this.input, piece) : this.workspace.graph.operandsOf(piece);
+    const staging = stagingPieces(this.input, this.pieces, piece.bundle, operands);
+    for (let index = 0; index < staging.length; index++) this.queue.push(staging[index]);
+    if (staging.length > 0 && piece.partCount > 0) this.spilled.push({ piece, staging });
+  }
+
+  private giveSecondChance(piece: Piece, staging: readonly Piece[]): void {
+    const { file } = this;
+    const reserved = staging.map(({ register }) => register);
+    for (const reservation of staging) file.release(reservation);
+    const region = this.splitter.bestFreeRegion(piece, 0);
+    if (region !== undefined) {
+      for (const inside of this.divider.divide(piece, region.parts).inside) file.assign(inside, region.register);
+    }
+    staging.forEach((reservation, index) => {
+      if (reserved[index] === NONE || (region !== undefined && !this.isStillNeeded(reservation))) return;
+      if (Registers.has(file.freeFor(reservation), reserved[index])) file.assign(reservation, reserved[index]);
+    });
+  }
+
+  private isStillNeeded({ bundle, firstRange }: Piece): boolean {
+    const { graph, ranges } = this.workspace;
+    const part = graph.partAt(bundle, latePoint(instructionAt(ranges.from[firstRange])));
+    return this.pieces.all[graph.owner[part]].register === NONE;
+  }
+
+  private defer(piece: Piece): void {
+    piece.stage = Stage.Deferred;
+    this.queue.push(piece);
+  }
+}
+
+/** A constant with one use gains nothing from any region. There are many, so they are spared their parts. */
+function isLoneConstant({ problem }: AllocatorInput, { bundle, benefit }: Piece): boolean {
+  return bundle.isRematerialisable && benefit <= 0 && problem.occurrences.count(bundle.values[0]) <= 2;
+}

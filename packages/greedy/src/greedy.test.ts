@@ -1,0 +1,157 @@
+import { readFileSync } from 'node:fs';
+import { isRegister } from '@placement/contracts';
+import { linearScan } from '@placement/linear-scan';
+import { loopWeights } from '@placement/loop-weights';
+import { machineWith, problemFrom, randomMachine, randomProblem, valueNamed } from '@placement/testing';
+import { editsOf, inputOf } from './greedy.test-support.js';
+import { createGreedy, greedy } from './index.js';
+import { DEFAULTS } from './options.js';
+
+function inputFrom(options, text) {
+  const machine = machineWith(options);
+  return inputOf(machine, problemFrom(machine, text));
+}
+
+function counts(options, text, allocator = greedy) {
+  return editsOf(allocator, inputFrom(options, text));
+}
+
+function randomInput(seed) {
+  const machine = randomMachine(seed);
+  return inputOf(machine, randomProblem(machine, seed, { blocks: 2 + (seed % 12), blockLength: 6 }));
+}
+
+const loopWithRareCall = `entry frequency 1: %x = load; jump -> loop
+  loop frequency 100: print %x; branch -> rare, latch
+  rare frequency 2: call; jump -> latch
+  latch frequency 100: print %x; branch -> loop, done
+  done frequency 1: return`;
+
+test('a value stays in a caller-saved register round a loop, and is reloaded only after a rare call', () => {
+  expect(counts({}, loopWithRareCall)).toMatchObject({ weightedSpills: 1, weightedReloads: 2, moves: 0 });
+  expect(counts({}, loopWithRareCall, linearScan).weightedReloads).toBe(200);
+});
+
+test('a value that a loop does not mention gives up its register for that loop alone', () => {
+  const text = `%x = load; jump -> first
+    first: print %x; branch -> first, between
+    between: %y = load; jump -> second
+    second: print %y; branch -> second, after
+    after: jump -> third
+    third: print %x; branch -> third, done
+    done: return`;
+  expect(counts({ registers: 1 }, text)).toMatchObject({ weightedSpills: 1, weightedReloads: 1 });
+});
+
+test('a callee-saved register is opened for a hot path, and not for a cold one', () => {
+  const text = (frequency) => `entry frequency 1: %x = load; print %x; branch -> calls, done
+    calls frequency ${frequency}: call; print %x; call; print %x; call; jump -> done
+    done frequency 1: return %x`;
+  expect(counts({ registers: 2, calleeSaved: 1 }, text(0.01)).clobbered).toEqual([0]);
+  expect(counts({ registers: 2, calleeSaved: 1 }, text(1))).toMatchObject({ clobbered: [1], cost: 0 });
+});
+
+test('a constant is made before a loop and again after its call, and never stored', () => {
+  const text = loopWithRareCall.replace('%x = load', '%x:remat = constant');
+  expect(counts({}, text)).toMatchObject({ cost: 0, remats: 2, slots: 0 });
+});
+
+test('a register is kept free to stage a stack operand, so none is borrowed', () => {
+  const text = `%a = load; %b = load; %c = load; jump -> loop
+    loop: print %a, %b; branch -> loop, done
+    done: print %c; return %a, %b`;
+  expect(counts({ registers: 2 }, text).slots).toBeLessThanOrEqual(2);
+});
+
+test('a chain of ties and copies takes the register that its end is fixed to', () => {
+  expect(counts({}, '%a = load; %b:tied = negate %a; %c = copy %b; return %c:r3').cost).toBe(0);
+});
+
+describe('under a weigher', () => {
+  function keptWith(factors) {
+    const input = inputFrom(
+      { registers: 1 },
+      '%a:any = load; %b:any = load; use %a:any; use %b:any; use %a:any; use %b:any; return',
+    );
+    const { problem } = input;
+    for (const [name, factor] of Object.entries(factors))
+      input.weights.columns.valueWeight[valueNamed(problem, name)] *= factor;
+    const placement = greedy.place(input);
+    return ['a', 'b'].filter((name) => isRegister(placement.placeAt(valueNamed(problem, name), 3)));
+  }
+
+  test('the value that it favours has the register', () => {
+    expect([keptWith({ a: 3 }), keptWith({ b: 3 }), keptWith({ a: 0 })]).toEqual([['a'], ['b'], ['b']]);
+  });
+
+  test('weights count only beside one another', () => {
+    for (let seed = 1; seed <= 20; seed++) {
+      const input = randomInput(seed);
+      const weights = loopWeights(input);
+      weights.columns.valueWeight.forEach((weight, value, column) => (column[value] = weight * 1024));
+      expect(greedy.place({ ...input, weights })).toEqual(greedy.place({ ...input, usualWeights: input.weights }));
+    }
+  });
+});
+
+test('a result does not depend on the functions that came before', () => {
+  for (let seed = 1; seed <= 60; seed++) {
+    const input = randomInput(seed);
+    expect(greedy.place(input)).toEqual(createGreedy().place(input));
+  }
+});
+
+describe('options', () => {
+  const inputs = Array.from({ length: 40 }, (_, index) => randomInput(index + 1));
+  const placementsUnder = (options) => inputs.map(createGreedy({ spareInstructions: 0, ...options }).place);
+  const usual = placementsUnder({});
+
+  test.each(Object.keys(DEFAULTS).filter((key) => key !== 'spareInstructions'))(
+    '%s is honoured, and safe at either extreme',
+    (key) => {
+      const extremes = [['densityStep', 'ownBlockFactor'].includes(key) ? 1 : 0, 1000].map((setting) => ({
+        [key]: setting,
+      }));
+      for (const options of extremes) for (const input of inputs.slice(0, 8)) editsOf(createGreedy(options), input);
+      expect(extremes.map(placementsUnder)).not.toEqual([usual, usual]);
+    },
+  );
+
+  test('the manual gives each with its default', () => {
+    const rows = readFileSync('docs/greedy.md', 'utf8').matchAll(/^\| `(\w+)` +\| +([\d.,]+) \|/gm);
+    expect(Object.fromEntries([...rows].map(([, key, usual]) => [key, Number(usual.replace(',', ''))]))).toEqual(
+      DEFAULTS,
+    );
+  });
+
+  test.each([
+    [{ lenghtBias: 1 }, 'unknown key `lenghtBias`'],
+    [{ grain: '4' }, '`grain` must be a number'],
+    [{ sizeCost: -1 }, 'sizeCost must be finite and at least 0, not -1'],
+    [{ leastStake: NaN }, 'leastStake must be finite'],
+    [{ densityStep: 0.5 }, 'densityStep must be finite and at least 1'],
+  ])('%j is refused', (options, message) => expect(() => createGreedy(options)).toThrow(message));
+});
+
+describe('bounds', () => {
+  function notesOn(input, options) {
+    const noteFallback = jest.fn();
+    editsOf(createGreedy(options), { ...input, noteFallback });
+    return noteFallback.mock.calls.flat();
+  }
+
+  test('N values over N branches stop being split, and it says so', () => {
+    const names = Array.from({ length: 60 }, (_, index) => index);
+    const diamonds = names.map((n) => `b${n}: %v${n} = load; branch -> c${n}, b${n + 1}\nc${n}: jump -> b${n + 1}`);
+    const input = inputFrom({}, `${diamonds.join('\n')}\nb60: ${names.map((n) => `use %v${n}`).join('; ')}; return`);
+    expect(notesOn(input, {})).toEqual([]);
+    expect(notesOn(input, { spareInstructions: 0 })).toEqual([
+      'splitting ran out of work, so later pieces spilled whole',
+    ]);
+  });
+
+  test('it says so when it runs out of evictions', () => {
+    const input = inputFrom({ registers: 1 }, '%a = load; %b = load; use %b; use %b; return %a');
+    expect(notesOn(input, { evictionsPerInstruction: 0 })).toEqual([expect.stringContaining('too many evictions')]);
+  });
+});

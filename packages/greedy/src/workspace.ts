@@ -1,0 +1,21 @@
+import { MinimumCut } from './minimum-cut.js';
+import { Offers } from './offers.js';
+import { PartGraph } from './part-graph.js';
+import { Ranges } from './ranges.js';
+
+/** The large columns. They serve one function after another, since making and clearing them costs more than their use. */
+export class Workspace {
+  readonly ranges = new Ranges();
+  readonly graph = new PartGraph();
+  readonly offers = new Offers(this.graph);
+  readonly cut = new MinimumCut(this.graph, this.offers);
+  /** By register; see `RegisterFile`. */
+  readonly signatures: (Int32Array | undefined)[] = [];
+
+  clear(): void {
+    this.ranges.clear();
+    this.graph.clear();
+    this.offers.clear();
+    this.cut.clear();
+  }
+}
