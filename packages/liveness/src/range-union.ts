@@ -3,17 +3,22 @@ import { type Liveness, type Point, type ValueId } from '@placement/contracts';
 /** A page with more bounds than this is cut in two, so that adding a range moves few others. */
 const LONGEST_PAGE = 256;
 
+// Copied, and not written as literals: after one large function, V8 would put a literal's arrays in its old space for good.
+const NO_BOUNDS: Point[] = [];
+const NO_PAGES = [NO_BOUNDS];
+
 /** The sorted ranges of values that share a place, and so never overlap. */
 export class RangeUnion {
   /** The number of ranges. */
   size = 0;
   /** In program order. Each holds the `from` and the `to` of some ranges. Most unions have one. */
-  private readonly pages: Point[][] = [[]];
+  private readonly pages: Point[][] = NO_PAGES.slice();
 
   constructor(
     private readonly liveness: Liveness,
     value: ValueId,
   ) {
+    this.pages[0] = NO_BOUNDS.slice();
     this.absorbValue(value);
   }
 
