@@ -45,15 +45,17 @@ function mergePartners({ problem, liveness, hints }: AllocatorInput): (Group | u
     }
   }
   const groupOf = new Array<Group | undefined>(problem.valueCount).fill(undefined);
-  const group = (value: ValueId): Group =>
-    (groupOf[value] ??= { values: [value], ranges: new RangeUnion(liveness, value) });
-  for (const { value, partner } of pairs.sort((a, b) => b.weight - a.weight)) {
-    const isLarger = group(value).values.length >= group(partner).values.length;
-    const kept = group(isLarger ? value : partner);
-    const joining = group(isLarger ? partner : value);
-    if (kept === joining || kept.ranges.overlaps(joining.ranges)) continue;
-    kept.ranges.absorb(joining.ranges);
-    for (const member of joining.values) {
+  if (pairs.length > 1) pairs.sort((a, b) => b.weight - a.weight);
+  for (const { value, partner } of pairs) {
+    const isLarger = (groupOf[value]?.values.length ?? 1) >= (groupOf[partner]?.values.length ?? 1);
+    const host = isLarger ? value : partner;
+    const kept = (groupOf[host] ??= { values: [host], ranges: new RangeUnion(liveness, host) });
+    const guest = isLarger ? partner : value;
+    const joining = groupOf[guest];
+    if (kept === joining) continue;
+    if (joining === undefined ? kept.ranges.overlapsValue(guest) : kept.ranges.overlaps(joining.ranges)) continue;
+    for (const member of joining?.values ?? [guest]) {
+      kept.ranges.absorbValue(member);
       kept.values.push(member);
       groupOf[member] = kept;
     }
@@ -68,8 +70,13 @@ function addRanges({ liveness }: AllocatorInput, pieces: Pieces, value: ValueId,
     }
     return;
   }
-  const { froms, tos } = group.ranges;
-  for (let range = 0; range < froms.length; range++) pieces.addRange(froms[range], tos[range]);
+  const { ranges } = pieces;
+  const first = ranges.count;
+  ranges.reserve(group.ranges.size);
+  // Adding them joins those that touch, and so never overtakes what is still to be read.
+  group.ranges.writeTo(ranges.from, ranges.to, first);
+  for (let range = first; range < first + group.ranges.size; range++)
+    pieces.addRange(ranges.from[range], ranges.to[range]);
 }
 
 function addWholePiece({ machine, masks }: AllocatorInput, costs: Costs, pieces: Pieces, bundle: Bundle): void {

@@ -4,6 +4,7 @@ import { Price } from '@placement/costs';
 import { Chooser } from './chooser.js';
 import type { Costs } from './costs.js';
 import { Divider } from './divide.js';
+import { HotCalls } from './hot-calls.js';
 import type { Region } from './minimum-cut.js';
 import type { Settings } from './options.js';
 import { type Piece, type Pieces, Stage } from './piece.js';
@@ -20,6 +21,7 @@ export class Contest {
   private readonly file: RegisterFile;
   private readonly chooser: Chooser;
   private readonly divider: Divider;
+  private hotCalls: HotCalls | undefined = undefined;
   private madeSplitter: Splitter | undefined = undefined;
   /** Those that no cut has improved, and their staging pieces. */
   private readonly spilled: { piece: Piece; staging: Piece[] }[] = [];
@@ -93,7 +95,7 @@ export class Contest {
   /** Opens a callee-saved register, unless the piece would lose less than its save by being split instead. */
   private takeUnsaved(piece: Piece, unsaved: RegisterSet): void {
     const { classId } = piece.bundle;
-    if (piece.stage !== Stage.Staging) {
+    if (piece.stage !== Stage.Staging && !this.isSureToOpen(piece)) {
       const emphasis = this.costs.emphasis.of(piece.bundle);
       const bearable = (this.saveCost - this.forgone[classId]) / emphasis;
       const split =
@@ -106,6 +108,18 @@ export class Contest {
     }
     this.forgone[classId] = 0;
     this.file.assign(piece, this.chooser.bestOf(piece, unsaved));
+  }
+
+  /** A busy piece that lives over a hot call would lose a store and a reload there, so it is spared its cut. */
+  private isSureToOpen(piece: Piece): boolean {
+    const { costs, saveCost } = this;
+    if (
+      piece.bundle.isRematerialisable ||
+      piece.benefit * costs.emphasis.of(piece.bundle) < saveCost * this.settings.sureMargin
+    )
+      return false;
+    this.hotCalls ??= new HotCalls(this.input.problem, costs.blockRate, saveCost / Price.storeAndReload);
+    return this.hotCalls.areCrossedBy(piece, this.pieces.ranges);
   }
 
   private takeByEviction(piece: Piece): boolean {

@@ -138,7 +138,9 @@ export class Costs {
         if (start[target + 1] - start[target] === 1) unexplained -= most;
       }
       for (let edge = first; edge < end; edge++) {
-        if (flow.siteOf(edge) !== EdgeSite.OwnBlock) continue;
+        const target = edgeTarget[edge];
+        const isOnlyWayIn = target !== 0 && start[target + 1] - start[target] === 1;
+        if (isOnlyWayIn || flow.siteOf(edge) !== EdgeSite.OwnBlock) continue;
         const rate = unexplained > 0 ? Math.min(edgeRate[edge], unexplained + sizeRate) : edgeRate[edge];
         edgeRate[edge] = rate * this.settings.ownBlockFactor;
       }

@@ -51,6 +51,19 @@ test('a callee-saved register is opened for a hot path, and not for a cold one',
   expect(counts({ registers: 2, calleeSaved: 1 }, text(1))).toMatchObject({ clobbered: [1], cost: 0 });
 });
 
+test('a busy value opens one without a cut only if it lives over a hot call', () => {
+  const text = (frequency) => `entry frequency 1: %x = load; print %x; print %x; print %x; branch -> calls, done
+    calls frequency ${frequency}: call; jump -> done
+    done frequency 1: return %x`;
+  const cutless = createGreedy({ workPerInstruction: 0 });
+  const notesAt = (frequency) => {
+    const noteFallback = jest.fn();
+    cutless.place({ ...inputFrom({ registers: 2, calleeSaved: 1 }, text(frequency)), noteFallback });
+    return noteFallback.mock.calls.length;
+  };
+  expect([notesAt(1), notesAt(0.01)]).toEqual([0, 1]);
+});
+
 test('a constant is made before a loop and again after its call, and never stored', () => {
   const text = loopWithRareCall.replace('%x = load', '%x:remat = constant');
   expect(counts({}, text)).toMatchObject({ cost: 0, remats: 2, slots: 0 });

@@ -12,6 +12,8 @@ export interface GreedyOptions {
   readonly saveShare?: number;
   /** The chance that a piece which did without that register could have shared it. So much of its loss counts too. */
   readonly sharingOdds?: number;
+  /** A piece that is worth this many saves, and lives over a hot call, opens such a register without trying a cut. */
+  readonly sureMargin?: number;
   /** Added to a piece's length, so that a short piece's weight depends more on its uses than on its exact length. */
   readonly lengthBias?: number;
   /** A piece that would evict more than this many from a register looks elsewhere. */
@@ -48,8 +50,9 @@ export const DEFAULTS: Settings = {
   sizeCost: 0.2,
   ownBlockFactor: 1.5,
   partnerOdds: 0.5,
-  saveShare: 0.85,
+  saveShare: 0.9,
   sharingOdds: 0.1,
+  sureMargin: 2,
   lengthBias: 50,
   mostVictims: 24,
   grain: 8,

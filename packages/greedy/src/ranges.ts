@@ -20,11 +20,16 @@ export class Ranges {
       this.to[last] = to;
       return;
     }
-    if (this.count === this.from.length) this.grow(this.count * 2);
+    this.reserve(1);
     const range = this.count++;
     this.from[range] = from;
     this.to[range] = to;
     this.owner[range] = owner;
+  }
+
+  /** Makes room for this many more. */
+  reserve(count: number): void {
+    if (this.count + count > this.from.length) this.grow((this.count + count) * 2);
   }
 
   private grow(room: number): void {
