@@ -34,6 +34,8 @@ export class BlockWriter {
     readonly definition: FunctionDefinition,
     private readonly source: Source | undefined,
     readonly unit: DescribedUnit | undefined,
+    /** What the module's `string` was given, by symbol. */
+    readonly texts: ReadonlyMap<string, string>,
   ) {
     this.position = definition.position;
     this.enter(this.label('entry'));

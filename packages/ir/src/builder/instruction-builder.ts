@@ -9,6 +9,7 @@ import { DEFAULT_STACK_ALIGNMENT, RETURNS_TWICE } from '../symbols.js';
 import { isFloat, type Type } from '../types.js';
 import { counted } from '../wording.js';
 import type { BlockWriter } from './block-writer.js';
+import { PRINTF_FAMILY, typesReadBy } from './printf-format.js';
 import {
   type Callee,
   commonType,
@@ -191,7 +192,10 @@ export class InstructionBuilder {
     if (variadic ? inputs.length < declared.length : inputs.length !== declared.length) {
       writer.fail(`a callee that takes ${counted(declared.length, 'argument')} is given ${inputs.length}`);
     }
-    const parameters = inputs.map((input, index) => declared.at(index) ?? this.passedAsExtra(input, index));
+    const read = variadic ? this.typesInFormat(target, inputs[declared.length - 1]) : [];
+    const parameters = inputs.map(
+      (input, index) => declared.at(index) ?? this.passedAsExtra(input, index, read.at(index - declared.length)),
+    );
     const values = results.map(({ type }) => writer.local(type));
     writer.append({
       kind: 'call',
@@ -220,10 +224,17 @@ export class InstructionBuilder {
     return values;
   }
 
-  /** Nothing but the argument itself says how a variadic callee will read it, and JavaScript can't tell 2 from 2.0. */
-  private passedAsExtra(input: Input, index: number): Passed {
+  private typesInFormat(target: Callee, format: Input): Type[] {
+    if (target.kind !== 'symbol' || !PRINTF_FAMILY.includes(target.symbol)) return [];
+    if (!isValue(format) || format.kind !== 'symbol' || format.offset !== 0) return [];
+    return typesReadBy(this.writer.texts.get(format.symbol) ?? '');
+  }
+
+  /** JavaScript can't tell 2 from 2.0, so a whole number needs a format that says how the callee will read it. */
+  private passedAsExtra(input: Input, index: number, readAs: Type | undefined): Passed {
     if (isValue(input)) return passedAs(this.writer.value(input).type);
     if (Number.isInteger(input)) {
+      if (readAs !== undefined) return passedAs(readAs);
       this.writer.fail(
         `argument ${index + 1} of this variadic call needs a type, since ${input} may be an integer or a float: ` +
           `give \`integer('i32', ${input})\`, \`float('f64', ${input})\` or, for an i64, a bigint`,

@@ -66,6 +66,7 @@ export class ModuleBuilder {
   private readonly module: Module;
   private readonly symbols = new Map<string, ModuleSymbol>();
   private readonly strings = new StringPool((name) => this.symbols.has(name));
+  private readonly texts = new Map<string, string>();
   private unit: DescribedUnit | undefined;
 
   /** With a `source`, positions are offsets into its text, and errors give their line and column. */
@@ -97,7 +98,7 @@ export class ModuleBuilder {
     const define: UnwrittenFunction['define'] = (write) => {
       if (definition.blocks.length > 0) this.fail(definition, 'is defined twice');
       check.callback('the body', write);
-      const writer = new BlockWriter(definition, this.module.source, this.unit);
+      const writer = new BlockWriter(definition, this.module.source, this.unit, this.texts);
       const parameters = signature.parameters.map(({ type }, index) => writer.local(type, names[index]));
       definition.parameters = parameters.map((parameter) => parameter.id);
       write(new FunctionBuilder(writer), ...parameters);
@@ -143,7 +144,9 @@ export class ModuleBuilder {
 
   /** The address of a private constant that holds the text, in UTF-8, and a zero. */
   string(text: string): SymbolAddress {
-    return symbolAddress(this.strings.intern(utf8(UNPLACED.text('the text', text)), -1, (data) => this.add(data)));
+    const symbol = this.strings.intern(utf8(UNPLACED.text('the text', text)), -1, (data) => this.add(data));
+    this.texts.set(symbol, text);
+    return symbolAddress(symbol);
   }
 
   beforeMain(hook: SymbolAddress, priority = DEFAULT_PRIORITY): void {

@@ -145,6 +145,31 @@ describe('a plain number', () => {
     },
   );
 
+  const printing = (format, numbers, name = 'printf') =>
+    printModule(
+      withBody(({ builder, body }) => {
+        const callee = builder.declare(name, { parameters: { format: 'ptr' }, variadic: true });
+        body.call(callee, [builder.string(format), ...numbers]);
+      }),
+    );
+
+  test.each([
+    ['%ld %.1f', [1, 2], 'i64 1, f64 2.0'],
+    ['100%%d %-8.3lg %c', [1, 2], 'f64 1.0, i64 2'],
+    ['%*.*e %#llx', [1, 2, 3, 4], 'i64 1, i64 2, f64 3.0, i64 4'],
+  ])('takes its type from the format %j', (format, numbers, passed) => {
+    expect(printing(format, numbers)).toContain(`, ${passed})`);
+  });
+
+  test.each([
+    ['%2$d %1$f', 'printf'],
+    ['%Lf', 'printf'],
+    ['none', 'printf'],
+    ['%d', 'log'],
+  ])('is refused after %j in a call of %s', (format, name) => {
+    expect(() => printing(format, [1], name)).toThrow('argument 2 of this variadic');
+  });
+
   test('is passed where its kind is plain', () => {
     const module = withBody(({ body, printf, p }) => body.call(printf, [p, 1.5, float('f64', 2), 2n, true]));
     expect(printModule(module)).toContain('@printf(%p, f64 1.5, f64 2.0, i64 2, i32 1)');
