@@ -108,6 +108,13 @@ describe('an instruction or a value that is its own description', () => {
     expect(attempt([instruction], { instructionSet: { describeValue: same } }).instructions[0]).toBe(instruction);
   });
 
+  test('may be spread into its description, which is closed to any other key', () => {
+    const spreading = (more) => ({ instructionSet: { describe: (it) => ({ ...it, ...more }) } });
+    expect(attempt([{ opcode: 'add' }], spreading({ clobbers: ['r3'] })).clobbered).toEqual(['r3']);
+    expect(attempt([{ opcode: 'add' }], spreading({ cost: 1 }))).toMatchObject(refusal('unknown key `cost`'));
+    expect(attempt([{ clobber: ['r3'] }], spreading({}))).toMatchObject(refusal('`clobber` looks like'));
+  });
+
   test('may have its fields on a prototype', () => {
     class Destroying {
       get clobbers() {

@@ -163,7 +163,7 @@ export function checkValue(description: ValueDescription, value: unknown): void 
 /** A client has few keys, but nothing bounds them. */
 const MOST_KEYS_REMEMBERED = 1000;
 
-/** A description is closed, unless it is the client's own object: then only a key that looks misspelt is refused. */
+/** A description is closed, but for the keys of the client's own object: of those, only a near miss is refused. */
 class ForeignKeys<Description> {
   private readonly harmless = new Set<string>();
 
@@ -173,7 +173,8 @@ class ForeignKeys<Description> {
   ) {}
 
   judge(key: string, description: Description, described: unknown): void {
-    if (description !== described) refuse(`what \`${this.callback}\` gives: ${this.fields.unknownKey(key)}`);
+    const isOwn = typeof described === 'object' && described !== null && key in described;
+    if (!isOwn) refuse(`what \`${this.callback}\` gives: ${this.fields.unknownKey(key)}`);
     if (this.harmless.has(key)) return;
     const meant = fieldMeantBy(key, this.fields.keys);
     if (meant !== undefined) {
