@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { boundsFault, type Fault, INT32_END, integerColumn, lengthFault, checkContract } from './columns.js';
-import { refinement, requireFit, startsFault } from './columns.js';
+import { refinement, requireFit, startsFault, lengthOf } from './columns.js';
 import type { EdgeId, EditId, FrameObjectId, InstructionId, OperandId, SlotId, ValueId } from './ids.js';
 import { NONE } from './ids.js';
 import type { Machine } from './machine.js';
@@ -125,8 +125,8 @@ export class Allocation {
     this.editTo = columns.editTo;
     this.slotSize = columns.slotSize;
     this.slotFrameObject = columns.slotFrameObject;
-    this.slotCount = columns.slotSize.length;
-    this.editCount = columns.editValue.length;
+    this.slotCount = lengthOf('Allocation', 'slotSize', columns.slotSize);
+    this.editCount = lengthOf('Allocation', 'editValue', columns.editValue);
   }
 
   locationOf(operand: OperandId): Location {

@@ -54,6 +54,12 @@ export function requireFit(contract: string, fault: Fault): void {
   if (fault !== undefined) throw new ContractError(`invalid ${contract}: ${fault}`);
 }
 
+/** For a constructor, which counts its columns before any schema has seen them. */
+export function lengthOf(contract: string, name: string, column: ArrayLike<number> | undefined): number {
+  if (column?.length === undefined) throw new ContractError(`invalid ${contract}: the column \`${name}\` is missing`);
+  return column.length;
+}
+
 export function lengthFault(name: string, column: ArrayLike<number>, length: number): Fault {
   return column.length === length ? undefined : `${name} has ${column.length} entries, but needs ${length}`;
 }

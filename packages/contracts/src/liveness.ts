@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { type Fault, firstAbove, integerColumn, lengthFault, checkContract } from './columns.js';
-import { refinement, requireFit, startsFault } from './columns.js';
+import { refinement, requireFit, startsFault, lengthOf } from './columns.js';
 import { earlyPoint, instructionAt, type InstructionId, NONE, type Point, type RangeId, type ValueId } from './ids.js';
 import type { Problem } from './problem.js';
 
@@ -45,7 +45,7 @@ export class Liveness {
     this.valueRangeStart = columns.valueRangeStart;
     this.rangeFrom = columns.rangeFrom;
     this.rangeTo = columns.rangeTo;
-    this.rangeCount = columns.rangeFrom.length;
+    this.rangeCount = lengthOf('Liveness', 'rangeFrom', columns.rangeFrom);
   }
 
   firstRange(value: ValueId): RangeId {

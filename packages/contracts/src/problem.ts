@@ -1,4 +1,4 @@
-import { countKeys, fillGroups } from './columns.js';
+import { countKeys, fillGroups, lengthOf } from './columns.js';
 import { ControlFlow } from './control-flow.js';
 import type { BlockId, ClassId, EdgeId, FrameObjectId, InstructionId, OperandId, RegisterId, ValueId } from './ids.js';
 import { NONE } from './ids.js';
@@ -71,11 +71,11 @@ export class Problem {
     this.operandConstraint = columns.operandConstraint;
     this.operandDetail = columns.operandDetail;
     this.name = columns.name;
-    this.valueCount = columns.valueClass.length;
-    this.blockCount = columns.blockInstructionStart.length - 1;
-    this.edgeCount = columns.edgeTarget.length;
-    this.instructionCount = columns.instructionOpcode.length;
-    this.operandCount = columns.operandValue.length;
+    this.valueCount = lengthOf('Problem', 'valueClass', columns.valueClass);
+    this.blockCount = lengthOf('Problem', 'blockInstructionStart', columns.blockInstructionStart) - 1;
+    this.edgeCount = lengthOf('Problem', 'edgeTarget', columns.edgeTarget);
+    this.instructionCount = lengthOf('Problem', 'instructionOpcode', columns.instructionOpcode);
+    this.operandCount = lengthOf('Problem', 'operandValue', columns.operandValue);
   }
 
   get flow(): ControlFlow {

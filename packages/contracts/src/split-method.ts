@@ -29,7 +29,7 @@ export interface SplitMethod {
 }
 
 const index = z.int().nonnegative();
-const cutsSchema = z.array(z.object({ value: index, from: index, to: index, piece: z.int().min(STACK) }));
+const cutsSchema = z.array(z.strictObject({ value: index, from: index, to: index, piece: z.int().min(STACK) }));
 
 export function validateCuts(problem: Problem, cuts: readonly Cut[]): void {
   const stray = parseContract('cuts', cutsSchema, cuts).find(

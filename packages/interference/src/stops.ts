@@ -67,6 +67,18 @@ export class Stops {
     }
     // One parallel move serves all the fixed operands, so a value that starts or ends here may be anywhere.
     if (role === Role.Def || !this.liveness.crosses(problem.valueOf(operand), at)) return Registers.none;
-    return role === Role.Use ? Registers.union(Registers.without(early, fixed), late) : Registers.without(both, fixed);
+    if (role === Role.Use) return Registers.union(Registers.without(early, fixed), late);
+    // Nothing can meet such an instruction. Kept out, the value lets the rewriter say so, and no allocator is blamed.
+    return role === Role.LateUse && overwrites(problem, at, fixed) ? both : Registers.without(both, fixed);
   }
+}
+
+function overwrites(problem: Problem, at: InstructionId, register: RegisterId): boolean {
+  for (let index = 0; index < problem.clobberCount(at); index++) {
+    if (problem.clobberOf(at, index) === register) return true;
+  }
+  for (let operand = problem.firstOperand(at); operand < problem.endOperand(at); operand++) {
+    if (problem.isDef(operand) && problem.fixedRegisterOf(at, operand) === register) return true;
+  }
+  return false;
 }

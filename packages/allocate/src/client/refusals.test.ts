@@ -1,6 +1,6 @@
 import { linearScan } from '@placement/linear-scan';
 import { machineWith } from '@placement/testing';
-import { allocateRegisters, def, use } from '../index.js';
+import { allocateRegisters, def, earlyDef, lateUse, use } from '../index.js';
 
 const subsets = { low: ['r0', 'r1'], middle: ['r1', 'r2'], high: ['r2', 'r3'], most: ['r0', 'r1', 'r2'] };
 const machine = machineWith({
@@ -193,4 +193,34 @@ test('a result is plain data, which shares nothing that can be changed', () => {
   const result = attempt([{ operands: [def('a')] }]);
   expect(JSON.parse(JSON.stringify(result)).operandLocations).toEqual(result.operandLocations);
   expect(() => (result.operandLocations[0][0].name = 'other')).toThrow('read only');
+});
+
+test.each([
+  ['a Promise', async () => ({})],
+  ['a Map', () => new Map()],
+])('%s is no description', (kind, callback) => {
+  for (const name of ['describe', 'describeValue']) {
+    const failed = attempt([{ operands: [def('a')] }], { instructionSet: { [name]: callback } });
+    expect(failed).toMatchObject(refusal(`what \`${name}\` gives must be an object, but is ${kind}`));
+  }
+});
+
+test.each([
+  ['a clobber', [], ['r0']],
+  ['a def', [def('b', { fixed: 'r0' })], []],
+  ['an early def', [earlyDef('b', { fixed: 'r0' })], []],
+])(
+  'a late use that is fixed to the register of %s is unsatisfiable, and no fault of the allocator',
+  (_, defs, clobbers) => {
+    const failed = attempt([
+      { operands: [def('a')] },
+      { operands: [...defs, lateUse('a', { fixed: 'r0' })], clobbers },
+    ]);
+    expect(failed).toMatchObject({ kind: 'unsatisfiable', origin: 1 });
+  },
+);
+
+test('a cut with an unknown key is refused', () => {
+  const split = { name: 'own', cut: () => [{ value: 0, from: 0, to: 1, piece: 1, stack: true }] };
+  expect(attempt([{ operands: [def('a')] }], { split }).message).toMatch(/invalid cuts: .*"stack"/);
 });

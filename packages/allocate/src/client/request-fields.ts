@@ -123,7 +123,7 @@ export function checkConstraint(constraint: ConstraintParts): void {
 }
 
 export function checkInstruction(description: InstructionDescription<unknown>, instruction: unknown): void {
-  if (!isObject(description)) refuseKind('what `describe` gives', 'an object', description);
+  if (!isDescription(description)) refuseKind('what `describe` gives', 'an object', description);
   for (const key in description) {
     switch (key) {
       case 'operands':
@@ -144,7 +144,7 @@ export function checkInstruction(description: InstructionDescription<unknown>, i
 }
 
 export function checkValue(description: ValueDescription, value: unknown): void {
-  if (!isObject(description)) refuseKind('what `describeValue` gives', 'an object', description);
+  if (!isDescription(description)) refuseKind('what `describeValue` gives', 'an object', description);
   for (const key in description) {
     switch (key) {
       case 'class':
@@ -212,4 +212,9 @@ function requireFields<Shape>(what: string, fields: Fields<Shape>, data: Shape):
 
 function isObject(data: unknown): boolean {
   return typeof data === 'object' && data !== null && !Array.isArray(data);
+}
+
+/** A promise or a `Map` has no keys to refuse, but all that it holds would be lost. */
+function isDescription(data: unknown): boolean {
+  return isObject(data) && !(data instanceof Promise || data instanceof Map);
 }

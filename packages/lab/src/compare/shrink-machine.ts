@@ -7,7 +7,8 @@ import { demandedRegisters } from './register-demand.js';
  * names always stay, and so do enough for each instruction's operands: a function that needs more has just those.
  */
 export function shrinkMachine(machine: Machine, problem: Problem, count: number): Machine {
-  if (!(Number.isInteger(count) && count > 0)) throw new RangeError(`count must be a positive integer, not ${count}`);
+  if (!(Number.isInteger(count) && count > 0))
+    throw new RangeError(`the count of registers must be a positive integer, not ${count}`);
   const preferences = machine.classes.map(inProportion);
   const needed = demandedRegisters(machine, problem, preferences);
   const classes = machine.data.classes.map((data, classId) => {
