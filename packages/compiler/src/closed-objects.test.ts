@@ -104,11 +104,11 @@ describe('the compile options', () => {
   )('are closed to %s', (_, use) => expectClosed(options, use));
 
   test.each([
-    [{ debugInfo: 'no' }, '`debugInfo` in the compile options must be true or false, not the string "no"'],
-    [{ allocator: null }, '`allocator` in the compile options must be a string or an object, not null'],
-    [{ weights: 'loops' }, '`weights` in the compile options must be a function'],
-    ['O2', 'the compile options must be an object, not the string "O2"'],
-    [new Map([['profile', 'O2']]), 'the compile options must be an object, not a Map'],
+    [{ debugInfo: 'no' }, 'the compile options: `debugInfo` must be a boolean, but is a string'],
+    [{ allocator: null }, 'the compile options: `allocator` must be a string or an object, but is null'],
+    [{ weights: 'loops' }, 'the compile options: `weights` must be a function'],
+    ['O2', 'the compile options: expected an object, but found a string'],
+    [new Map([['profile', 'O2']]), 'the compile options: expected an object, but found a Map'],
   ])('refuse a value of the wrong kind: %j', (given, message) => {
     expect(() => compile(SMALL, given)).toThrow(message);
   });

@@ -1,26 +1,46 @@
+/**
+ * The closed list of an object's fields, so that none is dropped in silence. It is for options, which are checked on
+ * each call: unlike a schema, it costs next to nothing to make or to use.
+ */
 import { type Fault, requireFit } from './columns.js';
 
-type Kind = 'boolean' | 'number' | 'string' | 'function' | 'array' | 'object';
+type Kind = 'array' | 'bigint' | 'boolean' | 'function' | 'integer' | 'number' | 'object' | 'string';
+
+/** The kinds of value that a field may have. `undefined` among them makes it optional. */
+export type KindList = readonly (Kind | 'undefined')[];
 
 /** Each key of an interface, with the kinds of value that it takes. The compiler sees that none is left out. */
 export type FieldKinds<Shape> = { readonly [Key in keyof Shape]-?: Kind | readonly Kind[] };
 
-/**
- * The closed list of an object's fields, so that none is dropped in silence. A field that is `undefined` is absent.
- * It is for options, which are checked on each call: unlike a schema, it costs next to nothing to make or to use.
- */
-export class Fields<Shape> {
-  private readonly kinds: ReadonlyMap<string, readonly Kind[]>;
+/** Unknown keys come first, since a field that is missing is most often misspelt. One that is `undefined` is absent. */
+export function fieldFault(data: unknown, kindsOf: Readonly<Record<string, KindList>>): Fault {
+  if (!isRecord(data)) return `expected an object, but found ${describeKind(data)}`;
+  const fields = data as Readonly<Record<string, unknown>>;
+  for (const key in fields) if (!Object.hasOwn(kindsOf, key)) return unknownKey(key, Object.keys(kindsOf));
+  for (const key in kindsOf) {
+    const value = fields[key];
+    const kinds: readonly string[] = kindsOf[key];
+    if (kinds.includes(kindOf(value)) || (kinds.includes('integer') && Number.isSafeInteger(value))) continue;
+    if (value === undefined) return `\`${key}\` is missing`;
+    const wanted = kinds.filter((kind) => kind !== 'undefined').map(withArticle);
+    const found = typeof value === 'number' && kinds.includes('integer') ? value : describeKind(value);
+    return `\`${key}\` must be ${wanted.join(' or ')}, but is ${found}`;
+  }
+  return undefined;
+}
 
-  constructor(
-    kinds: FieldKinds<Shape>,
-    private readonly required: readonly (keyof Shape & string)[] = [],
-  ) {
-    this.kinds = new Map(Object.entries<Kind | readonly Kind[]>(kinds).map(([key, kind]) => [key, [kind].flat()]));
+/** A list in which each field is optional, but for those that are named. */
+export class Fields<Shape> {
+  private readonly kinds: Record<string, KindList> = {};
+
+  constructor(kinds: FieldKinds<Shape>, required: readonly (keyof Shape & string)[] = []) {
+    for (const [key, kind] of Object.entries<Kind | readonly Kind[]>(kinds)) {
+      this.kinds[key] = required.some((name) => name === key) ? [kind].flat() : [kind, 'undefined' as const].flat();
+    }
   }
 
   get keys(): string[] {
-    return [...this.kinds.keys()];
+    return Object.keys(this.kinds);
   }
 
   /** Throws a `ContractError`, in which `what` names the object. */
@@ -28,24 +48,29 @@ export class Fields<Shape> {
     requireFit(what, this.faultOf(data));
   }
 
-  /** Unknown keys come first, since a field that is missing is most often misspelt. */
   faultOf(data: unknown): Fault {
-    if (kindOf(data) !== 'object') return `expected an object, but found ${describeKind(data)}`;
-    const fields = data as Record<string, unknown>;
-    let fault: Fault;
-    for (const key in fields) {
-      const kinds = this.kinds.get(key);
-      if (kinds === undefined) return this.unknownKey(key);
-      if (fields[key] === undefined || kinds.includes(kindOf(fields[key]) as Kind)) continue;
-      fault ??= `\`${key}\` must be ${kinds.map(withArticle).join(' or ')}, but is ${describeKind(fields[key])}`;
-    }
-    for (const key of this.required) if (fields[key] === undefined) fault ??= `\`${key}\` is missing`;
-    return fault;
+    return fieldFault(data, this.kinds);
   }
 
   unknownKey(key: string): string {
-    return `unknown key \`${key}\`; the keys are ${this.keys.map((known) => `\`${known}\``).join(', ')}`;
+    return unknownKey(key, this.keys);
   }
+}
+
+/** A `Map` or a promise has no keys to refuse, but what it holds would be lost. */
+export function isRecord(value: unknown): boolean {
+  return typeof value === 'object' && value !== null && !(Symbol.iterator in value || value instanceof Promise);
+}
+
+/** As `an array`, `a Map` or `null`. */
+export function describeKind(value: unknown): string {
+  if (value === undefined || value === null) return String(value);
+  const kind = kindOf(value);
+  return withArticle(kind === 'object' && !isRecord(value) ? (value.constructor?.name ?? kind) : kind);
+}
+
+function unknownKey(key: string, keys: readonly string[]): string {
+  return `unknown key \`${key}\`; the keys are ${keys.map((known) => `\`${known}\``).join(', ')}`;
 }
 
 function kindOf(value: unknown): string {
@@ -54,11 +79,6 @@ function kindOf(value: unknown): string {
   return Array.isArray(value) ? 'array' : 'object';
 }
 
-/** As `an array` or `null`. */
-export function describeKind(value: unknown): string {
-  return value === undefined || value === null ? String(value) : withArticle(kindOf(value));
-}
-
 function withArticle(kind: string): string {
-  return `${/^[aeiou]/.test(kind) ? 'an' : 'a'} ${kind}`;
+  return `${/^[aeiou]/i.test(kind) ? 'an' : 'a'} ${kind}`;
 }

@@ -5,7 +5,7 @@ export { allocatorSchema, validateAllocator } from './allocator.js';
 export { firstAbove, groupBy, type Groups, toIntegers } from './columns.js';
 export { type ControlFlow, EdgeSite } from './control-flow.js';
 export { AllocationError, type AllocationFailure, ContractError } from './errors.js';
-export { describeKind, type FieldKinds, Fields } from './fields.js';
+export { describeKind, fieldFault, type FieldKinds, Fields, isRecord, type KindList } from './fields.js';
 export { HintKind, Hints, type HintsColumns, hintsSchema, validateHints } from './hints.js';
 export * from './ids.js';
 export { Liveness, type LivenessColumns, livenessSchema, validateLiveness } from './liveness.js';

@@ -1,23 +1,12 @@
-/** Closes the small objects that the back end's functions take. A schema for each would slow every start. */
+/** How the back end's functions refuse the small objects that they take. */
+import { describeKind, fieldFault, type KindList } from '@placement/contracts';
 
-const KINDS = {
-  array: 'an array',
-  bigint: 'a bigint',
-  boolean: 'true or false',
-  function: 'a function',
-  integer: 'a whole number',
-  number: 'a fraction',
-  object: 'an object',
-  string: 'a string',
-} as const;
-
-/** The kinds of value that a field may have. `undefined` among them makes it optional. */
-export type FieldKinds = readonly (keyof typeof KINDS | 'undefined')[];
+export { isRecord, type KindList as FieldKinds } from '@placement/contracts';
 
 /** It has each key of the type, so the two can't drift apart. */
-export type Fields<Shape> = { readonly [Key in keyof Required<Shape>]: FieldKinds };
+export type Fields<Shape> = { readonly [Key in keyof Required<Shape>]: KindList };
 
-export function optional(...kinds: FieldKinds): FieldKinds {
+export function optional(...kinds: KindList): KindList {
   return [...kinds, 'undefined'];
 }
 
@@ -25,41 +14,17 @@ export function optional(...kinds: FieldKinds): FieldKinds {
 export function checkFields(
   subject: string,
   given: unknown,
-  fields: Readonly<Record<string, FieldKinds>>,
+  fields: Readonly<Record<string, KindList>>,
   fail: (reason: string) => never = throwRangeError,
 ): void {
-  if (!isRecord(given)) return fail(`${subject} must be an object, not ${describeValue(given)}`);
-  const record = given as Readonly<Record<string, unknown>>;
-  for (const key in record) {
-    if (Object.hasOwn(fields, key)) continue;
-    fail(`the key \`${key}\` is unknown in ${subject}; choose from ${Object.keys(fields).join(', ')}`);
-  }
-  for (const key in fields) {
-    const value = record[key];
-    const kinds: readonly string[] = fields[key];
-    if (kinds.includes(kindOf(value))) continue;
-    const wanted = fields[key].flatMap((kind) => (kind === 'undefined' ? [] : KINDS[kind])).join(' or ');
-    fail(`\`${key}\` in ${subject} must be ${wanted}, not ${describeValue(value)}`);
-  }
-}
-
-/** A `Map` has no keys to refuse, but what it holds would be lost. */
-export function isRecord(value: unknown): boolean {
-  return typeof value === 'object' && value !== null && !(Symbol.iterator in value);
+  const fault = fieldFault(given, fields);
+  if (fault !== undefined) fail(`${subject}: ${fault}`);
 }
 
 /** For a message about a wrong argument. */
 export function describeValue(value: unknown): string {
   if (typeof value === 'string') return `the string ${JSON.stringify(value)}`;
-  if (typeof value === 'function') return KINDS.function;
-  if (typeof value !== 'object' || value === null) return String(value);
-  return Array.isArray(value) ? KINDS.array : isRecord(value) ? KINDS.object : `a ${value.constructor.name}`;
-}
-
-function kindOf(value: unknown): string {
-  if (typeof value === 'number') return Number.isSafeInteger(value) ? 'integer' : 'number';
-  if (typeof value !== 'object') return typeof value;
-  return value === null ? 'null' : Array.isArray(value) ? 'array' : 'object';
+  return typeof value === 'object' || typeof value === 'function' ? describeKind(value) : String(value);
 }
 
 function throwRangeError(reason: string): never {

@@ -130,7 +130,7 @@ test.each([
   ['not the string "int"', () => sizeOf(struct({ a: 'int' }))],
   ['`threadLocal` is true, but an earlier', ({ builder }) => builder.declare('printf', { threadLocal: true })],
   ['cannot have an `offset`', ({ builder, printf }) => builder.beforeMain({ ...printf, offset: 4 })],
-  ['`address` is unknown', ({ source, type, p }) => source.variable({ name: 'v', type }, { value: 1, address: p })],
+  ['unknown key `address`', ({ source, type, p }) => source.variable({ name: 'v', type }, { value: 1, address: p })],
 ])('a mistake is explained: %s', (message, write) => {
   expect(() => withBody(write)).toThrow(message);
 });
