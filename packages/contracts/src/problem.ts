@@ -12,6 +12,7 @@ import { Registers, type RegisterSet } from './register-set.js';
  * The constructor trusts its columns: `validateProblem` checks them.
  */
 export class Problem {
+  // The accessors read the columns from here. `columns` comes in several of V8's shapes, and each look-up would pay.
   private readonly valueClass: Int32Array;
   private readonly valueSize: Int32Array;
   private readonly valueTraits: Int32Array;

@@ -34,9 +34,10 @@ export const Registers = {
     ((set as Bits) & ~(unwanted as Bits) || set) as Bits,
   isEmpty: (set: RegisterSet): boolean => set === (0 as Bits),
   count(set: RegisterSet): number {
-    let count = 0;
-    for (let rest: number = set as Bits; rest !== 0; rest &= (rest - 1) | 0) count++;
-    return count;
+    // Sums of two bits, of four, and of each byte; the product adds the bytes.
+    const pairs = ((set as Bits) - (((set as Bits) >>> 1) & 0x55555555)) | 0;
+    const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
+    return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
   },
   /** A column of empty sets. */
   column: (length: number): RegisterSetColumn => newIntegers(length) as unknown as RegisterSetColumn,

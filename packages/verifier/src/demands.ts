@@ -248,6 +248,7 @@ export class DemandTracer {
     for (let index = flow.incomingCount(block) - 1; index >= 0; index--) {
       const edge = flow.incomingEdge(block, index);
       const argument = edgeArgumentStart[edge] + parameter;
+      if (timeline.argumentLocations[argument] === location) continue;
       const onEdge = timeline.stretchOf(edge);
       if (passed.add(argument, location))
         this.rename(argumentValue[argument], onEdge, timeline.startOf(onEdge + 1), location);

@@ -1,4 +1,12 @@
-import { isRegister, type Location, type Machine, newIntegers, NONE, type Problem } from '@placement/contracts';
+import {
+  isRegister,
+  type Location,
+  type Machine,
+  newIntegers,
+  NONE,
+  NOWHERE,
+  type Problem,
+} from '@placement/contracts';
 import type { ValueId } from '@placement/contracts';
 import type { Subjects } from './events.js';
 
@@ -12,6 +20,7 @@ export class Knowledge {
   calledAt = 0;
   /** By subject: when a location took its value, or when a value was last defined. */
   private readonly times: Int32Array;
+  /** By subject: a location's value, or the location that last took a value. */
   private readonly holders: Int32Array;
 
   constructor(
@@ -20,7 +29,7 @@ export class Knowledge {
     private readonly subjects: Subjects,
   ) {
     this.times = newIntegers(subjects.count);
-    this.holders = newIntegers(subjects.ofValue(0));
+    this.holders = newIntegers(subjects.count);
   }
 
   /** Or `NONE`. */
@@ -33,11 +42,18 @@ export class Knowledge {
     return this.machine.registers[location].savedSize < this.problem.sizeOf(value) ? NONE : value;
   }
 
+  /** A location that holds the value, or `NOWHERE`. */
+  locationOf(value: ValueId): Location {
+    const location = this.holders[this.subjects.ofValue(value)];
+    return this.valueIn(location) === value ? location : NOWHERE;
+  }
+
   /** The value is `NONE` for contents that are not known. */
   learn(location: Location, value: ValueId, time: number): void {
     const subject = this.subjects.ofLocation(location);
     this.holders[subject] = value;
     this.times[subject] = time;
+    if (value !== NONE) this.holders[this.subjects.ofValue(value)] = location;
   }
 
   noteDef(value: ValueId, time: number): void {

@@ -1,6 +1,6 @@
 import { type Allocation, type BlockId, type EditId, type InstructionId, InstructionTrait } from '@placement/contracts';
 import { type Location, type Machine, NONE, NOWHERE, type Problem, Role } from '@placement/contracts';
-import { newIntegers, type OperandId, slotLocation, type ValueId } from '@placement/contracts';
+import { type EdgeId, newIntegers, type OperandId, slotLocation, type ValueId } from '@placement/contracts';
 import { valueAt } from './constraints.js';
 import type { DemandQueue } from './demand-queue.js';
 import { CALLS, causeOf, EventKind, Mark, markOf, MOMENTS, Phase } from './events.js';
@@ -13,6 +13,8 @@ const ACTS_IN_BODY = InstructionTrait.Call | InstructionTrait.Safepoint;
 /** Goes down an Allocation and logs its events. Given a queue, it adds the demands of the uses too. */
 export class Recorder {
   readonly log: EventLog;
+  /** By argument: a location that is known to hold it at the end of its edge, or `NOWHERE`. */
+  readonly argumentLocations: Int32Array;
   private readonly known: Knowledge;
   /** For each stretch: its summary for registers, and that for slots. */
   readonly summaries: Int32Array;
@@ -29,6 +31,7 @@ export class Recorder {
   ) {
     this.known = new Knowledge(machine, problem, subjects);
     this.summaries = newIntegers((problem.blockCount + problem.edgeCount) * 2);
+    this.argumentLocations = newIntegers(problem.columns.argumentValue.length);
     this.earlyDef = this.earlyDefFrom(0);
     this.log = new EventLog(subjects.count, problem.operandCount + problem.blockCount + allocation.editCount);
   }
@@ -69,6 +72,16 @@ export class Recorder {
       }
       for (const after = gapEditStart[at * 2 + 2]; edit < after; edit++) this.recordEdit(edit, (at + 1) * MOMENTS);
       firstOperand = endOperand;
+    }
+    for (let edge = problem.firstEdge(block); edge < problem.endEdge(block); edge++) this.locateArguments(edge);
+  }
+
+  private locateArguments(edge: EdgeId): void {
+    const { allocation, argumentLocations } = this;
+    const { edgeArgumentStart, argumentValue } = this.problem.columns;
+    for (let argument = edgeArgumentStart[edge], end = edgeArgumentStart[edge + 1]; argument < end; argument++) {
+      const hasEdits = allocation.hasEdits(allocation.gapOn(edge));
+      argumentLocations[argument] = hasEdits ? NOWHERE : this.known.locationOf(argumentValue[argument]);
     }
   }
 

@@ -14,6 +14,8 @@ export class Timeline {
   readonly events: History;
   /** For each block, the stretches that lead to it. An edge that has no edits is passed over. */
   readonly predecessors: Groups;
+  /** As the `Recorder` gives them. */
+  readonly argumentLocations: Int32Array;
   private readonly starts: Int32Array;
   private readonly summaries: Int32Array;
 
@@ -28,6 +30,7 @@ export class Timeline {
     this.starts = newIntegers(problem.blockCount + problem.edgeCount + 1);
     const recorder = new Recorder(machine, problem, allocation, this.subjects, uses);
     this.summaries = recorder.summaries;
+    this.argumentLocations = recorder.argumentLocations;
     this.recordBlocks(recorder);
     this.recordEdges(recorder);
     this.predecessors = this.listPredecessors();
