@@ -92,6 +92,50 @@ describe.each(['x86_64', 'aarch64'])('%s', (target) => {
     expect(execute()).toBe('own 13 1\n');
   });
 
+  const savePir = (text) => save(parseModule({ file: 'a.pir', text }));
+
+  test.each(['-fPIE -pie', '-fno-pic -no-pie'])('a shared module and a caller under %s agree on addresses', (flags) => {
+    const library = savePir(`shared
+      data @counter = i32 1
+      function @bump() -> ptr {
+        %old: i32 = load @counter
+        %new = add %old, 1
+        store @counter, %new
+        return @bump
+      }`);
+    link('-shared', library, '-o', 'libours.so');
+    link(...flags.split(' '), fixture('same-addresses.c'), './libours.so');
+    expect(execute()).toBe('11 1\n');
+  });
+
+  test('an eager function leaves the others to be bound at their first call', () => {
+    const library = savePir(`eager declare @puts
+      declare @missing
+      function @unused() {
+        call @missing()
+        return
+      }
+      function @main() -> i32 {
+        call @puts("loaded")
+        return 0
+      }`);
+    link('-shared', library, '-o', 'libours.so');
+    link('./libours.so', '-Wl,--allow-shlib-undefined');
+    expect(execute()).toBe('loaded\n');
+    expect(tool('readelf', '-rW', 'libours.so')).toMatch(/GLOB_DAT.* puts/);
+  });
+
+  test.each(['', 'section "notes"', 'section "notes" comdat "KEY"'])(
+    'the linker keeps an associated definition just if it keeps the other one: %s',
+    (place) => {
+      const pair = (name) => `function @${name}() -> i32 section ".text.${name}" {\nreturn 0\n}
+        internal data @note_of_${name} ${place.replace('KEY', `${name}.notes`)} associated @${name} = @${name}\n`;
+      link(savePir(pair('main') + pair('unused')), '-Wl,--gc-sections');
+      expect(tool('nm', 'a.out').match(/\w*_of_\w+|unused/g)).toEqual(['note_of_main']);
+      expect(() => run('clang-19', [`--target=${target}-linux-gnu`, '-c', 'ours.s'])).not.toThrow();
+    },
+  );
+
   test('the sanitiser finds the type of a function just before it', () => {
     link(save(moduleOf('function-type.c', '-O1 -fsanitize=function -fsanitize-trap=function')));
     expect(execute()).toBe('right, trapped\n');

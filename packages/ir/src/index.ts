@@ -11,6 +11,7 @@ export { bytesOfDebugType, typesWithin, underlyingType } from './debug/debug-typ
 export { describeCalls } from './debug/describe-calls.js';
 export { withOwnDebugInfo } from './debug/own-debug-info.js';
 export { ModuleError } from './errors.js';
+export { isZeroItem } from './symbols.js';
 export { checkFields, type FieldKinds, type Fields, optional } from './fields.js';
 export type * from './instructions.js';
 export { isAtomicAccess } from './instructions.js';

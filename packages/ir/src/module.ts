@@ -30,6 +30,8 @@ interface SymbolBase {
   visibility: Visibility;
   /** It may resolve to another shared object, so code reaches it through the GOT or the PLT. */
   preemptible: boolean;
+  /** Calls of it skip the PLT, as all do under the module's `noPlt`. */
+  eager?: boolean;
   position: Position;
 }
 
@@ -45,6 +47,8 @@ interface DefinitionBase extends SymbolBase {
   group?: SectionGroup;
   /** The linker keeps it under `--gc-sections`, though nothing refers to it. */
   retained?: boolean;
+  /** The linker keeps it if it keeps this other definition, and lays such sections out in the order of theirs. */
+  associated?: string;
 }
 
 export interface FunctionDefinition extends DefinitionBase {
@@ -134,7 +138,7 @@ export interface Module {
   source: Source | undefined;
   /** Set where the module has already taken on one target's ABI, as clang's output has. */
   target: TargetName | undefined;
-  /** It may become part of a shared object, where even a symbol that is not preemptible needs a local name. */
+  /** It may become part of a shared object, where the address of each exported symbol is the loader's to give. */
   shared?: boolean;
   /** Calls of preemptible functions go through the GOT, and so are bound when the program is loaded. */
   noPlt?: boolean;

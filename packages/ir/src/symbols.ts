@@ -70,3 +70,16 @@ export class StringPool {
 
 /** The C library's functions that return twice, as C compilers know them by name. */
 export const RETURNS_TWICE = ['setjmp', '_setjmp', 'sigsetjmp', '__sigsetjmp', 'getcontext', 'vfork'];
+
+export function isZeroItem(item: DataItem): boolean {
+  switch (item.kind) {
+    case 'integer':
+      return item.value === 0n;
+    case 'float':
+      return item.bits === 0n;
+    case 'bytes':
+      return item.bytes.every((byte) => byte === 0);
+    default:
+      return item.kind === 'zeros';
+  }
+}

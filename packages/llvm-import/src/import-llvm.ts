@@ -13,7 +13,7 @@ import { ModuleError, type Module, type ModuleSymbol } from '@placement/ir';
 import { readDeclaration, readDefinition } from './function/functions.js';
 import { DATA_LAYOUT, partsOfLayout } from './lists/data-layout.js';
 import { readGlobal } from './module/globals.js';
-import { markForSanitiser, readModuleFlags } from './module/module-metadata.js';
+import { associate, markForSanitiser, readModuleFlags } from './module/module-metadata.js';
 import { ModuleReader } from './module/module-reader.js';
 import { checkRequest, type ImportRequest } from './request.js';
 import { Token } from './syntax/scanner.js';
@@ -42,13 +42,14 @@ export function importLlvm(request: ImportRequest): Module {
 function finish(reader: ModuleReader): Module {
   const { scanner, target, annotations } = reader;
   for (const [definition, node] of reader.sanitiserMarks) markForSanitiser(reader, definition, node);
+  for (const [definition, node] of reader.associations) associate(reader, definition, node);
   const symbols = reader.symbols.finish();
   reader.comdats.finish();
   annotations.finish(symbols);
   const flags = readModuleFlags(reader);
   const module: Module = { source: scanner.source, target, symbols, ...reader.specialGlobals.finish() };
   if (!flags.has('PIE Level') && symbols.some(isExportedYetLocal)) module.shared = true;
-  if (flags.has('RtLibUseGOT') || annotations.symbolsWith('nonlazybind').size > 0) module.noPlt = true;
+  if (flags.has('RtLibUseGOT')) module.noPlt = true;
   const debug = reader.debug.finish(symbols);
   return debug === undefined ? module : { ...module, debug };
 }

@@ -75,7 +75,7 @@ export function selectReturn(writer: Writer, { values }: Return): void {
 /** The linker sends a branch to a preemptible symbol through the PLT. */
 function labelOf(writer: Writer, callee: Operand): string | undefined {
   if (isLocal(callee) || callee.kind !== 'symbol' || callee.offset !== 0) return undefined;
-  return writer.assembly.isCalledThroughTable(callee.symbol) ? undefined : writer.assembly.labelOf(callee.symbol);
+  return writer.assembly.isCalledThroughTable(callee.symbol) ? undefined : writer.assembly.localLabelOf(callee.symbol);
 }
 
 function useFixed(writer: Writer, sent: readonly Sent[]): void {

@@ -12,7 +12,7 @@ import { parseGroup, parseLayout, parseManner } from './properties.js';
 import { checkSource } from '../validate/check-shape.js';
 import { Scanner } from './scanner.js';
 
-type Head = Pick<ModuleSymbol, 'name' | 'linkage' | 'visibility' | 'preemptible' | 'position'>;
+type Head = Pick<ModuleSymbol, 'name' | 'linkage' | 'visibility' | 'preemptible' | 'eager' | 'position'>;
 
 const KINDS = {
   function: 'function',
@@ -80,6 +80,7 @@ function parseDefinition(scope: ModuleScope, readBodies: (() => void)[]): Module
   const linkage = scanner.acceptOneOf(['external', 'internal', 'private', 'weak', 'common']) ?? 'external';
   const visibility = scanner.acceptOneOf(['hidden', 'protected']) ?? 'default';
   const binding = scanner.acceptOneOf(['preemptible', 'nonpreemptible']);
+  const eager = scanner.accept('eager');
   const threadLocal = scanner.accept('thread_local');
   const storage = { threadLocal, ...(threadLocal && scanner.accept('initial_exec') && { initialExec: true }) };
   const word = scanner.expectOneOf(
@@ -87,7 +88,14 @@ function parseDefinition(scope: ModuleScope, readBodies: (() => void)[]): Module
   );
   const kind = KINDS[word];
   const preemptible = binding === undefined ? preemptibleByDefault(kind, visibility) : binding === 'preemptible';
-  const head: Head = { name: scanner.symbolName(), linkage, visibility, preemptible, position };
+  const head: Head = {
+    name: scanner.symbolName(),
+    linkage,
+    visibility,
+    preemptible,
+    position,
+    ...(eager && { eager }),
+  };
   switch (kind) {
     case 'function':
       return parseFunction(scope, head, readBodies);
@@ -102,7 +110,7 @@ function parseDefinition(scope: ModuleScope, readBodies: (() => void)[]): Module
       scanner.expect('=');
       return { kind, ...head, target: parseSymbolAddress(scanner, scope.mention) };
     case 'data': {
-      const layout = { ...parseLayout(scanner), ...(scanner.accept('zero_filled') && { zeroFilled: true }) };
+      const layout = { ...parseLayout(scope), ...(scanner.accept('zero_filled') && { zeroFilled: true }) };
       const items = parseItems(scope);
       const readOnly = word === 'constant';
       return { kind, ...head, ...storage, ...layout, items, align: layout.align ?? defaultAlignment(items), readOnly };
@@ -133,7 +141,7 @@ function parseFunction(outer: ModuleScope, head: Head, readBodies: (() => void)[
     parameters: entries.map((entry) => entry.id),
     locals: [],
     blocks: [],
-    ...parseLayout(scanner),
+    ...parseLayout(outer),
     ...parseManner(scanner, () => parseItem(outer)),
   };
   scanner.skipBlankLines();

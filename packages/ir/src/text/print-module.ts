@@ -41,6 +41,7 @@ function printQualifiers(symbol: ModuleSymbol): string {
   if (symbol.preemptible !== preemptibleByDefault(symbol.kind, symbol.visibility)) {
     text += symbol.preemptible ? 'preemptible ' : 'nonpreemptible ';
   }
+  if (symbol.eager) text += 'eager ';
   if (!('threadLocal' in symbol && symbol.threadLocal)) return text;
   return `${text}thread_local ${symbol.initialExec ? 'initial_exec ' : ''}`;
 }

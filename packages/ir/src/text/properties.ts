@@ -1,10 +1,12 @@
 /** The words that say where a definition goes, and how a function's frame and entry are made. */
 import type { DataDefinition, DataItem, FunctionDefinition, Hook, SectionGroup } from '../module.js';
-import { quoteText, textOfString } from './lexicon.js';
+import { quoteText, spellName, textOfString } from './lexicon.js';
+import type { ModuleScope } from './module-scope.js';
+import { parseSymbol } from './parse-constants.js';
 import { parseBytes } from './parse-structs.js';
 import type { Scanner } from './scanner.js';
 
-type Layout = Pick<FunctionDefinition, 'section' | 'align' | 'group' | 'retained'>;
+type Layout = Pick<FunctionDefinition, 'section' | 'align' | 'group' | 'retained' | 'associated'>;
 type Manner = Pick<
   FunctionDefinition,
   (typeof SWITCHES)[number][0] | 'framePointer' | 'features' | (typeof ENTRY_DATA)[number]
@@ -26,20 +28,22 @@ export function printGroup(group: SectionGroup | undefined): string {
   return group === undefined ? '' : ` ${group.comdat ? 'comdat' : 'group'} ${quoteText(group.name)}`;
 }
 
-export function parseLayout(scanner: Scanner): Layout {
+export function parseLayout({ scanner, mention }: ModuleScope): Layout {
   return {
     section: scanner.accept('section') ? textOfString(scanner.stringBody()) : undefined,
     align: scanner.accept('align') ? parseBytes(scanner) : undefined,
     ...parseGroup(scanner),
     ...(scanner.accept('retained') && { retained: true }),
+    ...(scanner.accept('associated') && { associated: parseSymbol(scanner, mention) }),
   };
 }
 
 export function printLayout(definition: FunctionDefinition | DataDefinition, align: number | undefined): string {
-  const { section, group, retained } = definition;
+  const { section, group, retained, associated } = definition;
   let text = section === undefined ? '' : ` section ${quoteText(section)}`;
   if (align !== undefined) text += ` align ${align}`;
-  return `${text}${printGroup(group)}${retained ? ' retained' : ''}`;
+  text += `${printGroup(group)}${retained ? ' retained' : ''}`;
+  return associated === undefined ? text : `${text} associated @${spellName(associated)}`;
 }
 
 export function parseManner(scanner: Scanner, parseItem: () => DataItem): Manner {

@@ -198,10 +198,11 @@ const head = {
   linkage: z.enum(['external', 'internal', 'private', 'weak', 'common']),
   visibility: z.enum(['default', 'hidden', 'protected']),
   preemptible: boolean,
+  eager: boolean.optional(),
 };
 const flag = boolean.optional();
 const group = apart(() => z.strictObject({ name: linkerName, comdat: boolean })).optional();
-const place = { section: orNothing(() => linkerName), group, retained: flag };
+const place = { section: orNothing(() => linkerName), group, retained: flag, associated: string.optional() };
 const storage = { threadLocal: boolean, initialExec: flag };
 const symbol = unionOnKind({
   function: () => ({

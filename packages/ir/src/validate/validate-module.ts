@@ -1,5 +1,6 @@
 import type { Position } from '../instructions.js';
 import type { DataItem, Hook, Module, ModuleSymbol } from '../module.js';
+import { isZeroItem } from '../symbols.js';
 import { spellName } from '../text/lexicon.js';
 import { checkDebugInfo } from './check-debug.js';
 import { checkFunction } from './check-function.js';
@@ -34,20 +35,19 @@ function checkLinkage(symbol: ModuleSymbol, symbols: SymbolTable): void {
   if ('initialExec' in symbol && symbol.initialExec && !symbol.threadLocal) {
     fail('is not thread-local, so it cannot be initial-exec');
   }
+  if ('associated' in symbol && symbol.associated !== undefined) {
+    const { kind, linkage } = symbols.resolve(symbol.associated, symbol.position);
+    if (kind === 'declaration' || linkage === 'common') {
+      fail(`cannot be associated with @${spellName(symbol.associated)}, which has no section in this module`);
+    }
+  }
   if (symbol.kind === 'alias' && symbols.resolve(symbol.name, symbol.position).kind === 'declaration') {
     fail('is an alias of something that this module does not define');
   }
 }
 
 function isZeroData(symbol: ModuleSymbol): boolean {
-  if (symbol.kind !== 'data' || symbol.readOnly) return false;
-  return symbol.items.every(
-    (item) =>
-      item.kind === 'zeros' ||
-      (item.kind === 'integer' && item.value === 0n) ||
-      (item.kind === 'float' && item.bits === 0n) ||
-      (item.kind === 'bytes' && item.bytes.every((byte) => byte === 0)),
-  );
+  return symbol.kind === 'data' && !symbol.readOnly && symbol.items.every(isZeroItem);
 }
 
 function checkItems(items: readonly DataItem[], position: Position, symbols: SymbolTable): void {

@@ -47,7 +47,7 @@ export function readDefinition(module: ModuleReader): void {
   const result = { attributes: readAttributes(scanner, types), type: types.readValueType() };
   const name = symbolName(scanner.readName(Token.Global, "the function's name"));
   const { parameters: declared, variadic } = readParameters(module);
-  const { properties, attributes, subprogram, sanitiserMark } = readHeaderEnd(module, name, true);
+  const { properties, attributes, subprogram, sanitiserMark, association } = readHeaderEnd(module, name, true);
   const convention = conventionOf(module, result, declared, variadic);
   if (convention.privateBecause !== undefined) {
     if (variadic) throw scanner.error(convention.privateBecause, position);
@@ -84,6 +84,7 @@ export function readDefinition(module: ModuleReader): void {
   symbols.define(definition);
   module.annotations.noteSymbol(definition, attributes);
   if (sanitiserMark !== undefined) module.sanitiserMarks.set(definition, sanitiserMark);
+  if (association !== undefined) module.associations.set(definition, association);
   if (notes !== undefined) module.debug.noteFunction(definition, notes);
   blankUnevaluated(reader);
 }

@@ -16,6 +16,8 @@ export interface HeaderEnd {
   subprogram: Name | undefined;
   /** The node of `!func_sanitize`. */
   sanitiserMark: Name | undefined;
+  /** The node of `!associated`. */
+  association: Name | undefined;
 }
 
 /**
@@ -53,10 +55,12 @@ export function readHeaderEnd(module: ModuleReader, name: string, hasBody: boole
     attributes: NO_FUNCTION_ATTRIBUTES,
     subprogram: undefined,
     sanitiserMark: undefined,
+    association: undefined,
   };
   scanner.onAttachment = (kind, node) => {
     if (kind === 'dbg') end.subprogram = node;
     else if (kind === 'func_sanitize') end.sanitiserMark = node;
+    else if (kind === 'associated') end.association = node;
   };
   while (hasBody ? !scanner.at(Token.OpenBrace) : !scanner.startsLine) {
     const word = scanner.word;

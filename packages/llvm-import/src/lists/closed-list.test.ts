@@ -115,6 +115,31 @@ test('`coldcc` is allowed where no other compiler sees it, and on AArch64, where
   expect(lines(text.replace('internal', ''), 'aarch64')).toContain('call @g()');
 });
 
+test('`nonlazybind` and `!associated` concern one symbol each, and survive the text', () => {
+  const text = `@note = internal global i8 1, !associated !0
+    @orphan = internal global i8 1, !associated !1
+    @guest = internal global i8 1, !associated !2
+    declare void @early() nonlazybind
+    declare void @late()
+    define internal void @f() !associated !3 {
+      ret void
+    }
+    !0 = !{ptr @f}
+    !1 = !{ptr null}
+    !2 = !{ptr @late}
+    !3 = !{ptr @orphan}`;
+  expect(lines(text).slice(0, 6)).toEqual([
+    'internal data @note align 1 associated @f = i8 1',
+    'internal data @orphan align 1 = i8 1',
+    'internal data @guest align 1 retained = i8 1',
+    'eager declare @early',
+    'declare @late',
+    'internal function @f() associated @orphan {',
+  ]);
+  const printed = printModule(read(text));
+  expect(printModule(parseModule({ file: 'a.pir', text: printed }))).toBe(printed);
+});
+
 test('each property that is honoured reaches the portable IR, and survives its text', () => {
   const text = `$key = comdat any
     $"two words" = comdat nodeduplicate
@@ -134,7 +159,6 @@ test('each property that is honoured reaches the portable IR, and survives its t
     !0 = !{i32 2, i32 3}`;
   expect(lines(text)).toEqual([
     'shared',
-    'no_plt',
     'weak preemptible data @key align 1 comdat "key" = zeros 1',
     'internal thread_local initial_exec data @kept align 1 group "two words" retained = i8 1',
     'data @blank section "zeros" align 1 zero_filled = zeros 1',

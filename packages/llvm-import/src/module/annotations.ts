@@ -106,6 +106,7 @@ export class Annotations {
     for (const { branch, node } of this.weighted) branch.probability = this.probabilities.get(node);
     for (const { symbol, attributes } of this.symbols) {
       for (const set of attributes) this.admit(set, symbol.position, symbol.kind === 'function');
+      if (valueAmong(attributes, 'nonlazybind') !== undefined && symbol.preemptible) symbol.eager = true;
       if (symbol.kind === 'function') honourFunctionAttributes(symbol, attributes);
       else if (symbol.kind === 'data') honourDataAttributes(symbol, attributes);
     }
@@ -118,7 +119,7 @@ export class Annotations {
   }
 
   /** The names of the symbols that have an honoured attribute, each with its value. */
-  symbolsWith(attribute: string): Map<string, string> {
+  private symbolsWith(attribute: string): Map<string, string> {
     const found = new Map<string, string>();
     for (const { symbol, attributes } of this.symbols) {
       const value = valueAmong(attributes, attribute);

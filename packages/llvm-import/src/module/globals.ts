@@ -1,7 +1,7 @@
 /** Global variables and aliases. */
 import type { ModuleSymbol, Position } from '@placement/ir';
 import { skipAttachment } from '../syntax/attributes.js';
-import { Token } from '../syntax/scanner.js';
+import { type Name, Token } from '../syntax/scanner.js';
 import { NO_FUNCTION_ATTRIBUTES } from './annotations.js';
 import { readInitialiser } from './initialisers.js';
 import { readLinkTimeValue } from './link-time-values.js';
@@ -33,7 +33,7 @@ export function readGlobal(reader: ModuleReader): void {
   const type = reader.types.read();
   const hasInitialiser = binding.keyword !== 'external' && binding.keyword !== 'extern_weak';
   const items = hasInitialiser ? readInitialiser(reader, type) : [];
-  const { align = type.align, ...options } = readOptions(reader, name, position);
+  const { align = type.align, association, ...options } = readOptions(reader, name, position);
   let attributes = NO_FUNCTION_ATTRIBUTES;
   while (annotations.seesAttribute()) attributes = annotations.readOnto(attributes);
   const { linkage, visibility, preemptible } = binding;
@@ -42,17 +42,17 @@ export function readGlobal(reader: ModuleReader): void {
     hasInitialiser && binding.keyword !== 'available_externally'
       ? { kind: 'data', ...head, items, align, readOnly, ...storageOf(binding), ...options }
       : declarationOf(name, binding, position);
+  if (symbol.kind === 'data' && association !== undefined) reader.associations.set(symbol, association);
   annotations.noteSymbol(symbol, attributes);
   reader.symbols.define(symbol);
 }
 
-function readOptions(reader: ModuleReader, name: string, position: Position): Layout & { retained?: boolean } {
+function readOptions(reader: ModuleReader, name: string, position: Position): Layout & { association?: Name } {
   const scanner = reader.scanner;
-  const options: Layout & { retained?: boolean } = { section: undefined, align: undefined };
+  const options: Layout & { association?: Name } = { section: undefined, align: undefined };
   scanner.onAttachment = (kind, node) => {
     if (kind === 'dbg') reader.debug.noteGlobal(name, node, position);
-    // The linker must keep it while it keeps another symbol, and may keep it longer.
-    else if (kind === 'associated') options.retained = true;
+    else if (kind === 'associated') options.association = node;
   };
   while (scanner.accept(Token.Comma)) {
     if (scanner.at(Token.Metadata)) skipAttachment(scanner);

@@ -1,5 +1,5 @@
 /** Turns the attributes of a definition into properties of the portable IR. */
-import type { DataDefinition, FunctionDefinition } from '@placement/ir';
+import { type DataDefinition, type FunctionDefinition, isZeroItem } from '@placement/ir';
 import { type AttributeSet, valueAmong } from './attribute-set.js';
 
 export function honourFunctionAttributes(definition: FunctionDefinition, sets: readonly AttributeSet[]): void {
@@ -28,11 +28,5 @@ export function honourDataAttributes(data: DataDefinition, sets: readonly Attrib
 
 function kindOf({ readOnly, items }: DataDefinition): string {
   if (readOnly) return items.some(({ kind }) => kind === 'symbol' || kind === 'blockAddress') ? 'relro' : 'rodata';
-  const isZero = items.every(
-    (item) =>
-      item.kind === 'zeros' ||
-      (item.kind === 'float' && item.bits === 0n) ||
-      (item.kind === 'bytes' && item.bytes.every((byte) => byte === 0)),
-  );
-  return isZero ? 'bss' : 'data';
+  return items.every(isZeroItem) ? 'bss' : 'data';
 }

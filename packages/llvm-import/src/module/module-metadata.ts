@@ -1,9 +1,10 @@
-/** The metadata that asks something of the back end: named lists, module flags and `!func_sanitize`. */
-import { type DataItem, type FunctionDefinition, symbolAddress } from '@placement/ir';
+/** The metadata that asks something of the back end: named lists, module flags, `!func_sanitize` and `!associated`. */
+import { type DataDefinition, type DataItem, type FunctionDefinition, symbolAddress } from '@placement/ir';
 import type { MetadataNode } from '../debug/metadata.js';
 import { MODULE_FLAGS, NAMED_METADATA } from '../lists/metadata-kinds.js';
 import { Token, type Name, type Scanner } from '../syntax/scanner.js';
 import { readInitialiser } from './initialisers.js';
+import { readLinkTimeValue } from './link-time-values.js';
 import type { ModuleReader } from './module-reader.js';
 
 /** Refuses what must be, and gives the names of the module flags that are on. */
@@ -52,6 +53,24 @@ export function markForSanitiser(reader: ModuleReader, definition: FunctionDefin
     const distance: DataItem = { kind: 'distance', type: 'i32', to: first, from: symbolAddress(definition.name) };
     definition.prologue = [...(definition.prologue ?? []), ...signature, distance];
   } else definition.prefix = [...(definition.prefix ?? []), ...signature, ...type];
+}
+
+/** Once an optimiser has deleted the other symbol, the node holds `null` or nothing. */
+export function associate(
+  reader: ModuleReader,
+  definition: FunctionDefinition | DataDefinition,
+  reference: Name,
+): void {
+  const { scanner, types, symbols, debug } = reader;
+  const { position } = definition;
+  enterTuple(scanner, debug.metadata.required({ reference, position }, position, ''));
+  if (scanner.at(Token.CloseBrace) || scanner.word === 'null') return;
+  const other = readLinkTimeValue(reader, types.read());
+  const target = other.kind === 'symbol' ? symbols.resolve(other.symbol) : undefined;
+  if (target === undefined) return;
+  // Only the linker knows the section of such a symbol, so the definition has to stay in any case.
+  if (target.kind === 'declaration' || target.linkage === 'common') definition.retained = true;
+  else definition.associated = target.name;
 }
 
 function enterTuple(scanner: Scanner, node: MetadataNode): void {

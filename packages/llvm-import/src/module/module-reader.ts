@@ -1,4 +1,4 @@
-import type { FunctionDefinition, Source, TargetName } from '@placement/ir';
+import type { DataDefinition, FunctionDefinition, Source, TargetName } from '@placement/ir';
 import { DebugReader } from '../debug/debug-reader.js';
 import { ConventionTree } from '../function/convention.js';
 import { SharedLocals } from '../function/shared-locals.js';
@@ -22,6 +22,8 @@ export class ModuleReader {
   readonly specialGlobals = new SpecialGlobals(this);
   /** Each function's `!func_sanitize` node. */
   readonly sanitiserMarks = new Map<FunctionDefinition, Name>();
+  /** Each definition's `!associated` node. */
+  readonly associations = new Map<FunctionDefinition | DataDefinition, Name>();
   target: TargetName | undefined = undefined;
 
   // Functions share these, which spares both time and memory.

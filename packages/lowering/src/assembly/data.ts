@@ -1,6 +1,6 @@
 import { bitsOf, bytesOf, type DataDefinition, type DataItem, ModuleError, type ModuleSymbol } from '@placement/ir';
+import { isZeroItem } from '@placement/ir';
 import { quoteBytes, withOffset } from './quoting.js';
-import { isZero } from './sections.js';
 import type { SymbolTable } from './symbol-table.js';
 
 const DIRECTIVES: Readonly<Record<number, string | undefined>> = { 1: '.byte', 2: '.short', 4: '.long', 8: '.quad' };
@@ -10,7 +10,7 @@ export function printData(symbols: SymbolTable): string {
   const lines: string[] = [];
   for (const data of symbols.module.symbols) {
     if (data.kind !== 'data') continue;
-    const label = symbols.ownLabelOf(data.name);
+    const label = symbols.labelOf(data.name);
     const size = sizeOfItems(data.items);
     if (isLeftToLinker(data)) {
       lines.push(`${symbols.bindingOf(data)}\t.comm ${label},${Math.max(size, 1)},${data.align}\n`);
@@ -21,7 +21,7 @@ export function printData(symbols: SymbolTable): string {
     if (data.linkage !== 'private') lines.push(`\t.type ${label},%object\n\t.size ${label},${size}\n`);
     lines.push(`\t.balign ${data.align}\n${label}:\n`);
     // An empty object still has an address of its own.
-    if (data.items.every(isZero)) lines.push(`\t.zero ${data.section === undefined ? Math.max(size, 1) : size}\n`);
+    if (data.items.every(isZeroItem)) lines.push(`\t.zero ${data.section === undefined ? Math.max(size, 1) : size}\n`);
     else lines.push(printItems(symbols, data, data.items));
   }
   return lines.join('');
@@ -37,9 +37,17 @@ export function sizeOfItems(items: readonly DataItem[]): number {
   return items.reduce((sum, item) => sum + sizeOf(item), 0);
 }
 
-function isLeftToLinker({ linkage, items, threadLocal, section, group, retained }: DataDefinition): boolean {
-  const isPlaced = threadLocal || retained === true || section !== undefined || group !== undefined;
-  return linkage === 'common' && !isPlaced && items.every(isZero);
+function isLeftToLinker({
+  linkage,
+  items,
+  threadLocal,
+  section,
+  group,
+  retained,
+  associated,
+}: DataDefinition): boolean {
+  const isPlaced = threadLocal || retained === true || (section ?? group ?? associated) !== undefined;
+  return linkage === 'common' && !isPlaced && items.every(isZeroItem);
 }
 
 /** No relocation subtracts a symbol, so the assembler must be able to work out where a distance starts. */
@@ -78,7 +86,7 @@ function printItem(symbols: SymbolTable, item: DataItem): string {
       return printBits(item.bits, bytesOf(item.type));
     case 'symbol':
       // The loader gives every object the same address for it, so that pointers to it compare equal.
-      return `\t.quad ${withOffset(symbols.ownLabelOf(item.symbol), item.offset)}\n`;
+      return `\t.quad ${withOffset(symbols.labelOf(item.symbol), item.offset)}\n`;
     case 'blockAddress':
       return `\t.quad ${symbols.expressionOf(item)}\n`;
     case 'bytes':

@@ -37,7 +37,7 @@ export class ModuleAssembly extends SymbolTable {
   /** Puts a function's lines between its opening and closing directives, those for call frames among them. */
   wrapFunction(definition: FunctionDefinition, lines: readonly string[]): string {
     const { name, prefix, prologue } = definition;
-    const label = this.ownLabelOf(name);
+    const label = this.labelOf(name);
     const align = Math.max(definition.align ?? 1, 16);
     let head = `${this.sections.directiveOf(definition)}${this.bindingOf(definition)}\t.type ${label},%function\n`;
     head += `\t.balign ${align}\n`;
@@ -94,15 +94,15 @@ export class ModuleAssembly extends SymbolTable {
   }
 
   private printAlias(alias: Alias): string {
-    const target = withOffset(this.ownLabelOf(alias.target.symbol), alias.target.offset);
-    return `${this.bindingOf(alias)}\t.set ${this.ownLabelOf(alias.name)},${target}\n`;
+    const target = withOffset(this.labelOf(alias.target.symbol), alias.target.offset);
+    return `${this.bindingOf(alias)}\t.set ${this.labelOf(alias.name)},${target}\n`;
   }
 
   private printHooks(type: string, hooks: readonly Hook[]): string {
     const printed = hooks.map((hook) => {
       const suffix = hook.priority === DEFAULT_PRIORITY ? '' : `.${String(hook.priority).padStart(5, '0')}`;
       const section = enterSection({ name: `.${type}${suffix}`, flags: 'aw', type }, hook.group);
-      return `${section}\t.balign 8\n\t.quad ${this.labelOf(hook.function)}\n`;
+      return `${section}\t.balign 8\n\t.quad ${this.localLabelOf(hook.function)}\n`;
     });
     return printed.join('');
   }

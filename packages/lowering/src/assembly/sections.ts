@@ -1,6 +1,6 @@
 /** Chooses each definition's section. The assembler takes a section's flags from its first mention, so they must suit all that it holds. */
-import { type DataDefinition, type DataItem, type FunctionDefinition, type Module, ModuleError } from '@placement/ir';
-import type { SectionGroup } from '@placement/ir';
+import { type DataDefinition, type FunctionDefinition, type Module, ModuleError } from '@placement/ir';
+import { isZeroItem, type SectionGroup } from '@placement/ir';
 import { quoteText } from './quoting.js';
 
 type Definition = FunctionDefinition | DataDefinition;
@@ -35,7 +35,10 @@ const TAKEN = /^\.(?:rodata\.cst\d+|note\.GNU-stack|debug_(?:info|abbrev|line\w*
 export class Sections {
   private readonly named = new Map<string, Section>();
 
-  constructor(private readonly module: Module) {
+  constructor(
+    private readonly module: Module,
+    private readonly anchorOf: (symbol: string) => string,
+  ) {
     const members = new Map<string, Definition[]>();
     for (const symbol of module.symbols) {
       if (!('section' in symbol) || symbol.section === undefined) continue;
@@ -49,7 +52,9 @@ export class Sections {
   /** The directive that enters the definition's section. Two share a section if they have the same directive. */
   directiveOf(definition: Definition): string {
     const named = definition.section === undefined ? undefined : this.named.get(definition.section);
-    return enterSection(named ?? usualSectionOf(definition), definition.group, definition.retained);
+    const { group, retained, associated } = definition;
+    const anchor = associated === undefined ? undefined : this.anchorOf(associated);
+    return enterSection(named ?? usualSectionOf(definition), group, retained, anchor);
   }
 
   private describe(name: string, members: readonly Definition[]): Section {
@@ -60,7 +65,7 @@ export class Sections {
       if (holdsThreadLocal(member) !== isThreadLocal) {
         this.refuse(member, name, isThreadLocal ? 'holds thread-local data' : 'is shared by all threads');
       }
-      if (family?.type === 'nobits' && (member.kind === 'function' || !member.items.every(isZero))) {
+      if (family?.type === 'nobits' && (member.kind === 'function' || !member.items.every(isZeroItem))) {
         this.refuse(member, name, 'holds only zeros');
       }
       if (member.kind === 'function') needed += 'x';
@@ -79,12 +84,19 @@ export class Sections {
   }
 }
 
-export function enterSection(section: Section, group: SectionGroup | undefined, retained = false): string {
-  if (group === undefined && !retained) {
+/** The linker keeps the section for as long as it keeps the one that holds the label `anchor`. */
+export function enterSection(
+  section: Section,
+  group: SectionGroup | undefined,
+  retained = false,
+  anchor?: string,
+): string {
+  if (group === undefined && !retained && anchor === undefined) {
     if (section === TEXT) return '\t.text\n';
     if (section === DATA || section === ZEROS || section === CONSTANTS) return `\t.section ${section.name}\n`;
   }
-  const fields = [section.name, `"${section.flags}${group ? 'G' : ''}${retained ? 'R' : ''}"`, `%${section.type}`];
+  const flags = `${section.flags}${anchor ? 'o' : ''}${group ? 'G' : ''}${retained ? 'R' : ''}`;
+  const fields = [section.name, `"${flags}"`, `%${section.type}`, ...(anchor ? [anchor] : [])];
   if (group !== undefined) fields.push(quoteText(group.name), ...(group.comdat ? ['comdat'] : []));
   // LLVM's assembler needs a number to tell a retained section from the plain one of its name.
   if (retained || section.isUnique) fields.push('unique', retained ? (section.isUnique ? '3' : '2') : '1');
@@ -93,9 +105,9 @@ export function enterSection(section: Section, group: SectionGroup | undefined, 
 
 export function usualSectionOf(definition: Definition): Section {
   if (definition.kind === 'function') return TEXT;
-  if (definition.threadLocal) return definition.items.every(isZero) ? THREAD_ZEROS : THREAD_DATA;
+  if (definition.threadLocal) return definition.items.every(isZeroItem) ? THREAD_ZEROS : THREAD_DATA;
   if (definition.readOnly) return isWritten(definition) ? RELOCATED_CONSTANTS : CONSTANTS;
-  return definition.items.every(isZero) ? ZEROS : DATA;
+  return definition.items.every(isZeroItem) ? ZEROS : DATA;
 }
 
 function holdsThreadLocal(definition: Definition): boolean {
@@ -105,17 +117,4 @@ function holdsThreadLocal(definition: Definition): boolean {
 /** Whether the program or the loader writes to it. */
 function isWritten({ readOnly, items }: DataDefinition): boolean {
   return !readOnly || items.some(({ kind }) => kind === 'symbol' || kind === 'blockAddress');
-}
-
-export function isZero(item: DataItem): boolean {
-  switch (item.kind) {
-    case 'integer':
-      return item.value === 0n;
-    case 'float':
-      return item.bits === 0n;
-    case 'bytes':
-      return item.bytes.every((byte) => byte === 0);
-    default:
-      return item.kind === 'zeros';
-  }
 }

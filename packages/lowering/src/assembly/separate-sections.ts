@@ -1,6 +1,6 @@
 /** `-ffunction-sections` and its kin. clang leaves them to the code generator, so its IR has no trace of them. */
-import type { DataDefinition, DataItem, Module, ModuleSymbol } from '@placement/ir';
-import { isZero, usualSectionOf } from './sections.js';
+import { type DataDefinition, type DataItem, isZeroItem, type Module, type ModuleSymbol } from '@placement/ir';
+import { usualSectionOf } from './sections.js';
 
 export interface SectionChoices {
   readonly forEachFunction?: boolean;
@@ -18,7 +18,7 @@ export function withSections(module: Module, choices: SectionChoices = {}): Modu
     const suffix = tied.has(symbol.name) ? '' : suffixFor(symbol.name);
     if (symbol.kind === 'function')
       return choices.forEachFunction && suffix ? { ...symbol, section: `.text${suffix}` } : symbol;
-    const isMoved = choices.forEachDatum || (choices.storesZeros && symbol.items.every(isZero));
+    const isMoved = choices.forEachDatum || (choices.storesZeros && symbol.items.every(isZeroItem));
     if (!isMoved || symbol.linkage === 'common' || symbol.items.every(isEmpty) || !suffix) return symbol;
     return { ...symbol, section: familyOf(symbol, choices) + (choices.forEachDatum ? suffix : '') };
   };

@@ -7,8 +7,8 @@ interface Entry {
   readonly symbol: ModuleSymbol;
   readonly index: number;
   readonly label: string;
-  /** What code calls it: as a rule its label. */
-  reference: string;
+  /** The name of this object's own definition: as a rule its label. */
+  localLabel: string;
 }
 
 /** How the assembly spells a module's symbols, and how code reaches them. A name that it lacks is a library's. */
@@ -19,15 +19,15 @@ export class SymbolTable {
   readonly sections: Sections;
 
   constructor(readonly module: Module) {
-    this.sections = new Sections(module);
+    this.sections = new Sections(module, (name) => this.anchorOf(name));
     module.symbols.forEach((symbol, index) => {
       const label = this.spell(symbol, index);
-      this.entries.set(symbol.name, { symbol, index, label, reference: label });
+      this.entries.set(symbol.name, { symbol, index, label, localLabel: label });
     });
     if (module.shared !== true) return;
     for (const entry of this.entries.values()) {
       const { symbol, index } = entry;
-      if (this.looksPreemptible(symbol) && this.isSoleDefinition(symbol)) entry.reference = `.L${index}_local`;
+      if (this.looksPreemptible(symbol) && this.isSoleDefinition(symbol)) entry.localLabel = `.L${index}_local`;
     }
   }
 
@@ -56,6 +56,11 @@ export class SymbolTable {
     throw new ModuleError(this.module.source, position, `the assembler can't spell the name ${JSON.stringify(name)}`);
   }
 
+  /** The label by which another section may be tied to the symbol's. */
+  private anchorOf(name: string): string {
+    return this.labelOf(this.resolve(name)?.name ?? name);
+  }
+
   symbolNamed(name: string): ModuleSymbol | undefined {
     return this.entries.get(name)?.symbol;
   }
@@ -67,27 +72,35 @@ export class SymbolTable {
     return symbol;
   }
 
-  /** What code calls the symbol. */
   labelOf(name: string): string {
-    return this.entries.get(name)?.reference ?? quoteName(name);
-  }
-
-  /** What the linker calls it. */
-  ownLabelOf(name: string): string {
     return this.entries.get(name)?.label ?? quoteName(name);
   }
 
-  /** Whether code must reach it through the GOT or the PLT. A weak declaration may have the address 0. */
+  /** For a call or a distance, which a shared object may bind to its own definition. */
+  localLabelOf(name: string): string {
+    return this.entries.get(name)?.localLabel ?? quoteName(name);
+  }
+
+  /**
+   * Whether its address must be read from the GOT. A weak declaration may have the address 0. An executable may copy
+   * the data that a shared object exports, and may give a function the address of its own PLT entry.
+   */
   isIndirect(name: string): boolean {
     const symbol = this.symbolNamed(name);
     if (symbol === undefined || symbol.preemptible) return true;
     if (symbol.kind === 'declaration' && symbol.linkage === 'weak') return true;
-    return this.looksPreemptible(symbol) && !this.isSoleDefinition(symbol);
+    return this.looksPreemptible(symbol);
+  }
+
+  /** Whether the loader finds what a call of it runs. */
+  isBoundByLoader(name: string): boolean {
+    return this.isIndirect(name) && this.localLabelOf(name) === this.labelOf(name);
   }
 
   /** Whether a call must read its address from the GOT, and not leave that to the PLT. */
   isCalledThroughTable(name: string): boolean {
-    return this.module.noPlt === true && this.isIndirect(name);
+    const isEager = this.module.noPlt === true || this.symbolNamed(name)?.eager === true;
+    return isEager && this.isBoundByLoader(name);
   }
 
   isInitialExec(name: string): boolean {
@@ -102,7 +115,7 @@ export class SymbolTable {
 
   /** The address as an expression for the assembler. */
   expressionOf(address: SymbolAddress | BlockAddress): string {
-    if (address.kind === 'symbol') return withOffset(this.labelOf(address.symbol), address.offset);
+    if (address.kind === 'symbol') return withOffset(this.localLabelOf(address.symbol), address.offset);
     const label = this.blockLabelOf(address.function, address.block);
     // Nothing jumps to a block that is never placed, so any address in the function will do.
     if (!this.blockLabels.has(label)) this.blockLabels.set(label, `${this.labelPrefixOf(address.function)}start`);
@@ -122,12 +135,12 @@ export class SymbolTable {
   /** The directives that give a symbol its linkage and visibility. */
   bindingOf({ name, kind, linkage, visibility }: ModuleSymbol): string {
     if (linkage === 'private' || linkage === 'internal') return '';
-    const label = this.ownLabelOf(name);
+    const label = this.labelOf(name);
     const scope = visibility === 'default' ? '' : `\t.${visibility} ${label}\n`;
     if (linkage === 'weak') return `\t.weak ${label}\n${scope}`;
     if (kind === 'declaration') return scope;
-    const reference = this.labelOf(name);
-    return `\t.globl ${label}\n${scope}${reference === label ? '' : `\t.set ${reference},${label}\n`}`;
+    const local = this.localLabelOf(name);
+    return `\t.globl ${label}\n${scope}${local === label ? '' : `\t.set ${local},${label}\n`}`;
   }
 }
 

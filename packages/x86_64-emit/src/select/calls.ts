@@ -57,9 +57,9 @@ function passedValueOf(context: Context, operand: Operand, passed: Passed | unde
 
 function labelOfCallee({ assembly }: Context, callee: Operand): string | undefined {
   if (isLocal(callee) || callee.kind !== 'symbol' || callee.offset !== 0) return undefined;
-  const label = assembly.labelOf(callee.symbol);
+  const label = assembly.localLabelOf(callee.symbol);
   if (assembly.isCalledThroughTable(callee.symbol)) return `*${label}@GOTPCREL(%rip)`;
-  return assembly.isIndirect(callee.symbol) ? `${label}@PLT` : label;
+  return assembly.isBoundByLoader(callee.symbol) ? `${label}@PLT` : label;
 }
 
 /** Writes the stack arguments, and gathers the others. */
