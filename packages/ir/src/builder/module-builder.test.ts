@@ -105,3 +105,33 @@ test('a function that is never defined is reported', () => {
   builder.function('forgotten');
   expect(() => builder.build()).toThrow('@forgotten has no body');
 });
+
+test('each property that the text has a word for is an option', () => {
+  const builder = new ModuleBuilder({ shared: true, noPlt: true });
+  const group = { name: 'key', comdat: true };
+  const manner = { framePointer: 'calls', probeStack: true, noRedZone: true, noJumpTables: true } as const;
+  const entry = { features: ['fma'], prefix: ['id'], prologue: [integer('i8', 1)] };
+  const start = builder.function('start', { group, retained: true, ...manner, ...entry }).define(() => {});
+  builder.data('note', [integer('i8', 0)], { section: 'notes', associated: 'start', zeroFilled: true });
+  builder.declare('puts', { parameters: { text: 'ptr' }, eager: true });
+  builder.declare('errno', { threadLocal: true, initialExec: true });
+  builder.beforeMain(start, 7, group);
+  expect(printModule(builder.build()).split(/\n+/)).toEqual([
+    'version 1',
+    'shared',
+    'no_plt',
+    'function @start() comdat "key" retained frame_pointer calls probe_stack no_red_zone no_jump_tables ' +
+      'features ["fma"] prefix ["id"] prologue [i8 1] {',
+    'entry:',
+    '  return',
+    '}',
+    'data @note section "notes" associated @start zero_filled = i8 0',
+    'eager declare @puts',
+    'thread_local initial_exec declare @errno',
+    'constructor @start priority 7 comdat "key"',
+    '',
+  ]);
+  expect(() => builder.declare('puts', { eager: false })).toThrow('an earlier declaration made it true');
+  builder.data('stray', ['x'], { associated: 'puts' });
+  expect(() => builder.build()).toThrow('@stray cannot be associated with @puts, which has no section');
+});

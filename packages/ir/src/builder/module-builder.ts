@@ -2,7 +2,7 @@ import { emptyDebugInfo, type UnitDescription } from '../debug/empty-debug-info.
 import { ModuleError, refuse } from '../errors.js';
 import { checkFields, type Fields, isRecord, optional } from '../fields.js';
 import type { Alias, DataDefinition, DataItem, Declaration, FunctionDefinition, Module } from '../module.js';
-import type { ModuleSymbol, Source, TargetName } from '../module.js';
+import type { ModuleSymbol, SectionGroup } from '../module.js';
 import { type SymbolAddress, symbolAddress } from '../operands.js';
 import type { Signature } from '../signature.js';
 import {
@@ -23,15 +23,27 @@ import { FunctionBuilder } from './function-builder.js';
 import { type LocalValue, SIGNATURE_FIELDS, type SignatureDescription, signatureOf } from './values.js';
 
 type Options<Symbol extends ModuleSymbol, Own extends keyof Symbol> = Partial<
-  Pick<Symbol, Own | 'linkage' | 'visibility' | 'preemptible' | 'position'>
+  Pick<Symbol, Own | 'linkage' | 'visibility' | 'preemptible' | 'eager' | 'position'>
 >;
 
-type FunctionOptions = SignatureDescription & Options<FunctionDefinition, 'section' | 'align'>;
-type DeclarationOptions = SignatureDescription & Options<Declaration, 'threadLocal'>;
-type DataOptions = Options<DataDefinition, 'align' | 'readOnly' | 'threadLocal' | 'section'>;
-type ModuleOptions = { source?: Source; target?: TargetName };
+type Place = 'section' | 'align' | 'group' | 'retained' | 'associated';
+type Storage = 'threadLocal' | 'initialExec';
+type Manner = 'framePointer' | 'probeStack' | 'noRedZone' | 'noJumpTables' | 'features';
+type Items = readonly (DataItem | string)[];
 
-const MODULE: Fields<ModuleOptions> = { source: optional('object'), target: optional('string') };
+type FunctionOptions = SignatureDescription &
+  Options<FunctionDefinition, Place | Manner> & { prefix?: Items; prologue?: Items };
+type DeclarationOptions = SignatureDescription & Options<Declaration, Storage>;
+type DataOptions = Options<DataDefinition, Place | Storage | 'readOnly' | 'zeroFilled'>;
+type ModuleOptions = Partial<Pick<Module, 'source' | 'target' | 'shared' | 'noPlt'>>;
+
+const FLAG = optional('boolean');
+const MODULE: Fields<ModuleOptions> = {
+  source: optional('object'),
+  target: optional('string'),
+  shared: FLAG,
+  noPlt: FLAG,
+};
 const UNIT: Fields<UnitDescription> = {
   file: ['string'],
   language: optional('string'),
@@ -41,13 +53,32 @@ const UNIT: Fields<UnitDescription> = {
 const SYMBOL: Fields<Options<Alias, never>> = {
   linkage: optional('string'),
   visibility: optional('string'),
-  preemptible: optional('boolean'),
+  preemptible: FLAG,
+  eager: FLAG,
   position: optional('integer'),
 };
-const PLACED = { ...SYMBOL, section: optional('string'), align: optional('integer') };
-const FUNCTION: Fields<FunctionOptions> = { ...SIGNATURE_FIELDS, ...PLACED };
-const DECLARATION: Fields<DeclarationOptions> = { ...SIGNATURE_FIELDS, ...SYMBOL, threadLocal: optional('boolean') };
-const DATA: Fields<DataOptions> = { ...PLACED, readOnly: optional('boolean'), threadLocal: optional('boolean') };
+const PLACED = {
+  ...SYMBOL,
+  section: optional('string'),
+  align: optional('integer'),
+  group: optional('object'),
+  retained: FLAG,
+  associated: optional('string'),
+};
+const STORAGE = { threadLocal: FLAG, initialExec: FLAG };
+const FUNCTION: Fields<FunctionOptions> = {
+  ...SIGNATURE_FIELDS,
+  ...PLACED,
+  framePointer: optional('string'),
+  probeStack: FLAG,
+  noRedZone: FLAG,
+  noJumpTables: FLAG,
+  features: optional('array'),
+  prefix: optional('array'),
+  prologue: optional('array'),
+};
+const DECLARATION: Fields<DeclarationOptions> = { ...SIGNATURE_FIELDS, ...SYMBOL, ...STORAGE };
+const DATA: Fields<DataOptions> = { ...PLACED, ...STORAGE, readOnly: FLAG, zeroFilled: FLAG };
 
 const UNPLACED = new ArgumentChecker(refuse);
 
@@ -72,9 +103,9 @@ export class ModuleBuilder {
   /** With a `source`, positions are offsets into its text, and errors give their line and column. */
   constructor(options: ModuleOptions = {}) {
     checkFields('the options of a module', options, MODULE, refuse);
-    const { source, target } = options;
+    const { source, target, ...choices } = options;
     if (source !== undefined) checkSource(source);
-    this.module = { source, target, symbols: [], constructors: [], destructors: [] };
+    this.module = { source, target, ...given(choices), symbols: [], constructors: [], destructors: [] };
   }
 
   /** Starts the module's debug information, once, before any body that has some is written. */
@@ -93,7 +124,18 @@ export class ModuleBuilder {
     const { signature, names } = signatureOf(description, check);
     const head = { name, linkage, visibility, preemptible, position };
     const body = { parameters: [], locals: [], blocks: [] };
-    const definition: FunctionDefinition = { kind: 'function', ...head, signature, ...body, section, align };
+    const definition: FunctionDefinition = {
+      ...given(description),
+      kind: 'function',
+      ...head,
+      signature,
+      ...body,
+      section,
+      align,
+    };
+    for (const key of ['prefix', 'prologue'] as const) {
+      if (description[key] !== undefined) definition[key] = dataItemsOf(description[key], check);
+    }
     const address = { ...this.add(definition), signature };
     const define: UnwrittenFunction['define'] = (write) => {
       if (definition.blocks.length > 0) this.fail(definition, 'is defined twice');
@@ -114,24 +156,23 @@ export class ModuleBuilder {
     const { signature } = signatureOf(description, check);
     const earlier = this.symbols.get(name);
     if (earlier?.kind === 'declaration') {
-      for (const key of ['linkage', 'visibility', 'preemptible', 'threadLocal'] as const) {
-        if ((description[key] ?? earlier[key]) === earlier[key]) continue;
-        check.fail(`\`${key}\` is ${description[key]}, but an earlier declaration made it ${earlier[key]}`);
+      for (const key of ['linkage', 'visibility', 'preemptible', 'eager', 'threadLocal', 'initialExec'] as const) {
+        const was = earlier[key] ?? false;
+        if ((description[key] ?? was) === was) continue;
+        check.fail(`\`${key}\` is ${description[key]}, but an earlier declaration made it ${was}`);
       }
     } else {
-      const { linkage = 'external', visibility = 'default', threadLocal = false, position = -1 } = description;
+      const { visibility = 'default' } = description;
       const { preemptible = preemptibleByDefault('declaration', visibility) } = description;
-      this.add({ ...declaration(name, position), linkage, visibility, preemptible, threadLocal });
+      this.add({ ...declaration(name, -1), ...given(description), preemptible });
     }
     return { ...symbolAddress(name), signature };
   }
 
   /** Items lie end to end. A string is its UTF-8 and a zero. */
-  data(name: string, items: readonly (DataItem | string)[], options: DataOptions = {}): SymbolAddress {
+  data(name: string, items: Items, options: DataOptions = {}): SymbolAddress {
     const check = this.checkerFor(name, options, DATA);
-    const contents = check.list('items', items).map((item) => dataItemOf(item, check));
-    const given = Object.entries(options).filter(([, value]) => value !== undefined);
-    return this.add({ ...dataDefinition(name, contents, -1), ...Object.fromEntries(given) });
+    return this.add({ ...dataDefinition(name, dataItemsOf(items, check), -1), ...given(options) });
   }
 
   /** Another name for an address in this module. An alias of a function can be called as it is. */
@@ -139,7 +180,7 @@ export class ModuleBuilder {
     const address = this.checkerFor(name, options, SYMBOL).address(target);
     const { linkage = 'external', visibility = 'default', preemptible = false, position = -1 } = options;
     const head = { name, linkage, visibility, preemptible, position };
-    return { ...target, ...this.add({ kind: 'alias', ...head, target: address }) };
+    return { ...target, ...this.add({ ...given(options), kind: 'alias', ...head, target: address }) };
   }
 
   /** The address of a private constant that holds the text, in UTF-8, and a zero. */
@@ -149,12 +190,12 @@ export class ModuleBuilder {
     return symbolAddress(symbol);
   }
 
-  beforeMain(hook: SymbolAddress, priority = DEFAULT_PRIORITY): void {
-    this.module.constructors.push({ function: UNPLACED.wholeSymbol(hook), priority });
+  beforeMain(hook: SymbolAddress, priority = DEFAULT_PRIORITY, group?: SectionGroup): void {
+    this.module.constructors.push({ function: UNPLACED.wholeSymbol(hook), priority, ...given({ group }) });
   }
 
-  afterMain(hook: SymbolAddress, priority = DEFAULT_PRIORITY): void {
-    this.module.destructors.push({ function: UNPLACED.wholeSymbol(hook), priority });
+  afterMain(hook: SymbolAddress, priority = DEFAULT_PRIORITY, group?: SectionGroup): void {
+    this.module.destructors.push({ function: UNPLACED.wholeSymbol(hook), priority, ...given({ group }) });
   }
 
   /** Gives the module, validated. */
@@ -191,6 +232,16 @@ export class ModuleBuilder {
   private fail(symbol: ModuleSymbol, reason: string): never {
     throw new ModuleError(this.module.source, symbol.position, `@${symbol.name} ${reason}`);
   }
+}
+
+/** The options that go into the module as they are, to be checked with it. */
+function given(options: object): object {
+  const isKept = ([key, value]: [string, unknown]) => value !== undefined && !Object.hasOwn(SIGNATURE_FIELDS, key);
+  return Object.fromEntries(Object.entries(options).filter(isKept));
+}
+
+function dataItemsOf(items: Items, check: ArgumentChecker): DataItem[] {
+  return check.list('items', items).map((item) => dataItemOf(item, check));
 }
 
 function dataItemOf(item: DataItem | string, check: ArgumentChecker): DataItem {
