@@ -45,7 +45,10 @@ export class ArgumentChecker {
   }
 
   callback<Callback>(role: string, callback: Callback): Callback {
-    return typeof callback === 'function' ? callback : this.expected(`a function that writes ${role}`, callback);
+    if (typeof callback !== 'function') this.expected(`a function that writes ${role}`, callback);
+    // An async function or a generator would write its code after the builder has moved on.
+    if (Symbol.toStringTag in callback) this.fail(`the function that writes ${role} cannot be async or a generator`);
+    return callback;
   }
 
   oneOf<Name extends string>(noun: string, name: Name, names: readonly string[]): Name {

@@ -232,7 +232,6 @@ export class InstructionBuilder {
 
   /** JavaScript can't tell 2 from 2.0, so a whole number needs a format that says how the callee will read it. */
   private passedAsExtra(input: Input, index: number, readAs: Type | undefined): Passed {
-    if (isValue(input)) return passedAs(this.writer.value(input).type);
     if (Number.isInteger(input)) {
       if (readAs !== undefined) return passedAs(readAs);
       this.writer.fail(
@@ -241,7 +240,14 @@ export class InstructionBuilder {
       );
     }
     // C promotes a truth value to an `int`.
-    return passedAs(typeof input === 'boolean' ? 'i32' : commonType(input));
+    const type = isValue(input)
+      ? this.writer.value(input).type
+      : typeof input === 'boolean'
+        ? 'i32'
+        : commonType(input);
+    if (readAs === undefined || (readAs === 'f64' ? type === 'f64' : !isFloat(type))) return passedAs(type);
+    const wanted = readAs === 'f64' ? 'an f64' : 'an integer or a pointer';
+    return this.writer.fail(`argument ${index + 1} has the type ${type}, but the format reads ${wanted}: convert it`);
   }
 
   private emit(type: Type, make: (result: LocalId, position: Position) => Instruction): LocalValue {

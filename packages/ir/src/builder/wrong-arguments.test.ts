@@ -170,6 +170,14 @@ describe('a plain number', () => {
     expect(() => printing(format, [1], name)).toThrow('argument 2 of this variadic');
   });
 
+  test.each([
+    ['%d', 1.5, 'f64, but the format reads an integer'],
+    ['%f', float('f32', 1.5), 'f32, but the format reads an f64'],
+    ['%f', integer('i64', 1), 'i64, but the format reads an f64'],
+  ])('or a value is refused where %j would misread it', (format, input, words) => {
+    expect(() => printing(format, [input])).toThrow(`argument 2 has the type ${words}`);
+  });
+
   test('is passed where its kind is plain', () => {
     const module = withBody(({ body, printf, p }) => body.call(printf, [p, 1.5, float('f64', 2), 2n, true]));
     expect(printModule(module)).toContain('@printf(%p, f64 1.5, f64 2.0, i64 2, i32 1)');
@@ -211,4 +219,9 @@ describe('names that are integers', () => {
   test('may not stand twice', () => {
     expect(() => struct([...pairs, pairs[1]])).toThrow('the name `1` stands twice');
   });
+});
+
+test.each([async () => {}, function* () {}])('a callback that would write its code later is refused', (late) => {
+  expect(() => withBody(({ body }) => body.if(true, late))).toThrow('cannot be async or a generator');
+  expect(() => new ModuleBuilder().function('f').define(late)).toThrow('cannot be async or a generator');
 });
