@@ -57,6 +57,14 @@ describe.each(['x86_64', 'aarch64'])('%s', (target) => {
     expect(sections).toMatch(/\.note\.own +NOTE /);
   });
 
+  test('the assembler has no complaint about zeros in the sections that it knows to hold none but zeros', () => {
+    const names = ['.noinit', '.noinit.mine', '.lbss', '.sbss', '.persistent.bss'];
+    const text = names.map((name, index) => `data @d${index} section "${name}" = i32 0\n`).join('');
+    link('-c', save(parseModule({ file: 'a.pir', text })));
+    const sections = tool('readelf', '-SW', 'ours.o');
+    for (const name of names) expect(sections).toMatch(new RegExp(` ${name} +NOBITS`));
+  });
+
   test('a function and data may share a section, and data may name one that the object uses itself', () => {
     const text = `data @a section "mixed" = i32 3
       constant @b section ".rodata.cst8" = i32 4

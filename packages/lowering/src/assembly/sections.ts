@@ -31,6 +31,8 @@ const FAMILIES: readonly Section[] = [
 ];
 /** The assembler or another part of the back end makes these, with flags that no definition has. */
 const TAKEN = /^\.(?:rodata\.cst\d+|note\.GNU-stack|debug_(?:info|abbrev|line\w*|str|\w+lists))$/;
+/** The GNU assembler expects these to take no room in the file, but clang allows them to hold more than zeros. */
+const USUALLY_ZEROS = /^\.(?:noinit|[ls]bss|persistent\.bss|gnu\.linkonce\.lb)(?:\.|$)/;
 
 export class Sections {
   private readonly named = new Map<string, Section>();
@@ -73,7 +75,11 @@ export class Sections {
     }
     const flags = ['a', 'w', 'x'].filter((flag) => needed.includes(flag)).join('') + (isThreadLocal ? 'T' : '');
     if (name === family?.name && flags === family.flags) return family;
-    const isZeroFilled = members.every((member) => member.kind === 'data' && member.zeroFilled);
+    const isZeroFilled = members.every(
+      (member) =>
+        member.kind === 'data' &&
+        (member.zeroFilled || (USUALLY_ZEROS.test(name) && !member.readOnly && member.items.every(isZeroItem))),
+    );
     const type = TAKEN.test(name) ? 'progbits' : (family?.type ?? (isZeroFilled ? 'nobits' : 'progbits'));
     return { name: quoteText(name), flags, type, isUnique: name === family?.name || TAKEN.test(name) };
   }
