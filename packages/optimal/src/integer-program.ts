@@ -18,8 +18,6 @@ interface Row {
   readonly most: number;
 }
 
-type Kind = 'binary' | 'integer' | 'real';
-
 /**
  * Minimises a sum over variables that are not negative. The binary ones are the choices. Each other one measures an
  * excess: it stands last, with a coefficient of -1, in the constraints that push it up, and those come before its uses.
@@ -27,19 +25,20 @@ type Kind = 'binary' | 'integer' | 'real';
 export class IntegerProgram {
   /** By variable. */
   readonly costs: number[] = [];
-  private readonly kinds: Kind[] = [];
+  /** By variable: the greatest value of an integer, or `Infinity` for a real. */
+  private readonly limits: number[] = [];
   private readonly rows: Row[] = [];
 
   binary(cost: number): Variable {
-    return this.variable('binary', cost);
+    return this.variable(cost, 1);
   }
 
-  integer(cost: number): Variable {
-    return this.variable('integer', cost);
+  integer(cost: number, most: number): Variable {
+    return this.variable(cost, most);
   }
 
   real(cost: number): Variable {
-    return this.variable('real', cost);
+    return this.variable(cost, Infinity);
   }
 
   /** A variable may stand only once in a constraint. */
@@ -83,23 +82,23 @@ export class IntegerProgram {
     });
   }
 
-  private variable(kind: Kind, cost: number): Variable {
-    this.kinds.push(kind);
+  private variable(cost: number, limit: number): Variable {
+    this.limits.push(limit);
     return this.costs.push(cost) - 1;
   }
 
   private modelData(objective: readonly number[]): ModelData {
-    const { kinds, rows } = this;
-    const size = { numCols: kinds.length, numRows: rows.length };
+    const { limits, rows } = this;
+    const size = { numCols: limits.length, numRows: rows.length };
     const starts = [0];
     for (const { terms } of rows) starts.push(starts[starts.length - 1] + terms.length);
     const terms = rows.flatMap((row) => row.terms);
     return {
       ...size,
       colCost: objective,
-      colLower: kinds.map(() => 0),
-      colUpper: kinds.map((kind) => (kind === 'binary' ? 1 : Infinity)),
-      integrality: Int32Array.from(kinds, (kind) => Number(kind !== 'real')),
+      colLower: limits.map(() => 0),
+      colUpper: limits,
+      integrality: Int32Array.from(limits, (limit) => Number(limit < Infinity)),
       rowLower: rows.map(({ least }) => least),
       rowUpper: rows.map(({ most }) => most),
       matrix: {

@@ -8,7 +8,7 @@ import { computeLiveness } from '@placement/liveness';
 import { loopWeights } from '@placement/loop-weights';
 import { grantScratchRegisters } from '@placement/scratch-pass';
 import { assignSlots } from '@placement/slots';
-import { machineWith, problemFrom, randomMachine, randomProblem, valueNamed } from '@placement/testing';
+import { machineWith, problemFrom, Random, randomMachine, randomProblem, valueNamed } from '@placement/testing';
 import { verifyPlacement } from '@placement/verifier';
 import { Formulation } from './formulation.js';
 import { totalPrice } from './home-cost.js';
@@ -121,6 +121,19 @@ test.each([
       expect(Math.abs(cost - least)).toBeLessThanOrEqual(least * 1e-14);
     tried++;
   }
+});
+
+test('it comes to an end where frequencies span 400 powers of ten', () => {
+  const machine = randomMachine(47);
+  const random = new Random(47);
+  const { columns, blockCount } = randomProblem(machine, 47, { blocks: 4, blockLength: 4 });
+  const frequency = () => Math.min(1e100, (1 + random.below(90) / 10) * 10 ** (random.below(600) - 300));
+  const input = inputOf(
+    machine,
+    new Problem({ ...columns, blockFrequency: Float64Array.from({ length: blockCount }, frequency) }),
+  );
+  const { placement, status, bound } = optimal.solve(input);
+  expect([status, bound / homeCost(input, placement)]).toEqual(['proved', expect.closeTo(1, 12)]);
 });
 
 const crowded = (suffix) =>

@@ -82,8 +82,10 @@ export class Search {
   private settle(wholeUnits: readonly number[], least: number, unit: number): void {
     const { program } = this.formulation;
     const terms = wholeUnits.flatMap((units, variable): Term[] => (units > 0 ? [[variable, units]] : []));
+    // No better solution has more units to spare. Without a limit on them the solver may never come back.
+    const spare = Math.ceil(this.costOf(this.homes) / unit) - least;
     for (const [variable, units] of terms) program.costs[variable] -= units * unit;
-    program.atMost([...terms, [program.integer(unit), -1]], least);
+    program.atMost([...terms, [program.integer(unit, spare), -1]], least);
     this.settled += least * unit;
   }
 
