@@ -56,7 +56,9 @@ export function placeInPieces(input: AllocatorInput, method: SplitMethod, option
       analyse({ machine: input.machine, problem: problemWithCopies, liveness }, options),
       observe,
     );
-    return rejoin(complete(place({ ...pieces, problem }, options), observe));
+    // The allocator can't weigh the copies for itself, since it isn't shown them.
+    const usualWeights = pieces.usualWeights ?? loopWeights(pieces);
+    return rejoin(complete(place({ ...pieces, problem, usualWeights }, options), observe));
   };
   return placeWith(method.cut({ ...input, place: placeWith }));
 }

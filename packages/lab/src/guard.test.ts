@@ -1,6 +1,6 @@
 import { allocate } from '@placement/allocate';
 import { colouring } from '@placement/colouring';
-import { Placement, PlacementBuilder, printProblem } from '@placement/contracts';
+import { Placement, PlacementBuilder, printProblem, Weights } from '@placement/contracts';
 import { greedy } from '@placement/greedy';
 import { linearScan } from '@placement/linear-scan';
 import { loopWeights } from '@placement/loop-weights';
@@ -86,12 +86,23 @@ test('the Machine cannot be written', () => {
 test("a weigher can't alter the Problem through the frequencies that it shares with it", () => {
   const problem = problemFrom(machine, `entry frequency 5:\n${TEXT}`);
   const zeroing = (input) => {
-    const weights = loopWeights(input);
+    const weights = new Weights({
+      ...loopWeights(input).columns,
+      blockFrequency: input.problem.columns.blockFrequency,
+    });
     weights.columns.blockFrequency.fill(0);
     return weights;
   };
   expect(() => run({ weights: zeroing }, problem)).toThrow('altered its input, in `problem.columns.blockFrequency`');
   expect([...problem.columns.blockFrequency]).toEqual([5]);
+});
+
+test('a write to the usual weights is reported, like one to the given weights that they are', () => {
+  const zeroing = (input) => {
+    input.usualWeights.columns.blockFrequency.fill(0);
+    return linearScan.place(input);
+  };
+  expect(() => run(placing(zeroing))).toThrow('altered its input, in `weights.columns.blockFrequency`');
 });
 
 test('accessors that a plug-in overrides fool nobody', () => {

@@ -27,10 +27,13 @@ export class Copier {
   }
 
   forAllocator(input: AllocatorInput): AllocatorInput {
+    const weights = new Weights(copyColumns(input.weights.columns));
+    const usual = input.usualWeights;
     return {
       ...input,
       ...this.forWeigher(input),
-      weights: new Weights(copyColumns(input.weights.columns)),
+      weights,
+      usualWeights: usual === input.weights ? weights : usual && new Weights(copyColumns(usual.columns)),
       hints: new Hints(copyColumns(input.hints.columns)),
       masks: facadeOf(input.masks),
     };
@@ -54,7 +57,7 @@ function freezeDeeply<Data>(data: Data): Data {
 
 /** The first column that differs between an input and its copy, as `problem.columns.operandValue`. */
 export function alteredColumn(original: Partial<AllocatorInput>, copy: Partial<AllocatorInput>): string | undefined {
-  for (const part of ['problem', 'liveness', 'weights', 'hints'] as const) {
+  for (const part of ['problem', 'liveness', 'weights', 'usualWeights', 'hints'] as const) {
     const after = new Map<string, unknown>(Object.entries(copy[part]?.columns ?? {}));
     for (const [name, before] of Object.entries(original[part]?.columns ?? {})) {
       if (!areEqual(before, after.get(name))) return `${part}.columns.${name}`;
