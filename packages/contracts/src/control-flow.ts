@@ -104,7 +104,7 @@ function orderBlocks({ blockEdgeStart, edgeTarget }: ProblemColumns, order: Int3
   const nextEdge = ranks.fill(NONE);
   nextEdge[0] = 0;
   let filled = order.length;
-  for (let depth = 0; depth >= 0; ) {
+  for (let depth = 0; depth >= 0;) {
     const block = order[depth];
     const edge = nextEdge[block];
     if (edge === blockEdgeStart[block + 1]) {

@@ -11,7 +11,8 @@ test.each([1, 32, 33, 129, 9000, 140_000])('sets of up to %i members agree with 
       for (const [operation, first, second] of steps) {
         const { id, members } = sets[sets.length - 1 - (first % Math.min(sets.length, 4))];
         const other = sets[second % sets.length];
-        const member = (operation === 'without' ? [...members][second % members.size] : undefined) ?? second % memberCount;
+        const member =
+          (operation === 'without' ? [...members][second % members.size] : undefined) ?? second % memberCount;
         const changed = new Set([...members, ...(operation === 'union' ? other.members : [member])]);
         if (operation === 'without') changed.delete(member);
         const made = operation === 'union' ? pool.union(id, other.id) : pool[operation](id, member);

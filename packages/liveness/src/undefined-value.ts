@@ -22,7 +22,11 @@ export function undefinedValue(problem: Problem, { pool, liveIn, exposure }: Liv
 /** If no operand reads it, an edge does. */
 function firstRead(problem: Problem, block: BlockId, value: ValueId): InstructionId {
   const last = problem.terminatorOf(block);
-  for (let operand = problem.firstOperand(problem.firstInstruction(block)); operand < problem.endOperand(last); operand++) {
+  for (
+    let operand = problem.firstOperand(problem.firstInstruction(block));
+    operand < problem.endOperand(last);
+    operand++
+  ) {
     if (problem.valueOf(operand) === value) return problem.flow.instructionOf(operand);
   }
   return last;
