@@ -153,7 +153,8 @@ function passInside(request: Request, flag: string, word: string): void {
 }
 
 function refusal(flag: string, prefix = ''): Failure {
-  const reason = reasonToRefuse(flag) ?? 'check its spelling, or give an option of the linker by -Wl,';
+  const reason =
+    reasonToRefuse(flag) ?? 'it is none of the options that `placement cc` knows; give one for the linker by -Wl,';
   return wrongUsage(`the option ${prefix}${flag} is not supported: ${reason}`);
 }
 

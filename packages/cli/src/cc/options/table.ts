@@ -96,6 +96,8 @@ const REASONS: readonly (readonly [patterns: string, reason: string])[] = [
   ['-p -pg -mfentry -m(nop|record)-mcount', 'no calls for gprof are made; use perf, or -finstrument-functions'],
   ['-gsplit-dwarf(=.*)?', 'debug information stays in the object; `objcopy --only-keep-debug` takes it out'],
   ['-g(codeview|stabs|coff|xcoff|vms).* -gdwarf64 -gdwarf-6', 'debug information is 32-bit DWARF 5'],
+  ['-ftime-(trace|report).*', '--stats gives the time of each phase'],
+  ['-frecord-(command-line|gcc-switches)', 'objects hold no record of the command'],
   ['-save-temps(=.*)?', 'use -E or -S to see a step'],
   ['-fstack-usage -fstack-size-section', "--stats gives each function's slots"],
   ['-femulated-tls', "thread-local data is always ELF's own"],
