@@ -1,4 +1,4 @@
-import { type Machine, PlacementBuilder, Problem, validateProblem, ValueTrait } from '@placement/contracts';
+import { type Machine, PlacementBuilder, type Problem, validateProblem, ValueTrait } from '@placement/contracts';
 import { computeLiveness } from '@placement/liveness';
 import { loopWeights } from '@placement/loop-weights';
 import { type Allocated, realise } from './allocate.js';
@@ -21,7 +21,7 @@ export function allocateInSlots(
   const valueTraits = given.columns.valueTraits.map(
     (traits) => (traits & ~ValueTrait.Rematerialisable) | ValueTrait.MemoryBound,
   );
-  const problem = new Problem({ ...given.columns, valueTraits }, given.flow);
+  const problem = given.with({ valueTraits });
   const liveness = computeLiveness(problem);
   observe?.('liveness');
   const weights = loopWeights({ problem });

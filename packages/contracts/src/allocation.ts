@@ -61,7 +61,7 @@ const columns = z.strictObject({
   clobbered: integerColumn,
 });
 export type AllocationColumns = z.output<typeof columns>;
-export const allocationSchema = columns.superRefine(
+export const allocationSchema = columns.check(
   refinement((data) => {
     const lastSlot = slotLocation(data.slotSize.length - 1);
     return (

@@ -11,11 +11,14 @@ export const nameList = z.custom<readonly string[]>(
 /** Gives the first thing that is wrong, if anything is. */
 export type Fault = string | undefined;
 
-/** Makes a zod refinement of a function that looks for a fault. */
-export function refinement<Data>(findFault: (data: Data) => Fault): (data: Data, context: z.RefinementCtx) => void {
-  return (data, context) => {
-    const message = findFault(data);
-    if (message !== undefined) context.addIssue({ code: 'custom', message });
+/**
+ * Makes a zod check of a function that looks for a fault. `superRefine` would do, but on each call it makes a closure
+ * that V8 puts in its old space, and that keeps the data alive until a full collection.
+ */
+export function refinement<Data>(findFault: (data: Data) => Fault): (payload: z.core.ParsePayload<Data>) => void {
+  return ({ value, issues }) => {
+    const message = findFault(value);
+    if (message !== undefined) issues.push({ code: 'custom', message, input: value });
   };
 }
 

@@ -1,4 +1,4 @@
-import { countKeys, fillGroups, fillOwners, type Groups } from './columns.js';
+import { countKeys, fillGroups, fillOwners } from './columns.js';
 import { type BlockId, type EdgeId, type InstructionId, NONE, type OperandId } from './ids.js';
 import type { ProblemColumns } from './problem-columns.js';
 import { ownIntegers } from './own-memory.js';
@@ -22,8 +22,9 @@ export class ControlFlow {
   readonly edgeSource: Int32Array;
   readonly instructionBlock: Int32Array;
   readonly operandInstruction: Int32Array;
-  /** By block, the edges that lead to it. */
-  readonly incoming: Groups;
+  /** For each block, a run of the edges that lead to it. */
+  readonly incomingStart: Int32Array;
+  readonly incomingEdges: Int32Array;
 
   constructor(private readonly columns: ProblemColumns) {
     const blockCount = columns.blockEdgeStart.length - 1;
@@ -51,7 +52,8 @@ export class ControlFlow {
     this.edgeSource = edgeSource;
     this.instructionBlock = instructionBlock;
     this.operandInstruction = operandInstruction;
-    this.incoming = { start, items };
+    this.incomingStart = start;
+    this.incomingEdges = items;
   }
 
   isReachable(block: BlockId): boolean {
@@ -76,11 +78,11 @@ export class ControlFlow {
   }
 
   incomingCount(block: BlockId): number {
-    return this.incoming.start[block + 1] - this.incoming.start[block];
+    return this.incomingStart[block + 1] - this.incomingStart[block];
   }
 
   incomingEdge(block: BlockId, index: number): EdgeId {
-    return this.incoming.items[this.incoming.start[block] + index];
+    return this.incomingEdges[this.incomingStart[block] + index];
   }
 
   siteOf(edge: EdgeId): EdgeSite {

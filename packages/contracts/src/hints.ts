@@ -29,7 +29,7 @@ const columns = z.strictObject({
   hintWeight: realColumn,
 });
 export type HintsColumns = z.output<typeof columns>;
-export const hintsSchema = columns.superRefine(
+export const hintsSchema = columns.check(
   refinement(
     (data) =>
       lengthFault('hintTarget', data.hintTarget, data.hintKind.length) ??

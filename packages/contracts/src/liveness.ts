@@ -6,7 +6,7 @@ import type { Problem } from './problem.js';
 
 const columns = z.strictObject({ valueRangeStart: integerColumn, rangeFrom: integerColumn, rangeTo: integerColumn });
 export type LivenessColumns = z.output<typeof columns>;
-export const livenessSchema = columns.superRefine(
+export const livenessSchema = columns.check(
   refinement(
     (data) =>
       lengthFault('rangeTo', data.rangeTo, data.rangeFrom.length) ??

@@ -30,7 +30,7 @@ export const machineSchema = z
     name,
     classes: z.array(classSchema).min(1).max(MOST_CLASSES, `a machine has at most ${MOST_CLASSES} classes`),
   })
-  .superRefine(refinement(({ classes }) => machineFault(classes)));
+  .check(refinement(({ classes }) => machineFault(classes)));
 export type MachineDescription = z.input<typeof machineSchema>;
 export type MachineData = z.output<typeof machineSchema>;
 

@@ -2,8 +2,9 @@
  * The columns of a result share one buffer, which nothing else uses. So a caller may transfer it, and keeping a small
  * result keeps little alive. One buffer for each column would cost more than most phases do.
  */
-import { SMALL_BYTES } from './slabs.js';
 
+/** V8 keeps an array of this many bytes on its own heap, and so needs no buffer for it. */
+const SMALL_BYTES = 64;
 const NO_BUFFER = new ArrayBuffer(0);
 
 function bufferFor(lengths: readonly number[], entryBytes: number): ArrayBuffer {
@@ -27,17 +28,17 @@ export function ownIntegers(...lengths: number[]): Int32Array[] {
   return columns;
 }
 
-/** Copies a result's columns into memory of their own. Other fields stay as they are. */
+/** Replaces the object's columns by copies that own their memory, and gives it back. Other fields stay as they are. */
 export function withOwnMemory<Columns extends object>(columns: Columns): Columns {
   const fields: unknown[] = Object.values(columns);
   const integers = ownIntegers(...fields.map((field) => (field instanceof Int32Array ? field.length : 0)));
-  const owned = { ...columns } as Record<string, unknown>;
-  Object.keys(owned).forEach((name, index) => {
+  const byName = columns as Record<string, unknown>;
+  Object.keys(byName).forEach((name, index) => {
     const field = fields[index];
-    if (field instanceof Float64Array) owned[name] = field.slice();
+    if (field instanceof Float64Array) byName[name] = field.slice();
     if (!(field instanceof Int32Array)) return;
     integers[index].set(field);
-    owned[name] = integers[index];
+    byName[name] = integers[index];
   });
-  return owned as Columns;
+  return columns;
 }

@@ -35,7 +35,7 @@ const columns = z.strictObject({
   valueSlot: integerColumn,
 });
 export type PlacementColumns = z.output<typeof columns>;
-export const placementSchema = columns.superRefine(
+export const placementSchema = columns.check(
   refinement(
     (data) =>
       lengthFault('valueSegmentStart', data.valueSegmentStart, data.valueSlot.length + 1) ??

@@ -123,7 +123,7 @@ const columns = z.strictObject({
 });
 
 export type ProblemColumns = z.output<typeof columns>;
-export const problemSchema = columns.superRefine(refinement((data) => shapeFault(data) ?? idFault(data)));
+export const problemSchema = columns.check(refinement((data) => shapeFault(data) ?? idFault(data)));
 
 function shapeFault(data: ProblemColumns): Fault {
   const blocks = data.blockInstructionStart.length - 1;

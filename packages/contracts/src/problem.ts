@@ -1,5 +1,6 @@
 import { countKeys, fillGroups, lengthOf } from './columns.js';
 import { ControlFlow } from './control-flow.js';
+import { copyOfColumns } from './copy-columns.js';
 import type { BlockId, ClassId, EdgeId, FrameObjectId, InstructionId, OperandId, RegisterId, ValueId } from './ids.js';
 import { NONE } from './ids.js';
 import type { Machine } from './machine.js';
@@ -85,6 +86,11 @@ export class Problem {
 
   get occurrences(): Occurrences {
     return (this.cachedOccurrences ??= new Occurrences(this.columns, this.flow));
+  }
+
+  /** A Problem with other columns in place of some. Its blocks, its edges and its runs of operands must stay. */
+  with(changes: Partial<ProblemColumns>): Problem {
+    return new Problem(Object.assign(copyOfColumns(this.columns), changes), this.cachedFlow);
   }
 
   classOf(value: ValueId): ClassId {

@@ -1,24 +1,22 @@
 /**
- * Makes typed arrays of zeros, as their constructors do, but cuts those of middle size from shared buffers. A buffer
+ * Makes typed arrays of zeros, as their constructors do, but cuts all but the large ones from shared buffers. A buffer
  * costs ten times as much as a view of one, and each function needs hundreds of arrays. No byte is given out twice.
  * They are for working columns: what a phase hands out takes `ownIntegers`.
  */
 
-/** V8 keeps an array of this many bytes on its own heap, which is cheaper still. */
-export const SMALL_BYTES = 64;
 const LARGE = 8192;
-const SLAB = 32768;
+const SLAB = 65536;
 const ALIGNMENT = 8;
 
 const slab = { buffer: new ArrayBuffer(0), used: 0 };
 
 function isShared(bytes: number): boolean {
-  return bytes > SMALL_BYTES && bytes <= LARGE;
+  return bytes <= LARGE;
 }
 
 /** Gives the offset of that many fresh bytes in `slab.buffer`, which it may replace. */
 function take(bytes: number): number {
-  if (slab.used + bytes > slab.buffer.byteLength) {
+  if (slab.used + bytes >= slab.buffer.byteLength) {
     slab.buffer = new ArrayBuffer(SLAB);
     slab.used = 0;
   }

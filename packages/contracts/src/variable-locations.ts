@@ -13,7 +13,7 @@ const columns = z.strictObject({
   rangeLocation: integerColumn,
 });
 export type VariableLocationsColumns = z.output<typeof columns>;
-export const variableLocationsSchema = columns.superRefine(
+export const variableLocationsSchema = columns.check(
   refinement(
     ({ rangeBinding, rangeFrom, rangeTo, rangeLocation }) =>
       lengthFault('rangeFrom', rangeFrom, rangeBinding.length) ??

@@ -6,7 +6,7 @@ import type { Problem } from './problem.js';
 
 const columns = z.strictObject({ valueWeight: realColumn, blockLoopDepth: integerColumn, blockFrequency: realColumn });
 export type WeightsColumns = z.output<typeof columns>;
-export const weightsSchema = columns.superRefine(
+export const weightsSchema = columns.check(
   refinement(
     (data) =>
       lengthFault('blockFrequency', data.blockFrequency, data.blockLoopDepth.length) ??

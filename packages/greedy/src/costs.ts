@@ -125,7 +125,7 @@ export class Costs {
     const { blockEdgeStart, edgeTarget } = problem.columns;
     const { blockFrequency } = weights.columns;
     const { flow } = problem;
-    const { start } = flow.incoming;
+    const start = flow.incomingStart;
     const { edgeRate } = this;
     for (let block = 0, first = 0; block < problem.blockCount; first = blockEdgeStart[++block]) {
       const end = blockEdgeStart[block + 1];

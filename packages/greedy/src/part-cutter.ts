@@ -164,7 +164,7 @@ export class PartCutter {
     const { columns, flow } = this.input.problem;
     const { blockInstructionStart } = columns;
     const { instructionBlock, edgeSource } = flow;
-    const { start, items } = flow.incoming;
+    const { incomingStart: start, incomingEdges: items } = flow;
     const { from, to } = graph;
     const { firstPart, endPart } = bundle;
     const storeCeiling = this.costs.storeCeilingOf(bundle);

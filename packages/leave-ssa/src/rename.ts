@@ -1,8 +1,8 @@
-import { BindingKind, type BlockId, newIntegers, ownIntegers, Problem } from '@placement/contracts';
+import { BindingKind, type BlockId, newIntegers, ownIntegers, type Problem } from '@placement/contracts';
 
 /** Drops each parameter that has become one value with all of its arguments. */
 export function rename(problem: Problem, mergedInto: Int32Array): Problem {
-  const { columns, flow } = problem;
+  const { columns } = problem;
   const keptIndices = newIntegers(columns.parameterValue.length);
   const keptStart = newIntegers(problem.blockCount + 1);
   const keptCount = findKeptParameters(problem, mergedInto, keptStart, keptIndices);
@@ -28,11 +28,14 @@ export function rename(problem: Problem, mergedInto: Int32Array): Problem {
   blockParameterStart.set(keptStart);
   const edges = { blockParameterStart, parameterValue, edgeArgumentStart, argumentValue };
   if (keptCount > 0) renameEdges(problem, mergedInto, keptIndices, edges);
-  // One spread and then stores, which is several times quicker than a literal with both.
-  const renamed = { ...columns };
-  renamed.operandValue = operandValue;
-  renamed.bindingTarget = bindingTarget;
-  return new Problem(Object.assign(renamed, edges), flow);
+  return problem.with({
+    operandValue,
+    bindingTarget,
+    blockParameterStart,
+    parameterValue,
+    edgeArgumentStart,
+    argumentValue,
+  });
 }
 
 /** Lists, by block, the indices of the parameters that still need a copy. Gives their number. */

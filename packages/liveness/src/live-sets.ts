@@ -31,13 +31,13 @@ export class LiveSets {
 
   private update(block: BlockId): void {
     const { pool, liveOut, isStale } = this;
-    const { edgeSource, incoming } = this.flow;
+    const { edgeSource, incomingStart, incomingEdges } = this.flow;
     const live = this.passBackThrough(block, liveOut[block]);
     isStale[block] = 0;
     if (live === this.liveIn[block]) return;
     this.liveIn[block] = live;
-    for (let index = incoming.start[block], end = incoming.start[block + 1]; index < end; index++) {
-      const source = edgeSource[incoming.items[index]];
+    for (let index = incomingStart[block], end = incomingStart[block + 1]; index < end; index++) {
+      const source = edgeSource[incomingEdges[index]];
       const grown = pool.union(liveOut[source], live);
       if (grown === liveOut[source]) continue;
       liveOut[source] = grown;

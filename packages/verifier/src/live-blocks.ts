@@ -79,15 +79,15 @@ export class LiveBlocks {
   /** One pass against the flow, and then the blocks that a back edge has told more. */
   private solve(): void {
     const { pool, atStart, atEnd } = this;
-    const { reversePostorder, incoming, edgeSource } = this.problem.flow;
+    const { reversePostorder, incomingStart, incomingEdges, edgeSource } = this.problem.flow;
     const isSettled = newBytes(atStart.length);
     const unsettled: BlockId[] = [];
     for (let rank = reversePostorder.length - 1; rank >= 0 || unsettled.length > 0; rank--) {
       const block = rank >= 0 ? reversePostorder[rank] : (unsettled.pop() ?? 0);
       const live = (atStart[block] = this.beforeBlock(block));
       isSettled[block] = 1;
-      for (let index = incoming.start[block], end = incoming.start[block + 1]; index < end; index++) {
-        const source = edgeSource[incoming.items[index]];
+      for (let index = incomingStart[block], end = incomingStart[block + 1]; index < end; index++) {
+        const source = edgeSource[incomingEdges[index]];
         const known = atEnd[source];
         if (known === (atEnd[source] = pool.union(known, live)) || isSettled[source] === 0) continue;
         isSettled[source] = 0;

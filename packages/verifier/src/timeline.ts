@@ -86,13 +86,13 @@ export class Timeline {
   }
 
   private listPredecessors(): Groups {
-    const { incoming, edgeSource } = this.problem.flow;
-    const items = newIntegers(incoming.start[this.problem.blockCount]);
+    const { incomingStart, incomingEdges, edgeSource } = this.problem.flow;
+    const items = newIntegers(incomingStart[this.problem.blockCount]);
     for (let index = 0; index < items.length; index++) {
-      const edge = incoming.items[index];
+      const edge = incomingEdges[index];
       items[index] = this.allocation.hasEdits(this.allocation.gapOn(edge)) ? this.stretchOf(edge) : edgeSource[edge];
     }
-    return { start: incoming.start, items };
+    return { start: incomingStart, items };
   }
 
   private recordBlocks(recorder: Recorder): void {

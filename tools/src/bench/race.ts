@@ -16,7 +16,7 @@ import { cpuMilliseconds } from './usage.js';
 
 const OURS = ['linear-scan', 'greedy'] as const;
 /** Each side runs so many rounds in a turn, and has one turn for each repeat. */
-const ROUNDS_A_TURN = 3;
+const ROUNDS_A_TURN = 5;
 const HEADINGS = ['allocator', 'thousand instructions a second', 'time / checked Ion', 'time / Ion', 'edits / Ion'];
 
 export function raceTables(benchmarks: readonly Benchmark[], repeats: number, driver: string): string[] {

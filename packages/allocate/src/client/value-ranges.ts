@@ -4,7 +4,7 @@ import {
   instructionAt,
   type InstructionId,
   type Machine,
-  Problem,
+  type Problem,
 } from '@placement/contracts';
 import type { Step, ValueId } from '@placement/contracts';
 import { computeLiveness } from '@placement/liveness';
@@ -50,16 +50,12 @@ function bindEachValue(problem: Problem): Problem {
     }
   }
   bindings.sort((a, b) => a.at - b.at);
-  return new Problem(
-    {
-      ...problem.columns,
-      bindingInstruction: Int32Array.from(bindings, ({ at }) => at),
-      bindingVariable: Int32Array.from(bindings, ({ value }) => value),
-      bindingKind: Int32Array.from(bindings, ({ kind }) => kind),
-      bindingTarget: Int32Array.from(bindings, ({ kind, value }) => (kind === BindingKind.Value ? value : 0)),
-      bindingPieceOffset: new Int32Array(bindings.length),
-      bindingPieceSize: new Int32Array(bindings.length),
-    },
-    problem.flow,
-  );
+  return problem.with({
+    bindingInstruction: Int32Array.from(bindings, ({ at }) => at),
+    bindingVariable: Int32Array.from(bindings, ({ value }) => value),
+    bindingKind: Int32Array.from(bindings, ({ kind }) => kind),
+    bindingTarget: Int32Array.from(bindings, ({ kind, value }) => (kind === BindingKind.Value ? value : 0)),
+    bindingPieceOffset: new Int32Array(bindings.length),
+    bindingPieceSize: new Int32Array(bindings.length),
+  });
 }

@@ -1,5 +1,5 @@
 /** Gives a Problem its bindings: before each instruction, just the facts of that instruction's anchor hold. */
-import { BindingKind, type InstructionId, Problem } from '@placement/contracts';
+import { BindingKind, type InstructionId, type Problem } from '@placement/contracts';
 import type { MachineInstruction } from '../selection/code-buffer.js';
 import type { SelectedCode } from '../selection/selected-code.js';
 import type { Selection } from '../selection/selection.js';
@@ -61,8 +61,7 @@ class Bindings {
   addTo(problem: Problem): Problem {
     const { facts } = this;
     const column = (field: (fact: Fact, binding: number) => number): Int32Array => new Int32Array(facts.map(field));
-    const columns = {
-      ...problem.columns,
+    return problem.with({
       bindingInstruction: new Int32Array(this.instructions),
       bindingVariable: column(({ instance }) => instance),
       bindingKind: new Int32Array(this.kinds),
@@ -71,8 +70,7 @@ class Bindings {
       bindingPieceSize: column(({ piece }) => piece?.bits ?? 0),
       // A constant may be an address, so it stays in its fact. Each merge binds anew, so none is taken for another.
       constants: ['0'],
-    };
-    return new Problem(columns, problem.flow);
+    });
   }
 
   private add(at: InstructionId, fact: Fact, kind: BindingKind): void {

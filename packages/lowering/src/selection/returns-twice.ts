@@ -1,4 +1,4 @@
-import { type InstructionId, Problem, ValueTrait } from '@placement/contracts';
+import { type InstructionId, type Problem, ValueTrait } from '@placement/contracts';
 import { computeLiveness } from '@placement/liveness';
 
 /**
@@ -14,5 +14,5 @@ export function bindToMemoryAcross(problem: Problem, calls: readonly Instruction
       ? (traits & ~ValueTrait.Rematerialisable) | ValueTrait.MemoryBound
       : traits,
   );
-  return new Problem({ ...problem.columns, valueTraits }, problem.flow);
+  return problem.with({ valueTraits });
 }

@@ -1,0 +1,46 @@
+import type { ProblemColumns } from './problem-columns.js';
+
+/**
+ * A shallow copy. A spread would give each copy of a copy another of V8's shapes, and then each phase's look-up of a
+ * column would be slow.
+ */
+export function copyOfColumns(columns: ProblemColumns): ProblemColumns {
+  return {
+    name: columns.name,
+    valueClass: columns.valueClass,
+    valueSize: columns.valueSize,
+    valueTraits: columns.valueTraits,
+    valueFrameObject: columns.valueFrameObject,
+    blockInstructionStart: columns.blockInstructionStart,
+    blockEdgeStart: columns.blockEdgeStart,
+    blockParameterStart: columns.blockParameterStart,
+    blockFrequency: columns.blockFrequency,
+    parameterValue: columns.parameterValue,
+    edgeTarget: columns.edgeTarget,
+    edgeArgumentStart: columns.edgeArgumentStart,
+    argumentValue: columns.argumentValue,
+    instructionOpcode: columns.instructionOpcode,
+    instructionTraits: columns.instructionTraits,
+    instructionMemoryLimit: columns.instructionMemoryLimit,
+    instructionOperandStart: columns.instructionOperandStart,
+    instructionClobberStart: columns.instructionClobberStart,
+    clobberRegister: columns.clobberRegister,
+    operandValue: columns.operandValue,
+    operandRole: columns.operandRole,
+    operandConstraint: columns.operandConstraint,
+    operandDetail: columns.operandDetail,
+    frameObjectSize: columns.frameObjectSize,
+    frameObjectAlign: columns.frameObjectAlign,
+    bindingInstruction: columns.bindingInstruction,
+    bindingVariable: columns.bindingVariable,
+    bindingKind: columns.bindingKind,
+    bindingTarget: columns.bindingTarget,
+    bindingPieceOffset: columns.bindingPieceOffset,
+    bindingPieceSize: columns.bindingPieceSize,
+    constants: columns.constants,
+    valueNames: columns.valueNames,
+    blockNames: columns.blockNames,
+    opcodeNames: columns.opcodeNames,
+    variableNames: columns.variableNames,
+  };
+}
