@@ -1,11 +1,16 @@
 /** LLVM keeps no list of its string attributes, module flags and the like, so this asks clang what it writes. */
 import { importLlvm } from '@placement/llvm-import';
 import { spawnSync } from 'node:child_process';
-import { readdirSync } from 'node:fs';
+import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
 const CORPUS = join(__dirname, '../../corpus');
 const CASES = readdirSync(join(CORPUS, 'cases')).filter((name) => name.endsWith('.c'));
+
+// With `--coverage`, clang leaves a file of notes where it runs.
+const scratch = mkdtempSync(join(tmpdir(), 'placement-attributes-'));
+afterAll(() => rmSync(scratch, { recursive: true }));
 
 const SAMPLE = `
 #pragma clang section bss="b" data="d" rodata="r" relro="l" text="t"
@@ -76,6 +81,7 @@ describe.each([16, 19, 22])('clang %i', (release) => {
     const emit = (...words: string[]): string => {
       const common = [`--target=${target}-linux-gnu`, '-w', '-S', '-emit-llvm', '-o', '-'];
       const { status, stdout, stderr } = spawnSync(`clang-${release}`, [...common, ...words], {
+        cwd: scratch,
         input: SAMPLE,
         encoding: 'utf8',
         maxBuffer: 2 ** 28,
