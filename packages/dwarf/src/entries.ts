@@ -1,12 +1,13 @@
 /** Writes debugging information entries in order. Entries of one shape share an abbreviation. */
 import { ADDRESS_BYTES, Attribute, COMPILE_UNIT, Form, type Tag } from './constants.js';
 import { unsignedLeb128 } from './expression.js';
+import { LongText } from './long-text.js';
 import { plainSection, startOf, StringPool, versionedSection } from './sections.js';
 
 export class EntryWriter {
   private readonly strings = new StringPool();
   private readonly abbreviations = new Map<string, number>();
-  private readonly written: string[] = [];
+  private readonly written = new LongText();
   /** The last entry is kept open until it is known whether it has children. */
   private tag: Tag | undefined;
   private awaitsChildren = false;
@@ -16,19 +17,19 @@ export class EntryWriter {
   /** Starts an entry. Its attributes follow, and then perhaps its children. */
   entry(tag: Tag, label?: string): this {
     this.close();
-    if (label !== undefined) this.written.push(`${label}:\n`);
+    if (label !== undefined) this.written.add(`${label}:\n`);
     this.tag = tag;
     return this;
   }
 
   children(write: () => void): void {
-    const before = this.written.length;
+    const before = this.written.count;
     this.awaitsChildren = true;
     write();
-    const isChildless = this.written.length === before;
+    const isChildless = this.written.count === before;
     this.awaitsChildren = false;
     this.close();
-    if (!isChildless) this.written.push('\t.byte 0\n');
+    if (!isChildless) this.written.add('\t.byte 0\n');
   }
 
   string(attribute: Attribute, text: string): this {
@@ -81,7 +82,7 @@ export class EntryWriter {
     }
     const header = `\t.byte ${COMPILE_UNIT},${ADDRESS_BYTES}\n\t.long ${startOf('abbrev')}\n`;
     return (
-      versionedSection('info', header + this.written.join('')) +
+      versionedSection('info', header + this.written.whole()) +
       plainSection('abbrev', `${abbreviations}\t.byte 0\n`) +
       this.strings.section()
     );
@@ -98,7 +99,7 @@ export class EntryWriter {
     const shape = `${this.tag},${Number(this.awaitsChildren)}${this.shape}`;
     let code = this.abbreviations.get(shape);
     if (code === undefined) this.abbreviations.set(shape, (code = this.abbreviations.size + 1));
-    this.written.push(`\t.uleb128 ${code}\n${this.values}`);
+    this.written.add(`\t.uleb128 ${code}\n${this.values}`);
     this.tag = undefined;
     this.awaitsChildren = false;
     this.shape = this.values = '';

@@ -4,6 +4,7 @@
  */
 import type { UnitOptions } from './code.js';
 import * as dwarf from './constants.js';
+import { LongText } from './long-text.js';
 import type { ListEntry } from './places.js';
 import { versionedSection } from './sections.js';
 
@@ -22,7 +23,7 @@ interface EntryKinds {
 }
 
 class ListSection {
-  private readonly lists: string[] = [];
+  private readonly lists = new LongText();
 
   constructor(
     private readonly name: string,
@@ -30,8 +31,8 @@ class ListSection {
   ) {}
 
   add(entries: string): string {
-    const label = `.Ldebug_${this.name}${this.lists.length}`;
-    this.lists.push(`${label}:\n${entries}\t.byte ${dwarf.END_OF_LIST}\n`);
+    const label = `.Ldebug_${this.name}${this.lists.count}`;
+    this.lists.add(`${label}:\n${entries}\t.byte ${dwarf.END_OF_LIST}\n`);
     return label;
   }
 
@@ -53,7 +54,7 @@ class ListSection {
   }
 
   text(): string {
-    return this.lists.length === 0 ? '' : versionedSection(this.name, HEADER + this.lists.join(''));
+    return this.lists.count === 0 ? '' : versionedSection(this.name, HEADER + this.lists.whole());
   }
 }
 

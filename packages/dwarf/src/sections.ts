@@ -1,5 +1,6 @@
 /** The framing of sections, and the pool of strings. */
 import { VERSION } from './constants.js';
+import { LongText } from './long-text.js';
 
 /** Only ASCII stays as it is, so no encoding of the file can change the bytes. */
 export function quote(text: string): string {
@@ -28,17 +29,20 @@ export function versionedSection(name: string, body: string): string {
 }
 
 export class StringPool {
-  private readonly labels = new Map<string, string>();
+  private readonly numbers = new Map<string, number>();
+  private readonly written = new LongText();
 
   labelOf(text: string): string {
-    let label = this.labels.get(text);
-    if (label === undefined) this.labels.set(text, (label = `.Ldebug_string${this.labels.size}`));
+    const number = this.numbers.get(text) ?? this.numbers.size;
+    const label = `.Ldebug_string${number}`;
+    if (number === this.numbers.size) {
+      this.numbers.set(text, number);
+      this.written.add(`${label}:\t.asciz ${quote(text)}\n`);
+    }
     return label;
   }
 
   section(): string {
-    let body = '\t.section .debug_str,"MS",@progbits,1\n';
-    for (const [text, label] of this.labels) body += `${label}:\t.asciz ${quote(text)}\n`;
-    return body;
+    return `\t.section .debug_str,"MS",@progbits,1\n${this.written.whole()}`;
   }
 }

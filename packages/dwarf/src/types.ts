@@ -21,6 +21,11 @@ const TAGS: Readonly<Record<DebugType['kind'], Tag>> = {
   function: Tag.SubroutineType,
 };
 
+/** The entries of the variables, which the bounds of arrays may refer to. */
+interface VariableLabels {
+  labelOf(variable: number): string | undefined;
+}
+
 /** Writes each type that has a name or is referred to, after all else. */
 export class TypeWriter {
   private readonly wanted = new Set<DebugTypeId>();
@@ -49,19 +54,18 @@ export class TypeWriter {
     return this.refer(type);
   }
 
-  /** `variableLabels` has the entries of the variables, which the bounds of arrays may refer to. */
-  writeAll(variableLabels: ReadonlyMap<number, string>): void {
+  writeAll(variables: VariableLabels): void {
     this.types.forEach((type, id) => {
       if (type.kind === 'enum' || ('name' in type && type.name !== '')) this.wanted.add(id);
     });
     for (const id of this.wanted) {
       const type = this.types[id];
       this.writer.entry(TAGS[type.kind], labelOf(id)).string(Attribute.Name, 'name' in type ? type.name : '');
-      this.writeBody(type, variableLabels);
+      this.writeBody(type, variables);
     }
   }
 
-  private writeBody(type: DebugType, variableLabels: ReadonlyMap<number, string>): void {
+  private writeBody(type: DebugType, variables: VariableLabels): void {
     const { writer } = this;
     switch (type.kind) {
       case 'base':
@@ -75,7 +79,7 @@ export class TypeWriter {
       case 'array':
       case 'vector':
         this.refer(type.type).flag(Attribute.GnuVector, type.kind === 'vector');
-        writer.children(() => type.dimensions.forEach((dimension) => this.writeDimension(dimension, variableLabels)));
+        writer.children(() => type.dimensions.forEach((dimension) => this.writeDimension(dimension, variables)));
         break;
       case 'struct':
       case 'union':
@@ -105,12 +109,12 @@ export class TypeWriter {
     }
   }
 
-  private writeDimension(dimension: DebugDimension, variableLabels: ReadonlyMap<number, string>): void {
+  private writeDimension(dimension: DebugDimension, variables: VariableLabels): void {
     const { lowerBound, count, countVariable } = dimension;
     // The default lower bound depends on the language, so it is always given.
     this.writer.entry(Tag.SubrangeType).number(Attribute.LowerBound, lowerBound);
     if (countVariable === undefined) this.writer.number(Attribute.Count, count);
-    else this.writer.reference(Attribute.Count, variableLabels.get(countVariable));
+    else this.writer.reference(Attribute.Count, variables.labelOf(countVariable));
   }
 
   private writeMethod({ name, type: id }: DebugMethod): void {

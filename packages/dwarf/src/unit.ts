@@ -89,7 +89,7 @@ function writeSections(
   writer.children(() => {
     for (const global of info.globals) if (global.scope === undefined) variables.writeGlobal(global);
     new ScopeWriter(info, writer, lists, types, variables).writeAll(functions);
-    types.writeAll(variables.labels);
+    types.writeAll(variables);
   });
   return writer.sections() + lists.sections() + plainSection('line', '');
 }

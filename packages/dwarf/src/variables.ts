@@ -16,8 +16,8 @@ const SYMBOL: Fields<GlobalSymbol> = {
 };
 
 export class VariableWriter {
-  /** The entry that first declared each variable. */
-  readonly labels = new Map<DebugVariableId, string>();
+  /** By variable: 1 once an entry has declared it. */
+  private readonly declared: Uint8Array;
   /** The variables that hold the length of an array. */
   private readonly counts: ReadonlySet<DebugVariableId | undefined>;
 
@@ -28,21 +28,27 @@ export class VariableWriter {
     private readonly types: TypeWriter,
     private readonly symbolOf: (name: string) => GlobalSymbol | undefined,
   ) {
+    this.declared = new Uint8Array(info.variables.length);
     const dimensions = info.types.flatMap((type) => ('dimensions' in type ? type.dimensions : []));
     this.counts = new Set(dimensions.map(({ countVariable }) => countVariable));
   }
 
+  /** That of the entry that first declared the variable, if any has. */
+  labelOf(id: DebugVariableId): string | undefined {
+    return this.declared[id] === 0 ? undefined : `.Ldebug_variable${id}`;
+  }
+
   declare(id: DebugVariableId): void {
     const variable = this.info.variables[id];
-    const label = this.labels.has(id) ? undefined : `.Ldebug_variable${id}`;
-    if (label !== undefined) this.labels.set(id, label);
-    this.writer.entry(this.tagOf(id), label).declared(variable);
+    const isFirst = this.declared[id] === 0;
+    this.declared[id] = 1;
+    this.writer.entry(this.tagOf(id), isFirst ? this.labelOf(id) : undefined).declared(variable);
     this.types.refer(variable.type).flag(Attribute.Artificial, variable.artificial === true);
   }
 
   /** Starts the entry of an instance of a variable that is already declared. */
   referTo(id: DebugVariableId): void {
-    this.writer.entry(this.tagOf(id)).reference(Attribute.AbstractOrigin, this.labels.get(id));
+    this.writer.entry(this.tagOf(id)).reference(Attribute.AbstractOrigin, this.labelOf(id));
   }
 
   /** Gives the open entry its location, if it has any. */
