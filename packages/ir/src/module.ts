@@ -51,13 +51,10 @@ interface DefinitionBase extends SymbolBase {
   associated?: string;
 }
 
-export interface FunctionDefinition extends DefinitionBase {
+/** All of a function but its body. */
+export interface FunctionHeader extends DefinitionBase {
   kind: 'function';
   signature: Signature;
-  parameters: LocalId[];
-  locals: Local[];
-  /** The first is the entry, and nothing jumps to it. */
-  blocks: Block[];
   align: number | undefined;
   /** The register holds nothing else, and the function joins the chain of frames: always, or if it makes calls. */
   framePointer?: 'always' | 'calls';
@@ -72,6 +69,13 @@ export interface FunctionDefinition extends DefinitionBase {
   prefix?: DataItem[];
   /** Bytes that start at the function's address, and so are run first. */
   prologue?: DataItem[];
+}
+
+export interface FunctionDefinition extends FunctionHeader {
+  parameters: LocalId[];
+  locals: Local[];
+  /** The first is the entry, and nothing jumps to it. */
+  blocks: Block[];
   /** Its ids point into the module's `debug`. */
   debug?: FunctionDebugInfo;
 }

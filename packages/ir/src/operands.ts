@@ -46,9 +46,11 @@ export interface UndefinedConstant {
 /** Constants are immutable, so instructions may share one. */
 export type Constant = IntegerConstant | FloatConstant | SymbolAddress | BlockAddress | UndefinedConstant;
 export type Operand = LocalId | Constant;
+/** In an `SsaFunction`: a local, or below -1 one of that function's constants. */
+export type SsaOperand = number & { readonly idOf?: 'local' | 'constant' };
 
-export function isLocal(operand: Operand): operand is LocalId {
-  return typeof operand === 'number';
+export function isLocal(operand: Operand | SsaOperand): operand is LocalId {
+  return typeof operand === 'number' && operand >= 0;
 }
 
 /** Wraps the value to the type's width. */

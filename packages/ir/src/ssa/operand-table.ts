@@ -1,0 +1,168 @@
+import { NONE } from '@placement/contracts';
+import { type Constant, integer, type IntegerConstant, type LocalId, type SsaOperand } from '../operands.js';
+import { bitsOf, type Type } from '../types.js';
+
+/** Constant `k` is the operand `FIRST_CONSTANT - k`. */
+const FIRST_CONSTANT = -2;
+/** An integer nearer to zero than this has a key that V8 holds with no allocation. */
+const SMALL = 1 << 26;
+
+/** A function's locals and constants. It holds each constant once, so equal constants are equal operands. */
+export class OperandTable {
+  private readonly types: Type[] = [];
+  private readonly names: string[] = [];
+  private readonly mutables: boolean[] = [];
+  private readonly constants: Constant[] = [];
+  private readonly numbers: (number | undefined)[] = [];
+  /** By `smallKey`, or by the name of a symbol that has no offset. */
+  private readonly common = new Map<number | string, SsaOperand>();
+  private rare: Map<string, SsaOperand> | undefined = undefined;
+
+  get localCount(): number {
+    return this.types.length;
+  }
+
+  /** A name is unique in its function, or empty. */
+  addLocal(type: Type, name = '', mutable = false): LocalId {
+    this.names.push(name);
+    this.mutables.push(mutable);
+    return this.types.push(type) - 1;
+  }
+
+  typeOf(operand: SsaOperand): Type {
+    return operand >= 0 ? this.types[operand] : this.constants[FIRST_CONSTANT - operand].type;
+  }
+
+  setType(local: LocalId, type: Type): void {
+    this.types[local] = type;
+  }
+
+  nameOf(local: LocalId): string {
+    return this.names[local];
+  }
+
+  setName(local: LocalId, name: string): void {
+    this.names[local] = name;
+  }
+
+  /** A mutable local may be any number of steps' result. Another has one def, which dominates its uses. */
+  isMutable(local: LocalId): boolean {
+    return this.mutables[local];
+  }
+
+  setMutable(local: LocalId, mutable: boolean): void {
+    this.mutables[local] = mutable;
+  }
+
+  /** It counts those that no step uses any longer. */
+  get constantCount(): number {
+    return this.constants.length;
+  }
+
+  constantAt(index: number): SsaOperand {
+    return FIRST_CONSTANT - index;
+  }
+
+  /** For a table by constant. */
+  indexOfConstant(operand: SsaOperand): number {
+    return FIRST_CONSTANT - operand;
+  }
+
+  /** The operand must be a constant. */
+  constantOf(operand: SsaOperand): Constant {
+    return this.constants[FIRST_CONSTANT - operand];
+  }
+
+  /** The signed value, if the operand is an integer constant. */
+  integerOf(operand: SsaOperand): bigint | undefined {
+    if (operand >= NONE) return undefined;
+    const constant = this.constants[FIRST_CONSTANT - operand];
+    return constant.kind === 'integer' ? constant.value : undefined;
+  }
+
+  /** The same without a bigint, if it is also a safe integer. */
+  numberOf(operand: SsaOperand): number | undefined {
+    return operand >= NONE ? undefined : this.numbers[FIRST_CONSTANT - operand];
+  }
+
+  isUndefined(operand: SsaOperand): boolean {
+    return operand < NONE && this.constants[FIRST_CONSTANT - operand].kind === 'undefined';
+  }
+
+  /** Wraps the value to the type's width. */
+  integer(type: IntegerConstant['type'], value: number | bigint): SsaOperand {
+    const number = Number(value);
+    const key = smallKey(type, number);
+    const known = key === undefined ? undefined : this.common.get(key);
+    if (known !== undefined) return known;
+    const unused = 32 - bitsOf(type);
+    if (key === undefined || (unused > 0 && (number << unused) >> unused !== number)) {
+      return this.constant(integer(type, value));
+    }
+    return this.addCommon(key, { kind: 'integer', type, value: BigInt(value) }, number | 0);
+  }
+
+  symbol(name: string, offset = 0): SsaOperand {
+    const known = offset === 0 ? this.common.get(name) : undefined;
+    return known ?? this.constant({ kind: 'symbol', type: 'ptr', symbol: name, offset });
+  }
+
+  undefinedValue(type: Type): SsaOperand {
+    return this.constant({ kind: 'undefined', type });
+  }
+
+  /** The operand that stands for this constant. */
+  constant(constant: Constant): SsaOperand {
+    let number: number | undefined;
+    let key: number | string | undefined;
+    if (constant.kind === 'integer') {
+      number = Number(constant.value);
+      key = smallKey(constant.type, number);
+      if (!Number.isSafeInteger(number)) number = undefined;
+    } else if (constant.kind === 'symbol' && constant.offset === 0) key = constant.symbol;
+    if (key !== undefined) return this.common.get(key) ?? this.addCommon(key, constant, number);
+
+    const text = rareKey(constant);
+    this.rare ??= new Map();
+    let operand = this.rare.get(text);
+    if (operand === undefined) this.rare.set(text, (operand = this.add(constant, number)));
+    return operand;
+  }
+
+  private addCommon(key: number | string, constant: Constant, number: number | undefined): SsaOperand {
+    const operand = this.add(constant, number);
+    this.common.set(key, operand);
+    return operand;
+  }
+
+  private add(constant: Constant, number: number | undefined): SsaOperand {
+    this.numbers.push(number);
+    return FIRST_CONSTANT - (this.constants.push(constant) - 1);
+  }
+}
+
+function smallKey(type: Type, value: number): number | undefined {
+  if (!(value > -SMALL && value < SMALL)) return undefined;
+  const key = value << 3;
+  if (type === 'i32') return key;
+  if (type === 'i64') return key | 1;
+  if (type === 'ptr') return key | 2;
+  if (type === 'i8') return key | 3;
+  if (type === 'i1') return key | 4;
+  return type === 'i16' ? key | 5 : undefined;
+}
+
+function rareKey(constant: Constant): string {
+  switch (constant.kind) {
+    case 'integer':
+      return `${constant.type} ${constant.value.toString(16)}`;
+    case 'float':
+      return `${constant.type} ${constant.bits.toString(16)}`;
+    case 'symbol':
+      return `${constant.offset} ${constant.symbol}`;
+    case 'blockAddress':
+      return JSON.stringify([constant.function, constant.block]);
+    case 'undefined':
+      return constant.type;
+  }
+}

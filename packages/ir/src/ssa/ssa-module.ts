@@ -1,0 +1,24 @@
+import type { FunctionDefinition, FunctionHeader, Module, ModuleSymbol } from '../module.js';
+import type { SsaFunction } from './ssa-function.js';
+import { toDefinition } from './to-definition.js';
+import { toSsa } from './to-ssa.js';
+
+export type SsaSymbol = Exclude<ModuleSymbol, FunctionDefinition> | FunctionHeader;
+
+/** A module whose functions are made one at a time, so that only the one being compiled takes memory. */
+export interface SsaModule extends Omit<Module, 'symbols'> {
+  symbols: SsaSymbol[];
+  /** Makes the function anew at each call, for the caller to edit. The header is one of `symbols`. */
+  readonly bodyOf: (header: FunctionHeader) => SsaFunction;
+}
+
+/** Only the module's shape must be valid. */
+export function toSsaModule(module: Module): SsaModule {
+  // The definitions serve as their own headers.
+  return { ...module, bodyOf: (header) => toSsa(header as FunctionDefinition) };
+}
+
+export function toModule({ bodyOf, ...module }: SsaModule): Module {
+  const symbols = module.symbols.map((symbol) => (symbol.kind === 'function' ? toDefinition(bodyOf(symbol)) : symbol));
+  return { ...module, symbols };
+}
