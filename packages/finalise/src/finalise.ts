@@ -1,0 +1,55 @@
+import { type Allocation, newIntegers } from '@placement/contracts';
+import { DROPPED, type EarlyWrite, type FinishedFunction, type InstructionSet } from '@placement/machine-ir';
+import type { Line, MachineFunction, Trace } from '@placement/machine-ir';
+import type { Finisher } from './finisher.js';
+import { orderPieces } from './piece-order.js';
+import { Pieces } from './pieces.js';
+import { Resolver } from './resolver.js';
+import { Walk } from './walk.js';
+
+/** Applies a verified Allocation. It changes neither that nor the machine function. */
+export function finalise(
+  selected: MachineFunction,
+  allocation: Allocation,
+  { stackPointer }: InstructionSet,
+  finisher: Finisher,
+  keepsTrace = false,
+): FinishedFunction {
+  const { lines, frame } = finisher;
+  const pieces = new Pieces(selected, allocation);
+  const trace = keepsTrace ? { lines: [], steps: [], instructions: [] } : undefined;
+  const resolver = new Resolver(allocation, frame, stackPointer);
+  finisher.appendPrologue();
+  new Walk(selected, allocation, pieces, finisher, resolver, trace).appendAll(orderPieces(selected, pieces));
+  const earlyWrites: EarlyWrite[] = [];
+  finisher.runPasses(earlyWrites);
+  removeDropped(lines, trace, earlyWrites);
+
+  const jumpTables = selected.jumpTables.map(({ symbol, edges }) => ({
+    symbol,
+    labels: edges.map((edge) => pieces.destinationOf(edge)),
+  }));
+  return { lines, frame, jumpTables, landings: labelLandings(selected, pieces), trace, earlyWrites };
+}
+
+function removeDropped(lines: Line[], trace: Trace | undefined, earlyWrites: readonly EarlyWrite[]): void {
+  const newIndex = newIntegers(lines.length + 1);
+  let count = 0;
+  for (let index = 0; index < lines.length; index++) {
+    if (lines[index].opcode !== DROPPED) lines[count++] = lines[index];
+    newIndex[index + 1] = count;
+  }
+  if (count === lines.length) return;
+  lines.length = count;
+  trace?.lines.forEach((line, entry) => (trace.lines[entry] = newIndex[line]));
+  for (const write of earlyWrites) {
+    write.line = newIndex[write.line];
+    write.until = newIndex[write.until];
+  }
+}
+
+function labelLandings({ landings }: MachineFunction, pieces: Pieces): ReadonlyMap<string, number> {
+  if (landings.size === 0) return landings;
+  const labels = [...landings].map(([name, block]) => [name, pieces.forward(block)] as const);
+  return new Map(labels.filter(([, piece]) => pieces.isKept(piece)));
+}

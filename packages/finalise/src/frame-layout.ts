@@ -1,0 +1,65 @@
+import { type Allocation, type FrameObjectId, NONE, type RegisterId } from '@placement/contracts';
+import type { Frame, MachineFunction } from '@placement/machine-ir';
+
+export function alignUp(size: number, align: number): number {
+  return Math.ceil(size / align) * align;
+}
+
+/**
+ * The part of a frame below the saved registers. From its bottom: the outgoing arguments, the spill area, and then the
+ * local objects, the small ones first, since a short offset has a short encoding.
+ */
+export class FrameLayout {
+  /** A multiple of 8. */
+  readonly size: number;
+  /** With the incoming arguments that the function reads. */
+  readonly span: number;
+  /** A multiple of the outgoing arguments' alignment: `alloca` gives memory this far above the stack pointer. */
+  readonly outgoingSize: number;
+  private readonly incomingOffsets: readonly number[];
+  private readonly objectOffsets: number[];
+  /** From the start of the spill area. */
+  private readonly slotOffsets: readonly number[];
+
+  constructor(
+    { frame, isOptimised }: MachineFunction,
+    private readonly allocation: Allocation,
+  ) {
+    const { sizes, aligns, incomingOffsets } = frame;
+    this.incomingOffsets = incomingOffsets;
+    this.outgoingSize = alignUp(frame.outgoingSize, frame.outgoingAlign);
+    const spillArea = allocation.layOutSpillArea();
+    this.slotOffsets = spillArea.offsets;
+    this.objectOffsets = incomingOffsets.slice();
+    const locals: FrameObjectId[] = [];
+    let incomingEnd = 0;
+    for (let object = 0; object < sizes.length; object++) {
+      if (incomingOffsets[object] === NONE) locals.push(object);
+      else incomingEnd = Math.max(incomingEnd, incomingOffsets[object] + sizes[object]);
+    }
+    if (locals.length > 1) locals.sort((a, b) => sizes[a] - sizes[b]);
+    // In a debug build, further temporaries must not change an object's distance from the frame's top.
+    let end = alignUp(this.outgoingSize + spillArea.size, isOptimised ? 1 : 16);
+    for (const object of locals) {
+      this.objectOffsets[object] = alignUp(end, aligns[object]);
+      end = this.objectOffsets[object] + sizes[object];
+    }
+    this.size = alignUp(end, 8);
+    this.span = this.size + incomingEnd;
+  }
+
+  /** The frame, given how far below the canonical frame address the base register and this layout's bottom lie. */
+  placed(base: RegisterId, depth: number, bottomDepth: number): Frame {
+    const bottom = depth - bottomDepth;
+    const objectOffsets = this.objectOffsets.slice();
+    for (let object = 0; object < objectOffsets.length; object++) {
+      objectOffsets[object] += this.incomingOffsets[object] === NONE ? bottom : depth;
+    }
+    const slotOffsets = this.slotOffsets.slice();
+    for (let slot = 0; slot < slotOffsets.length; slot++) {
+      const object = this.allocation.frameObjectOf(slot);
+      slotOffsets[slot] = object === NONE ? bottom + this.outgoingSize + slotOffsets[slot] : objectOffsets[object];
+    }
+    return { base, depth, objectOffsets, slotOffsets };
+  }
+}

@@ -1,0 +1,185 @@
+/**
+ * Walks allocated code in its final order, with the edits in their gaps. It leaves out jumps to the next piece, and
+ * where a jump would lead to a few instructions it repeats them instead. So an instruction may stand more than once,
+ * and any label within it must be one of the assembler's local ones, such as `1:`.
+ */
+import {
+  type Allocation,
+  type BlockId,
+  type EdgeId,
+  EdgeSite,
+  type Gap,
+  type InstructionId,
+} from '@placement/contracts';
+import {
+  InstructionTrait,
+  newIntegers,
+  NONE,
+  NOWHERE,
+  type Problem,
+  slotLocation,
+  type Step,
+} from '@placement/contracts';
+import type { RegisterId, ValueId } from '@placement/contracts';
+import { type Argument, Exit, LABEL, label, Line, type MachineFunction, Meaning } from '@placement/machine-ir';
+import { STACK_MAP, type Trace } from '@placement/machine-ir';
+import type { Finisher } from './finisher.js';
+import type { Piece, Pieces } from './pieces.js';
+import type { Resolver } from './resolver.js';
+
+/** A jump is replaced by at most this many instructions, or by the second figure where they end in a computed jump. */
+const MOST_REPEATED = 5;
+const MOST_REPEATED_DISPATCH = 20;
+/** Below this many runs for each call, a jump isn't worth the bytes. */
+const LEAST_REPEATED_FREQUENCY = 0.4;
+
+export class Walk {
+  private readonly problem: Problem;
+  /** By rematerialisable value: its def. Most functions repeat none. */
+  private definitions: Int32Array | undefined = undefined;
+
+  constructor(
+    private readonly selected: MachineFunction,
+    private readonly allocation: Allocation,
+    private readonly pieces: Pieces,
+    private readonly finisher: Finisher,
+    private readonly resolver: Resolver,
+    private readonly trace: Trace | undefined,
+  ) {
+    this.problem = selected.problem;
+  }
+
+  appendAll(order: readonly Piece[]): void {
+    for (let index = 0; index < order.length; index++) {
+      this.appendPiece(order[index], index + 1 < order.length ? order[index + 1] : NONE);
+    }
+    this.note(NONE, NONE);
+  }
+
+  private note(step: Step, beside: InstructionId): void {
+    const { trace } = this;
+    if (trace === undefined) return;
+    trace.lines.push(this.finisher.lines.length);
+    trace.steps.push(step);
+    trace.instructions.push(beside);
+  }
+
+  private appendPiece(first: Piece, next: Piece): void {
+    const { pieces, finisher } = this;
+    this.note(NONE, NONE);
+    if (first !== 0) finisher.lines.push(new Line(LABEL, [label(first)]));
+    let frequency = pieces.frequencyOf(first);
+    let repeated = 0;
+    for (let piece = first; ;) {
+      this.appendContents(piece);
+      const exit = pieces.exitOf(piece);
+      if (exit === Exit.Away) return;
+      const way = exit === Exit.Branch ? this.appendBranch(piece, next) : 0;
+      if (exit === Exit.Branch) frequency *= this.shareOf(piece, way);
+      piece = pieces.successorOf(piece, way);
+      if (piece === next && !pieces.keepsJump(first)) return;
+      repeated += Math.max(pieces.sizeOf(piece), 1);
+      if (!this.isWorthRepeating(piece, repeated, frequency)) return finisher.appendJump(label(piece));
+    }
+  }
+
+  private isWorthRepeating(piece: Piece, repeated: number, frequency: number): boolean {
+    const { pieces } = this;
+    if (pieces.makesCall(piece) || !this.selected.isOptimised) return false;
+    if (this.isDispatch(piece)) return repeated <= MOST_REPEATED_DISPATCH;
+    const following = pieces.exitOf(piece) === Exit.Jump ? pieces.successorOf(piece, 0) : NONE;
+    if (following !== NONE && this.isDispatch(following))
+      return repeated + pieces.sizeOf(following) <= MOST_REPEATED_DISPATCH;
+    return repeated <= MOST_REPEATED && frequency >= LEAST_REPEATED_FREQUENCY;
+  }
+
+  private isDispatch(piece: Piece): boolean {
+    return this.pieces.exitOf(piece) === Exit.Away && this.problem.firstEdge(piece) < this.problem.endEdge(piece);
+  }
+
+  private shareOf(block: BlockId, way: 0 | 1): number {
+    return this.selected.edgeFrequencies[this.problem.firstEdge(block) + way] / this.pieces.frequencyOf(block);
+  }
+
+  /** Appends the conditional jump, and gives the way out that is left. */
+  private appendBranch(block: BlockId, next: Piece): 0 | 1 {
+    const { pieces } = this;
+    let taken: 0 | 1 = this.shareOf(block, 0) >= 0.5 ? 0 : 1;
+    if (pieces.successorOf(block, 0) === next) taken = 1;
+    else if (pieces.successorOf(block, 1) === next) taken = 0;
+    this.appendInstruction(this.problem.terminatorOf(block), label(pieces.successorOf(block, taken)), taken === 1);
+    return taken === 0 ? 1 : 0;
+  }
+
+  private appendContents(piece: Piece): void {
+    const { problem, allocation, pieces } = this;
+    if (pieces.edgeOf(piece) !== NONE) return this.appendEdge(pieces.edgeOf(piece));
+    if (problem.flow.incomingCount(piece) === 1) {
+      const edge = problem.flow.incomingEdge(piece, 0);
+      if (problem.flow.siteOf(edge) === EdgeSite.StartOfTarget) this.appendEdge(edge);
+    }
+    const exit = pieces.exitOf(piece);
+    const last = problem.terminatorOf(piece);
+    for (let at = problem.firstInstruction(piece); at <= last; at++) {
+      if (allocation.hasEdits(allocation.gapBefore(at))) this.appendEdits(allocation.gapBefore(at), at, at);
+      if (this.trace !== undefined) this.note(allocation.stepOf(at), at);
+      if (at < last ? pieces.kept[at] === 1 : exit === Exit.Away) this.appendInstruction(at, undefined, false);
+      if (problem.instructionIs(at, InstructionTrait.Safepoint)) this.appendStackMap(at);
+      if (allocation.hasEdits(allocation.gapAfter(at))) this.appendEdits(allocation.gapAfter(at), at, at + 1);
+    }
+    if (exit === Exit.Jump) this.appendEdge(problem.firstEdge(piece));
+  }
+
+  private appendInstruction(at: InstructionId, destination: Argument | undefined, isInverted: boolean): void {
+    const first = this.problem.firstOperand(at);
+    for (let line = this.selected.lines[at]; line !== undefined; line = line.next) {
+      let { opcode } = line;
+      if (opcode.commuted !== undefined && this.allocation.isSwapped(at)) opcode = opcode.commuted();
+      if (isInverted && opcode.opposite !== undefined && line.next === undefined) opcode = opcode.opposite();
+      const resolved = this.resolver.resolve(line, opcode, at, first, destination);
+      if (opcode.meaning === Meaning.Exit) this.finisher.appendExit(resolved);
+      else this.finisher.append(resolved);
+    }
+  }
+
+  private appendStackMap(call: InstructionId): void {
+    const slots = Array.from(this.allocation.stackMapOf(call), (slot) => this.resolver.argumentAt(slotLocation(slot)));
+    this.finisher.lines.push(new Line(STACK_MAP, slots));
+  }
+
+  private appendEdge(edge: EdgeId): void {
+    const { problem } = this;
+    if (!this.allocation.hasEdits(this.allocation.gapOn(edge))) return;
+    this.appendEdits(this.allocation.gapOn(edge), problem.terminatorOf(problem.flow.sourceOf(edge)), NONE);
+  }
+
+  /** An edit's step is its id plus the count of the instructions before it. On an edge that is `NONE`. */
+  private appendEdits(gap: Gap, beside: InstructionId, instructionsBefore: number): void {
+    const { allocation, resolver } = this;
+    for (let edit = allocation.firstEdit(gap); edit < allocation.endEdit(gap); edit++) {
+      this.note(instructionsBefore === NONE ? NONE : instructionsBefore + edit, beside);
+      const value = allocation.valueOf(edit);
+      const to = allocation.to(edit);
+      const from = allocation.from(edit);
+      if (from === NOWHERE) this.appendRemat(value, to);
+      else this.finisher.appendMove(resolver.argumentAt(to), resolver.argumentAt(from), this.problem.sizeOf(value));
+    }
+  }
+
+  private appendRemat(value: ValueId, to: RegisterId): void {
+    this.definitions ??= findDefinitions(this.problem);
+    for (let line = this.selected.lines[this.definitions[value]]; line !== undefined; line = line.next) {
+      this.finisher.append(this.resolver.repeat(line, to));
+    }
+  }
+}
+
+/** By value: the last instruction that defines it as its first operand. */
+function findDefinitions(problem: Problem): Int32Array {
+  const definitions = newIntegers(problem.valueCount);
+  for (let at = 0; at < problem.instructionCount; at++) {
+    const first = problem.firstOperand(at);
+    if (first < problem.endOperand(at) && problem.isDef(first)) definitions[problem.valueOf(first)] = at;
+  }
+  return definitions;
+}

@@ -1,0 +1,110 @@
+import { type FrameObjectId, NONE, type RegisterId, type ValueId } from '@placement/contracts';
+
+export enum Kind {
+  /** An operand of the Problem's instruction, by its position there. Only before allocation. */
+  Operand,
+  Register,
+  Immediate,
+  Symbol,
+  /** A label of the function, by its number. */
+  Label,
+  Memory,
+}
+
+/** What an address counts from. The last three stand only before allocation. */
+export enum Base {
+  Register,
+  /** The symbol, which is reached from the program counter. */
+  Symbol,
+  /** Nothing but the index. */
+  Zero,
+  /** A value while a selector holds the argument, and an operand's position once it stands in a line. */
+  Value,
+  FrameObject,
+  /** The stack arguments that a call is given. */
+  Outgoing,
+}
+
+/** Whether an access also adds its offset to its base register, and when. */
+export enum Stepping {
+  Never,
+  Before,
+  After,
+}
+
+/** Each kind has the one shape, so code that reads arguments stays quick. Make them with the functions below. */
+export class Argument {
+  constructor(
+    readonly kind: Kind,
+    /** The position, register or label. For memory, the register, value or frame object that `base` speaks of. */
+    readonly id: number,
+    /** An immediate's low 32 bits read as signed, or the displacement from a base or a symbol. */
+    readonly offset: number,
+    readonly base: Base,
+    /** `NONE`, or else a value, a position or a register, at the same stages as `Base.Value`. */
+    readonly index: number,
+    /** The target's own number for what is done to the index or the symbol: a scale, an extension, a relocation. */
+    readonly mode: number,
+    readonly stepping: Stepping,
+    /** As the assembler spells it. */
+    readonly symbol: string,
+    /** An immediate that `offset` cannot hold. */
+    readonly wide: bigint | undefined,
+  ) {}
+}
+
+function simple(kind: Kind, id: number, offset: number): Argument {
+  return new Argument(kind, id, offset, Base.Zero, NONE, 0, Stepping.Never, '', undefined);
+}
+
+/** Most arguments are among the first few operands and registers, so those are made once. */
+const SHARED = 72;
+const OPERANDS = Array.from({ length: SHARED }, (_, position) => simple(Kind.Operand, position, 0));
+const REGISTERS = Array.from({ length: SHARED }, (_, id) => simple(Kind.Register, id, 0));
+
+export function operand(position: number): Argument {
+  return position < SHARED ? OPERANDS[position] : simple(Kind.Operand, position, 0);
+}
+
+export function register(id: RegisterId): Argument {
+  return id < SHARED ? REGISTERS[id] : simple(Kind.Register, id, 0);
+}
+
+export function immediate(value: number | bigint): Argument {
+  const rounded = Number(value);
+  if ((rounded | 0) === rounded) return simple(Kind.Immediate, NONE, rounded | 0);
+  const wide = BigInt(value);
+  const low = Number(BigInt.asIntN(32, wide));
+  return new Argument(Kind.Immediate, NONE, low, Base.Zero, NONE, 0, Stepping.Never, '', wide);
+}
+
+export function symbol(name: string, offset = 0, mode = 0): Argument {
+  return new Argument(Kind.Symbol, NONE, offset, Base.Symbol, NONE, mode, Stepping.Never, name, undefined);
+}
+
+export function label(number: number): Argument {
+  return simple(Kind.Label, number, 0);
+}
+
+/** Stands in a selected branch until the blocks are in order. */
+export const DESTINATION = label(NONE);
+
+export function memory(base: Base, id: number, offset: number, index: number = NONE, mode = 0, name = ''): Argument {
+  return new Argument(Kind.Memory, id, offset, base, index, mode, Stepping.Never, name, undefined);
+}
+
+export function memoryAtValue(value: ValueId, offset = 0, index: ValueId = NONE, mode = 0): Argument {
+  return memory(Base.Value, value, offset, index, mode);
+}
+
+export function memoryInFrame(object: FrameObjectId, offset = 0, index: ValueId = NONE, mode = 0): Argument {
+  return memory(Base.FrameObject, object, offset, index, mode);
+}
+
+export function memoryAtRegister(id: RegisterId, offset = 0, stepping = Stepping.Never): Argument {
+  return new Argument(Kind.Memory, id, offset, Base.Register, NONE, 0, stepping, '', undefined);
+}
+
+export function displaced({ base, id, offset, index, mode, symbol: name }: Argument, by: number): Argument {
+  return memory(base, id, offset + by, index, mode, name);
+}

@@ -1,0 +1,47 @@
+import type { InstructionId, RegisterId, Step } from '@placement/contracts';
+import type { Line } from './line.js';
+
+/** Where things are once the prologue has run. */
+export interface Frame {
+  /** The register that objects and slots are reached from. The outgoing arguments start at the stack pointer. */
+  readonly base: RegisterId;
+  /** How far the base lies below the canonical frame address, where the incoming arguments start. */
+  readonly depth: number;
+  /** From the base, by frame object and by slot. */
+  readonly objectOffsets: readonly number[];
+  readonly slotOffsets: readonly number[];
+}
+
+/** A pass has moved a write of the register up, into the line `line`, from just before the line `until`. */
+export interface EarlyWrite {
+  readonly register: RegisterId;
+  line: number;
+  until: number;
+}
+
+/**
+ * Which lines belong to which step of the Allocation, for debug information. It is kept beside the lines, so that no
+ * pass can depend on it. An entry lasts until the next one starts, and the last only marks the end.
+ */
+export interface Trace {
+  readonly lines: number[];
+  /** `NONE` for what is no step: a label, or the edits on an edge. */
+  readonly steps: Step[];
+  /** What the lines stand beside, or `NONE` for a label. */
+  readonly instructions: InstructionId[];
+}
+
+/**
+ * A function with all decided: its lines name only registers, immediates, symbols, labels and memory at a register.
+ * A block's label has the block's number. That of the edits on an edge is the count of blocks plus the edge's number.
+ */
+export interface FinishedFunction {
+  readonly lines: readonly Line[];
+  readonly frame: Frame;
+  /** In the order of the machine function's, with a label for each edge. */
+  readonly jumpTables: readonly { readonly symbol: string; readonly labels: readonly number[] }[];
+  /** The label for each of the machine function's landings that control can reach. */
+  readonly landings: ReadonlyMap<string, number>;
+  readonly trace: Trace | undefined;
+  readonly earlyWrites: readonly EarlyWrite[];
+}

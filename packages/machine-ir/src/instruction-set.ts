@@ -1,0 +1,21 @@
+import type { RegisterId } from '@placement/contracts';
+import type { Argument } from './argument.js';
+
+/** What holds for all of a target's opcodes. */
+export interface InstructionSet {
+  /** Like any register that a line names but no value gets, it may have an id beyond the Machine's. */
+  readonly stackPointer: RegisterId;
+  /** Where a call leaves the return address. `NONE` if it pushes that, as 8 bytes. */
+  readonly link: RegisterId;
+  /** Registers that a function must give back as it found them, though the Machine doesn't list them as callee-saved. */
+  readonly alsoPreserved: readonly RegisterId[];
+  /** A register that reads as zero, or `NONE`. */
+  readonly zero: RegisterId;
+  /** How many bytes below the stack pointer are safe from signal handlers. */
+  readonly redZone: number;
+  /** What an immediate starts with, where a register could stand too. A `GIVEN` one is a bare number. */
+  readonly immediatePrefix: string;
+  spellSymbol(symbol: Argument): string;
+  /** Its base is a register, a symbol or zero. */
+  spellMemory(memory: Argument): string;
+}
