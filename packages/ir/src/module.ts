@@ -130,7 +130,8 @@ export interface Hook {
   group?: SectionGroup;
 }
 
-export type TargetName = 'x86_64' | 'aarch64';
+/** The name of an instruction set and its ABI, such as `x86_64`. Whoever writes a target chooses it. */
+export type TargetName = string;
 
 /** The text that positions point into. */
 export interface Source {

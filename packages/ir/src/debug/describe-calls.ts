@@ -2,11 +2,11 @@
  * A debugger calls a function as C would call one of the described type. So each subprogram that has code gets a type,
  * and one whose code takes its arguments in another way is marked as not callable: a refusal is better than a crash.
  */
-import type { FunctionDefinition, Module } from '../module.js';
+import type { FunctionDefinition } from '../module.js';
 import type { Passed, Signature } from '../signature.js';
 import { sizeOf } from '../structs.js';
 import { bytesOf, isFloat } from '../types.js';
-import type { DebugInfo, DebugScopeId } from './debug-info.js';
+import type { DebugHome, DebugInfo, DebugScopeId, FunctionDebugInfo } from './debug-info.js';
 import { bytesOfDebugType, type DebugFunctionType, type DebugType, type DebugTypeId } from './debug-types.js';
 import { typesWithin, underlyingType } from './debug-types.js';
 import { OwnTypes } from './own-types.js';
@@ -16,24 +16,37 @@ const C_INT = 4;
 /** The fewest registers that a target has for the arguments of one class. */
 const ARGUMENT_REGISTERS = 6;
 
-/** Gives the debug information of a valid module, with those additions. It never changes its input. */
-export function describeCalls(module: Module, given: DebugInfo): DebugInfo {
+/** The little that `describeCalls` needs of a function, as plain data. */
+export interface CallTarget {
+  readonly subprogram: DebugScopeId;
+  readonly signature: Signature;
+  readonly hasParameterBehindPointer: boolean;
+}
+
+type Entry = Pick<FunctionDefinition, 'signature' | 'parameters'>;
+
+/** Takes a valid function, before lowering changes its signature. */
+export function callTargetOf(info: DebugInfo, entry: Entry, { subprogram, homes }: FunctionDebugInfo): CallTarget {
+  const behindPointer = homes.some((home) => isParameterBehindPointer(info, entry, home));
+  return { subprogram, signature: entry.signature, hasParameterBehindPointer: behindPointer };
+}
+
+/** Gives the debug information with those additions. It never changes its input. */
+export function describeCalls(given: DebugInfo, targets: readonly CallTarget[]): DebugInfo {
   const [types, scopes] = [[...given.types], [...given.scopes]];
   const ownTypes = new OwnTypes(types);
   const declared = declaredParameters(given);
-  for (const definition of module.symbols) {
-    if (definition.kind !== 'function' || definition.debug === undefined) continue;
-    const id = definition.debug.subprogram;
+  for (const { subprogram: id, signature, hasParameterBehindPointer } of targets) {
     const scope = scopes[id];
     if (scope.kind !== 'subprogram') continue;
-    const type = scope.type ?? ownTypes.ofSignature(definition.signature);
+    const type = scope.type ?? ownTypes.ofSignature(signature);
     scopes[id] = { ...scope, type };
     const described = types[type];
     if (scope.callable !== undefined || described.kind !== 'function') continue;
     const parameters = withDeclared(described.parameters, declared.get(id));
     const isCallable =
-      takesAsDescribed(types, definition.signature, { ...described, parameters }, scope.prototyped === false) &&
-      !hasParameterBehindPointer(given, definition);
+      takesAsDescribed(types, signature, { ...described, parameters }, scope.prototyped === false) &&
+      !hasParameterBehindPointer;
     if (!isCallable) scopes[id] = { ...scope, type, callable: false };
   }
   return { ...given, types, scopes };
@@ -95,12 +108,11 @@ function isFloatType(type: DebugType | undefined): boolean {
 }
 
 /** As Pascal's `var` parameter is: the debugger would pass the value, where the code expects its address. */
-function hasParameterBehindPointer(info: DebugInfo, { debug, signature, parameters }: FunctionDefinition): boolean {
-  return (debug?.homes ?? []).some(({ variable, inlinedAt, place }) => {
-    const index = (info.variables[variable].parameter ?? 0) - 1;
-    if (signature.parameters[index] === undefined || inlinedAt !== undefined || place.kind !== 'memory') return false;
-    const { type, passing } = signature.parameters[index];
-    const isIndirect = place.address === parameters[index] || place.offsets.length > 1;
-    return isIndirect && type === 'ptr' && passing.kind !== 'byValue';
-  });
+function isParameterBehindPointer(info: DebugInfo, { signature, parameters }: Entry, home: DebugHome): boolean {
+  const { variable, inlinedAt, place } = home;
+  const index = (info.variables[variable].parameter ?? 0) - 1;
+  if (signature.parameters[index] === undefined || inlinedAt !== undefined || place.kind !== 'memory') return false;
+  const { type, passing } = signature.parameters[index];
+  const isIndirect = place.address === parameters[index] || place.offsets.length > 1;
+  return isIndirect && type === 'ptr' && passing.kind !== 'byValue';
 }

@@ -1,5 +1,7 @@
 /** Describes a module in terms of its own text, so that a debugger steps through its lines and shows its locals. */
-import type { DataDefinition, FunctionDefinition, Module, ModuleSymbol } from '../module.js';
+import type { DataDefinition, FunctionHeader, Module } from '../module.js';
+import type { SsaFunction } from '../ssa/ssa-function.js';
+import { type SsaModule, type SsaSymbol, toModule, toSsaModule } from '../ssa/ssa-module.js';
 import { bytesOf } from '../types.js';
 import type { DebugHome, DebugInfo, DebugMark, FunctionDebugInfo } from './debug-info.js';
 import { emptyDebugInfo } from './empty-debug-info.js';
@@ -8,15 +10,25 @@ import { OwnTypes } from './own-types.js';
 
 /** Gives the module itself if it has debug information or has no source. It never changes its input. */
 export function withOwnDebugInfo(module: Module, directory?: string): Module {
+  const inColumns = toSsaModule(module);
+  const described = describeByOwnText(inColumns, directory);
+  return described === inColumns ? module : toModule(described);
+}
+
+/** The same for a module in columns. It reads each body once, and keeps only the description. */
+export function describeByOwnText(module: SsaModule, directory?: string): SsaModule {
   const { source } = module;
   if (module.debug !== undefined || source === undefined) return module;
   const debug = emptyDebugInfo({ file: source.file, directory });
   const describer = new Describer(debug, new LineIndex(source.text));
-  const symbols = module.symbols.map((symbol): ModuleSymbol => {
+  const descriptions = new Map<FunctionHeader, FunctionDebugInfo>();
+  for (const symbol of module.symbols) {
     if (symbol.kind === 'data' && symbol.linkage !== 'private') describer.describeData(symbol);
-    return symbol.kind === 'function' ? { ...symbol, debug: describer.describeFunction(symbol) } : symbol;
-  });
-  return { ...module, symbols, debug };
+    if (symbol.kind === 'function') descriptions.set(symbol, describer.describeFunction(module.bodyOf(symbol)));
+  }
+  const bodyOf = (header: FunctionHeader): SsaFunction =>
+    Object.assign(module.bodyOf(header), { debug: descriptions.get(header) });
+  return { ...module, debug, bodyOf };
 }
 
 class Describer {
@@ -29,23 +41,23 @@ class Describer {
     this.types = new OwnTypes(info.types);
   }
 
-  describeFunction(definition: FunctionDefinition): FunctionDebugInfo {
-    const { name, file, line, external } = this.declared(definition);
-    const type = this.types.ofSignature(definition.signature);
+  describeFunction(ssa: SsaFunction): FunctionDebugInfo {
+    const { name, file, line, external } = this.declared(ssa.header);
+    const type = this.types.ofSignature(ssa.signature);
     const scope = this.info.scopes.push({ kind: 'subprogram', name, file, line, type, external }) - 1;
 
     const homes: DebugHome[] = [];
-    definition.locals.forEach((local, value) => {
-      if (local.name === '') return;
-      const parameter = definition.parameters.indexOf(value) + 1 || undefined;
-      const passed = parameter === undefined ? undefined : definition.signature.parameters[parameter - 1];
-      const type = passed === undefined ? this.types.of(local.type) : this.types.ofPassed(passed);
-      const variable = this.info.variables.push({ name: local.name, file, line, type, scope, parameter }) - 1;
+    ssa.localNames.forEach((name, value) => {
+      if (name === '') return;
+      const parameter = ssa.parameters.indexOf(value) + 1 || undefined;
+      const passed = parameter === undefined ? undefined : ssa.signature.parameters[parameter - 1];
+      const type = passed === undefined ? this.types.of(ssa.typeOf(value)) : this.types.ofPassed(passed);
+      const variable = this.info.variables.push({ name, file, line, type, scope, parameter }) - 1;
       if (passed?.passing.kind === 'byValue')
         homes.push({ variable, place: { kind: 'memory', address: value, offsets: [0] } });
       else homes.push({ variable, place: { kind: 'value', value, addend: 0 } });
     });
-    return { subprogram: scope, marks: this.marksOf(definition, scope), homes, bindings: [] };
+    return { subprogram: scope, marks: this.marksOf(ssa, scope), homes, bindings: [] };
   }
 
   describeData(data: DataDefinition): void {
@@ -61,10 +73,9 @@ class Describer {
     this.info.globals.push({ ...this.declared(data), type, symbol: data.name });
   }
 
-  private marksOf({ blocks }: FunctionDefinition, scope: number): DebugMark[] {
-    const steps = blocks.flatMap(({ phis, instructions, terminator }) => [...phis, ...instructions, terminator]);
-    const positions = [...new Set(steps.map(({ position }) => position))].filter((position) => position >= 0);
-    return positions
+  private marksOf(ssa: SsaFunction, scope: number): DebugMark[] {
+    return [...new Set(ssa.allSteps().map((step) => ssa.positionOf(step)))]
+      .filter((position) => position >= 0)
       .sort((one, other) => one - other)
       .map((position) => {
         const location = this.info.locations.push({ file: 0, ...this.lines.placeOf(position), scope }) - 1;
@@ -72,7 +83,7 @@ class Describer {
       });
   }
 
-  private declared({ name, position, linkage }: ModuleSymbol) {
+  private declared({ name, position, linkage }: SsaSymbol) {
     const external = linkage !== 'internal' && linkage !== 'private';
     return { name, file: 0, line: this.lines.placeOf(position).line, external };
   }

@@ -22,6 +22,14 @@ export class OperandTable {
     return this.types.length;
   }
 
+  get localNames(): readonly string[] {
+    return this.names;
+  }
+
+  hasLocalOfType(type: Type): boolean {
+    return this.types.includes(type);
+  }
+
   /** A name is unique in its function, or empty. */
   addLocal(type: Type, name = '', mutable = false): LocalId {
     this.names.push(name);

@@ -210,6 +210,15 @@ export class SsaFunction extends StepTable {
 
   // These make a new array each time, so they are for the rarer steps.
 
+  /** Block by block. */
+  allSteps(): StepId[] {
+    const steps: StepId[] = [];
+    for (let block = 0; block < this.blockCount; block++) {
+      for (let step = this.firstStep(block); step !== NONE; step = this.next(step)) steps.push(step);
+    }
+    return steps;
+  }
+
   /** For a call, it leaves out the callee. */
   argumentsOf(step: StepId): SsaOperand[] {
     const operands: SsaOperand[] = [];

@@ -32,7 +32,7 @@ export class StepTable extends OperandTable {
   private poolUsed = 0;
   /** Each block's first and last step. */
   private ends = newIntegers(32);
-  private blockNames: string[] = [];
+  private labels: string[] = [];
   private readonly made = newIntegers(OP_COUNT);
   /** Two for each step. */
   protected readonly details: unknown[] = [];
@@ -158,23 +158,27 @@ export class StepTable extends OperandTable {
 
   /** The first is the entry, and nothing jumps to it. */
   get blockCount(): number {
-    return this.blockNames.length;
+    return this.labels.length;
+  }
+
+  get blockNames(): readonly string[] {
+    return this.labels;
   }
 
   /** An empty block. Its name is unique in its function, or empty. */
   addBlock(name = ''): BlockId {
-    const block = this.blockNames.push(name) - 1;
+    const block = this.labels.push(name) - 1;
     if (block * 2 === this.ends.length) this.ends = doubled(this.ends);
     this.ends[block * 2] = this.ends[block * 2 + 1] = NONE;
     return block;
   }
 
   blockName(block: BlockId): string {
-    return this.blockNames[block];
+    return this.labels[block];
   }
 
   setBlockName(block: BlockId, name: string): void {
-    this.blockNames[block] = name;
+    this.labels[block] = name;
   }
 
   /** Phis come first. It is `NONE` for an empty block. */
@@ -257,13 +261,13 @@ export class StepTable extends OperandTable {
 
   /** Keeps just these blocks, and numbers them in this order. Gives each old block's new id, or `NONE`. */
   reorderBlocks(order: ArrayLike<BlockId>): Int32Array {
-    const { records, ends, blockNames } = this;
-    const newIds = newIntegers(blockNames.length).fill(NONE);
+    const { records, ends, labels } = this;
+    const newIds = newIntegers(labels.length).fill(NONE);
     this.ends = newIntegers(ends.length);
-    this.blockNames = [];
+    this.labels = [];
     for (let index = 0; index < order.length; index++) {
       const old = order[index];
-      newIds[old] = this.blockNames.push(blockNames[old]) - 1;
+      newIds[old] = this.labels.push(labels[old]) - 1;
       this.ends[index * 2] = ends[old * 2];
       this.ends[index * 2 + 1] = ends[old * 2 + 1];
     }

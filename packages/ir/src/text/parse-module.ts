@@ -10,7 +10,7 @@ import { parseSignature } from './parse-signature.js';
 import { parseBytes, parseTypeDefinition } from './parse-structs.js';
 import { parseGroup, parseLayout, parseManner } from './properties.js';
 import { checkSource } from '../validate/check-shape.js';
-import { Scanner } from './scanner.js';
+import { nameOf, Scanner } from './scanner.js';
 
 type Head = Pick<ModuleSymbol, 'name' | 'linkage' | 'visibility' | 'preemptible' | 'eager' | 'position'>;
 
@@ -36,8 +36,7 @@ export function parseModule(source: Source): Module {
   scanner.skipBlankLines();
   if (scanner.accept('version')) parseVersion(scanner);
   while (!scanner.is('end')) {
-    if (module.target === undefined && scanner.accept('target'))
-      module.target = scanner.expectOneOf(['x86_64', 'aarch64']);
+    if (module.target === undefined && scanner.accept('target')) module.target = parseTargetName(scanner);
     else if (scanner.accept('shared')) module.shared = true;
     else if (scanner.accept('no_plt')) module.noPlt = true;
     else if (scanner.accept('type')) parseTypeDefinition(scanner);
@@ -51,6 +50,11 @@ export function parseModule(source: Source): Module {
   for (const readBody of readBodies) readBody();
   scope.checkMentions();
   return module;
+}
+
+function parseTargetName(scanner: Scanner): string {
+  if (!scanner.is('word') && !scanner.is('string')) scanner.expected("a target's name");
+  return nameOf(scanner.advance());
 }
 
 function parseVersion(scanner: Scanner): void {

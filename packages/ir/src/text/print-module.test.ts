@@ -92,3 +92,8 @@ test("a call keeps a signature that differs from its callee's", () => {
     }`),
   );
 });
+
+test.each(['riscv64', '"68000"', '"a target"'])('a module may be tied to the target %s', (name) => {
+  const text = `version 1\ntarget ${name}\n`;
+  expect(printModule(read(text))).toBe(text);
+});

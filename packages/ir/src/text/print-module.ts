@@ -26,7 +26,12 @@ export function printModule(module: Module): string {
 }
 
 function printHeader({ target, shared, noPlt }: Module): string {
-  const lines = [`version ${FORMAT_VERSION}`, target && `target ${target}`, shared && 'shared', noPlt && 'no_plt'];
+  const lines = [
+    `version ${FORMAT_VERSION}`,
+    target && `target ${spellName(target)}`,
+    shared && 'shared',
+    noPlt && 'no_plt',
+  ];
   return lines.filter(Boolean).join('\n');
 }
 

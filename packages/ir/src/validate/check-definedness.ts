@@ -1,41 +1,31 @@
+import { newIntegers, NONE } from '@placement/contracts';
 import type { Dominators, Graph } from '@placement/flow';
 import type { BlockId, LocalId } from '../operands.js';
-import { type ExposedUse, type FunctionChecker, NOWHERE } from './function-checker.js';
+import type { FunctionChecker, OpenUse } from './function-checker.js';
 
-/** Checks that each path to a use passes a def. A phi's operand is used at the end of its predecessor. */
-export function checkDefinedness(
-  checker: FunctionChecker,
-  usesOnEdges: readonly ExposedUse[],
-  predecessors: Graph,
-  dominance: Dominators,
-): void {
-  const { definingBlock, definition, exposedUses } = checker;
-  const open = new Map<LocalId, { use: ExposedUse; atEnd: boolean }[]>();
-
-  function checkUse(use: ExposedUse, atEnd: boolean): void {
-    const defining = definingBlock[use.local];
-    if (defining === NOWHERE) checker.fail(`${checker.spell(use.local)} is never given a value`, use.position);
-    if (defining === use.block ? atEnd || !dominance.isReachable(use.block) : dominance.dominates(defining, use.block))
-      return;
-    if (!definition.locals[use.local].mutable) undefinedUse(checker, use);
-    const uses = open.get(use.local) ?? [];
-    uses.push({ use, atEnd });
-    open.set(use.local, uses);
+/** Checks that each path to a use passes a def, now that all defs are known. */
+export function checkDefinedness(checker: FunctionChecker): void {
+  const { definingBlock, dominators, ssa } = checker;
+  const ofMutables = new Map<LocalId, OpenUse[]>();
+  for (const use of checker.openUses) {
+    const { local, block } = use;
+    const defining = definingBlock[local];
+    if (defining === NONE) checker.fail(`${checker.spell(local)} is never given a value`, use.step);
+    if (defining === block ? !dominators.isReachable(block) : dominators.dominates(defining, block)) continue;
+    if (!ssa.isMutable(local)) undefinedUse(checker, use);
+    if (ofMutables.get(local)?.push(use) === undefined) ofMutables.set(local, [use]);
   }
+  if (ofMutables.size === 0) return;
 
-  for (let index = 0; index < exposedUses.length; index++) checkUse(exposedUses[index], false);
-  for (let index = 0; index < usesOnEdges.length; index++) checkUse(usesOnEdges[index], true);
-  if (open.size === 0) return;
-
-  const search = new AssignmentSearch(predecessors, dominance);
-  for (const [local, uses] of open) {
-    search.start(local, checker.assigningBlocks.get(local) ?? []);
-    for (const { use, atEnd } of uses) if (!search.isAssigned(use.block, atEnd)) undefinedUse(checker, use);
+  const search = new AssignmentSearch(checker.flow.predecessors, dominators);
+  for (const [local, uses] of ofMutables) {
+    search.start(local, checker.assigningBlocks[local]);
+    for (const use of uses) if (!search.isAssigned(use.block, use.atEnd)) undefinedUse(checker, use);
   }
 }
 
-function undefinedUse(checker: FunctionChecker, use: ExposedUse): never {
-  return checker.fail(`${checker.spell(use.local)} has no value yet on some path to here`, use.position);
+function undefinedUse(checker: FunctionChecker, use: OpenUse): never {
+  return checker.fail(`${checker.spell(use.local)} has no value yet on some path to here`, use.step);
 }
 
 /**
@@ -45,14 +35,14 @@ function undefinedUse(checker: FunctionChecker, use: ExposedUse): never {
 class AssignmentSearch {
   /** The local that is known, or being shown, to have a value at each block's end. */
   private readonly settled: Int32Array;
-  private local: LocalId = NOWHERE;
+  private local: LocalId = NONE;
   private firstAssignment: BlockId = 0;
 
   constructor(
     private readonly predecessors: Graph,
     private readonly dominance: Dominators,
   ) {
-    this.settled = new Int32Array(predecessors.starts.length - 1).fill(NOWHERE);
+    this.settled = newIntegers(predecessors.starts.length - 1).fill(NONE);
   }
 
   start(local: LocalId, assigningBlocks: readonly BlockId[]): void {

@@ -1,89 +1,103 @@
-/** The typing rule of each instruction. Each notes its uses before its defs, as it reads before it writes. */
-import type { Call, Conversion, Instruction, Intrinsic, Switch, Terminator } from '../instructions.js';
-import { isForFloats } from '../instructions.js';
+/** The typing rule of each step. Each notes its uses before its defs, as it reads before it writes. */
+import { NONE } from '@placement/contracts';
+import { type Conversion, isForFloats } from '../instructions.js';
 import { INTRINSICS, isTypeFamily } from '../intrinsics.js';
-import type { Operand } from '../operands.js';
+import { isLocal, type SsaOperand } from '../operands.js';
 import type { Passed, Signature } from '../signature.js';
+import { conversionOf, isBinary, isTerminator, Op, operatorOf } from '../ssa/ops.js';
+import type { StepId } from '../ssa/step-table.js';
 import { holdsReference, LARGEST_BY_VALUE, sizeOf, type StructType } from '../structs.js';
 import { bitsOf, isFloat, isInteger, type Type } from '../types.js';
 import { counted } from '../wording.js';
 import type { FunctionChecker } from './function-checker.js';
 
-export function checkInstruction(checker: FunctionChecker, instruction: Instruction): void {
-  switch (instruction.kind) {
-    case 'address':
-      useAsAddress(checker, instruction.base);
-      if (instruction.index !== undefined) checker.useAs(instruction.index, 'i64');
-      return checker.defineAs(instruction.result, 'ptr');
-    case 'load':
-      if (instruction.access === 'release' || instruction.access === 'acq_rel') checker.fail('a load cannot release');
-      useAsAddress(checker, instruction.address);
-      checker.define(instruction.result);
+export function checkStep(checker: FunctionChecker, step: StepId): void {
+  const { ssa } = checker;
+  const op = ssa.opOf(step);
+  const result = ssa.result(step);
+  if (isTerminator(op) && ssa.next(step) !== NONE) checker.fail('a terminator must end its block');
+  switch (op) {
+    case Op.Address:
+      useAsAddress(checker, ssa.baseOf(step));
+      if (ssa.indexOf(step) !== NONE) checker.useAs(ssa.indexOf(step), 'i64');
+      return checker.defineAs(result, 'ptr');
+    case Op.Load: {
+      const access = ssa.accessOf(step);
+      if (access === 'release' || access === 'acq_rel') checker.fail('a load cannot release');
+      useAsAddress(checker, ssa.addressOf(step));
+      checker.define(result);
       return;
-    case 'compare': {
-      const type = useAlike(checker, instruction.left, instruction.right);
-      if (isFloat(type) !== isForFloats(instruction.predicate)) refuse(checker, instruction.predicate, type);
-      if (type === 'ref' && !['eq', 'ne'].includes(instruction.predicate)) refuse(checker, instruction.predicate, type);
-      return checker.defineAs(instruction.result, 'i1');
     }
-    case 'binary': {
-      const type = useAlike(checker, instruction.left, instruction.right);
-      checkOperator(checker, instruction.operator, type);
-      return checker.defineAs(instruction.result, type);
-    }
-    case 'store':
-      if (instruction.access === 'acquire' || instruction.access === 'acq_rel') checker.fail('a store cannot acquire');
-      useAsAddress(checker, instruction.address);
-      checker.use(instruction.value);
+    case Op.Store: {
+      const access = ssa.accessOf(step);
+      if (access === 'acquire' || access === 'acq_rel') checker.fail('a store cannot acquire');
+      useAsAddress(checker, ssa.addressOf(step));
+      checker.use(ssa.storedOf(step));
       return;
-    case 'call':
-      return checkCall(checker, instruction);
-    case 'convert': {
-      const from = checker.use(instruction.value);
-      const to = checker.define(instruction.result);
-      if (converts(instruction.conversion, from, to)) return;
-      return checker.fail(`\`${instruction.conversion}\` cannot turn ${from} into ${to}`);
     }
-    case 'select':
-      checker.useAs(instruction.condition, 'i1');
-      return checker.defineAs(instruction.result, useAlike(checker, instruction.whenTrue, instruction.whenFalse));
-    case 'copy':
-      return checker.defineAs(instruction.result, checker.use(instruction.value));
-    case 'intrinsic':
-      return checkIntrinsic(checker, instruction);
-    case 'reserve':
-      return checker.defineAs(instruction.result, 'ptr');
-    case 'alloca':
-      checker.useAs(instruction.size, 'i64');
-      return checker.defineAs(instruction.result, 'ptr');
-    case 'atomicUpdate': {
-      checker.useAs(instruction.address, 'ptr');
-      const type = checker.use(instruction.value);
-      if (instruction.operator !== 'xchg') checkOperator(checker, instruction.operator, type);
-      return checker.defineAs(instruction.result, type);
+    case Op.Compare: {
+      const type = useAlike(checker, ssa.leftOf(step), ssa.rightOf(step));
+      const predicate = ssa.predicateOf(step);
+      if (isFloat(type) !== isForFloats(predicate)) refuse(checker, predicate, type);
+      if (type === 'ref' && predicate !== 'eq' && predicate !== 'ne') refuse(checker, predicate, type);
+      return checker.defineAs(result, 'i1');
     }
-    case 'compareExchange':
-      checker.useAs(instruction.address, 'ptr');
-      return checker.defineAs(instruction.result, useAlike(checker, instruction.expected, instruction.replacement));
-    case 'fence':
+    case Op.Call:
+      return checkCall(checker, step);
+    case Op.Select:
+      checker.useAs(ssa.conditionOf(step), 'i1');
+      return checker.defineAs(result, useAlike(checker, ssa.whenTrueOf(step), ssa.whenFalseOf(step)));
+    case Op.Copy:
+      return checker.defineAs(result, checker.use(ssa.inputOf(step)));
+    case Op.Intrinsic:
+      return checkIntrinsic(checker, step);
+    case Op.Reserve:
+      return checker.defineAs(result, 'ptr');
+    case Op.Alloca:
+      checker.useAs(ssa.inputOf(step), 'i64');
+      return checker.defineAs(result, 'ptr');
+    case Op.AtomicUpdate:
+    case Op.CompareExchange:
+      return checkAtomic(checker, step);
+    case Op.Branch:
+      return checker.useAs(ssa.conditionOf(step), 'i1');
+    case Op.Return:
+      return usePassed(checker, step, ssa.signature.results, 'result');
+    case Op.Switch:
+      return checkSwitch(checker, step);
+    case Op.IndirectJump:
+      return checker.useAs(ssa.addressOf(step), 'ptr');
+    case Op.Phi:
+      return checker.fail('the phis of a block must come first');
+    case Op.Fence:
+    case Op.Jump:
+    case Op.Unreachable:
       return;
+    default:
+      return isBinary(op) ? checkBinary(checker, step, op) : checkConversion(checker, step, op);
   }
 }
 
-export function checkTerminator(checker: FunctionChecker, terminator: Terminator): void {
-  switch (terminator.kind) {
-    case 'branch':
-      return checker.useAs(terminator.condition, 'i1');
-    case 'return':
-      return usePassed(checker, terminator.values, checker.definition.signature.results, 'result');
-    case 'switch':
-      return checkSwitch(checker, terminator);
-    case 'indirectJump':
-      return checker.useAs(terminator.address, 'ptr');
-    case 'jump':
-    case 'unreachable':
-      return;
-  }
+function checkBinary(checker: FunctionChecker, step: StepId, op: Op): void {
+  const { ssa } = checker;
+  const type = useAlike(checker, ssa.leftOf(step), ssa.rightOf(step));
+  checkOperator(checker, operatorOf(op), type);
+  checker.defineAs(ssa.result(step), type);
+}
+
+function checkConversion(checker: FunctionChecker, step: StepId, op: Op): void {
+  const from = checker.use(checker.ssa.inputOf(step));
+  const to = checker.define(checker.ssa.result(step));
+  if (!converts(conversionOf(op), from, to)) checker.fail(`\`${conversionOf(op)}\` cannot turn ${from} into ${to}`);
+}
+
+function checkAtomic(checker: FunctionChecker, step: StepId): void {
+  const { ssa } = checker;
+  checker.useAs(ssa.addressOf(step), 'ptr');
+  const type = checker.use(ssa.storedOf(step));
+  if (ssa.opOf(step) === Op.CompareExchange) checker.useAs(ssa.replacementOf(step), type);
+  else if (ssa.atomicOperatorOf(step) !== 'xchg') checkOperator(checker, ssa.atomicOperatorOf(step), type);
+  checker.defineAs(ssa.result(step), type);
 }
 
 export function checkSignature(checker: FunctionChecker, { parameters, results }: Signature): void {
@@ -101,7 +115,8 @@ export function checkSignature(checker: FunctionChecker, { parameters, results }
     if (passing.kind === 'extended' ? isInteger(type) : type === 'ptr') continue;
     checker.fail(`parameter ${index + 1} has type ${type}, which cannot be passed in that way`);
   }
-  for (const { type, passing } of results) {
+  for (let index = 0; index < results.length; index++) {
+    const { type, passing } = results[index];
     if (passing.kind === 'direct' || (passing.kind === 'extended' && isInteger(type))) continue;
     if (passing.kind !== 'byValue' || type !== 'ptr')
       checker.fail(`a result of type ${type} cannot be passed in that way`);
@@ -118,20 +133,21 @@ function checkByValue(checker: FunctionChecker, struct: StructType): void {
 }
 
 /** A reference is the address of its object. */
-function useAsAddress(checker: FunctionChecker, operand: Operand): void {
+function useAsAddress(checker: FunctionChecker, operand: SsaOperand): void {
   const type = checker.use(operand);
-  if (type !== 'ptr' && (type !== 'ref' || typeof operand !== 'number')) checker.mismatch(operand, 'ptr');
+  if (type !== 'ptr' && (type !== 'ref' || !isLocal(operand))) checker.mismatch(operand, 'ptr');
 }
 
-function useAlike(checker: FunctionChecker, first: Operand, second: Operand): Type {
+function useAlike(checker: FunctionChecker, first: SsaOperand, second: SsaOperand): Type {
   const type = checker.use(first);
   checker.useAs(second, type);
   return type;
 }
 
-function usePassed(checker: FunctionChecker, operands: Operand[], passed: readonly Passed[], noun: string): void {
-  checkCount(checker, operands.length, passed.length, noun);
-  for (let index = 0; index < operands.length; index++) checker.useAs(operands[index], passed[index].type);
+function usePassed(checker: FunctionChecker, step: StepId, passed: readonly Passed[], noun: string): void {
+  checkCount(checker, checker.ssa.argumentCount(step), passed.length, noun);
+  for (let index = 0; index < passed.length; index++)
+    checker.useAs(checker.ssa.operand(step, index), passed[index].type);
 }
 
 export function checkCount(checker: FunctionChecker, given: number, wanted: number, noun: string): void {
@@ -172,50 +188,60 @@ function converts(conversion: Conversion, from: Type, to: Type): boolean {
 }
 
 /** C lets a call's signature differ from its callee's, so only the call's own is checked. */
-function checkCall(checker: FunctionChecker, { callee, signature, results, arguments: operands }: Call): void {
+function checkCall(checker: FunctionChecker, call: StepId): void {
+  const { ssa } = checker;
+  const signature = ssa.signatureOf(call);
+  const { parameters, results } = signature;
   checkSignature(checker, signature);
-  checker.useAs(callee, 'ptr');
-  usePassed(checker, operands, signature.parameters, 'parameter');
-  checkCount(checker, results.length, signature.results.length, 'result');
-  for (let index = 0; index < results.length; index++) checker.defineAs(results[index], signature.results[index].type);
+  checker.useAs(ssa.calleeOf(call), 'ptr');
+  usePassed(checker, call, parameters, 'parameter');
+  checkCount(checker, ssa.resultCount(call), results.length, 'result');
+  for (let index = 0; index < results.length; index++) checker.defineAs(ssa.resultAt(call, index), results[index].type);
 }
 
-function checkIntrinsic(checker: FunctionChecker, { name, results, arguments: operands }: Intrinsic): void {
-  const shape = INTRINSICS[name];
-  checkCount(checker, operands.length, shape.parameters.length, 'operand');
-  checkCount(checker, results.length, shape.results.length, 'result');
-  if (name === 'coded_trap' && typeof operands[0] === 'number') checker.fail('`coded_trap` needs a constant');
+function checkIntrinsic(checker: FunctionChecker, step: StepId): void {
+  const { ssa } = checker;
+  const name = ssa.intrinsicOf(step);
+  const { parameters, results } = INTRINSICS[name];
+  checkCount(checker, ssa.operandCount(step), parameters.length, 'operand');
+  checkCount(checker, ssa.resultCount(step), results.length, 'result');
+  if (name === 'coded_trap' && isLocal(ssa.operand(step, 0))) checker.fail('`coded_trap` needs a constant');
   let familyType: Type | undefined;
-  for (let index = 0; index < operands.length; index++) {
-    const pattern = shape.parameters[index];
-    if (name === 'thread_local_address') checkThreadLocal(checker, operands[index]);
-    else if (!isTypeFamily(pattern)) checker.useAs(operands[index], pattern);
-    else if (familyType !== undefined) checker.useAs(operands[index], familyType);
+  for (let index = 0; index < parameters.length; index++) {
+    const pattern = parameters[index];
+    const operand = ssa.operand(step, index);
+    if (name === 'thread_local_address') checkThreadLocal(checker, operand);
+    else if (!isTypeFamily(pattern)) checker.useAs(operand, pattern);
+    else if (familyType !== undefined) checker.useAs(operand, familyType);
     else {
-      familyType = checker.use(operands[index]);
+      familyType = checker.use(operand);
       const suits = pattern === 'any' || (pattern === 'int' ? isInteger(familyType) : isFloat(familyType));
       if (!suits || (name === 'bswap' && bitsOf(familyType) % 16 !== 0)) refuse(checker, name, familyType);
     }
   }
   for (let index = 0; index < results.length; index++) {
-    const pattern = shape.results[index];
-    checker.defineAs(results[index], isTypeFamily(pattern) ? (familyType ?? 'i64') : pattern);
+    const pattern = results[index];
+    checker.defineAs(ssa.resultAt(step, index), isTypeFamily(pattern) ? (familyType ?? 'i64') : pattern);
   }
 }
 
-function checkThreadLocal(checker: FunctionChecker, operand: Operand): void {
-  const isSymbol = typeof operand !== 'number' && operand.kind === 'symbol';
-  if (isSymbol && checker.symbols.isThreadLocal(operand.symbol, checker.position)) return;
+function checkThreadLocal(checker: FunctionChecker, operand: SsaOperand): void {
+  const { ssa, symbols, step } = checker;
+  const constant = isLocal(operand) ? undefined : ssa.constantOf(operand);
+  if (constant?.kind === 'symbol' && symbols.isThreadLocal(constant.symbol, ssa.positionOf(step))) return;
   checker.fail('`thread_local_address` needs a thread-local symbol');
 }
 
-function checkSwitch(checker: FunctionChecker, { value, cases }: Switch): void {
-  const type = checker.use(value);
+function checkSwitch(checker: FunctionChecker, step: StepId): void {
+  const { ssa } = checker;
+  const type = checker.use(ssa.inputOf(step));
   if (!isInteger(type)) refuse(checker, 'switch', type);
-  const seen = new Set<bigint>();
-  for (const entry of cases) {
-    checker.symbols.checkConstant({ kind: 'integer', type, value: entry.value }, checker.position);
-    if (seen.has(entry.value)) checker.fail(`the case ${entry.value} stands twice`);
-    seen.add(entry.value);
+  const seen = new Set<SsaOperand>();
+  for (let index = 1; index < ssa.operandCount(step); index++) {
+    const value = ssa.operand(step, index);
+    if (ssa.integerOf(value) === undefined) checker.fail(`the case ${checker.spell(value)} is no integer constant`);
+    checker.useAs(value, type);
+    if (seen.has(value)) checker.fail(`the case ${ssa.caseOf(step, index)} stands twice`);
+    seen.add(value);
   }
 }

@@ -1,48 +1,58 @@
-import type { Position } from '../instructions.js';
-import type { FunctionDefinition } from '../module.js';
-import type { BlockId, LocalId, Operand } from '../operands.js';
+import { newBytes, newIntegers, NONE } from '@placement/contracts';
+import { Dominators, FlowGraph, type Graph } from '@placement/flow';
+import { type BlockId, isLocal, type LocalId, type SsaOperand } from '../operands.js';
+import type { SsaFunction } from '../ssa/ssa-function.js';
+import type { StepId } from '../ssa/step-table.js';
 import { spellName } from '../text/lexicon.js';
 import { printConstant } from '../text/print-constants.js';
 import type { Type } from '../types.js';
 import type { SymbolTable } from './symbol-table.js';
 
-export const NOWHERE = -1;
-
-/** A use that its own block has not defined by then, so that the paths into the block must. */
-export interface ExposedUse {
+/** A use that no def met so far serves on each path. A phi's operand is used at the end of its predecessor. */
+export interface OpenUse {
   readonly local: LocalId;
   readonly block: BlockId;
-  readonly position: Position;
+  readonly step: StepId;
+  readonly atEnd: boolean;
 }
 
 /** The place that the walk over a function has reached, and the defs and uses that it has met. */
 export class FunctionChecker {
   block: BlockId = 0;
-  position: Position;
+  step: StepId = NONE;
   /** For each local, the block of the latest def met. */
   readonly definingBlock: Int32Array;
-  readonly assigningBlocks = new Map<LocalId, BlockId[]>();
-  readonly exposedUses: ExposedUse[] = [];
+  /** For each mutable local. */
+  readonly assigningBlocks: BlockId[][] = [];
+  readonly openUses: OpenUse[] = [];
+  private readonly isSound: Uint8Array;
+  private knownFlow: FlowGraph | undefined = undefined;
+  private knownDominators: Dominators | undefined = undefined;
 
   constructor(
-    readonly definition: FunctionDefinition,
+    readonly ssa: SsaFunction,
     readonly symbols: SymbolTable,
   ) {
-    this.position = definition.position;
-    this.definingBlock = new Int32Array(definition.locals.length).fill(NOWHERE);
+    this.definingBlock = newIntegers(ssa.localCount).fill(NONE);
+    this.isSound = newBytes(ssa.constantCount);
+  }
+
+  /** Many functions are too simple to need this, or the next. */
+  get flow(): FlowGraph {
+    return (this.knownFlow ??= new FlowGraph(edgesOf(this.ssa)));
+  }
+
+  get dominators(): Dominators {
+    return (this.knownDominators ??= new Dominators(this.flow));
   }
 
   /** Notes a def, and gives its type. */
   define(local: LocalId): Type {
     const type = this.typeOfLocal(local);
     const previous = this.definingBlock[local];
-    if (!this.definition.locals[local].mutable) {
-      if (previous !== NOWHERE) this.fail(`${this.spell(local)} is defined twice, but is not mutable`);
-    } else if (previous === NOWHERE) {
-      this.assigningBlocks.set(local, [this.block]);
-    } else if (previous !== this.block) {
-      this.assigningBlocks.get(local)?.push(this.block);
-    }
+    if (this.ssa.isMutable(local)) {
+      if (previous !== this.block) (this.assigningBlocks[local] ??= []).push(this.block);
+    } else if (previous !== NONE) this.fail(`${this.spell(local)} is defined twice, but is not mutable`);
     this.definingBlock[local] = this.block;
     return type;
   }
@@ -52,43 +62,65 @@ export class FunctionChecker {
   }
 
   /** Notes a use, and gives its type. */
-  use(operand: Operand): Type {
-    if (typeof operand !== 'number') {
-      this.symbols.checkOperand(operand, this.position);
-      return operand.type;
+  use(operand: SsaOperand, block = this.block, atEnd = false): Type {
+    if (!isLocal(operand)) return this.useConstant(operand);
+    const type = this.typeOfLocal(operand);
+    const defining = this.definingBlock[operand];
+    if (defining === block || defining === 0) return type;
+    if (defining === NONE || !this.dominators.dominates(defining, block)) {
+      this.openUses.push({ local: operand, block, step: this.step, atEnd });
     }
-    if (this.definingBlock[operand] !== this.block) {
-      this.exposedUses.push({ local: operand, block: this.block, position: this.position });
-    }
-    return this.typeOfLocal(operand);
+    return type;
   }
 
-  useAs(operand: Operand, type: Type): void {
+  useAs(operand: SsaOperand, type: Type): void {
     if (this.use(operand) !== type) this.mismatch(operand, type);
   }
 
-  typeOfLocal(local: LocalId): Type {
-    const { locals } = this.definition;
-    return local < locals.length ? locals[local].type : this.fail(`there is no local ${local}`);
+  mismatch(operand: SsaOperand, wanted: string): never {
+    return this.fail(`${this.spell(operand)} has type ${this.ssa.typeOf(operand)}, but ${wanted} is needed here`);
   }
 
-  mismatch(operand: Operand, wanted: string): never {
-    const type = typeof operand === 'number' ? this.typeOfLocal(operand) : operand.type;
-    return this.fail(`${this.spell(operand)} has type ${type}, but ${wanted} is needed here`);
-  }
-
-  spell(operand: Operand): string {
-    if (typeof operand !== 'number') return printConstant(operand, true);
-    const { name } = this.definition.locals[operand];
+  spell(operand: SsaOperand): string {
+    if (!isLocal(operand)) return printConstant(this.ssa.constantOf(operand), true);
+    const name = this.ssa.nameOf(operand);
     return name === '' ? `the unnamed local ${operand}` : `%${spellName(name)}`;
   }
 
   spellBlock(block: BlockId): string {
-    const name = this.definition.blocks.at(block)?.name ?? '';
+    const name = block < this.ssa.blockCount ? this.ssa.blockName(block) : '';
     return `block ${name === '' ? block : spellName(name)}`;
   }
 
-  fail(reason: string, position = this.position): never {
-    return this.symbols.fail(position, `in @${spellName(this.definition.name)}, ${reason}`);
+  fail(reason: string, step = this.step): never {
+    const { header } = this.ssa;
+    const position = step === NONE ? header.position : this.ssa.positionOf(step);
+    return this.symbols.fail(position, `in @${spellName(header.name)}, ${reason}`);
   }
+
+  private typeOfLocal(local: LocalId): Type {
+    return local < this.definingBlock.length ? this.ssa.typeOf(local) : this.fail(`there is no local ${local}`);
+  }
+
+  private useConstant(operand: SsaOperand): Type {
+    const { ssa } = this;
+    const index = ssa.indexOfConstant(operand);
+    if (this.isSound[index] === 0) this.symbols.checkConstant(ssa.constantOf(operand), ssa.positionOf(this.step));
+    this.isSound[index] = 1;
+    return ssa.typeOf(operand);
+  }
+}
+
+function edgesOf(ssa: SsaFunction): Graph {
+  const { blockCount } = ssa;
+  const starts = newIntegers(blockCount + 1);
+  for (let block = 0; block < blockCount; block++) {
+    starts[block + 1] = starts[block] + ssa.targetCount(ssa.terminatorOf(block));
+  }
+  const ends = newIntegers(starts[blockCount]);
+  for (let block = 0, edge = 0; block < blockCount; block++) {
+    const terminator = ssa.terminatorOf(block);
+    for (let index = 0; edge < starts[block + 1]; index++) ends[edge++] = ssa.target(terminator, index);
+  }
+  return { starts, ends };
 }

@@ -22,9 +22,10 @@ function once<Made>(make: () => Made): () => Made {
 const string = z.string();
 const boolean = z.boolean();
 const int = z.int();
-const id = int.min(0);
-const size = id;
-const position = int;
+const size = int.min(0);
+// Columns hold ids and positions in 32 bits.
+const position = z.int32();
+const id = position.min(0);
 const type = z.custom<Type>(isType, 'expected a type, such as i32, i64, f64 or ptr');
 const align = z.custom<number>(
   (value) => typeof value === 'number' && value >= 1 && value <= 2 ** 32 && 2 ** Math.round(Math.log2(value)) === value,
@@ -47,7 +48,7 @@ const blockAddress = () => ({ type: z.literal('ptr'), function: string, block: s
 const constants = { integer, symbol: symbolAddress, float, undefined: () => ({ type }), blockAddress };
 const isConstant = testOnKind(constants);
 export const operand = z.custom<Operand>(
-  (value) => (typeof value === 'number' ? Number.isInteger(value) && value >= 0 : isConstant(value)),
+  (value) => (typeof value === 'number' ? (value | 0) === value && value >= 0 : isConstant(value)),
   { error: "expected a local's index or a constant", params: { ifObject: inFullOnKind(constants) } },
 );
 const operands = z.array(operand);
@@ -239,7 +240,7 @@ const hooks = z.array(z.strictObject({ function: string, priority: id.max(65535)
 
 export const moduleSchema: z.ZodType<Module> = z.strictObject({
   source: orNothing(() => z.strictObject({ file: string, text: string })),
-  target: orNothing(() => z.enum(['x86_64', 'aarch64'])),
+  target: orNothing(() => string.min(1, "a target's name is not empty")),
   shared: flag,
   noPlt: flag,
   symbols: z.array(symbol),

@@ -1,18 +1,22 @@
 import { ModuleError } from '../errors.js';
 import type { Position } from '../instructions.js';
-import type { FunctionDefinition, Module, ModuleSymbol } from '../module.js';
-import type { Constant } from '../operands.js';
+import type { FunctionHeader } from '../module.js';
+import type { BlockAddress, Constant } from '../operands.js';
+import type { SsaFunction } from '../ssa/ssa-function.js';
+import type { SsaModule, SsaSymbol } from '../ssa/ssa-module.js';
 import { spellName } from '../text/lexicon.js';
 import { bitsOf } from '../types.js';
 
 /** A module's symbols by name, and the rules for constants, which may mention them. */
 export class SymbolTable {
-  private readonly symbols = new Map<string, ModuleSymbol>();
-  private readonly blockNames = new Map<FunctionDefinition, Set<string>>();
-  private readonly soundOperands = new Set<Constant>();
-  private readonly aliasTargets = new Map<ModuleSymbol, ModuleSymbol>();
+  private readonly symbols = new Map<string, SsaSymbol>();
+  private readonly blockNames = new Map<FunctionHeader, ReadonlySet<string>>();
+  /** The addresses of blocks in data, which wait for their function's body so that it is made just once. */
+  private readonly waiting = new Map<FunctionHeader, [BlockAddress, Position][]>();
+  private current: SsaFunction | undefined = undefined;
+  private readonly aliasTargets = new Map<SsaSymbol, SsaSymbol>();
 
-  constructor(private readonly module: Module) {
+  constructor(private readonly module: SsaModule) {
     for (const symbol of module.symbols) {
       if (this.symbols.has(symbol.name)) this.fail(symbol.position, `@${spellName(symbol.name)} is defined twice`);
       this.symbols.set(symbol.name, symbol);
@@ -20,7 +24,7 @@ export class SymbolTable {
   }
 
   /** The symbol of that name, or what it stands for if it is an alias. */
-  resolve(name: string, position: Position): ModuleSymbol {
+  resolve(name: string, position: Position): SsaSymbol {
     const symbol = this.find(name, position);
     return symbol.kind === 'alias' ? this.followAliases(symbol) : symbol;
   }
@@ -30,11 +34,10 @@ export class SymbolTable {
     return (symbol.kind === 'data' || symbol.kind === 'declaration') && symbol.threadLocal;
   }
 
-  /** Instructions share constants, and each is checked once. */
-  checkOperand(constant: Constant, position: Position): void {
-    if (this.soundOperands.has(constant)) return;
-    this.checkConstant(constant, position);
-    this.soundOperands.add(constant);
+  /** Starts on a function's body, once all data is checked. */
+  enter(ssa: SsaFunction): void {
+    this.current = ssa;
+    this.waiting.get(ssa.header)?.forEach(([address, position]) => this.checkBlockAddress(address, position));
   }
 
   checkConstant(constant: Constant, position: Position): void {
@@ -53,8 +56,7 @@ export class SymbolTable {
           `@${spellName(constant.symbol)} is thread-local; reach it by \`thread_local_address\``,
         );
       case 'blockAddress':
-        if (this.hasBlock(this.find(constant.function, position), constant.block)) return;
-        return this.fail(position, `@${spellName(constant.function)} has no block named ${spellName(constant.block)}`);
+        return this.checkBlockAddress(constant, position);
       case 'undefined':
         return;
     }
@@ -64,12 +66,12 @@ export class SymbolTable {
     throw new ModuleError(this.module.source, position, reason);
   }
 
-  private find(name: string, position: Position): ModuleSymbol {
+  private find(name: string, position: Position): SsaSymbol {
     return this.symbols.get(name) ?? this.fail(position, `@${spellName(name)} is neither defined nor declared`);
   }
 
-  private followAliases(start: ModuleSymbol): ModuleSymbol {
-    const chain = new Set<ModuleSymbol>();
+  private followAliases(start: SsaSymbol): SsaSymbol {
+    const chain = new Set<SsaSymbol>();
     let symbol = start;
     while (symbol.kind === 'alias') {
       if (chain.has(symbol)) this.fail(symbol.position, `the alias @${spellName(symbol.name)} leads back to itself`);
@@ -80,10 +82,20 @@ export class SymbolTable {
     return symbol;
   }
 
-  private hasBlock(symbol: ModuleSymbol, name: string): boolean {
-    if (symbol.kind !== 'function' || name === '') return false;
-    const names = this.blockNames.get(symbol) ?? new Set(symbol.blocks.map((block) => block.name));
-    this.blockNames.set(symbol, names);
-    return names.has(name);
+  private checkBlockAddress(address: BlockAddress, position: Position): void {
+    const symbol = this.find(address.function, position);
+    if (symbol.kind === 'function' && address.block !== '') {
+      if (this.current === undefined) {
+        if (this.waiting.get(symbol)?.push([address, position]) === undefined)
+          this.waiting.set(symbol, [[address, position]]);
+        return;
+      }
+      const names =
+        this.blockNames.get(symbol) ??
+        new Set((symbol === this.current.header ? this.current : this.module.bodyOf(symbol)).blockNames);
+      this.blockNames.set(symbol, names);
+      if (names.has(address.block)) return;
+    }
+    this.fail(position, `@${spellName(address.function)} has no block named ${spellName(address.block)}`);
   }
 }

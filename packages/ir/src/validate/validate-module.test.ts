@@ -2,7 +2,9 @@ import fc from 'fast-check';
 import { EVERY_FORM, read } from '../every-form.test-support.js';
 import type { FunctionDefinition, Module } from '../module.js';
 import { symbolAddress } from '../operands.js';
-import { validateModule } from './validate-module.js';
+import { toSsaModule } from '../ssa/ssa-module.js';
+import { StepWriter } from '../ssa/step-writer.js';
+import { ModuleValidator, validateModule } from './validate-module.js';
 
 const within = (body: string) => `function @f(%c: i1, %n: i32, %x: f64, %p: ptr) {\n${body}\nreturn\n}`;
 
@@ -46,6 +48,11 @@ test.each([
   ['thread_local data @t = i8 0\nalias @a = @t\ndata @d = @a', '3:1: @a is thread-local'],
   ['data @d = i8 0\nconstructor @d', '1:1: @d is data'],
   ['declare @d\nconstructor @d priority 70000', '2:25: a priority is at most 65535'],
+  ['data @d = block_address(@f, b)\nfunction @f() {\na: return\n}', '1:1: @f has no block named b'],
+  [
+    'function @f() {\na: return\n}\nfunction @g() {\nb: %r = copy block_address(@f, b)\nreturn\n}',
+    '5:4: @f has no block',
+  ],
   ['data @"" = i8 0', '1:1: name is malformed'],
 ])('%j is refused', (text, message) => {
   expect(() => read(text)).toThrow(`a.pir:${message}`);
@@ -57,6 +64,9 @@ test.each<[string, (all: FunctionDefinition, module: Module) => unknown]>([
   ['there is no local 999', (all) => Object.assign(all.blocks[0].instructions[2], { value: 999 })],
   ['there is no block 9', (all) => Object.assign(all.blocks[0].terminator, { whenTrue: 9 })],
   ['%wide is defined twice', (all) => all.blocks[0].instructions.push(all.blocks[0].instructions[2])],
+  ['value is malformed', (all) => Object.assign(all.blocks[0].instructions[2], { value: 2 ** 32 })],
+  ['whenTrue is malformed', (all) => Object.assign(all.blocks[0].terminator, { whenTrue: 2 ** 32 + 1 })],
+  ['one local stands for two parameters', (all) => (all.parameters[1] = all.parameters[0])],
   ['two locals have the name n', (all) => all.locals.push(all.locals[0])],
   ['two blocks have the name left', (all) => (all.blocks[2].name = 'left')],
   ['@outside is defined twice', (_, module) => module.symbols.push(module.symbols[0])],
@@ -79,6 +89,18 @@ test.each([
   const module = read(within(Array.from({ length: 100 }, (_, index) => `%r${index} = add %n, 1`).join('\n')));
   Object.assign((module.symbols[0] as FunctionDefinition).blocks[0].instructions[99], fields);
   expect(() => validateModule(module)).toThrow(`a.pir:101:1: ${message}`);
+});
+
+test.each([
+  ['block a needs a terminator', (ssa) => ssa.remove(ssa.terminatorOf(0))],
+  ['a terminator must end its block', (ssa) => new StepWriter(ssa).atEnd(0).unreachable()],
+  ['the phis of a block must come first', (ssa) => ssa.moveBefore(ssa.firstStep(1), ssa.terminatorOf(1))],
+  ['the case %n is no integer constant', (ssa) => ssa.setOperand(ssa.terminatorOf(0), 1, ssa.parameters[1])],
+])('columns that no objects can spell are refused: %s', (message, spoil) => {
+  const module = toSsaModule(read(within('a: switch %n, [1: b] else b\nb: %r = phi [a: 1]\n%s = copy %r')));
+  const ssa = module.bodyOf(module.symbols[0] as FunctionDefinition);
+  spoil(ssa);
+  expect(() => new ModuleValidator(module).checkFunction(ssa)).toThrow(message);
 });
 
 test('a name that repeats among rising numbers is found', () => {

@@ -1,8 +1,10 @@
 import type { Position } from '../instructions.js';
-import type { DataItem, Hook, Module, ModuleSymbol } from '../module.js';
+import type { DataItem, Hook, Module } from '../module.js';
+import type { SsaFunction } from '../ssa/ssa-function.js';
+import { type SsaModule, type SsaSymbol, toSsaModule } from '../ssa/ssa-module.js';
 import { isZeroItem } from '../symbols.js';
 import { spellName } from '../text/lexicon.js';
-import { checkDebugInfo } from './check-debug.js';
+import { checkFunctionDebugInfo, checkModuleDebugInfo } from './check-debug.js';
 import { checkFunction } from './check-function.js';
 import { validateShape } from './check-shape.js';
 import { SymbolTable } from './symbol-table.js';
@@ -10,20 +12,41 @@ import { SymbolTable } from './symbol-table.js';
 /** Throws a `ModuleError` at the first thing that is malformed or has no meaning. It changes nothing. */
 export function validateModule(module: Module): void {
   validateShape(module);
-  const symbols = new SymbolTable(module);
-  for (const symbol of module.symbols) {
-    checkLinkage(symbol, symbols);
-    if (symbol.kind === 'function') {
-      checkFunction(symbol, symbols);
-      checkItems([...(symbol.prefix ?? []), ...(symbol.prologue ?? [])], symbol.position, symbols);
-    } else if (symbol.kind === 'data') checkItems(symbol.items, symbol.position, symbols);
-  }
-  for (const hook of [...module.constructors, ...module.destructors]) checkHook(hook, symbols);
-  checkGroups(module, symbols);
-  checkDebugInfo(module, symbols);
+  const inColumns = toSsaModule(module);
+  const validator = new ModuleValidator(inColumns);
+  for (const symbol of module.symbols)
+    if (symbol.kind === 'function') validator.checkFunction(inColumns.bodyOf(symbol));
 }
 
-function checkLinkage(symbol: ModuleSymbol, symbols: SymbolTable): void {
+/** Checks what a module of a sound shape means, a function at a time. Each step throws a `ModuleError`. */
+export class ModuleValidator {
+  private readonly symbols: SymbolTable;
+
+  /** Checks all but the functions' bodies. */
+  constructor(private readonly module: SsaModule) {
+    const symbols = (this.symbols = new SymbolTable(module));
+    for (const symbol of module.symbols) {
+      checkLinkage(symbol, symbols);
+      if (symbol.kind === 'data') checkItems(symbol.items, symbol.position, symbols);
+      else if (symbol.kind === 'function') {
+        if (symbol.prefix !== undefined) checkItems(symbol.prefix, symbol.position, symbols);
+        if (symbol.prologue !== undefined) checkItems(symbol.prologue, symbol.position, symbols);
+      }
+    }
+    for (const hook of [...module.constructors, ...module.destructors]) checkHook(hook, symbols);
+    checkGroups(module, symbols);
+    if (module.debug !== undefined) checkModuleDebugInfo(module.debug, symbols);
+  }
+
+  /** Takes a body as `bodyOf` gives it. */
+  checkFunction(ssa: SsaFunction): void {
+    this.symbols.enter(ssa);
+    checkFunction(ssa, this.symbols);
+    if (ssa.debug !== undefined) checkFunctionDebugInfo(this.module.debug, ssa, ssa.debug, this.symbols);
+  }
+}
+
+function checkLinkage(symbol: SsaSymbol, symbols: SymbolTable): void {
   const fail = (reason: string) => symbols.fail(symbol.position, `@${spellName(symbol.name)} ${reason}`);
   if (symbol.kind === 'declaration' && symbol.linkage !== 'external' && symbol.linkage !== 'weak') {
     fail(`is defined elsewhere, so it cannot be ${symbol.linkage}`);
@@ -46,7 +69,7 @@ function checkLinkage(symbol: ModuleSymbol, symbols: SymbolTable): void {
   }
 }
 
-function isZeroData(symbol: ModuleSymbol): boolean {
+function isZeroData(symbol: SsaSymbol): boolean {
   return symbol.kind === 'data' && !symbol.readOnly && symbol.items.every(isZeroItem);
 }
 
@@ -61,7 +84,7 @@ function checkItems(items: readonly DataItem[], position: Position, symbols: Sym
   }
 }
 
-function checkGroups({ symbols: all, constructors, destructors }: Module, symbols: SymbolTable): void {
+function checkGroups({ symbols: all, constructors, destructors }: SsaModule, symbols: SymbolTable): void {
   const kinds = new Map<string, boolean>();
   for (const member of [...all, ...constructors, ...destructors]) {
     if (!('group' in member) || member.group === undefined) continue;

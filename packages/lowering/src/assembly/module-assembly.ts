@@ -1,5 +1,12 @@
 import { createDwarfUnit, type DwarfUnit, type GlobalSymbol, type UnitOptions } from '@placement/dwarf';
-import { type Alias, describeCalls, type FunctionDefinition, type Hook, type Module } from '@placement/ir';
+import {
+  type Alias,
+  callTargetOf,
+  describeCalls,
+  type FunctionDefinition,
+  type Hook,
+  type Module,
+} from '@placement/ir';
 import { alignUp } from '../selection/arguments.js';
 import { printBits, printData, printItems, sizeOfItems } from './data.js';
 import { quoteText, withOffset } from './quoting.js';
@@ -22,8 +29,12 @@ export class ModuleAssembly extends SymbolTable {
     dwarfOptions?: UnitOptions,
   ) {
     super(module);
-    this.dwarf =
-      debugInfo && module.debug ? createDwarfUnit(describeCalls(module, module.debug), dwarfOptions) : undefined;
+    const info = module.debug;
+    if (!debugInfo || info === undefined) return;
+    const targets = module.symbols.flatMap((symbol) =>
+      symbol.kind === 'function' && symbol.debug ? [callTargetOf(info, symbol, symbol.debug)] : [],
+    );
+    this.dwarf = createDwarfUnit(describeCalls(info, targets), dwarfOptions);
   }
 
   /** The label of a read-only constant of 4, 8 or 16 bytes, aligned to its size. */
