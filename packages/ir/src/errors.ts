@@ -1,6 +1,5 @@
 import { LineIndex } from './debug/line-index.js';
-import type { Position } from './instructions.js';
-import type { Source } from './module.js';
+import type { Position, Source } from './source.js';
 
 /** A module is malformed, or asks for what can't be compiled. The message starts `file:line:column:` where known. */
 export class ModuleError extends Error {

@@ -24,6 +24,7 @@ export type * from './operands.js';
 export { float, floatValue, integer, isLocal, symbolAddress } from './operands.js';
 export type * from './signature.js';
 export { byValue } from './signature.js';
+export type * from './source.js';
 export { conversionOf, Effect, isBinary, isConversion, isFloatBinary, isTerminator } from './ssa/ops.js';
 export { Op, OP_COUNT, OP_NAMED, operatorOf, StepTrait } from './ssa/ops.js';
 export { SsaFunction } from './ssa/ssa-function.js';

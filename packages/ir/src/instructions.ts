@@ -1,12 +1,7 @@
 import type { IntrinsicName } from './intrinsics.js';
 import type { BlockId, LocalId, Operand } from './operands.js';
 import type { Signature } from './signature.js';
-
-/**
- * Where something came from: its offset in the module's source text, or -1. Each pass hands it on to what it makes in
- * that thing's place, so that errors and line tables can point back.
- */
-export type Position = number;
+import type { Position } from './source.js';
 
 export const INTEGER_OPERATORS = [
   ...(['add', 'sub', 'mul', 'sdiv', 'udiv', 'srem', 'urem'] as const),

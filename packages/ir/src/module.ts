@@ -1,7 +1,8 @@
 import type { DebugInfo, FunctionDebugInfo } from './debug/debug-info.js';
-import type { Instruction, Phi, Position, Terminator } from './instructions.js';
+import type { Instruction, Phi, Terminator } from './instructions.js';
 import type { BlockAddress, FloatConstant, IntegerConstant, LocalId, Operand, SymbolAddress } from './operands.js';
 import type { Signature } from './signature.js';
+import type { Position, Source } from './source.js';
 import type { Type } from './types.js';
 
 export interface Local {
@@ -132,12 +133,6 @@ export interface Hook {
 
 /** The name of an instruction set and its ABI, such as `x86_64`. Whoever writes a target chooses it. */
 export type TargetName = string;
-
-/** The text that positions point into. */
-export interface Source {
-  readonly file: string;
-  readonly text: string;
-}
 
 export interface Module {
   source: Source | undefined;

@@ -1,6 +1,6 @@
 /** The defaults that `.pir` text and the builder share. */
-import type { Position } from './instructions.js';
 import type { DataDefinition, DataItem, Declaration, ModuleSymbol, Visibility } from './module.js';
+import type { Position } from './source.js';
 
 export const DEFAULT_PRIORITY = 65535;
 export const DEFAULT_STACK_ALIGNMENT = 8;

@@ -4,9 +4,8 @@ import type { DebugType, DebugTypeId, DebugVariableId } from '../debug/debug-typ
 import { LineIndex } from '../debug/line-index.js';
 import { refuse } from '../errors.js';
 import { type Fields, optional } from '../fields.js';
-import type { Position } from '../instructions.js';
-import type { Source } from '../module.js';
 import type { SymbolAddress } from '../operands.js';
+import type { Position, Source } from '../source.js';
 import { ArgumentChecker } from './argument-checker.js';
 
 /** What is left out is in the main file, at no line, and external. */

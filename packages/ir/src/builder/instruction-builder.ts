@@ -1,10 +1,11 @@
 import { type Fields, optional } from '../fields.js';
 import type { Access, AtomicOperator, BinaryOperator, Conversion, Instruction } from '../instructions.js';
 import { FLOAT_OPERATORS, FLOAT_PREDICATES, INTEGER_OPERATORS, INTEGER_PREDICATES } from '../instructions.js';
-import { isForFloats, type Ordering, type Position, type Predicate } from '../instructions.js';
+import { isForFloats, type Ordering, type Predicate } from '../instructions.js';
 import { INTRINSICS, type IntrinsicName, typesOf } from '../intrinsics.js';
 import type { LocalId } from '../operands.js';
 import type { Passed } from '../signature.js';
+import type { Position } from '../source.js';
 import { DEFAULT_STACK_ALIGNMENT, RETURNS_TWICE } from '../symbols.js';
 import { isFloat, type Type } from '../types.js';
 import { counted } from '../wording.js';

@@ -2,7 +2,7 @@ import type { DebugFileId, DebugHome, DebugLocationId, DebugPiece, DebugScopeId 
 import type { DebugSubject, DebugVariable, FunctionDebugInfo } from '../debug/debug-info.js';
 import { type DebugVariableId, underlyingType } from '../debug/debug-types.js';
 import { describeValue, type Fields, isRecord, optional } from '../fields.js';
-import type { Position } from '../instructions.js';
+import type { Position } from '../source.js';
 import type { Type } from '../types.js';
 import type { BlockWriter } from './block-writer.js';
 import type { DescribedUnit } from './debug-builder.js';

@@ -2,8 +2,8 @@
  * What a debugger is told about the source. It all stands in tables beside the code, so no pass meets it among the
  * instructions and it cannot change them. Lines and columns count from 1, and 0 is unknown.
  */
-import type { Position } from '../instructions.js';
 import type { BlockId, Operand } from '../operands.js';
+import type { Position } from '../source.js';
 import type { DebugType, DebugTypeId, DebugVariableId } from './debug-types.js';
 import { countUpTo } from './line-index.js';
 

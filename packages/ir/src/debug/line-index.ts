@@ -1,4 +1,4 @@
-import type { Position } from '../instructions.js';
+import type { Position } from '../source.js';
 
 /** Finds the lines and columns of many positions in one text. Both count from 1. */
 export class LineIndex {

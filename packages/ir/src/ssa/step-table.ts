@@ -1,6 +1,6 @@
 import { doubled, newIntegers, NONE } from '@placement/contracts';
-import type { Position } from '../instructions.js';
 import type { BlockId, LocalId, SsaOperand } from '../operands.js';
+import type { Position } from '../source.js';
 import { OperandTable } from './operand-table.js';
 import { type Op, OP_COUNT, type StepTrait } from './ops.js';
 

@@ -1,8 +1,9 @@
 import { NONE } from '@placement/contracts';
-import type { Access, AtomicOperator, Ordering, Position, Predicate } from '../instructions.js';
+import type { Access, AtomicOperator, Ordering, Predicate } from '../instructions.js';
 import type { IntrinsicName } from '../intrinsics.js';
 import type { BlockId, LocalId, SsaOperand } from '../operands.js';
 import type { Signature } from '../signature.js';
+import type { Position } from '../source.js';
 import { Op, StepTrait } from './ops.js';
 import type { SsaFunction } from './ssa-function.js';
 import type { StepId } from './step-table.js';

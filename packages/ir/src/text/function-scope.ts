@@ -1,7 +1,7 @@
 import type { FunctionDebugInfo } from '../debug/debug-info.js';
-import type { Position } from '../instructions.js';
 import type { Local } from '../module.js';
 import { type BlockId, integer, type LocalId, type Operand } from '../operands.js';
+import type { Position } from '../source.js';
 import type { Type } from '../types.js';
 import { bytesOfString } from './lexicon.js';
 import type { ModuleScope } from './module-scope.js';

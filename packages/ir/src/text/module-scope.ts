@@ -1,7 +1,7 @@
-import type { Position } from '../instructions.js';
 import type { Module, ModuleSymbol } from '../module.js';
 import { type SymbolAddress, symbolAddress } from '../operands.js';
 import type { Signature } from '../signature.js';
+import type { Position } from '../source.js';
 import { declaration, StringPool } from '../symbols.js';
 import { spellName } from './lexicon.js';
 import type { Mention } from './parse-constants.js';

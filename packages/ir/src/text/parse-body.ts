@@ -1,7 +1,8 @@
-import type { Instruction, Phi, Position, Switch, Terminator } from '../instructions.js';
+import type { Instruction, Phi, Switch, Terminator } from '../instructions.js';
 import { LIMITS } from '../limits.js';
 import type { Block } from '../module.js';
 import type { Signature } from '../signature.js';
+import type { Position } from '../source.js';
 import { isInteger } from '../types.js';
 import type { FunctionScope } from './function-scope.js';
 import { parseLiteral, parseType, typeInteger } from './parse-constants.js';

@@ -1,7 +1,7 @@
-import type { Position } from '../instructions.js';
 import { LIMITS } from '../limits.js';
 import type { BlockAddress, Constant, FloatConstant, IntegerConstant, SymbolAddress } from '../operands.js';
 import { float, integer, symbolAddress } from '../operands.js';
+import type { Position } from '../source.js';
 import { bitsOf, type FloatType, integerType, isFloat, isType, type Type } from '../types.js';
 import { acceptQuery, parseBytes } from './parse-structs.js';
 import { nameOf, type Scanner, shortened } from './scanner.js';

@@ -1,8 +1,8 @@
 /** Reads the lines that start with `debug`, which print-debug.ts writes. */
 import type * as z from 'zod';
 import type { DebugInfo, FunctionDebugInfo } from '../debug/debug-info.js';
-import type { Position } from '../instructions.js';
 import type { BlockId, Operand } from '../operands.js';
+import type { Position } from '../source.js';
 import { checkDebugTables, type Table, TABLES } from '../validate/check-debug-tables.js';
 import { type DebugSchemas, debugSchemas } from '../validate/debug-schema.js';
 import { operand } from '../validate/schema.js';

@@ -1,4 +1,5 @@
-import type { DataItem, FunctionDefinition, Hook, Module, ModuleSymbol, Source } from '../module.js';
+import type { DataItem, FunctionDefinition, Hook, Module, ModuleSymbol } from '../module.js';
+import type { Source } from '../source.js';
 import { DEFAULT_PRIORITY, defaultAlignment, preemptibleByDefault, zeroTerminated } from '../symbols.js';
 import { FunctionScope, type LocalEntry } from './function-scope.js';
 import { bytesOfString, FORMAT_VERSION } from './lexicon.js';

@@ -1,7 +1,7 @@
 /** Debug information is spelt as it is held: each object is its kind, if it has one, and then `(key: value, ...)`. */
 import { type DebugInfo, type FunctionDebugInfo, locationAt } from '../debug/debug-info.js';
-import type { Position } from '../instructions.js';
 import type { BlockId, Operand } from '../operands.js';
+import type { Position } from '../source.js';
 import { TABLES } from '../validate/check-debug-tables.js';
 import { quoteText } from './lexicon.js';
 

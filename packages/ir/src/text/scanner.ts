@@ -1,6 +1,5 @@
 import { ModuleError } from '../errors.js';
-import type { Position } from '../instructions.js';
-import type { Source } from '../module.js';
+import type { Position, Source } from '../source.js';
 import type { MemoryType } from '../structs.js';
 import { endOfBareName, endOfMatch, ESCAPE, textOfString, unescaped } from './lexicon.js';
 

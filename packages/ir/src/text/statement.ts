@@ -1,5 +1,5 @@
+import type { Position } from '../source.js';
 import { counted } from '../wording.js';
-import type { Position } from '../instructions.js';
 import type { LocalId } from '../operands.js';
 import type { Passing } from '../signature.js';
 import type { Type } from '../types.js';

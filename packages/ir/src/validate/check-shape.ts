@@ -1,6 +1,7 @@
 import { ModuleError, refuse } from '../errors.js';
 import { checkFields } from '../fields.js';
-import type { Module, Source } from '../module.js';
+import type { Module } from '../module.js';
+import type { Source } from '../source.js';
 import { checkDebugInfoShape, checkFunctionDebugShape } from './check-debug-shape.js';
 import { LazySchema } from './lazy-schema.js';
 import { moduleSchema } from './schema.js';

@@ -1,7 +1,7 @@
 import { ModuleError } from '../errors.js';
-import type { Position } from '../instructions.js';
 import type { FunctionHeader } from '../module.js';
 import type { BlockAddress, Constant } from '../operands.js';
+import type { Position } from '../source.js';
 import type { SsaFunction } from '../ssa/ssa-function.js';
 import type { SsaModule, SsaSymbol } from '../ssa/ssa-module.js';
 import { spellName } from '../text/lexicon.js';

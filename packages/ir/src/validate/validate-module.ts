@@ -1,5 +1,5 @@
-import type { Position } from '../instructions.js';
 import type { DataItem, Hook, Module } from '../module.js';
+import type { Position } from '../source.js';
 import type { SsaFunction } from '../ssa/ssa-function.js';
 import { type SsaModule, type SsaSymbol, toSsaModule } from '../ssa/ssa-module.js';
 import { isZeroItem } from '../symbols.js';
