@@ -2,7 +2,7 @@
 import { type Command, Option } from 'commander';
 import { USUAL_ALLOCATOR } from '../build/phases.js';
 import type { AllocateRequest } from '../lab/allocate-file.js';
-import type { CompareRequest } from '../lab/compare-files.js';
+import type { CompareRequest } from '../lab/compare-request.js';
 import type { FuzzRequest } from '../lab/fuzz-strategy.js';
 import type { ViewRequest } from '../lab/view-file.js';
 import { addPhaseOptions, addSourceOptions, addWeightsAndSplit, collect, integerFrom } from './options.js';

@@ -1,12 +1,11 @@
 import { resolve } from 'node:path';
 import { compare, shrinkMachine, type Subject, summarise } from '@placement/lab';
-import type { PhaseNames } from '../build/phases.js';
-import type { SourceOptions } from '../commands/options.js';
 import { Failure, wrongUsage } from '../failure.js';
 import { plugInFiles } from '../plug-ins/plug-in-files.js';
 import { saveFailure } from '../plug-ins/save-failure.js';
 import { checkDistinct, isStandardOutput, writeOutput } from '../system/files.js';
 import { print, printAside } from '../system/print.js';
+import type { CompareRequest } from './compare-request.js';
 import { comparisonCsv, comparisonJson, describeSetting, failuresOf, type Findings } from './comparison-records.js';
 import { comparisonTables } from './comparison-tables.js';
 import { contestantOf, type Entrant, loadContestants } from './contestants.js';
@@ -14,18 +13,8 @@ import { countExecuted, runnableProgram } from './count-executed.js';
 import { distancesFromOptimum, indexOfOptimum } from './optimum.js';
 import { Progress } from '../system/progress.js';
 import { readSuite, type Suite } from './read-suite.js';
-import { selectFunctions, type Selection } from './select-functions.js';
+import { selectFunctions } from './select-functions.js';
 import { counted, figure } from './wording.js';
-
-export interface CompareRequest extends Omit<PhaseNames, 'allocator'>, SourceOptions, Selection {
-  readonly allocators: readonly string[];
-  readonly registers?: number;
-  readonly repeat: number;
-  readonly seed: number;
-  readonly execute?: boolean;
-  readonly json?: string;
-  readonly csv?: string;
-}
 
 export async function compareFiles(files: readonly string[], request: CompareRequest): Promise<void> {
   const { json, csv, seed } = request;

@@ -5,7 +5,7 @@ import { inputNamed, isC } from '../build/input.js';
 import { plugInFiles } from '../plug-ins/plug-in-files.js';
 import { clang, runTool } from '../system/tools.js';
 import { version } from '../version.js';
-import type { CompareRequest } from './compare-files.js';
+import type { CompareRequest } from './compare-request.js';
 import type { Entrant } from './contestants.js';
 import type { Executions } from './count-executed.js';
 import type { Distances } from './optimum.js';

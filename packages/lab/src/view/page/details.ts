@@ -1,5 +1,5 @@
 import type { Bar, Line, Pane, ValueFacts } from '../picture.js';
-import type { Page } from './start.js';
+import type { Page } from './page.js';
 
 type Child = Node | string;
 

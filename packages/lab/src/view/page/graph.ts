@@ -1,5 +1,5 @@
 import type { Sheet, SheetNode } from '../picture.js';
-import type { Page } from './start.js';
+import type { Page } from './page.js';
 
 /** Gives the function that shows a block in its sheet of the control-flow graph. */
 export function createGraph({ picture, elements }: Page): (block: number) => void {

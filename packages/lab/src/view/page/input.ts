@@ -1,5 +1,5 @@
 import type { Move, Navigation } from './navigation.js';
-import type { Page } from './start.js';
+import type { Page } from './page.js';
 
 /** Turns clicks, keys and searches into moves of the focus. */
 export function listen({ elements: { byId } }: Page, { keys, find }: Navigation, move: (move: Move) => void): void {

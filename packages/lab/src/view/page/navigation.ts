@@ -1,5 +1,5 @@
 import type { Picture } from '../picture.js';
-import type { Focus } from './start.js';
+import type { Focus } from './page.js';
 
 export type Move = (focus: Focus) => Partial<Focus>;
 export type Navigation = ReturnType<typeof createNavigation>;

@@ -1,6 +1,6 @@
 import type { Pane } from '../picture.js';
 import type { Ranges } from './ranges.js';
-import type { Focus, Page, Window } from './start.js';
+import type { Focus, Page, Window } from './page.js';
 
 /** One allocator's column: its live ranges, and beside them the code with each instruction's pressure. */
 export function createPane({ picture, elements, rowHeight }: Page, pane: Pane, ranges: Ranges) {

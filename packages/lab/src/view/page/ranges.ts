@@ -1,5 +1,5 @@
 import type { Bar, Pane } from '../picture.js';
-import type { Focus, Page, Window } from './start.js';
+import type { Focus, Page, Window } from './page.js';
 
 export type Ranges = ReturnType<typeof createRanges>;
 

@@ -1,10 +1,11 @@
 /// <reference lib="dom" preserve="true" />
 import type { Picture } from '../picture.js';
 import type { createDetails } from './details.js';
-import type { createElements, Elements } from './elements.js';
+import type { createElements } from './elements.js';
 import type { createGraph } from './graph.js';
 import type { listen } from './input.js';
 import type { createNavigation } from './navigation.js';
+import type { Focus } from './page.js';
 import type { createPane } from './pane.js';
 import type { createRanges } from './ranges.js';
 
@@ -16,24 +17,6 @@ export interface Parts {
   readonly createPane: typeof createPane;
   readonly createRanges: typeof createRanges;
   readonly listen: typeof listen;
-}
-
-/** What the reader has chosen. */
-export interface Focus {
-  readonly row: number;
-  readonly value: number | undefined;
-}
-
-/** The rows from `first` up to `end`. */
-export interface Window {
-  readonly first: number;
-  readonly end: number;
-}
-
-export interface Page {
-  readonly picture: Picture;
-  readonly elements: Elements;
-  readonly rowHeight: number;
 }
 
 /** The page's entry. Only the rows in sight are in the document, so a function's size doesn't slow it. */
