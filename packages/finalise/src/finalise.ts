@@ -20,6 +20,7 @@ export function finalise(
   const trace = keepsTrace ? { lines: [], steps: [], instructions: [] } : undefined;
   const resolver = new Resolver(allocation, frame, stackPointer);
   finisher.appendPrologue();
+  const bodyStart = lines.length;
   new Walk(selected, allocation, pieces, finisher, resolver, trace).appendAll(orderPieces(selected, pieces));
   const earlyWrites: EarlyWrite[] = [];
   finisher.runPasses(earlyWrites);
@@ -29,7 +30,7 @@ export function finalise(
     symbol,
     labels: edges.map((edge) => pieces.destinationOf(edge)),
   }));
-  return { lines, frame, jumpTables, landings: labelLandings(selected, pieces), trace, earlyWrites };
+  return { lines, bodyStart, frame, jumpTables, landings: labelLandings(selected, pieces), trace, earlyWrites };
 }
 
 function removeDropped(lines: Line[], trace: Trace | undefined, earlyWrites: readonly EarlyWrite[]): void {

@@ -37,6 +37,8 @@ export interface Trace {
  */
 export interface FinishedFunction {
   readonly lines: readonly Line[];
+  /** How many of the lines are the prologue. */
+  readonly bodyStart: number;
   readonly frame: Frame;
   /** In the order of the machine function's, with a label for each edge. */
   readonly jumpTables: readonly { readonly symbol: string; readonly labels: readonly number[] }[];

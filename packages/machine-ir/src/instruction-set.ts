@@ -13,6 +13,8 @@ export interface InstructionSet {
   readonly zero: RegisterId;
   /** How many bytes below the stack pointer are safe from signal handlers. */
   readonly redZone: number;
+  /** The `mode` of an address whose index is added as it is, if a finisher ever makes such an address of a sum. */
+  readonly plainIndexMode?: number;
   /** What an immediate starts with, where a register could stand too. A `GIVEN` one is a bare number. */
   readonly immediatePrefix: string;
   spellSymbol(symbol: Argument): string;

@@ -76,10 +76,16 @@ export enum Meaning {
   /** 0 gets 1 plus 2, or 1 less 2. */
   Add,
   Subtract,
+  /** 0 gets the bits that 1 and 2 share. */
+  And,
+  /** 0 gets 1, but with the immediate 2 in the sixteen bits that start at bit 3. */
+  Insert,
   /** 0 gets the address of the memory 1. */
   Address,
   /** 0 gets zero. */
   Zero,
+  /** Sets the flags by comparing 0 with 1, or with zero if there is no 1. */
+  Compare,
   /** Goes to the label that is its last argument: always, or if its condition holds. */
   Jump,
   Branch,
@@ -107,6 +113,8 @@ export interface OpcodeOptions {
   readonly commuted?: () => Opcode;
   /** Of a branch: the row that is taken in the other case. */
   readonly opposite?: () => Opcode;
+  /** The selected row whose work this one does with the same arguments, as a far branch does a near one's. */
+  readonly formOf?: Opcode;
   /** How many instructions it is spelt as. By default one, and none for a label or a directive. */
   readonly length?: number;
 }
@@ -122,6 +130,7 @@ export class Opcode {
   readonly clobbers: readonly RegisterId[];
   readonly commuted: (() => Opcode) | undefined;
   readonly opposite: (() => Opcode) | undefined;
+  readonly formOf: Opcode;
   readonly length: number;
   private cachedTemplate: Template | undefined = undefined;
 
@@ -140,6 +149,7 @@ export class Opcode {
     this.clobbers = options.clobbers ?? NO_REGISTERS;
     this.commuted = options.commuted;
     this.opposite = options.opposite;
+    this.formOf = options.formOf ?? this;
     this.length = options.length ?? (this.meaning === Meaning.Label || this.meaning === Meaning.Directive ? 0 : 1);
   }
 
