@@ -1,5 +1,5 @@
 /**
- * Reads clang's textual LLVM IR in one pass, and writes the portable IR as it goes.
+ * Reads clang's textual LLVM IR: at once all that is outside the functions' bodies, and a body when it is asked for.
  *
  * The portable IR has scalars only, so each LLVM value is held as the list of its scalar parts:
  *
@@ -9,63 +9,94 @@
  *
  * Whatever only moves parts about, as `extractelement` does here, renames them and costs no instruction.
  */
-import { ModuleError, type Module, type ModuleSymbol } from '@placement/ir';
-import { readDeclaration, readDefinition } from './function/functions.js';
+import { ModuleError, toModule, type Module, type SsaModule, type SsaSymbol } from '@placement/ir';
+import { compileUnitsOf, DebugReader } from './debug/debug-reader.js';
+import { Bodies } from './function/bodies.js';
+import { readDeclaration, readDefinition } from './function/header.js';
 import { DATA_LAYOUT, partsOfLayout } from './lists/data-layout.js';
 import { readGlobal } from './module/globals.js';
 import { associate, markForSanitiser, readModuleFlags } from './module/module-metadata.js';
 import { ModuleReader } from './module/module-reader.js';
 import { checkRequest, type ImportRequest } from './request.js';
-import { Token } from './syntax/scanner.js';
+import { Scanner, Token } from './syntax/scanner.js';
 
 const HOW_TO_MAKE_TEXT = 'make LLVM IR text with `clang -S -emit-llvm`';
 
 /** Throws a `ModuleError`, with the place, for text that is malformed or that uses what is not supported. */
 export function importLlvm(request: ImportRequest): Module {
+  return toModule(readLlvm(request));
+}
+
+/** The same in columns. Its `bodyOf` throws for what is wrong in a body, and gives the same in any order of calls. */
+export function readLlvm(request: ImportRequest): SsaModule {
   checkRequest(request);
   const source = { file: request.file, text: request.text };
   if (/^BC[^\t\n\r -~]/.test(source.text)) {
     throw new ModuleError(source, 0, `this is LLVM bitcode: convert it with \`llvm-dis\`, or ${HOW_TO_MAKE_TEXT}`);
   }
-  const reader = new ModuleReader(source, new Set(request.ignoreAttributes));
-  const scanner = reader.scanner;
+  const scanner = new Scanner(source, new Set(request.ignoreAttributes));
   if (scanner.at(Token.End)) throw scanner.error(`the file is empty: ${HOW_TO_MAKE_TEXT}`, 0);
+  const reader = new ModuleReader(scanner);
+  const bodies = new Bodies(reader);
   try {
-    while (!scanner.at(Token.End)) readTopLevel(reader);
-    return finish(reader);
+    return withinStack(scanner, () => {
+      while (!scanner.at(Token.End)) readTopLevel(reader, bodies);
+      return finish(reader, bodies);
+    });
   } catch (error) {
-    // Each of a long chain of named types may be shallow as written, and only their sum too deep for the stack.
+    // A fault in a body stands earlier, and may be the cause: a missing brace, say.
+    withinStack(scanner, () => bodies.checkAll());
+    throw error;
+  }
+}
+
+/** Each of a long chain of named types may be shallow as written, and only their sum too deep for the stack. */
+function withinStack<Result>(scanner: Scanner, read: () => Result): Result {
+  try {
+    return read();
+  } catch (error) {
     throw error instanceof RangeError ? scanner.error('this is nested too deeply or is too large') : error;
   }
 }
 
-function finish(reader: ModuleReader): Module {
-  const { scanner, target, annotations } = reader;
+function finish(reader: ModuleReader, bodies: Bodies): SsaModule {
+  const { scanner, target, metadata } = reader;
+  bodies.findLibraryCalls();
   for (const [definition, node] of reader.sanitiserMarks) markForSanitiser(reader, definition, node);
   for (const [definition, node] of reader.associations) associate(reader, definition, node);
   const symbols = reader.symbols.finish();
+  bodies.refuseExposedConventions();
   reader.comdats.finish();
-  annotations.finish(symbols);
+  reader.annotations.finish();
   const flags = readModuleFlags(reader);
-  const module: Module = { source: scanner.source, target, symbols, ...reader.specialGlobals.finish() };
+  const bodyOf: SsaModule['bodyOf'] = (header) => withinStack(scanner, () => bodies.read(header));
+  const module: SsaModule = { source: scanner.source, target, symbols, ...reader.specialGlobals.finish(), bodyOf };
   if (!flags.has('PIE Level') && symbols.some(isExportedYetLocal)) module.shared = true;
   if (flags.has('RtLibUseGOT')) module.noPlt = true;
-  const debug = reader.debug.finish(symbols);
-  return debug === undefined ? module : { ...module, debug };
+  const units = compileUnitsOf(metadata);
+  if (units.length === 0) return module;
+  const debug = new DebugReader(metadata, units, symbols);
+  bodies.describeAll(debug);
+  return { ...module, debug: debug.finish(reader.describedGlobals) };
 }
 
 /** Only such a symbol is reached differently in a shared object. */
-function isExportedYetLocal({ linkage, visibility, preemptible }: ModuleSymbol): boolean {
+function isExportedYetLocal({ linkage, visibility, preemptible }: SsaSymbol): boolean {
   return !preemptible && visibility === 'default' && linkage !== 'internal' && linkage !== 'private';
 }
 
-function readTopLevel(reader: ModuleReader): void {
+function readTopLevel(reader: ModuleReader, bodies: Bodies): void {
   const scanner = reader.scanner;
-  if (scanner.at(Token.Metadata)) reader.annotations.readMetadata(reader.debug.metadata);
+  if (scanner.at(Token.Metadata)) reader.annotations.readMetadata(reader.metadata);
   else if (scanner.at(Token.Global)) readGlobal(reader);
-  else if (scanner.at(Token.Local)) reader.types.skipDefinition();
-  else if (scanner.word === 'define') readDefinition(reader);
-  else if (scanner.word === 'declare') readDeclaration(reader);
+  else if (scanner.at(Token.Local)) {
+    // No earlier body may use the type.
+    bodies.checkAll();
+    reader.types.skipDefinition();
+  } else if (scanner.word === 'define') {
+    const body = readDefinition(reader);
+    if (body !== undefined) bodies.skip(body);
+  } else if (scanner.word === 'declare') readDeclaration(reader);
   else if (scanner.acceptWord('attributes')) reader.annotations.readGroup();
   else if (scanner.acceptWord('target')) readTarget(reader);
   else if (scanner.acceptWord('module')) readModuleAssembly(reader);

@@ -1,2 +1,2 @@
-export { importLlvm } from './import-llvm.js';
+export { importLlvm, readLlvm } from './import-llvm.js';
 export type { ImportRequest } from './request.js';

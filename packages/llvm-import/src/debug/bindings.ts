@@ -5,8 +5,8 @@
  * An `assign` record marks where the source assigns to a variable that lives in memory, and names the store that does
  * it. The optimiser may have moved or deleted that store, and then memory does not hold what the source says.
  */
-import { bitsOf, bytesOfDebugType, integer, typeOf } from '@placement/ir';
-import type { DebugBinding, DebugHome, DebugMemory, DebugSubject, FunctionDefinition, Operand } from '@placement/ir';
+import { bitsOf, bytesOfDebugType, integer } from '@placement/ir';
+import type { DebugBinding, DebugHome, DebugMemory, DebugSubject, Operand, Type } from '@placement/ir';
 import { pieceOf, stepsOf } from './expressions.js';
 import type { DebugRecord, FunctionNotes, Point } from './function-notes.js';
 import type { Field, Metadata, MetadataNode } from './metadata.js';
@@ -23,13 +23,12 @@ export class BindingReader {
   constructor(
     private readonly metadata: Metadata,
     private readonly tables: Tables,
-    private readonly definition: FunctionDefinition,
     private readonly notes: FunctionNotes,
-    private readonly isDefined: (symbol: string) => boolean,
+    private readonly defined: ReadonlySet<string>,
   ) {}
 
   read(): { homes: DebugHome[]; bindings: DebugBinding[] } {
-    for (const record of this.notes.records) {
+    for (const record of this.notes.readRecords()) {
       const expression = this.expression(record.expression, record);
       const subject = this.subjectOf(record, expression);
       if (subject === undefined) continue;
@@ -65,7 +64,7 @@ export class BindingReader {
   private bindValue(record: DebugRecord, subject: DebugSubject, expression: MetadataNode): void {
     const { parts } = record;
     const bits = this.bitsOf(subject);
-    const laneBits = parts.length > 1 ? bitsOf(typeOf(this.definition, parts[0])) : 0;
+    const laneBits = parts.length > 1 ? bitsOf(this.typeOf(parts[0])) : 0;
     if (parts.length <= 1) return this.bind(record, subject, this.valuePlace(parts.at(0), expression, bits));
     this.bind(record, subject, NOTHING);
     if (laneBits * parts.length !== bits || expression.elements.length > (subject.piece === undefined ? 0 : 3)) return;
@@ -79,7 +78,7 @@ export class BindingReader {
     const steps = stepsOf(expression);
     if (!this.isUsable(value) || steps === undefined || steps.bits < bits) return NOTHING;
     const { offsets, isValue } = steps;
-    const type = typeOf(this.definition, value);
+    const type = this.typeOf(value);
     if (offsets.length > 1) {
       // The last load is the debugger's own, if nothing follows it.
       const isMemory = offsets.at(-1) === 0 && type === 'ptr' && (!isValue || bits <= 64);
@@ -94,14 +93,18 @@ export class BindingReader {
 
   private memory(address: Operand | undefined, expression: MetadataNode): DebugMemory | undefined {
     const steps = stepsOf(expression);
-    if (!this.isUsable(address) || typeOf(this.definition, address) !== 'ptr') return undefined;
+    if (!this.isUsable(address) || this.typeOf(address) !== 'ptr') return undefined;
     if (steps === undefined || steps.isValue || steps.bits !== Infinity) return undefined;
     return { kind: 'memory', address, offsets: steps.offsets };
   }
 
+  private typeOf(operand: Operand): Type {
+    return typeof operand === 'number' ? this.notes.reader.emit.typeOf(operand) : operand.type;
+  }
+
   private isUsable(operand: Operand | undefined): operand is Operand {
     if (typeof operand !== 'object') return operand !== undefined;
-    return operand.kind === 'symbol' ? this.isDefined(operand.symbol) : operand.kind !== 'undefined';
+    return operand.kind === 'symbol' ? this.defined.has(operand.symbol) : operand.kind !== 'undefined';
   }
 
   private bitsOf({ variable, piece }: DebugSubject): number {

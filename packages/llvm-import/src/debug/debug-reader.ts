@@ -1,51 +1,53 @@
-/** Collects what refers to debug metadata while the file is read, and resolves it at the end, where the nodes stand. */
-import type { DebugInfo, DebugMark, FunctionDefinition, ModuleSymbol, Position } from '@placement/ir';
-import type { Name, Scanner } from '../syntax/scanner.js';
+/** Resolves what functions and globals say of debug metadata, once the module is read and the nodes are known. */
+import type { DebugInfo, DebugMark, FunctionDebugInfo, Position, SsaSymbol } from '@placement/ir';
+import type { Name } from '../syntax/scanner.js';
 import { markAggregateCalls } from './aggregate-calls.js';
 import { BindingReader } from './bindings.js';
 import { constantOf } from './expressions.js';
 import type { FunctionNotes } from './function-notes.js';
-import { Metadata, type MetadataNode } from './metadata.js';
+import type { Metadata, MetadataNode } from './metadata.js';
 import { Tables } from './tables.js';
 
+/** A global with its `!dbg` node. */
+export interface DescribedGlobal {
+  readonly symbol: string;
+  readonly reference: Name;
+  readonly position: Position;
+}
+
+export function compileUnitsOf(metadata: Metadata): MetadataNode[] {
+  return metadata.namedList('llvm.dbg.cu').filter(({ fields }) => fields.emissionKind !== 'NoDebug');
+}
+
+/** Units that were linked into one module become one. */
 export class DebugReader {
-  readonly metadata: Metadata;
-  private readonly functions: { definition: FunctionDefinition; notes: FunctionNotes }[] = [];
-  private readonly globals: { symbol: string; reference: Name; position: Position }[] = [];
+  private readonly tables: Tables;
+  /** The address of a symbol from elsewhere would make the linker look for it. */
+  private readonly defined: ReadonlySet<string>;
 
-  constructor(scanner: Scanner) {
-    this.metadata = new Metadata(scanner);
+  constructor(
+    private readonly metadata: Metadata,
+    private readonly units: readonly MetadataNode[],
+    symbols: readonly SsaSymbol[],
+  ) {
+    this.tables = new Tables(metadata, units[0]);
+    this.defined = new Set(symbols.flatMap(({ kind, name }) => (kind === 'declaration' ? [] : [name])));
   }
 
-  noteFunction(definition: FunctionDefinition, notes: FunctionNotes): void {
-    notes.finish();
-    this.functions.push({ definition, notes });
+  describe(notes: FunctionNotes): FunctionDebugInfo {
+    const { metadata, tables } = this;
+    const { position } = notes.reader.emit.ssa.header;
+    const node = metadata.required({ reference: notes.subprogram, position }, position, 'DISubprogram');
+    return {
+      subprogram: tables.scope(node, position),
+      marks: marksOf(notes, tables),
+      ...new BindingReader(metadata, tables, notes, this.defined).read(),
+    };
   }
 
-  noteGlobal(symbol: string, reference: Name, position: Position): void {
-    this.globals.push({ symbol, reference, position });
-  }
-
-  /** Gives each function its `debug` too. Units that were linked into one module become one. */
-  finish(symbols: readonly ModuleSymbol[]): DebugInfo | undefined {
-    const { metadata } = this;
-    const units = metadata.namedList('llvm.dbg.cu').filter(({ fields }) => fields.emissionKind !== 'NoDebug');
-    if (units.length === 0) return undefined;
-    const tables = new Tables(metadata, units[0]);
-    // The address of a symbol from elsewhere would make the linker look for it.
-    const defined = new Set(symbols.flatMap(({ kind, name }) => (kind === 'declaration' ? [] : [name])));
-    const isDefined = (symbol: string): boolean => defined.has(symbol);
-
-    for (const { definition, notes } of this.functions) {
-      const { position } = definition;
-      const node = metadata.required({ reference: notes.subprogram, position }, position, 'DISubprogram');
-      definition.debug = {
-        subprogram: tables.scope(node, position),
-        marks: marksOf(notes, tables),
-        ...new BindingReader(metadata, tables, definition, notes, isDefined).read(),
-      };
-    }
-    this.addGlobals(units, tables, isDefined);
+  finish(globals: readonly DescribedGlobal[]): DebugInfo {
+    const { metadata, tables, units } = this;
+    this.addGlobals(globals);
     for (const { fields } of units) {
       for (const node of [...metadata.list(fields.enums), ...metadata.list(fields.retainedTypes)]) {
         if (node.kind !== 'DISubprogram') tables.types.idOf(node);
@@ -55,8 +57,8 @@ export class DebugReader {
     return tables.info;
   }
 
-  private addGlobals(units: readonly MetadataNode[], tables: Tables, isDefined: (symbol: string) => boolean): void {
-    const { metadata } = this;
+  private addGlobals(globals: readonly DescribedGlobal[]): void {
+    const { metadata, tables, units } = this;
     const places = new Map<MetadataNode, { symbol?: string; constant?: bigint }>();
     const add = ({ fields, position }: MetadataNode, symbol?: string): void => {
       const variable = metadata.required(fields.var, position, 'DIGlobalVariable');
@@ -65,8 +67,8 @@ export class DebugReader {
       else if (!places.has(variable)) places.set(variable, { constant: constantOf(expression) });
     };
     for (const { fields } of units) for (const node of metadata.list(fields.globals)) add(node);
-    for (const global of this.globals) {
-      if (isDefined(global.symbol))
+    for (const global of globals) {
+      if (this.defined.has(global.symbol))
         add(metadata.required(global, global.position, 'DIGlobalVariableExpression'), global.symbol);
     }
     for (const [variable, place] of places) tables.addGlobal(variable, place);

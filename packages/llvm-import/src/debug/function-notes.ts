@@ -2,8 +2,11 @@
  * What one function says of its source. `#dbg_*` records and `llvm.dbg.*` calls are only noted where they stand, and
  * read once the body is complete, in a way that adds no instruction, local or symbol.
  */
-import { symbolAddress, type BlockId, type Operand, type Position } from '@placement/ir';
-import type { FunctionReader } from '../function/function-reader.js';
+import { symbolAddress, toOperand, type BlockId, type Operand, type Position } from '@placement/ir';
+import type { Emitter } from '../function/emitter.js';
+import type { Labels } from '../function/labels.js';
+import type { Scope } from '../function/scope.js';
+import type { ConstantReader } from '../module/link-time-values.js';
 import { symbolName } from '../module/symbol-table.js';
 import { readLiteral } from '../syntax/constants.js';
 import { Token, type Name, type Scanner } from '../syntax/scanner.js';
@@ -34,61 +37,93 @@ export class FunctionNotes {
   readonly locations: (Name | undefined)[] = [];
   /** The points just before the instructions that carry each `!DIAssignID`. */
   readonly stores = new Map<Name, Point[]>();
-  readonly records: DebugRecord[] = [];
   private readonly unread: (Point & { position: Position })[] = [];
+  private firstStepAfterPhis = 0;
   private firstOfInstruction = 0;
 
   constructor(
-    private readonly reader: FunctionReader,
+    private readonly module: ConstantReader,
+    readonly reader: { readonly emit: Emitter; readonly scope: Scope; readonly labels: Labels },
     readonly subprogram: Name,
   ) {}
 
+  /** The steps so far are no instructions of the current block. */
+  startInstructions(): void {
+    this.firstStepAfterPhis = this.reader.emit.ssa.stepCount;
+  }
+
   noteInstruction(): void {
-    this.positions.push(this.reader.emit.position);
+    this.positions.push(this.reader.emit.writer.position);
     this.locations.push(undefined);
-    this.firstOfInstruction = this.reader.emit.instructions.length;
+    this.firstOfInstruction = this.reader.emit.ssa.stepCount - this.firstStepAfterPhis;
   }
 
   noteAttachment(kind: Name, node: Name): void {
     if (kind === 'dbg') this.locations[this.locations.length - 1] = node;
     if (kind !== 'DIAssignID') return;
     const points = this.stores.get(node) ?? [];
-    points.push({ block: this.reader.blocks.length, index: this.firstOfInstruction });
+    points.push({ block: this.reader.labels.order.length - 1, index: this.firstOfInstruction });
     this.stores.set(node, points);
   }
 
   /** The scanner is at the name of a record or of an intrinsic. */
   noteRecord(): void {
-    const { scanner, blocks, emit } = this.reader;
-    if (!RECORD.test(String(scanner.name))) return;
-    this.unread.push({ block: blocks.length, index: emit.instructions.length, position: scanner.start });
+    const { name, start: position } = this.module.scanner;
+    const { labels, emit } = this.reader;
+    if (!RECORD.test(String(name))) return;
+    this.unread.push({ block: labels.order.length - 1, index: emit.ssa.stepCount - this.firstStepAfterPhis, position });
   }
 
-  finish(): void {
-    const { scanner } = this.reader;
-    const resume = scanner.start;
-    for (const point of this.unread.splice(0)) this.records.push(readRecord(this.reader, point));
-    scanner.seek(resume);
+  readRecords(): DebugRecord[] {
+    return this.unread.map((point) => this.readRecord(point));
   }
-}
 
-function readRecord(reader: FunctionReader, { block, index, position }: Point & { position: Position }): DebugRecord {
-  const { scanner } = reader;
-  scanner.seek(position);
-  const isCall = scanner.at(Token.Global);
-  const kind = String(scanner.name).replace(RECORD, '$1');
-  scanner.advance();
-  scanner.expect(Token.OpenParenthesis);
-  const parts = readParts(reader);
-  const [variable, expression] = [readNextField(scanner), readNextField(scanner)];
-  let store: DebugRecord['store'];
-  if (kind === 'assign') {
-    const id = readNextField(scanner);
-    scanner.expect(Token.Comma);
-    store = { id, address: readParts(reader).at(0), expression: readNextField(scanner) };
+  private readRecord({ block, index, position }: Point & { position: Position }): DebugRecord {
+    const { scanner } = this.module;
+    scanner.seek(position);
+    const isCall = scanner.at(Token.Global);
+    const kind = String(scanner.name).replace(RECORD, '$1');
+    scanner.advance();
+    scanner.expect(Token.OpenParenthesis);
+    const parts = this.readParts();
+    const [variable, expression] = [readNextField(scanner), readNextField(scanner)];
+    let store: DebugRecord['store'];
+    if (kind === 'assign') {
+      const id = readNextField(scanner);
+      scanner.expect(Token.Comma);
+      store = { id, address: this.readParts().at(0), expression: readNextField(scanner) };
+    }
+    const location = isCall ? readCallLocation(scanner) : readNextField(scanner);
+    return { kind, block, index, position, parts, variable, expression, location, store };
   }
-  const location = isCall ? readCallLocation(scanner) : readNextField(scanner);
-  return { kind, block, index, position, parts, variable, expression, location, store };
+
+  private readParts(): readonly Operand[] {
+    const { scanner } = this.module;
+    scanner.acceptWord('metadata');
+    const parts = scanner.at(Token.Metadata) ? [] : this.acceptParts();
+    skipOperand(scanner);
+    return parts;
+  }
+
+  /** Takes only a local or a literal: anything else would need instructions. */
+  private acceptParts(): readonly Operand[] {
+    const { scanner, types, symbols } = this.module;
+    const { scope, emit } = this.reader;
+    const type = types.read();
+    if (scanner.at(Token.Local)) {
+      const parts = scope.partsOf(scanner.name);
+      if (parts === undefined) throw scanner.error(`%${scanner.name} is not defined`);
+      // The fields of a struct may have padding between them.
+      return type.kind === 'scalar' || type.kind === 'vector' ? parts.map((part) => toOperand(emit.ssa, part)) : [];
+    }
+    if (type.kind !== 'scalar') return [];
+    if (scanner.at(Token.Global)) {
+      const name = symbolName(scanner.name);
+      return symbols.isThreadLocal(name) ? [] : [symbolAddress(name)];
+    }
+    const literal = /^(?:true|false|null|)$/.test(scanner.word) ? readLiteral(scanner, type.scalar) : undefined;
+    return literal === undefined ? [] : [literal];
+  }
 }
 
 function readNextField(scanner: Scanner): Field | undefined {
@@ -102,30 +137,4 @@ function readCallLocation(scanner: Scanner): Field | undefined {
   if (scanner.startsLine) return undefined;
   scanner.advance();
   return readField(scanner);
-}
-
-function readParts(reader: FunctionReader): readonly Operand[] {
-  const { scanner } = reader;
-  scanner.acceptWord('metadata');
-  const parts = scanner.at(Token.Metadata) ? [] : acceptParts(reader);
-  skipOperand(scanner);
-  return parts;
-}
-
-/** Takes only a local or a literal: anything else would need instructions. */
-function acceptParts({ scanner, types, scope, module }: FunctionReader): readonly Operand[] {
-  const type = types.read();
-  if (scanner.at(Token.Local)) {
-    const parts = scope.partsOf(scanner.name);
-    if (parts === undefined) throw scanner.error(`%${scanner.name} is not defined`);
-    // The fields of a struct may have padding between them.
-    return type.kind === 'scalar' || type.kind === 'vector' ? parts : [];
-  }
-  if (type.kind !== 'scalar') return [];
-  if (scanner.at(Token.Global)) {
-    const name = symbolName(scanner.name);
-    return module.symbols.isThreadLocal(name) ? [] : [symbolAddress(name)];
-  }
-  const literal = /^(?:true|false|null|)$/.test(scanner.word) ? readLiteral(module, type.scalar) : undefined;
-  return literal === undefined ? [] : [literal];
 }

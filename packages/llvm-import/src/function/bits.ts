@@ -1,38 +1,40 @@
 /** Reinterprets parts as others, as a store and a load would on a little-endian machine. */
-import { bitsOf, integer, integerType, type Operand, type Type } from '@placement/ir';
+import { Op, bitsOf, integerType, type SsaOperand, type Type } from '@placement/ir';
 import type { Emitter } from './emitter.js';
-import { constantIntegerOf, isUndefined, type Value } from './value.js';
+import { type Value } from './value.js';
 
 /** The sources, all of one type, are laid bit against bit, and cut into `count` parts of that type. */
-export function regroup(emit: Emitter, sources: readonly Operand[], type: Type, count: number): Operand[] {
+export function regroup(emit: Emitter, sources: readonly SsaOperand[], type: Type, count: number): SsaOperand[] {
   const sourceBits = bitsOf(emit.typeOf(sources[0]));
   const bits = bitsOf(type);
   if (sourceBits === bits) return sources.map((source) => emit.bitcast(source, type));
-  const integers = sources.map((source) => (isUndefined(source) ? emit.numberLike(source, 0) : emit.asInteger(source)));
+  const integers = sources.map((source) =>
+    emit.ssa.isUndefined(source) ? emit.numberLike(source, 0) : emit.asInteger(source),
+  );
   return Array.from({ length: count }, (_, index) => {
     const low = index * bits;
     const end = Math.min(integers.length, Math.ceil((low + bits) / sourceBits));
     let known = 0n;
-    let joined: Operand | undefined;
+    let joined: SsaOperand | undefined;
     for (let source = Math.floor(low / sourceBits); source < end; source++) {
       const shift = source * sourceBits - low;
-      const constant = constantIntegerOf(integers[source]);
+      const constant = emit.ssa.integerOf(integers[source]);
       if (constant !== undefined) known |= BigInt.asUintN(sourceBits, constant) << BigInt(shift);
       else {
         const piece = shifted(emit, integers[source], shift, bits);
-        joined = joined === undefined ? piece : emit.binary('or', joined, piece);
+        joined = joined === undefined ? piece : emit.binary(Op.Or, joined, piece);
       }
     }
-    const rest = integer(integerType(bits), known);
-    if (joined !== undefined && rest.value !== 0n) joined = emit.binary('or', joined, rest);
+    const rest = emit.integer(integerType(bits), known);
+    if (joined !== undefined && emit.ssa.numberOf(rest) !== 0) joined = emit.binary(Op.Or, joined, rest);
     return emit.bitcast(joined ?? rest, type);
   });
 }
 
-function shifted(emit: Emitter, source: Operand, shift: number, bits: number): Operand {
-  if (shift < 0) return emit.resize(emit.binary('lshr', source, emit.numberLike(source, -shift)), bits);
+function shifted(emit: Emitter, source: SsaOperand, shift: number, bits: number): SsaOperand {
+  if (shift < 0) return emit.resize(emit.binary(Op.Lshr, source, emit.numberLike(source, -shift)), bits);
   const resized = emit.resize(source, bits);
-  return shift === 0 ? resized : emit.binary('shl', resized, emit.numberLike(resized, shift));
+  return shift === 0 ? resized : emit.binary(Op.Shl, resized, emit.numberLike(resized, shift));
 }
 
 /** The same value, passed through `opaque` a word at a time. */

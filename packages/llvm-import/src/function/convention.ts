@@ -6,24 +6,29 @@
  * registers or none. Other vectors and large results have no form here that C code would understand, so they get a
  * private one (lane by lane, and through a hidden pointer), which is sound only where both sides are in this module.
  */
-import { bitsOf, isFloat, type Operand, type Passed, type Passing, type Signature, type Type } from '@placement/ir';
-import type { ModuleReader } from '../module/module-reader.js';
-import { NO_ATTRIBUTES, type AbiAttributes } from '../syntax/attributes.js';
+import {
+  Op,
+  bitsOf,
+  isFloat,
+  type SsaOperand,
+  type Passed,
+  type Passing,
+  type Signature,
+  type Type,
+} from '@placement/ir';
+import type { AbiAttributes, Attributed } from '../syntax/attributes.js';
 import { forEachMember, laneBits, laneTypeOf, partTypesOf, type LlvmType } from '../syntax/types.js';
 import { regroup } from './bits.js';
 import type { Emitter } from './emitter.js';
-import type { Value } from './value.js';
-
-export interface Attributed {
-  readonly type: LlvmType;
-  readonly attributes: Readonly<AbiAttributes>;
-}
+import type { ScalarOrValue, Value } from './value.js';
 
 export interface Convention {
   readonly signature: Signature;
   readonly result: Attributed;
   /** The first parameter is a hidden pointer to the result. */
   readonly resultInMemory: boolean;
+  /** A value travels through the caller's frame, which LLVM's `tail` marker allows. */
+  readonly usesCallersFrame: boolean;
   /** Set for a private convention: the error to give if code outside the module could meet it. */
   readonly privateBecause: string | undefined;
 }
@@ -33,35 +38,23 @@ const INTEGER_RESULT_REGISTERS = 2;
 
 /** The conventions met so far. A path from the root spells a result and then the parameters. */
 export class ConventionTree {
-  fixed: Convention | undefined = undefined;
-  variadic: Convention | undefined = undefined;
+  private fixed: Convention | undefined = undefined;
+  private variadic: Convention | undefined = undefined;
   private readonly children = new Map<string, ConventionTree>();
 
-  child({ type, attributes }: Attributed): ConventionTree {
-    const key = attributes === NO_ATTRIBUTES ? type.name : keyOf(type, attributes);
+  find(isAarch64: boolean, result: Attributed, parameters: readonly Attributed[], variadic: boolean): Convention {
+    let node = this.child(result);
+    for (let index = 0; index < parameters.length; index++) node = node.child(parameters[index]);
+    return variadic
+      ? (node.variadic ??= newConvention(isAarch64, result, parameters, true))
+      : (node.fixed ??= newConvention(isAarch64, result, parameters, false));
+  }
+
+  private child({ key }: Attributed): ConventionTree {
     let child = this.children.get(key);
     if (child === undefined) this.children.set(key, (child = new ConventionTree()));
     return child;
   }
-}
-
-function keyOf(type: LlvmType, attributes: AbiAttributes): string {
-  const { extension, byValue, resultAddress, align, stackAlign, isCold } = attributes;
-  return `${type.name} ${extension} ${resultAddress} ${stackAlign} ${isCold} ${byValue && `${byValue.name} ${align}`}`;
-}
-
-export function conventionOf(
-  module: ModuleReader,
-  result: Attributed,
-  parameters: readonly Attributed[],
-  variadic: boolean,
-): Convention {
-  let node = module.conventions.child(result);
-  for (let index = 0; index < parameters.length; index++) node = node.child(parameters[index]);
-  const isAarch64 = module.target === 'aarch64';
-  return variadic
-    ? (node.variadic ??= newConvention(isAarch64, result, parameters, true))
-    : (node.fixed ??= newConvention(isAarch64, result, parameters, false));
 }
 
 function newConvention(
@@ -82,8 +75,9 @@ function newConvention(
   else if (resultInMemory) subject = `returning a ${result.type.name} by value`;
   return {
     signature: { parameters: passed, results: resultInMemory ? [] : results, variadic },
-    result: { type: result.type, attributes: result.attributes },
+    result,
     resultInMemory,
+    usesCallersFrame: resultInMemory || parameters.some(({ attributes }) => attributes.byValue !== undefined),
     privateBecause: subject
       ? `${subject} is not supported, except in direct calls of a static function with fixed parameters`
       : undefined,
@@ -148,12 +142,17 @@ function carriersOf(type: LlvmType): Type[] {
 }
 
 /** Appends the scalars in which the value travels. */
-export function pack(emit: Emitter, value: Value, attributes: Readonly<AbiAttributes>, carriers: Operand[]): void {
-  if (fitsRegister(value.type)) carriers.push(value.parts[0]);
+export function pack(
+  emit: Emitter,
+  value: ScalarOrValue,
+  attributes: Readonly<AbiAttributes>,
+  carriers: SsaOperand[],
+): void {
+  if (typeof value === 'number') packScalar(emit, value, attributes, carriers);
   else packMembers(emit, value, attributes, carriers);
 }
 
-function packMembers(emit: Emitter, value: Value, attributes: Readonly<AbiAttributes>, carriers: Operand[]): void {
+function packMembers(emit: Emitter, value: Value, attributes: Readonly<AbiAttributes>, carriers: SsaOperand[]): void {
   let next = 0;
   forEachMember(value.type, (member) => {
     const lanes = value.parts.slice(next, (next += member.partCount));
@@ -162,19 +161,27 @@ function packMembers(emit: Emitter, value: Value, attributes: Readonly<AbiAttrib
   });
 }
 
-function packScalar(emit: Emitter, part: Operand, attributes: Readonly<AbiAttributes>, carriers: Operand[]): void {
+function packScalar(
+  emit: Emitter,
+  part: SsaOperand,
+  attributes: Readonly<AbiAttributes>,
+  carriers: SsaOperand[],
+): void {
   const words = wordsIn(emit.typeOf(part));
   if (words === 1) carriers.push(part);
   else {
-    const whole = emit.resize(part, words * 64, attributes.extension === 'signext' ? 'sext' : 'zext');
+    const whole = emit.resize(part, words * 64, attributes.extension === 'signext' ? Op.Sext : Op.Zext);
     carriers.push(...regroup(emit, [whole], 'i64', words));
   }
 }
 
 /** Takes the scalars in which a value of the type travels off the front of `carriers`. */
-export function unpack(emit: Emitter, type: LlvmType, carriers: Operand[]): Value {
-  if (fitsRegister(type)) return { type, parts: carriers.splice(0, 1) };
-  const parts: Operand[] = [];
+export function unpack(emit: Emitter, type: LlvmType, carriers: SsaOperand[]): ScalarOrValue {
+  return (fitsRegister(type) ? carriers.shift() : undefined) ?? unpackMembers(emit, type, carriers);
+}
+
+function unpackMembers(emit: Emitter, type: LlvmType, carriers: SsaOperand[]): Value {
+  const parts: SsaOperand[] = [];
   forEachMember(type, (member) => {
     const lane = laneTypeOf(member) ?? 'ptr';
     if (travelsAsDouble(member)) parts.push(...regroup(emit, carriers.splice(0, 1), lane, member.partCount));

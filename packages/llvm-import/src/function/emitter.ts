@@ -1,150 +1,152 @@
-import {
-  bitsOf,
-  integer,
-  integerType,
-  isFloat,
-  symbolAddress,
-  type Access,
-  type BinaryOperator,
-  type Conversion,
-  type Instruction,
-  type IntrinsicName,
-  type Local,
-  type LocalId,
-  type ModuleError,
-  type Operand,
-  type Passed,
-  type Position,
-  type Predicate,
-  type Type,
-} from '@placement/ir';
-import type { Scanner } from '../syntax/scanner.js';
+import { NONE } from '@placement/contracts';
+import { bitsOf, float, integerType, isFloat, isLocal, Op, StepWriter } from '@placement/ir';
+import type { Access, IntegerConstant, IntrinsicName, LocalId, ModuleError, Passed, Predicate } from '@placement/ir';
+import type { SsaFunction, SsaOperand, Type } from '@placement/ir';
+import type { TextReader } from '../syntax/type-reader.js';
+import type { ScalarOrValue, Value } from './value.js';
 
-/** Appends scalar instructions to a block. It folds only what the importer's own expansions would leave behind. */
+/** An operand from here on stands for a value that is used before its definition. No function has so many locals. */
+export const FIRST_PLACEHOLDER = 1 << 29;
+
+/** Appends scalar steps to a block. It folds only what the importer's own expansions would leave behind. */
 export class Emitter {
-  readonly locals: Local[] = [];
-  instructions: Instruction[] = [];
-  /** Of the LLVM instruction that is being read. */
-  position: Position = 0;
+  /** Its position is that of the LLVM instruction that is being read. */
+  readonly writer: StepWriter;
   private readonly placeholderTypes: Type[] = [];
 
-  constructor(private readonly scanner: Scanner) {}
-
-  error(reason: string): ModuleError {
-    return this.scanner.error(reason, this.position);
+  constructor(
+    private readonly text: TextReader,
+    readonly ssa: SsaFunction,
+  ) {
+    this.writer = new StepWriter(ssa);
   }
 
-  newLocal(type: Type): LocalId {
-    return this.locals.push({ name: '', type, mutable: false }) - 1;
+  error(reason: string): ModuleError {
+    return this.text.scanner.error(reason, this.writer.position);
   }
 
   newLocals(passed: readonly Passed[]): LocalId[] {
-    if (passed.length === 0) return [];
-    return passed.length === 1 ? [this.newLocal(passed[0].type)] : passed.map(({ type }) => this.newLocal(type));
+    const locals: LocalId[] = [];
+    for (let index = 0; index < passed.length; index++) locals.push(this.ssa.addLocal(passed[index].type));
+    return locals;
   }
 
-  /** A negative id, which stands for a value that is used before its definition. */
-  newPlaceholder(type: Type): LocalId {
-    return -this.placeholderTypes.push(type);
+  newPlaceholder(type: Type): SsaOperand {
+    return FIRST_PLACEHOLDER + this.placeholderTypes.push(type) - 1;
   }
 
-  typeOf(operand: Operand): Type {
-    if (typeof operand !== 'number') return operand.type;
-    return operand < 0 ? this.placeholderTypes[~operand] : this.locals[operand].type;
+  typeOf(operand: SsaOperand): Type {
+    return operand < FIRST_PLACEHOLDER ? this.ssa.typeOf(operand) : this.placeholderTypes[operand - FIRST_PLACEHOLDER];
+  }
+
+  asValue(value: ScalarOrValue): Value {
+    return typeof value === 'number' ? { type: this.text.types.scalar(this.typeOf(value)), parts: [value] } : value;
+  }
+
+  integer(type: IntegerConstant['type'], value: bigint | number): SsaOperand {
+    return this.ssa.integer(type, value);
   }
 
   /** A number of the operand's type, which is an integer's. */
-  numberLike(operand: Operand, value: bigint | number): Operand {
-    return integer(integerType(bitsOf(this.typeOf(operand))), value);
+  numberLike(operand: SsaOperand, value: bigint | number): SsaOperand {
+    return this.integer(integerType(bitsOf(this.typeOf(operand))), value);
   }
 
-  binary(operator: BinaryOperator, left: Operand, right: Operand): LocalId {
-    const result = this.newLocal(this.typeOf(left));
-    this.instructions.push({ kind: 'binary', result, operator, left, right, position: this.position });
+  zero(type: Type): SsaOperand {
+    return isFloat(type) ? this.ssa.constant(float(type, 0)) : this.integer(type, 0);
+  }
+
+  binary(op: Op, left: SsaOperand, right: SsaOperand): LocalId {
+    const result = this.ssa.addLocal(this.typeOf(left));
+    this.writer.binary(op, result, left, right);
     return result;
   }
 
-  compare(predicate: Predicate, left: Operand, right: Operand): LocalId {
-    const result = this.newLocal('i1');
-    this.instructions.push({ kind: 'compare', result, predicate, left, right, position: this.position });
+  compare(predicate: Predicate, left: SsaOperand, right: SsaOperand): LocalId {
+    const result = this.ssa.addLocal('i1');
+    this.writer.compare(predicate, result, left, right);
     return result;
   }
 
-  select(condition: Operand, whenTrue: Operand, whenFalse: Operand): LocalId {
-    const result = this.newLocal(this.typeOf(whenTrue));
-    this.instructions.push({ kind: 'select', result, condition, whenTrue, whenFalse, position: this.position });
+  select(condition: SsaOperand, whenTrue: SsaOperand, whenFalse: SsaOperand): LocalId {
+    const result = this.ssa.addLocal(this.typeOf(whenTrue));
+    this.writer.select(result, condition, whenTrue, whenFalse);
     return result;
   }
 
-  convert(conversion: Conversion, value: Operand, type: Type): Operand {
-    if (typeof value !== 'number' && (value.kind === 'integer' || value.kind === 'float')) {
-      const bits = value.kind === 'float' ? value.bits : BigInt.asUintN(bitsOf(value.type), value.value);
-      if (isFloat(type)) {
-        if (conversion === 'bitcast') return { kind: 'float', type, bits };
-      } else if (conversion === 'sext') return integer(type, BigInt.asIntN(bitsOf(value.type), bits));
-      else if (conversion !== 'fptosi' && conversion !== 'fptoui') return integer(type, bits);
-    }
-    const result = this.newLocal(type);
-    this.instructions.push({ kind: 'convert', result, conversion, value, position: this.position });
+  convert(op: Op, value: SsaOperand, type: Type): SsaOperand {
+    const folded = isLocal(value) ? NONE : this.convertConstant(op, value, type);
+    if (folded !== NONE) return folded;
+    const result = this.ssa.addLocal(type);
+    this.writer.convert(op, result, value);
     return result;
   }
 
-  bitcast(value: Operand, type: Type): Operand {
-    return this.typeOf(value) === type ? value : this.convert('bitcast', value, type);
+  bitcast(value: SsaOperand, type: Type): SsaOperand {
+    return this.typeOf(value) === type ? value : this.convert(Op.Bitcast, value, type);
   }
 
   /** The bits of any scalar, as an integer. */
-  asInteger(value: Operand): Operand {
+  asInteger(value: SsaOperand): SsaOperand {
     return this.bitcast(value, integerType(bitsOf(this.typeOf(value))));
   }
 
   /** Widens or narrows an integer. */
-  resize(value: Operand, bits: number, extension: 'zext' | 'sext' = 'zext'): Operand {
+  resize(value: SsaOperand, bits: number, extension: Op = Op.Zext): SsaOperand {
     const from = bitsOf(this.typeOf(value));
-    return from === bits ? value : this.convert(from > bits ? 'trunc' : extension, value, integerType(bits));
+    return from === bits ? value : this.convert(from > bits ? Op.Trunc : extension, value, integerType(bits));
   }
 
-  address(base: Operand, index: Operand | undefined, scale: number, offset: number): Operand {
-    if (index === undefined) {
-      if (offset === 0) return base;
-      if (typeof base !== 'number' && base.kind === 'integer') return integer('ptr', base.value + BigInt(offset));
-      if (typeof base !== 'number' && base.kind === 'symbol' && Math.abs(base.offset + offset) < 2 ** 31) {
-        return symbolAddress(base.symbol, base.offset + offset);
-      }
-    }
-    const result = this.newLocal('ptr');
-    this.instructions.push({ kind: 'address', result, base, index, scale, offset, position: this.position });
+  /** `index` may be `NONE`. */
+  address(base: SsaOperand, index: SsaOperand, scale: number, offset: number): SsaOperand {
+    if (index === NONE && offset === 0) return base;
+    const folded = index === NONE && !isLocal(base) ? this.offsetConstant(base, offset) : NONE;
+    if (folded !== NONE) return folded;
+    const result = this.ssa.addLocal('ptr');
+    this.writer.address(result, base, index, scale, offset);
     return result;
   }
 
-  offset(base: Operand, offset: number): Operand {
-    return this.address(base, undefined, 1, offset);
+  offset(base: SsaOperand, offset: number): SsaOperand {
+    return this.address(base, NONE, 1, offset);
   }
 
-  load(type: Type, address: Operand, access: Access = 'plain'): LocalId {
-    const result = this.newLocal(type);
-    this.instructions.push({ kind: 'load', result, address, access, position: this.position });
+  load(type: Type, address: SsaOperand, access: Access = 'plain'): LocalId {
+    const result = this.ssa.addLocal(type);
+    this.writer.load(result, address, access);
     return result;
-  }
-
-  store(address: Operand, value: Operand, access: Access = 'plain'): void {
-    this.instructions.push({ kind: 'store', address, value, access, position: this.position });
   }
 
   reserve(size: number, align: number): LocalId {
-    const result = this.newLocal('ptr');
-    this.instructions.push({ kind: 'reserve', result, size, align, position: this.position });
+    const result = this.ssa.addLocal('ptr');
+    this.writer.reserve(result, size, align);
     return result;
   }
 
-  intrinsic(name: IntrinsicName, operands: Operand[], resultTypes: readonly Type[] = []): LocalId[] {
-    const results = resultTypes.map((type) => this.newLocal(type));
-    this.instructions.push({ kind: 'intrinsic', name, results, arguments: operands, position: this.position });
+  intrinsic(name: IntrinsicName, operands: readonly SsaOperand[], resultTypes: readonly Type[] = []): LocalId[] {
+    const results = resultTypes.map((type) => this.ssa.addLocal(type));
+    this.writer.intrinsic(name, results, operands);
     return results;
   }
 
   /** An intrinsic whose one result has its first operand's type. */
-  apply(name: IntrinsicName, ...operands: Operand[]): LocalId {
+  apply(name: IntrinsicName, ...operands: SsaOperand[]): LocalId {
     return this.intrinsic(name, operands, [this.typeOf(operands[0])])[0];
+  }
+
+  private convertConstant(op: Op, operand: SsaOperand, type: Type): SsaOperand {
+    const value = this.ssa.constantOf(operand);
+    if (value.kind !== 'integer' && value.kind !== 'float') return NONE;
+    const bits = value.kind === 'float' ? value.bits : BigInt.asUintN(bitsOf(value.type), value.value);
+    if (isFloat(type)) return op === Op.Bitcast ? this.ssa.constant({ kind: 'float', type, bits }) : NONE;
+    if (op === Op.Fptosi || op === Op.Fptoui) return NONE;
+    return this.integer(type, op === Op.Sext ? BigInt.asIntN(bitsOf(value.type), bits) : bits);
+  }
+
+  private offsetConstant(operand: SsaOperand, offset: number): SsaOperand {
+    const base = this.ssa.constantOf(operand);
+    if (base.kind === 'integer') return this.integer('ptr', base.value + BigInt(offset));
+    const isNear = base.kind === 'symbol' && Math.abs(base.offset + offset) < 2 ** 31;
+    return isNear ? this.ssa.symbol(base.symbol, base.offset + offset) : NONE;
   }
 }

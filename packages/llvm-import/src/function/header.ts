@@ -1,18 +1,34 @@
-/** The parts of a function's header that are not its signature, and the signature of one whose body is not needed. */
-import type { DataItem } from '@placement/ir';
+/** Reads declarations of functions, and the headers of definitions. */
+import type { DataItem, FunctionHeader, Position } from '@placement/ir';
 import { SYMBOL_PROPERTIES } from '../lists/symbol-properties.js';
 import { VALUE_ATTRIBUTES } from '../lists/value-attributes.js';
-import { type FunctionAttributes, NO_FUNCTION_ATTRIBUTES } from '../module/annotations.js';
+import type { AttributeSet } from '../module/attribute-set.js';
 import { readInitialiser } from '../module/initialisers.js';
+import { type Binding, declarationOf, readBinding } from '../module/linkage.js';
 import type { ModuleReader } from '../module/module-reader.js';
 import { acceptLayout, type Layout, skipProperty } from '../module/properties.js';
 import { symbolName } from '../module/symbol-table.js';
-import { isTypeWord, readAttribute, skipAttachment } from '../syntax/attributes.js';
+import { type Attributed, isTypeWord, readAttachment, readAttribute, readResult } from '../syntax/attributes.js';
 import { Token, type Name } from '../syntax/scanner.js';
+import type { Convention } from './convention.js';
 
-export interface HeaderEnd {
+/** What it takes to read a function's body. */
+export interface Body {
+  readonly header: FunctionHeader;
+  readonly convention: Convention;
+  readonly parameters: readonly Attributed[];
+  readonly parameterNames: readonly (Name | undefined)[];
+  readonly attributes: readonly AttributeSet[];
+  readonly subprogram: Name | undefined;
+  /** Of the `{`. */
+  readonly start: Position;
+  /** Of the token after the `}`. */
+  end: Position;
+}
+
+interface HeaderEnd {
   readonly properties: Layout & { prefix?: DataItem[]; prologue?: DataItem[] };
-  attributes: FunctionAttributes;
+  readonly attributes: AttributeSet[];
   subprogram: Name | undefined;
   /** The node of `!func_sanitize`. */
   sanitiserMark: Name | undefined;
@@ -20,11 +36,80 @@ export interface HeaderEnd {
   association: Name | undefined;
 }
 
+export function readDeclaration(module: ModuleReader): void {
+  const scanner = module.scanner;
+  const position = scanner.start;
+  scanner.advance();
+  while (scanner.at(Token.Metadata)) readAttachment(scanner);
+  declare(module, readBinding(scanner), position, false);
+}
+
+function declare(module: ModuleReader, binding: Binding, position: Position, hasBody: boolean): void {
+  const declaration = declarationOf(skipSignature(module), binding, position);
+  module.annotations.noteSymbol(declaration, readHeaderEnd(module, declaration.name, hasBody).attributes);
+  if (!declaration.name.startsWith('llvm.')) module.symbols.define(declaration);
+}
+
+/** Reads up to the body, or past one that is only there to be inlined. */
+export function readDefinition(module: ModuleReader): Body | undefined {
+  const { scanner, symbols } = module;
+  const position = scanner.start;
+  scanner.advance();
+  const binding = readBinding(scanner);
+  if (binding.keyword === 'available_externally') {
+    declare(module, binding, position, true);
+    scanner.skipNested(Token.OpenBrace, Token.CloseBrace);
+    return undefined;
+  }
+  const result = readResult(module);
+  const name = symbolName(scanner.readName(Token.Global, "the function's name"));
+  const { parameters, parameterNames, variadic } = readParameters(module);
+  const { properties, attributes, subprogram, sanitiserMark, association } = readHeaderEnd(module, name, true);
+  const convention = module.conventionOf(result, parameters, variadic);
+  const { signature, privateBecause } = convention;
+  if (privateBecause !== undefined && variadic) throw scanner.error(privateBecause, position);
+
+  const { linkage, visibility, preemptible } = binding;
+  const header: FunctionHeader = {
+    kind: 'function',
+    name,
+    linkage,
+    visibility,
+    preemptible,
+    position,
+    signature,
+    ...properties,
+  };
+  symbols.define(header);
+  if (privateBecause !== undefined) symbols.requireInternal(name, privateBecause, position);
+  module.annotations.noteSymbol(header, attributes);
+  if (sanitiserMark !== undefined) module.sanitiserMarks.set(header, sanitiserMark);
+  if (association !== undefined) module.associations.set(header, association);
+  const { start } = scanner;
+  return { header, convention, parameters, parameterNames, attributes, subprogram, start, end: start };
+}
+
+function readParameters({ scanner, parameter }: ModuleReader) {
+  const parameters: Attributed[] = [];
+  const parameterNames: (Name | undefined)[] = [];
+  let variadic = false;
+  scanner.expect(Token.OpenParenthesis);
+  while (!scanner.at(Token.CloseParenthesis)) {
+    if (parameters.length > 0) scanner.expect(Token.Comma);
+    variadic = scanner.acceptWord('...');
+    if (variadic) break;
+    parameters.push(parameter.read());
+    parameterNames.push(scanner.at(Token.Local) ? scanner.readName(Token.Local, 'a name') : undefined);
+  }
+  scanner.expect(Token.CloseParenthesis);
+  return { parameters, parameterNames, variadic };
+}
+
 /**
  * Gives the name. The types are not read, and attributes are refused only if they are unknown: each call states its
  * own, and a function that is never called may have any.
  */
-export function skipSignature(module: ModuleReader): string {
+function skipSignature(module: ModuleReader): string {
   const scanner = module.scanner;
   while (!scanner.at(Token.Global) && !scanner.startsLine) skipPart(module);
   const name = symbolName(scanner.readName(Token.Global, "the function's name"));
@@ -47,34 +132,32 @@ function skipPart({ scanner, types }: ModuleReader): void {
 }
 
 /** Reads from the end of the parameters to the body, or else to the end of the line. */
-export function readHeaderEnd(module: ModuleReader, name: string, hasBody: boolean): HeaderEnd {
+function readHeaderEnd(module: ModuleReader, name: string, hasBody: boolean): HeaderEnd {
   const { scanner, types, annotations } = module;
   const properties: HeaderEnd['properties'] = { section: undefined, align: undefined };
   const end: HeaderEnd = {
     properties,
-    attributes: NO_FUNCTION_ATTRIBUTES,
+    attributes: [],
     subprogram: undefined,
     sanitiserMark: undefined,
     association: undefined,
   };
-  scanner.onAttachment = (kind, node) => {
-    if (kind === 'dbg') end.subprogram = node;
-    else if (kind === 'func_sanitize') end.sanitiserMark = node;
-    else if (kind === 'associated') end.association = node;
-  };
   while (hasBody ? !scanner.at(Token.OpenBrace) : !scanner.startsLine) {
     const word = scanner.word;
-    if (scanner.at(Token.Metadata)) skipAttachment(scanner);
-    else if (word === 'prefix' || word === 'prologue' || word === 'personality') {
+    if (scanner.at(Token.Metadata)) {
+      const { kind, node } = readAttachment(scanner);
+      if (kind === 'dbg') end.subprogram = node;
+      else if (kind === 'func_sanitize') end.sanitiserMark = node;
+      else if (kind === 'associated') end.association = node;
+    } else if (word === 'prefix' || word === 'prologue' || word === 'personality') {
       scanner.advance();
       const items = readInitialiser(module, types.read());
       if (word !== 'personality') properties[word] = items;
     } else if (acceptLayout(module, name, properties)) continue;
     else if (word !== '' && SYMBOL_PROPERTIES.verdictOf(word) !== undefined) skipProperty(scanner);
     else if (word !== '' || scanner.at(Token.Hash) || scanner.at(Token.String)) {
-      end.attributes = annotations.readOnto(end.attributes);
+      end.attributes.push(annotations.readSet());
     } else throw scanner.expected(hasBody ? '`{`' : 'an attribute');
   }
-  scanner.onAttachment = undefined;
   return end;
 }

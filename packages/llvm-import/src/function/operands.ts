@@ -1,21 +1,16 @@
 /** Reads the operands of instructions. A constant expression that does not fold becomes instructions. */
-import { integer, type Operand } from '@placement/ir';
+import { NONE } from '@placement/contracts';
+import { isFloat, type SsaOperand } from '@placement/ir';
 import { binary, cast, compare, isBinaryOperator, isCast, select } from '../instructions/arithmetic.js';
 import { elementAddress } from '../instructions/addresses.js';
 import { extractLane, insertLane, shuffle } from '../instructions/vectors.js';
-import {
-  acceptByteString,
-  acceptMembers,
-  expectType,
-  readExpression,
-  readLiteral,
-  zeroOf,
-  type Expression,
-} from '../syntax/constants.js';
-import { Token, type Name } from '../syntax/scanner.js';
+import { acceptConstant } from '../module/link-time-values.js';
+import { readAttachedNode } from '../syntax/attributes.js';
+import { acceptByteString, acceptMembers, expectType, readExpression, type Expression } from '../syntax/constants.js';
+import { Token } from '../syntax/scanner.js';
 import { partTypesOf, type LlvmType, type ScalarType } from '../syntax/types.js';
 import type { FunctionReader } from './function-reader.js';
-import type { Value } from './value.js';
+import type { ScalarOrValue, Value } from './value.js';
 
 export function readTypedValue(reader: FunctionReader): Value {
   return readValue(reader, reader.types.readValueType());
@@ -23,44 +18,61 @@ export function readTypedValue(reader: FunctionReader): Value {
 
 /** Reads `, type value`. */
 export function readNextValue(reader: FunctionReader): Value {
-  reader.scanner.expect(Token.Comma);
-  return readTypedValue(reader);
+  return readValue(reader, reader.module.typeAfterComma.read());
 }
 
-/** Reads `type value`, where the type is given. */
-export function readValueOfType(reader: FunctionReader, type: LlvmType): Value {
-  expectType(reader.module, type);
-  return readValue(reader, type);
+export function readPointer(reader: FunctionReader): SsaOperand {
+  expectType(reader, reader.types.pointer);
+  return readScalar(reader, reader.types.pointer);
 }
 
-export function readPointer(reader: FunctionReader): Operand {
-  return readValueOfType(reader, reader.types.pointer).parts[0];
+export function readOperand(reader: FunctionReader, type: LlvmType): ScalarOrValue {
+  return type.kind === 'scalar' ? readScalar(reader, type) : readValue(reader, type);
 }
 
 export function readValue(reader: FunctionReader, type: LlvmType): Value {
-  const { scanner, module } = reader;
-  if (scanner.kind === Token.Local) return reader.scope.readUse(type);
-  const { word, name } = scanner;
-  const isNumber = scanner.kind === Token.Integer && Number.isSafeInteger(name);
-  if (!isNumber && word !== 'null' && word !== 'true' && word !== 'false') return readConstant(reader, type);
-  const literal = isNumber ? name : word;
-  const value = module.literals.get(type)?.get(literal);
-  if (value === undefined) return readNewLiteral(reader, type, literal);
-  scanner.advance();
-  return value;
-}
-
-function readNewLiteral(reader: FunctionReader, type: LlvmType, literal: Name): Value {
-  const literals = reader.module.literals;
-  const known = literals.get(type) ?? new Map<Name, Value>();
-  const value = readConstant(reader, type);
-  literals.set(type, known.set(literal, value));
-  return value;
-}
-
-function readConstant(reader: FunctionReader, type: LlvmType): Value {
-  const parts = type.kind === 'scalar' ? acceptScalar(reader, type) : acceptAggregate(reader, type);
+  if (type.kind === 'scalar') return { type, parts: [readScalar(reader, type)] };
+  if (reader.scanner.at(Token.Local)) return reader.scope.readUse(type);
+  const parts = acceptAggregate(reader, type);
   return parts === undefined ? readEvaluated(reader, type) : { type, parts };
+}
+
+export function readScalar(reader: FunctionReader, type: ScalarType): SsaOperand {
+  const { scanner } = reader;
+  const { kind, name } = scanner;
+  const { scalar } = type;
+  let operand = NONE;
+  if (kind === Token.Local) operand = reader.scope.scalarNamed(name, scalar);
+  else if (scalar === 'ptr') {
+    if (scanner.word === 'null') operand = reader.ssa.integer(scalar, 0);
+  } else if (kind === Token.Integer && !isFloat(scalar) && Number.isSafeInteger(name)) {
+    operand = reader.ssa.integer(scalar, Number(name));
+  }
+  if (operand === NONE) return readRarerScalar(reader, type);
+  scanner.advance();
+  return operand;
+}
+
+function readRarerScalar(reader: FunctionReader, type: ScalarType): SsaOperand {
+  if (reader.scanner.at(Token.Local)) return reader.scope.readUse(type).parts[0];
+  const constant = acceptConstant(reader.module, type.scalar);
+  if (constant === undefined) return readEvaluated(reader, type).parts[0];
+  const operand = reader.ssa.constant(constant);
+  const isThreadLocal = constant.kind === 'symbol' && reader.module.symbols.isThreadLocal(constant.symbol);
+  return isThreadLocal ? reader.emit.apply('thread_local_address', operand) : operand;
+}
+
+/** Reads what may follow an instruction's operands, and gives the alignment. */
+export function readTrailer({ scanner, module, notes }: FunctionReader): number | undefined {
+  let found: number | undefined;
+  while (scanner.at(Token.Comma)) {
+    const { align, kind } = module.trailerPiece.read();
+    found = align ?? found;
+    if (kind === undefined) break;
+    const node = readAttachedNode(scanner);
+    notes?.noteAttachment(kind, node);
+  }
+  return found;
 }
 
 function readEvaluated(reader: FunctionReader, type: LlvmType): Value {
@@ -73,22 +85,15 @@ function readEvaluated(reader: FunctionReader, type: LlvmType): Value {
   return value;
 }
 
-function acceptScalar(reader: FunctionReader, type: ScalarType): Operand[] | undefined {
-  const literal = readLiteral(reader.module, type.scalar);
-  if (literal === undefined) return undefined;
-  const isThreadLocal = literal.kind === 'symbol' && reader.module.symbols.isThreadLocal(literal.symbol);
-  return [isThreadLocal ? reader.emit.apply('thread_local_address', literal) : literal];
-}
-
-function acceptAggregate(reader: FunctionReader, type: LlvmType): Operand[] | undefined {
-  const scanner = reader.scanner;
-  if (scanner.acceptWord('zeroinitializer')) return partTypesOf(type).map(zeroOf);
+function acceptAggregate(reader: FunctionReader, type: LlvmType): SsaOperand[] | undefined {
+  const { scanner, emit } = reader;
+  if (scanner.acceptWord('zeroinitializer')) return partTypesOf(type).map((part) => emit.zero(part));
   if (scanner.acceptWord('undef') || scanner.acceptWord('poison')) {
-    return partTypesOf(type).map((part) => ({ kind: 'undefined', type: part }));
+    return partTypesOf(type).map((part) => emit.ssa.undefinedValue(part));
   }
   const bytes = acceptByteString(scanner, type);
-  if (bytes !== undefined) return Array.from(bytes, (byte) => integer('i8', byte));
-  const parts: Operand[] = [];
+  if (bytes !== undefined) return Array.from(bytes, (byte) => emit.integer('i8', byte));
+  const parts: SsaOperand[] = [];
   return acceptMembers(reader.module, type, (member) => parts.push(...readValue(reader, member).parts))
     ? parts
     : undefined;

@@ -1,14 +1,33 @@
-import { type Block, successorsOf } from '@placement/ir';
-import { constantIntegerOf } from './value.js';
+import { NONE } from '@placement/contracts';
+import { type BlockId, isLocal, Op, type SsaFunction, type SsaOperand } from '@placement/ir';
+import type { Scanner } from '../syntax/scanner.js';
 
 /** The blocks that control can reach, where a branch on a constant goes one way. */
-export function reachableBlocks(blocks: readonly Block[]): Set<Block> {
-  const reached = new Set([blocks[0]]);
-  for (const { terminator } of reached) {
-    const condition = terminator.kind === 'branch' ? constantIntegerOf(terminator.condition) : undefined;
-    if (terminator.kind === 'branch' && condition !== undefined) {
-      reached.add(blocks[condition === 0n ? terminator.whenFalse : terminator.whenTrue]);
-    } else for (const target of successorsOf(terminator)) reached.add(blocks[target]);
+export function reachableBlocks(ssa: SsaFunction): Set<BlockId> {
+  const reached = new Set<BlockId>([0]);
+  for (const block of reached) {
+    const terminator = ssa.terminatorOf(block);
+    const condition = ssa.opOf(terminator) === Op.Branch ? ssa.numberOf(ssa.conditionOf(terminator)) : undefined;
+    if (condition !== undefined) reached.add(ssa.target(terminator, condition === 0 ? 1 : 0));
+    else for (const target of ssa.targetsOf(terminator)) reached.add(target);
   }
   return reached;
+}
+
+/** Empty for a call through a pointer. */
+export function nameOfCallee(ssa: SsaFunction, callee: SsaOperand): string {
+  const constant = isLocal(callee) ? undefined : ssa.constantOf(callee);
+  return constant?.kind === 'symbol' ? constant.symbol : '';
+}
+
+/** C's attribute `error` has the back end report each call that is left, with the callee's message. */
+export function refuseForbiddenCalls(scanner: Scanner, ssa: SsaFunction, messages: ReadonlyMap<string, string>): void {
+  if (messages.size === 0) return;
+  for (const block of reachableBlocks(ssa)) {
+    for (let step = ssa.firstStep(block); step !== NONE; step = ssa.next(step)) {
+      const name = ssa.opOf(step) === Op.Call ? nameOfCallee(ssa, ssa.calleeOf(step)) : '';
+      if (messages.has(name))
+        throw scanner.error(`@${name} must not be called: ${messages.get(name)}`, ssa.positionOf(step));
+    }
+  }
 }

@@ -1,173 +1,143 @@
-/**
- * The names of one function's values and blocks. Either may be used before it is defined: a value then gets
- * placeholders, a block gets a number in order of mention, and `finish` puts the real ones in their place.
- */
-import { replaceOperands, type Block, type BlockId, type Operand, type Position, type Terminator } from '@placement/ir';
+/** The names of one function's values. One that is used before it is defined gets placeholders, until `finish`. */
+import { NONE } from '@placement/contracts';
+import { isLocal, Op, type Position, type SsaOperand, type StepId, type Type } from '@placement/ir';
 import { localName } from '../module/symbol-table.js';
 import { NameTable } from '../syntax/name-table.js';
-import { Token, type Name, type Scanner } from '../syntax/scanner.js';
+import type { Name, Scanner } from '../syntax/scanner.js';
 import { partTypesOf, type LlvmType } from '../syntax/types.js';
-import type { Emitter } from './emitter.js';
-import type { SharedLocals } from './shared-locals.js';
-import type { Value } from './value.js';
+import { type Emitter, FIRST_PLACEHOLDER } from './emitter.js';
+import type { ScalarOrValue, Value } from './value.js';
 
-interface Mention {
-  name: Name;
-  position: Position;
+const FIRST_ENTRY = FIRST_PLACEHOLDER;
+
+interface Entry extends Value {
+  readonly name: Name;
+  /** Until the definition is read: the first use. */
+  awaitedAt: Position;
 }
 
 export class Scope {
+  /** The name of the next value or block that is written without one. */
+  implicitName = 0;
   /** Set while a phi is read: as a rule only phis use a value early, and then only they need mending. */
   inPhi = false;
   private usedEarlyOutsidePhis = false;
-  private nextNumber = 0;
-  private readonly values = new NameTable<Value>();
-  private readonly awaited = new Map<Value, Mention>();
-  private readonly replacements: Operand[] = [];
-  private readonly labels = new NameTable<BlockId>();
-  private readonly labelMentions: (Mention & { block: BlockId | undefined })[] = [];
+  /** A defined scalar's operand, or else `FIRST_ENTRY` plus an index into `entries`. */
+  private readonly names: NameTable;
+  private readonly entries: Entry[] = [];
+  /** For each placeholder: itself, until it has a replacement. */
+  private readonly replacements: SsaOperand[] = [];
 
   constructor(
     private readonly scanner: Scanner,
-    private readonly emitter: Emitter,
-    private readonly sharedLocals: SharedLocals,
-  ) {}
+    private readonly emit: Emitter,
+    expectedNames: number,
+  ) {
+    this.names = new NameTable(expectedNames);
+  }
 
-  /** The name of a value or a block that is written without one. */
-  implicitName(): Name {
-    return this.nextNumber;
+  /** `NONE` unless a scalar of that type has been defined by the name. */
+  scalarNamed(name: Name, type: Type): SsaOperand {
+    const operand = this.names.get(name);
+    return operand !== NONE && operand < FIRST_ENTRY && this.emit.ssa.typeOf(operand) === type ? operand : NONE;
   }
 
   /** Reads `%name`, which must have that type. */
   readUse(type: LlvmType): Value {
-    const scanner = this.scanner;
-    const name = scanner.name;
-    const value = this.values.get(name) ?? this.await(name, type);
+    const { scanner } = this;
+    const { name } = scanner;
+    const value = this.valueNamed(name) ?? this.await(name, type);
     if (value.type !== type) throw scanner.error(`%${name} has type ${value.type.name}, but is used as ${type.name}`);
-    const parts = value.parts;
-    for (let index = 0; index < parts.length; index++) {
-      const part = parts[index];
-      if (typeof part === 'number' && part < 0 && !this.inPhi) this.usedEarlyOutsidePhis = true;
-    }
+    if (!this.inPhi && value.parts.some((part) => part >= FIRST_PLACEHOLDER)) this.usedEarlyOutsidePhis = true;
     scanner.advance();
     return value;
   }
 
   /** The scalars of a value, once the function is finished. */
-  partsOf(name: Name): Operand[] | undefined {
-    return this.values.get(name)?.parts.map((part) => this.replacementOf(part));
+  partsOf(name: Name): SsaOperand[] | undefined {
+    return this.valueNamed(name)?.parts.map((part) => this.replacementOf(part));
   }
 
   /** Locals from `firstNewLocal` on were made for this value, and take its name. */
-  define(name: Name, value: Value, firstNewLocal: number): void {
-    const early = this.values.get(name);
-    if (early !== undefined) this.resolve(name, early, value);
-    this.values.set(name, value);
-    if (typeof name === 'number') this.nextNumber = name + 1;
-    const locals = this.emitter.locals;
-    const { type, parts } = value;
-    for (let index = 0; index < parts.length; index++) {
-      const part = parts[index];
-      if (typeof part !== 'number' || part < firstNewLocal) continue;
-      locals[part] = this.sharedLocals.of(
-        type.kind === 'scalar' ? name : `${localName(name)}[${index}]`,
-        locals[part].type,
-      );
+  define(name: Name, value: ScalarOrValue, firstNewLocal: number): void {
+    const early = this.names.get(name);
+    if (early !== NONE) this.resolve(name, early, this.emit.asValue(value));
+    if (typeof name === 'number') this.implicitName = name + 1;
+    const scalar = typeof value === 'number' ? value : value.type.kind === 'scalar' ? value.parts[0] : FIRST_ENTRY;
+    if (scalar >= FIRST_ENTRY) return this.defineEntry(name, this.emit.asValue(value), firstNewLocal);
+    this.names.set(name, scalar);
+    if (scalar >= firstNewLocal) this.emit.ssa.setName(scalar, localName(name));
+  }
+
+  finish(): void {
+    const { ssa } = this.emit;
+    if (this.entries.length === 0) return;
+    const missing = this.entries.find(({ awaitedAt }) => awaitedAt !== NONE);
+    if (missing !== undefined) throw this.scanner.error(`%${missing.name} is not defined`, missing.awaitedAt);
+    for (let step = 0; step < ssa.stepCount; step++) {
+      if (this.usedEarlyOutsidePhis || ssa.opOf(step) === Op.Phi) this.mend(step);
     }
   }
 
-  /** Reads `%name` as a label. */
-  readLabel(): BlockId {
-    const position = this.scanner.start;
-    return this.mentionLabel(this.scanner.readName(Token.Local, 'a label'), position);
-  }
-
-  defineLabel(name: Name, block: BlockId, position: Position): void {
-    const mention = this.labelMentions[this.mentionLabel(name, position)];
-    if (mention.block !== undefined) throw this.scanner.error(`label %${name} is defined twice`, position);
-    mention.block = block;
-    if (typeof name === 'number') this.nextNumber = name + 1;
-  }
-
-  finish(blocks: Block[]): void {
-    for (const { name, position } of this.awaited.values()) {
-      throw this.scanner.error(`%${name} is not defined`, position);
+  private mend(step: StepId): void {
+    const { ssa } = this.emit;
+    for (let index = ssa.operandCount(step) - 1; index >= 0; index--) {
+      ssa.setOperand(step, index, this.replacementOf(ssa.operand(step, index)));
     }
-    const blockIds = this.labelMentions.map(({ name, position, block }) => {
-      if (block === undefined) throw this.scanner.error(`label %${name} is not defined`, position);
-      return block;
+  }
+
+  private valueNamed(name: Name): Value | undefined {
+    const known = this.names.get(name);
+    if (known === NONE) return undefined;
+    return known < FIRST_ENTRY ? this.emit.asValue(known) : this.entries[known - FIRST_ENTRY];
+  }
+
+  private addEntry(entry: Entry): Entry {
+    this.names.set(entry.name, FIRST_ENTRY + this.entries.push(entry) - 1);
+    return entry;
+  }
+
+  private defineEntry(name: Name, { type, parts }: Value, firstNewLocal: number): void {
+    this.addEntry({ type, parts, name, awaitedAt: NONE });
+    parts.forEach((part, index) => {
+      if (isLocal(part) && part >= firstNewLocal && part < FIRST_PLACEHOLDER)
+        this.emit.ssa.setName(part, `${localName(name)}[${index}]`);
     });
-    for (let block = 0; block < blocks.length; block++) this.finishBlock(blocks[block], blockIds);
-    if (!this.usedEarlyOutsidePhis) return;
-    const replace = (operand: Operand): Operand => this.replacementOf(operand);
-    for (const { instructions, terminator } of blocks) {
-      for (const instruction of instructions) replaceOperands(instruction, replace);
-      replaceOperands(terminator, replace);
-    }
-  }
-
-  private finishBlock({ phis, terminator }: Block, blockIds: readonly BlockId[]): void {
-    renumberTargets(terminator, blockIds);
-    for (let phi = 0; phi < phis.length; phi++) {
-      const { blocks, values } = phis[phi];
-      for (let index = 0; index < blocks.length; index++) {
-        blocks[index] = blockIds[blocks[index]];
-        values[index] = this.replacementOf(values[index]);
-      }
-    }
   }
 
   private await(name: Name, type: LlvmType): Value {
-    const value: Value = { type, parts: partTypesOf(type).map((part) => this.emitter.newPlaceholder(part)) };
-    this.values.set(name, value);
-    this.awaited.set(value, { name, position: this.scanner.start });
-    return value;
+    const types = partTypesOf(type);
+    const parts: SsaOperand[] = [];
+    for (let index = 0; index < types.length; index++) {
+      parts.push(this.emit.newPlaceholder(types[index]));
+      this.replacements.push(parts[index]);
+    }
+    return this.addEntry({ type, parts, name, awaitedAt: this.scanner.start });
   }
 
-  private resolve(name: Name, early: Value, value: Value): void {
-    const mention = this.awaited.get(early);
-    if (mention?.name !== name) throw this.emitter.error(`%${name} is defined twice`);
+  private resolve(name: Name, known: number, value: Value): void {
+    const { emit } = this;
+    const early = known < FIRST_ENTRY ? undefined : this.entries[known - FIRST_ENTRY];
+    if (early === undefined || early.awaitedAt === NONE) throw emit.error(`%${name} is defined twice`);
     if (early.type !== value.type) {
       const reason = `%${name} has type ${value.type.name}, but is used as ${early.type.name}`;
-      throw this.scanner.error(reason, mention.position);
+      throw this.scanner.error(reason, early.awaitedAt);
     }
-    this.awaited.delete(early);
-    early.parts.forEach((placeholder, index) => {
+    early.awaitedAt = NONE;
+    for (let index = 0; index < early.parts.length; index++) {
+      const placeholder = early.parts[index];
       const part = this.replacementOf(value.parts[index]);
       // Unreachable code may define a value as itself.
-      this.replacements[~Number(placeholder)] =
-        part === placeholder ? { kind: 'undefined', type: this.emitter.typeOf(part) } : part;
-    });
+      this.replacements[placeholder - FIRST_PLACEHOLDER] =
+        part === placeholder ? emit.ssa.undefinedValue(emit.typeOf(part)) : part;
+    }
   }
 
-  private replacementOf(operand: Operand): Operand {
+  private replacementOf(operand: SsaOperand): SsaOperand {
     let current = operand;
-    while (typeof current === 'number' && current < 0) {
-      const next = this.replacements.at(~current);
-      if (next === undefined) break;
-      current = next;
+    while (current >= FIRST_PLACEHOLDER && this.replacements[current - FIRST_PLACEHOLDER] !== current) {
+      current = this.replacements[current - FIRST_PLACEHOLDER];
     }
     return current;
   }
-
-  private mentionLabel(name: Name, position: Position): BlockId {
-    let label = this.labels.get(name);
-    if (label === undefined) {
-      label = this.labelMentions.push({ name, position, block: undefined }) - 1;
-      this.labels.set(name, label);
-    }
-    return label;
-  }
-}
-
-function renumberTargets(terminator: Terminator, blockIds: readonly BlockId[]): void {
-  if (terminator.kind === 'jump') terminator.target = blockIds[terminator.target];
-  else if (terminator.kind === 'branch') {
-    terminator.whenTrue = blockIds[terminator.whenTrue];
-    terminator.whenFalse = blockIds[terminator.whenFalse];
-  } else if (terminator.kind === 'switch') {
-    terminator.otherwise = blockIds[terminator.otherwise];
-    for (const entry of terminator.cases) entry.target = blockIds[entry.target];
-  } else if (terminator.kind === 'indirectJump')
-    terminator.targets = terminator.targets.map((label) => blockIds[label]);
 }

@@ -1,9 +1,9 @@
 /** Loads and stores values of any type, as a rule a part at a time. */
-import { bitsOf, integerType, type Access, type Operand } from '@placement/ir';
+import { bitsOf, integerType, type Access, type SsaOperand } from '@placement/ir';
 import { forEachMember, laneTypeOf, type LlvmType } from '../syntax/types.js';
 import { regroup } from './bits.js';
 import type { Emitter } from './emitter.js';
-import { isUndefined, type Value } from './value.js';
+import { laneOf, type ScalarOrValue, type Value } from './value.js';
 
 const WIDEST_ACCESS_BITS = 128;
 
@@ -13,9 +13,8 @@ function lanesPerAccess(laneBits: number, lanes: number, access: Access): number
   return access === 'volatile' ? Math.ceil(WIDEST_ACCESS_BITS / laneBits) : 1;
 }
 
-export function loadValue(emit: Emitter, type: LlvmType, address: Operand, access: Access): Value {
-  if (type.kind === 'scalar') return { type, parts: [emit.load(type.scalar, address, access)] };
-  const parts: Operand[] = [];
+export function loadValue(emit: Emitter, type: LlvmType, address: SsaOperand, access: Access): Value {
+  const parts: SsaOperand[] = [];
   forEachMember(type, (member, offset) => {
     const lane = laneTypeOf(member) ?? 'ptr';
     const bits = bitsOf(lane);
@@ -30,8 +29,12 @@ export function loadValue(emit: Emitter, type: LlvmType, address: Operand, acces
   return { type, parts };
 }
 
-export function storeValue(emit: Emitter, value: Value, address: Operand, access: Access): void {
-  if (value.type.kind === 'scalar') return emit.store(address, value.parts[0], access);
+export function storeValue(emit: Emitter, value: ScalarOrValue, address: SsaOperand, access: Access): undefined {
+  if (typeof value === 'number' || value.type.kind === 'scalar') emit.writer.store(address, laneOf(value, 0), access);
+  else storeMembers(emit, value, address, access);
+}
+
+function storeMembers(emit: Emitter, value: Value, address: SsaOperand, access: Access): void {
   let next = 0;
   forEachMember(value.type, (member, offset) => {
     const lanes = value.parts.slice(next, (next += member.partCount));
@@ -40,8 +43,8 @@ export function storeValue(emit: Emitter, value: Value, address: Operand, access
     for (let first = 0; first < lanes.length; first += step) {
       const group = lanes.slice(first, first + step);
       const [stored] = group.length === 1 ? group : regroup(emit, group, integerType(bits * group.length), 1);
-      if (access === 'plain' && isUndefined(stored)) continue;
-      emit.store(emit.offset(address, offset + (first * bits) / 8), stored, access);
+      if (access === 'plain' && emit.ssa.isUndefined(stored)) continue;
+      emit.writer.store(emit.offset(address, offset + (first * bits) / 8), stored, access);
     }
   });
 }

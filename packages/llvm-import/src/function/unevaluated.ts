@@ -2,62 +2,36 @@
  * C never evaluates the operand of `__builtin_constant_p` or `__builtin_object_size`. clang emits its code all the same,
  * for the back end to drop. But `debug` keeps unused values, so a load or a division there could fault.
  */
-import { forEachResult, INTRINSICS, replaceOperands } from '@placement/ir';
-import type { Instruction, Operand, Phi } from '@placement/ir';
+import { Effect, Op, type SsaOperand, type StepId } from '@placement/ir';
 import type { FunctionReader } from './function-reader.js';
 
-type Step = Instruction | Phi;
-
-const HARMLESS_KINDS: readonly Step['kind'][] = ['address', 'binary', 'compare', 'convert', 'copy', 'phi', 'select'];
-
-function hasEffect(step: Step): boolean {
-  if (step.kind === 'load') return step.access !== 'plain';
-  return step.kind === 'intrinsic' ? !INTRINSICS[step.name].pure : !HARMLESS_KINDS.includes(step.kind);
-}
-
-/** Instructions keep their indices, by which debug records stand among them. */
-export function blankUnevaluated(reader: FunctionReader): void {
-  if (reader.unevaluated.length === 0) return;
-  const unneeded = stepsServingOnlyUnevaluated(reader);
-  for (const block of reader.blocks) {
-    block.instructions = block.instructions.map((step) => {
-      if (!unneeded.has(step) || !('result' in step)) return step;
-      const { result, position } = step;
-      return { kind: 'copy', result, value: { kind: 'undefined', type: reader.emit.typeOf(result) }, position };
-    });
-  }
-}
-
-function stepsServingOnlyUnevaluated({ blocks, notes, unevaluated }: FunctionReader): Set<Step> {
-  const definitions = new Map<Operand, Step>();
-  const uses = new Map<Operand, number>();
-  const count = (operand: Operand, change = 1): Operand => {
-    uses.set(operand, (uses.get(operand) ?? 0) + change);
-    return operand;
-  };
-  for (const { phis, instructions, terminator } of blocks) {
-    for (const step of [...phis, ...instructions]) {
-      forEachResult(step, (result) => definitions.set(result, step));
-      replaceOperands(step, count);
-    }
-    replaceOperands(terminator, count);
+/** A step becomes a copy and is not removed, as debug records stand among the steps by their indices. */
+export function blankUnevaluated({ ssa, notes, unevaluated }: FunctionReader): void {
+  if (unevaluated.length === 0) return;
+  const definitions = new Map<SsaOperand, StepId>();
+  const uses = new Map<SsaOperand, number>();
+  const count = (operand: SsaOperand, change: number) => uses.set(operand, (uses.get(operand) ?? 0) + change);
+  for (let step = 0; step < ssa.stepCount; step++) {
+    for (let index = 0; index < ssa.operandCount(step); index++) count(ssa.operand(step, index), 1);
+    const op = ssa.opOf(step);
+    if (ssa.effectOf(step) === Effect.OrdersLoads || op === Op.Reserve || op === Op.Alloca) continue;
+    for (const result of ssa.resultsOf(step)) definitions.set(result, step);
   }
   // A debugger must still show the right value.
-  for (const { parts } of notes?.records ?? []) for (const part of parts) count(part);
+  for (const { parts } of notes?.readRecords() ?? [])
+    for (const part of parts) if (typeof part === 'number') count(part, 1);
 
-  const unneeded = new Set<Step>();
-  const pending = [...unevaluated];
-  for (const operand of pending) {
+  for (const operand of unevaluated) {
     const step = definitions.get(operand);
-    if (step === undefined || unneeded.has(step) || hasEffect(step)) continue;
-    let usesLeft = 0;
-    forEachResult(step, (result) => (usesLeft += uses.get(result) ?? 0));
-    if (usesLeft > 0) continue;
-    unneeded.add(step);
-    replaceOperands(step, (input) => {
-      pending.push(input);
-      return count(input, -1);
-    });
+    if (step === undefined || ssa.resultsOf(step).some((result) => (uses.get(result) ?? 0) > 0)) continue;
+    for (const result of ssa.resultsOf(step)) definitions.delete(result);
+    for (const input of ssa.argumentsOf(step)) {
+      count(input, -1);
+      unevaluated.push(input);
+    }
+    if (ssa.opOf(step) === Op.Phi || ssa.opOf(step) === Op.Intrinsic) continue;
+    ssa.setOp(step, Op.Copy);
+    ssa.resize(step, 1, 0);
+    ssa.setOperand(step, 0, ssa.undefinedValue(ssa.typeOf(operand)));
   }
-  return unneeded;
 }

@@ -1,21 +1,21 @@
 /** `getelementptr`: one `address` for each variable index, and the constant ones summed into the last. */
-import { integer, isInteger, type Operand } from '@placement/ir';
+import { NONE } from '@placement/contracts';
+import { Op, isInteger, type SsaOperand } from '@placement/ir';
 import type { Emitter } from '../function/emitter.js';
 import type { FunctionReader } from '../function/function-reader.js';
-import { constantIntegerOf, laneOf, type Value } from '../function/value.js';
+import { laneOf, type ScalarOrValue, type Value } from '../function/value.js';
 import { laneTypeOf, memberTypeOf, type LlvmType } from '../syntax/types.js';
 
 export function elementAddress(
   reader: FunctionReader,
   subject: LlvmType,
-  base: Value,
-  indices: readonly Value[],
+  base: ScalarOrValue,
+  indices: readonly ScalarOrValue[],
 ): Value {
   const { emit, types } = reader;
-  if (laneTypeOf(base.type) !== 'ptr') throw emit.error(`\`getelementptr\` needs a pointer, not ${base.type.name}`);
-  let type = base.type;
-  for (let depth = 0; depth < indices.length; depth++) {
-    const index = indices[depth];
+  let { type } = emit.asValue(base);
+  if (laneTypeOf(type) !== 'ptr') throw emit.error(`\`getelementptr\` needs a pointer, not ${type.name}`);
+  for (const index of indices.map((each) => emit.asValue(each))) {
     const lane = laneTypeOf(index.type);
     if (type.kind === 'scalar') type = types.shapedLike(index.type, type);
     const fits = index.type.kind === 'scalar' || index.parts.length === type.partCount;
@@ -26,39 +26,45 @@ export function elementAddress(
   return { type, parts };
 }
 
-function laneAddress(emit: Emitter, subject: LlvmType, base: Value, indices: readonly Value[], lane: number): Operand {
+export function laneAddress(
+  emit: Emitter,
+  subject: LlvmType,
+  base: ScalarOrValue,
+  indices: readonly ScalarOrValue[],
+  lane: number,
+): SsaOperand {
   let address = laneOf(base, lane);
-  let variable: Operand | undefined;
+  let variable: SsaOperand = NONE;
   let scale = 1;
   let offset = 0;
   let type = subject;
   for (let depth = 0; depth < indices.length; depth++) {
     let index = laneOf(indices[depth], lane);
-    const constant = constantIntegerOf(index);
+    const constant = emit.ssa.numberOf(index);
     if (depth > 0) {
       const outer = type;
-      const member = outer.kind === 'struct' ? memberTypeOf(outer, Number(constant ?? -1)) : elementOf(outer);
+      const member = outer.kind === 'struct' ? memberTypeOf(outer, constant ?? -1) : elementOf(outer);
       if (member === undefined) throw emit.error(`${outer.name} has no such member`);
       type = member;
       if (outer.kind === 'struct') {
-        offset += outer.offsets[Number(constant)];
+        offset += outer.offsets[constant ?? 0];
         continue;
       }
     }
     if (type.size === 0) continue;
     let stride = type.size;
-    if (constant !== undefined) {
-      const distance = Number(constant) * stride;
-      if (Math.abs(distance) + Math.abs(offset) < 2 ** 48) {
-        offset += distance;
-        continue;
-      }
+    if (constant !== undefined && Math.abs(constant * stride) + Math.abs(offset) < 2 ** 48) {
+      offset += constant * stride;
+      continue;
+    }
+    const far = emit.ssa.integerOf(index);
+    if (far !== undefined) {
       // Too far for an exact number.
-      index = integer('i64', constant * BigInt(stride));
+      index = emit.integer('i64', far * BigInt(stride));
       stride = 1;
     }
-    if (variable !== undefined) address = emit.address(address, variable, scale, 0);
-    variable = emit.resize(index, 64, 'sext');
+    if (variable !== NONE) address = emit.address(address, variable, scale, 0);
+    variable = emit.resize(index, 64, Op.Sext);
     scale = stride;
   }
   return emit.address(address, variable, scale, offset);

@@ -2,7 +2,6 @@
 import type { FunctionReader } from '../function/function-reader.js';
 import { readNextValue, readTypedValue } from '../function/operands.js';
 import type { Value } from '../function/value.js';
-import { acceptOperandComma } from '../syntax/attributes.js';
 import { Token } from '../syntax/scanner.js';
 import { memberTypeOf, type LlvmType } from '../syntax/types.js';
 
@@ -23,8 +22,8 @@ export function readInsertValue(reader: FunctionReader): Value {
 function readPath({ scanner }: FunctionReader, aggregate: LlvmType): { type: LlvmType; firstPart: number } {
   let type = aggregate;
   let firstPart = 0;
-  scanner.expect(Token.Comma);
   do {
+    scanner.expect(Token.Comma);
     const start = scanner.start;
     const index = scanner.readCount();
     const member = memberTypeOf(type, index);
@@ -32,6 +31,6 @@ function readPath({ scanner }: FunctionReader, aggregate: LlvmType): { type: Llv
     if (type.kind !== 'struct') firstPart += index * member.partCount;
     else for (let field = 0; field < index; field++) firstPart += type.fields[field].partCount;
     type = member;
-  } while (acceptOperandComma(scanner));
+  } while (scanner.atCommaBeforeOperand());
   return { type, firstPart };
 }

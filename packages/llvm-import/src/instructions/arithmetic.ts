@@ -1,57 +1,22 @@
 /** The operations that work lane by lane: arithmetic, comparisons, selects and casts. */
-import {
-  bitsOf,
-  integer,
-  isFloat,
-  isInteger,
-  type BinaryOperator,
-  type Conversion,
-  type Operand,
-  type Predicate,
-  type Type,
-} from '@placement/ir';
+import { bitsOf, FLOAT_OPERATORS, FLOAT_PREDICATES, INTEGER_OPERATORS, INTEGER_PREDICATES } from '@placement/ir';
+import { isFloat, isForFloats, isInteger, OP_NAMED } from '@placement/ir';
+import type { BinaryOperator, Conversion, Predicate, SsaOperand, Type } from '@placement/ir';
 import { regroup } from '../function/bits.js';
 import type { Emitter } from '../function/emitter.js';
 import type { FunctionReader } from '../function/function-reader.js';
-import { isUndefined, laneOf, type Value } from '../function/value.js';
-import { zeroOf } from '../syntax/constants.js';
+import { laneOf, type Value } from '../function/value.js';
 import { laneTypeOf, type LlvmType } from '../syntax/types.js';
 
-type Cast = Conversion | 'ptrtoint' | 'ptrtoaddr' | 'inttoptr';
+export type Cast = Conversion | 'ptrtoint' | 'ptrtoaddr' | 'inttoptr';
 type Check = (from: Type, to: Type) => boolean;
 
-const BINARY_OPERATORS: ReadonlySet<string> = new Set<BinaryOperator>([
-  ...(['add', 'sub', 'mul', 'sdiv', 'udiv', 'srem', 'urem', 'and', 'or', 'xor', 'shl', 'lshr', 'ashr'] as const),
-  ...(['fadd', 'fsub', 'fmul', 'fdiv', 'frem'] as const),
-]);
-const INTEGER_PREDICATES: ReadonlyMap<string, Predicate> = new Map(
-  (['eq', 'ne', 'slt', 'sle', 'sgt', 'sge', 'ult', 'ule', 'ugt', 'uge'] as const).map((name) => [name, name]),
-);
-const FLOAT_PREDICATES: ReadonlyMap<string, Predicate> = new Map(
-  (
-    [
-      'foeq',
-      'fone',
-      'folt',
-      'fole',
-      'fogt',
-      'foge',
-      'ford',
-      'fueq',
-      'fune',
-      'fult',
-      'fule',
-      'fugt',
-      'fuge',
-      'funo',
-    ] as const
-  ).map((name) => [name.slice(1), name]),
-);
+const BINARY_OPERATORS: ReadonlySet<string> = new Set([...INTEGER_OPERATORS, ...FLOAT_OPERATORS]);
 
 const widens: Check = (from, to) => isInteger(from) && isInteger(to) && bitsOf(from) < bitsOf(to);
 const floatToInteger: Check = (from, to) => isFloat(from) && isInteger(to);
 const pointerToInteger: Check = (from, to) => from === 'ptr' && isInteger(to);
-const CASTS: Readonly<Record<Cast, Check>> = {
+export const CASTS: Readonly<Record<Cast, Check>> = {
   zext: widens,
   sext: widens,
   trunc: (from, to) => widens(to, from),
@@ -75,44 +40,52 @@ export function isCast(opcode: string): opcode is Cast {
   return Object.hasOwn(CASTS, opcode);
 }
 
-function requireLanes(emit: Emitter, opcode: string, { type }: Value, suits: (lane: Type) => boolean): void {
+export function predicateOf(opcode: string, word: string): Predicate | undefined {
+  if (opcode === 'fcmp') return FLOAT_PREDICATES.find((predicate) => predicate === `f${word}`);
+  return INTEGER_PREDICATES.find((predicate) => predicate === word);
+}
+
+export function appliesTo(opcode: string, lane: Type): boolean {
+  if (isForFloats(opcode)) return isFloat(lane);
+  return opcode === 'icmp' ? !isFloat(lane) : isInteger(lane);
+}
+
+function requireLanes(emit: Emitter, opcode: string, { type }: Value): void {
   const lane = laneTypeOf(type);
-  if (lane === undefined || !suits(lane)) throw emit.error(`\`${opcode}\` does not apply to ${type.name}`);
+  if (lane === undefined || !appliesTo(opcode, lane)) throw emit.error(`\`${opcode}\` does not apply to ${type.name}`);
 }
 
 export function binary(emit: Emitter, operator: BinaryOperator, left: Value, right: Value): Value {
-  requireLanes(emit, operator, left, operator[0] === 'f' ? isFloat : isInteger);
-  if (left.type.kind === 'scalar') {
-    return { type: left.type, parts: [emit.binary(operator, left.parts[0], right.parts[0])] };
-  }
+  requireLanes(emit, operator, left);
+  const isIdleLane = (part: SsaOperand): boolean => left.type.kind === 'vector' && emit.ssa.isUndefined(part);
   const parts = left.parts.map((part, lane) =>
-    isUndefined(part) && isUndefined(right.parts[lane]) ? part : emit.binary(operator, part, right.parts[lane]),
+    isIdleLane(part) && isIdleLane(right.parts[lane]) ? part : emit.binary(OP_NAMED[operator], part, right.parts[lane]),
   );
   return { type: left.type, parts };
 }
 
 export function negate(emit: Emitter, value: Value): Value {
-  requireLanes(emit, 'fneg', value, isFloat);
+  requireLanes(emit, 'fneg', value);
   return { type: value.type, parts: value.parts.map((part) => emit.apply('fneg', part)) };
 }
 
 /** A local holds the same bits at each use, so only undefined constants need fixing. */
 export function freeze(emit: Emitter, value: Value): Value {
-  return { type: value.type, parts: value.parts.map((part) => (isUndefined(part) ? zeroOf(emit.typeOf(part)) : part)) };
+  return {
+    type: value.type,
+    parts: value.parts.map((part) => (emit.ssa.isUndefined(part) ? emit.zero(emit.typeOf(part)) : part)),
+  };
 }
-
-const isNotFloat = (type: Type): boolean => !isFloat(type);
 
 export function compare(reader: FunctionReader, opcode: string, word: string, left: Value, right: Value): Value {
   const { emit, types } = reader;
-  requireLanes(emit, opcode, left, opcode === 'fcmp' ? isFloat : isNotFloat);
+  requireLanes(emit, opcode, left);
   const type = types.shapedLike(left.type, types.boolean);
-  const predicate = (opcode === 'fcmp' ? FLOAT_PREDICATES : INTEGER_PREDICATES).get(word);
+  const predicate = predicateOf(opcode, word);
   if (predicate === undefined) {
     if (opcode !== 'fcmp' || (word !== 'true' && word !== 'false')) throw emit.error(`unknown predicate \`${word}\``);
-    return { type, parts: left.parts.map(() => integer('i1', word === 'true' ? 1 : 0)) };
+    return { type, parts: left.parts.map(() => emit.integer('i1', word === 'true' ? 1 : 0)) };
   }
-  if (type.kind === 'scalar') return { type, parts: [emit.compare(predicate, left.parts[0], right.parts[0])] };
   return { type, parts: left.parts.map((part, lane) => emit.compare(predicate, part, right.parts[lane])) };
 }
 
@@ -133,9 +106,7 @@ export function cast(emit: Emitter, opcode: Cast, value: Value, type: LlvmType):
   const to = laneTypeOf(type);
   if (from !== undefined && to !== undefined && CASTS[opcode](from, to)) {
     if (opcode !== 'bitcast' && type.kind === value.type.kind && type.partCount === value.parts.length) {
-      const parts = value.parts.slice();
-      for (let lane = 0; lane < parts.length; lane++) parts[lane] = castLane(emit, opcode, parts[lane], to);
-      return { type, parts };
+      return { type, parts: value.parts.map((part) => castLane(emit, opcode, part, to)) };
     }
     if (opcode === 'bitcast' && bitsOf(from) * value.parts.length === bitsOf(to) * type.partCount) {
       return { type, parts: regroup(emit, value.parts, to, type.partCount) };
@@ -144,8 +115,8 @@ export function cast(emit: Emitter, opcode: Cast, value: Value, type: LlvmType):
   throw emit.error(`\`${opcode}\` cannot turn ${value.type.name} into ${type.name}`);
 }
 
-function castLane(emit: Emitter, opcode: Cast, part: Operand, type: Type): Operand {
+export function castLane(emit: Emitter, opcode: Cast, part: SsaOperand, type: Type): SsaOperand {
   if (opcode === 'ptrtoint' || opcode === 'ptrtoaddr') return emit.resize(emit.asInteger(part), bitsOf(type));
   if (opcode === 'inttoptr') return emit.bitcast(emit.resize(part, 64), 'ptr');
-  return emit.convert(opcode, part, type);
+  return emit.convert(OP_NAMED[opcode], part, type);
 }

@@ -1,8 +1,8 @@
-import { bitsOf, type AtomicOperator, type Ordering } from '@placement/ir';
+import { bitsOf, type AtomicOperator, type Ordering, type SsaOperand, type StepId, StepTrait } from '@placement/ir';
 import type { FunctionReader } from '../function/function-reader.js';
-import { readNextValue, readPointer, readValueOfType } from '../function/operands.js';
+import { readNextValue, readPointer, readScalar, readTrailer } from '../function/operands.js';
 import type { Value } from '../function/value.js';
-import { readTrailer } from '../syntax/attributes.js';
+import { expectType } from '../syntax/constants.js';
 import { Token } from '../syntax/scanner.js';
 import { powerOfTwoAtLeast, type LlvmType, type ScalarType } from '../syntax/types.js';
 
@@ -25,7 +25,7 @@ const OPERATORS: ReadonlyMap<string, AtomicOperator> = new Map<string, AtomicOpe
 ]);
 
 /** Each scope is honoured as the widest, the whole system. */
-export function readOrdering({ scanner }: FunctionReader): Ordering {
+function readOrdering({ scanner }: FunctionReader): Ordering {
   if (scanner.acceptWord('syncscope')) scanner.skipNested(Token.OpenParenthesis, Token.CloseParenthesis);
   const ordering = ORDERINGS.get(scanner.word);
   if (ordering === undefined) throw scanner.expected('a memory ordering');
@@ -33,20 +33,29 @@ export function readOrdering({ scanner }: FunctionReader): Ordering {
   return ordering;
 }
 
-export function requireAtomicType({ emit }: FunctionReader, type: LlvmType): asserts type is ScalarType {
+function requireAtomicType({ emit }: FunctionReader, type: LlvmType): asserts type is ScalarType {
   const bits = type.kind === 'scalar' ? bitsOf(type.scalar) : 0;
   if (bits < 8 || bits !== powerOfTwoAtLeast(bits)) throw emit.error(`atomic access to ${type.name} is not supported`);
 }
 
-/** Reads the end of an atomic instruction, and gives what its alignment adds to the IR's. */
-export function readAtomicAlignment(
-  { scanner }: FunctionReader,
-  { size }: ScalarType,
-): { unaligned: true } | undefined {
-  return (readTrailer(scanner, false) ?? size) < size ? { unaligned: true } : undefined;
+/** Reads the end of an atomic instruction, and marks the step if it is not aligned. */
+function readAlignment(reader: FunctionReader, { size }: ScalarType, step: StepId): void {
+  if ((readTrailer(reader) ?? size) < size) reader.ssa.setTraits(step, StepTrait.Unaligned);
 }
 
-export function readAtomicUpdate(reader: FunctionReader): Value {
+export function readAtomicLoad(reader: FunctionReader, type: LlvmType, address: SsaOperand): SsaOperand {
+  requireAtomicType(reader, type);
+  const result = reader.ssa.addLocal(type.scalar);
+  readAlignment(reader, type, reader.emit.writer.load(result, address, readOrdering(reader)));
+  return result;
+}
+
+export function readAtomicStore(reader: FunctionReader, { type, parts }: Value, address: SsaOperand): undefined {
+  requireAtomicType(reader, type);
+  readAlignment(reader, type, reader.emit.writer.store(address, parts[0], readOrdering(reader)));
+}
+
+export function readAtomicUpdate(reader: FunctionReader): SsaOperand {
   const { scanner, emit } = reader;
   scanner.acceptWord('volatile');
   const operator = OPERATORS.get(scanner.word);
@@ -55,11 +64,9 @@ export function readAtomicUpdate(reader: FunctionReader): Value {
   const address = readPointer(reader);
   const { type, parts } = readNextValue(reader);
   requireAtomicType(reader, type);
-  const ordering = readOrdering(reader);
-  const mark = readAtomicAlignment(reader, type);
-  const [result, value, position] = [emit.newLocal(type.scalar), parts[0], emit.position];
-  emit.instructions.push({ kind: 'atomicUpdate', result, operator, address, value, ordering, position, ...mark });
-  return { type, parts: [result] };
+  const result = emit.ssa.addLocal(type.scalar);
+  readAlignment(reader, type, emit.writer.atomicUpdate(operator, result, address, parts[0], readOrdering(reader)));
+  return result;
 }
 
 export function readCompareExchange(reader: FunctionReader): Value {
@@ -70,20 +77,11 @@ export function readCompareExchange(reader: FunctionReader): Value {
   const { type, parts } = readNextValue(reader);
   requireAtomicType(reader, type);
   scanner.expect(Token.Comma);
-  const [expected, replacement] = [parts[0], readValueOfType(reader, type).parts[0]];
+  expectType(reader, type);
+  const [expected, replacement] = [parts[0], readScalar(reader, type)];
   const ordering = joinOrderings(readOrdering(reader), readOrdering(reader));
-  const mark = readAtomicAlignment(reader, type);
-  const [result, position] = [emit.newLocal(type.scalar), emit.position];
-  emit.instructions.push({
-    kind: 'compareExchange',
-    result,
-    address,
-    expected,
-    replacement,
-    ordering,
-    position,
-    ...mark,
-  });
+  const result = emit.ssa.addLocal(type.scalar);
+  readAlignment(reader, type, emit.writer.compareExchange(result, address, expected, replacement, ordering));
   return { type: types.struct([type, types.boolean], false), parts: [result, emit.compare('eq', result, expected)] };
 }
 
@@ -103,5 +101,5 @@ export function readFence(reader: FunctionReader): undefined {
   }
   const ordering = readOrdering(reader);
   if (signalsOnly) emit.intrinsic('barrier', []);
-  else emit.instructions.push({ kind: 'fence', ordering, position: emit.position });
+  else emit.writer.fence(ordering);
 }

@@ -1,42 +1,73 @@
-import type { Attributed } from '../function/convention.js';
-import { emitCall, type Argument } from '../function/emit-call.js';
-import type { FunctionReader } from '../function/function-reader.js';
-import { readValue } from '../function/operands.js';
-import type { Value } from '../function/value.js';
+import { StepTrait } from '@placement/ir';
+import { type Arguments, emitCall } from '../function/emit-call.js';
+import type { FunctionReader, InstructionReader } from '../function/function-reader.js';
+import { readOperand, readScalar } from '../function/operands.js';
+import { nameOfCallee } from '../function/reachable.js';
+import type { ScalarOrValue, Value } from '../function/value.js';
 import { expanderOf, isDropped } from '../intrinsics/intrinsics.js';
-import { readAttributes } from '../syntax/attributes.js';
+import { type Attributed, readResult } from '../syntax/attributes.js';
 import { Token } from '../syntax/scanner.js';
+import type { TextReader } from '../syntax/type-reader.js';
 import type { LlvmType } from '../syntax/types.js';
 import { expandEmptyAssembly, readAssemblyConstraints } from './inline-assembly.js';
 
 const NAMED_REGISTER = /^llvm\.(?:read|write)_(?:volatile_)?register\./;
 
-export function readCall(reader: FunctionReader, marker?: 'tail' | 'musttail' | 'notail'): Value | undefined {
-  const { scanner, types, module } = reader;
-  const attributes = readAttributes(scanner, types);
-  const result: Attributed = { type: types.readValueType(), attributes };
-  const variadic = scanner.at(Token.OpenParenthesis) && readIsVariadic(reader);
-  if (scanner.word === 'asm') {
-    const constraints = readAssemblyConstraints(reader);
-    const operands = readArguments(reader).map(({ value }) => value);
-    module.annotations.readCallAttributes();
-    return expandEmptyAssembly(reader.emit, constraints, operands, result.type);
+/** `marker` is such as `tail`, or empty. */
+export function callHead(text: TextReader, marker: string): InstructionReader {
+  const { scanner } = text;
+  const result = readResult(text);
+  const variadic = scanner.at(Token.OpenParenthesis) && readIsVariadic(text);
+  if (scanner.word === 'asm') return (reader) => readAssemblyCall(reader, result.type);
+  const intrinsics = new Map<string, InstructionReader>();
+  return (reader) => {
+    const { name } = scanner;
+    if (!scanner.at(Token.Global) || typeof name !== 'string' || !name.startsWith('llvm.')) {
+      return readCall(reader, result, variadic, marker);
+    }
+    let read = intrinsics.get(name);
+    if (read === undefined) intrinsics.set(name, (read = intrinsicReader(text, name, result.type)));
+    return read(reader);
+  };
+}
+
+function readCall(
+  reader: FunctionReader,
+  result: Attributed,
+  variadic: boolean,
+  marker: string,
+): ScalarOrValue | undefined {
+  const { scanner, module, ssa } = reader;
+  const callee = scanner.at(Token.Global)
+    ? ssa.constant(module.symbols.readCallee())
+    : readScalar(reader, reader.types.pointer);
+  const list = readArguments(reader);
+  const convention = module.conventionOf(result, list.parameters, variadic);
+  const returnsTwice = readCallAttributes(reader) || module.annotations.returningTwice.has(nameOfCallee(ssa, callee));
+  let traits = returnsTwice ? StepTrait.ReturnsTwice : StepTrait.None;
+  if (marker === 'musttail') traits |= StepTrait.Tail | StepTrait.MustTail;
+  else if (marker === 'tail' && reader.allowsTailCalls && !convention.usesCallersFrame) traits |= StepTrait.Tail;
+  const value = emitCall(reader, callee, list, convention, traits);
+  if (marker !== 'musttail' || !convention.usesCallersFrame) return value;
+  throw reader.emit.error('a `musttail` call that passes a value in memory is not supported');
+}
+
+/** Reads what follows the arguments, and says whether it has the call return twice. */
+function readCallAttributes({ scanner, module: { annotations, symbols } }: FunctionReader): boolean {
+  let returnsTwice = false;
+  while (annotations.seesAttribute()) {
+    const position = scanner.start;
+    const set = annotations.readSet();
+    if (set.objectionAt(false) !== undefined) symbols.mentions.attributes.push({ set, position });
+    returnsTwice ||= set.honoured.has('returns_twice');
   }
-  const name = scanner.at(Token.Global) ? scanner.name : undefined;
-  if (typeof name === 'string' && name.startsWith('llvm.')) return readIntrinsicCall(reader, name, result.type);
-  const callee = name === undefined ? readValue(reader, types.pointer).parts[0] : module.symbols.readCallee();
-  const markedTail = marker === 'tail' || marker === 'musttail';
-  const { call, value } = emitCall(reader, callee, readArguments(reader), result, { variadic, markedTail });
-  if (marker === 'musttail') {
-    if (!call.tail) throw reader.emit.error('a `musttail` call that passes a value in memory is not supported');
-    call.mustTail = true;
-  }
-  module.annotations.noteCall(call, module.annotations.readCallAttributes());
-  return value;
+  if (!scanner.accept(Token.OpenBracket)) return returnsTwice;
+  const position = scanner.start;
+  throw scanner.error(`the operand bundle \`${scanner.readString()}\` is not supported`, position);
 }
 
 /** Reads the parameter list of a function type. The arguments repeat all else that it says. */
-function readIsVariadic({ scanner, types }: FunctionReader): boolean {
+function readIsVariadic({ scanner, types }: TextReader): boolean {
   let variadic = false;
   scanner.expect(Token.OpenParenthesis);
   if (scanner.accept(Token.CloseParenthesis)) return false;
@@ -49,37 +80,50 @@ function readIsVariadic({ scanner, types }: FunctionReader): boolean {
 }
 
 /** Metadata strings go into `options`. */
-function readArguments(reader: FunctionReader, options: string[] = []): Argument[] {
-  const { scanner, types } = reader;
-  const list: Argument[] = [];
+function readArguments(reader: FunctionReader, options?: string[]): Arguments {
+  const { scanner, module } = reader;
+  const parameters: Attributed[] = [];
+  const values: ScalarOrValue[] = [];
   scanner.expect(Token.OpenParenthesis);
   while (!scanner.accept(Token.CloseParenthesis)) {
-    if (list.length > 0) scanner.expect(Token.Comma);
+    if (values.length > 0) scanner.expect(Token.Comma);
     if (scanner.acceptWord('metadata')) {
       scanner.expect(Token.Metadata);
-      options.push(scanner.readString());
+      const option = scanner.readString();
+      options?.push(option);
       continue;
     }
-    const type = types.readValueType();
-    const attributes = readAttributes(scanner, types);
-    list.push({ type, attributes, value: readValue(reader, type) });
+    const parameter = module.parameter.read();
+    parameters.push(parameter);
+    values.push(readOperand(reader, parameter.type));
   }
-  return list;
+  return { parameters, values };
 }
 
-function readIntrinsicCall(reader: FunctionReader, name: string, type: LlvmType): Value | undefined {
-  const scanner = reader.scanner;
+/** Reads the rest of a call that has no convention. */
+function readOperands(reader: FunctionReader, options?: string[]): Value[] {
+  const { values } = readArguments(reader, options);
+  readCallAttributes(reader);
+  return values.map((value) => reader.emit.asValue(value));
+}
+
+function readAssemblyCall(reader: FunctionReader, type: LlvmType): Value {
+  return expandEmptyAssembly(reader.emit, readAssemblyConstraints(reader), readOperands(reader), type);
+}
+
+function intrinsicReader({ scanner }: TextReader, name: string, type: LlvmType): InstructionReader {
   if (NAMED_REGISTER.test(name)) throw scanner.error(`global register variables are not supported (@${name})`);
   if (isDropped(name)) {
-    reader.notes?.noteRecord();
-    scanner.skipLine();
-    return undefined;
+    return ({ notes }): undefined => {
+      notes?.noteRecord();
+      scanner.skipLine();
+    };
   }
   const expand = expanderOf(name);
   if (expand === undefined) throw scanner.error(`the intrinsic @${name} is not supported`);
-  scanner.advance();
-  const options: string[] = [];
-  const operands = readArguments(reader, options).map(({ value }) => value);
-  reader.module.annotations.readCallAttributes();
-  return expand(reader, { operands, options, type });
+  return (reader) => {
+    scanner.advance();
+    const options: string[] = [];
+    return expand(reader, { operands: readOperands(reader, options), options, type });
+  };
 }

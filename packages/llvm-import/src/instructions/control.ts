@@ -1,89 +1,94 @@
-/** Phis and terminators. Their blocks are the scope's provisional numbers until the function ends. */
-import {
-  isInteger,
-  type BlockId,
-  type Branch,
-  type Operand,
-  type Phi,
-  type Switch,
-  type Terminator,
-} from '@placement/ir';
+/** Phis and terminators. */
+import { NONE } from '@placement/contracts';
+import { type BlockId, isInteger, type LocalId, Op, type SsaOperand } from '@placement/ir';
 import { pack } from '../function/convention.js';
-import type { FunctionReader } from '../function/function-reader.js';
-import { readPointer, readTypedValue, readValue, readValueOfType } from '../function/operands.js';
+import type { FunctionReader, InstructionReader } from '../function/function-reader.js';
+import { readOperand, readPointer, readScalar } from '../function/operands.js';
 import { storeValue } from '../function/transfers.js';
-import { constantIntegerOf, type Value } from '../function/value.js';
-import { acceptOperandComma, skipAttachment, skipFlags } from '../syntax/attributes.js';
+import type { ScalarOrValue } from '../function/value.js';
+import { readAttachedNode, readAttachmentKind, skipFlags } from '../syntax/attributes.js';
 import { expectType } from '../syntax/constants.js';
 import { Token } from '../syntax/scanner.js';
-import { partTypesOf } from '../syntax/types.js';
+import type { TextReader } from '../syntax/type-reader.js';
+import { type LlvmType, partTypesOf } from '../syntax/types.js';
 import { readResume } from './exceptions.js';
 
 /** Up to this many predecessors, a search for a repeated one is cheaper than a set. */
 const FEW_PREDECESSORS = 16;
 
-/** Adds a phi for each part. */
-export function readPhi(reader: FunctionReader, phis: Phi[]): Value {
-  const { scanner, emit, scope } = reader;
+/** There is a phi for each part. */
+export function phiHead({ scanner, types }: TextReader): InstructionReader {
   skipFlags(scanner);
-  const type = reader.types.readValueType();
+  const type = types.readValueType();
+  const partTypes = partTypesOf(type);
+  scanner.expect(Token.OpenBracket);
+  return (reader) => {
+    const { ssa, emit } = reader;
+    const values: ScalarOrValue[] = [];
+    const blocks = readIncoming(reader, type, values);
+    const parts: LocalId[] = [];
+    for (let part = 0; part < partTypes.length; part++) {
+      parts.push(ssa.addLocal(partTypes[part]));
+      const phi = emit.writer.blank(Op.Phi, parts[part], blocks.length, blocks.length);
+      for (let index = 0; index < blocks.length; index++) {
+        const value = values[index];
+        ssa.setOperand(phi, index, typeof value === 'number' ? value : value.parts[part]);
+        ssa.setTarget(phi, index, blocks[index]);
+      }
+    }
+    return type.kind === 'scalar' ? parts[0] : { type, parts };
+  };
+}
+
+/** Gives each predecessor once, and adds its value to `values`. */
+function readIncoming(reader: FunctionReader, type: LlvmType, values: ScalarOrValue[]): BlockId[] {
+  const { scanner, scope } = reader;
+  const { writer } = reader.emit;
   const blocks: BlockId[] = [];
-  // All parts of the first value, then all of the second, and so on.
-  const incoming: Operand[] = [];
   let seen: Set<BlockId> | undefined;
   // A constant expression must be computed before any of the edges, and the entry block comes before them all.
-  const own = emit.instructions;
-  emit.instructions = reader.blocks[0].instructions;
+  const own = writer.block;
+  writer.block = 0;
+  writer.following = reader.ssa.terminatorOf(0);
   scope.inPhi = true;
-  do {
-    scanner.expect(Token.OpenBracket);
-    const value = readValue(reader, type);
+  for (;;) {
+    const value = readOperand(reader, type);
     scanner.expect(Token.Comma);
-    const block = scope.readLabel();
+    const block = reader.labels.readUse();
     scanner.expect(Token.CloseBracket);
     if (blocks.length === FEW_PREDECESSORS) seen ??= new Set(blocks);
-    if (seen === undefined ? blocks.includes(block) : seen.has(block)) continue;
-    seen?.add(block);
-    blocks.push(block);
-    for (let part = 0; part < value.parts.length; part++) incoming.push(value.parts[part]);
-  } while (acceptOperandComma(scanner));
-  scope.inPhi = false;
-  emit.instructions = own;
-
-  const partTypes = partTypesOf(type);
-  const parts: Operand[] = [];
-  for (let part = 0; part < partTypes.length; part++) {
-    const result = emit.newLocal(partTypes[part]);
-    const values = incoming.slice(0, blocks.length);
-    for (let index = 0; index < values.length; index++) values[index] = incoming[index * partTypes.length + part];
-    phis.push({ kind: 'phi', result, blocks: blocks.slice(), values, position: emit.position });
-    parts.push(result);
+    if (seen === undefined ? !blocks.includes(block) : !seen.has(block)) {
+      seen?.add(block);
+      blocks.push(block);
+      values.push(value);
+    }
+    if (!scanner.atCommaBeforeOperand()) break;
+    scanner.advance();
+    scanner.expect(Token.OpenBracket);
   }
-  return { type, parts };
+  scope.inPhi = false;
+  writer.atEnd(own);
+  return blocks;
 }
 
-const TERMINATORS: ReadonlyMap<string, (reader: FunctionReader) => Terminator> = new Map([
-  ['br', readBranch],
-  ['ret', readReturn],
-  ['resume', readResume],
-  ['switch', readSwitch],
-  ['indirectbr', readIndirectJump],
-  ['unreachable', ({ emit }) => ({ kind: 'unreachable', position: emit.position })],
-]);
-
-export function acceptTerminator(reader: FunctionReader): Terminator | undefined {
-  const scanner = reader.scanner;
+export function acceptTerminatorHead(text: TextReader): InstructionReader | undefined {
+  const { scanner, types } = text;
   if (scanner.at(Token.Label) || scanner.at(Token.CloseBrace))
     throw scanner.error('the block before has no terminator');
-  const read = TERMINATORS.get(scanner.word);
-  if (read === undefined) return undefined;
-  scanner.advance();
-  return read(reader);
+  if (scanner.acceptWord('ret')) return readReturn;
+  if (scanner.acceptWord('switch')) return readSwitch;
+  if (scanner.acceptWord('unreachable')) return ({ emit }) => void emit.writer.unreachable();
+  if (scanner.acceptWord('indirectbr')) return readIndirectJump;
+  if (scanner.acceptWord('resume')) return readResume;
+  if (!scanner.acceptWord('br')) return undefined;
+  if (scanner.acceptWord('label')) return ({ emit, labels }) => void emit.writer.jump(labels.readUse());
+  expectType(text, types.boolean);
+  return readBranch;
 }
 
-function readTarget({ scanner, scope }: FunctionReader): BlockId {
+function readTarget({ scanner, labels }: FunctionReader): BlockId {
   scanner.expectWord('label');
-  return scope.readLabel();
+  return labels.readUse();
 }
 
 function readNextTarget(reader: FunctionReader): BlockId {
@@ -91,58 +96,65 @@ function readNextTarget(reader: FunctionReader): BlockId {
   return readTarget(reader);
 }
 
-function readBranch(reader: FunctionReader): Terminator {
-  const scanner = reader.scanner;
-  const position = reader.emit.position;
-  if (scanner.word === 'label') return { kind: 'jump', target: readTarget(reader), position };
-  const condition = readValueOfType(reader, reader.types.boolean).parts[0];
+function readBranch(reader: FunctionReader): undefined {
+  const condition = readScalar(reader, reader.types.boolean);
   const whenTrue = readNextTarget(reader);
   const whenFalse = readNextTarget(reader);
-  const branch: Branch = { kind: 'branch', condition, whenTrue, whenFalse, probability: undefined, position };
+  reader.emit.writer.branch(condition, whenTrue, whenFalse, readProbability(reader));
+}
+
+function readProbability({ scanner, module, notes }: FunctionReader): number | undefined {
+  let probability: number | undefined;
   while (scanner.accept(Token.Comma)) {
-    if (scanner.at(Token.Metadata) && scanner.name === 'prof') {
-      scanner.advance();
-      reader.module.annotations.noteWeights(branch, scanner.readName(Token.Metadata, 'a metadata node'));
-    } else skipAttachment(scanner);
+    const kind = readAttachmentKind(scanner);
+    if (kind === 'prof')
+      probability = module.annotations.probabilities.get(scanner.readName(Token.Metadata, 'a metadata node'));
+    else {
+      const node = readAttachedNode(scanner);
+      notes?.noteAttachment(kind, node);
+    }
   }
-  return branch;
+  return probability;
 }
 
-function readReturn(reader: FunctionReader): Terminator {
+function readReturn(reader: FunctionReader): undefined {
   const { emit, resultAddress } = reader;
-  const { type, attributes } = reader.convention.result;
-  const values: Operand[] = [];
-  expectType(reader.module, type);
-  if (resultAddress !== undefined) storeValue(emit, readValue(reader, type), resultAddress, 'plain');
-  else if (type !== reader.types.void) pack(emit, readValue(reader, type), attributes, values);
-  return { kind: 'return', values, position: emit.position };
+  const { type, attributes } = reader.body.convention.result;
+  const values: SsaOperand[] = [];
+  expectType(reader, type);
+  if (resultAddress !== NONE) storeValue(emit, readOperand(reader, type), resultAddress, 'plain');
+  else if (type !== reader.types.void) pack(emit, readOperand(reader, type), attributes, values);
+  emit.writer.return(values);
 }
 
-function readSwitch(reader: FunctionReader): Terminator {
+function readSwitch(reader: FunctionReader): undefined {
   const { scanner, emit } = reader;
-  const { type, parts } = readTypedValue(reader);
+  const type = reader.types.readValueType();
   if (type.kind !== 'scalar' || !isInteger(type.scalar)) throw emit.error(`\`switch\` does not apply to ${type.name}`);
+  const value = readScalar(reader, type);
   const otherwise = readNextTarget(reader);
-  const cases: Switch['cases'] = [];
+  const cases: SsaOperand[] = [];
+  const targets: BlockId[] = [];
   scanner.expect(Token.OpenBracket);
   while (!scanner.accept(Token.CloseBracket)) {
     const start = scanner.start;
-    const value = constantIntegerOf(readValueOfType(reader, type).parts[0]);
-    if (value === undefined) throw scanner.error('a case is a constant integer', start);
-    cases.push({ value, target: readNextTarget(reader) });
+    expectType(reader, type);
+    const constant = readScalar(reader, type);
+    if (emit.ssa.integerOf(constant) === undefined) throw scanner.error('a case is a constant integer', start);
+    cases.push(constant);
+    targets.push(readNextTarget(reader));
   }
-  return { kind: 'switch', value: parts[0], cases, otherwise, position: emit.position };
+  emit.writer.switch(value, otherwise, cases, targets);
 }
 
-function readIndirectJump(reader: FunctionReader): Terminator {
-  const scanner = reader.scanner;
-  const position = reader.emit.position;
+function readIndirectJump(reader: FunctionReader): undefined {
+  const { scanner, emit } = reader;
   const address = readPointer(reader);
   const targets = new Set<BlockId>();
   scanner.expect(Token.Comma);
   scanner.expect(Token.OpenBracket);
   while (!scanner.accept(Token.CloseBracket))
     targets.add(targets.size > 0 ? readNextTarget(reader) : readTarget(reader));
-  if (targets.size === 0) return { kind: 'unreachable', position };
-  return { kind: 'indirectJump', address, targets: [...targets], position };
+  if (targets.size === 0) emit.writer.unreachable();
+  else emit.writer.indirectJump(address, [...targets]);
 }

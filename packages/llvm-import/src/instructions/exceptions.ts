@@ -1,5 +1,4 @@
 /** No call has a landing pad here, so the code that handles exceptions is allowed only where nothing reaches it. */
-import type { Terminator } from '@placement/ir';
 import type { FunctionReader } from '../function/function-reader.js';
 import { readTypedValue } from '../function/operands.js';
 import { reachableBlocks } from '../function/reachable.js';
@@ -10,25 +9,28 @@ export function exceptionRefusal(opcode: string): string {
   return `exceptions (\`${opcode}\`) are not supported: compile with -fno-exceptions, or with -C panic=abort`;
 }
 
-export function readResume(reader: FunctionReader): Terminator {
-  const position = reader.emit.position;
-  reader.handlers.push({ opcode: 'resume', block: reader.blocks.length, position });
+function noteHandler({ handlers, labels, emit }: FunctionReader, opcode: string): void {
+  handlers.push({ opcode, block: labels.order.length - 1, position: emit.writer.position });
+}
+
+export function readResume(reader: FunctionReader): undefined {
+  noteHandler(reader, 'resume');
   readTypedValue(reader);
-  return { kind: 'unreachable', position };
+  reader.emit.writer.unreachable();
 }
 
 export function readLandingPad(reader: FunctionReader): Value {
   const { scanner, types, emit } = reader;
-  reader.handlers.push({ opcode: 'landingpad', block: reader.blocks.length, position: emit.position });
+  noteHandler(reader, 'landingpad');
   const type = types.readValueType();
   scanner.acceptWord('cleanup');
   while (scanner.acceptWord('catch') || scanner.acceptWord('filter')) readTypedValue(reader);
-  return { type, parts: partTypesOf(type).map((part) => ({ kind: 'undefined', type: part })) };
+  return { type, parts: partTypesOf(type).map((part) => emit.ssa.undefinedValue(part)) };
 }
 
-export function refuseLiveHandlers({ handlers, blocks, scanner }: FunctionReader): void {
+export function refuseLiveHandlers({ handlers, ssa, scanner }: FunctionReader): void {
   if (handlers.length === 0) return;
-  const reached = reachableBlocks(blocks);
-  const live = handlers.find(({ block }) => reached.has(blocks[block]));
+  const reached = reachableBlocks(ssa);
+  const live = handlers.find(({ block }) => reached.has(block));
   if (live !== undefined) throw scanner.error(exceptionRefusal(live.opcode), live.position);
 }

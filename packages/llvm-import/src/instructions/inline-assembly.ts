@@ -1,11 +1,10 @@
 /** Inline assembly with no instructions in it, which programs use to hide a value or to order memory accesses. */
-import type { Operand } from '@placement/ir';
+import type { SsaOperand } from '@placement/ir';
 import { hide, regroup } from '../function/bits.js';
 import type { Emitter } from '../function/emitter.js';
 import type { FunctionReader } from '../function/function-reader.js';
 import { storeValue } from '../function/transfers.js';
 import type { Value } from '../function/value.js';
-import { zeroOf } from '../syntax/constants.js';
 import { Token } from '../syntax/scanner.js';
 import { partTypesOf, type LlvmType } from '../syntax/types.js';
 
@@ -56,7 +55,7 @@ export function expandEmptyAssembly(emit: Emitter, constraints: string[], operan
     emit.intrinsic('barrier', []);
   }
 
-  const parts: Operand[] = [];
+  const parts: SsaOperand[] = [];
   let [nextResult, nextOperand] = [0, 0];
   constraints.filter(isOutput).forEach((constraint, output) => {
     const input = tied.get(output);
@@ -72,8 +71,9 @@ export function expandEmptyAssembly(emit: Emitter, constraints: string[], operan
   return { type, parts };
 }
 
-function reinterpret(emit: Emitter, input: Value | undefined, type: LlvmType): Operand[] {
+function reinterpret(emit: Emitter, input: Value | undefined, type: LlvmType): SsaOperand[] {
   const types = partTypesOf(type);
-  if (input === undefined || input.parts.length === 0 || types.length === 0) return types.map(zeroOf);
+  if (input === undefined || input.parts.length === 0 || types.length === 0)
+    return types.map((part) => emit.zero(part));
   return regroup(emit, input.parts, types[0], types.length);
 }

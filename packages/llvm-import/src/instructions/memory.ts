@@ -1,64 +1,85 @@
-import { integer, isInteger, type Operand } from '@placement/ir';
-import type { FunctionReader } from '../function/function-reader.js';
-import { readPointer, readTypedValue } from '../function/operands.js';
+import { isInteger, Op, type SsaOperand } from '@placement/ir';
+import type { FunctionReader, InstructionReader } from '../function/function-reader.js';
+import { readOperand, readScalar, readTrailer, readTypedValue, readValue } from '../function/operands.js';
 import { loadValue, storeValue } from '../function/transfers.js';
-import { constantIntegerOf, type Value } from '../function/value.js';
-import { readTrailer } from '../syntax/attributes.js';
+import type { ScalarOrValue } from '../function/value.js';
+import { expectType } from '../syntax/constants.js';
 import { Token } from '../syntax/scanner.js';
-import { readAtomicAlignment, readOrdering, requireAtomicType } from './atomics.js';
+import type { TextReader } from '../syntax/type-reader.js';
+import { elementAddress, laneAddress } from './addresses.js';
+import { readAtomicLoad, readAtomicStore } from './atomics.js';
 
-export function readLoad(reader: FunctionReader): Value {
-  const { scanner, emit } = reader;
+export function loadHead(text: TextReader): InstructionReader {
+  const { scanner, types } = text;
+  const { pointer } = types;
   const atomic = scanner.acceptWord('atomic');
-  const volatile = scanner.acceptWord('volatile');
-  const type = reader.types.readValueType();
+  const access = scanner.acceptWord('volatile') ? 'volatile' : 'plain';
+  const type = types.readValueType();
   scanner.expect(Token.Comma);
-  const address = readPointer(reader);
-  if (!atomic) return loadValue(emit, type, address, volatile ? 'volatile' : 'plain');
-  requireAtomicType(reader, type);
-  const [access, mark] = [readOrdering(reader), readAtomicAlignment(reader, type)];
-  const result = emit.newLocal(type.scalar);
-  emit.instructions.push({ kind: 'load', result, address, access, position: emit.position, ...mark });
-  return { type, parts: [result] };
+  expectType(text, pointer);
+  if (atomic) return (reader) => readAtomicLoad(reader, type, readScalar(reader, pointer));
+  if (type.kind !== 'scalar') return (reader) => loadValue(reader.emit, type, readScalar(reader, pointer), access);
+  return (reader) => reader.emit.load(type.scalar, readScalar(reader, pointer), access);
 }
 
-export function readStore(reader: FunctionReader): undefined {
-  const { scanner, emit } = reader;
+export function storeHead({ scanner, types }: TextReader): InstructionReader {
   const atomic = scanner.acceptWord('atomic');
-  const volatile = scanner.acceptWord('volatile');
-  const value = readTypedValue(reader);
-  scanner.expect(Token.Comma);
-  const address = readPointer(reader);
-  if (!atomic) {
-    storeValue(emit, value, address, volatile ? 'volatile' : 'plain');
-    return;
-  }
-  requireAtomicType(reader, value.type);
-  const [access, mark] = [readOrdering(reader), readAtomicAlignment(reader, value.type)];
-  emit.instructions.push({ kind: 'store', address, value: value.parts[0], access, position: emit.position, ...mark });
+  const access = scanner.acceptWord('volatile') ? 'volatile' : 'plain';
+  const type = types.readValueType();
+  if (atomic) return (reader) => readAtomicStore(reader, readValue(reader, type), readNextPointer(reader));
+  return (reader): undefined => storeValue(reader.emit, readOperand(reader, type), readNextPointer(reader), access);
 }
 
-export function readAlloca(reader: FunctionReader): Value {
-  const { scanner, types, emit } = reader;
+function readNextPointer(reader: FunctionReader): SsaOperand {
+  return readScalar(reader, reader.module.pointerAfterComma.read());
+}
+
+export function elementAddressHead({ scanner, types }: TextReader): InstructionReader {
+  const subject = types.read();
+  scanner.expect(Token.Comma);
+  const baseType = types.readValueType();
+  return (reader) => {
+    const { emit } = reader;
+    const base = readOperand(reader, baseType);
+    const indices: ScalarOrValue[] = [];
+    let isPlain = baseType === types.pointer;
+    while (scanner.atCommaBeforeOperand()) {
+      const type = reader.module.typeAfterComma.read();
+      isPlain &&= type.kind === 'scalar' && isInteger(type.scalar);
+      indices.push(readOperand(reader, type));
+    }
+    return isPlain ? laneAddress(emit, subject, base, indices, 0) : elementAddress(reader, subject, base, indices);
+  };
+}
+
+export function allocaHead({ types }: TextReader): InstructionReader {
   const type = types.read();
-  let count: Operand = integer('i64', 1);
-  let afterComma = scanner.accept(Token.Comma);
-  if (afterComma && scanner.word !== 'align' && !scanner.at(Token.Metadata)) {
-    const value = readTypedValue(reader);
-    if (value.type.kind !== 'scalar' || !isInteger(value.type.scalar)) throw emit.error('the count is no integer');
-    count = emit.resize(value.parts[0], 64);
-    afterComma = false;
+  return (reader) => {
+    const { emit, ssa } = reader;
+    const count = readCount(reader);
+    const align = readTrailer(reader) ?? type.align;
+    const constant = ssa.integerOf(count);
+    const bytes = Number(constant ?? -1) * type.size;
+    if (emit.writer.block === 0 && constant !== undefined && bytes >= 0 && Number.isSafeInteger(bytes)) {
+      return emit.reserve(bytes, align);
+    }
+    let size = count;
+    if (constant !== undefined) size = emit.integer('i64', constant * BigInt(type.size));
+    else if (type.size !== 1) size = emit.binary(Op.Mul, count, emit.integer('i64', type.size));
+    const result = ssa.addLocal('ptr');
+    emit.writer.alloca(result, size, align);
+    return result;
+  };
+}
+
+function readCount(reader: FunctionReader): SsaOperand {
+  const { scanner, emit } = reader;
+  const comma = scanner.start;
+  if (!scanner.accept(Token.Comma) || scanner.word === 'align' || scanner.at(Token.Metadata)) {
+    if (scanner.start !== comma) scanner.seek(comma);
+    return emit.integer('i64', 1);
   }
-  const align = readTrailer(scanner, afterComma) ?? type.align;
-  const constant = constantIntegerOf(count);
-  const bytes = Number(constant ?? -1) * type.size;
-  if (reader.blocks.length === 0 && constant !== undefined && bytes >= 0 && Number.isSafeInteger(bytes)) {
-    return { type: types.pointer, parts: [emit.reserve(bytes, align)] };
-  }
-  let size = count;
-  if (constant !== undefined) size = integer('i64', constant * BigInt(type.size));
-  else if (type.size !== 1) size = emit.binary('mul', count, integer('i64', type.size));
-  const result = emit.newLocal('ptr');
-  emit.instructions.push({ kind: 'alloca', result, size, align, position: emit.position });
-  return { type: types.pointer, parts: [result] };
+  const { type, parts } = readTypedValue(reader);
+  if (type.kind !== 'scalar' || !isInteger(type.scalar)) throw emit.error('the count is no integer');
+  return emit.resize(parts[0], 64);
 }

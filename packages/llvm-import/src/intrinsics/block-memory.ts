@@ -1,8 +1,7 @@
 /** Copies and fills. A volatile one touches each of its bytes once, and is never dropped or kept in registers. */
-import { integerType, type IntrinsicName, type Operand } from '@placement/ir';
+import { integerType, type IntrinsicName, type SsaOperand } from '@placement/ir';
 import { regroup } from '../function/bits.js';
 import type { Emitter } from '../function/emitter.js';
-import { constantIntegerOf } from '../function/value.js';
 import { lanewise, type Expansion, type Expansions } from './expander.js';
 
 /** Up to this many bytes, a volatile one is a volatile access to an integer of that size. */
@@ -11,10 +10,10 @@ const LARGEST_AS_INTEGER = 64;
 function blockOperation(letters: string, name: IntrinsicName): Expansion {
   return lanewise(letters, ({ emit }, [destination, source, length, volatile]) => {
     const size = emit.resize(length, 64);
-    if (constantIntegerOf(volatile) === 0n) return emit.intrinsic(name, [destination, source, size]);
-    const bytes = constantIntegerOf(size) ?? 0n;
+    if (emit.ssa.integerOf(volatile) === 0n) return emit.intrinsic(name, [destination, source, size]);
+    const bytes = emit.ssa.integerOf(size) ?? 0n;
     if (bytes > 0 && bytes <= LARGEST_AS_INTEGER) {
-      emit.store(destination, volatileContents(emit, source, Number(bytes)), 'volatile');
+      emit.writer.store(destination, volatileContents(emit, source, Number(bytes)), 'volatile');
       return [];
     }
     // With its size hidden it is left to the library or to a loop, as it stands.
@@ -23,10 +22,10 @@ function blockOperation(letters: string, name: IntrinsicName): Expansion {
 }
 
 /** `source` is an address, or the byte of a fill. */
-function volatileContents(emit: Emitter, source: Operand, bytes: number): Operand {
+function volatileContents(emit: Emitter, source: SsaOperand, bytes: number): SsaOperand {
   const type = integerType(8 * bytes);
   if (emit.typeOf(source) === 'ptr') return emit.load(type, source, 'volatile');
-  return regroup(emit, new Array<Operand>(bytes).fill(source), type, 1)[0];
+  return regroup(emit, new Array<SsaOperand>(bytes).fill(source), type, 1)[0];
 }
 
 export const BLOCK_MEMORY_INTRINSICS: Expansions = {

@@ -1,16 +1,20 @@
-import type { IntrinsicName, Operand, Type } from '@placement/ir';
+import type { IntrinsicName, SsaOperand, Type } from '@placement/ir';
 import type { FunctionReader } from '../function/function-reader.js';
 import { laneOf, type Value } from '../function/value.js';
 import { partTypesOf, type LlvmType } from '../syntax/types.js';
 
 /** Emits what an intrinsic does, and gives the parts of its result. */
-export type Expander = (reader: FunctionReader, operands: readonly Value[], type: LlvmType) => readonly Operand[];
+export type Expander = (reader: FunctionReader, operands: readonly Value[], type: LlvmType) => readonly SsaOperand[];
 
 /** The same for one lane. `type` is that of the result, or of its first field. */
-export type LaneExpander = (reader: FunctionReader, operands: Operand[], type: Type) => Operand | readonly Operand[];
+export type LaneExpander = (
+  reader: FunctionReader,
+  operands: SsaOperand[],
+  type: Type,
+) => SsaOperand | readonly SsaOperand[];
 
 /**
- * `operands` has a letter for each operand that is read: `i` an integer, `f` a float, `p` a pointer, `a` any of them.
+ * `operands` has a letter for each operand that is read: `i` an `f` a float, `p` a pointer, `a` any of them.
  * Each may be a vector of those, and a capital must be one.
  */
 export interface Expansion {
@@ -30,10 +34,12 @@ export function lanewise(letters: string, expandLane: LaneExpander): Expansion {
       throw reader.emit.error('the operands differ in their number of lanes');
     }
     const laneType = partTypesOf(type).at(0) ?? 'ptr';
-    const parts: Operand[] = [];
+    const parts: SsaOperand[] = [];
     for (let lane = 0; lane < lanes; lane++) {
       const scalars = operands.map((operand) => laneOf(operand, lane));
-      [expandLane(reader, scalars, laneType)].flat().forEach((part, field) => (parts[field * lanes + lane] = part));
+      const fields = expandLane(reader, scalars, laneType);
+      if (typeof fields === 'number') parts[lane] = fields;
+      else fields.forEach((part, field) => (parts[field * lanes + lane] = part));
     }
     return parts;
   };

@@ -1,11 +1,10 @@
-import { bitsOf, type IntrinsicName, type Predicate } from '@placement/ir';
-import { constantIntegerOf } from '../function/value.js';
+import { Op, bitsOf, type IntrinsicName, type Predicate } from '@placement/ir';
 import { direct, lanewise, type Expansion, type Expansions } from './expander.js';
 
 /** The second operand says that zero never comes. */
 function countZeros(name: 'ctlz' | 'cttz'): Expansion {
   return lanewise('ii', ({ emit }, [value, neverZero]) =>
-    emit.apply(constantIntegerOf(neverZero) === 0n ? name : `${name}_nonzero`, value),
+    emit.apply(emit.ssa.integerOf(neverZero) === 0n ? name : `${name}_nonzero`, value),
   );
 }
 
@@ -16,19 +15,19 @@ function withOverflow(name: IntrinsicName): Expansion {
 function threeWayCompare(greater: Predicate, less: Predicate): Expansion {
   return lanewise('ii', ({ emit }, [left, right], type) => {
     const test = (predicate: Predicate) => emit.resize(emit.compare(predicate, left, right), bitsOf(type));
-    return emit.binary('sub', test(greater), test(less));
+    return emit.binary(Op.Sub, test(greater), test(less));
   });
 }
 
 /** A shift has overflowed where shifting back gives another value. */
 function saturatingShift(signed: boolean): Expansion {
   return lanewise('ii', ({ emit }, [value, count], type) => {
-    const shifted = emit.binary('shl', value, count);
-    const isExact = emit.compare('eq', emit.binary(signed ? 'ashr' : 'lshr', shifted, count), value);
+    const shifted = emit.binary(Op.Shl, value, count);
+    const isExact = emit.compare('eq', emit.binary(signed ? Op.Ashr : Op.Lshr, shifted, count), value);
     if (!signed) return emit.select(isExact, shifted, emit.numberLike(value, -1));
-    const sign = emit.binary('ashr', value, emit.numberLike(value, bitsOf(type) - 1));
+    const sign = emit.binary(Op.Ashr, value, emit.numberLike(value, bitsOf(type) - 1));
     const largest = emit.numberLike(value, (1n << BigInt(bitsOf(type) - 1)) - 1n);
-    return emit.select(isExact, shifted, emit.binary('xor', sign, largest));
+    return emit.select(isExact, shifted, emit.binary(Op.Xor, sign, largest));
   });
 }
 

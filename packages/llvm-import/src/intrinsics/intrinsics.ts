@@ -12,13 +12,19 @@ import { BLOCK_MEMORY_INTRINSICS } from './block-memory.js';
 import type { Expansion } from './expander.js';
 import { FLOAT_INTRINSICS } from './floats.js';
 import { INTEGER_INTRINSICS } from './integers.js';
+import { LIBRARY_INTRINSICS } from './library.js';
 import { SYSTEM_INTRINSICS } from './system.js';
 import { VECTOR_INTRINSICS } from './vectors.js';
 
 const EXPANSIONS: ReadonlyMap<string, Expansion> = new Map(
-  [INTEGER_INTRINSICS, FLOAT_INTRINSICS, VECTOR_INTRINSICS, BLOCK_MEMORY_INTRINSICS, SYSTEM_INTRINSICS].flatMap(
-    (expansions) => Object.entries(expansions),
-  ),
+  [
+    INTEGER_INTRINSICS,
+    FLOAT_INTRINSICS,
+    VECTOR_INTRINSICS,
+    BLOCK_MEMORY_INTRINSICS,
+    SYSTEM_INTRINSICS,
+    LIBRARY_INTRINSICS,
+  ].flatMap((expansions) => Object.entries(expansions)),
 );
 /** They give no value, and only inform an optimiser, a profiler, the cache or a debugger. Debug notes read `dbg.*`. */
 const DROPPED_STEMS = [

@@ -1,20 +1,15 @@
 /** The intrinsics that work across lanes: reductions, permutations and masked memory access. */
-import {
-  bitsOf,
-  bytesOf,
-  integer,
-  integerType,
-  type BinaryOperator,
-  type IntrinsicName,
-  type Operand,
-} from '@placement/ir';
+import { Op, bitsOf, bytesOf, integerType, type IntrinsicName, type SsaOperand } from '@placement/ir';
 import type { Emitter } from '../function/emitter.js';
-import { constantIntegerOf, type Value } from '../function/value.js';
+import { type Value } from '../function/value.js';
 import { laneTypeOf, type LlvmType } from '../syntax/types.js';
 import type { Expansion, Expansions } from './expander.js';
 
 /** Folds from the left, over a start value too where there is one: for floats the order matters. */
-function reduction(letters: string, combine: (emit: Emitter, left: Operand, right: Operand) => Operand): Expansion {
+function reduction(
+  letters: string,
+  combine: (emit: Emitter, left: SsaOperand, right: SsaOperand) => SsaOperand,
+): Expansion {
   return {
     operands: letters,
     expand: ({ emit }, operands) => [
@@ -23,23 +18,23 @@ function reduction(letters: string, combine: (emit: Emitter, left: Operand, righ
   };
 }
 
-const byOperator = (letters: string, operator: BinaryOperator): Expansion =>
+const byOperator = (letters: string, operator: Op): Expansion =>
   reduction(letters, (emit, left, right) => emit.binary(operator, left, right));
 const byIntrinsic = (letters: string, name: IntrinsicName): Expansion =>
   reduction(letters, (emit, left, right) => emit.apply(name, left, right));
 
-function integerLike(type: LlvmType, value: number): Operand {
-  return integer(integerType(bitsOf(laneTypeOf(type) ?? 'ptr')), value);
+function integerLike(emit: Emitter, type: LlvmType, value: number): SsaOperand {
+  return emit.integer(integerType(bitsOf(laneTypeOf(type) ?? 'ptr')), value);
 }
 
 function indexOf(emit: Emitter, index: Value): number {
-  const constant = constantIntegerOf(index.parts[0]);
+  const constant = emit.ssa.integerOf(index.parts[0]);
   if (constant === undefined) throw emit.error('the index must be a constant');
   return Number(constant);
 }
 
 /** The address of each lane. One that the mask turns off points at spare bytes in the frame, which needs no branch. */
-function maskedAddresses(emit: Emitter, pointers: Value, mask: Value, data: Value): Operand[] {
+function maskedAddresses(emit: Emitter, pointers: Value, mask: Value, data: Value): SsaOperand[] {
   const type = emit.typeOf(data.parts[0]);
   const lanes = data.parts.length;
   if (bitsOf(type) % 8 !== 0 || mask.parts.length !== lanes || ![1, lanes].includes(pointers.parts.length)) {
@@ -63,7 +58,9 @@ const maskedLoad: Expansion = {
 const maskedStore: Expansion = {
   operands: 'ApI',
   expand: ({ emit }, [data, pointers, mask]) => {
-    maskedAddresses(emit, pointers, mask, data).forEach((address, lane) => emit.store(address, data.parts[lane]));
+    maskedAddresses(emit, pointers, mask, data).forEach((address, lane) =>
+      emit.writer.store(address, data.parts[lane], 'plain'),
+    );
     return [];
   },
 };
@@ -74,13 +71,13 @@ function ignoringAlignment(expansion: Expansion): Expansion {
 }
 
 export const VECTOR_INTRINSICS: Expansions = {
-  'vector.reduce.add': byOperator('I', 'add'),
-  'vector.reduce.mul': byOperator('I', 'mul'),
-  'vector.reduce.and': byOperator('I', 'and'),
-  'vector.reduce.or': byOperator('I', 'or'),
-  'vector.reduce.xor': byOperator('I', 'xor'),
-  'vector.reduce.fadd': byOperator('fF', 'fadd'),
-  'vector.reduce.fmul': byOperator('fF', 'fmul'),
+  'vector.reduce.add': byOperator('I', Op.Add),
+  'vector.reduce.mul': byOperator('I', Op.Mul),
+  'vector.reduce.and': byOperator('I', Op.And),
+  'vector.reduce.or': byOperator('I', Op.Or),
+  'vector.reduce.xor': byOperator('I', Op.Xor),
+  'vector.reduce.fadd': byOperator('fF', Op.Fadd),
+  'vector.reduce.fmul': byOperator('fF', Op.Fmul),
   'vector.reduce.smin': byIntrinsic('I', 'smin'),
   'vector.reduce.smax': byIntrinsic('I', 'smax'),
   'vector.reduce.umin': byIntrinsic('I', 'umin'),
@@ -111,8 +108,8 @@ export const VECTOR_INTRINSICS: Expansions = {
     expand: ({ emit }, [{ parts }], type) => [
       parts.reduceRight(
         (later, part, lane) =>
-          emit.select(emit.compare('ne', part, emit.numberLike(part, 0)), integerLike(type, lane), later),
-        integerLike(type, parts.length),
+          emit.select(emit.compare('ne', part, emit.numberLike(part, 0)), integerLike(emit, type, lane), later),
+        integerLike(emit, type, parts.length),
       ),
     ],
   },

@@ -1,26 +1,22 @@
-import type { Branch, Call, ModuleSymbol, Position } from '@placement/ir';
+import type { Position, SsaSymbol } from '@placement/ir';
 import type { Metadata } from '../debug/metadata.js';
-import { reachableBlocks } from '../function/reachable.js';
 import { Token, type Name, type Scanner } from '../syntax/scanner.js';
 import { AttributeSet, valueAmong } from './attribute-set.js';
 import { honourDataAttributes, honourFunctionAttributes } from './honour-attributes.js';
 
-/** Attributes as they stand on a header, a global or a call: groups such as `#3`, and words. */
-export type FunctionAttributes = readonly AttributeSet[];
-
-export const NO_FUNCTION_ATTRIBUTES: FunctionAttributes = [];
 const BRANCH_WEIGHTS = '= !{!"branch_weights"';
 
 /** Attribute groups and metadata stand at the end of the file, so what refers to them is completed afterwards. */
 export class Annotations {
   /** Where each list such as `!llvm.ident` stands. */
   readonly namedLists = new Map<string, Position>();
+  /** By the node of a branch's weights. */
+  readonly probabilities = new Map<Name, number>();
+  readonly returningTwice = new Set<string>();
+  /** The functions that must not be called, each with its message. */
+  readonly forbidden = new Map<string, string>();
   private readonly groups = new Map<Name, AttributeSet>();
-  private readonly probabilities = new Map<Name, number>();
-  private readonly weighted: { branch: Branch; node: Name }[] = [];
-  private readonly calls: { call: Call; attributes: FunctionAttributes }[] = [];
-  private readonly setsOnCalls: AttributeSet[] = [];
-  private readonly symbols: { symbol: ModuleSymbol; attributes: FunctionAttributes }[] = [];
+  private readonly symbols: { symbol: SsaSymbol; attributes: readonly AttributeSet[] }[] = [];
 
   constructor(private readonly scanner: Scanner) {}
 
@@ -30,48 +26,17 @@ export class Annotations {
     return !scanner.startsLine && (scanner.at(Token.Hash) || scanner.at(Token.Word) || scanner.at(Token.String));
   }
 
-  /** Reads one group or attribute, and gives the list with that at its end. */
-  readOnto(attributes: FunctionAttributes): FunctionAttributes {
-    const scanner = this.scanner;
-    let set: AttributeSet;
-    if (scanner.at(Token.Hash)) set = this.readGroupName();
-    else {
-      set = new AttributeSet();
-      set.isDefined = true;
-      set.readOne(scanner);
-    }
-    return attributes.length === 0 ? set.alone : [...attributes, set];
+  /** Reads a group such as `#3`, or one attribute. */
+  readSet(): AttributeSet {
+    if (this.scanner.at(Token.Hash)) return this.readGroupName();
+    const set = new AttributeSet();
+    set.isDefined = true;
+    set.readOne(this.scanner);
+    return set;
   }
 
-  /** Reads what follows a call's arguments. */
-  readCallAttributes(): FunctionAttributes {
-    const scanner = this.scanner;
-    let attributes = NO_FUNCTION_ATTRIBUTES;
-    while (this.seesAttribute()) {
-      const position = scanner.start;
-      attributes = this.readOnto(attributes);
-      const set = attributes[attributes.length - 1];
-      if (set.firstCall !== undefined) continue;
-      set.firstCall = position;
-      this.setsOnCalls.push(set);
-    }
-    if (scanner.accept(Token.OpenBracket)) {
-      const position = scanner.start;
-      throw scanner.error(`the operand bundle \`${scanner.readString()}\` is not supported`, position);
-    }
-    return attributes;
-  }
-
-  noteCall(call: Call, attributes: FunctionAttributes): void {
-    this.calls.push({ call, attributes });
-  }
-
-  noteSymbol(symbol: ModuleSymbol, attributes: FunctionAttributes): void {
+  noteSymbol(symbol: SsaSymbol, attributes: readonly AttributeSet[]): void {
     if (attributes.length > 0) this.symbols.push({ symbol, attributes });
-  }
-
-  noteWeights(branch: Branch, node: Name): void {
-    this.weighted.push({ branch, node });
   }
 
   /** Reads `#3 = { ... }`. */
@@ -102,48 +67,19 @@ export class Annotations {
   }
 
   /** Refuses or honours each attribute. */
-  finish(all: readonly ModuleSymbol[]): void {
-    for (const { branch, node } of this.weighted) branch.probability = this.probabilities.get(node);
+  finish(): void {
     for (const { symbol, attributes } of this.symbols) {
-      for (const set of attributes) this.admit(set, symbol.position, symbol.kind === 'function');
+      for (const set of attributes) {
+        const objection = set.objectionAt(symbol.kind === 'function');
+        if (objection !== undefined) throw this.scanner.error(objection, symbol.position);
+      }
+      const message = valueAmong(attributes, 'dontcall-error');
+      if (message !== undefined) this.forbidden.set(symbol.name, message);
+      if (valueAmong(attributes, 'returns_twice') !== undefined) this.returningTwice.add(symbol.name);
       if (valueAmong(attributes, 'nonlazybind') !== undefined && symbol.preemptible) symbol.eager = true;
       if (symbol.kind === 'function') honourFunctionAttributes(symbol, attributes);
       else if (symbol.kind === 'data') honourDataAttributes(symbol, attributes);
     }
-    for (const set of this.setsOnCalls) this.admit(set, set.firstCall ?? 0, false);
-    const returningTwice = this.symbolsWith('returns_twice');
-    for (const { call, attributes } of this.calls) {
-      call.returnsTwice = valueAmong(attributes, 'returns_twice') !== undefined || returningTwice.has(calleeOf(call));
-    }
-    this.refuseForbiddenCalls(all);
-  }
-
-  /** The names of the symbols that have an honoured attribute, each with its value. */
-  private symbolsWith(attribute: string): Map<string, string> {
-    const found = new Map<string, string>();
-    for (const { symbol, attributes } of this.symbols) {
-      const value = valueAmong(attributes, attribute);
-      if (value !== undefined) found.set(symbol.name, value);
-    }
-    return found;
-  }
-
-  /** C's attribute `error` has the back end report each call that is left. */
-  private refuseForbiddenCalls(all: readonly ModuleSymbol[]): void {
-    const messages = this.symbolsWith('dontcall-error');
-    if (messages.size === 0) return;
-    const blocks = all.flatMap((symbol) => (symbol.kind === 'function' ? [...reachableBlocks(symbol.blocks)] : []));
-    for (const step of blocks.flatMap(({ instructions }) => instructions)) {
-      if (step.kind !== 'call' || !messages.has(calleeOf(step))) continue;
-      throw this.scanner.error(`@${calleeOf(step)} must not be called: ${messages.get(calleeOf(step))}`, step.position);
-    }
-  }
-
-  private admit(set: AttributeSet, position: Position, hasBody: boolean): void {
-    const objection = set.isDefined
-      ? (set.objection ?? (hasBody ? set.objectionToBody : undefined))
-      : `attribute group ${set.label} is not defined: is the file cut short?`;
-    if (objection !== undefined) throw this.scanner.error(objection, position);
   }
 
   private readGroupName(): AttributeSet {
@@ -152,9 +88,4 @@ export class Annotations {
     if (group === undefined) this.groups.set(name, (group = new AttributeSet(`#${name}`)));
     return group;
   }
-}
-
-/** Empty for a call through a pointer. */
-function calleeOf({ callee }: Call): string {
-  return typeof callee !== 'number' && callee.kind === 'symbol' ? callee.symbol : '';
 }

@@ -1,4 +1,3 @@
-import type { Position } from '@placement/ir';
 import { bindsBodyAlone, FUNCTION_ATTRIBUTES } from '../lists/function-attributes.js';
 import { featuresIn, TARGET_FEATURES } from '../lists/target-features.js';
 import { readAttribute } from '../syntax/attributes.js';
@@ -9,20 +8,23 @@ const PROBE_INTERVAL = 4096;
 
 /** A group such as `#3`, or the attributes that stand on one header or call. Each is judged once, as it is read. */
 export class AttributeSet {
-  /** The list of just this set, which most calls and headers have. */
-  readonly alone: readonly AttributeSet[] = [this];
   readonly honoured = new Map<string, string>();
   /** Why it can't stand anywhere. */
-  objection: string | undefined = undefined;
+  private objection: string | undefined = undefined;
   /** Why it can't stand on a definition. */
-  objectionToBody: string | undefined = undefined;
-  firstCall: Position | undefined = undefined;
+  private objectionToBody: string | undefined = undefined;
   isDefined = false;
   /** The honoured entries of `"target-features"`, without their `+`. */
   readonly features: string[] = [];
 
   /** `label` is such as `#3`. */
   constructor(readonly label = '') {}
+
+  /** The reason to refuse it where it stands, once the whole module is read. */
+  objectionAt(hasBody: boolean): string | undefined {
+    if (!this.isDefined) return `attribute group ${this.label} is not defined: is the file cut short?`;
+    return this.objection ?? (hasBody ? this.objectionToBody : undefined);
+  }
 
   readOne(scanner: Scanner): void {
     const { name, value } = readAttribute(scanner);

@@ -1,8 +1,8 @@
 /** Global variables and aliases. */
-import type { ModuleSymbol, Position } from '@placement/ir';
-import { skipAttachment } from '../syntax/attributes.js';
+import type { SsaSymbol, Position } from '@placement/ir';
+import { readAttachment } from '../syntax/attributes.js';
 import { type Name, Token } from '../syntax/scanner.js';
-import { NO_FUNCTION_ATTRIBUTES } from './annotations.js';
+import type { AttributeSet } from './attribute-set.js';
 import { readInitialiser } from './initialisers.js';
 import { readLinkTimeValue } from './link-time-values.js';
 import { declarationOf, readBinding, storageOf, type Binding } from './linkage.js';
@@ -34,11 +34,11 @@ export function readGlobal(reader: ModuleReader): void {
   const hasInitialiser = binding.keyword !== 'external' && binding.keyword !== 'extern_weak';
   const items = hasInitialiser ? readInitialiser(reader, type) : [];
   const { align = type.align, association, ...options } = readOptions(reader, name, position);
-  let attributes = NO_FUNCTION_ATTRIBUTES;
-  while (annotations.seesAttribute()) attributes = annotations.readOnto(attributes);
+  const attributes: AttributeSet[] = [];
+  while (annotations.seesAttribute()) attributes.push(annotations.readSet());
   const { linkage, visibility, preemptible } = binding;
   const head = { name, linkage, visibility, preemptible, position };
-  const symbol: ModuleSymbol =
+  const symbol: SsaSymbol =
     hasInitialiser && binding.keyword !== 'available_externally'
       ? { kind: 'data', ...head, items, align, readOnly, ...storageOf(binding), ...options }
       : declarationOf(name, binding, position);
@@ -50,15 +50,13 @@ export function readGlobal(reader: ModuleReader): void {
 function readOptions(reader: ModuleReader, name: string, position: Position): Layout & { association?: Name } {
   const scanner = reader.scanner;
   const options: Layout & { association?: Name } = { section: undefined, align: undefined };
-  scanner.onAttachment = (kind, node) => {
-    if (kind === 'dbg') reader.debug.noteGlobal(name, node, position);
-    else if (kind === 'associated') options.association = node;
-  };
   while (scanner.accept(Token.Comma)) {
-    if (scanner.at(Token.Metadata)) skipAttachment(scanner);
-    else if (!acceptLayout(reader, name, options)) skipProperty(scanner);
+    if (scanner.at(Token.Metadata)) {
+      const { kind, node } = readAttachment(scanner);
+      if (kind === 'dbg') reader.describedGlobals.push({ symbol: name, reference: node, position });
+      else if (kind === 'associated') options.association = node;
+    } else if (!acceptLayout(reader, name, options)) skipProperty(scanner);
   }
-  scanner.onAttachment = undefined;
   return options;
 }
 

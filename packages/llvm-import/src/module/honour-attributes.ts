@@ -1,8 +1,8 @@
 /** Turns the attributes of a definition into properties of the portable IR. */
-import { type DataDefinition, type FunctionDefinition, isZeroItem } from '@placement/ir';
+import { type DataDefinition, type FunctionHeader, isZeroItem } from '@placement/ir';
 import { type AttributeSet, valueAmong } from './attribute-set.js';
 
-export function honourFunctionAttributes(definition: FunctionDefinition, sets: readonly AttributeSet[]): void {
+export function honourFunctionAttributes(definition: FunctionHeader, sets: readonly AttributeSet[]): void {
   const framePointer = valueAmong(sets, 'frame-pointer');
   if (framePointer !== undefined) definition.framePointer = framePointer === 'all' ? 'always' : 'calls';
   if (valueAmong(sets, 'probe-stack') !== undefined) definition.probeStack = true;
@@ -12,10 +12,6 @@ export function honourFunctionAttributes(definition: FunctionDefinition, sets: r
   const align = valueAmong(sets, 'align');
   if (align !== undefined) definition.align ??= Number(align);
   definition.section ??= valueAmong(sets, 'implicit-section-name');
-  if (valueAmong(sets, 'disable-tail-calls') === undefined) return;
-  for (const step of definition.blocks.flatMap(({ instructions }) => instructions)) {
-    if (step.kind === 'call' && !step.mustTail) step.tail = false;
-  }
 }
 
 /** `#pragma clang section` names a section for each kind of data, and leaves it to the back end to tell the kind. */

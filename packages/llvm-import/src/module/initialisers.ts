@@ -3,8 +3,7 @@ import { bitsOf, type DataItem } from '@placement/ir';
 import { acceptByteString, acceptMembers } from '../syntax/constants.js';
 import { Token, type Scanner } from '../syntax/scanner.js';
 import { laneBits, type LlvmType, type SequenceType } from '../syntax/types.js';
-import { readLinkTimeValue } from './link-time-values.js';
-import type { ModuleReader } from './module-reader.js';
+import { type ConstantReader, readLinkTimeValue } from './link-time-values.js';
 
 class Layout {
   readonly items: DataItem[] = [];
@@ -33,14 +32,14 @@ class Layout {
   }
 }
 
-export function readInitialiser(reader: ModuleReader, type: LlvmType): DataItem[] {
+export function readInitialiser(reader: ConstantReader, type: LlvmType): DataItem[] {
   const layout = new Layout();
   readInto(layout, reader, type, 0);
   layout.padTo(type.size);
   return layout.items;
 }
 
-function readInto(layout: Layout, reader: ModuleReader, type: LlvmType, offset: number): void {
+function readInto(layout: Layout, reader: ConstantReader, type: LlvmType, offset: number): void {
   const scanner = reader.scanner;
   if (scanner.acceptWord('zeroinitializer') || scanner.acceptWord('undef') || scanner.acceptWord('poison')) return;
   if (type.kind === 'refused') return layout.putBits(offset, type.size * 8, readRawFloat(scanner, type));
@@ -65,7 +64,7 @@ function isMachineWidth(bits: number): boolean {
   return bits === 8 || bits === 16 || bits === 32 || bits === 64;
 }
 
-function readPackedLanes(reader: ModuleReader, type: SequenceType): bigint {
+function readPackedLanes(reader: ConstantReader, type: SequenceType): bigint {
   const bits = laneBits(type.element);
   let packed = 0n;
   const readLane = (lane: LlvmType, index: number): void => {

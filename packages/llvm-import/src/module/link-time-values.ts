@@ -1,17 +1,14 @@
 /** Evaluates the scalars of initialisers to what a relocation can express: `to - from + addend`. */
-import {
-  bitsOf,
-  integer,
-  isFloat,
-  symbolAddress,
-  type BlockAddress,
-  type DataItem,
-  type SymbolAddress,
-  type Type,
-} from '@placement/ir';
-import { readExpression, readLiteral, zeroOf, type Expression } from '../syntax/constants.js';
+import { bitsOf, float, integer, isFloat, symbolAddress } from '@placement/ir';
+import type { BlockAddress, Constant, DataItem, SymbolAddress, Type } from '@placement/ir';
+import { readExpression, readLiteral, type Expression } from '../syntax/constants.js';
+import type { TextReader } from '../syntax/type-reader.js';
 import { memberTypeOf, type LlvmType } from '../syntax/types.js';
-import type { ModuleReader } from './module-reader.js';
+import type { SymbolTable } from './symbol-table.js';
+
+export interface ConstantReader extends TextReader {
+  readonly symbols: SymbolTable;
+}
 
 export type LinkTimeValue = Exclude<DataItem, { kind: 'bytes' | 'zeros' }>;
 
@@ -25,12 +22,18 @@ interface Sum {
 
 const NOT_RELOCATABLE = 'the linker cannot compute this initialiser';
 
-export function readLinkTimeValue(reader: ModuleReader, type: LlvmType): LinkTimeValue {
+/** Reads a number, a keyword or an address. Gives `undefined` at anything else. */
+export function acceptConstant({ scanner, symbols }: ConstantReader, type: Type): Constant | undefined {
+  return (type === 'ptr' ? symbols.acceptAddress() : undefined) ?? readLiteral(scanner, type);
+}
+
+export function readLinkTimeValue(reader: ConstantReader, type: LlvmType): LinkTimeValue {
   const start = reader.scanner.start;
   if (type.kind !== 'scalar') throw reader.scanner.expected(`a value of type ${type.name}`);
-  const literal = readLiteral(reader, type.scalar) ?? valueOf(readSum(reader, type), type.scalar);
+  const literal = acceptConstant(reader, type.scalar) ?? valueOf(readSum(reader, type), type.scalar);
   if (literal === undefined) throw reader.scanner.error(NOT_RELOCATABLE, start);
-  return literal.kind === 'undefined' ? zeroOf(type.scalar) : literal;
+  if (literal.kind !== 'undefined') return literal;
+  return isFloat(type.scalar) ? float(type.scalar, 0) : integer(type.scalar, 0);
 }
 
 function valueOf({ to, from, addend }: Sum, type: Type): LinkTimeValue | undefined {
@@ -43,9 +46,9 @@ function valueOf({ to, from, addend }: Sum, type: Type): LinkTimeValue | undefin
   return type === 'i32' || type === 'i64' ? { kind: 'distance', type, to: moved, from } : undefined;
 }
 
-function readSum(reader: ModuleReader, type: LlvmType): Sum {
+function readSum(reader: ConstantReader, type: LlvmType): Sum {
   const start = reader.scanner.start;
-  const literal = type.kind === 'scalar' ? readLiteral(reader, type.scalar) : undefined;
+  const literal = type.kind === 'scalar' ? acceptConstant(reader, type.scalar) : undefined;
   if (literal?.kind === 'integer') return { to: undefined, from: undefined, addend: literal.value };
   if (literal?.kind === 'symbol' || literal?.kind === 'blockAddress')
     return { to: literal, from: undefined, addend: 0n };

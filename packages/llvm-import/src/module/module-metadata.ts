@@ -1,5 +1,5 @@
 /** The metadata that asks something of the back end: named lists, module flags, `!func_sanitize` and `!associated`. */
-import { type DataDefinition, type DataItem, type FunctionDefinition, symbolAddress } from '@placement/ir';
+import { type DataDefinition, type DataItem, type FunctionHeader, symbolAddress } from '@placement/ir';
 import type { MetadataNode } from '../debug/metadata.js';
 import { MODULE_FLAGS, NAMED_METADATA } from '../lists/metadata-kinds.js';
 import { Token, type Name, type Scanner } from '../syntax/scanner.js';
@@ -8,7 +8,7 @@ import { readLinkTimeValue } from './link-time-values.js';
 import type { ModuleReader } from './module-reader.js';
 
 /** Refuses what must be, and gives the names of the module flags that are on. */
-export function readModuleFlags({ scanner, annotations, debug: { metadata } }: ModuleReader): Set<string> {
+export function readModuleFlags({ scanner, annotations, metadata }: ModuleReader): Set<string> {
   for (const [name, position] of annotations.namedLists) {
     // Only these are read, as the nodes of another list may be most of the file.
     const isEmpty = NAMED_METADATA.verdictOf(name)?.kind === 'refused' && metadata.namedList(name).length === 0;
@@ -41,10 +41,10 @@ function readFlag(scanner: Scanner, node: MetadataNode): { name: string; value: 
  * `-fsanitize=function` looks for a signature, and then a hash of the function's type, just before a function. Up to
  * clang 16 it looks at the function's start, for a jump over the distance to the type's description.
  */
-export function markForSanitiser(reader: ModuleReader, definition: FunctionDefinition, reference: Name): void {
-  const { scanner, types, debug } = reader;
+export function markForSanitiser(reader: ModuleReader, definition: FunctionHeader, reference: Name): void {
+  const { scanner, types, metadata } = reader;
   const { position } = definition;
-  enterTuple(scanner, debug.metadata.required({ reference, position }, position, ''));
+  enterTuple(scanner, metadata.required({ reference, position }, position, ''));
   const signature = readInitialiser(reader, types.read());
   scanner.expect(Token.Comma);
   const type = readInitialiser(reader, types.read());
@@ -56,14 +56,10 @@ export function markForSanitiser(reader: ModuleReader, definition: FunctionDefin
 }
 
 /** Once an optimiser has deleted the other symbol, the node holds `null` or nothing. */
-export function associate(
-  reader: ModuleReader,
-  definition: FunctionDefinition | DataDefinition,
-  reference: Name,
-): void {
-  const { scanner, types, symbols, debug } = reader;
+export function associate(reader: ModuleReader, definition: FunctionHeader | DataDefinition, reference: Name): void {
+  const { scanner, types, symbols, metadata } = reader;
   const { position } = definition;
-  enterTuple(scanner, debug.metadata.required({ reference, position }, position, ''));
+  enterTuple(scanner, metadata.required({ reference, position }, position, ''));
   if (scanner.at(Token.CloseBrace) || scanner.word === 'null') return;
   const other = readLinkTimeValue(reader, types.read());
   const target = other.kind === 'symbol' ? symbols.resolve(other.symbol) : undefined;

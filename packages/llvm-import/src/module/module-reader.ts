@@ -1,11 +1,13 @@
-import type { DataDefinition, FunctionDefinition, Source, TargetName } from '@placement/ir';
-import { DebugReader } from '../debug/debug-reader.js';
-import { ConventionTree } from '../function/convention.js';
-import { SharedLocals } from '../function/shared-locals.js';
-import type { Value } from '../function/value.js';
-import { Scanner, type Name } from '../syntax/scanner.js';
+import type { DataDefinition, FunctionHeader, TargetName } from '@placement/ir';
+import type { DescribedGlobal } from '../debug/debug-reader.js';
+import { Metadata } from '../debug/metadata.js';
+import { type Convention, ConventionTree } from '../function/convention.js';
+import { type Attributed, readParameter, readTrailerPiece } from '../syntax/attributes.js';
+import { expectType } from '../syntax/constants.js';
+import { Phrases } from '../syntax/phrases.js';
+import { type Name, type Scanner, Token } from '../syntax/scanner.js';
 import { TypeReader } from '../syntax/type-reader.js';
-import type { LlvmType } from '../syntax/types.js';
+import type { LlvmType, ScalarType } from '../syntax/types.js';
 import { Annotations } from './annotations.js';
 import { Comdats } from './comdats.js';
 import { SpecialGlobals } from './special-globals.js';
@@ -13,30 +15,51 @@ import { SymbolTable } from './symbol-table.js';
 
 /** All that is known of the module so far. */
 export class ModuleReader {
-  readonly scanner: Scanner;
   readonly types: TypeReader;
   readonly symbols: SymbolTable;
   readonly annotations: Annotations;
-  readonly debug: DebugReader;
+  readonly metadata: Metadata;
   readonly comdats: Comdats;
   readonly specialGlobals = new SpecialGlobals(this);
   /** Each function's `!func_sanitize` node. */
-  readonly sanitiserMarks = new Map<FunctionDefinition, Name>();
+  readonly sanitiserMarks = new Map<FunctionHeader, Name>();
   /** Each definition's `!associated` node. */
-  readonly associations = new Map<FunctionDefinition | DataDefinition, Name>();
+  readonly associations = new Map<FunctionHeader | DataDefinition, Name>();
+  readonly describedGlobals: DescribedGlobal[] = [];
   target: TargetName | undefined = undefined;
 
-  // Functions share these, which spares both time and memory.
-  readonly conventions = new ConventionTree();
-  readonly locals = new SharedLocals();
-  readonly literals = new Map<LlvmType, Map<Name, Value>>();
+  // What stands between the operands of instructions.
+  readonly parameter: Phrases<Attributed>;
+  readonly typeAfterComma: Phrases<LlvmType>;
+  readonly pointerAfterComma: Phrases<ScalarType>;
+  readonly typeAfterTo: Phrases<LlvmType>;
+  readonly trailerPiece: Phrases<ReturnType<typeof readTrailerPiece>>;
+  private readonly conventions = new ConventionTree();
 
-  constructor(source: Source, ignored: ReadonlySet<string>) {
-    this.scanner = new Scanner(source, ignored);
-    this.comdats = new Comdats(this.scanner);
-    this.types = new TypeReader(this.scanner);
-    this.symbols = new SymbolTable(this.scanner);
-    this.annotations = new Annotations(this.scanner);
-    this.debug = new DebugReader(this.scanner);
+  constructor(readonly scanner: Scanner) {
+    this.comdats = new Comdats(scanner);
+    this.types = new TypeReader(scanner);
+    this.symbols = new SymbolTable(scanner);
+    this.annotations = new Annotations(scanner);
+    this.metadata = new Metadata(scanner);
+    this.parameter = new Phrases(scanner, () => readParameter(this));
+    this.typeAfterComma = new Phrases(scanner, () => {
+      scanner.expect(Token.Comma);
+      return this.types.readValueType();
+    });
+    this.pointerAfterComma = new Phrases(scanner, () => {
+      scanner.expect(Token.Comma);
+      expectType(this, this.types.pointer);
+      return this.types.pointer;
+    });
+    this.typeAfterTo = new Phrases(scanner, () => {
+      scanner.expectWord('to');
+      return this.types.readValueType();
+    });
+    this.trailerPiece = new Phrases(scanner, () => readTrailerPiece(scanner));
+  }
+
+  conventionOf(result: Attributed, parameters: readonly Attributed[], variadic: boolean): Convention {
+    return this.conventions.find(this.target === 'aarch64', result, parameters, variadic);
   }
 }

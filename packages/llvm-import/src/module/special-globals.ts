@@ -3,14 +3,13 @@ import type { Hook, Position } from '@placement/ir';
 import { acceptMembers } from '../syntax/constants.js';
 import type { LlvmType } from '../syntax/types.js';
 import { readInitialiser } from './initialisers.js';
-import { readLinkTimeValue, type LinkTimeValue } from './link-time-values.js';
-import type { ModuleReader } from './module-reader.js';
+import { type ConstantReader, readLinkTimeValue, type LinkTimeValue } from './link-time-values.js';
 
 export class SpecialGlobals {
   private readonly hooks = { constructors: new Array<KeyedHook>(), destructors: new Array<KeyedHook>() };
   private readonly used: string[] = [];
 
-  constructor(private readonly reader: ModuleReader) {}
+  constructor(private readonly reader: ConstantReader) {}
 
   /** Reads from the type to the end of the initialiser. */
   read(name: string, position: Position): void {

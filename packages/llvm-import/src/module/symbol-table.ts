@@ -1,14 +1,25 @@
 import { symbolAddress } from '@placement/ir';
-import type { Alias, BlockAddress, ModuleSymbol, Position, SymbolAddress } from '@placement/ir';
+import type { Alias, BlockAddress, Position, SsaSymbol, SymbolAddress } from '@placement/ir';
+import type { AttributeSet } from './attribute-set.js';
 import { Token, type Name, type Scanner } from '../syntax/scanner.js';
 import { declarationOf, LIBRARY_BINDING } from './linkage.js';
 
 interface Entry {
   readonly address: SymbolAddress;
-  readonly firstMention: Position;
-  symbol: ModuleSymbol | undefined;
+  symbol: SsaSymbol | undefined;
   /** It is used other than as the callee of a call. */
   escapes: boolean;
+  /** The first place that gives it a private convention. */
+  restriction: { reason: string; position: Position } | undefined;
+}
+
+/** What one body, or all that is outside the bodies, refers to. It can be checked only once the module is read. */
+export class Mentions {
+  /** The symbols that were not yet known. */
+  readonly symbols: { entry: Entry; position: Position }[] = [];
+  readonly blocks: { address: BlockAddress; position: Position }[] = [];
+  /** The attributes on calls that were not yet known to be in order. */
+  readonly attributes: { set: AttributeSet; position: Position }[] = [];
 }
 
 /** The names of locals and labels in the portable IR. The quotes keep `%"7"` apart from `%7`. */
@@ -25,16 +36,19 @@ export function symbolName(name: Name): string {
 
 /** The module's symbols. A use may come before the definition, so uses are checked at the end. */
 export class SymbolTable {
+  mentions = new Mentions();
+  /** `refuseExposed` may have something to refuse. */
+  mayBeExposed = false;
   private readonly entries = new Map<string, Entry>();
-  private readonly symbols: ModuleSymbol[] = [];
-  private readonly blockAddresses: { address: BlockAddress; position: Position }[] = [];
-  private readonly libraryFunctions = new Set<Entry>();
-  private readonly mustBeInternal: { name: string; reason: string; position: Position }[] = [];
+  private readonly symbols: SsaSymbol[] = [];
+  private readonly libraryFunctions = new Map<string, Position>();
+  /** The block addresses outside the bodies, by the function that they point into. */
+  private readonly blocksInData = new Map<string, Mentions['blocks']>();
 
   constructor(private readonly scanner: Scanner) {}
 
-  define(symbol: ModuleSymbol): void {
-    const entry = this.entryOf(symbol.name, symbol.position);
+  define(symbol: SsaSymbol): void {
+    const entry = this.entryOf(symbol.name);
     if (entry.symbol === undefined) this.symbols.push(symbol);
     else if (symbol.kind === 'declaration') return;
     // An assembler label can give a declaration and a definition one name.
@@ -43,9 +57,24 @@ export class SymbolTable {
     entry.symbol = symbol;
   }
 
-  readAddress(): SymbolAddress {
+  gatherInto(mentions: Mentions, read: () => void): void {
+    const outer = this.mentions;
+    this.mentions = mentions;
+    try {
+      read();
+    } finally {
+      this.mentions = outer;
+    }
+  }
+
+  acceptAddress(): SymbolAddress | BlockAddress | undefined {
+    const { scanner } = this;
+    if (scanner.word === 'blockaddress') return this.readBlockAddress();
+    if (scanner.word === 'dso_local_equivalent' || scanner.word === 'no_cfi') scanner.advance();
+    if (!scanner.at(Token.Global)) return undefined;
     const entry = this.readEntry();
     entry.escapes = true;
+    if (entry.restriction !== undefined) this.mayBeExposed = true;
     return entry.address;
   }
 
@@ -53,7 +82,7 @@ export class SymbolTable {
     return this.readEntry().address;
   }
 
-  readBlockAddress(): BlockAddress {
+  private readBlockAddress(): BlockAddress {
     const scanner = this.scanner;
     scanner.expectWord('blockaddress');
     scanner.expect(Token.OpenParenthesis);
@@ -63,19 +92,18 @@ export class SymbolTable {
     const block = localName(scanner.readName(Token.Local, 'a label'));
     scanner.expect(Token.CloseParenthesis);
     const address: BlockAddress = { kind: 'blockAddress', type: 'ptr', function: owner, block };
-    this.blockAddresses.push({ address, position });
+    this.mentions.blocks.push({ address, position });
     return address;
   }
 
   /** A function of the C library, which is declared unless the module has it already. */
-  libraryFunction(name: string, position: Position): SymbolAddress {
-    const entry = this.entryOf(name, position);
-    this.libraryFunctions.add(entry);
-    return entry.address;
+  needLibraryFunction(name: string, position: Position): void {
+    this.libraryFunctions.set(name, Math.min(position, this.libraryFunctions.get(name) ?? position));
+    this.mention(name, position);
   }
 
   /** The symbol of that name, or what it stands for if it is an alias. */
-  resolve(name: string): Exclude<ModuleSymbol, Alias> | undefined {
+  resolve(name: string): Exclude<SsaSymbol, Alias> | undefined {
     let symbol = this.entries.get(name)?.symbol;
     for (let hops = 0; symbol?.kind === 'alias' && hops < this.entries.size; hops++) {
       symbol = this.entries.get(symbol.target.symbol)?.symbol;
@@ -90,50 +118,76 @@ export class SymbolTable {
 
   /** The module is refused for that reason unless all calls of the function are direct ones from within it. */
   requireInternal(name: string, reason: string, position: Position): void {
-    this.mustBeInternal.push({ name, reason, position });
+    const entry = this.entryOf(name);
+    const isDefinedSo = entry.symbol?.position === position && !isExposed(entry);
+    if (entry.restriction === undefined && !isDefinedSo) this.mayBeExposed = true;
+    if (entry.restriction === undefined || position < entry.restriction.position)
+      entry.restriction = { reason, position };
   }
 
-  finish(): ModuleSymbol[] {
-    for (const { address, firstMention } of this.libraryFunctions) {
-      this.define(declarationOf(address.symbol, LIBRARY_BINDING, firstMention));
+  /** All bodies must have been read. */
+  refuseExposed(): void {
+    const [first] = [...this.entries.values()]
+      .flatMap((entry) => (isExposed(entry) && entry.restriction) || [])
+      .sort((one, other) => one.position - other.position);
+    if (first) throw this.scanner.error(first.reason, first.position);
+    this.mayBeExposed = false;
+  }
+
+  check({ symbols, attributes }: Mentions): void {
+    for (const { entry, position } of symbols) {
+      if (entry.symbol === undefined) throw this.scanner.error(`@${entry.address.symbol} is not defined`, position);
     }
-    for (const [name, entry] of this.entries) {
-      if (entry.symbol === undefined) throw this.scanner.error(`@${name} is not defined`, entry.firstMention);
+    for (const { set, position } of attributes) {
+      const objection = set.objectionAt(false);
+      if (objection !== undefined) throw this.scanner.error(objection, position);
     }
-    for (const { name, reason, position } of this.mustBeInternal) {
-      const { symbol, escapes } = this.entryOf(name, position);
-      const isInternal = symbol?.linkage === 'internal' || symbol?.linkage === 'private';
-      if (escapes || !isInternal) throw this.scanner.error(reason, position);
+  }
+
+  /** Checks the block addresses that a function's body holds, and those in data that point into it. */
+  checkLabels({ blocks }: Mentions, name: string, labelsOf: (name: string) => ReadonlySet<string> | undefined): void {
+    for (const { address, position } of blocks.concat(this.blocksInData.get(name) ?? [])) {
+      if (labelsOf(address.function)?.has(address.block) !== true) throw this.noSuchLabel(address, position);
     }
-    this.checkBlockAddresses();
+  }
+
+  finish(): SsaSymbol[] {
+    for (const [name, position] of this.libraryFunctions) this.define(declarationOf(name, LIBRARY_BINDING, position));
+    this.check(this.mentions);
+    for (const mention of this.mentions.blocks) {
+      const owner = mention.address.function;
+      if (this.entryOf(owner).symbol?.kind !== 'function') throw this.noSuchLabel(mention.address, mention.position);
+      if (this.blocksInData.get(owner)?.push(mention) === undefined) this.blocksInData.set(owner, [mention]);
+    }
     // That section holds the text of annotations, which is no part of the program.
     return this.symbols.filter((symbol) => symbol.kind !== 'data' || symbol.section !== 'llvm.metadata');
   }
 
-  private checkBlockAddresses(): void {
-    const labels = new Map<string, Set<string>>();
-    for (const { address, position } of this.blockAddresses) {
-      const owner = this.entryOf(address.function, position).symbol;
-      const names =
-        labels.get(address.function) ?? new Set(owner?.kind === 'function' ? owner.blocks.map(({ name }) => name) : []);
-      labels.set(address.function, names);
-      if (!names.has(address.block)) {
-        throw this.scanner.error(`@${address.function} has no label %${address.block}`, position);
-      }
-    }
+  private noSuchLabel(address: BlockAddress, position: Position): Error {
+    return this.scanner.error(`@${address.function} has no label %${address.block}`, position);
   }
 
   private readEntry(): Entry {
     const position = this.scanner.start;
-    return this.entryOf(symbolName(this.scanner.readName(Token.Global, 'a global name')), position);
+    return this.mention(symbolName(this.scanner.readName(Token.Global, 'a global name')), position);
   }
 
-  private entryOf(name: string, position: Position): Entry {
+  private mention(name: string, position: Position): Entry {
+    const entry = this.entryOf(name);
+    if (entry.symbol === undefined) this.mentions.symbols.push({ entry, position });
+    return entry;
+  }
+
+  private entryOf(name: string): Entry {
     let entry = this.entries.get(name);
     if (entry === undefined) {
-      entry = { address: symbolAddress(name), firstMention: position, symbol: undefined, escapes: false };
+      entry = { address: symbolAddress(name), symbol: undefined, escapes: false, restriction: undefined };
       this.entries.set(name, entry);
     }
     return entry;
   }
+}
+
+function isExposed({ symbol, escapes }: Entry): boolean {
+  return escapes || (symbol?.linkage !== 'internal' && symbol?.linkage !== 'private');
 }

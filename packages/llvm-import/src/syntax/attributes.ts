@@ -1,8 +1,8 @@
 /** The words around a parameter, an argument or a result. Most only inform an optimiser; a few change the ABI. */
 import { ATTACHMENTS } from '../lists/metadata-kinds.js';
 import { VALUE_ATTRIBUTES } from '../lists/value-attributes.js';
-import { Token, type Scanner } from './scanner.js';
-import type { TypeReader } from './type-reader.js';
+import { Token, type Name, type Scanner } from './scanner.js';
+import type { TextReader, TypeReader } from './type-reader.js';
 import { powerOfTwoAtLeast, type LlvmType } from './types.js';
 
 export interface AbiAttributes {
@@ -15,7 +15,7 @@ export interface AbiAttributes {
   isCold: boolean;
 }
 
-export const NO_ATTRIBUTES: Readonly<AbiAttributes> = {
+const NO_ATTRIBUTES: Readonly<AbiAttributes> = {
   extension: undefined,
   byValue: undefined,
   resultAddress: false,
@@ -23,6 +23,21 @@ export const NO_ATTRIBUTES: Readonly<AbiAttributes> = {
   stackAlign: undefined,
   isCold: false,
 };
+
+/** A parameter, an argument or a result. */
+export interface Attributed {
+  readonly type: LlvmType;
+  readonly attributes: Readonly<AbiAttributes>;
+  /** Two that have the same key travel alike. */
+  readonly key: string;
+}
+
+export function attributed(type: LlvmType, attributes = NO_ATTRIBUTES): Attributed {
+  if (attributes === NO_ATTRIBUTES) return { type, attributes, key: type.name };
+  const { extension, byValue, resultAddress, align, stackAlign, isCold } = attributes;
+  const copy = byValue && `${byValue.name} ${align}`;
+  return { type, attributes, key: `${type.name} ${extension} ${resultAddress} ${stackAlign} ${isCold} ${copy}` };
+}
 
 const words = (list: string): ReadonlySet<string> => new Set(list.split(' '));
 
@@ -65,15 +80,19 @@ export function readAttribute(scanner: Scanner): { name: string; value: string }
   return { name, value: scanner.accept(Token.Equals) ? String(scanner.readCount()) : '' };
 }
 
-export function readAttributes(scanner: Scanner, types: TypeReader): Readonly<AbiAttributes> {
+export function readResult(text: TextReader): Attributed {
+  const attributes = readAttributes(text);
+  return attributed(text.types.readValueType(), attributes);
+}
+
+export function readParameter(text: TextReader): Attributed {
+  return attributed(text.types.readValueType(), readAttributes(text));
+}
+
+function readAttributes({ scanner, types }: TextReader): Readonly<AbiAttributes> {
   let found = NO_ATTRIBUTES;
   while (scanner.at(Token.Word) || scanner.at(Token.String)) {
     const { word, start } = scanner;
-    // By far the commonest.
-    if (word === 'noundef') {
-      scanner.advance();
-      continue;
-    }
     if (CONSTANT_WORDS.has(word) || isTypeWord(word, types)) break;
     const kind = VALUE_ATTRIBUTES.verdictOf(word)?.kind;
     if (kind === 'honoured') found = { ...found, ...readHonoured(scanner, types) };
@@ -103,32 +122,29 @@ function readHonoured(scanner: Scanner, types: TypeReader): Partial<AbiAttribute
   return found;
 }
 
-/**
- * Reads what may trail an instruction: an alignment and metadata attachments. `afterComma` says that the caller took
- * the first comma while looking for a further operand.
- */
-export function readTrailer(scanner: Scanner, afterComma: boolean): number | undefined {
+/** What may trail an instruction, as far as the next metadata node: `, align 8, !tbaa`. */
+export function readTrailerPiece(scanner: Scanner): { align: number | undefined; kind: Name | undefined } {
   let align: number | undefined;
-  for (let more = afterComma || scanner.accept(Token.Comma); more; more = scanner.accept(Token.Comma)) {
-    if (scanner.acceptWord('align')) align = readAlignment(scanner);
-    else skipAttachment(scanner);
+  while (scanner.accept(Token.Comma)) {
+    if (!scanner.acceptWord('align')) return { align, kind: readAttachmentKind(scanner) };
+    align = readAlignment(scanner);
   }
-  return align;
+  return { align, kind: undefined };
 }
 
-export function skipAttachment(scanner: Scanner): void {
+export function readAttachmentKind(scanner: Scanner): Name {
   const start = scanner.start;
   const kind = scanner.readName(Token.Metadata, 'a metadata attachment');
-  if (kind !== 'dbg' && kind !== 'tbaa') ATTACHMENTS.admit(scanner, String(kind), '', start);
-  const node = scanner.readName(Token.Metadata, 'a metadata node');
-  scanner.onAttachment?.(kind, node);
-  if (node === '' && scanner.at(Token.OpenBrace)) scanner.skipNested(Token.OpenBrace, Token.CloseBrace);
+  ATTACHMENTS.admit(scanner, String(kind), '', start);
+  return kind;
 }
 
-/** Takes a comma, and says whether an operand follows it. Where metadata follows instead, takes that too. */
-export function acceptOperandComma(scanner: Scanner): boolean {
-  if (!scanner.accept(Token.Comma)) return false;
-  if (!scanner.at(Token.Metadata)) return true;
-  readTrailer(scanner, true);
-  return false;
+export function readAttachedNode(scanner: Scanner): Name {
+  const node = scanner.readName(Token.Metadata, 'a metadata node');
+  if (node === '' && scanner.at(Token.OpenBrace)) scanner.skipNested(Token.OpenBrace, Token.CloseBrace);
+  return node;
+}
+
+export function readAttachment(scanner: Scanner): { kind: Name; node: Name } {
+  return { kind: readAttachmentKind(scanner), node: readAttachedNode(scanner) };
 }

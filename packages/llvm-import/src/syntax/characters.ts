@@ -12,6 +12,7 @@ export enum Character {
   Zero = 48,
   Colon = 58,
   Semicolon = 59,
+  BeyondAscii = 127,
 }
 
 /** What a character can start. The first three make up names. */

@@ -1,33 +1,13 @@
 /** The syntax of constants, which initialisers and instructions share. Each gives them its own meaning. */
-import {
-  float,
-  integer,
-  isFloat,
-  isInteger,
-  type Constant,
-  type FloatConstant,
-  type FloatType,
-  type IntegerConstant,
-  type Type,
-} from '@placement/ir';
-import type { ModuleReader } from '../module/module-reader.js';
+import { float, integer, isFloat, isInteger, type Constant, type FloatType, type Type } from '@placement/ir';
 import { skipFlags } from './attributes.js';
 import { Token, type Scanner } from './scanner.js';
 import { unescapeBytes } from './strings.js';
+import type { TextReader } from './type-reader.js';
 import { memberTypeOf, type LlvmType } from './types.js';
 
-export function zeroOf(type: Type): IntegerConstant | FloatConstant {
-  return isFloat(type) ? float(type, 0) : integer(type, 0);
-}
-
-/** Reads a number, a keyword or an address. Gives `undefined`, and takes nothing, at anything else. */
-export function readLiteral(reader: ModuleReader, type: Type): Constant | undefined {
-  const { scanner, symbols } = reader;
-  if (type === 'ptr') {
-    if (scanner.word === 'blockaddress') return symbols.readBlockAddress();
-    if (scanner.word === 'dso_local_equivalent' || scanner.word === 'no_cfi') scanner.advance();
-    if (scanner.at(Token.Global)) return symbols.readAddress();
-  }
+/** Reads a number or a keyword. Gives `undefined`, and takes nothing, at anything else. */
+export function readLiteral(scanner: Scanner, type: Type): Constant | undefined {
   const literal = literalAt(scanner, type);
   if (literal !== undefined) scanner.advance();
   return literal;
@@ -48,7 +28,7 @@ function literalAt(scanner: Scanner, type: Type): Constant | undefined {
     case 'poison':
       return { kind: 'undefined', type };
     case 'zeroinitializer':
-      return zeroOf(type);
+      return isFloat(type) ? float(type, 0) : integer(type, 0);
     default:
       return undefined;
   }
@@ -69,7 +49,7 @@ function floatAt(scanner: Scanner, type: FloatType): Constant | undefined {
   return { kind: 'float', type, bits: ((bits >> 63n) << 31n) | 0x7f800000n | ((bits >> 29n) & 0x7fffffn) };
 }
 
-export function expectType(reader: ModuleReader, wanted: LlvmType): void {
+export function expectType(reader: TextReader, wanted: LlvmType): void {
   const start = reader.scanner.start;
   const type = reader.types.read();
   if (type !== wanted) throw reader.scanner.error(`expected type ${wanted.name}, but found ${type.name}`, start);
@@ -86,7 +66,7 @@ export function acceptByteString(scanner: Scanner, type: LlvmType): Uint8Array |
 
 /** Reads a bracketed list or a `splat`, if one comes next. `readMember` reads each member's value, after its type. */
 export function acceptMembers(
-  reader: ModuleReader,
+  reader: TextReader,
   type: LlvmType,
   readMember: (member: LlvmType, index: number) => void,
 ): boolean {
@@ -136,7 +116,7 @@ const EXPRESSION_OPCODES: ReadonlySet<string> = new Set([
 
 /** Reads `opcode (operands)`, which is to give a `type`. This is the last thing that a constant can be. */
 export function readExpression<Operand>(
-  reader: ModuleReader,
+  reader: TextReader,
   type: LlvmType,
   readOperand: (type: LlvmType) => Operand,
 ): Expression<Operand> {

@@ -1,24 +1,23 @@
+import { newIntegers, NONE } from '@placement/contracts';
 import type { Name } from './scanner.js';
 
-/** A number that leaves a wider gap than this is kept with the strings, so that the array stays dense. */
-const WIDEST_GAP = 1024;
+/** A map from names to integers, which is an array for the numbers below a bound. A missing name gives `NONE`. */
+export class NameTable {
+  /** Each is stored less `NONE`, so that the array's first zeros say "missing". */
+  private readonly numbered: Int32Array;
+  private others: Map<Name, number> | undefined = undefined;
 
-/** A map that is an array for the names that are numbers. */
-export class NameTable<Entry> {
-  private readonly numbered: (Entry | undefined)[] = [undefined];
-  private others: Map<Name, Entry> | undefined = undefined;
-
-  get(name: Name): Entry | undefined {
-    const numbered = this.numbered;
-    const entry = typeof name === 'number' && name < numbered.length ? numbered[name] : undefined;
-    return entry ?? this.others?.get(name);
+  constructor(bound: number) {
+    this.numbered = newIntegers(bound);
   }
 
-  set(name: Name, entry: Entry): void {
-    const numbered = this.numbered;
-    if (typeof name === 'number' && name < numbered.length + WIDEST_GAP) {
-      while (numbered.length <= name) numbered.push(undefined);
-      numbered[name] = entry;
-    } else (this.others ??= new Map()).set(name, entry);
+  get(name: Name): number {
+    if (typeof name === 'number' && name >= 0 && name < this.numbered.length) return this.numbered[name] + NONE;
+    return this.others?.get(name) ?? NONE;
+  }
+
+  set(name: Name, entry: number): void {
+    if (typeof name === 'number' && name >= 0 && name < this.numbered.length) this.numbered[name] = entry - NONE;
+    else (this.others ??= new Map()).set(name, entry);
   }
 }

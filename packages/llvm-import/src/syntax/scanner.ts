@@ -45,12 +45,10 @@ export class Scanner {
   word = '';
   /** What follows a sigil, the name of a label, or the value of an integer (inexact beyond 2^53). */
   name: Name = '';
-  /** Is told of each metadata attachment that is passed over, such as `!dbg !7`. */
-  onAttachment: ((kind: Name, node: Name) => void) | undefined = undefined;
-  private end = 0;
+  end: Position = 0;
+  readonly bytes: Uint8Array;
   private depth = 0;
   private readonly text: string;
-  private readonly bytes: Uint8Array;
   private readonly words: Spellings;
   private readonly names: Spellings;
 
@@ -72,9 +70,14 @@ export class Scanner {
 
   /** Goes on from there, as from the start of a line. */
   seek(position: Position): void {
+    this.resume(position);
+    this.startsLine = true;
+  }
+
+  /** Goes on as after a token that ends there. */
+  resume(position: Position): void {
     this.end = position;
     this.advance();
-    this.startsLine = true;
   }
 
   advance(): void {
@@ -127,6 +130,11 @@ export class Scanner {
 
   at(kind: Token): boolean {
     return this.kind === kind;
+  }
+
+  /** Whether it is at a comma that no metadata follows. */
+  atCommaBeforeOperand(): boolean {
+    return this.kind === Token.Comma && this.bytes[this.skipBlanks(this.end)] !== Token.Metadata;
   }
 
   accept(kind: Token): boolean {
@@ -197,10 +205,13 @@ export class Scanner {
 
   /** Reads a part of a type or a constant, which may itself have parts. */
   nested<Part>(read: () => Part): Part {
-    if (++this.depth > LIMITS.nesting) throw this.error(`types and constants nest at most ${LIMITS.nesting} deep`);
-    const part = read();
-    this.depth--;
-    return part;
+    if (this.depth >= LIMITS.nesting) throw this.error(`types and constants nest at most ${LIMITS.nesting} deep`);
+    this.depth++;
+    try {
+      return read();
+    } finally {
+      this.depth--;
+    }
   }
 
   spelling(): string {

@@ -15,6 +15,11 @@ const INTEGER_TYPE = /^i[1-9]\d*$/;
 const FLOAT_NAMES = { f32: 'float', f64: 'double' };
 const USE_DOUBLE = 'is not supported: use `double`';
 
+export interface TextReader {
+  readonly scanner: Scanner;
+  readonly types: TypeReader;
+}
+
 /** Reads types, and keeps one object for each. */
 export class TypeReader {
   readonly void = structType('void', [], false);
@@ -198,7 +203,12 @@ export class TypeReader {
     if (body === undefined) throw scanner.error(`type %${name} is not defined before this use`);
     this.named.set(name, 'being read');
     scanner.seek(body);
-    let type = scanner.word === 'opaque' ? refusedType(`%${name}`, 0, `type %${name} is opaque`) : this.read();
+    let type: LlvmType;
+    try {
+      type = scanner.word === 'opaque' ? refusedType(`%${name}`, 0, `type %${name} is opaque`) : this.read();
+    } finally {
+      this.named.delete(name);
+    }
     if (type.kind === 'struct') type = structType(`%${name}`, type.fields, type.packed);
     this.named.set(name, type);
     scanner.seek(use);

@@ -1,0 +1,65 @@
+/** The syntax of arithmetic, comparisons, selects and casts. What is scalar and well typed goes straight to a step. */
+import { OP_NAMED, type BinaryOperator } from '@placement/ir';
+import type { FunctionReader, InstructionReader } from '../function/function-reader.js';
+import { readOperand, readScalar, readValue } from '../function/operands.js';
+import type { Value } from '../function/value.js';
+import { Token } from '../syntax/scanner.js';
+import type { TextReader } from '../syntax/type-reader.js';
+import type { LlvmType } from '../syntax/types.js';
+import { appliesTo, binary, type Cast, cast, castLane, CASTS, compare, predicateOf, select } from './arithmetic.js';
+
+function readSecond(reader: FunctionReader, type: LlvmType): Value {
+  reader.scanner.expect(Token.Comma);
+  return readValue(reader, type);
+}
+
+export function binaryHead({ types }: TextReader, operator: BinaryOperator): InstructionReader {
+  const type = types.readValueType();
+  if (type.kind !== 'scalar' || !appliesTo(operator, type.scalar)) {
+    return (reader) => binary(reader.emit, operator, readValue(reader, type), readSecond(reader, type));
+  }
+  const op = OP_NAMED[operator];
+  return (reader) => {
+    const left = readScalar(reader, type);
+    reader.scanner.expect(Token.Comma);
+    return reader.emit.binary(op, left, readScalar(reader, type));
+  };
+}
+
+export function compareHead({ scanner, types }: TextReader, opcode: string): InstructionReader {
+  const { word } = scanner;
+  scanner.advance();
+  const type = types.readValueType();
+  const predicate = predicateOf(opcode, word);
+  if (type.kind !== 'scalar' || !appliesTo(opcode, type.scalar) || predicate === undefined) {
+    return (reader) => compare(reader, opcode, word, readValue(reader, type), readSecond(reader, type));
+  }
+  return (reader) => {
+    const left = readScalar(reader, type);
+    scanner.expect(Token.Comma);
+    return reader.emit.compare(predicate, left, readScalar(reader, type));
+  };
+}
+
+export function selectHead({ types }: TextReader): InstructionReader {
+  const type = types.readValueType();
+  return (reader) => {
+    const { emit, module } = reader;
+    const condition = readValue(reader, type);
+    const whenTrue = readValue(reader, module.typeAfterComma.read());
+    return select(emit, condition, whenTrue, readValue(reader, module.typeAfterComma.read()));
+  };
+}
+
+export function castHead({ types }: TextReader, opcode: Cast): InstructionReader {
+  const from = types.readValueType();
+  const allows = CASTS[opcode];
+  return (reader) => {
+    const { emit } = reader;
+    const value = readOperand(reader, from);
+    const to = reader.module.typeAfterTo.read();
+    const isPlain = typeof value === 'number' && to.kind === 'scalar' && opcode !== 'bitcast';
+    if (isPlain && allows(emit.typeOf(value), to.scalar)) return castLane(emit, opcode, value, to.scalar);
+    return cast(emit, opcode, emit.asValue(value), to);
+  };
+}

@@ -1,0 +1,71 @@
+/** The intrinsics that call the system's libraries, and so add a declaration to the module. */
+import { bitsOf, Op, type SsaOperand, StepTrait, type Type } from '@placement/ir';
+import { callLibrary } from '../function/emit-call.js';
+import type { FunctionReader } from '../function/function-reader.js';
+import { lanewise, type Expansion, type Expansions } from './expander.js';
+
+const UNARY_LIBM = [
+  ...['sin', 'cos', 'tan', 'asin', 'acos', 'atan', 'sinh', 'cosh', 'tanh', 'exp', 'exp2', 'exp10', 'log', 'log2'],
+  'log10',
+];
+
+/** Enough for the C library's `jmp_buf` on both targets. */
+const JUMP_BUFFER_SIZE = 512;
+
+function callLibm(reader: FunctionReader, name: string, operands: SsaOperand[], type: Type): SsaOperand {
+  const suffix = reader.emit.typeOf(operands[0]) === 'f32' ? 'f' : '';
+  return callLibrary(reader, name + suffix, operands, type)[0];
+}
+
+function libm(letters: string, name: string): Expansion {
+  return lanewise(letters, (reader, operands, type) => callLibm(reader, name, operands, type));
+}
+
+/** The C function gives its second result through a pointer. */
+function libmWithSecondResult(name: string, secondType: Type | undefined): Expansion {
+  return lanewise('f', (reader, [value], type) => {
+    const second = reader.emit.reserve(8, 8);
+    return [callLibm(reader, name, [value, second], type), reader.emit.load(secondType ?? type, second)];
+  });
+}
+
+/** The C functions take an `int`. */
+function withExponent({ emit }: FunctionReader, [value, exponent]: SsaOperand[]): SsaOperand[] {
+  const type = emit.typeOf(exponent);
+  if (bitsOf(type) > 32) throw emit.error(`an exponent of type ${type} is not supported`);
+  return [value, emit.resize(exponent, 32, Op.Sext)];
+}
+
+export const LIBRARY_INTRINSICS: Expansions = {
+  ...Object.fromEntries(UNARY_LIBM.map((name) => [name, libm('f', name)])),
+  pow: libm('ff', 'pow'),
+  atan2: libm('ff', 'atan2'),
+  ldexp: lanewise('fi', (reader, operands, type) => callLibm(reader, 'ldexp', withExponent(reader, operands), type)),
+  frexp: libmWithSecondResult('frexp', 'i32'),
+  modf: libmWithSecondResult('modf', undefined),
+  sincos: lanewise('f', (reader, [value], type) => ['sin', 'cos'].map((name) => callLibm(reader, name, [value], type))),
+  powi: lanewise('fi', (reader, operands, type) =>
+    callLibrary(reader, type === 'f32' ? '__powisf2' : '__powidf2', withExponent(reader, operands), type),
+  ),
+  clear_cache: lanewise('pp', (reader, range) => callLibrary(reader, '__clear_cache', range)),
+
+  // `__builtin_setjmp` has five words, too few for the C library. The second is left for us, and points at more.
+  'eh.sjlj.setjmp': lanewise('p', (reader, [words]) => {
+    const buffer = reader.emit.reserve(JUMP_BUFFER_SIZE, 16);
+    reader.emit.writer.store(reader.emit.offset(words, 8), buffer, 'plain');
+    return callLibrary(reader, '_setjmp', [buffer], 'i32', StepTrait.ReturnsTwice);
+  }),
+  'eh.sjlj.longjmp': lanewise('p', (reader, [words]) => {
+    const buffer = reader.emit.load('ptr', reader.emit.offset(words, 8));
+    return callLibrary(reader, '_longjmp', [buffer, reader.emit.integer('i32', 1)]);
+  }),
+};
+
+const NAMES = new RegExp(
+  `llvm\\.(?:experimental\\.)?(?:constrained\\.)?(?:${Object.keys(LIBRARY_INTRINSICS).join('|')})\\b`,
+);
+
+/** It errs towards yes. An escape could spell any name. */
+export function mayCallLibrary(body: string): boolean {
+  return NAMES.test(body) || body.includes('\\');
+}
