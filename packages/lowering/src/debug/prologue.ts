@@ -3,30 +3,31 @@
  * bring them there itself, as when it copies one to a variable that can be assigned. That code belongs to the prologue,
  * whichever line it was given.
  */
-import { forEachResult, locationAt, replaceOperands } from '@placement/ir';
-import type { DebugInfo, DebugSubject, FunctionDebugInfo, FunctionDefinition, Instruction } from '@placement/ir';
-import type { LocalId, Operand } from '@placement/ir';
-import { operandOf } from './variable-tracker.js';
+import { NONE } from '@placement/contracts';
+import { type DebugInfo, type DebugSubject, type FunctionDebugInfo, locationAt, Op } from '@placement/ir';
+import type { LocalId, SsaFunction, SsaOperand, StepId } from '@placement/ir';
+import { operandOf } from './places.js';
 
 /** How many of the entry block's instructions lead up to the last that brings a parameter home. */
-export function prologueLength(info: DebugInfo, definition: FunctionDefinition, debug: FunctionDebugInfo): number {
+export function prologueLength(info: DebugInfo, ssa: SsaFunction, debug: FunctionDebugInfo): number {
   const subprogram = info.scopes[debug.subprogram];
   const isParameter = ({ variable, inlinedAt }: DebugSubject): boolean =>
     inlinedAt === undefined && info.variables[variable].parameter !== undefined;
-  const homes = new ParameterHomes(definition, debug.homes.filter(isParameter));
+  const homes = new ParameterHomes(ssa, debug.homes.filter(isParameter));
   const bindingPoints = firstBindingPoints(debug.bindings.filter(isParameter));
 
   let length = 0;
   let isOpening = true;
-  for (const [index, instruction] of definition.blocks[0].instructions.entries()) {
-    if (instruction.kind === 'reserve' && !bindingPoints.has(index + 1)) continue;
-    const id = locationAt(debug, instruction.position);
+  for (let step = ssa.firstStep(0), index = 0; step !== ssa.terminatorOf(0); step = ssa.next(step), index++) {
+    const isReserve = ssa.opOf(step) === Op.Reserve;
+    if (isReserve && !bindingPoints.has(index + 1)) continue;
+    const id = locationAt(debug, ssa.positionOf(step));
     const { line = 0, column = 0 } = id === undefined ? {} : info.locations[id];
     const isOnFirstLine = line === 0 || (subprogram.kind === 'subprogram' && line === subprogram.line);
-    const movesArgument = homes.follow(instruction);
-    if (!isOnFirstLine && !movesArgument && instruction.kind !== 'reserve') break;
+    const movesArgument = homes.follow(step);
+    if (!isOnFirstLine && !movesArgument && !isReserve) break;
     isOpening &&= isOnFirstLine && column === 0;
-    if (homes.isFilledBy(instruction, line > 0) || (isOpening && bindingPoints.has(index + 1))) length = index + 1;
+    if (homes.isFilledBy(step, line > 0) || (isOpening && bindingPoints.has(index + 1))) length = index + 1;
   }
   return length;
 }
@@ -38,19 +39,22 @@ function firstBindingPoints(bindings: FunctionDebugInfo['bindings']): Set<number
 
 class ParameterHomes {
   /** The arguments, and what is computed from them. */
-  private readonly carriers: Set<Operand>;
+  private readonly carriers: Set<SsaOperand>;
   /** Locals that are a home, or point to one that is not in the frame, and have no value yet. */
-  private readonly undefinedLocals = new Set<Operand | undefined>();
+  private readonly undefinedLocals = new Set<LocalId>();
   /** For each address within a home in memory: the home's own, and the distance from it. */
-  private readonly addresses = new Map<Operand, { readonly home: Operand; readonly offset: number }>();
+  private readonly addresses = new Map<SsaOperand, { readonly home: LocalId; readonly offset: number }>();
   /** By home in memory. */
-  private readonly writtenOffsets = new Map<Operand, Set<number>>();
+  private readonly writtenOffsets = new Map<LocalId, Set<number>>();
 
-  constructor({ parameters }: FunctionDefinition, homes: FunctionDebugInfo['homes']) {
-    this.carriers = new Set(parameters);
+  constructor(
+    private readonly ssa: SsaFunction,
+    homes: FunctionDebugInfo['homes'],
+  ) {
+    this.carriers = new Set(ssa.parameters);
     for (const { place } of homes) {
       const home = operandOf(place);
-      if (home === undefined || this.carriers.has(home)) continue;
+      if (typeof home !== 'number' || this.carriers.has(home)) continue;
       this.undefinedLocals.add(home);
       if (place.kind === 'value') continue;
       this.addresses.set(home, { home, offset: 0 });
@@ -59,22 +63,25 @@ class ParameterHomes {
   }
 
   /** Says whether the instruction does no more than to hand an argument on, or to find a part of a home. */
-  follow(instruction: Instruction): boolean {
-    if (instruction.kind === 'address' && instruction.index === undefined) {
-      const base = this.addresses.get(instruction.base);
-      if (base) this.addresses.set(instruction.result, { ...base, offset: base.offset + instruction.offset });
+  follow(step: StepId): boolean {
+    const { ssa } = this;
+    if (ssa.opOf(step) === Op.Address && ssa.indexOf(step) === NONE) {
+      const base = this.addresses.get(ssa.baseOf(step));
+      if (base) this.addresses.set(ssa.result(step), { home: base.home, offset: base.offset + ssa.offsetOf(step) });
       if (base) return true;
     }
-    if (instruction.kind === 'call' || !operandsOf(instruction).some((each) => this.carriers.has(each))) return false;
-    forEachResult(instruction, (result) => this.carriers.add(result));
+    if (ssa.opOf(step) === Op.Call || !ssa.argumentsOf(step).some((each) => this.carriers.has(each))) return false;
+    for (const result of ssa.resultsOf(step)) this.carriers.add(result);
     return true;
   }
 
-  isFilledBy(instruction: Instruction, hasLine: boolean): boolean {
-    let isFirstDef = false;
-    forEachResult(instruction, (result: LocalId) => (isFirstDef = this.undefinedLocals.delete(result) || isFirstDef));
-    if (isFirstDef) return instruction.kind !== 'reserve';
-    const address = this.addresses.get(destinationOf(instruction) ?? -1);
+  isFilledBy(step: StepId, hasLine: boolean): boolean {
+    const { ssa } = this;
+    const op = ssa.opOf(step);
+    const firstDefs = ssa.resultsOf(step).filter((result) => this.undefinedLocals.delete(result));
+    if (firstDefs.length > 0) return op !== Op.Reserve;
+    const writes = op === Op.Store || (op === Op.Intrinsic && ssa.intrinsicOf(step) === 'memcpy');
+    const address = writes ? this.addresses.get(ssa.addressOf(step)) : undefined;
     const written = address && this.writtenOffsets.get(address.home);
     if (address === undefined || written === undefined || written.has(address.offset)) return false;
     // A front end that gives such a store no line knows where its prologue ends. Its later stores are statements.
@@ -82,18 +89,4 @@ class ParameterHomes {
     written.add(address.offset);
     return hasLine;
   }
-}
-
-function destinationOf(instruction: Instruction): Operand | undefined {
-  if (instruction.kind === 'store') return instruction.address;
-  return instruction.kind === 'intrinsic' && instruction.name === 'memcpy' ? instruction.arguments[0] : undefined;
-}
-
-function operandsOf(instruction: Instruction): Operand[] {
-  const operands: Operand[] = [];
-  // It works on a copy, since the module may be frozen.
-  const copy =
-    'arguments' in instruction ? { ...instruction, arguments: [...instruction.arguments] } : { ...instruction };
-  replaceOperands(copy, (operand) => operands[operands.push(operand) - 1]);
-  return operands;
 }

@@ -5,11 +5,14 @@
  * step. What each variable is at each anchor is a fact about the input, so it stays true however the code is moved,
  * merged or repeated. The passes only have to say what they rename.
  */
-import { forEachResult, isLocal, locationAt, successorsOf } from '@placement/ir';
-import type { Block, BlockId, DebugBinding, DebugHome, DebugLocationId, DebugSubject } from '@placement/ir';
-import type { FunctionDebugInfo, FunctionDefinition, Local, LocalId, Operand, Position } from '@placement/ir';
-import { bitsOf } from '@placement/ir';
+import { newIntegers, NONE } from '@placement/contracts';
+import type { Graph } from '@placement/flow';
+import { bitsOf, type DebugBinding, type DebugHome, type DebugInfo, type DebugLocationId } from '@placement/ir';
+import { type DebugSubject, type FunctionDebugInfo, type LocalId, locationAt, Op, type Position } from '@placement/ir';
+import { type SsaFunction, toOperand } from '@placement/ir';
 import { frameAddressesOf } from './frame-addresses.js';
+import { operandOf, withOperand } from './places.js';
+import { prologueLength } from './prologue.js';
 
 export type Anchor = Position;
 
@@ -20,47 +23,50 @@ export interface Assignment {
   place: DebugBinding['place'];
 }
 
-export function operandOf(place: DebugBinding['place']): Operand | undefined {
-  return place.kind === 'value' ? place.value : place.kind === 'memory' ? place.address : undefined;
-}
-
-function withOperand(place: DebugHome['place'], operand: Operand): DebugHome['place'] {
-  return place.kind === 'value' ? { ...place, value: operand } : { ...place, address: operand };
-}
-
 export class VariableTracker {
   /** Those at a fixed place in the frame, or at a constant. */
   homes: DebugHome[] = [];
-  readonly assignments: Assignment[] = [];
+  /** By rising anchor. */
+  assignments: Assignment[] = [];
   /** By block of the input, and one more: its first anchor. */
-  readonly blockStarts: Anchor[] = [];
-  readonly successors: readonly (readonly BlockId[])[];
+  readonly blockStarts: Int32Array;
+  /** The anchors below this belong to the prologue. */
+  readonly firstAnchor: Anchor;
   /** By anchor. */
-  private readonly positions: Position[] = [];
+  private readonly positions: Int32Array;
   /** The homes that start anew at each def of a local. */
   private readonly followers = new Map<LocalId, DebugHome[]>();
-  /** By version of a mutable local. */
-  private readonly origins = new Map<LocalId, LocalId>();
 
-  /** `blocks` is a copy of the definition's, whose positions become anchors. */
+  /** It turns the function's positions into anchors. `successors` joins the blocks of the input. */
   constructor(
-    readonly definition: FunctionDefinition,
+    private readonly ssa: SsaFunction,
+    info: DebugInfo,
     readonly debug: FunctionDebugInfo,
-    blocks: readonly Block[],
+    readonly successors: Graph,
   ) {
-    this.successors = blocks.map(({ terminator }) => successorsOf(terminator).slice());
-    for (const { phis, instructions, terminator } of blocks) {
-      this.blockStarts.push(this.positions.length);
-      for (const phi of phis) phi.position = this.positions.length;
-      for (const step of instructions) step.position = this.positions.push(step.position) - 1;
-      terminator.position = this.positions.push(terminator.position) - 1;
+    this.firstAnchor = prologueLength(info, ssa, debug);
+    this.positions = newIntegers(ssa.stepCount);
+    this.blockStarts = newIntegers(ssa.blockCount + 1);
+    for (let block = 0, anchor = 0; block < ssa.blockCount; block++) {
+      for (let step = ssa.firstStep(block); step !== NONE; step = ssa.next(step)) {
+        this.positions[anchor] = ssa.positionOf(step);
+        // A phi shares the anchor of the first instruction.
+        ssa.setPosition(step, ssa.opOf(step) === Op.Phi ? anchor : anchor++);
+      }
+      this.blockStarts[block + 1] = anchor;
     }
-    this.blockStarts.push(this.positions.length);
-    const frameAddresses = frameAddressesOf(definition);
+    const frameAddresses = frameAddressesOf(ssa);
     for (const home of debug.homes) {
-      const operand = home.place.kind === 'value' ? home.place.value : home.place.address;
-      if (isLocal(operand) && !frameAddresses.has(operand)) this.follow(operand, home);
+      const operand = operandOf(home.place);
+      if (typeof operand === 'number' && !frameAddresses.has(operand)) this.follow(operand, home);
       else this.homes.push(home);
+    }
+    for (const binding of debug.bindings) {
+      const operand = operandOf(binding.place);
+      // Nothing says which version of a mutable local is meant.
+      const isVague = typeof operand === 'number' && ssa.isMutable(operand);
+      const anchor = this.blockStarts[binding.block] + binding.index;
+      this.assignments.push({ anchor, subject: binding, place: isVague ? { kind: 'nothing' } : binding.place });
     }
   }
 
@@ -72,70 +78,65 @@ export class VariableTracker {
     return anchor < 0 ? undefined : locationAt(this.debug, this.positions[anchor]);
   }
 
-  /** A frame object has become these mutable locals, by their offsets in it. */
-  notePromotion(address: LocalId, fields: ReadonlyMap<number, LocalId>, locals: readonly Local[]): void {
-    const isPromoted = ({ place }: DebugHome): boolean => operandOf(place) === address;
-    for (const home of this.homes.filter(isPromoted)) {
-      if (home.place.kind === 'value') continue;
-      const [start, ...offsets] = home.place.offsets;
-      for (const [offset, local] of fields) {
-        const bits = bitsOf(locals[local].type);
-        const bitOffset = (offset - start) * 8;
-        if (offsets.length > 0) {
-          if (bitOffset === 0) this.follow(local, { ...home, place: { kind: 'memory', address: local, offsets } });
-        } else if (bitOffset >= 0 && home.piece === undefined) {
-          this.follow(local, {
-            ...home,
-            piece: { bitOffset, bits },
-            place: { kind: 'value', value: local, addend: 0 },
-          });
-        }
-      }
-    }
-    this.homes = this.homes.filter((home) => !isPromoted(home));
+  /** By the address of each frame object that is promoted: the mutable locals that it has become, by their offsets. */
+  notePromotions(promoted: ReadonlyMap<LocalId, ReadonlyMap<number, LocalId>>): void {
+    this.homes = this.homes.filter((home) => {
+      const operand = operandOf(home.place);
+      const fields = typeof operand === 'number' ? promoted.get(operand) : undefined;
+      if (fields !== undefined && home.place.kind === 'memory') this.followFields(home, home.place.offsets, fields);
+      return fields === undefined;
+    });
   }
 
   noteVersion(local: LocalId, version: LocalId): void {
-    if (this.followers.has(local)) this.origins.set(version, local);
+    const homes = this.followers.get(local);
+    if (homes !== undefined) this.followers.set(version, homes);
   }
 
   /** Call it once the function is in SSA form, and before any step moves. */
-  noteDefinitions(parameters: readonly LocalId[], blocks: readonly Block[]): void {
-    for (const parameter of parameters) this.noteDefinition(parameter, 0);
-    for (let block = 0; block < this.successors.length; block++) {
-      for (const phi of blocks[block].phis) this.noteDefinition(phi.result, this.blockStarts[block]);
-      for (const step of blocks[block].instructions) {
+  noteDefinitions(): void {
+    const { ssa, blockStarts, assignments: bound } = this;
+    this.assignments = [];
+    for (const parameter of ssa.parameters) this.noteDefinition(parameter, 0);
+    for (let block = 0; this.followers.size > 0 && block < blockStarts.length - 1; block++) {
+      for (let step = ssa.firstStep(block); step !== NONE; step = ssa.next(step)) {
         // What a pass has added may have a terminator's anchor, or none.
-        const next = Math.min(Math.max(step.position + 1, this.blockStarts[block]), this.blockStarts[block + 1] - 1);
-        forEachResult(step, (result) => this.noteDefinition(result, next));
+        const after = ssa.opOf(step) === Op.Phi ? 0 : ssa.positionOf(step) + 1;
+        const anchor = Math.min(Math.max(after, blockStarts[block]), blockStarts[block + 1] - 1);
+        for (let index = 0; index < ssa.resultCount(step); index++) this.noteDefinition(ssa.resultAt(step, index), anchor);
       }
     }
-    for (const binding of this.debug.bindings) {
-      const operand = operandOf(binding.place);
-      // Nothing says which version of a mutable local is meant.
-      const isVague = operand !== undefined && isLocal(operand) && this.definition.locals[operand].mutable;
-      const anchor = this.blockStarts[binding.block] + binding.index;
-      this.assignments.push({ anchor, subject: binding, place: isVague ? { kind: 'nothing' } : binding.place });
-    }
-    this.assignments.sort((one, other) => one.anchor - other.anchor);
+    this.assignments = this.assignments.concat(bound).sort((one, other) => one.anchor - other.anchor);
   }
 
-  /** By local: the operand that has taken its place. */
-  noteReplacements(replacements: readonly (Operand | undefined)[]): void {
+  /** By local: the operand that has taken its place, or the local itself. */
+  noteReplacements(replacements: Int32Array): void {
     for (const assignment of this.assignments) {
       const { place } = assignment;
       const operand = operandOf(place);
-      const replacement = operand !== undefined && isLocal(operand) ? replacements[operand] : undefined;
-      if (replacement !== undefined && place.kind !== 'nothing') assignment.place = withOperand(place, replacement);
+      if (typeof operand !== 'number' || place.kind === 'nothing' || replacements[operand] === operand) continue;
+      assignment.place = withOperand(place, toOperand(this.ssa, replacements[operand]));
+    }
+  }
+
+  private followFields(home: DebugHome, path: readonly number[], fields: ReadonlyMap<number, LocalId>): void {
+    const [start, ...offsets] = path;
+    for (const [offset, local] of fields) {
+      const piece = { bitOffset: (offset - start) * 8, bits: bitsOf(this.ssa.typeOf(local)) };
+      if (offsets.length > 0) {
+        if (offset === start) this.follow(local, { ...home, place: { kind: 'memory', address: local, offsets } });
+      } else if (offset >= start && home.piece === undefined) {
+        this.follow(local, { ...home, piece, place: { kind: 'value', value: local, addend: 0 } });
+      }
     }
   }
 
   private follow(local: LocalId, home: DebugHome): void {
-    this.followers.set(local, [...(this.followers.get(local) ?? []), home]);
+    if (this.followers.get(local)?.push(home) === undefined) this.followers.set(local, [home]);
   }
 
   private noteDefinition(version: LocalId, anchor: Anchor): void {
-    for (const home of this.followers.get(this.origins.get(version) ?? version) ?? []) {
+    for (const home of this.followers.get(version) ?? []) {
       this.assignments.push({ anchor, subject: home, place: withOperand(home.place, version) });
     }
   }

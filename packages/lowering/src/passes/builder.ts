@@ -1,171 +1,132 @@
-import {
-  bitsOf,
-  integer,
-  isFloat,
-  type Access,
-  type BinaryOperator,
-  type Conversion,
-  type Instruction,
-  type IntrinsicName,
-  type LocalId,
-  type Operand,
-  type Passed,
-  type Position,
-  type Predicate,
-  type Type,
-  symbolAddress,
-} from '@placement/ir';
-import { foldBinary, foldCompare, foldConvert, foldSelect, isCommutative } from './clean/fold.js';
+import { NONE } from '@placement/contracts';
+import { type Access, bitsOf, type IntrinsicName, isFloat, type LocalId, Op, type Passed } from '@placement/ir';
+import { type Predicate, type SsaFunction, type SsaOperand, StepWriter, type Type } from '@placement/ir';
+import { foldBinary, foldCompare, foldConvert, foldSelect, standsReversed } from './clean/fold.js';
 import type { Draft } from './draft.js';
 
 /** A bigint stands for a constant of the other operand's type. */
-export type Input = Operand | bigint;
+export type Input = SsaOperand | bigint;
 
-/** Appends instructions to a list, folding what it can, so that an expansion need not mind its special cases. */
+/** Writes instructions and gives their values. It folds what it can, so an expansion need not mind its special cases. */
 export class Builder {
-  output: Instruction[] = [];
-  position: Position = -1;
+  readonly ssa: SsaFunction;
+  /** It says where the instructions go, and writes terminators and whatever must not be folded. */
+  readonly writer: StepWriter;
 
-  constructor(readonly draft: Draft) {}
-
-  typeOf(operand: Operand): Type {
-    return this.draft.typeOf(operand);
+  constructor(readonly draft: Draft) {
+    this.ssa = draft.ssa;
+    this.writer = new StepWriter(draft.ssa);
   }
 
-  bitsOf(operand: Operand): number {
+  typeOf(operand: SsaOperand): Type {
+    return this.ssa.typeOf(operand);
+  }
+
+  bitsOf(operand: SsaOperand): number {
     return bitsOf(this.typeOf(operand));
   }
 
-  constant(type: Type, value: bigint): Operand {
-    return isFloat(type) ? { kind: 'float', type, bits: value } : integer(type, value);
+  constant(type: Type, value: bigint): SsaOperand {
+    return isFloat(type) ? this.ssa.constant({ kind: 'float', type, bits: value }) : this.ssa.integer(type, value);
   }
 
-  copy(result: LocalId, value: Operand): void {
-    this.output.push({ kind: 'copy', result, value, position: this.position });
+  copy(result: LocalId, value: SsaOperand): void {
+    this.writer.copy(result, value);
   }
 
-  binary(operator: BinaryOperator, left: Operand, input: Input): Operand {
+  binary(op: Op, left: SsaOperand, input: Input): SsaOperand {
     const type = this.typeOf(left);
     const right = this.operandOf(type, input);
-    if (typeof left !== 'number' && typeof right === 'number' && isCommutative(operator)) {
-      return this.binary(operator, right, left);
-    }
-    const folded = foldBinary(operator, type, left, right);
-    if (folded !== undefined) return folded;
-    const result = this.draft.addLocal(type);
-    this.output.push({ kind: 'binary', result, operator, left, right, position: this.position });
-    return result;
+    if (standsReversed(op, left, right)) return this.binary(op, right, left);
+    const folded = foldBinary(this.ssa, op, left, right);
+    return folded !== NONE ? folded : this.ssa.result(this.writer.binary(op, this.ssa.addLocal(type), left, right));
   }
 
-  shift(operator: 'shl' | 'lshr' | 'ashr', value: Operand, count: number): Operand {
-    return this.binary(operator, value, BigInt(count));
+  shift(op: Op.Shl | Op.Lshr | Op.Ashr, value: SsaOperand, count: number): SsaOperand {
+    return this.binary(op, value, BigInt(count));
   }
 
-  negate(value: Operand): Operand {
-    return this.binary('sub', this.constant(this.typeOf(value), 0n), value);
+  negate(value: SsaOperand): SsaOperand {
+    return this.binary(Op.Sub, this.constant(this.typeOf(value), 0n), value);
   }
 
-  not(value: Operand): Operand {
-    return this.binary('xor', value, -1n);
+  not(value: SsaOperand): SsaOperand {
+    return this.binary(Op.Xor, value, -1n);
   }
 
   /** All ones if the value is negative, and else zero. */
-  signOf(value: Operand): Operand {
-    return this.shift('ashr', value, this.bitsOf(value) - 1);
+  signOf(value: SsaOperand): SsaOperand {
+    return this.shift(Op.Ashr, value, this.bitsOf(value) - 1);
   }
 
-  compare(predicate: Predicate, left: Operand, input: Input): Operand {
+  compare(predicate: Predicate, left: SsaOperand, input: Input): SsaOperand {
+    const { ssa } = this;
     const right = this.operandOf(this.typeOf(left), input);
-    const folded = foldCompare(predicate, left, right);
-    if (folded !== undefined) return folded;
-    const result = this.draft.addLocal('i1');
-    this.output.push({ kind: 'compare', result, predicate, left, right, position: this.position });
-    return result;
+    const folded = foldCompare(ssa, predicate, left, right);
+    return folded !== NONE ? folded : ssa.result(this.writer.compare(predicate, ssa.addLocal('i1'), left, right));
   }
 
-  select(condition: Operand, whenTrue: Operand, input: Input): Operand {
+  select(condition: SsaOperand, whenTrue: SsaOperand, input: Input): SsaOperand {
+    const { ssa } = this;
     const type = this.typeOf(whenTrue);
     const whenFalse = this.operandOf(type, input);
-    const folded = foldSelect(condition, whenTrue, whenFalse);
-    if (folded !== undefined) return folded;
-    const result = this.draft.addLocal(type);
-    this.output.push({ kind: 'select', result, condition, whenTrue, whenFalse, position: this.position });
-    return result;
+    const folded = foldSelect(ssa, condition, whenTrue, whenFalse);
+    return folded !== NONE ? folded : ssa.result(this.writer.select(ssa.addLocal(type), condition, whenTrue, whenFalse));
   }
 
-  convert(conversion: Conversion, value: Operand, type: Type): Operand {
-    if (this.typeOf(value) === type) return value;
-    const folded = foldConvert(conversion, value, type);
-    if (folded !== undefined) return folded;
-    const result = this.draft.addLocal(type);
-    this.output.push({ kind: 'convert', result, conversion, value, position: this.position });
-    return result;
+  convert(op: Op, value: SsaOperand, type: Type): SsaOperand {
+    const folded = foldConvert(this.ssa, op, value, type);
+    return folded !== NONE ? folded : this.ssa.result(this.writer.convert(op, this.ssa.addLocal(type), value));
   }
 
   /** Truncates or extends an integer. */
-  resize(value: Operand, type: Type, signed = false): Operand {
-    const extension = signed ? 'sext' : 'zext';
-    return this.convert(bitsOf(type) < this.bitsOf(value) ? 'trunc' : extension, value, type);
+  resize(value: SsaOperand, type: Type, signed = false): SsaOperand {
+    const extension = signed ? Op.Sext : Op.Zext;
+    return this.convert(bitsOf(type) < this.bitsOf(value) ? Op.Trunc : extension, value, type);
   }
 
-  offset(base: Operand, offset: number): Operand {
-    if (offset === 0) return base;
-    const result = this.draft.addLocal('ptr');
-    this.output.push({ kind: 'address', result, base, index: undefined, scale: 1, offset, position: this.position });
-    return result;
+  offset(base: SsaOperand, offset: number): SsaOperand {
+    return offset === 0 ? base : this.ssa.result(this.writer.address(this.ssa.addLocal('ptr'), base, NONE, 1, offset));
   }
 
-  indexed(base: Operand, index: Operand): Operand {
-    const result = this.draft.addLocal('ptr');
-    this.output.push({ kind: 'address', result, base, index, scale: 1, offset: 0, position: this.position });
-    return result;
+  indexed(base: SsaOperand, index: SsaOperand): SsaOperand {
+    return this.ssa.result(this.writer.address(this.ssa.addLocal('ptr'), base, index, 1, 0));
   }
 
-  load(type: Type, address: Operand, access: Access): Operand {
-    const result = this.draft.addLocal(type);
-    this.output.push({ kind: 'load', result, address, access, position: this.position });
-    return result;
+  load(type: Type, address: SsaOperand, access: Access): SsaOperand {
+    return this.ssa.result(this.writer.load(this.ssa.addLocal(type), address, access));
   }
 
-  store(address: Operand, value: Operand, access: Access): void {
-    this.output.push({ kind: 'store', address, value, access, position: this.position });
+  store(address: SsaOperand, value: SsaOperand, access: Access): void {
+    this.writer.store(address, value, access);
   }
 
   /** Emits the intrinsic as it is, so the selector must handle it. */
-  nativeIntrinsic(name: IntrinsicName, inputs: Operand[], resultTypes: readonly Type[]): Operand[] {
-    const results = resultTypes.map((type) => this.draft.addLocal(type));
-    this.output.push({ kind: 'intrinsic', name, results, arguments: inputs, position: this.position });
-    return results.slice();
+  nativeIntrinsic(name: IntrinsicName, inputs: readonly SsaOperand[], resultTypes: readonly Type[]): SsaOperand[] {
+    const results = resultTypes.map((type) => this.ssa.addLocal(type));
+    this.writer.intrinsic(name, results, inputs);
+    return results;
   }
 
   /** The low and the high half of the product of two `i64`s. */
-  multiplyWide(left: Operand, right: Operand, signed: boolean): Operand[] {
+  multiplyWide(left: SsaOperand, right: SsaOperand, signed: boolean): SsaOperand[] {
     return this.nativeIntrinsic(signed ? 'smul_wide' : 'umul_wide', [left, right], ['i64', 'i64']);
   }
 
   /** Calls a function of libc, libm, libgcc or libatomic. */
-  callLibrary(name: string, inputs: Operand[], resultType: Type, variadic = false): Operand {
+  callLibrary(name: string, inputs: readonly SsaOperand[], resultType: Type, variadic = false): SsaOperand {
     const direct = (type: Type): Passed => ({ type, passing: { kind: 'direct' } });
-    const result = this.draft.addLocal(resultType);
+    const result = this.ssa.addLocal(resultType);
     const parameters = inputs.map((input) => direct(this.typeOf(input)));
-    this.output.push({
-      kind: 'call',
-      results: [result],
-      callee: symbolAddress(name),
-      arguments: inputs,
-      signature: { parameters, results: [direct(resultType)], variadic },
-      tail: false,
-      returnsTwice: false,
-      position: this.position,
-    });
+    this.writer.call([result], this.ssa.symbol(name), inputs, { parameters, results: [direct(resultType)], variadic });
     return result;
   }
 
   refuse(what: string): never {
-    return this.draft.refuse(this.position, what);
+    return this.draft.refuse(this.writer.position, what);
   }
 
-  protected operandOf(type: Type, input: Input): Operand {
+  protected operandOf(type: Type, input: Input): SsaOperand {
     return typeof input === 'bigint' ? this.constant(type, input) : input;
   }
 }

@@ -1,99 +1,97 @@
-import {
-  ModuleError,
-  type Block,
-  type BlockId,
-  type FunctionDefinition,
-  type Local,
-  type LocalId,
-  type Operand,
-  type Position,
-  type Signature,
-  type Source,
-  type Terminator,
-  type Type,
-} from '@placement/ir';
+import { type BlockId, isAtomicAccess, type LocalId, ModuleError, Op, type Position, type Source } from '@placement/ir';
+import { type SsaFunction, type StepId, StepTrait } from '@placement/ir';
 import type { VariableTracker } from '../debug/variable-tracker.js';
-import { copyBlock, type Contents } from './copy.js';
-import { isLegal } from './legalise/legal-types.js';
+import { passesStructs } from './convention/struct-passing.js';
+import { ControlFlow } from './flow/control-flow.js';
 
-/** A private copy of a function, which the passes edit in place. Ids of blocks and locals stay fixed until the end. */
+/** Which of the rarer things the input has, where `countMade` can't tell, so that the passes for them need not look. */
+interface Contents {
+  /** In a call. */
+  byValue: boolean;
+  returnsTwice: boolean;
+  atomic: boolean;
+  inlineMemory: boolean;
+}
+
+/** A function that the passes edit in place, and what they share. Ids of blocks and locals stay fixed until the end. */
 export class Draft {
-  signature: Signature;
-  parameters: LocalId[];
-  readonly locals: Local[];
-  readonly blocks: Block[];
-  readonly allowsJumpTables: boolean;
   /** The locals that a collector must find, once their type is `ptr`. */
   readonly references = new Set<LocalId>();
-  readonly contents: Contents = {
-    illegalConstant: false,
-    illegalLocal: false,
-    mutableLocal: false,
-    reserves: 0,
-    byValue: false,
-    returnsTwice: false,
-    atomic: false,
-    inlineMemory: false,
-    switch: false,
-    indirectJump: false,
-  };
+  readonly contents: Contents = { byValue: false, returnsTwice: false, atomic: false, inlineMemory: false };
   /**
-   * A block that took over another's outgoing edges, and that other. The next `ControlFlow` gives it the other's phi
-   * inputs, so no pass searches a phi when it moves an edge.
+   * A block that took over another's outgoing edges, and that other. The next `flow` gives it the other's phi inputs,
+   * so no pass searches a phi when it moves an edge.
    */
   readonly origins = new Map<BlockId, BlockId>();
   /** Where debug information is wanted. The steps' positions are then its anchors. */
   tracker: VariableTracker | undefined = undefined;
+  private knownFlow: ControlFlow | undefined = undefined;
   /** Each name in use, and the last suffix that was tried on it. Most functions never need it. */
   private suffixes: Map<string, number> | undefined = undefined;
 
   constructor(
     private readonly source: Source | undefined,
-    definition: FunctionDefinition,
+    readonly ssa: SsaFunction,
   ) {
-    this.signature = definition.signature;
-    this.allowsJumpTables = definition.noJumpTables !== true;
-    this.parameters = definition.parameters.slice();
-    this.locals = definition.locals.slice();
-    for (let local = 0; local < this.locals.length; local++) this.noteLocal(this.locals[local]);
-    this.blocks = [];
-    for (let id = 0; id < definition.blocks.length; id++)
-      this.blocks.push(copyBlock(definition.blocks[id], this.contents));
+    for (let step = 0; step < ssa.stepCount; step++) {
+      const op = ssa.opOf(step);
+      if (op >= Op.Load && op <= Op.Intrinsic) this.survey(step, op);
+    }
   }
 
-  typeOf(operand: Operand): Type {
-    return typeof operand === 'number' ? this.locals[operand].type : operand.type;
+  /** A pass takes it once, before its first edit: it is made anew if an edge has changed, and needs whole blocks. */
+  get flow(): ControlFlow {
+    return (this.knownFlow ??= new ControlFlow(this.ssa, this.origins));
   }
 
-  addLocal(type: Type, name = '', mutable = false): LocalId {
-    const local = { name, type, mutable };
-    this.noteLocal(local);
-    return this.locals.push(local) - 1;
+  /** `addBlock` and `jumpInstead` say so themselves. */
+  edgesChanged(): void {
+    this.knownFlow = undefined;
   }
 
-  private noteLocal({ type, mutable }: Local): void {
-    if (mutable) this.contents.mutableLocal = true;
-    if (!isLegal(type)) this.contents.illegalLocal = true;
+  /** An empty block, whose edges will carry the phi inputs that `origin`'s did. */
+  addBlock(origin: BlockId): BlockId {
+    const block = this.ssa.addBlock();
+    this.origins.set(block, this.origins.get(origin) ?? origin);
+    this.edgesChanged();
+    return block;
+  }
+
+  jumpInstead(terminator: StepId, target: BlockId): void {
+    this.ssa.setOp(terminator, Op.Jump);
+    this.ssa.resize(terminator, 0, 1);
+    this.ssa.setTarget(terminator, 0, target);
+    this.edgesChanged();
   }
 
   /** An unused name for another version of a local: `total.1`, `total.2`. */
   nameLike(name: string): string {
     if (name === '') return name;
-    this.suffixes ??= new Map(this.locals.map((local) => [local.name, 0]));
+    if (this.suffixes === undefined) {
+      this.suffixes = new Map();
+      for (let local = 0; local < this.ssa.localCount; local++) this.suffixes.set(this.ssa.nameOf(local), 0);
+    }
     let suffix = (this.suffixes.get(name) ?? 0) + 1;
     while (this.suffixes.has(`${name}.${suffix}`)) suffix++;
     this.suffixes.set(name, suffix).set(`${name}.${suffix}`, 0);
     return `${name}.${suffix}`;
   }
 
-  /** The new block's edges carry the phi inputs that `origin`'s did. */
-  addBlock(terminator: Terminator, origin: BlockId): BlockId {
-    const block = this.blocks.push({ name: '', phis: [], instructions: [], terminator }) - 1;
-    this.origins.set(block, this.origins.get(origin) ?? origin);
-    return block;
-  }
-
   refuse(position: Position, what: string): never {
     throw new ModuleError(this.source, this.tracker?.positionOf(position) ?? position, `${what} is not supported`);
+  }
+
+  private survey(step: StepId, op: Op): void {
+    const { ssa, contents } = this;
+    if (op === Op.Call) {
+      contents.byValue ||= passesStructs(ssa.signatureOf(step));
+      contents.returnsTwice ||= ssa.hasTrait(step, StepTrait.ReturnsTwice);
+      // A stack map describes a frame, which a tail call would give up.
+      if (ssa.hasTrait(step, StepTrait.Safepoint)) ssa.setTraits(step, ssa.traitsOf(step) & ~StepTrait.Tail);
+    } else if (op === Op.Intrinsic) {
+      contents.inlineMemory ||= ssa.intrinsicOf(step) === 'memcpy_inline' || ssa.intrinsicOf(step) === 'memset_inline';
+    } else if (op !== Op.Fence) {
+      contents.atomic ||= isAtomicAccess(ssa.accessOf(step));
+    }
   }
 }

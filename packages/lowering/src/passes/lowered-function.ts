@@ -1,12 +1,5 @@
-import type {
-  AtomicOperator,
-  BlockId,
-  FunctionDefinition,
-  IntrinsicName,
-  LocalId,
-  StructType,
-  Type,
-} from '@placement/ir';
+import type { AtomicOperator, BlockId, FunctionDefinition, IntrinsicName, LocalId } from '@placement/ir';
+import type { SsaFunction, StructType, Type } from '@placement/ir';
 import type { StructPassing } from './convention/struct-passing.js';
 import type { VariableTracker } from '../debug/variable-tracker.js';
 
@@ -37,7 +30,7 @@ export interface LoweringOptions {
 /** A function in the legal form that docs/lowering.md defines. */
 export interface LoweredFunction {
   /** Its blocks stand in their final order, and each branch has a probability. */
-  readonly definition: FunctionDefinition;
+  readonly ssa: SsaFunction;
   /** If not, the blocks keep the source's order, and the code must follow the source statement by statement. */
   readonly isOptimised: boolean;
   /** Where debug information is wanted. The steps' positions are then its anchors. */
@@ -47,9 +40,14 @@ export interface LoweredFunction {
   /** For each block, 1 if it is the first of a loop in the final order, and so worth aligning. */
   readonly loopHeads: Uint8Array;
   /** For each block in a loop, its nearest dominator outside the innermost one. For another, the block itself. */
-  readonly preheaders: readonly BlockId[];
+  readonly preheaders: Int32Array;
   /** Where the label of a `blockAddress` goes, by the name in that constant, for each target of an `indirectJump`. */
   readonly landings: ReadonlyMap<string, BlockId>;
   /** The locals that had the type `ref`. */
   readonly references: ReadonlySet<LocalId>;
+}
+
+/** The same, with the function also as plain objects. */
+export interface LoweredDefinition extends LoweredFunction {
+  readonly definition: FunctionDefinition;
 }

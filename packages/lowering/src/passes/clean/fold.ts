@@ -1,37 +1,12 @@
-/** Each fold gives an operand that equals the operation, or undefined if an instruction is needed. */
-import {
-  bitsOf,
-  float,
-  floatValue,
-  integer,
-  isFloat,
-  type BinaryOperator,
-  type Conversion,
-  type FloatConstant,
-  type IntegerConstant,
-  type Operand,
-  type Predicate,
-  type Type,
-} from '@placement/ir';
+/** Each fold gives an operand that equals the operation, or `NONE` if an instruction is needed. */
+import { NONE } from '@placement/contracts';
+import { bitsOf, float, type FloatConstant, floatValue, isFloat, isFloatBinary, isLocal, Op } from '@placement/ir';
+import type { Predicate, SsaFunction, SsaOperand, Type } from '@placement/ir';
 
-export function isIntegerConstant(operand: Operand): operand is IntegerConstant {
-  return typeof operand !== 'number' && operand.kind === 'integer';
-}
-
-export function isConstant(operand: Operand, value: bigint): boolean {
-  return isIntegerConstant(operand) && operand.value === value;
-}
-
-export function isUndefined(operand: Operand): boolean {
-  return typeof operand !== 'number' && operand.kind === 'undefined';
-}
-
-function isFloatConstant(operand: Operand): operand is FloatConstant {
-  return typeof operand !== 'number' && operand.kind === 'float';
-}
-
-export function unsignedValue(constant: IntegerConstant): bigint {
-  return BigInt.asUintN(bitsOf(constant.type), constant.value);
+/** The value of an integer constant, taken as unsigned. */
+export function unsignedOf(ssa: SsaFunction, operand: SsaOperand): bigint | undefined {
+  const value = ssa.integerOf(operand);
+  return value === undefined ? undefined : BigInt.asUintN(bitsOf(ssa.typeOf(operand)), value);
 }
 
 /** The `n` for which `value` is 2 to the `n`, or -1. */
@@ -39,105 +14,78 @@ export function exactLogarithm(value: bigint): number {
   return value > 0n && (value & (value - 1n)) === 0n ? value.toString(2).length - 1 : -1;
 }
 
-/** For two operands of one type. */
-export function sameOperand(left: Operand, right: Operand): boolean {
-  if (left === right) return true;
-  if (typeof left === 'number' || typeof right === 'number') return false;
-  if (left.kind === 'integer') return isConstant(right, left.value);
-  if (left.kind === 'float') return right.kind === 'float' && left.bits === right.bits;
-  return (
-    left.kind === 'symbol' && right.kind === 'symbol' && left.symbol === right.symbol && left.offset === right.offset
-  );
+/** A lone constant of a commutative operator belongs on the right, where the folds expect it. */
+export function standsReversed(op: Op, left: SsaOperand, right: SsaOperand): boolean {
+  if (isLocal(left) || !isLocal(right)) return false;
+  return op === Op.Add || op === Op.And || op === Op.Or || op === Op.Xor || op === Op.Mul;
 }
 
-export function isCommutative(operator: BinaryOperator): boolean {
-  return operator === 'add' || operator === 'and' || operator === 'or' || operator === 'xor' || operator === 'mul';
-}
-
-/** A lone constant of a commutative operator is expected on the right. */
-export function foldBinary(operator: BinaryOperator, type: Type, left: Operand, right: Operand): Operand | undefined {
-  if (isFloat(type))
-    return isFloatConstant(left) && isFloatConstant(right) ? foldFloats(operator, left, right) : undefined;
-  if (isIntegerConstant(right)) {
-    if (!isIntegerConstant(left)) return foldIdentity(operator, left, right);
-    const value = evaluate(operator, left, right);
-    return value === undefined ? undefined : integer(type, value);
+export function foldBinary(ssa: SsaFunction, op: Op, left: SsaOperand, right: SsaOperand): SsaOperand {
+  if (!isLocal(left) && !isLocal(right)) {
+    const folded = isFloatBinary(op) ? foldFloats(ssa, op, left, right) : foldIntegers(ssa, op, left, right);
+    if (folded !== NONE) return folded;
+  }
+  const value = ssa.numberOf(right);
+  if (value === 0) {
+    if (op === Op.And || op === Op.Mul) return right;
+    return op >= Op.Sdiv && op <= Op.Urem ? NONE : left;
+  }
+  if (value === -1) return op === Op.And ? left : op === Op.Or ? right : NONE;
+  if (value === 1) {
+    if (op === Op.Srem || op === Op.Urem) return zeroLike(ssa, left);
+    return op === Op.Mul || op === Op.Sdiv || op === Op.Udiv ? left : NONE;
   }
   if (left === right) {
-    if (operator === 'and' || operator === 'or') return left;
-    if (operator === 'xor' || operator === 'sub') return integer(type, 0n);
+    if (op === Op.And || op === Op.Or) return left;
+    if (op === Op.Xor || op === Op.Sub) return zeroLike(ssa, left);
   }
-  const shifts = operator === 'shl' || operator === 'lshr' || operator === 'ashr';
-  return shifts && isConstant(left, 0n) ? left : undefined;
+  return op >= Op.Shl && op <= Op.Ashr && ssa.numberOf(left) === 0 ? left : NONE;
 }
 
-function foldIdentity(operator: BinaryOperator, left: Operand, right: IntegerConstant): Operand | undefined {
-  const { value } = right;
-  switch (operator) {
-    case 'and':
-      return value === 0n ? right : value === -1n ? left : undefined;
-    case 'or':
-      return value === 0n ? left : value === -1n ? right : undefined;
-    case 'mul':
-      return value === 0n ? right : value === 1n ? left : undefined;
-    case 'sdiv':
-    case 'udiv':
-      return value === 1n ? left : undefined;
-    case 'srem':
-    case 'urem':
-      return value === 1n ? integer(right.type, 0n) : undefined;
-    default:
-      return value === 0n ? left : undefined;
-  }
+function zeroLike(ssa: SsaFunction, operand: SsaOperand): SsaOperand {
+  const type = ssa.typeOf(operand);
+  return isFloat(type) ? NONE : ssa.integer(type, 0);
 }
 
-function evaluate(operator: BinaryOperator, left: IntegerConstant, right: IntegerConstant): bigint | undefined {
-  const [a, b] = [left.value, right.value];
+function foldIntegers(ssa: SsaFunction, op: Op, left: SsaOperand, right: SsaOperand): SsaOperand {
+  const [one, other] = [ssa.constantOf(left), ssa.constantOf(right)];
+  if (one.kind !== 'integer' || other.kind !== 'integer') return NONE;
+  const value = evaluate(op, bitsOf(one.type), one.value, other.value);
+  return value === undefined ? NONE : ssa.integer(one.type, value);
+}
+
+function evaluate(op: Op, bits: number, a: bigint, b: bigint): bigint | undefined {
+  const [unsignedA, unsignedB] = [BigInt.asUintN(bits, a), BigInt.asUintN(bits, b)];
   // A shift by the width or more may give anything.
-  const count = unsignedValue(right) % BigInt(bitsOf(left.type));
-  switch (operator) {
-    case 'add':
-      return a + b;
-    case 'sub':
-      return a - b;
-    case 'mul':
-      return a * b;
-    case 'and':
-      return a & b;
-    case 'or':
-      return a | b;
-    case 'xor':
-      return a ^ b;
-    case 'shl':
-      return a << count;
-    case 'lshr':
-      return unsignedValue(left) >> count;
-    case 'ashr':
-      return a >> count;
-    case 'sdiv':
-      return b === 0n ? undefined : a / b;
-    case 'srem':
-      return b === 0n ? undefined : a % b;
-    case 'udiv':
-      return b === 0n ? undefined : unsignedValue(left) / unsignedValue(right);
-    case 'urem':
-      return b === 0n ? undefined : unsignedValue(left) % unsignedValue(right);
-    default:
-      return undefined;
-  }
+  const count = unsignedB % BigInt(bits);
+  if (op === Op.Add) return a + b;
+  if (op === Op.Sub) return a - b;
+  if (op === Op.Mul) return a * b;
+  if (op === Op.And) return a & b;
+  if (op === Op.Or) return a | b;
+  if (op === Op.Xor) return a ^ b;
+  if (op === Op.Shl) return a << count;
+  if (op === Op.Lshr) return unsignedA >> count;
+  if (op === Op.Ashr) return a >> count;
+  if (b === 0n) return undefined;
+  if (op === Op.Sdiv) return a / b;
+  if (op === Op.Srem) return a % b;
+  return op === Op.Udiv ? unsignedA / unsignedB : unsignedA % unsignedB;
 }
 
 /** A double has so many more bits than an `f32` that rounding twice gives the same as rounding once. */
-function foldFloats(operator: BinaryOperator, left: FloatConstant, right: FloatConstant): Operand | undefined {
-  const [a, b] = [floatValue(left), floatValue(right)];
-  const results: Partial<Record<BinaryOperator, number>> = { fadd: a + b, fsub: a - b, fmul: a * b, fdiv: a / b };
-  return isDenormal(left) || isDenormal(right) ? undefined : foldedFloat(left.type, results[operator] ?? NaN);
+function foldFloats(ssa: SsaFunction, op: Op, left: SsaOperand, right: SsaOperand): SsaOperand {
+  const [one, other] = [ssa.constantOf(left), ssa.constantOf(right)];
+  if (one.kind !== 'float' || other.kind !== 'float' || isDenormal(one) || isDenormal(other)) return NONE;
+  const [a, b] = [floatValue(one), floatValue(other)];
+  const value = op === Op.Fadd ? a + b : op === Op.Fsub ? a - b : op === Op.Fmul ? a * b : a / b;
+  return op === Op.Frem ? NONE : foldedFloat(ssa, one.type, value);
 }
 
 /** Which NaN an operation gives is the target's affair. */
-function foldedFloat(type: Type, value: number): Operand | undefined {
+function foldedFloat(ssa: SsaFunction, type: Type, value: number): SsaOperand {
   const result = isFloat(type) && !Number.isNaN(value) ? float(type, value) : undefined;
-  return result === undefined || isDenormal(result) ? undefined : result;
+  return result === undefined || isDenormal(result) ? NONE : ssa.constant(result);
 }
 
 /** A program may have the processor take these for zero, as `-ffast-math` does. */
@@ -146,30 +94,40 @@ function isDenormal(constant: FloatConstant): boolean {
   return magnitude > 0 && magnitude < (constant.type === 'f32' ? 2 ** -126 : 2 ** -1022);
 }
 
-export function foldCompare(predicate: Predicate, left: Operand, right: Operand): Operand | undefined {
-  if (!isIntegerConstant(right)) return undefined;
-  if (!isIntegerConstant(left)) {
-    if (right.value !== 0n || (predicate !== 'ult' && predicate !== 'uge')) return undefined;
-    return integer('i1', predicate === 'uge' ? 1n : 0n);
+export function foldCompare(ssa: SsaFunction, predicate: Predicate, left: SsaOperand, right: SsaOperand): SsaOperand {
+  if (isLocal(right)) return NONE;
+  if (ssa.numberOf(right) === 0 && (predicate === 'ult' || predicate === 'uge')) {
+    return ssa.integer('i1', predicate === 'uge' ? 1 : 0);
   }
-  const [a, b] = predicate.startsWith('u') ? [unsignedValue(left), unsignedValue(right)] : [left.value, right.value];
+  return isLocal(left) ? NONE : compareConstants(ssa, predicate, left, right);
+}
+
+function compareConstants(ssa: SsaFunction, predicate: Predicate, left: SsaOperand, right: SsaOperand): SsaOperand {
+  const [a, b] = [left, right].map((each) => (predicate[0] === 'u' ? unsignedOf(ssa, each) : ssa.integerOf(each)));
+  if (a === undefined || b === undefined) return NONE;
   const relations: Record<string, boolean> = { eq: a === b, ne: a !== b, lt: a < b, le: a <= b, gt: a > b, ge: a >= b };
-  return integer('i1', relations[predicate.slice(-2)] ? 1n : 0n);
+  return ssa.integer('i1', relations[predicate.slice(-2)] ? 1 : 0);
 }
 
-export function foldSelect(condition: Operand, whenTrue: Operand, whenFalse: Operand): Operand | undefined {
-  if (typeof condition !== 'number') return isConstant(condition, 0n) ? whenFalse : whenTrue;
-  return sameOperand(whenTrue, whenFalse) ? whenTrue : undefined;
+export function foldSelect(ssa: SsaFunction, condition: SsaOperand, yes: SsaOperand, no: SsaOperand): SsaOperand {
+  if (!isLocal(condition)) return ssa.numberOf(condition) === 0 ? no : yes;
+  return yes === no ? yes : NONE;
 }
 
-export function foldConvert(conversion: Conversion, value: Operand, type: Type): Operand | undefined {
-  if (isFloatConstant(value)) {
-    if (conversion !== 'bitcast') return isDenormal(value) ? undefined : foldedFloat(type, floatValue(value));
-    return isFloat(type) ? value : integer(type, value.bits);
+export function foldConvert(ssa: SsaFunction, op: Op, value: SsaOperand, type: Type): SsaOperand {
+  if (ssa.typeOf(value) === type) return value;
+  return isLocal(value) ? NONE : convertConstant(ssa, op, value, type);
+}
+
+function convertConstant(ssa: SsaFunction, op: Op, value: SsaOperand, type: Type): SsaOperand {
+  const constant = ssa.constantOf(value);
+  if (constant.kind === 'float') {
+    if (op !== Op.Bitcast) return isDenormal(constant) ? NONE : foldedFloat(ssa, type, floatValue(constant));
+    return isFloat(type) ? value : ssa.integer(type, constant.bits);
   }
-  if (!isIntegerConstant(value)) return undefined;
-  const number = conversion === 'sext' || conversion === 'sitofp' ? value.value : unsignedValue(value);
-  if (!isFloat(type)) return integer(type, number);
-  if (conversion === 'bitcast') return { kind: 'float', type, bits: number };
-  return Number.isSafeInteger(Number(number)) ? float(type, Number(number)) : undefined;
+  const number = op === Op.Sext || op === Op.Sitofp ? ssa.integerOf(value) : unsignedOf(ssa, value);
+  if (number === undefined) return NONE;
+  if (!isFloat(type)) return ssa.integer(type, number);
+  if (op === Op.Bitcast) return ssa.constant({ kind: 'float', type, bits: number });
+  return Number.isSafeInteger(Number(number)) ? ssa.constant(float(type, Number(number))) : NONE;
 }

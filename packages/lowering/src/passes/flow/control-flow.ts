@@ -1,107 +1,130 @@
-import { newIntegers } from '@placement/contracts';
-import { FlowGraph } from '@placement/flow';
-import { successorsOf, type BlockId, type Operand, type Phi } from '@placement/ir';
-import type { Draft } from '../draft.js';
+import { newIntegers, NONE } from '@placement/contracts';
+import { FlowGraph, type Graph } from '@placement/flow';
+import { type BlockId, Op, type SsaFunction, type SsaOperand, type StepId } from '@placement/ir';
 
 /**
- * The reachable blocks of a draft and their edges, true until a pass next changes a terminator.
+ * The reachable blocks of a function and their edges, true until a pass next changes a terminator.
  *
- * Building it also tidies up after such a pass: each phi comes to have exactly one input for each predecessor, in the
- * order of `predecessors`. Unreachable blocks stay in the draft, and passes skip them by walking `order`.
+ * Building it also tidies up after such a pass: each phi comes to have exactly one input for each predecessor, in their
+ * order. Unreachable blocks stay in the function, and passes skip them by walking `order`.
  */
 export class ControlFlow {
   readonly graph: FlowGraph;
+  readonly blockCount: number;
   /** Reverse postorder, so a def comes before each use but a phi's. */
-  readonly order: BlockId[];
-  /** One entry for each edge. */
-  readonly successors: (readonly BlockId[])[];
-  /** Each stands once. */
-  readonly predecessors: BlockId[][];
+  readonly order: Int32Array;
   /** Each block's index in `order`. */
   readonly rank: Int32Array;
+  private readonly successors: Graph;
+  private readonly predecessors: Graph;
 
-  constructor(draft: Draft) {
-    const { blocks } = draft;
-    this.successors = new Array<readonly BlockId[]>(blocks.length);
-    for (let block = 0; block < blocks.length; block++) this.successors[block] = successorsOf(blocks[block].terminator);
-    this.graph = searchBlocks(this.successors);
+  /** It empties `origins`, which `Draft` explains. */
+  constructor(ssa: SsaFunction, origins: Map<BlockId, BlockId>) {
+    this.blockCount = ssa.blockCount;
+    this.successors = successorsOf(ssa);
+    this.graph = new FlowGraph(this.successors);
+    this.order = this.graph.reversePostorder;
     this.rank = this.graph.rank;
-    const { reversePostorder } = this.graph;
-    this.order = new Array<BlockId>(reversePostorder.length);
-    for (let rank = 0; rank < reversePostorder.length; rank++) this.order[rank] = reversePostorder[rank];
-    this.predecessors = new Array<BlockId[]>(blocks.length);
-    this.findPredecessors();
-    this.alignPhis(draft);
+    this.predecessors = this.graph.predecessors;
+    dropIdleEdges(this.predecessors, this.rank);
+    if (ssa.countMade(Op.Phi) > 0) this.alignPhis(ssa, origins);
+    if (origins.size > 0) origins.clear();
   }
 
-  private findPredecessors(): void {
-    const { predecessors, successors, graph } = this;
-    predecessors[0] = [];
-    for (let block = 0; block < successors.length; block++) {
-      if (!graph.isReachable(block)) continue;
-      const targets = successors[block];
-      for (let index = 0; index < targets.length; index++) {
-        const sources: BlockId[] | undefined = predecessors[targets[index]];
-        if (sources === undefined) predecessors[targets[index]] = [block];
-        else if (sources[sources.length - 1] !== block) sources.push(block);
+  /** One for each target of its terminator. */
+  successorCount(block: BlockId): number {
+    return this.successors.starts[block + 1] - this.successors.starts[block];
+  }
+
+  successor(block: BlockId, way: number): BlockId {
+    return this.successors.ends[this.successors.starts[block + 1] - 1 - way];
+  }
+
+  /** Each is reachable, and stands once. */
+  predecessorCount(block: BlockId): number {
+    return this.predecessors.starts[block + 1] - this.predecessors.starts[block];
+  }
+
+  predecessor(block: BlockId, way: number): BlockId {
+    return this.predecessors.ends[this.predecessors.starts[block] + way];
+  }
+
+  /** `NONE` unless it has exactly one. */
+  onlyPredecessor(block: BlockId): BlockId {
+    return this.predecessorCount(block) === 1 ? this.predecessor(block, 0) : NONE;
+  }
+
+  private alignPhis(ssa: SsaFunction, origins: ReadonlyMap<BlockId, BlockId>): void {
+    // By source: its input, and the phi that it is of.
+    const inputs = newIntegers(this.blockCount);
+    const owners = newIntegers(this.blockCount).fill(NONE);
+    for (let rank = 1; rank < this.order.length; rank++) {
+      const block = this.order[rank];
+      for (let phi = ssa.firstStep(block); ssa.opOf(phi) === Op.Phi; phi = ssa.next(phi)) {
+        if (!this.isAligned(ssa, phi, block)) this.align(ssa, phi, origins, inputs, owners);
       }
     }
   }
 
-  private alignPhis(draft: Draft): void {
-    const inputIndex = filled(draft.blocks.length, 0);
-    for (let index = 0; index < this.order.length; index++) {
-      const block = this.order[index];
-      const { phis } = draft.blocks[block];
-      for (let phi = 0; phi < phis.length; phi++) {
-        if (!sameBlocks(phis[phi].blocks, this.predecessors[block])) {
-          alignPhi(phis[phi], this.predecessors[block], draft.origins, inputIndex);
-        }
-      }
+  private isAligned(ssa: SsaFunction, phi: StepId, block: BlockId): boolean {
+    const ways = this.predecessorCount(block);
+    if (ssa.targetCount(phi) !== ways) return false;
+    for (let way = 0; way < ways; way++) if (ssa.target(phi, way) !== this.predecessor(block, way)) return false;
+    return true;
+  }
+
+  private align(
+    ssa: SsaFunction,
+    phi: StepId,
+    origins: ReadonlyMap<BlockId, BlockId>,
+    inputs: Int32Array,
+    owners: Int32Array,
+  ): void {
+    for (let way = 0; way < ssa.targetCount(phi); way++) {
+      const source = ssa.target(phi, way);
+      inputs[source] = ssa.operand(phi, way);
+      owners[source] = phi;
     }
-    if (draft.origins.size > 0) draft.origins.clear();
+    const block = ssa.blockOf(phi);
+    const ways = this.predecessorCount(block);
+    ssa.resize(phi, ways, ways);
+    for (let way = 0; way < ways; way++) {
+      const source = this.predecessor(block, way);
+      const input: SsaOperand = inputs[owners[source] === phi ? source : (origins.get(source) ?? source)];
+      ssa.setOperand(phi, way, input);
+      ssa.setTarget(phi, way, source);
+    }
   }
 }
 
-/** It takes each block's last successor first, which leaves the first one earliest in reverse postorder. */
-export function searchBlocks(successors: readonly (readonly BlockId[])[]): FlowGraph {
-  const starts = newIntegers(successors.length + 1);
-  for (let block = 0; block < successors.length; block++) starts[block + 1] = starts[block] + successors[block].length;
-  const ends = newIntegers(starts[successors.length]);
-  for (let block = 0, edge = 0; block < successors.length; block++) {
-    for (let index = successors[block].length - 1; index >= 0; index--) ends[edge++] = successors[block][index];
+/** Each block's last target comes first, so that a search leaves the first one earliest in reverse postorder. */
+function successorsOf(ssa: SsaFunction): Graph {
+  const { blockCount } = ssa;
+  const starts = newIntegers(blockCount + 1);
+  for (let block = 0; block < blockCount; block++) {
+    starts[block + 1] = starts[block] + ssa.targetCount(ssa.terminatorOf(block));
   }
-  return new FlowGraph({ starts, ends });
-}
-
-function alignPhi(phi: Phi, sources: BlockId[], origins: ReadonlyMap<BlockId, BlockId>, inputIndex: number[]): void {
-  for (let index = 0; index < phi.blocks.length; index++) inputIndex[phi.blocks[index]] = index;
-  const values = new Array<Operand>(sources.length);
-  for (let index = 0; index < sources.length; index++) {
-    const source = sources[index];
-    const listed = phi.blocks[inputIndex[source]] === source;
-    values[index] = phi.values[inputIndex[listed ? source : (origins.get(source) ?? source)]];
+  const ends = newIntegers(starts[blockCount]);
+  for (let block = 0, edge = 0; block < blockCount; block++) {
+    const terminator = ssa.terminatorOf(block);
+    for (let way = starts[block + 1] - edge - 1; way >= 0; way--) ends[edge++] = ssa.target(terminator, way);
   }
-  phi.values = values;
-  phi.blocks = sources.slice();
+  return { starts, ends };
 }
 
-function sameBlocks(left: readonly BlockId[], right: readonly BlockId[]): boolean {
-  if (left.length !== right.length) return false;
-  for (let index = 0; index < left.length; index++) if (left[index] !== right[index]) return false;
-  return true;
-}
-
-/** Most functions are small, and for them a plain array is much cheaper to make than a typed one. */
-export function filled(length: number, value: number): number[] {
-  const numbers = new Array<number>(length);
-  for (let index = 0; index < length; index++) numbers[index] = value;
-  return numbers;
+/** An edge that is repeated, or comes from an unreachable block, means nothing to phis, dominators or loops. */
+function dropIdleEdges({ starts, ends }: Graph, rank: Int32Array): void {
+  for (let block = 0, edge = 0, kept = 0; block < rank.length; block++) {
+    for (let last = NONE; edge < starts[block + 1]; edge++) {
+      if (ends[edge] !== last && rank[ends[edge]] !== NONE) last = ends[kept++] = ends[edge];
+    }
+    starts[block + 1] = kept;
+  }
 }
 
 /** Each index holds itself. */
-export function identity(length: number): number[] {
-  const numbers = new Array<number>(length);
+export function identity(length: number): Int32Array {
+  const numbers = newIntegers(length);
   for (let index = 0; index < length; index++) numbers[index] = index;
   return numbers;
 }
