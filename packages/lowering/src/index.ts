@@ -1,4 +1,4 @@
-export type { LoweredFunction, LoweringOptions } from './passes/lowered-function.js';
+export type { LoweredDefinition, LoweredFunction, LoweringOptions } from './passes/lowered-function.js';
 
 // For the emitters: see docs/targets.md.
 export { FrameLayout } from './assembly/frame-layout.js';
@@ -17,9 +17,12 @@ export { selectFunction, type Selector } from './selection/select-function.js';
 export type { SelectedCode } from './selection/selected-code.js';
 export { Selection, type ValueShape } from './selection/selection.js';
 export { defineTarget, type ModuleEmitter, type SelectedFunction, type Target } from './selection/target.js';
-export { lowerFunction } from './passes/lower-function.js';
+export { lower, lowerFunction } from './passes/lower-function.js';
 export { addChecks } from './debug/checks.js';
 export { keepVariablesInMemory } from './debug/keep-in-memory.js';
 export { withDebugNotes } from './debug/function-notes.js';
+export { frameAddressesOf } from './debug/frame-addresses.js';
+export { operandOf } from './debug/places.js';
+export type { Anchor, VariableTracker } from './debug/variable-tracker.js';
 export { Trace } from './debug/trace.js';
 export { PROBE_INTERVAL } from './selection/stack-probes.js';

@@ -9,7 +9,7 @@ import {
   Trace,
   withDebugNotes,
 } from '@placement/lowering';
-import type { LoweredFunction, PrintedTable, SelectedCode, SelectedFunction, Target } from '@placement/lowering';
+import type { LoweredDefinition, PrintedTable, SelectedCode, SelectedFunction, Target } from '@placement/lowering';
 import type { Code } from './code.js';
 import { machineFor, shapeOf } from './machine.js';
 import { Frame } from './print/frame.js';
@@ -19,7 +19,7 @@ import { LOWERING_OPTIONS, X86Selector } from './select/selector.js';
 /** Position-independent x86-64 with SSE2, under the System V ABI, as GNU assembly for ELF. */
 export const x86_64: Target = defineTarget('x86_64', { ...LOWERING_OPTIONS, fixedDistances: true }, select, '@dtpoff');
 
-function select(assembly: ModuleAssembly, lowered: LoweredFunction): SelectedFunction {
+function select(assembly: ModuleAssembly, lowered: LoweredDefinition): SelectedFunction {
   const selection = new Selection<Code>(assembly, lowered, shapeOf);
   const selected = selectFunction(selection, new X86Selector(selection));
   const { frame, definition } = selected;

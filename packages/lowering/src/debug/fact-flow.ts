@@ -13,7 +13,8 @@ export const NO_FACTS: State = [];
 /** Gives the facts that hold before each anchor, on each path of the input that leads there. */
 export function flowFacts(tracker: VariableTracker, facts: Facts): State[] {
   const { assignments, blockStarts, successors } = tracker;
-  const states = new Array<State>(blockStarts[successors.length]).fill(NO_FACTS);
+  const blockCount = blockStarts.length - 1;
+  const states = new Array<State>(blockStarts[blockCount]).fill(NO_FACTS);
   if (assignments.length === 0) return states;
   const asserted = new Map<Anchor, Fact[]>();
   for (const { anchor, subject, place } of assignments) {
@@ -22,9 +23,9 @@ export function flowFacts(tracker: VariableTracker, facts: Facts): State[] {
   }
 
   const entering = new Map<BlockId, State>([[0, NO_FACTS]]);
-  const isStale = newBytes(successors.length);
+  const isStale = newBytes(blockCount);
   for (isStale[0] = 1; isStale.includes(1);) {
-    for (let block = 0; block < successors.length; block++) {
+    for (let block = 0; block < blockCount; block++) {
       if (isStale[block] === 0) continue;
       isStale[block] = 0;
       let state = entering.get(block) ?? NO_FACTS;
@@ -32,7 +33,7 @@ export function flowFacts(tracker: VariableTracker, facts: Facts): State[] {
         for (const fact of asserted.get(anchor) ?? NO_FACTS) state = assume(state, fact, facts);
         states[anchor] = state;
       }
-      for (const successor of successors[block]) {
+      for (const successor of successors.ends.subarray(successors.starts[block], successors.starts[block + 1])) {
         const known = entering.get(successor);
         const met = known === undefined ? state : known.filter((fact) => state.includes(fact));
         if (met.length === known?.length) continue;

@@ -5,7 +5,7 @@ import { bitsOf, bytesOfDebugType, isLocal } from '@placement/ir';
 import type { Constant, DebugBinding, DebugInfo, DebugPiece, DebugSubject, Operand } from '@placement/ir';
 import type { MachineInstruction } from '../selection/code-buffer.js';
 import type { Selection } from '../selection/selection.js';
-import { operandOf } from './variable-tracker.js';
+import { operandOf } from './places.js';
 
 /** A variable, or a piece of it, is found by way of a value, a frame object, a constant or nothing. */
 export interface Fact extends Omit<Place, 'storage'> {

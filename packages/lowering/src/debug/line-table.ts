@@ -3,7 +3,6 @@ import type { DwarfUnit } from '@placement/dwarf';
 import type { DebugInfo, DebugLocationId } from '@placement/ir';
 import type { SelectedCode } from '../selection/selected-code.js';
 import type { BoundVariables } from './bind-variables.js';
-import { prologueLength } from './prologue.js';
 import type { Trace } from './trace.js';
 
 export interface LineTable {
@@ -79,7 +78,7 @@ class SourceLines {
     private readonly problem: Problem,
     private readonly variables: BoundVariables,
   ) {
-    this.firstAnchor = prologueLength(info, variables.tracker.definition, variables.tracker.debug);
+    this.firstAnchor = variables.tracker.prologueLength;
   }
 
   locationOf(at: InstructionId): DebugLocationId | undefined {

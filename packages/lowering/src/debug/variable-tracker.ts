@@ -31,7 +31,7 @@ export class VariableTracker {
   /** By block of the input, and one more: its first anchor. */
   readonly blockStarts: Int32Array;
   /** The anchors below this belong to the prologue. */
-  readonly firstAnchor: Anchor;
+  readonly prologueLength: Anchor;
   /** By anchor. */
   private readonly positions: Int32Array;
   /** The homes that start anew at each def of a local. */
@@ -44,7 +44,7 @@ export class VariableTracker {
     readonly debug: FunctionDebugInfo,
     readonly successors: Graph,
   ) {
-    this.firstAnchor = prologueLength(info, ssa, debug);
+    this.prologueLength = prologueLength(info, ssa, debug);
     this.positions = newIntegers(ssa.stepCount);
     this.blockStarts = newIntegers(ssa.blockCount + 1);
     for (let block = 0, anchor = 0; block < ssa.blockCount; block++) {

@@ -5,5 +5,5 @@ import { frameAddressesOf } from './frame-addresses.js';
 /** Asks for each frame object, used or not, in the source's order, and for the prologue that debuggers know best. */
 export function keepWholeFrame(selection: Selection<MachineInstruction>): void {
   selection.frame.needsFramePointer = true;
-  for (const address of frameAddressesOf(selection.definition)) selection.frameObjectOf(address);
+  for (const address of frameAddressesOf(selection.lowered.ssa)) selection.frameObjectOf(address);
 }

@@ -15,7 +15,7 @@ import { lowerSwitches } from './flow/switches.js';
 import { FallThroughs } from './layout/fall-throughs.js';
 import { estimateFrequencies } from './layout/frequencies.js';
 import { type Layout, orderBlocks, sourceOrder } from './layout/order.js';
-import { predictBranches } from './layout/probabilities.js';
+import { Prediction } from './layout/probabilities.js';
 import { sinkInstructions } from './layout/sink.js';
 import { expandAtomics } from './legalise/atomics.js';
 import { expandInlineMemory } from './legalise/inline-memory.js';
@@ -65,7 +65,7 @@ export function lower(
 
   const { flow } = draft;
   const loops = new Loops(flow);
-  const prediction = predictBranches(ssa, flow, loops);
+  const prediction = new Prediction(ssa, flow, loops);
   const frequencies = estimateFrequencies(flow, loops, prediction);
   if (!optimise) return renumber(draft, sourceOrder(flow), frequencies, landings, false);
   sinkInstructions(ssa, flow, loops, frequencies);
@@ -96,15 +96,16 @@ function legalise(draft: Draft, options: LoweringOptions): void {
 }
 
 function tidy(draft: Draft): void {
-  const useCounts = removeDeadCode(draft);
+  const uses = removeDeadCode(draft);
   threadEmptyBlocks(draft);
   mergeChains(draft);
+  const { order } = draft.flow;
   returnAfterTailCalls(draft);
-  splitConditions(draft, useCounts);
+  splitConditions(draft, order, uses);
 }
 
 function renumber(
-  { ssa, tracker, references }: Draft,
+  { ssa, flow, tracker, references }: Draft,
   { order, loopTops, preheaders: oldPreheaders }: Layout,
   oldFrequencies: Float64Array,
   landings: Map<string, BlockId>,
@@ -112,9 +113,11 @@ function renumber(
 ): LoweredFunction {
   const newIds = ssa.reorderBlocks(order);
   const frequencies = newReals(order.length);
+  const reversePostorder = newIntegers(order.length);
   const preheaders = newIntegers(order.length);
   for (let block = 0; block < order.length; block++) {
     frequencies[block] = oldFrequencies[order[block]];
+    reversePostorder[flow.rank[order[block]]] = block;
     preheaders[block] = newIds[oldPreheaders[order[block]]];
   }
   const loopHeads = newBytes(order.length);
@@ -123,5 +126,5 @@ function renumber(
     if (newIds[block] === NONE) landings.delete(name);
     else landings.set(name, newIds[block]);
   }
-  return { ssa, isOptimised, tracker, frequencies, loopHeads, preheaders, landings, references };
+  return { ssa, isOptimised, tracker, frequencies, reversePostorder, loopHeads, preheaders, landings, references };
 }

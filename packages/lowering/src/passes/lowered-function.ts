@@ -37,6 +37,8 @@ export interface LoweredFunction {
   readonly tracker: VariableTracker | undefined;
   /** For each block, how often it is expected to run in one call. Each is finite and above zero. */
   readonly frequencies: Float64Array;
+  /** The blocks in an order in which a def comes before each use but a phi's. */
+  readonly reversePostorder: Int32Array;
   /** For each block, 1 if it is the first of a loop in the final order, and so worth aligning. */
   readonly loopHeads: Uint8Array;
   /** For each block in a loop, its nearest dominator outside the innermost one. For another, the block itself. */

@@ -5,7 +5,6 @@
  */
 import { NONE, type ValueId } from '@placement/contracts';
 import { isLocal, successorsOf } from '@placement/ir';
-import { searchBlocks } from '../passes/flow/control-flow.js';
 import type { Block, BlockId, Call, Constant, Instruction, Jump, Operand, Phi, Terminator } from '@placement/ir';
 import { withVariables } from '../debug/bind-variables.js';
 import { keepWholeFrame } from '../debug/whole-frame.js';

@@ -3,7 +3,7 @@ import { newIntegers } from '@placement/contracts';
 import { isLocal, ModuleError, typeOf } from '@placement/ir';
 import type { BlockId, FunctionDefinition, Instruction, Load, LocalId, Operand, Phi, Type } from '@placement/ir';
 import type { ModuleAssembly } from '../assembly/module-assembly.js';
-import type { LoweredFunction } from '../passes/lowered-function.js';
+import type { LoweredDefinition } from '../passes/lowered-function.js';
 import { CodeBuffer, type CodeWriter, type MachineInstruction } from './code-buffer.js';
 import { FrameRequest } from './frame-request.js';
 import { SharedConstants } from './shared-constants.js';
@@ -51,7 +51,7 @@ export class Selection<Code extends MachineInstruction> {
 
   constructor(
     readonly assembly: ModuleAssembly,
-    readonly lowered: LoweredFunction,
+    readonly lowered: LoweredDefinition,
     private readonly shapeOf: (type: Type) => ValueShape,
   ) {
     const opcodeNames: string[] = [];

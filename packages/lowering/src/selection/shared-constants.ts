@@ -1,6 +1,6 @@
 import type { ValueId } from '@placement/contracts';
 import type { BlockId } from '@placement/ir';
-import type { LoweredFunction } from '../passes/lowered-function.js';
+import type { LoweredDefinition } from '../passes/lowered-function.js';
 import type { CodeBuffer, MachineInstruction } from './code-buffer.js';
 
 type Define = (value: ValueId) => void;
@@ -18,7 +18,7 @@ export class SharedConstants {
   private readonly nearby = new Map<string, { readonly value: ValueId; definition: number }>();
 
   constructor(
-    private readonly lowered: LoweredFunction,
+    private readonly lowered: LoweredDefinition,
     private readonly buffer: CodeBuffer<MachineInstruction>,
   ) {}
 

@@ -1,10 +1,10 @@
 import type { Allocation, Machine, Problem, VariableLocations } from '@placement/contracts';
-import { checkFields, type Fields, ModuleError, optional, validateModule } from '@placement/ir';
+import { checkFields, type Fields, ModuleError, optional, toDefinition, toSsa, validateModule } from '@placement/ir';
 import type { FunctionDefinition, Module, TargetName } from '@placement/ir';
 import { ModuleAssembly } from '../assembly/module-assembly.js';
 import { checkLoweringOptions } from '../passes/check-options.js';
-import { runPasses } from '../passes/lower-function.js';
-import type { LoweredFunction, LoweringOptions } from '../passes/lowered-function.js';
+import { lower as lowerSsa } from '../passes/lower-function.js';
+import type { LoweredDefinition, LoweringOptions } from '../passes/lowered-function.js';
 
 /** A back end: everything on either side of allocation. */
 export interface Target {
@@ -52,7 +52,7 @@ export interface TargetOptions extends LoweringOptions {
 export function defineTarget(
   name: TargetName,
   { fixedDistances, ...options }: TargetOptions,
-  select: (assembly: ModuleAssembly, lowered: LoweredFunction) => SelectedFunction,
+  select: (assembly: ModuleAssembly, lowered: LoweredDefinition) => SelectedFunction,
   threadOffsetSuffix?: string,
 ): Target {
   checkLoweringOptions(options);
@@ -66,7 +66,11 @@ export function defineTarget(
     const assembly = new ModuleAssembly(module, debugInfo, threadOffsetSuffix, { fixedDistances });
     const settings = { ...options, optimise, debugInfo };
     const lower = (definition: FunctionDefinition) => {
-      if (assembly.symbolNamed(definition.name) === definition) return runPasses(module, definition, settings);
+      if (assembly.symbolNamed(definition.name) === definition) {
+        // BRIDGE
+        const lowered = lowerSsa(module, toSsa(definition), settings);
+        return { ...lowered, definition: toDefinition(lowered.ssa) };
+      }
       throw new RangeError(`@${definition.name} is not one of the functions of the prepared module`);
     };
     return {

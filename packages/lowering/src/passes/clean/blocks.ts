@@ -1,102 +1,97 @@
-import type { Block, BlockId, Phi, Return, Terminator } from '@placement/ir';
+import { NONE } from '@placement/contracts';
+import { type BlockId, isLocal, Op, type SsaFunction, type StepId, StepTrait, StepWriter } from '@placement/ir';
 import type { Draft } from '../draft.js';
-import { identity, type ControlFlow } from '../flow/control-flow.js';
-import { jump, retarget, returning, unreachable } from '../terminators.js';
-import { isConstant } from './fold.js';
-
-// Each of these passes returns whether it changed an edge.
+import { identity } from '../flow/control-flow.js';
 
 /** Sends each edge past empty blocks, where the block beyond has no phi. Landing blocks stay. */
-export function threadEmptyBlocks(draft: Draft, flow: ControlFlow): boolean {
-  const destination = identity(draft.blocks.length);
-  let found = false;
-  for (let index = flow.order.length - 1; index > 0; index--) {
-    const block = flow.order[index];
-    const { phis, instructions, terminator } = draft.blocks[block];
-    if (terminator.kind !== 'jump' || instructions.length > 0 || phis.length > 0) continue;
-    if (draft.blocks[terminator.target].phis.length > 0) continue;
-    destination[block] = destination[terminator.target];
-    found = true;
+export function threadEmptyBlocks(draft: Draft): void {
+  const { ssa } = draft;
+  const { order } = draft.flow;
+  let destinations: Int32Array | undefined;
+  for (let rank = order.length - 1; rank > 0; rank--) {
+    const jump = ssa.firstStep(order[rank]);
+    if (ssa.opOf(jump) !== Op.Jump || ssa.hasPhis(ssa.target(jump, 0))) continue;
+    destinations ??= identity(ssa.blockCount);
+    destinations[order[rank]] = destinations[ssa.target(jump, 0)];
   }
-  if (!found) return false;
-  for (let index = 0; index < flow.order.length; index++) {
-    const { terminator } = draft.blocks[flow.order[index]];
-    if (terminator.kind !== 'indirectJump') retarget(terminator, destination);
+  if (destinations === undefined) return;
+  for (let rank = 0; rank < order.length; rank++) {
+    const terminator = ssa.terminatorOf(order[rank]);
+    if (ssa.opOf(terminator) === Op.IndirectJump) continue;
+    for (let way = 0; way < ssa.targetCount(terminator); way++) {
+      ssa.setTarget(terminator, way, destinations[ssa.target(terminator, way)]);
+    }
   }
-  return true;
+  draft.edgesChanged();
 }
 
 /** Joins a block to the one that it jumps to, where nothing else goes there. */
-export function mergeChains(draft: Draft, flow: ControlFlow): boolean {
-  let changed = false;
-  for (let index = 0; index < flow.order.length; index++) {
-    const id = flow.order[index];
-    const block = draft.blocks[id];
-    while (block.terminator.kind === 'jump') {
-      const { target, position } = block.terminator;
-      const next = draft.blocks[target];
-      if (flow.predecessors[target].length > 1 || next.phis.length > 0) break;
-      for (let at = 0; at < next.instructions.length; at++) block.instructions.push(next.instructions[at]);
-      block.terminator = next.terminator;
-      next.terminator = unreachable(position);
-      draft.origins.set(id, target);
-      changed = true;
+export function mergeChains(draft: Draft): void {
+  const { ssa, flow } = draft;
+  for (let rank = 0; rank < flow.order.length; rank++) {
+    const block = flow.order[rank];
+    for (let jump = ssa.terminatorOf(block); ssa.opOf(jump) === Op.Jump; jump = ssa.terminatorOf(block)) {
+      const target = ssa.target(jump, 0);
+      if (flow.predecessorCount(target) > 1 || ssa.hasPhis(target)) break;
+      ssa.remove(jump);
+      ssa.moveRest(ssa.firstStep(target), block);
+      new StepWriter(ssa).atEnd(target).unreachable();
+      draft.origins.set(block, target);
+      draft.edgesChanged();
     }
   }
-  return changed;
 }
 
 /** Where a tail call is followed by a jump to a block that only returns, returns at once, so the call can be a jump. */
-export function returnAfterTailCalls(draft: Draft, flow: ControlFlow): boolean {
-  let changed = false;
-  for (let index = 0; index < flow.order.length; index++) {
-    const id = flow.order[index];
-    const { phis, instructions, terminator } = draft.blocks[id];
-    if (terminator.kind !== 'return' || instructions.length > 0) continue;
-    const sources = flow.predecessors[id];
-    for (let way = 0; way < sources.length; way++) {
-      const source = draft.blocks[sources[way]];
-      if (source.terminator.kind === 'jump' && returnAfterTailCall(source, way, phis, terminator)) changed = true;
+export function returnAfterTailCalls(draft: Draft): void {
+  const { ssa, flow } = draft;
+  for (let rank = 1; rank < flow.order.length; rank++) {
+    const block = flow.order[rank];
+    const exit = ssa.terminatorOf(block);
+    if (ssa.opOf(exit) !== Op.Return || ssa.afterPhis(block) !== exit) continue;
+    for (let way = 0; way < flow.predecessorCount(block); way++) {
+      const jump = ssa.terminatorOf(flow.predecessor(block, way));
+      const call = ssa.previous(jump);
+      if (ssa.opOf(jump) !== Op.Jump || call === NONE || !ssa.hasTrait(call, StepTrait.Tail)) continue;
+      if (returnResults(ssa, call, exit, way)) draft.edgesChanged();
     }
   }
-  return changed;
 }
 
-/** `way` says which input of the phis is the source's. */
-function returnAfterTailCall(source: Block, way: number, phis: readonly Phi[], { values, position }: Return): boolean {
-  const call = source.instructions.at(-1);
-  if (call?.kind !== 'call' || !call.tail) return false;
-  const returned = values.map((value) => phis.find((phi) => phi.result === value)?.values[way] ?? value);
-  if (returned.some((value, index) => value !== call.results[index])) return false;
-  source.terminator = returning(returned, position);
+/** If `exit` returns just what the call gives. `way` says which input of the phis before it is the call's. */
+function returnResults(ssa: SsaFunction, call: StepId, exit: StepId, way: number): boolean {
+  const values = ssa.argumentsOf(exit);
+  for (let phi = ssa.previous(exit); phi !== NONE; phi = ssa.previous(phi)) {
+    for (let index = 0; index < values.length; index++) {
+      if (ssa.operand(exit, index) === ssa.result(phi)) values[index] = ssa.operand(phi, way);
+    }
+  }
+  const results = ssa.resultsOf(call);
+  if (values.some((value, index) => value !== results[index])) return false;
+  ssa.setPosition(new StepWriter(ssa).replacing(ssa.next(call)).return(values), ssa.positionOf(exit));
   return true;
 }
 
 /** A branch with one target for both outcomes becomes a jump, and so does a branch or a switch on a constant. */
-export function dropIdleBranches(draft: Draft, flow: ControlFlow): boolean {
-  let changed = false;
-  for (let index = 0; index < flow.order.length; index++) {
-    const id = flow.order[index];
-    const { terminator } = draft.blocks[id];
-    const hasOneTarget = terminator.kind === 'branch' && terminator.whenTrue === terminator.whenFalse;
-    const target = hasOneTarget ? terminator.whenTrue : knownTarget(terminator);
-    if (target === undefined) continue;
-    draft.blocks[id].terminator = jump(target, terminator.position);
-    changed = true;
+export function dropIdleBranches(draft: Draft): void {
+  const { ssa } = draft;
+  const { order } = draft.flow;
+  for (let rank = 0; rank < order.length; rank++) {
+    const terminator = ssa.terminatorOf(order[rank]);
+    const hasOneTarget = ssa.opOf(terminator) === Op.Branch && ssa.target(terminator, 0) === ssa.target(terminator, 1);
+    const target = hasOneTarget ? ssa.target(terminator, 0) : knownTarget(ssa, terminator);
+    if (target !== NONE) draft.jumpInstead(terminator, target);
   }
-  return changed;
 }
 
-/** Where a branch or a switch goes, if its operand is a constant. */
-export function knownTarget(terminator: Terminator): BlockId | undefined {
-  if (terminator.kind === 'branch') {
-    const { condition, whenTrue, whenFalse } = terminator;
-    if (typeof condition === 'number') return undefined;
-    return isConstant(condition, 0n) ? whenFalse : whenTrue;
-  }
-  if (terminator.kind !== 'switch') return undefined;
-  const { value, cases, otherwise } = terminator;
-  if (typeof value === 'number' || value.kind !== 'integer') return undefined;
-  for (const entry of cases) if (entry.value === value.value) return entry.target;
-  return otherwise;
+/** Where a branch or a switch on a constant goes. For another terminator it is `NONE`. */
+export function knownTarget(ssa: SsaFunction, terminator: StepId): BlockId {
+  const op = ssa.opOf(terminator);
+  if ((op !== Op.Branch && op !== Op.Switch) || isLocal(ssa.inputOf(terminator))) return NONE;
+  const value = ssa.integerOf(ssa.inputOf(terminator));
+  if (op === Op.Branch) return ssa.target(terminator, value === 0n ? 1 : 0);
+  if (value === undefined) return NONE;
+  let way = ssa.targetCount(terminator) - 1;
+  while (way > 0 && ssa.caseOf(terminator, way) !== value) way--;
+  return ssa.target(terminator, way);
 }

@@ -1,101 +1,76 @@
-import { NONE } from '@placement/contracts';
-import type { Block, Instruction, Phi } from '@placement/ir';
+import { newBytes, newIntegers, NONE } from '@placement/contracts';
+import { Effect, isLocal, type SsaFunction, type SsaOperand, type StepId } from '@placement/ir';
 import type { Draft } from '../draft.js';
-import { filled, type ControlFlow } from '../flow/control-flow.js';
-import { Effect, StepReader } from '../step-reader.js';
 
-type Step = Instruction | Phi;
-
-/** Drops what no effect depends on, cycles of phis included. Returns the number of uses that each local has left. */
-export function removeDeadCode(draft: Draft, { order }: ControlFlow): number[] {
-  const marker = new Marker(draft.locals.length);
-  const doubtful: Block[] = [];
-  for (let index = order.length - 1; index >= 0; index--) {
-    if (!marker.visitBlock(draft.blocks[order[index]])) doubtful.push(draft.blocks[order[index]]);
-  }
-  marker.visitRevived();
-  for (let index = 0; index < doubtful.length; index++) {
-    marker.sweep(doubtful[index].phis);
-    marker.sweep(doubtful[index].instructions);
-  }
-  return marker.useCounts;
+/** Drops what no effect depends on, cycles of phis included. */
+export function removeDeadCode({ ssa, flow: { order } }: Draft): UseCounts {
+  const uses = new UseCounts(ssa);
+  for (let rank = order.length - 1; rank >= 0; rank--) uses.visitBackwards(ssa.terminatorOf(order[rank]));
+  uses.sweep();
+  return uses;
 }
 
-class Marker {
-  readonly useCounts: number[];
-  private readonly reader = new StepReader();
-  /** A def that was passed over as unused, until a use on a back edge shows otherwise. */
-  private readonly skipped: (Step | undefined)[];
-  private readonly revived: Step[] = [];
+/** How many live steps read each local. */
+export class UseCounts {
+  private readonly counts: Int32Array;
+  /** By local that has a def. */
+  private readonly definitions: Int32Array;
+  /** By local: its def was passed over as unused, and a use on a back edge may yet show otherwise. */
+  private readonly isSkipped: Uint8Array;
+  private readonly skipped: StepId[] = [];
+  private readonly revived: StepId[] = [];
 
-  constructor(localCount: number) {
-    this.useCounts = filled(localCount, 0);
-    this.skipped = new Array<Step | undefined>(localCount);
+  constructor(private readonly ssa: SsaFunction) {
+    this.counts = newIntegers(ssa.localCount);
+    this.definitions = newIntegers(ssa.localCount);
+    this.isSkipped = newBytes(ssa.localCount);
   }
 
-  /** Returns whether all of it is known to be live. */
-  visitBlock({ phis, instructions, terminator }: Block): boolean {
-    this.reader.read(terminator);
-    this.countUses();
-    const areInstructionsLive = this.visitBackwards(instructions);
-    return this.visitBackwards(phis) && areInstructionsLive;
+  /** The def of an operand that is read just once, or `NONE`. */
+  privateDefinition(operand: SsaOperand): StepId {
+    if (!isLocal(operand) || this.counts[operand] !== 1) return NONE;
+    return this.ssa.result(this.definitions[operand]) === operand ? this.definitions[operand] : NONE;
   }
 
-  visitRevived(): void {
-    for (let step = this.revived.pop(); step !== undefined; step = this.revived.pop()) {
-      this.reader.read(step);
-      const { result, results } = this.reader;
-      // Each of several results may have revived it.
-      if (this.skipped[result === NONE ? results[0] : result] === undefined) continue;
-      this.setSkipped(undefined);
-      this.countUses();
+  visitBackwards(terminator: StepId): void {
+    const { ssa } = this;
+    for (let step = terminator; step !== NONE; step = ssa.previous(step)) {
+      const result = ssa.result(step);
+      if (result !== NONE) this.definitions[result] = step;
+      if ((result !== NONE && this.counts[result] > 0) || this.isLive(step)) this.countUses(step);
+      else this.skipped.push(this.mark(step, 1));
     }
   }
 
-  sweep(steps: Step[]): void {
-    let kept = 0;
-    for (let index = 0; index < steps.length; index++) {
-      this.reader.read(steps[index]);
-      if (this.isLive()) steps[kept++] = steps[index];
-    }
-    if (kept < steps.length) steps.length = kept;
-  }
-
-  private visitBackwards(steps: readonly Step[]): boolean {
-    let areAllLive = true;
-    for (let index = steps.length - 1; index >= 0; index--) {
-      this.reader.read(steps[index]);
-      if (this.isLive()) {
-        this.countUses();
-      } else {
-        this.setSkipped(steps[index]);
-        areAllLive = false;
-      }
-    }
-    return areAllLive;
-  }
-
-  // These three are about the step that the reader holds.
-
-  private isLive(): boolean {
-    const { effect, result, results } = this.reader;
-    if (effect === Effect.OrdersLoads) return true;
-    if (result !== NONE) return this.useCounts[result] > 0;
-    for (let index = 0; index < results.length; index++) if (this.useCounts[results[index]] > 0) return true;
-    return false;
-  }
-
-  private countUses(): void {
-    const { uses, useCount } = this.reader;
-    for (let index = 0; index < useCount; index++) {
-      const skipped = this.useCounts[uses[index]]++ === 0 ? this.skipped[uses[index]] : undefined;
-      if (skipped !== undefined) this.revived.push(skipped);
+  sweep(): void {
+    for (let step = this.revived.pop(); step !== undefined; step = this.revived.pop()) this.countUses(step);
+    for (let step = this.skipped.pop(); step !== undefined; step = this.skipped.pop()) {
+      if (!this.isLive(step)) this.ssa.remove(step);
     }
   }
 
-  private setSkipped(step: Step | undefined): void {
-    const { result, results } = this.reader;
-    if (result !== NONE) this.skipped[result] = step;
-    for (let index = 0; index < results.length; index++) this.skipped[results[index]] = step;
+  private isLive(step: StepId): boolean {
+    const { ssa } = this;
+    for (let index = 0; index < ssa.resultCount(step); index++) {
+      if (this.counts[ssa.resultAt(step, index)] > 0) return true;
+    }
+    return ssa.effectOf(step) === Effect.OrdersLoads;
+  }
+
+  private countUses(step: StepId): void {
+    for (let index = this.ssa.operandCount(step) - 1; index >= 0; index--) {
+      const operand = this.ssa.operand(step, index);
+      if (!isLocal(operand) || this.counts[operand]++ > 0 || this.isSkipped[operand] === 0) continue;
+      this.revived.push(this.mark(this.definitions[operand], 0));
+    }
+  }
+
+  private mark(step: StepId, isSkipped: 0 | 1): StepId {
+    for (let index = 0; index < this.ssa.resultCount(step); index++) {
+      const result = this.ssa.resultAt(step, index);
+      this.isSkipped[result] = isSkipped;
+      this.definitions[result] = step;
+    }
+    return step;
   }
 }

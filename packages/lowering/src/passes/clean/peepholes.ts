@@ -1,133 +1,126 @@
-import {
-  bitsOf,
-  integer,
-  symbolAddress,
-  type Address,
-  type Binary,
-  type Branch,
-  type Compare,
-  type Convert,
-  type Instruction,
-  type Operand,
-  type Predicate,
-} from '@placement/ir';
-import type { Draft } from '../draft.js';
-import {
-  exactLogarithm,
-  foldBinary,
-  foldCompare,
-  foldConvert,
-  foldSelect,
-  isCommutative,
-  isConstant,
-  isIntegerConstant,
-  unsignedValue,
-} from './fold.js';
+import { newIntegers, NONE } from '@placement/contracts';
+import { bitsOf, isBinary, isLocal, Op, type Predicate, type SsaFunction } from '@placement/ir';
+import type { SsaOperand, StepId } from '@placement/ir';
+import { exactLogarithm, foldBinary, foldCompare, foldConvert, foldSelect, standsReversed } from './fold.js';
 
 /** Relocations reach this far from a symbol on each target, wherever the symbol lies. */
 const FARTHEST_SYMBOL_OFFSET = 1 << 20;
 
 /** Local rewrites, which look at an instruction and at the defs of its operands. */
 export class Peepholes {
-  private readonly definitions: (Binary | Convert | undefined)[];
+  /** By local that a binary operator or a conversion defines: that step, plus one. */
+  private readonly definitions: Int32Array;
 
-  constructor(private readonly draft: Draft) {
-    this.definitions = new Array<Binary | Convert | undefined>(draft.locals.length);
+  constructor(private readonly ssa: SsaFunction) {
+    this.definitions = newIntegers(ssa.localCount);
   }
 
-  /** Gives an operand that can replace the instruction's result. Failing that, it may improve it in place. */
-  simplify(instruction: Instruction): Operand | undefined {
-    switch (instruction.kind) {
-      case 'address':
-        return simplifyAddress(instruction);
-      case 'compare':
-        return this.simplifyCompare(instruction);
-      case 'binary':
-        return this.simplifyBinary(instruction);
-      case 'convert':
-        return this.simplifyConvert(instruction);
-      case 'copy':
-        return instruction.value;
-      case 'select':
-        return foldSelect(instruction.condition, instruction.whenTrue, instruction.whenFalse);
-      default:
-        return undefined;
-    }
+  /**
+   * Takes a copy, or a step with no effect. Gives an operand that can replace its result, or else `NONE`, and may then
+   * have improved it in place.
+   */
+  simplify(step: StepId, op: Op): SsaOperand {
+    const { ssa } = this;
+    if (op === Op.Address) return this.simplifyAddress(step);
+    if (op === Op.Compare) return this.simplifyCompare(step);
+    if (op === Op.Copy) return ssa.inputOf(step);
+    if (op === Op.Select) return foldSelect(ssa, ssa.conditionOf(step), ssa.whenTrueOf(step), ssa.whenFalseOf(step));
+    this.definitions[ssa.result(step)] = step + 1;
+    return isBinary(op) ? this.simplifyBinary(step, op) : this.simplifyConversion(step, op);
   }
 
   /** A branch on `not c` is a branch on `c` with its targets exchanged. */
-  simplifyBranch(branch: Branch): void {
-    const definition = this.definitionOf(branch.condition);
-    if (definition?.kind !== 'binary' || definition.operator !== 'xor' || !isConstant(definition.right, -1n)) return;
-    branch.condition = definition.left;
-    [branch.whenTrue, branch.whenFalse] = [branch.whenFalse, branch.whenTrue];
-    if (branch.probability !== undefined) branch.probability = 1 - branch.probability;
+  simplifyBranch(branch: StepId): void {
+    const { ssa } = this;
+    const not = this.definitionOf(ssa.conditionOf(branch));
+    if (not === NONE || ssa.opOf(not) !== Op.Xor || ssa.numberOf(ssa.rightOf(not)) !== -1) return;
+    const whenTrue = ssa.target(branch, 0);
+    const probability = ssa.probabilityOf(branch);
+    ssa.setOperand(branch, 0, ssa.leftOf(not));
+    ssa.setTarget(branch, 0, ssa.target(branch, 1));
+    ssa.setTarget(branch, 1, whenTrue);
+    if (probability !== undefined) ssa.setProbability(branch, 1 - probability);
   }
 
-  private simplifyBinary(binary: Binary): Operand | undefined {
-    if (typeof binary.left !== 'number' && typeof binary.right === 'number' && isCommutative(binary.operator)) {
-      [binary.left, binary.right] = [binary.right, binary.left];
-    }
-    const { operator, left, right, result } = binary;
-    this.definitions[result] = binary;
-    const folded = foldBinary(operator, this.draft.typeOf(result), left, right);
-    if (folded !== undefined || operator !== 'mul' || !isIntegerConstant(right)) return folded;
-    const count = exactLogarithm(unsignedValue(right));
-    if (count > 0) {
-      binary.operator = 'shl';
-      binary.right = integer(right.type, count);
-    }
-    return undefined;
+  private simplifyBinary(step: StepId, op: Op): SsaOperand {
+    const { ssa } = this;
+    if (standsReversed(op, ssa.leftOf(step), ssa.rightOf(step))) this.exchangeOperands(step);
+    const folded = foldBinary(ssa, op, ssa.leftOf(step), ssa.rightOf(step));
+    if (folded === NONE && op === Op.Mul && !isLocal(ssa.rightOf(step))) this.shiftInstead(step);
+    return folded;
   }
 
-  private simplifyCompare(compare: Compare): Operand | undefined {
-    if (typeof compare.left !== 'number' && typeof compare.right === 'number') {
-      [compare.left, compare.right] = [compare.right, compare.left];
-      compare.predicate = MIRRORED[compare.predicate] ?? compare.predicate;
+  private shiftInstead(multiply: StepId): void {
+    const { ssa } = this;
+    const factor = ssa.constantOf(ssa.rightOf(multiply));
+    if (factor.kind !== 'integer') return;
+    const count = exactLogarithm(BigInt.asUintN(bitsOf(factor.type), factor.value));
+    if (count <= 0) return;
+    ssa.setOp(multiply, Op.Shl);
+    ssa.setOperand(multiply, 1, ssa.integer(factor.type, count));
+  }
+
+  private simplifyCompare(step: StepId): SsaOperand {
+    const { ssa } = this;
+    if (!isLocal(ssa.leftOf(step)) && isLocal(ssa.rightOf(step))) {
+      this.exchangeOperands(step);
+      ssa.setPredicate(step, MIRRORED[ssa.predicateOf(step)] ?? ssa.predicateOf(step));
     }
+    const predicate = ssa.predicateOf(step);
     // C widens a truth value to an int, and then tests that.
-    const left = this.definitionOf(compare.left);
-    if (left?.kind === 'convert' && left.conversion === 'zext' && this.draft.typeOf(left.value) === 'i1') {
-      if (compare.predicate === 'ne' && isConstant(compare.right, 0n)) return left.value;
+    const widening = this.definitionOf(ssa.leftOf(step));
+    if (widening !== NONE && ssa.opOf(widening) === Op.Zext && ssa.typeOf(ssa.inputOf(widening)) === 'i1') {
+      if (predicate === 'ne' && ssa.numberOf(ssa.rightOf(step)) === 0) return ssa.inputOf(widening);
     }
-    return foldCompare(compare.predicate, compare.left, compare.right);
+    return foldCompare(ssa, predicate, ssa.leftOf(step), ssa.rightOf(step));
   }
 
-  private simplifyConvert(convert: Convert): Operand | undefined {
-    const type = this.draft.typeOf(convert.result);
-    const inner = this.definitionOf(convert.value);
-    this.definitions[convert.result] = convert;
-    if (inner?.kind === 'convert') {
-      const extended = inner.conversion === 'zext' || inner.conversion === 'sext';
-      if (convert.conversion === 'trunc' && extended) {
-        if (bitsOf(this.draft.typeOf(inner.value)) < bitsOf(type)) convert.conversion = inner.conversion;
-        convert.value = inner.value;
-      } else if (convert.conversion === 'bitcast' && inner.conversion === 'bitcast') {
-        convert.value = inner.value;
+  private simplifyConversion(step: StepId, op: Op): SsaOperand {
+    const { ssa } = this;
+    const type = ssa.typeOf(ssa.result(step));
+    const inner = op === Op.Trunc || op === Op.Bitcast ? this.definitionOf(ssa.inputOf(step)) : NONE;
+    if (inner !== NONE) {
+      const innerOp = ssa.opOf(inner);
+      if (op === Op.Trunc ? innerOp === Op.Zext || innerOp === Op.Sext : innerOp === Op.Bitcast) {
+        if (bitsOf(ssa.typeOf(ssa.inputOf(inner))) < bitsOf(type)) ssa.setOp(step, innerOp);
+        ssa.setOperand(step, 0, ssa.inputOf(inner));
       }
     }
-    if (this.draft.typeOf(convert.value) === type) return convert.value;
-    return foldConvert(convert.conversion, convert.value, type);
+    return foldConvert(ssa, ssa.opOf(step), ssa.inputOf(step), type);
   }
 
-  private definitionOf(operand: Operand): Binary | Convert | undefined {
-    return typeof operand === 'number' ? this.definitions[operand] : undefined;
+  private simplifyAddress(step: StepId): SsaOperand {
+    const { ssa } = this;
+    const index = ssa.indexOf(step);
+    if (index !== NONE && (isLocal(index) || !this.absorbIndex(step))) return NONE;
+    const base = ssa.baseOf(step);
+    if (ssa.offsetOf(step) === 0) return base;
+    if (isLocal(base)) return NONE;
+    const constant = ssa.constantOf(base);
+    if (constant.kind !== 'symbol') return NONE;
+    const offset = constant.offset + ssa.offsetOf(step);
+    return Math.abs(offset) < FARTHEST_SYMBOL_OFFSET ? ssa.symbol(constant.symbol, offset) : NONE;
   }
-}
 
-function simplifyAddress(address: Address): Operand | undefined {
-  const { base, index } = address;
-  if (index !== undefined) {
-    if (!isIntegerConstant(index)) return undefined;
-    const offset = Number(BigInt(address.offset) + index.value * BigInt(address.scale));
-    if (!Number.isSafeInteger(offset)) return undefined;
-    address.index = undefined;
-    address.offset = offset;
+  private absorbIndex(address: StepId): boolean {
+    const { ssa } = this;
+    const index = ssa.integerOf(ssa.indexOf(address));
+    if (index === undefined) return false;
+    const offset = Number(BigInt(ssa.offsetOf(address)) + index * BigInt(ssa.scaleOf(address)));
+    if (!Number.isSafeInteger(offset)) return false;
+    ssa.setAddress(address, ssa.baseOf(address), NONE, 1, offset);
+    return true;
   }
-  if (address.offset === 0) return base;
-  if (typeof base === 'number' || base.kind !== 'symbol') return undefined;
-  const offset = base.offset + address.offset;
-  return Math.abs(offset) < FARTHEST_SYMBOL_OFFSET ? symbolAddress(base.symbol, offset) : undefined;
+
+  private exchangeOperands(step: StepId): void {
+    const left = this.ssa.leftOf(step);
+    this.ssa.setOperand(step, 0, this.ssa.rightOf(step));
+    this.ssa.setOperand(step, 1, left);
+  }
+
+  private definitionOf(operand: SsaOperand): StepId {
+    return isLocal(operand) ? this.definitions[operand] - 1 : NONE;
+  }
 }
 
 /** What holds once the operands are exchanged. The predicates that aren't listed are symmetric. */

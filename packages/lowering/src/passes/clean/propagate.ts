@@ -1,118 +1,91 @@
-import { replaceOperands } from '@placement/ir';
-import type { Block, Instruction, LocalId, Operand, Phi, Terminator } from '@placement/ir';
+import { NONE } from '@placement/contracts';
+import { type BlockId, isLocal, Op, type SsaFunction, type SsaOperand, type StepId } from '@placement/ir';
 import type { Draft } from '../draft.js';
-import { ControlFlow } from '../flow/control-flow.js';
-import { StepReader } from '../step-reader.js';
-import { jump } from '../terminators.js';
+import { identity } from '../flow/control-flow.js';
 import { knownTarget } from './blocks.js';
-import { isUndefined, sameOperand } from './fold.js';
 import { Peepholes } from './peepholes.js';
 
 /** Each round may enable another, so without a limit a chain of them would take quadratic time. */
 const MOST_ROUNDS = 4;
 
 /** Folds constants and branches on them, propagates copies, and drops phis that have one value. */
-export function propagate(draft: Draft, initial: ControlFlow): ControlFlow {
-  let flow = initial;
-  for (let round = 0; round < MOST_ROUNDS; round++) {
-    const propagation = new Propagation(draft);
-    for (let index = 0; index < flow.order.length; index++) propagation.visit(draft.blocks[flow.order[index]]);
-    const phisFell = propagation.finishPhis(flow);
-    draft.tracker?.noteReplacements(propagation.replacements);
-    if (propagation.droppedEdges) flow = new ControlFlow(draft);
-    else if (!phisFell) break;
-  }
-  return flow;
+export function propagate(draft: Draft): void {
+  for (let round = 0; round < MOST_ROUNDS; round++) if (!new Propagation(draft).run()) return;
 }
 
 class Propagation {
-  droppedEdges = false;
-  readonly replacements: (Operand | undefined)[];
-  private hasReplaced = false;
+  private readonly ssa: SsaFunction;
   private readonly peepholes: Peepholes;
-  private readonly reader = new StepReader();
+  /** By local. It is made at the first replacement, as optimised input has few. */
+  private replacements: Int32Array | undefined = undefined;
+  private droppedEdges = false;
 
   constructor(private readonly draft: Draft) {
-    this.replacements = new Array<Operand | undefined>(draft.locals.length);
-    this.peepholes = new Peepholes(draft);
+    this.ssa = draft.ssa;
+    this.peepholes = new Peepholes(draft.ssa);
   }
 
-  visit(block: Block): void {
-    if (block.phis.length > 0) this.visitPhis(block.phis);
-    const { instructions, terminator } = block;
-    let kept = 0;
-    for (let index = 0; index < instructions.length; index++) {
-      const instruction = instructions[index];
-      this.resolveOperands(instruction);
-      const value = this.peepholes.simplify(instruction);
-      if (value !== undefined && 'result' in instruction) this.replace(instruction.result, value);
-      else instructions[kept++] = instruction;
+  /** Returns whether another round has something to do. */
+  run(): boolean {
+    const { order } = this.draft.flow;
+    for (let rank = 0; rank < order.length; rank++) this.visit(order[rank]);
+    if (this.replacements === undefined) return this.droppedEdges;
+    this.draft.tracker?.noteReplacements(this.replacements);
+    return this.finishPhis(order, this.replacements) || this.droppedEdges;
+  }
+
+  private visit(block: BlockId): void {
+    const { ssa } = this;
+    for (let step = ssa.firstStep(block); step !== NONE; step = ssa.next(step)) {
+      if (this.replacements !== undefined) substitute(ssa, step, this.replacements);
+      const op = ssa.opOf(step);
+      if (op > Op.Phi) continue;
+      const value = op === Op.Phi ? onlyValueOf(ssa, step) : this.peepholes.simplify(step, op);
+      if (value === NONE) continue;
+      (this.replacements ??= identity(ssa.localCount))[ssa.result(step)] = value;
+      ssa.remove(step);
     }
-    if (kept < instructions.length) instructions.length = kept;
-    this.resolveOperands(terminator);
-    if (terminator.kind === 'branch') this.peepholes.simplifyBranch(terminator);
-    const target = knownTarget(terminator);
-    if (target === undefined) return;
-    block.terminator = jump(target, terminator.position);
+    const terminator = ssa.terminatorOf(block);
+    if (ssa.opOf(terminator) === Op.Branch) this.peepholes.simplifyBranch(terminator);
+    const target = knownTarget(ssa, terminator);
+    if (target === NONE) return;
+    this.draft.jumpInstead(terminator, target);
     this.droppedEdges = true;
   }
 
   /** Inputs on back edges are known only now. Returns whether that left some phi with one value. */
-  finishPhis(flow: ControlFlow): boolean {
+  private finishPhis(order: Int32Array, replacements: Int32Array): boolean {
+    const { ssa } = this;
     let trivial = false;
-    for (let rank = 0; this.hasReplaced && rank < flow.order.length; rank++) {
-      const { phis } = this.draft.blocks[flow.order[rank]];
-      for (let index = 0; index < phis.length; index++) {
-        this.resolveOperands(phis[index]);
-        trivial ||= onlyValueOf(phis[index]) !== undefined;
+    for (let rank = 1; rank < order.length; rank++) {
+      for (let phi = ssa.firstStep(order[rank]); ssa.opOf(phi) === Op.Phi; phi = ssa.next(phi)) {
+        substitute(ssa, phi, replacements);
+        trivial ||= onlyValueOf(ssa, phi) !== NONE;
       }
     }
     return trivial;
   }
-
-  private visitPhis(phis: Phi[]): void {
-    let kept = 0;
-    for (let index = 0; index < phis.length; index++) {
-      const phi = phis[index];
-      this.resolveOperands(phi);
-      const value = onlyValueOf(phi);
-      if (value === undefined) phis[kept++] = phi;
-      else this.replace(phi.result, value);
-    }
-    if (kept < phis.length) phis.length = kept;
-  }
-
-  private replace(local: LocalId, value: Operand): void {
-    this.replacements[local] = value;
-    this.hasReplaced = true;
-  }
-
-  /** Optimised input has little to replace, and looking is cheaper than rewriting. */
-  private resolveOperands(step: Instruction | Phi | Terminator): void {
-    if (!this.hasReplaced) return;
-    const { reader } = this;
-    reader.read(step);
-    for (let index = 0; index < reader.useCount; index++) {
-      if (this.replacements[reader.uses[index]] !== undefined) return substitute(step, this.replacements);
-    }
-  }
 }
 
 /** One step is enough: a replacement dominates what it replaces, so it was itself resolved earlier. */
-function substitute(step: Instruction | Phi | Terminator, replacements: readonly (Operand | undefined)[]): void {
-  replaceOperands(step, (operand) => (typeof operand === 'number' ? (replacements[operand] ?? operand) : operand));
+function substitute(ssa: SsaFunction, step: StepId, replacements: Int32Array): void {
+  for (let index = ssa.operandCount(step) - 1; index >= 0; index--) {
+    const operand = ssa.operand(step, index);
+    if (isLocal(operand)) ssa.setOperand(step, index, replacements[operand]);
+  }
 }
 
-function onlyValueOf({ result, values }: Phi): Operand | undefined {
-  let only: Operand | undefined;
-  let anything: Operand | undefined;
-  for (let index = 0; index < values.length; index++) {
-    const value = values[index];
-    if (isUndefined(value)) anything = value;
-    else if (value === result) continue;
-    else if (only === undefined) only = value;
-    else if (!sameOperand(only, value)) return undefined;
+function onlyValueOf(ssa: SsaFunction, phi: StepId): SsaOperand {
+  let only = NONE;
+  let anything = NONE;
+  for (let way = 0; way < ssa.operandCount(phi); way++) {
+    const value = ssa.operand(phi, way);
+    if (value === only || value === ssa.result(phi)) continue;
+    if (ssa.isUndefined(value)) anything = value;
+    else if (only === NONE) only = value;
+    else return NONE;
   }
+  if (only === NONE) return anything;
   // A local that arrives on only some edges may not dominate the phi.
-  return anything !== undefined && typeof only === 'number' ? undefined : (only ?? anything);
+  return anything !== NONE && isLocal(only) ? NONE : only;
 }

@@ -1,84 +1,47 @@
-import type { Binary, BlockId, Branch, Instruction, Operand, Select } from '@placement/ir';
-import { isConstant } from '../clean/fold.js';
+import { NONE } from '@placement/contracts';
+import { type BlockId, Op, type SsaFunction, type StepId, StepWriter } from '@placement/ir';
+import type { UseCounts } from '../clean/dead-code.js';
 import type { Draft } from '../draft.js';
-import { branch } from '../terminators.js';
-import type { ControlFlow } from './control-flow.js';
-
-interface Junction {
-  readonly instruction: Binary | Select;
-  readonly operator: 'and' | 'or';
-  readonly first: Operand;
-  readonly second: Operand;
-}
 
 /**
  * Turns a branch on `a and b`, or on `a or b`, into two branches, so that neither compare needs a register.
- * It splits a condition only if the branch is its one use and its own block makes it. Returns whether it split any.
+ * It splits a condition only if the branch is its one use and its own block makes it.
  */
-export function splitConditions(draft: Draft, flow: ControlFlow, useCounts: readonly number[]): boolean {
-  const before = draft.blocks.length;
-  for (let index = 0; index < flow.order.length; index++) {
-    const block = flow.order[index];
-    const { instructions, terminator } = draft.blocks[block];
-    if (terminator.kind !== 'branch') continue;
-    if (isJunctionIn(instructions, terminator.condition)) splitAll(draft, block, terminator, useCounts);
+export function splitConditions(draft: Draft, order: Int32Array, uses: UseCounts): void {
+  const { ssa } = draft;
+  const pending: StepId[] = [];
+  for (let rank = 0; rank < order.length; rank++) {
+    const block = order[rank];
+    if (ssa.opOf(ssa.terminatorOf(block)) !== Op.Branch) continue;
+    for (let branch: StepId | undefined = ssa.terminatorOf(block); branch !== undefined; branch = pending.pop()) {
+      const junction = uses.privateDefinition(ssa.conditionOf(branch));
+      if (junction === NONE || ssa.blockOf(junction) !== block || junctionOf(ssa, junction) === undefined) continue;
+      pending.push(branch, splitBranch(ssa, branch, junction, draft.addBlock(block)));
+    }
   }
-  return draft.blocks.length > before;
 }
 
-function splitAll(draft: Draft, block: BlockId, terminator: Branch, useCounts: readonly number[]): void {
-  const { instructions } = draft.blocks[block];
-  const junctions = new Map<Operand, Junction>();
-  for (let index = 0; index < instructions.length; index++) {
-    const junction = junctionOf(instructions[index]);
-    if (junction === undefined || useCounts[junction.instruction.result] !== 1) continue;
-    junctions.set(junction.instruction.result, junction);
-  }
-  const absorbed = new Set<Instruction>();
-  const pending = [terminator];
-  for (let current = pending.pop(); current !== undefined; current = pending.pop()) {
-    const junction = junctions.get(current.condition);
-    if (junction === undefined) continue;
-    absorbed.add(junction.instruction);
-    const second = splitBranch(current, junction, draft.blocks.length);
-    draft.addBlock(second, block);
-    pending.push(current, second);
-  }
-  draft.blocks[block].instructions = instructions.filter((each) => !absorbed.has(each));
+/** Meaningful only for a step that gives an `i1`. */
+function junctionOf(ssa: SsaFunction, step: StepId): Op.And | Op.Or | undefined {
+  const op = ssa.opOf(step);
+  if (op !== Op.Select) return op === Op.And || op === Op.Or ? op : undefined;
+  if (ssa.numberOf(ssa.whenFalseOf(step)) === 0) return Op.And;
+  return ssa.numberOf(ssa.whenTrueOf(step)) === -1 ? Op.Or : undefined;
 }
 
-function isJunctionIn(instructions: readonly Instruction[], condition: Operand): boolean {
-  for (let index = instructions.length - 1; index >= 0; index--) {
-    const step = instructions[index];
-    const { kind } = step;
-    if (kind === 'compare' && step.result === condition) return false;
-    if ((kind === 'binary' || kind === 'select') && step.result === condition) return junctionOf(step) !== undefined;
-  }
-  return false;
-}
-
-/** Meaningful only for an instruction that gives an `i1`. */
-function junctionOf(instruction: Instruction): Junction | undefined {
-  if (instruction.kind === 'binary') {
-    const { operator, left, right } = instruction;
-    return operator === 'and' || operator === 'or' ? { instruction, operator, first: left, second: right } : undefined;
-  }
-  if (instruction.kind !== 'select') return undefined;
-  const { condition: first, whenTrue, whenFalse } = instruction;
-  if (isConstant(whenFalse, 0n)) return { instruction, operator: 'and', first, second: whenTrue };
-  return isConstant(whenTrue, -1n) ? { instruction, operator: 'or', first, second: whenFalse } : undefined;
-}
-
-/** Leaves the first test in `original`, and gives the second, for block `next`. Each takes half the early exit. */
-function splitBranch(original: Branch, { operator, first, second }: Junction, next: number): Branch {
-  const { whenTrue, whenFalse, probability, position } = original;
-  const rest = branch(second, whenTrue, whenFalse, undefined, position);
-  original.condition = first;
-  if (operator === 'and') original.whenTrue = next;
-  else original.whenFalse = next;
+/** Leaves the first test in `branch`, and gives the second, in block `next`. Each takes half the early exit. */
+function splitBranch(ssa: SsaFunction, branch: StepId, junction: StepId, next: BlockId): StepId {
+  const isAnd = junctionOf(ssa, junction) === Op.And;
+  const second = ssa.operand(junction, isAnd ? 1 : ssa.operandCount(junction) - 1);
+  const writer = new StepWriter(ssa).before(branch).atEnd(next);
+  const rest = writer.branch(second, ssa.target(branch, 0), ssa.target(branch, 1));
+  ssa.remove(junction);
+  ssa.setOperand(branch, 0, ssa.operand(junction, 0));
+  ssa.setTarget(branch, isAnd ? 0 : 1, next);
+  const probability = ssa.probabilityOf(branch);
   if (probability !== undefined) {
-    original.probability = operator === 'and' ? (1 + probability) / 2 : probability / 2;
-    rest.probability = operator === 'and' ? (2 * probability) / (1 + probability) : probability / (2 - probability);
+    ssa.setProbability(branch, isAnd ? (1 + probability) / 2 : probability / 2);
+    ssa.setProbability(rest, isAnd ? (2 * probability) / (1 + probability) : probability / (2 - probability));
   }
   return rest;
 }

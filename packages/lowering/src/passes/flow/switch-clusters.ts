@@ -1,4 +1,4 @@
-import type { BlockId, Switch } from '@placement/ir';
+import type { BlockId } from '@placement/ir';
 
 /** Consecutive values with one target. */
 export interface CaseRange {
@@ -24,8 +24,8 @@ const LOOK_AHEAD = 32;
 /** For one, two and three targets, the compares that bit tests must replace to be worth their set-up. */
 const COMPARES_FOR_BIT_TESTS = [3, 5, 6];
 
-/** Sorts the cases as signed numbers, and groups them greedily from the lowest. */
-export function clusterCases(cases: Switch['cases'], allowsTables: boolean): Cluster[] {
+/** Takes a range for each case. It sorts them as signed numbers, and groups them greedily from the lowest. */
+export function clusterCases(cases: CaseRange[], allowsTables: boolean): Cluster[] {
   const ranges = rangesOf(cases);
   const clusters: Cluster[] = [];
   for (let start = 0; start < ranges.length;) {
@@ -45,12 +45,12 @@ export function sizeOf(range: CaseRange | Cluster): bigint {
   return range.high - range.low + 1n;
 }
 
-function rangesOf(cases: Switch['cases']): CaseRange[] {
+function rangesOf(cases: CaseRange[]): CaseRange[] {
   const ranges: CaseRange[] = [];
-  for (const { value, target } of cases.toSorted((left, right) => (left.value < right.value ? -1 : 1))) {
+  for (const range of cases.sort((left, right) => (left.low < right.low ? -1 : 1))) {
     const last = ranges.at(-1);
-    if (last?.target === target && last.high + 1n === value) last.high = value;
-    else ranges.push({ low: value, high: value, target });
+    if (last?.target === range.target && last.high + 1n === range.low) last.high = range.high;
+    else ranges.push(range);
   }
   return ranges;
 }

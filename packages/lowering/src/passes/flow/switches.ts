@@ -1,9 +1,8 @@
-import type { BlockId, Operand, Switch } from '@placement/ir';
+import { NONE } from '@placement/contracts';
+import { type BlockId, Op, type SsaOperand, type StepId } from '@placement/ir';
 import { Builder } from '../builder.js';
 import type { Draft } from '../draft.js';
-import { branch, jump, switchOn } from '../terminators.js';
-import type { ControlFlow } from './control-flow.js';
-import { clusterCases, sizeOf, type Cluster } from './switch-clusters.js';
+import { type CaseRange, type Cluster, clusterCases, sizeOf } from './switch-clusters.js';
 
 /** Up to this many clusters are tested one after another. */
 const LONGEST_CHAIN = 3;
@@ -16,22 +15,20 @@ interface Bounds {
   readonly high: bigint;
 }
 
-/**
- * Turns each switch into a balanced tree of compares, whose leaves are range tests, bit tests and jump tables.
- * Returns whether there was any.
- */
-export function lowerSwitches(draft: Draft, flow: ControlFlow): boolean {
-  if (!draft.contents.switch) return false;
-  for (let index = 0; index < flow.order.length; index++) {
-    const block = flow.order[index];
-    const { terminator } = draft.blocks[block];
-    if (terminator.kind === 'switch') new SwitchLowering(draft, block, terminator).lower();
+/** Turns each switch into a balanced tree of compares, whose leaves are range tests, bit tests and jump tables. */
+export function lowerSwitches(draft: Draft): void {
+  const { ssa } = draft;
+  if (ssa.countMade(Op.Switch) === 0) return;
+  const { order } = draft.flow;
+  for (let rank = 0; rank < order.length; rank++) {
+    const terminator = ssa.terminatorOf(order[rank]);
+    if (ssa.opOf(terminator) === Op.Switch) new SwitchLowering(draft, order[rank], terminator).lower();
   }
-  return true;
+  draft.edgesChanged();
 }
 
 class SwitchLowering extends Builder {
-  private value: Operand;
+  private value: SsaOperand;
   private readonly otherwise: BlockId;
   /** The default can't happen, so the last test on each path is needless. */
   private readonly exhaustive: boolean;
@@ -39,21 +36,27 @@ class SwitchLowering extends Builder {
   constructor(
     draft: Draft,
     private readonly origin: BlockId,
-    private readonly original: Switch,
+    private readonly original: StepId,
   ) {
     super(draft);
-    this.position = original.position;
-    this.value = original.value;
-    this.otherwise = original.otherwise;
-    const { instructions, terminator } = draft.blocks[original.otherwise];
-    this.exhaustive = instructions.length === 0 && terminator.kind === 'unreachable';
+    const { ssa } = this;
+    this.value = ssa.inputOf(original);
+    this.otherwise = ssa.target(original, 0);
+    const end = ssa.terminatorOf(this.otherwise);
+    const before = ssa.previous(end);
+    this.exhaustive = ssa.opOf(end) === Op.Unreachable && (before === NONE || ssa.opOf(before) === Op.Phi);
   }
 
   lower(): void {
-    this.enter(this.origin);
-    if (this.typeOf(this.value) === 'ptr') this.value = this.convert('bitcast', this.value, 'i64');
-    const cases = this.original.cases.filter((entry) => entry.target !== this.otherwise);
-    const clusters = clusterCases(cases, this.draft.allowsJumpTables);
+    const { ssa, original } = this;
+    this.writer.replacing(original);
+    if (this.typeOf(this.value) === 'ptr') this.value = this.convert(Op.Bitcast, this.value, 'i64');
+    const cases: CaseRange[] = [];
+    for (let way = 1; way < ssa.targetCount(original); way++) {
+      const [value, target] = [ssa.caseOf(original, way), ssa.target(original, way)];
+      if (target !== this.otherwise) cases.push({ low: value, high: value, target });
+    }
+    const clusters = clusterCases(cases, ssa.header.noJumpTables !== true);
     const half = 1n << BigInt(this.bitsOf(this.value) - 1);
     this.tree(this.origin, clusters, { low: -half, high: half - 1n });
   }
@@ -64,14 +67,14 @@ class SwitchLowering extends Builder {
     const [below, above] = [clusters.slice(0, middle), clusters.slice(middle)];
     const pivot = above[0].low;
     const [left, right] = [this.newBlock(), this.newBlock()];
-    this.enter(block);
-    this.branch(block, this.compare('slt', this.value, pivot), left, right, casesIn(below) / casesIn(clusters));
+    this.writer.atEnd(block);
+    this.writer.branch(this.compare('slt', this.value, pivot), left, right, casesIn(below) / casesIn(clusters));
     this.tree(left, below, { low: bounds.low, high: pivot - 1n });
     this.tree(right, above, { low: pivot, high: bounds.high });
   }
 
   private chain(first: BlockId, clusters: readonly Cluster[], bounds: Bounds): void {
-    this.draft.blocks[first].terminator = jump(this.otherwise, this.position);
+    if (clusters.length === 0) this.writer.atEnd(first).jump(this.otherwise);
     const covered = clusters.reduce((sum, cluster) => sum + sizeOf(cluster), 0n) === bounds.high - bounds.low + 1n;
     const likeliestFirst = clusters.toSorted((left, right) => right.caseCount - left.caseCount);
     let block = first;
@@ -80,48 +83,48 @@ class SwitchLowering extends Builder {
       const next = last ? this.otherwise : this.newBlock();
       const body = cluster.kind === 'range' ? cluster.ranges[0].target : this.newBlock();
       const start = startOf(cluster, likeliestFirst.slice(index + 1));
-      this.enter(block);
+      this.writer.atEnd(block);
       const offset = cluster.kind === 'range' ? undefined : this.offsetFrom(start);
       if (last && (covered || this.exhaustive)) {
-        this.draft.blocks[block].terminator = jump(body, this.position);
+        this.writer.jump(body);
       } else {
         const inside =
           offset === undefined ? this.rangeTest(cluster, bounds) : this.compare('ule', offset, cluster.high - start);
         const probability = cluster.caseCount / (casesIn(likeliestFirst.slice(index)) + 1);
         // A lone test is an `if`, which the usual heuristics judge better.
-        this.branch(block, inside, body, next, this.original.cases.length <= 2 ? undefined : probability);
+        this.writer.branch(inside, body, next, this.ssa.targetCount(this.original) <= 3 ? undefined : probability);
       }
       if (offset !== undefined) this.dispatch(body, cluster, offset, start);
       block = next;
     });
   }
 
-  private rangeTest({ low, high }: Cluster, bounds: Bounds): Operand {
+  private rangeTest({ low, high }: Cluster, bounds: Bounds): SsaOperand {
     if (low === high) return this.compare('eq', this.value, low);
     if (low === bounds.low) return this.compare('sle', this.value, high);
     if (high === bounds.high) return this.compare('sge', this.value, low);
-    return this.compare('ule', this.binary('add', this.value, -low), high - low);
+    return this.compare('ule', this.binary(Op.Add, this.value, -low), high - low);
   }
 
   /** A narrow offset is widened at once, so that the range test and the dispatch share the extension. */
-  private offsetFrom(start: bigint): Operand {
-    const offset = this.binary('add', this.value, -start);
+  private offsetFrom(start: bigint): SsaOperand {
+    const offset = this.binary(Op.Add, this.value, -start);
     return this.bitsOf(offset) < 32 ? this.resize(offset, 'i64') : offset;
   }
 
-  private dispatch(block: BlockId, cluster: Cluster, offset: Operand, start: bigint): void {
-    this.enter(block);
+  private dispatch(block: BlockId, cluster: Cluster, offset: SsaOperand, start: bigint): void {
+    this.writer.atEnd(block);
     const index = this.resize(offset, 'i64');
     const targets = new Array<BlockId>(Number(cluster.high - start) + 1).fill(this.otherwise);
     for (const { low, high, target } of cluster.ranges) {
       targets.fill(target, Number(low - start), Number(high - start) + 1);
     }
     if (cluster.kind === 'bits') return this.bitTests(block, index, targets);
-    const cases = targets.map((target, value) => ({ value: BigInt(value), target }));
-    this.draft.blocks[block].terminator = switchOn(index, cases, targets[0], this.position);
+    const cases = targets.map((_, value) => this.ssa.integer('i64', value));
+    this.writer.switch(index, targets[0], cases, targets);
   }
 
-  private bitTests(first: BlockId, index: Operand, targets: readonly BlockId[]): void {
+  private bitTests(first: BlockId, index: SsaOperand, targets: readonly BlockId[]): void {
     const masks = new Map<BlockId, bigint>();
     targets.forEach((target, bit) => masks.set(target, (masks.get(target) ?? 0n) | (1n << BigInt(bit))));
     // Whatever remains after the tests needs none of its own.
@@ -130,24 +133,16 @@ class SwitchLowering extends Builder {
     let block = first;
     for (const [target, mask] of masks) {
       const next = this.newBlock();
-      this.enter(block);
-      const bit = this.binary('and', this.binary('lshr', this.constant('i64', mask), index), 1n);
-      this.branch(block, this.compare('ne', bit, 0n), target, next, 0.5);
+      this.writer.atEnd(block);
+      const bit = this.binary(Op.And, this.binary(Op.Lshr, this.constant('i64', mask), index), 1n);
+      this.writer.branch(this.compare('ne', bit, 0n), target, next, 0.5);
       block = next;
     }
-    this.draft.blocks[block].terminator = jump(rest, this.position);
+    this.writer.atEnd(block).jump(rest);
   }
 
   private newBlock(): BlockId {
-    return this.draft.addBlock(jump(this.otherwise, this.position), this.origin);
-  }
-
-  private enter(block: BlockId): void {
-    this.output = this.draft.blocks[block].instructions;
-  }
-
-  private branch(block: BlockId, test: Operand, yes: BlockId, no: BlockId, probability: number | undefined): void {
-    this.draft.blocks[block].terminator = branch(test, yes, no, probability, this.position);
+    return this.draft.addBlock(this.origin);
   }
 }
 

@@ -1,8 +1,7 @@
-import { newReals } from '@placement/contracts';
-import type { BlockId } from '@placement/ir';
-import type { Draft } from '../draft.js';
-import { filled, type ControlFlow } from '../flow/control-flow.js';
-import { COLD_PROBABILITY, edgeProbability } from './probabilities.js';
+import { newBytes, newReals } from '@placement/contracts';
+import { type BlockId, Op, type SsaFunction } from '@placement/ir';
+import type { ControlFlow } from '../flow/control-flow.js';
+import { COLD_PROBABILITY, type Prediction } from './probabilities.js';
 
 /** What a taken branch costs beyond the instruction itself, in instructions. */
 const TAKEN_COST = 0.25;
@@ -12,59 +11,55 @@ export type Edge = number;
 
 /** Says what each edge saves if its target comes straight after its source. */
 export class FallThroughs {
-  /** By block: 1 if each way to it has a very unlikely edge. */
-  readonly cold: number[];
+  /** By block: 1 if some way to it has no very unlikely edge. */
+  readonly warm: Uint8Array;
   /** By edge. Zero where there is no such edge, or it can't fall through. */
   readonly savings: Float64Array;
 
   constructor(
-    private readonly draft: Draft,
+    ssa: SsaFunction,
     private readonly flow: ControlFlow,
-    private readonly frequencies: Float64Array,
+    private readonly prediction: Prediction,
+    frequencies: Float64Array,
   ) {
     const { order } = flow;
-    this.cold = filled(draft.blocks.length, 1);
-    this.savings = newReals(2 * draft.blocks.length);
-    this.cold[0] = 0;
-    for (let index = 0; index < order.length; index++) this.warmTargetsOf(order[index]);
-    for (let index = 0; index < order.length; index++) this.weighEdgesOf(order[index]);
+    this.warm = newBytes(flow.blockCount);
+    this.savings = newReals(2 * flow.blockCount);
+    this.warm[0] = 1;
+    for (let rank = 0; rank < order.length; rank++) if (this.warm[order[rank]] === 1) this.warmTargetsOf(order[rank]);
+    for (let rank = 0; rank < order.length; rank++) {
+      const op = ssa.opOf(ssa.terminatorOf(order[rank]));
+      if (op === Op.Jump || op === Op.Branch) this.weighEdgesOf(order[rank], frequencies);
+    }
   }
 
   /** The same, by the two ends. */
   saving(from: BlockId, to: BlockId): number {
-    const targets = this.flow.successors[from];
-    if (targets.length === 0) return 0;
-    if (targets[0] === to) return this.savings[2 * from];
-    return targets.length === 2 && targets[1] === to ? this.savings[2 * from + 1] : 0;
+    const ways = Math.min(this.flow.successorCount(from), 2);
+    for (let way = 0; way < ways; way++) if (this.flow.successor(from, way) === to) return this.savings[2 * from + way];
+    return 0;
   }
 
   private warmTargetsOf(block: BlockId): void {
-    if (this.cold[block] === 1) return;
-    const { terminator } = this.draft.blocks[block];
-    const targets = this.flow.successors[block];
-    for (let way = 0; way < targets.length; way++) {
-      if (targets.length > 2 || edgeProbability(terminator, way, targets.length) > COLD_PROBABILITY) {
-        this.cold[targets[way]] = 0;
+    const ways = this.flow.successorCount(block);
+    for (let way = 0; way < ways; way++) {
+      if (ways > 2 || this.prediction.probabilityOf(block, way) > COLD_PROBABILITY) {
+        this.warm[this.flow.successor(block, way)] = 1;
       }
     }
   }
 
-  private weighEdgesOf(block: BlockId): void {
-    const { cold, savings, frequencies } = this;
-    const { terminator } = this.draft.blocks[block];
-    const { successors, rank } = this.flow;
-    if (terminator.kind === 'jump' && cold[block] === cold[terminator.target]) {
-      savings[2 * block] = frequencies[block] * (1 + TAKEN_COST);
-    }
-    if (terminator.kind !== 'branch') return;
-    for (let way = 0; way < 2; way++) {
-      const target = successors[block][way];
+  private weighEdgesOf(block: BlockId, frequencies: Float64Array): void {
+    const { flow, warm } = this;
+    const ways = flow.successorCount(block);
+    for (let way = 0; way < ways; way++) {
+      const target = flow.successor(block, way);
       // A conditional back edge is best taken: the loop then falls out at its end.
-      if (cold[block] !== cold[target] || rank[target] <= rank[block]) continue;
+      if (warm[block] !== warm[target] || (ways === 2 && flow.rank[target] <= flow.rank[block])) continue;
       // A branch with neither target next needs a jump too, which its rarer side runs.
-      const probability = edgeProbability(terminator, way, 2);
-      const saved = Math.min(probability, 1 - probability) + TAKEN_COST * probability;
-      savings[2 * block + way] = frequencies[block] * saved;
+      const probability = this.prediction.probabilityOf(block, way);
+      const jumps = ways === 1 ? 1 : Math.min(probability, 1 - probability);
+      this.savings[2 * block + way] = frequencies[block] * (jumps + TAKEN_COST * probability);
     }
   }
 }

@@ -1,9 +1,9 @@
-import { newReals } from '@placement/contracts';
+import { newIntegers, newReals } from '@placement/contracts';
 import type { BlockId } from '@placement/ir';
-import type { Draft } from '../draft.js';
-import { filled, type ControlFlow } from '../flow/control-flow.js';
-import { WHOLE_FUNCTION, type Loops } from '../flow/loops.js';
-import { edgeProbability } from './probabilities.js';
+import type { ControlFlow } from '../flow/control-flow.js';
+import { type Loops, WHOLE_FUNCTION } from '../flow/loops.js';
+import { END, Lists } from '../lists.js';
+import type { Prediction } from './probabilities.js';
 
 /** Each level of nesting costs a pass over the body, so a loop with more levels than this inside it gets a guess. */
 const TALLEST_MEASURED = 8;
@@ -16,58 +16,59 @@ const GREATEST_FREQUENCY = 1e12;
  * How often each block runs in one call (Wu and Larus 1994). Inner loops first, it sends one run through the body and
  * sees how much comes back to the header, which gives the loop's trips.
  */
-export function estimateFrequencies(draft: Draft, flow: ControlFlow, loops: Loops): Float64Array {
-  const frequencies = newReals(draft.blocks.length);
-  const trips = newReals(draft.blocks.length).fill(1);
+export function estimateFrequencies(flow: ControlFlow, loops: Loops, prediction: Prediction): Float64Array {
+  const frequencies = newReals(flow.blockCount);
+  const trips = newReals(flow.blockCount).fill(1);
   const bodies = measuredBodies(flow, loops);
   for (let index = 0; index < loops.headers.length; index++) {
     const header = loops.headers[index];
-    const body = bodies[header];
-    if (body === undefined) trips[header] = GUESSED_TRIPS;
-    else trips[header] = 1 / Math.max(1 - runOnce(draft, flow, body, trips, frequencies), 1 / MOST_TRIPS);
+    if (bodies.first(header) === END) trips[header] = GUESSED_TRIPS;
+    else trips[header] = 1 / Math.max(1 - runOnce(header, bodies, flow, prediction, trips, frequencies), 1 / MOST_TRIPS);
   }
-  runOnce(draft, flow, flow.order, trips, frequencies);
+  runOnce(WHOLE_FUNCTION, bodies, flow, prediction, trips, frequencies);
   return frequencies;
 }
 
-/** The body is in reverse postorder, so its header is first. Returns how much flows back there. */
+/** Returns how much flows back to the header. */
 function runOnce(
-  { blocks }: Draft,
-  { successors, rank }: ControlFlow,
-  body: readonly BlockId[],
+  header: BlockId,
+  bodies: Lists,
+  flow: ControlFlow,
+  prediction: Prediction,
   trips: Float64Array,
   frequencies: Float64Array,
 ): number {
-  const header = body[0];
-  for (let index = 0; index < body.length; index++) frequencies[body[index]] = index === 0 ? 1 : 0;
+  const { rank } = flow;
+  for (let entry = bodies.first(header); entry !== END; entry = bodies.next(entry)) frequencies[bodies.valueAt(entry)] = 0;
+  frequencies[header] = 1;
   let returning = 0;
-  for (let index = 0; index < body.length; index++) {
-    const block = body[index];
+  for (let entry = bodies.first(header); entry !== END; entry = bodies.next(entry)) {
+    const block = bodies.valueAt(entry);
     const frequency = Math.min(Math.max(frequencies[block] * trips[block], LEAST_FREQUENCY), GREATEST_FREQUENCY);
     frequencies[block] = frequency;
-    const targets = successors[block];
-    for (let edge = 0; edge < targets.length; edge++) {
-      const share = frequency * edgeProbability(blocks[block].terminator, edge, targets.length);
-      if (targets[edge] === header) returning += share;
-      else if (rank[targets[edge]] > rank[block]) frequencies[targets[edge]] += share;
+    for (let way = 0; way < flow.successorCount(block); way++) {
+      const target = flow.successor(block, way);
+      const share = frequency * prediction.probabilityOf(block, way);
+      if (target === header) returning += share;
+      else if (rank[target] > rank[block]) frequencies[target] += share;
     }
   }
   return returning;
 }
 
-/** By header. */
-function measuredBodies({ order, rank }: ControlFlow, { headers, outer, loopOf }: Loops): (BlockId[] | undefined)[] {
-  const bodies = new Array<BlockId[] | undefined>(rank.length);
-  if (headers.length === 0) return bodies;
-  const height = filled(rank.length, 0);
+/** By header, each in reverse postorder. */
+function measuredBodies({ order, blockCount }: ControlFlow, { headers, outer, loopOf }: Loops): Lists {
+  const bodies = new Lists(blockCount);
+  const height = newIntegers(blockCount);
   for (let index = 0; index < headers.length; index++) {
     const header = headers[index];
     height[outer[header]] = Math.max(height[outer[header]], height[header] + 1);
-    if (height[header] <= TALLEST_MEASURED) bodies[header] = [];
   }
-  for (let index = 0; index < order.length; index++) {
-    for (let loop = loopOf[order[index]]; loop !== WHOLE_FUNCTION; loop = outer[loop]) {
-      if (bodies[loop]?.push(order[index]) === undefined) break;
+  for (let rank = order.length - 1; rank >= 0; rank--) {
+    const block = order[rank];
+    bodies.add(WHOLE_FUNCTION, block);
+    for (let loop = loopOf[block]; loop !== WHOLE_FUNCTION && height[loop] <= TALLEST_MEASURED; loop = outer[loop]) {
+      bodies.add(loop, block);
     }
   }
   return bodies;

@@ -1,9 +1,9 @@
+import { newIntegers, NONE } from '@placement/contracts';
 import type { BlockId } from '@placement/ir';
-import { filled, identity, type ControlFlow } from '../flow/control-flow.js';
+import { identity, type ControlFlow } from '../flow/control-flow.js';
 import { WHOLE_FUNCTION, type Loops } from '../flow/loops.js';
 import type { Edge, FallThroughs } from './fall-throughs.js';
 
-const NONE = -1;
 /** An edge may enter this many loops at once and still fall through. The limit keeps the work linear. */
 const MOST_LOOPS_ENTERED = 3;
 
@@ -15,9 +15,14 @@ interface Region {
 }
 
 export interface Layout {
-  readonly order: BlockId[];
+  readonly order: Int32Array;
   /** The first block of each loop. */
   readonly loopTops: BlockId[];
+  readonly preheaders: Int32Array;
+}
+
+export function sourceOrder({ order, blockCount }: ControlFlow): Layout {
+  return { order: order.toSorted(), loopTops: [], preheaders: identity(blockCount) };
 }
 
 /**
@@ -30,13 +35,13 @@ export function orderBlocks(flow: ControlFlow, loops: Loops, fallThroughs: FallT
 }
 
 class Chains {
-  private readonly next: BlockId[];
+  private readonly next: Int32Array;
   /** For the first block of a chain its last, and `NONE` for another block. */
-  private readonly lastOf: BlockId[];
+  private readonly lastOf: Int32Array;
   /** The reverse. */
-  private readonly firstOf: BlockId[];
+  private readonly firstOf: Int32Array;
   /** The last block of each part that a region has. */
-  private readonly endOfPart: BlockId[];
+  private readonly endOfPart: Int32Array;
   private readonly regions: (Region | undefined)[];
 
   constructor(
@@ -44,11 +49,11 @@ class Chains {
     private readonly loops: Loops,
     private readonly fallThroughs: FallThroughs,
   ) {
-    this.next = filled(flow.rank.length, NONE);
-    this.lastOf = identity(flow.rank.length);
-    this.firstOf = this.lastOf.slice();
-    this.endOfPart = this.lastOf.slice();
-    this.regions = new Array<Region | undefined>(flow.rank.length);
+    this.next = newIntegers(flow.blockCount).fill(NONE);
+    this.lastOf = identity(flow.blockCount);
+    this.firstOf = identity(flow.blockCount);
+    this.endOfPart = identity(flow.blockCount);
+    this.regions = new Array<Region | undefined>(flow.blockCount);
     for (let index = 0; index < flow.order.length; index++) this.addBlock(flow.order[index]);
   }
 
@@ -59,11 +64,11 @@ class Chains {
       this.region(this.homeOf(header, this.loops.outer[header])).parts.push(top);
       return top;
     });
-    const { cold } = this.fallThroughs;
-    this.concatenate(this.formChains(WHOLE_FUNCTION).sort((left, right) => cold[left] - cold[right]));
-    const order: BlockId[] = [];
-    for (let block = 0; block !== NONE; block = this.next[block]) order.push(block);
-    return { order, loopTops };
+    const { warm } = this.fallThroughs;
+    this.concatenate(this.formChains(WHOLE_FUNCTION).sort((left, right) => warm[right] - warm[left]));
+    const order = newIntegers(this.flow.order.length);
+    for (let index = 1; index < order.length; index++) order[index] = this.next[order[index - 1]];
+    return { order, loopTops, preheaders: this.loops.preheaders() };
   }
 
   private loopOf(block: BlockId): BlockId {
@@ -72,7 +77,7 @@ class Chains {
 
   /** A cold block, or a cold loop, leaves a warm loop to stand at the function's end. */
   private homeOf(block: BlockId, loop: BlockId): BlockId {
-    return this.fallThroughs.cold[block] > this.fallThroughs.cold[loop] ? WHOLE_FUNCTION : loop;
+    return this.fallThroughs.warm[block] < this.fallThroughs.warm[loop] ? WHOLE_FUNCTION : loop;
   }
 
   private region(loop: BlockId): Region {
@@ -83,7 +88,7 @@ class Chains {
     this.region(this.loopOf(block)).parts.push(block);
     for (let way = 0; way < 2; way++) {
       const edge = 2 * block + way;
-      if (this.fallThroughs.savings[edge] !== 0) this.addEdge(edge, block, this.flow.successors[block][way]);
+      if (this.fallThroughs.savings[edge] !== 0) this.addEdge(edge, block, this.flow.successor(block, way));
     }
   }
 
@@ -100,12 +105,12 @@ class Chains {
   /** Gives the first blocks of the region's chains, in reverse postorder. */
   private formChains(loop: BlockId): BlockId[] {
     const { parts, edges } = this.region(loop);
-    const { rank, successors } = this.flow;
+    const { rank } = this.flow;
     const { savings } = this.fallThroughs;
     edges.sort((left, right) => (savings[left] > savings[right] ? -1 : savings[left] < savings[right] ? 1 : 0));
     for (let index = 0; index < edges.length; index++) {
       const from = edges[index] >> 1;
-      const to = successors[from][edges[index] & 1];
+      const to = this.flow.successor(from, edges[index] & 1);
       if (this.firstOf[from] !== NONE && this.lastOf[to] !== NONE && this.firstOf[from] !== to) this.link(from, to);
     }
     const chains: BlockId[] = [];
@@ -129,7 +134,8 @@ class Chains {
 
   private exitSaving(header: BlockId, block: BlockId): number {
     let best = 0;
-    for (const target of this.flow.successors[block]) {
+    for (let way = 0; way < this.flow.successorCount(block); way++) {
+      const target = this.flow.successor(block, way);
       if (!this.loops.contains(header, target)) best = Math.max(best, this.fallThroughs.saving(block, target));
     }
     return best;

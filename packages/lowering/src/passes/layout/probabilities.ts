@@ -1,7 +1,7 @@
 /** Static branch prediction, after Ball and Larus (1993). The first rule that applies decides. */
-import type { Block, BlockId, Branch, Compare, Instruction, Operand, Terminator } from '@placement/ir';
-import { exactLogarithm, isIntegerConstant } from '../clean/fold.js';
-import type { Draft } from '../draft.js';
+import { newBytes, newReals, NONE } from '@placement/contracts';
+import { type BlockId, Op, type SsaFunction, type SsaOperand, type StepId } from '@placement/ir';
+import { exactLogarithm } from '../clean/fold.js';
 import type { ControlFlow } from '../flow/control-flow.js';
 import type { Loops } from '../flow/loops.js';
 
@@ -11,78 +11,90 @@ const NEVER = 1 / 65536;
 const STAYS_IN_LOOP = 15 / 16;
 const LIKELY = 5 / 8;
 const EVEN = 1 / 2;
-
-export function predictBranches(draft: Draft, flow: ControlFlow, loops: Loops): void {
-  // A block is doomed if each path from it ends in `unreachable`, as after a call of `abort`.
-  const doomed = new Array<boolean>(draft.blocks.length).fill(false);
-  for (let index = flow.order.length - 1; index >= 0; index--) {
-    const block = flow.order[index];
-    const { terminator } = draft.blocks[block];
-    doomed[block] = terminator.kind !== 'return' && areAllDoomed(flow.successors[block], doomed);
-    if (terminator.kind !== 'branch') continue;
-    const { whenTrue, whenFalse } = terminator;
-    const loop = loops.loopOf[block];
-    const probability =
-      prefer(doomed[whenTrue], doomed[whenFalse], NEVER) ??
-      terminator.probability ??
-      prefer(loops.contains(loop, whenTrue), loops.contains(loop, whenFalse), STAYS_IN_LOOP) ??
-      predictCondition(draft, draft.blocks[block], terminator, flow.predecessors[block]);
-    terminator.probability = Math.min(Math.max(probability, NEVER), 1 - NEVER);
-  }
-}
-
-function areAllDoomed(blocks: readonly BlockId[], doomed: readonly boolean[]): boolean {
-  for (let index = 0; index < blocks.length; index++) if (!doomed[blocks[index]]) return false;
-  return true;
-}
-
-/** Where just one edge has some property, gives the true edge's probability, that edge having `probability`. */
-function prefer(onTrueEdge: boolean, onFalseEdge: boolean, probability: number): number | undefined {
-  if (onTrueEdge === onFalseEdge) return undefined;
-  return onTrueEdge ? probability : 1 - probability;
-}
-
-function predictCondition(draft: Draft, block: Block, { condition }: Branch, sources: readonly BlockId[]): number {
-  // The second half of a split condition finds its compare in the block before.
-  const before = sources.length === 1 ? draft.blocks[sources[0]] : block;
-  const compare = nearbyDefinition(block, condition) ?? nearbyDefinition(before, condition);
-  return compare?.kind === 'compare' ? predictCompare(draft, block, compare) : EVEN;
-}
-
-function predictCompare(draft: Draft, block: Block, { predicate, left, right }: Compare): number {
-  if (predicate === 'funo') return NEVER;
-  if (predicate === 'ford') return 1 - NEVER;
-  if (predicate === 'foeq' || predicate === 'fueq') return 1 - LIKELY;
-  if (predicate === 'fone' || predicate === 'fune') return LIKELY;
-  const againstZero = isIntegerConstant(right) && (right.value === 0n || right.value === -1n);
-  if (predicate === 'eq' || predicate === 'ne') {
-    if (draft.typeOf(left) !== 'ptr' && (!againstZero || isFlag(nearbyDefinition(block, left)))) return EVEN;
-    return predicate === 'ne' ? LIKELY : 1 - LIKELY;
-  }
-  // Negative numbers tend to be errors.
-  if (!againstZero || predicate[0] !== 's') return EVEN;
-  return predicate === 'sgt' || predicate === 'sge' ? LIKELY : 1 - LIKELY;
-}
-
-function isFlag(instruction: Instruction | undefined): boolean {
-  if (instruction?.kind !== 'binary' || instruction.operator !== 'and') return false;
-  return isIntegerConstant(instruction.right) && exactLogarithm(instruction.right.value) >= 0;
-}
-
+/** How far back from a terminator its condition is looked for. */
 const NEARBY = 8;
 
-function nearbyDefinition({ instructions }: Block, operand: Operand): Instruction | undefined {
-  for (let index = instructions.length - 1; index >= 0 && index >= instructions.length - NEARBY; index--) {
-    const instruction = instructions[index];
-    const { kind } = instruction;
-    if ((kind === 'compare' || kind === 'binary') && instruction.result === operand) return instruction;
-  }
-  return undefined;
-}
+/** The probability of each edge. Making it also gives each branch its own. */
+export class Prediction {
+  /** By block: the probability of its first edge. */
+  private readonly first: Float64Array;
+  /** By block: 1 if each path from it ends in `unreachable`, as after a call of `abort`. */
+  private readonly doomed: Uint8Array;
 
-/** The probability of the edge that is `flow.successors[block][edge]`. */
-export function edgeProbability(terminator: Terminator, edge: number, edges: number): number {
-  if (terminator.kind !== 'branch') return 1 / edges;
-  const probability = terminator.probability ?? EVEN;
-  return edge === 0 ? probability : 1 - probability;
+  constructor(
+    private readonly ssa: SsaFunction,
+    private readonly flow: ControlFlow,
+    private readonly loops: Loops,
+  ) {
+    this.first = newReals(flow.blockCount);
+    this.doomed = newBytes(flow.blockCount);
+    for (let rank = flow.order.length - 1; rank >= 0; rank--) this.visit(flow.order[rank]);
+  }
+
+  probabilityOf(block: BlockId, way: number): number {
+    return way === 1 && this.flow.successorCount(block) === 2 ? 1 - this.first[block] : this.first[block];
+  }
+
+  private visit(block: BlockId): void {
+    const { ssa, flow, doomed } = this;
+    const terminator = ssa.terminatorOf(block);
+    const ways = flow.successorCount(block);
+    let isDoomed = ssa.opOf(terminator) === Op.Return ? 0 : 1;
+    for (let way = 0; way < ways; way++) isDoomed &= doomed[flow.successor(block, way)];
+    doomed[block] = isDoomed;
+    if (ssa.opOf(terminator) === Op.Branch) {
+      this.first[block] = Math.min(Math.max(this.predictBranch(block, terminator), NEVER), 1 - NEVER);
+      ssa.setProbability(terminator, this.first[block]);
+    } else if (ways > 0) this.first[block] = 1 / ways;
+  }
+
+  private predictBranch(block: BlockId, branch: StepId): number {
+    const { ssa, flow, loops, doomed } = this;
+    const whenTrue = flow.successor(block, 0);
+    const whenFalse = flow.successor(block, 1);
+    if (doomed[whenTrue] !== doomed[whenFalse]) return doomed[whenTrue] === 1 ? NEVER : 1 - NEVER;
+    const given = ssa.probabilityOf(branch);
+    if (given !== undefined) return given;
+    const stays = loops.contains(loops.loopOf[block], whenTrue);
+    if (stays !== loops.contains(loops.loopOf[block], whenFalse)) return stays ? STAYS_IN_LOOP : 1 - STAYS_IN_LOOP;
+    let test = this.nearbyDefinition(block, ssa.conditionOf(branch));
+    // The second half of a split condition finds its compare in the block before.
+    const before = flow.onlyPredecessor(block);
+    if (test === NONE && before !== NONE) test = this.nearbyDefinition(before, ssa.conditionOf(branch));
+    return test !== NONE && ssa.opOf(test) === Op.Compare ? this.predictCompare(block, test) : EVEN;
+  }
+
+  private predictCompare(block: BlockId, compare: StepId): number {
+    const { ssa } = this;
+    const predicate = ssa.predicateOf(compare);
+    const right = ssa.numberOf(ssa.rightOf(compare));
+    const againstZero = right === 0 || right === -1;
+    if (predicate === 'eq' || predicate === 'ne') {
+      const left = ssa.leftOf(compare);
+      if (ssa.typeOf(left) !== 'ptr' && (!againstZero || this.isFlag(block, left))) return EVEN;
+      return predicate === 'ne' ? LIKELY : 1 - LIKELY;
+    }
+    // Negative numbers tend to be errors.
+    if (predicate === 'sgt' || predicate === 'sge') return againstZero ? LIKELY : EVEN;
+    if (predicate === 'slt' || predicate === 'sle') return againstZero ? 1 - LIKELY : EVEN;
+    if (predicate === 'funo') return NEVER;
+    if (predicate === 'ford') return 1 - NEVER;
+    if (predicate === 'foeq' || predicate === 'fueq') return 1 - LIKELY;
+    return predicate === 'fone' || predicate === 'fune' ? LIKELY : EVEN;
+  }
+
+  private isFlag(block: BlockId, operand: SsaOperand): boolean {
+    const { ssa } = this;
+    const mask = this.nearbyDefinition(block, operand);
+    return mask !== NONE && ssa.opOf(mask) === Op.And && exactLogarithm(ssa.integerOf(ssa.rightOf(mask)) ?? 0n) >= 0;
+  }
+
+  private nearbyDefinition(block: BlockId, operand: SsaOperand): StepId {
+    const { ssa } = this;
+    let step = ssa.previous(ssa.terminatorOf(block));
+    for (let distance = 0; distance < NEARBY && step !== NONE; distance++, step = ssa.previous(step)) {
+      if (ssa.result(step) === operand) return step;
+    }
+    return NONE;
+  }
 }

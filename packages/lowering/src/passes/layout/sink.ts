@@ -1,8 +1,7 @@
-import type { BlockId, Instruction, LocalId } from '@placement/ir';
-import type { Draft } from '../draft.js';
-import { filled, type ControlFlow } from '../flow/control-flow.js';
+import { newIntegers, NONE } from '@placement/contracts';
+import { type BlockId, Effect, isLocal, Op, type SsaFunction, type SsaOperand, type StepId } from '@placement/ir';
+import type { ControlFlow } from '../flow/control-flow.js';
 import type { Loops } from '../flow/loops.js';
-import { Effect, StepReader } from '../step-reader.js';
 
 const UNUSED = -1;
 const SEVERAL = -2;
@@ -13,68 +12,56 @@ const LEAST_SAVING = 0.01;
  * Moves an instruction to the one block that uses its result, if that runs less often and is in no further loop.
  * A load moves only to a block that its own alone leads to, and past nothing that writes memory.
  */
-export function sinkInstructions(draft: Draft, flow: ControlFlow, loops: Loops, frequencies: Float64Array): void {
+export function sinkInstructions(ssa: SsaFunction, flow: ControlFlow, loops: Loops, frequencies: Float64Array): void {
   const { order } = flow;
   if (order.length === 1) return;
-  const sinker = new Sinker(draft, flow, loops, frequencies);
-  for (let rank = 0; rank < order.length; rank++) sinker.notePhiInputs(order[rank]);
+  const sinker = new Sinker(ssa, flow, loops, frequencies);
+  for (let rank = 1; rank < order.length; rank++) sinker.notePhiInputs(order[rank]);
   // Backwards, so that an instruction's operands can follow it.
   for (let rank = order.length - 1; rank >= 0; rank--) sinker.visit(order[rank]);
-  sinker.arrivals.forEach((sunk, target) => {
-    draft.blocks[target].instructions = sunk.reverse().concat(draft.blocks[target].instructions);
-  });
 }
 
 class Sinker {
-  /** By block: what has sunk to it, last first. */
-  readonly arrivals = new Map<BlockId, Instruction[]>();
   /** By local: the one block that uses it. */
-  private readonly userOf: BlockId[];
-  private readonly reader = new StepReader();
+  private readonly userOf: Int32Array;
+  /** By block that has been visited: its first step after the phis. */
+  private readonly fronts: Int32Array;
 
   constructor(
-    private readonly draft: Draft,
+    private readonly ssa: SsaFunction,
     private readonly flow: ControlFlow,
     private readonly loops: Loops,
     private readonly frequencies: Float64Array,
   ) {
-    this.userOf = filled(draft.locals.length, UNUSED);
+    this.userOf = newIntegers(ssa.localCount).fill(UNUSED);
+    this.fronts = newIntegers(flow.blockCount);
   }
 
   notePhiInputs(block: BlockId): void {
-    const { phis } = this.draft.blocks[block];
-    for (let phi = 0; phi < phis.length; phi++) {
-      const { blocks, values } = phis[phi];
-      for (let index = 0; index < values.length; index++) {
-        const value = values[index];
-        if (typeof value === 'number') this.noteUse(value, blocks[index]);
-      }
+    const { ssa } = this;
+    for (let phi = ssa.firstStep(block); ssa.opOf(phi) === Op.Phi; phi = ssa.next(phi)) {
+      for (let way = 0; way < ssa.operandCount(phi); way++) this.noteUse(ssa.operand(phi, way), ssa.target(phi, way));
     }
   }
 
   visit(block: BlockId): void {
-    const { reader } = this;
-    const { instructions, terminator } = this.draft.blocks[block];
-    reader.read(terminator);
-    this.noteUses(block);
+    const { ssa, fronts } = this;
+    const terminator = ssa.terminatorOf(block);
     let memoryWritten = false;
-    let firstKept = instructions.length;
-    for (let index = instructions.length - 1; index >= 0; index--) {
-      const instruction = instructions[index];
-      reader.read(instruction);
-      const isMovable = reader.effect === Effect.None || reader.effect === Effect.ReadsMemory;
-      const target = isMovable ? this.userOf[reader.result] : SEVERAL;
-      memoryWritten ||= !isMovable;
-      const moves =
-        target >= 0 &&
-        target !== block &&
-        this.isWorthMoving(block, target) &&
-        (reader.effect === Effect.None || (!memoryWritten && followsOnly(this.flow, target, block)));
-      this.noteUses(moves ? target : block);
-      if (!moves) instructions[--firstKept] = instruction;
-      else if (this.arrivals.get(target)?.push(instruction) === undefined) this.arrivals.set(target, [instruction]);
+    for (let step = terminator, previous: StepId; step !== NONE && ssa.opOf(step) !== Op.Phi; step = previous) {
+      previous = ssa.previous(step);
+      const effect = ssa.effectOf(step);
+      let home = block;
+      if (effect === Effect.None || effect === Effect.ReadsMemory) {
+        const user = this.userOf[ssa.result(step)];
+        if (user >= 0 && user !== block && this.isWorthMoving(block, user)) {
+          if (effect === Effect.None || (!memoryWritten && this.flow.onlyPredecessor(user) === block)) home = user;
+        }
+      } else if (step !== terminator) memoryWritten = true;
+      if (home !== block) ssa.moveBefore(step, fronts[home]);
+      fronts[home] = step;
+      for (let index = ssa.operandCount(step) - 1; index >= 0; index--) this.noteUse(ssa.operand(step, index), home);
     }
-    if (firstKept > 0) instructions.splice(0, firstKept);
   }
 
   private isWorthMoving(from: BlockId, to: BlockId): boolean {
@@ -82,17 +69,8 @@ class Sinker {
     return frequencies[to] < frequencies[from] * (1 - LEAST_SAVING) && loops.loopOf[to] === loops.loopOf[from];
   }
 
-  private noteUses(user: BlockId): void {
-    const { uses, useCount } = this.reader;
-    for (let index = 0; index < useCount; index++) this.noteUse(uses[index], user);
-  }
-
-  private noteUse(local: LocalId, user: BlockId): void {
+  private noteUse(operand: SsaOperand, user: BlockId): void {
     const { userOf } = this;
-    if (userOf[local] !== user) userOf[local] = userOf[local] === UNUSED ? user : SEVERAL;
+    if (isLocal(operand) && userOf[operand] !== user) userOf[operand] = userOf[operand] === UNUSED ? user : SEVERAL;
   }
-}
-
-function followsOnly(flow: ControlFlow, block: BlockId, source: BlockId): boolean {
-  return flow.predecessors[block].length === 1 && flow.predecessors[block][0] === source;
 }

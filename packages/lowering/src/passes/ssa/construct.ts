@@ -1,59 +1,70 @@
+import { newBytes, NONE } from '@placement/contracts';
 import { Dominators } from '@placement/flow';
-import { replaceOperands, type BlockId, type LocalId, type Operand } from '@placement/ir';
+import { isLocal, type LocalId, Op, type SsaFunction, type SsaOperand, type StepId } from '@placement/ir';
 import type { Draft } from '../draft.js';
-import type { ControlFlow } from '../flow/control-flow.js';
-import { phiInputsBySource, placePhis } from './place-phis.js';
+import { identity } from '../flow/control-flow.js';
+import { END, Lists } from '../lists.js';
+import { PhiInputs } from './phi-inputs.js';
+import { placePhis } from './place-phis.js';
 
 /**
  * Gives each assignment of a mutable local a local of its own (Cytron et al. 1991). The first keeps the id and the
  * name, and the others are named after it. Where no assignment reaches a use, it reads `undefined`.
  */
-export function constructSsa(draft: Draft, flow: ControlFlow): void {
-  if (!draft.contents.mutableLocal) return;
+export function constructSsa(draft: Draft): void {
+  if (!hasMutableLocals(draft.ssa)) return;
+  const { ssa, flow } = draft;
   const { parent, depth } = new Dominators(flow.graph);
-  placePhis(draft, flow, depth);
+  placePhis(ssa, flow, depth);
 
-  const children = draft.blocks.map((): BlockId[] => []);
-  for (const block of flow.order.toReversed()) if (block !== 0) children[parent[block]].push(block);
-  const phiInputs = phiInputsBySource(draft, flow);
+  const children = new Lists(flow.blockCount);
+  for (let rank = 1; rank < flow.order.length; rank++) children.add(parent[flow.order[rank]], flow.order[rank]);
+  const phiInputs = new PhiInputs(ssa, flow);
   const versions = new Versions(draft);
-  const read = (operand: Operand): Operand => versions.read(operand);
-  const define = (local: LocalId): LocalId => versions.define(local);
-  draft.parameters = draft.parameters.map(define);
+  const read = (operand: SsaOperand): SsaOperand => versions.read(operand);
+  ssa.parameters = ssa.parameters.map((parameter) => versions.define(parameter));
   const pending = [0];
   for (let block = pending.pop(); block !== undefined; block = pending.pop()) {
     versions.enter(depth[block]);
-    const { phis, instructions, terminator } = draft.blocks[block];
-    for (const phi of phis) phi.result = define(phi.result);
-    for (const instruction of instructions) {
-      replaceOperands(instruction, read);
-      if ('result' in instruction) instruction.result = define(instruction.result);
-      else if ('results' in instruction) instruction.results = instruction.results.map(define);
+    for (let step = ssa.firstStep(block); step !== NONE; step = ssa.next(step)) versions.rename(step);
+    phiInputs.replaceFrom(block, read);
+    for (let entry = children.first(block); entry !== END; entry = children.next(entry)) {
+      pending.push(children.valueAt(entry));
     }
-    replaceOperands(terminator, read);
-    for (const { target, index } of phiInputs[block]) {
-      for (const phi of draft.blocks[target].phis) phi.values[index] = read(phi.values[index]);
-    }
-    for (const child of children[block]) pending.push(child);
   }
 }
 
-/** The current version of each mutable local, during a walk down the dominator tree. */
+function hasMutableLocals(ssa: SsaFunction): boolean {
+  for (let local = 0; local < ssa.localCount; local++) if (ssa.isMutable(local)) return true;
+  return false;
+}
+
+enum State {
+  Immutable,
+  Unassigned,
+  Assigned,
+}
+
+/** The current version of each local, during a walk down the dominator tree. */
 class Versions {
-  /** Undefined for a local that isn't mutable. */
-  private readonly current: (Operand | undefined)[];
-  private readonly assigned: boolean[];
+  private readonly ssa: SsaFunction;
+  private readonly current: Int32Array;
+  private readonly states: Uint8Array;
   private readonly undoLocals: LocalId[] = [];
-  private readonly undoVersions: Operand[] = [];
+  private readonly undoVersions: SsaOperand[] = [];
   /** For each block on the path from the entry, the length of the undo log when the walk entered it. */
   private readonly marks: number[] = [];
 
   constructor(private readonly draft: Draft) {
-    this.current = draft.locals.map(({ type, mutable }) => (mutable ? { kind: 'undefined', type } : undefined));
-    this.assigned = draft.locals.map(() => false);
-    draft.locals.forEach(({ name, type, mutable }, local) => {
-      if (mutable) draft.locals[local] = { name, type, mutable: false };
-    });
+    const ssa = (this.ssa = draft.ssa);
+    this.current = identity(ssa.localCount);
+    this.states = newBytes(ssa.localCount);
+    for (let local = 0; local < ssa.localCount; local++) {
+      if (!ssa.isMutable(local)) continue;
+      ssa.setMutable(local, false);
+      this.states[local] = State.Unassigned;
+      this.current[local] = NONE;
+    }
   }
 
   /** Forgets the assignments of each block that doesn't dominate the next, which is at this depth. */
@@ -69,20 +80,30 @@ class Versions {
     marks.push(undoLocals.length);
   }
 
-  read(operand: Operand): Operand {
-    return typeof operand === 'number' ? (this.current[operand] ?? operand) : operand;
+  /** A phi's inputs are read at the ends of their own blocks. */
+  rename(step: StepId): void {
+    const { ssa } = this;
+    const reads = ssa.opOf(step) === Op.Phi ? 0 : ssa.operandCount(step);
+    for (let index = 0; index < reads; index++) ssa.setOperand(step, index, this.read(ssa.operand(step, index)));
+    for (let index = 0; index < ssa.resultCount(step); index++) {
+      ssa.setResult(step, index, this.define(ssa.resultAt(step, index)));
+    }
+  }
+
+  read(operand: SsaOperand): SsaOperand {
+    const version = isLocal(operand) ? this.current[operand] : operand;
+    return version === NONE ? this.ssa.undefinedValue(this.ssa.typeOf(operand)) : version;
   }
 
   define(local: LocalId): LocalId {
-    const previous = this.current[local];
-    if (previous === undefined) return local;
-    const { type, name } = this.draft.locals[local];
-    const version = this.assigned[local] ? this.draft.addLocal(type, this.draft.nameLike(name)) : local;
-    this.assigned[local] = true;
-    this.draft.tracker?.noteVersion(local, version);
+    const { ssa, draft } = this;
+    const state: State = this.states[local];
+    if (state === State.Immutable) return local;
+    const version = state === State.Assigned ? ssa.addLocal(ssa.typeOf(local), draft.nameLike(ssa.nameOf(local))) : local;
+    this.states[local] = State.Assigned;
+    draft.tracker?.noteVersion(local, version);
     this.undoLocals.push(local);
-    this.undoVersions.push(previous);
-    this.current[local] = version;
-    return version;
+    this.undoVersions.push(this.current[local]);
+    return (this.current[local] = version);
   }
 }

@@ -1,8 +1,5 @@
-import type { Instruction, Load, Operand, Phi, Store, Terminator } from '@placement/ir';
-import { isIntegerConstant, unsignedValue } from '../clean/fold.js';
-import type { Draft } from '../draft.js';
-import type { ControlFlow } from '../flow/control-flow.js';
-import { StepReader } from '../step-reader.js';
+import { NONE } from '@placement/contracts';
+import { isLocal, Op, type SsaFunction, type SsaOperand, type StepId } from '@placement/ir';
 import { FrameObject } from './frame-object.js';
 
 /** The fields of a longer copy or fill would only be spilled. */
@@ -13,27 +10,17 @@ export interface Pointer {
   readonly offset: number;
 }
 
-/** A small `memcpy` or `memmove`, or a small `memset` of a constant byte. */
-export interface BulkAccess {
-  readonly destination: Operand;
-  /** An address, or the byte. */
-  readonly source: Operand | bigint;
-  readonly size: number;
+export function isPlainAccess(ssa: SsaFunction, step: StepId): boolean {
+  return (ssa.opOf(step) === Op.Load || ssa.opOf(step) === Op.Store) && ssa.accessOf(step) === 'plain';
 }
 
-export function isPlainAccess(instruction: Instruction): instruction is (Load | Store) & { access: 'plain' } {
-  return (instruction.kind === 'load' || instruction.kind === 'store') && instruction.access === 'plain';
-}
-
-export function bulkAccessOf(instruction: Instruction): BulkAccess | undefined {
-  if (instruction.kind !== 'intrinsic') return undefined;
-  const { name } = instruction;
-  if (name !== 'memcpy' && name !== 'memmove' && name !== 'memset') return undefined;
-  const [destination, source, length] = instruction.arguments;
-  if (!isIntegerConstant(length) || unsignedValue(length) > LARGEST_BULK_ACCESS) return undefined;
-  const size = Number(length.value);
-  if (name !== 'memset') return { destination, source, size };
-  return isIntegerConstant(source) ? { destination, source: unsignedValue(source), size } : undefined;
+/** For a small `memcpy` or `memmove`, or a small `memset` of a constant byte: its size. For another step, `NONE`. */
+export function bulkSizeOf(ssa: SsaFunction, step: StepId): number {
+  if (ssa.opOf(step) !== Op.Intrinsic) return NONE;
+  const name = ssa.intrinsicOf(step);
+  const isFill = name === 'memset' && ssa.numberOf(ssa.operand(step, 1)) !== undefined;
+  const size = isFill || name === 'memcpy' || name === 'memmove' ? ssa.numberOf(ssa.operand(step, 2)) : undefined;
+  return size !== undefined && size >= 0 && size <= LARGEST_BULK_ACCESS ? size : NONE;
 }
 
 /** Finds the frame objects whose addresses serve only plain accesses at constant offsets. */
@@ -41,16 +28,15 @@ export class Escapes {
   readonly objects: FrameObject[] = [];
   private readonly pointers: (Pointer | undefined)[];
   private readonly copies: { to: Pointer; from: Pointer; size: number }[] = [];
-  private readonly reader = new StepReader();
   private escaped = 0;
 
   constructor(
-    private readonly draft: Draft,
-    flow: ControlFlow,
+    private readonly ssa: SsaFunction,
+    order: Int32Array,
   ) {
-    this.pointers = new Array<Pointer | undefined>(draft.locals.length);
-    this.findObjects(flow);
-    this.findAccesses(flow);
+    this.pointers = new Array<Pointer | undefined>(ssa.localCount);
+    this.findObjects(order);
+    this.findAccesses(order);
     // Both ways, since a chain of temporaries may have its typed accesses at either end.
     for (const { to, from, size } of [...this.copies, ...this.copies.toReversed()]) {
       if (!to.object.promotable || !from.object.promotable) continue;
@@ -60,99 +46,91 @@ export class Escapes {
   }
 
   /** Where the operand points, if that is into an object that hasn't escaped. */
-  pointerOf(operand: Operand | bigint): Pointer | undefined {
-    const pointer = typeof operand === 'number' ? this.pointers[operand] : undefined;
+  pointerOf(operand: SsaOperand): Pointer | undefined {
+    const pointer = isLocal(operand) ? this.pointers[operand] : undefined;
     return pointer?.object.promotable ? pointer : undefined;
   }
 
-  private findObjects(flow: ControlFlow): void {
-    const { blocks, locals, contents } = this.draft;
-    for (let rank = 0, unseen = contents.reserves; unseen > 0 && rank < flow.order.length; rank++) {
-      const { instructions } = blocks[flow.order[rank]];
-      for (let index = 0; index < instructions.length; index++) {
-        const instruction = instructions[index];
-        if (instruction.kind !== 'reserve') continue;
+  private findObjects(order: Int32Array): void {
+    const { ssa } = this;
+    for (let rank = 0, unseen = ssa.countMade(Op.Reserve); unseen > 0 && rank < order.length; rank++) {
+      for (let step = ssa.firstStep(order[rank]); step !== NONE; step = ssa.next(step)) {
+        if (ssa.opOf(step) !== Op.Reserve) continue;
         unseen--;
-        if (locals[instruction.result].mutable) continue;
-        const object = new FrameObject(instruction.result, instruction.size);
+        if (ssa.isMutable(ssa.result(step))) continue;
+        const object = new FrameObject(ssa.result(step), ssa.sizeOf(step));
         this.objects.push(object);
-        this.pointers[instruction.result] = { object, offset: 0 };
+        this.pointers[object.address] = { object, offset: 0 };
       }
     }
   }
 
-  private findAccesses({ order }: ControlFlow): void {
-    const { blocks } = this.draft;
+  private findAccesses(order: Int32Array): void {
+    const { ssa } = this;
     // In optimised input each object escapes, and often early.
     for (let rank = 0; rank < order.length && this.escaped < this.objects.length; rank++) {
-      const { instructions, terminator } = blocks[order[rank]];
-      for (let index = 0; index < instructions.length; index++) {
-        if (this.readsPointer(instructions[index])) this.noteInstruction(instructions[index]);
+      for (let step = ssa.afterPhis(order[rank]); step !== NONE; step = ssa.next(step)) {
+        if (this.readsPointer(step)) this.noteInstruction(step);
       }
-      this.escapeOperands(terminator);
     }
     for (let rank = 0; rank < order.length && this.escaped < this.objects.length; rank++) {
-      const { phis } = blocks[order[rank]];
-      for (let index = 0; index < phis.length; index++) this.escapeOperands(phis[index]);
+      for (let phi = ssa.firstStep(order[rank]); ssa.opOf(phi) === Op.Phi; phi = ssa.next(phi)) this.escapeOperands(phi);
     }
   }
 
-  private readsPointer(step: Instruction): boolean {
-    const { reader } = this;
-    reader.read(step);
-    for (let index = 0; index < reader.useCount; index++) if (this.pointerOf(reader.uses[index])) return true;
+  private readsPointer(step: StepId): boolean {
+    for (let index = this.ssa.operandCount(step) - 1; index >= 0; index--) {
+      if (this.pointerOf(this.ssa.operand(step, index)) !== undefined) return true;
+    }
     return false;
   }
 
-  private noteInstruction(instruction: Instruction): void {
-    if (isPlainAccess(instruction)) this.noteAccess(instruction);
-    else if (!this.derivePointer(instruction) && !this.noteBulkAccess(instruction)) this.escapeOperands(instruction);
+  private noteInstruction(step: StepId): void {
+    if (isPlainAccess(this.ssa, step)) this.noteAccess(step);
+    else if (!this.derivePointer(step) && !this.noteBulkAccess(step)) this.escapeOperands(step);
   }
 
-  private escapeOperands(step: Instruction | Phi | Terminator): void {
-    const { reader } = this;
-    reader.read(step);
-    for (let index = 0; index < reader.useCount; index++) this.escape(reader.uses[index]);
+  private escapeOperands(step: StepId): void {
+    for (let index = 0; index < this.ssa.operandCount(step); index++) this.escape(this.ssa.operand(step, index));
   }
 
-  private escape(operand: Operand): void {
+  private escape(operand: SsaOperand): void {
     const pointer = this.pointerOf(operand);
     if (pointer === undefined) return;
     pointer.object.promotable = false;
     this.escaped++;
   }
 
-  private noteAccess(access: Load | Store): void {
-    if (access.kind === 'store') this.escape(access.value);
-    const pointer = this.pointerOf(access.address);
-    pointer?.object.noteScalar(
-      pointer.offset,
-      this.draft.typeOf(access.kind === 'load' ? access.result : access.value),
-    );
+  private noteAccess(access: StepId): void {
+    const { ssa } = this;
+    const isStore = ssa.opOf(access) === Op.Store;
+    if (isStore) this.escape(ssa.storedOf(access));
+    const pointer = this.pointerOf(ssa.addressOf(access));
+    pointer?.object.noteScalar(pointer.offset, ssa.typeOf(isStore ? ssa.storedOf(access) : ssa.result(access)));
   }
 
-  private noteBulkAccess(instruction: Instruction): boolean {
-    const access = bulkAccessOf(instruction);
-    if (access === undefined) return false;
-    const { size } = access;
-    const [to, from] = [this.pointerOf(access.destination), this.pointerOf(access.source)];
+  private noteBulkAccess(step: StepId): boolean {
+    const size = bulkSizeOf(this.ssa, step);
+    if (size === NONE) return false;
+    const [to, from] = [this.pointerOf(this.ssa.operand(step, 0)), this.pointerOf(this.ssa.operand(step, 1))];
     to?.object.noteBytes(to.offset, size);
     from?.object.noteBytes(from.offset, size);
     if (to !== undefined && from !== undefined) this.copies.push({ to, from, size });
     return true;
   }
 
-  private derivePointer(instruction: Instruction): boolean {
-    if (instruction.kind !== 'address' && instruction.kind !== 'copy') return false;
-    const base = this.pointerOf(instruction.kind === 'copy' ? instruction.value : instruction.base);
-    if (base === undefined || this.draft.locals[instruction.result].mutable) return false;
+  private derivePointer(step: StepId): boolean {
+    const { ssa } = this;
+    const op = ssa.opOf(step);
+    const base = op === Op.Address || op === Op.Copy ? this.pointerOf(ssa.operand(step, 0)) : undefined;
+    if (base === undefined || ssa.isMutable(ssa.result(step))) return false;
     let { offset } = base;
-    if (instruction.kind === 'address') {
-      const { index, scale } = instruction;
-      if (index !== undefined && !isIntegerConstant(index)) return false;
-      offset += instruction.offset + Number(index?.value ?? 0) * scale;
+    if (op === Op.Address) {
+      const index = ssa.indexOf(step) === NONE ? 0 : ssa.numberOf(ssa.indexOf(step));
+      if (index === undefined) return false;
+      offset += ssa.offsetOf(step) + index * ssa.scaleOf(step);
     }
-    this.pointers[instruction.result] = { object: base.object, offset };
+    this.pointers[ssa.result(step)] = { object: base.object, offset };
     return true;
   }
 }

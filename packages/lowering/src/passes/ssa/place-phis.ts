@@ -1,86 +1,69 @@
-import { forEachResult, replaceOperands, type BlockId, type LocalId, type Operand } from '@placement/ir';
-import type { Draft } from '../draft.js';
-import { filled, type ControlFlow } from '../flow/control-flow.js';
-
-/** The blocks that assign a mutable local, and those that read it before any assignment of their own. */
-interface Occurrences {
-  readonly defs: BlockId[];
-  readonly uses: BlockId[];
-}
+import { newIntegers, NONE } from '@placement/contracts';
+import { type BlockId, isLocal, type LocalId, Op, type SsaFunction, type SsaOperand } from '@placement/ir';
+import type { ControlFlow } from '../flow/control-flow.js';
+import { END, Lists } from '../lists.js';
+import { PhiInputs } from './phi-inputs.js';
 
 /**
  * Adds `x = phi(x, ..., x)` wherever two assignments of a mutable local meet and it is live: the iterated dominance
  * frontier, found by depth in the dominator tree (Sreedhar and Gao 1995). Unlike the paper it walks the control flow,
  * and only where the local is live, so the work for a local is in proportion to its live range.
  */
-export function placePhis(draft: Draft, flow: ControlFlow, depth: Int32Array): void {
-  const placer = new PhiPlacer(draft, flow, depth);
-  findOccurrences(draft, flow).forEach((occurrences, local) => {
-    if (occurrences !== undefined && occurrences.uses.length > 0) placer.place(local, occurrences);
-  });
+export function placePhis(ssa: SsaFunction, flow: ControlFlow, depth: Int32Array): void {
+  const { defs, uses } = findOccurrences(ssa, flow);
+  const placer = new PhiPlacer(ssa, flow, depth);
+  for (let local = 0; local < ssa.localCount; local++) {
+    if (uses.first(local) !== END) placer.place(local, defs.toArray(local), uses.toArray(local));
+  }
 }
 
-function findOccurrences(draft: Draft, flow: ControlFlow): (Occurrences | undefined)[] {
-  const all = draft.locals.map((local): Occurrences | undefined =>
-    local.mutable ? { defs: [], uses: [] } : undefined,
-  );
-  let current: BlockId = 0;
-  const noteDef = (local: LocalId): void => {
-    const defs = all[local]?.defs;
-    if (defs !== undefined && defs.at(-1) !== current) defs.push(current);
-  };
-  const noteUse = (operand: Operand): Operand => {
-    const found = typeof operand === 'number' ? all[operand] : undefined;
-    if (found !== undefined && found.defs.at(-1) !== current && found.uses.at(-1) !== current) found.uses.push(current);
+/** By mutable local: the blocks that assign it, and those that read it before any assignment of their own. */
+function findOccurrences(ssa: SsaFunction, flow: ControlFlow): { defs: Lists; uses: Lists } {
+  const [defs, uses] = [new Lists(ssa.localCount), new Lists(ssa.localCount)];
+  let block: BlockId = 0;
+  const noteUse = (operand: SsaOperand): SsaOperand => {
+    if (isLocal(operand) && ssa.isMutable(operand) && !defs.startsWith(operand, block)) uses.addOnce(operand, block);
     return operand;
   };
-  const phiInputs = phiInputsBySource(draft, flow);
-  draft.parameters.forEach(noteDef);
-  for (current of flow.order) {
-    const { phis, instructions, terminator } = draft.blocks[current];
-    for (const phi of phis) noteDef(phi.result);
-    for (const instruction of instructions) {
-      replaceOperands(instruction, noteUse);
-      forEachResult(instruction, noteDef);
+  const phiInputs = new PhiInputs(ssa, flow);
+  for (const parameter of ssa.parameters) defs.add(parameter, block);
+  for (let rank = 0; rank < flow.order.length; rank++) {
+    block = flow.order[rank];
+    for (let step = ssa.firstStep(block); step !== NONE; step = ssa.next(step)) {
+      const reads = ssa.opOf(step) === Op.Phi ? 0 : ssa.operandCount(step);
+      for (let index = 0; index < reads; index++) noteUse(ssa.operand(step, index));
+      for (let index = 0; index < ssa.resultCount(step); index++) {
+        if (ssa.isMutable(ssa.resultAt(step, index))) defs.addOnce(ssa.resultAt(step, index), block);
+      }
     }
-    replaceOperands(terminator, noteUse);
-    for (const { target, index } of phiInputs[current]) {
-      for (const phi of draft.blocks[target].phis) noteUse(phi.values[index]);
-    }
+    phiInputs.replaceFrom(block, noteUse);
   }
-  return all;
-}
-
-/** For each block, the successors that have phis, and which input of those phis is its own. */
-export function phiInputsBySource(draft: Draft, flow: ControlFlow): { target: BlockId; index: number }[][] {
-  const inputs = draft.blocks.map((): { target: BlockId; index: number }[] => []);
-  for (const target of flow.order) {
-    if (draft.blocks[target].phis.length === 0) continue;
-    flow.predecessors[target].forEach((source, index) => inputs[source].push({ target, index }));
-  }
-  return inputs;
+  return { defs, uses };
 }
 
 /** Each mark holds the local for which it was last set, so nothing is cleared between locals. */
 class PhiPlacer {
-  private readonly assigns: LocalId[];
-  private readonly liveIn: LocalId[];
-  private readonly hasPhi: LocalId[];
+  private readonly assigns: Int32Array;
+  private readonly liveIn: Int32Array;
+  private readonly hasPhi: Int32Array;
   /** The depth of the deepest def from which a walk has passed the block. */
-  private readonly walkedFrom: number[];
+  private readonly walkedFrom: Int32Array;
+  /** By block that has gained a phi: its first step after them. */
+  private readonly fronts: Int32Array;
 
   constructor(
-    private readonly draft: Draft,
+    private readonly ssa: SsaFunction,
     private readonly flow: ControlFlow,
     private readonly depth: Int32Array,
   ) {
-    this.assigns = filled(depth.length, -1);
-    this.liveIn = filled(depth.length, -1);
-    this.hasPhi = filled(depth.length, -1);
-    this.walkedFrom = filled(depth.length, -1);
+    this.assigns = newIntegers(depth.length).fill(NONE);
+    this.liveIn = newIntegers(depth.length).fill(NONE);
+    this.hasPhi = newIntegers(depth.length).fill(NONE);
+    this.walkedFrom = newIntegers(depth.length);
+    this.fronts = newIntegers(depth.length).fill(NONE);
   }
 
-  place(local: LocalId, { defs, uses }: Occurrences): void {
+  place(local: LocalId, defs: BlockId[], uses: BlockId[]): void {
     for (const block of defs) this.assigns[block] = local;
     this.markLive(local, uses);
     const roots = defs.sort((left, right) => this.depth[left] - this.depth[right]);
@@ -92,7 +75,10 @@ class PhiPlacer {
       if (this.liveIn[block] === local) continue;
       this.liveIn[block] = local;
       this.walkedFrom[block] = -1;
-      for (const source of this.flow.predecessors[block]) if (this.assigns[source] !== local) pending.push(source);
+      for (let way = 0; way < this.flow.predecessorCount(block); way++) {
+        const source = this.flow.predecessor(block, way);
+        if (this.assigns[source] !== local) pending.push(source);
+      }
     }
   }
 
@@ -100,7 +86,8 @@ class PhiPlacer {
     const rootDepth = this.depth[root];
     const pending = [root];
     for (let block = pending.pop(); block !== undefined; block = pending.pop()) {
-      for (const next of this.flow.successors[block]) {
+      for (let way = 0; way < this.flow.successorCount(block); way++) {
+        const next = this.flow.successor(block, way);
         if (this.liveIn[next] !== local || this.hasPhi[next] === local) continue;
         if (this.depth[next] <= rootDepth) {
           this.addPhi(local, next);
@@ -114,9 +101,15 @@ class PhiPlacer {
   }
 
   private addPhi(local: LocalId, block: BlockId): void {
+    const { ssa, flow, fronts } = this;
     this.hasPhi[block] = local;
-    const blocks = this.flow.predecessors[block].slice();
-    const { phis, terminator } = this.draft.blocks[block];
-    phis.push({ kind: 'phi', result: local, blocks, values: blocks.map(() => local), position: terminator.position });
+    if (fronts[block] === NONE) fronts[block] = ssa.afterPhis(block);
+    const ways = flow.predecessorCount(block);
+    const phi = ssa.addStep(Op.Phi, ssa.positionOf(ssa.terminatorOf(block)), local, ways, ways);
+    ssa.insert(phi, block, fronts[block]);
+    for (let way = 0; way < ways; way++) {
+      ssa.setOperand(phi, way, local);
+      ssa.setTarget(phi, way, flow.predecessor(block, way));
+    }
   }
 }
