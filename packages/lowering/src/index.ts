@@ -18,8 +18,6 @@ export type { SelectedCode } from './selection/selected-code.js';
 export { Selection, type ValueShape } from './selection/selection.js';
 export { defineTarget, type ModuleEmitter, type SelectedFunction, type Target } from './selection/target.js';
 export { lower, lowerFunction } from './passes/lower-function.js';
-export { addChecks } from './debug/checks.js';
-export { keepVariablesInMemory } from './debug/keep-in-memory.js';
 export { withDebugNotes } from './debug/function-notes.js';
 export { frameAddressesOf } from './debug/frame-addresses.js';
 export { operandOf } from './debug/places.js';

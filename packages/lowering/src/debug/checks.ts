@@ -1,41 +1,37 @@
 /** The checks of the `checked` profile. A failed one flushes the C streams, says what and where, and aborts. */
-import { integer, isLocal, locationAt, symbolAddress } from '@placement/ir';
-import type { Binary, Block, BlockId, DataDefinition, FunctionDefinition, Instruction } from '@placement/ir';
-import type { Module, Operand, Position, Terminator } from '@placement/ir';
-import { Builder } from '../passes/builder.js';
-import { Draft } from '../passes/draft.js';
+import { locationAt, Op } from '@placement/ir';
+import type { DataDefinition, DebugInfo, Position, SsaFunction, SsaOperand, StepId } from '@placement/ir';
+import type { Draft } from '../passes/draft.js';
+import { identity } from '../passes/flow/control-flow.js';
+import { isDivision } from '../passes/legalise/division.js';
 import { leastSigned } from '../passes/legalise/expander.js';
-import { branch, renumberBlocks, retarget, withPlainTerminators } from '../passes/terminators.js';
+import { SplittingBuilder } from '../passes/splitting-builder.js';
+import { PinnedBindings } from './pinned-bindings.js';
 
 declare const TextEncoder: new () => { encode(text: string): Uint8Array };
 
 const STANDARD_ERROR = 2;
 
-type MessageMaker = (position: Position, fault: string) => Operand;
-
-/** Gives a module that stops on division by zero, on division overflow and on reaching `unreachable`. */
-export function addChecks(module: Module): Module {
-  const messages: DataDefinition[] = [];
-  const symbols = module.symbols.map((symbol) => {
-    if (symbol.kind !== 'function') return symbol;
-    const addMessage: MessageMaker = (position, fault) => {
-      const name = `placement.check.${messages.length}`;
-      messages.push(formatNamed(name, `${describePlace(module, symbol, position)}: ${fault}\n`));
-      return symbolAddress(name);
-    };
-    const checked = new Checker(new Draft(module.source, symbol), addMessage).check(symbol);
-    return { ...checked, blocks: withPlainTerminators(checked.blocks) };
-  });
-  return { ...module, symbols: symbols.concat(messages) };
+/** Has a function stop on division by zero, on division overflow and on reaching `unreachable`. */
+export function addChecks(draft: Draft, info: DebugInfo | undefined): void {
+  const { ssa } = draft;
+  const { blockCount } = ssa;
+  const pinned = new PinnedBindings(ssa);
+  const checker = new Checker(draft, info);
+  checker.rewrite((step) => checker.check(step));
+  if (ssa.blockCount === blockCount) return;
+  // The parts of a block stay together, as unoptimised code keeps the order of its blocks.
+  const origins = identity(ssa.blockCount).map((block) => draft.origins.get(block) ?? block);
+  const order = identity(draft.flow.blockCount).sort((one, other) => origins[one] - origins[other] || one - other);
+  pinned.restore(ssa.reorderBlocks(order));
+  draft.edgesChanged();
 }
 
-function describePlace({ debug }: Module, definition: FunctionDefinition, position: Position): string {
-  const location = definition.debug && locationAt(definition.debug, position);
-  if (debug === undefined || location === undefined || debug.locations[location].line === 0) {
-    return `in function \`${definition.name}\``;
-  }
-  const { file, line, column } = debug.locations[location];
-  return `${debug.files[file]}:${line}${column === 0 ? '' : `:${column}`}`;
+function describePlace(info: DebugInfo | undefined, { debug, header }: SsaFunction, position: Position): string {
+  const location = debug && locationAt(debug, position);
+  if (!info || location === undefined || info.locations[location].line === 0) return `in function \`${header.name}\``;
+  const { file, line, column } = info.locations[location];
+  return `${info.files[file]}:${line}${column === 0 ? '' : `:${column}`}`;
 }
 
 function formatNamed(name: string, text: string): DataDefinition {
@@ -55,89 +51,50 @@ function formatNamed(name: string, text: string): DataDefinition {
 }
 
 /** Each check cuts its block in two, with a block that stops the program between them. */
-class Checker {
-  private readonly build: Builder;
-  private readonly blocks: Block[] = [];
-  /** The name and the phis of the block in hand. */
-  private head: Pick<Block, 'name' | 'phis'> = { name: '', phis: [] };
-
+class Checker extends SplittingBuilder {
   constructor(
-    private readonly draft: Draft,
-    private readonly addMessage: MessageMaker,
+    draft: Draft,
+    private readonly info: DebugInfo | undefined,
   ) {
-    this.build = new Builder(draft);
+    super(draft);
   }
 
-  check(definition: FunctionDefinition): FunctionDefinition {
-    const { draft, blocks } = this;
-    const points = draft.blocks.map((block) => this.checkBlock(block));
-    const firsts = points.map((own) => own[0].block);
-    const lasts = points.map((own) => own[own.length - 1].block);
-    for (const { phis, terminator } of draft.blocks) {
-      retarget(terminator, firsts);
-      for (const phi of phis) renumberBlocks(phi.blocks, lasts);
-    }
-    const debug = definition.debug && {
-      ...definition.debug,
-      bindings: definition.debug.bindings.map((binding) => ({ ...binding, ...points[binding.block][binding.index] })),
-    };
-    return { ...definition, locals: draft.locals, blocks, debug };
+  /** It replaces no step. */
+  check(step: StepId): false {
+    const op = this.ssa.opOf(step);
+    if (op === Op.Unreachable) this.stop('reached unreachable code');
+    else if (isDivision(op)) this.checkDivision(op, this.ssa.leftOf(step), this.ssa.rightOf(step));
+    return false;
   }
 
-  /** Gives where the point before each instruction, and before the terminator, now is. */
-  private checkBlock(block: Block): { block: BlockId; index: number }[] {
-    const { build } = this;
-    const here = () => ({ block: this.blocks.length, index: build.output.length });
-    this.head = block;
-    const points = [here()];
-    for (const instruction of block.instructions) {
-      build.position = instruction.position;
-      if (isDivision(instruction)) this.checkDivision(instruction);
-      build.output.push(instruction);
-      points.push(here());
-    }
-    build.position = block.terminator.position;
-    if (block.terminator.kind === 'unreachable') this.stop('reached unreachable code');
-    this.endBlock(block.terminator);
-    return points;
+  private checkDivision(op: Op, left: SsaOperand, right: SsaOperand): void {
+    this.stopIf(this.compare('eq', right, 0n), 'division by zero');
+    if (op === Op.Udiv || op === Op.Urem) return;
+    const isMinusOne = this.compare('eq', right, -1n);
+    if (this.ssa.numberOf(isMinusOne) === 0) return;
+    const isLeast = this.compare('eq', left, leastSigned(this.bitsOf(left)));
+    this.stopIf(this.binary(Op.And, isMinusOne, isLeast), 'division overflow');
   }
 
-  private checkDivision({ operator, left, right }: Binary): void {
-    const { build } = this;
-    this.stopIf(build.compare('eq', right, 0n), 'division by zero');
-    if (operator.startsWith('u')) return;
-    const isMinusOne = build.compare('eq', right, -1n);
-    if (isNever(isMinusOne)) return;
-    const isLeast = build.compare('eq', left, leastSigned(build.bitsOf(left)));
-    this.stopIf(build.binary('and', isMinusOne, isLeast), 'division overflow');
-  }
-
-  private stopIf(condition: Operand, fault: string): void {
-    if (isNever(condition)) return;
-    const { position } = this.build;
-    this.endBlock(branch(condition, this.blocks.length + 1, this.blocks.length + 2, 0, position));
+  private stopIf(condition: SsaOperand, fault: string): void {
+    if (this.ssa.numberOf(condition) === 0) return;
+    const { writer } = this;
+    const [failed, passed] = [this.newBlock(), this.newBlock()];
+    writer.branch(condition, failed, passed, 0);
+    writer.atEnd(failed);
     this.stop(fault);
-    this.endBlock({ kind: 'unreachable', position });
+    writer.unreachable();
+    writer.atEnd(passed);
   }
 
   private stop(fault: string): void {
-    const { build } = this;
-    build.callLibrary('fflush', [integer('ptr', 0)], 'i32');
-    build.callLibrary('dprintf', [integer('i32', STANDARD_ERROR), this.addMessage(build.position, fault)], 'i32', true);
-    build.callLibrary('abort', [], 'i32');
+    const { ssa, messages } = this.draft;
+    // A name that an assembler takes as it is needs no number from the module.
+    const owner = ssa.header.name.replace(/\W/g, (character) => `.${character.charCodeAt(0)}.`);
+    const name = `placement.check.${owner}.${messages.length}`;
+    messages.push(formatNamed(name, `${describePlace(this.info, ssa, this.writer.position)}: ${fault}\n`));
+    this.callLibrary('fflush', [ssa.integer('ptr', 0)], 'i32');
+    this.callLibrary('dprintf', [ssa.integer('i32', STANDARD_ERROR), ssa.symbol(name)], 'i32', true);
+    this.callLibrary('abort', [], 'i32');
   }
-
-  private endBlock(terminator: Terminator): void {
-    this.blocks.push({ name: this.head.name, phis: this.head.phis, instructions: this.build.output, terminator });
-    this.head = { name: '', phis: [] };
-    this.build.output = [];
-  }
-}
-
-function isDivision(instruction: Instruction): instruction is Binary {
-  return instruction.kind === 'binary' && /^[su](?:div|rem)$/.test(instruction.operator);
-}
-
-function isNever(condition: Operand): boolean {
-  return !isLocal(condition) && condition.kind === 'integer' && condition.value === 0n;
 }

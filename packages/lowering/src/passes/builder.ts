@@ -71,7 +71,9 @@ export class Builder {
     const type = this.typeOf(whenTrue);
     const whenFalse = this.operandOf(type, input);
     const folded = foldSelect(ssa, condition, whenTrue, whenFalse);
-    return folded !== NONE ? folded : ssa.result(this.writer.select(ssa.addLocal(type), condition, whenTrue, whenFalse));
+    return folded !== NONE
+      ? folded
+      : ssa.result(this.writer.select(ssa.addLocal(type), condition, whenTrue, whenFalse));
   }
 
   convert(op: Op, value: SsaOperand, type: Type): SsaOperand {
@@ -91,6 +93,10 @@ export class Builder {
 
   indexed(base: SsaOperand, index: SsaOperand): SsaOperand {
     return this.ssa.result(this.writer.address(this.ssa.addLocal('ptr'), base, index, 1, 0));
+  }
+
+  reserve(size: number, align: number): LocalId {
+    return this.ssa.result(this.writer.reserve(this.ssa.addLocal('ptr'), size, align));
   }
 
   load(type: Type, address: SsaOperand, access: Access): SsaOperand {

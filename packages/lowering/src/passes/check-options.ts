@@ -4,6 +4,8 @@ import type { LoweringOptions } from './lowered-function.js';
 const OPTIONS: Fields<LoweringOptions> = {
   optimise: ['boolean'],
   debugInfo: optional('boolean'),
+  variablesInMemory: optional('boolean'),
+  checks: optional('boolean'),
   nativeIntrinsics: ['object'],
   featureIntrinsics: optional('object'),
   nativeAtomics: ['array'],

@@ -1,5 +1,5 @@
 import { type BlockId, isAtomicAccess, type LocalId, ModuleError, Op, type Position, type Source } from '@placement/ir';
-import { type SsaFunction, type StepId, StepTrait } from '@placement/ir';
+import { type DataDefinition, type SsaFunction, type StepId, StepTrait } from '@placement/ir';
 import type { VariableTracker } from '../debug/variable-tracker.js';
 import { passesStructs } from './convention/struct-passing.js';
 import { ControlFlow } from './flow/control-flow.js';
@@ -17,6 +17,8 @@ interface Contents {
 export class Draft {
   /** The locals that a collector must find, once their type is `ptr`. */
   readonly references = new Set<LocalId>();
+  /** What the checks print. */
+  readonly messages: DataDefinition[] = [];
   readonly contents: Contents = { byValue: false, returnsTwice: false, atomic: false, inlineMemory: false };
   /**
    * A block that took over another's outgoing edges, and that other. The next `flow` gives it the other's phi inputs,

@@ -1,6 +1,8 @@
 import { newBytes, newIntegers, newReals, NONE } from '@placement/contracts';
 import { type BlockId, type FunctionDefinition, type Module, type SsaFunction } from '@placement/ir';
 import { toDefinition, toSsa, validateShape } from '@placement/ir';
+import { addChecks } from '../debug/checks.js';
+import { keepVariablesInMemory } from '../debug/keep-in-memory.js';
 import { VariableTracker } from '../debug/variable-tracker.js';
 import { checkLoweringOptions } from './check-options.js';
 import { dropIdleBranches, mergeChains, returnAfterTailCalls, threadEmptyBlocks } from './clean/blocks.js';
@@ -47,6 +49,8 @@ export function lower(
 ): LoweredFunction {
   const { optimise } = options;
   const draft = new Draft(module.source, ssa);
+  if (options.variablesInMemory) keepVariablesInMemory(draft);
+  if (options.checks) addChecks(draft, module.debug);
   if (options.debugInfo && module.debug && ssa.debug) {
     draft.tracker = new VariableTracker(ssa, module.debug, ssa.debug, draft.flow.graph.successors);
   }
@@ -105,7 +109,7 @@ function tidy(draft: Draft): void {
 }
 
 function renumber(
-  { ssa, flow, tracker, references }: Draft,
+  { ssa, flow, tracker, references, messages }: Draft,
   { order, loopTops, preheaders: oldPreheaders }: Layout,
   oldFrequencies: Float64Array,
   landings: Map<string, BlockId>,
@@ -126,5 +130,5 @@ function renumber(
     if (newIds[block] === NONE) landings.delete(name);
     else landings.set(name, newIds[block]);
   }
-  return { ssa, isOptimised, tracker, frequencies, reversePostorder, loopHeads, preheaders, landings, references };
+  return { ssa, isOptimised, tracker, frequencies, reversePostorder, loopHeads, preheaders, landings, references, messages };
 }

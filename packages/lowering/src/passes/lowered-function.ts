@@ -1,4 +1,11 @@
-import type { AtomicOperator, BlockId, FunctionDefinition, IntrinsicName, LocalId } from '@placement/ir';
+import type {
+  AtomicOperator,
+  BlockId,
+  DataDefinition,
+  FunctionDefinition,
+  IntrinsicName,
+  LocalId,
+} from '@placement/ir';
 import type { SsaFunction, StructType, Type } from '@placement/ir';
 import type { StructPassing } from './convention/struct-passing.js';
 import type { VariableTracker } from '../debug/variable-tracker.js';
@@ -11,6 +18,10 @@ export interface LoweringOptions {
   readonly optimise: boolean;
   /** Follow the function's source variables. It changes no instruction. */
   readonly debugInfo?: boolean;
+  /** Give each source variable one home in the frame, where a debugger can change it. */
+  readonly variablesInMemory?: boolean;
+  /** Stop with a message on division by zero, on division overflow and on reaching `unreachable`. */
+  readonly checks?: boolean;
   /**
    * For each arithmetic intrinsic that the selector handles, the types of the first argument that it takes. Without
    * `compare_exchange_pair` among them, atomic accesses to 16 bytes call libatomic.
@@ -47,6 +58,8 @@ export interface LoweredFunction {
   readonly landings: ReadonlyMap<string, BlockId>;
   /** The locals that had the type `ref`. */
   readonly references: ReadonlySet<LocalId>;
+  /** The private strings that its checks print. The module doesn't have them, so they go out with the function. */
+  readonly messages: readonly DataDefinition[];
 }
 
 /** The same, with the function also as plain objects. */

@@ -7,102 +7,82 @@
  *     %end = address %array + 64      becomes      %now = opaque %array
  *     %done = eq %next, %end                       %end = address %now + 64
  */
-import { type Instruction, integer, isLocal, type LocalId, type Operand, type Passed } from '@placement/ir';
-import { type Position, replaceOperands, type Signature } from '@placement/ir';
+import { newBytes, NONE } from '@placement/contracts';
+import { isConversion, isLocal, Op, StepWriter } from '@placement/ir';
+import type { Passed, Signature, SsaFunction, StepId, Type } from '@placement/ir';
 import type { Draft } from './draft.js';
-import type { ControlFlow } from './flow/control-flow.js';
-
-const NULL = integer('ptr', 0);
+import { hasType } from './legalise/legal-types.js';
 
 /** Needs SSA, and must run before anything is folded. */
-export function isolateReferences(draft: Draft, flow: ControlFlow): void {
-  const { locals, references, contents } = draft;
-  for (let local = 0; contents.illegalLocal && local < locals.length; local++) {
-    if (locals[local].type !== 'ref') continue;
+export function isolateReferences(draft: Draft): void {
+  const { ssa, references } = draft;
+  if (!hasType(ssa, isReference)) return;
+  for (let local = 0; local < ssa.localCount; local++) {
+    if (!isReference(ssa.typeOf(local))) continue;
     references.add(local);
-    locals[local] = { ...locals[local], type: 'ptr' };
+    ssa.setType(local, 'ptr');
   }
-  // No constant of type `ref` is legal.
-  if (references.size === 0 && !contents.illegalConstant && !draft.signature.results.some(isReference)) return;
-
-  draft.signature = withPointers(draft.signature);
-  const escaping = findEscapingPointers(draft, flow);
-  for (const id of flow.order) {
-    const block = draft.blocks[id];
-    for (const step of [...block.phis, ...block.instructions, block.terminator]) replaceOperands(step, asPointer);
-    block.instructions = block.instructions.flatMap((instruction) => isolate(draft, instruction, escaping));
+  ssa.signature = withPointers(ssa.signature);
+  const steps: StepId[] = [];
+  for (const block of draft.flow.order) {
+    for (let step = ssa.firstStep(block); step !== NONE; step = ssa.next(step)) steps.push(step);
+  }
+  const escapes = findEscapingPointers(ssa, steps);
+  for (const step of steps) {
+    const op = ssa.opOf(step);
+    replaceConstants(ssa, step);
+    if (op === Op.Call) ssa.setSignature(step, withPointers(ssa.signatureOf(step)));
+    else if (op === Op.Copy && references.has(ssa.result(step)) && !isLocal(ssa.inputOf(step))) {
+      // A selector would make the reference another name for a shared constant.
+      new StepWriter(ssa).replacing(step).intrinsic('opaque', [ssa.result(step)], [ssa.inputOf(step)]);
+    } else if (op === Op.Address ? escapes[ssa.result(step)] === 1 : readsBits(op)) throughPointers(draft, step);
   }
 }
 
-function isReference({ type }: Passed): boolean {
+function isReference(type: Type): boolean {
   return type === 'ref';
 }
 
+function readsBits(op: Op): boolean {
+  return isConversion(op) || op === Op.AtomicUpdate || op === Op.CompareExchange;
+}
+
 function withPointers({ parameters, results, variadic }: Signature): Signature {
-  const erase = (passed: Passed): Passed => (isReference(passed) ? { ...passed, type: 'ptr' } : passed);
+  const erase = (passed: Passed): Passed => (isReference(passed.type) ? { ...passed, type: 'ptr' } : passed);
   return { parameters: parameters.map(erase), results: results.map(erase), variadic };
 }
 
 /** The collector would follow an undefined reference, so it is null too. */
-function asPointer(operand: Operand): Operand {
-  return !isLocal(operand) && operand.type === 'ref' ? NULL : operand;
+function replaceConstants(ssa: SsaFunction, step: StepId): void {
+  for (let index = 0; index < ssa.operandCount(step); index++) {
+    if (isReference(ssa.typeOf(ssa.operand(step, index)))) ssa.setOperand(step, index, ssa.integer('ptr', 0));
+  }
 }
 
-/** The locals that serve as anything but the address of a load or a store. */
-function findEscapingPointers(draft: Draft, flow: ControlFlow): Set<Operand> {
-  const escaping = new Set<Operand>();
-  const escape = (operand: Operand): Operand => {
-    escaping.add(operand);
-    return operand;
-  };
-  for (const id of flow.order) {
-    const { phis, instructions, terminator } = draft.blocks[id];
-    for (const step of [...phis, ...instructions, terminator]) {
-      if (step.kind === 'store') escape(step.value);
-      else if (step.kind !== 'load') replaceOperands(step, escape);
+/** By local: 1 if it serves as anything but the address of a load or a store. */
+function findEscapingPointers(ssa: SsaFunction, steps: readonly StepId[]): Uint8Array {
+  const escapes = newBytes(ssa.localCount);
+  for (const step of steps) {
+    const isAccess = ssa.opOf(step) === Op.Load || ssa.opOf(step) === Op.Store;
+    for (let index = isAccess ? 1 : 0; index < ssa.operandCount(step); index++) {
+      if (isLocal(ssa.operand(step, index))) escapes[ssa.operand(step, index)] = 1;
     }
   }
-  return escaping;
-}
-
-function isolate(draft: Draft, instruction: Instruction, escaping: ReadonlySet<Operand>): Instruction[] {
-  const holdsReference = (operand: Operand): boolean => isLocal(operand) && draft.references.has(operand);
-  switch (instruction.kind) {
-    case 'call':
-      instruction.signature = withPointers(instruction.signature);
-      return [instruction];
-    case 'copy': {
-      // A selector would make the reference another name for a shared constant.
-      const { result, value, position } = instruction;
-      return [holdsReference(result) && !isLocal(value) ? opaque(result, value, position) : instruction];
-    }
-    case 'address':
-      return escaping.has(instruction.result) ? throughPointers(draft, instruction) : [instruction];
-    case 'convert':
-    case 'atomicUpdate':
-    case 'compareExchange':
-      return throughPointers(draft, instruction);
-    default:
-      return [instruction];
-  }
+  return escapes;
 }
 
 /** Has the instruction read and define plain pointers in place of its references. */
-function throughPointers(draft: Draft, instruction: Instruction & { result: LocalId }): Instruction[] {
-  const { result, position } = instruction;
-  const steps: Instruction[] = [];
-  replaceOperands(instruction, (operand) => {
-    if (!isLocal(operand) || !draft.references.has(operand)) return operand;
-    const pointer = draft.addLocal('ptr');
-    steps.push(opaque(pointer, operand, position));
-    return pointer;
-  });
-  steps.push(instruction);
-  if (!draft.references.has(result)) return steps;
-  instruction.result = draft.addLocal('ptr');
-  return [...steps, opaque(result, instruction.result, position)];
-}
-
-function opaque(result: LocalId, value: Operand, position: Position): Instruction {
-  return { kind: 'intrinsic', name: 'opaque', results: [result], arguments: [value], position };
+function throughPointers({ ssa, references }: Draft, step: StepId): void {
+  const writer = new StepWriter(ssa).before(step);
+  for (let index = 0; index < ssa.operandCount(step); index++) {
+    const operand = ssa.operand(step, index);
+    if (!isLocal(operand) || !references.has(operand)) continue;
+    const pointer = ssa.addLocal('ptr');
+    writer.intrinsic('opaque', [pointer], [operand]);
+    ssa.setOperand(step, index, pointer);
+  }
+  const result = ssa.result(step);
+  if (!references.has(result)) return;
+  ssa.setResult(step, 0, ssa.addLocal('ptr'));
+  writer.after(step).intrinsic('opaque', [result], [ssa.result(step)]);
 }

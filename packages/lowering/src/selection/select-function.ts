@@ -4,7 +4,7 @@
  * block parameters.
  */
 import { NONE, type ValueId } from '@placement/contracts';
-import { isLocal, successorsOf } from '@placement/ir';
+import { isLocal } from '@placement/ir';
 import type { Block, BlockId, Call, Constant, Instruction, Jump, Operand, Phi, Terminator } from '@placement/ir';
 import { withVariables } from '../debug/bind-variables.js';
 import { keepWholeFrame } from '../debug/whole-frame.js';
@@ -40,9 +40,7 @@ export function selectFunction<Code extends MachineInstruction>(
   else keepWholeFrame(selection);
   const driver = new Driver(selection, selector);
   const drafts = new Array<DraftBlock>(selection.definition.blocks.length);
-  const order = searchBlocks(
-    selection.definition.blocks.map((block) => successorsOf(block.terminator)),
-  ).reversePostorder;
+  const order = selection.lowered.reversePostorder;
   for (let rank = order.length - 1; rank >= 0; rank--) drafts[order[rank]] = driver.selectBlock(order[rank]);
   selection.constants.endStretch();
   selection.buffer.position = NONE;

@@ -1,7 +1,7 @@
 /** Rewrites each `byValue` parameter and result, in a function and in its calls, as the target's C ABI carries it. */
-import { alignOf, bytesOf, type Call, integer, integerType, isFloat, type LocalId, sizeOf } from '@placement/ir';
-import type { Operand, Passed, Return, StructType, Type } from '@placement/ir';
-import { alignUp } from '../../selection/arguments.js';
+import { NONE } from '@placement/contracts';
+import { alignOf, bytesOf, integerType, isFloat, Op, sizeOf, StepTrait } from '@placement/ir';
+import type { LocalId, Passed, Signature, SsaOperand, StepId, StructType, Type } from '@placement/ir';
 import { Builder } from '../builder.js';
 import type { Draft } from '../draft.js';
 import { passesStructs, type StructPassing } from './struct-passing.js';
@@ -18,19 +18,16 @@ interface Carried {
 }
 
 export function expandStructs(draft: Draft, classify: (struct: StructType) => StructPassing): void {
-  if (!draft.contents.byValue && !passesStructs(draft.signature)) return;
+  const { ssa } = draft;
+  if (!draft.contents.byValue && !passesStructs(ssa.signature)) return;
   const expander = new StructExpander(draft, classify);
   expander.expandEntry();
-  const entry = expander.output;
-  draft.blocks.forEach((block, id) => {
-    expander.output = id === 0 ? entry : [];
-    for (const instruction of block.instructions) {
-      if (instruction.kind === 'call' && passesStructs(instruction.signature)) expander.expandCall(instruction);
-      else expander.output.push(instruction);
+  for (let block = 0; block < ssa.blockCount; block++) {
+    for (let step = ssa.firstStep(block); step !== NONE; step = ssa.next(step)) {
+      if (ssa.opOf(step) === Op.Return) expander.expandReturn(step);
+      else if (ssa.opOf(step) === Op.Call && passesStructs(ssa.signatureOf(step))) expander.expandCall(step);
     }
-    if (block.terminator.kind === 'return') expander.expandReturn(block.terminator);
-    block.instructions = expander.output;
-  });
+  }
 }
 
 class StructExpander extends Builder {
@@ -42,60 +39,55 @@ class StructExpander extends Builder {
     private readonly classify: (struct: StructType) => StructPassing,
   ) {
     super(draft);
-    this.returned = this.carriedAs(draft.signature.results.at(0));
+    this.returned = this.carriedAs(draft.ssa.signature.results.at(0));
   }
 
   expandEntry(): void {
-    const { draft, returned } = this;
-    const { signature } = draft;
-    const [first] = draft.blocks;
-    this.position = (first.instructions.at(0) ?? first.terminator).position;
-    const locals = draft.parameters.flatMap((local, index) => {
-      const struct = this.carriedAs(signature.parameters[index]);
-      return struct?.how === 'parts' ? this.gather(struct, local) : [local];
+    const { ssa, returned } = this;
+    this.writer.before(ssa.firstStep(0));
+    const locals = ssa.parameters.flatMap((local, index) => {
+      const struct = this.carriedAs(ssa.signature.parameters[index]);
+      return struct?.how === 'parts' ? this.gather(struct, this.newParts(struct), local) : [local];
     });
-    if (returned !== undefined && returned.how !== 'parts') this.resultAddress = draft.addLocal('ptr');
-    draft.parameters = this.resultAddress === undefined ? locals : [this.resultAddress, ...locals];
-    draft.signature = this.expanded(signature);
+    if (returned !== undefined && returned.how !== 'parts') this.resultAddress = ssa.addLocal('ptr');
+    ssa.parameters = this.resultAddress === undefined ? locals : [this.resultAddress, ...locals];
+    ssa.signature = this.expanded(ssa.signature);
   }
 
-  expandReturn(terminator: Return): void {
+  expandReturn(step: StepId): void {
     const { returned, resultAddress } = this;
     if (returned === undefined) return;
-    const [source] = terminator.values;
-    this.position = terminator.position;
-    terminator.values = resultAddress === undefined ? this.loadParts(returned, source) : [];
+    const source = this.ssa.operand(step, 0);
+    this.writer.replacing(step);
     if (resultAddress !== undefined) this.copyBytes(resultAddress, source, returned.size);
+    this.writer.return(resultAddress === undefined ? this.loadParts(returned, source) : []);
   }
 
-  expandCall(call: Call): void {
-    const { signature, results } = call;
-    this.position = call.position;
-    call.arguments = call.arguments.flatMap((operand, index) => {
+  expandCall(call: StepId): void {
+    const { ssa, writer } = this;
+    const signature = ssa.signatureOf(call);
+    writer.replacing(call);
+    const inputs = ssa.argumentsOf(call).flatMap((operand, index) => {
       const struct = this.carriedAs(signature.parameters[index]);
       if (struct === undefined || struct.how === 'onStack') return [operand];
       if (struct.how === 'parts') return this.loadParts(struct, operand);
-      const copy = this.reserve(struct);
+      const copy = this.roomFor(struct);
       this.copyBytes(copy, operand, struct.size);
       return [copy];
     });
-    call.signature = this.expanded(signature);
-    // The copies and the result lie in this frame.
-    call.tail = false;
     const returned = this.carriedAs(signature.results.at(0));
-    if (returned === undefined || returned.how === 'parts') {
-      this.output.push(call);
-      if (returned !== undefined) call.results = this.gather(returned, results[0]);
-      return;
+    let results = ssa.resultsOf(call);
+    if (returned !== undefined) {
+      results = returned.how === 'parts' ? this.newParts(returned) : [];
+      if (returned.how !== 'parts') inputs.unshift(this.roomFor(returned));
     }
-    const area = this.reserve(returned);
-    call.arguments.unshift(area);
-    call.results = [];
-    this.output.push(call);
-    this.copy(results[0], area);
+    // The copies and the result lie in this frame.
+    writer.call(results, ssa.calleeOf(call), inputs, this.expanded(signature), ssa.traitsOf(call) & ~StepTrait.Tail);
+    if (returned?.how === 'parts') this.gather(returned, results, ssa.result(call));
+    else if (returned !== undefined) this.copy(ssa.result(call), inputs[0]);
   }
 
-  private expanded({ parameters, results, variadic }: Draft['signature']): Draft['signature'] {
+  private expanded({ parameters, results, variadic }: Signature): Signature {
     const sent = parameters.flatMap((parameter) => this.carriedAs(parameter)?.passed ?? [parameter]);
     const returned = this.carriedAs(results.at(0));
     if (returned === undefined) return { parameters: sent, results, variadic };
@@ -118,10 +110,13 @@ class StructExpander extends Builder {
     return { ...carried, passed: [{ type: 'ptr', passing: { kind: 'stackCopy', size, align } }] };
   }
 
-  /** Gives a local for each part, stores those in the frame, and sets `pointer` to that place. */
-  private gather(struct: Carried, pointer: LocalId): LocalId[] {
-    const area = this.reserve(struct);
-    const parts = struct.passed.map(({ type }) => this.draft.addLocal(type));
+  private newParts({ passed }: Carried): LocalId[] {
+    return passed.map(({ type }) => this.ssa.addLocal(type));
+  }
+
+  /** Stores the parts in the frame, and sets `pointer` to that place. */
+  private gather(struct: Carried, parts: LocalId[], pointer: LocalId): LocalId[] {
+    const area = this.roomFor(struct);
     let offset = 0;
     for (const part of parts) {
       this.store(this.offset(area, offset), part, 'plain');
@@ -131,7 +126,7 @@ class StructExpander extends Builder {
     return parts;
   }
 
-  private loadParts({ size, passed }: Carried, source: Operand): Operand[] {
+  private loadParts({ size, passed }: Carried, source: SsaOperand): SsaOperand[] {
     let end = 0;
     return passed.map(({ type }) => {
       const offset = end;
@@ -142,27 +137,24 @@ class StructExpander extends Builder {
   }
 
   /** Fewer than eight bytes, without a read beyond them: the struct may end a page. */
-  private loadTail(address: Operand, size: number): Operand {
-    let word: Operand = integer('i64', 0);
+  private loadTail(address: SsaOperand, size: number): SsaOperand {
+    let word = this.ssa.integer('i64', 0);
     let offset = 0;
     for (const width of [4, 2, 1]) {
       if ((size & width) === 0) continue;
       const piece = this.load(integerType(width * 8), this.offset(address, offset), 'plain');
-      word = this.binary('or', this.shift('shl', this.resize(piece, 'i64'), offset * 8), word);
+      word = this.binary(Op.Or, this.shift(Op.Shl, this.resize(piece, 'i64'), offset * 8), word);
       offset += width;
     }
     return word;
   }
 
-  private reserve({ size, align }: Carried): LocalId {
-    const result = this.draft.addLocal('ptr');
-    this.output.push({ kind: 'reserve', result, size: alignUp(size, WORD), align, position: this.position });
-    this.draft.contents.reserves++;
-    return result;
+  private roomFor({ size, align }: Carried): LocalId {
+    return this.reserve(Math.ceil(size / WORD) * WORD, align);
   }
 
-  private copyBytes(to: Operand, from: Operand, size: number): void {
-    this.nativeIntrinsic('memcpy', [to, from, integer('i64', size)], []);
+  private copyBytes(to: SsaOperand, from: SsaOperand, size: number): void {
+    this.nativeIntrinsic('memcpy', [to, from, this.ssa.integer('i64', size)], []);
   }
 }
 

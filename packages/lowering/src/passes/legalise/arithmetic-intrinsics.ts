@@ -1,5 +1,5 @@
 /** Extremes, overflow and saturation, at any width. */
-import type { IntegerPredicate, IntrinsicName, Operand } from '@placement/ir';
+import { type IntegerPredicate, type IntrinsicName, Op, type SsaOperand } from '@placement/ir';
 import { leastSigned, wordTypeFor, type Expander, type Expansion, type Expansions } from './expander.js';
 
 export const ARITHMETIC_EXPANSIONS: Expansions = {
@@ -12,16 +12,16 @@ export const ARITHMETIC_EXPANSIONS: Expansions = {
   umin: extreme('ult'),
   umax: extreme('ugt'),
   uadd_overflow: (build, [left, right]) => {
-    const sum = build.binary('add', left, right);
+    const sum = build.binary(Op.Add, left, right);
     return [sum, build.compare('ult', sum, left)];
   },
-  usub_overflow: (build, [left, right]) => [build.binary('sub', left, right), build.compare('ult', left, right)],
+  usub_overflow: (build, [left, right]) => [build.binary(Op.Sub, left, right), build.compare('ult', left, right)],
   sadd_overflow: (build, [left, right]) => {
-    const sum = build.binary('add', left, right);
+    const sum = build.binary(Op.Add, left, right);
     return [sum, differsInSignFromBoth(build, sum, left, right)];
   },
   ssub_overflow: (build, [left, right]) => {
-    const difference = build.binary('sub', left, right);
+    const difference = build.binary(Op.Sub, left, right);
     return [difference, differsInSignFromBoth(build, left, right, difference)];
   },
   smul_overflow: (build, [left, right]) => multiplyWithOverflow(build, left, right, true),
@@ -36,24 +36,24 @@ function extreme(predicate: IntegerPredicate): Expansion {
   return (build, [left, right]) => [build.select(build.compare(predicate, left, right), left, right)];
 }
 
-function differsInSignFromBoth(build: Expander, value: Operand, first: Operand, second: Operand): Operand {
-  const differences = build.binary('and', build.binary('xor', value, first), build.binary('xor', value, second));
+function differsInSignFromBoth(build: Expander, value: SsaOperand, first: SsaOperand, second: SsaOperand): SsaOperand {
+  const differences = build.binary(Op.And, build.binary(Op.Xor, value, first), build.binary(Op.Xor, value, second));
   return build.compare('slt', differences, 0n);
 }
 
-function multiplyWithOverflow(build: Expander, left: Operand, right: Operand, signed: boolean): Operand[] {
+function multiplyWithOverflow(build: Expander, left: SsaOperand, right: SsaOperand, signed: boolean): SsaOperand[] {
   const type = build.typeOf(left);
   if (type === 'i64') {
     const [low, high] = build.multiplyWide(left, right, signed);
     return [low, build.compare('ne', high, signed ? build.signOf(low) : 0n)];
   }
   const wide = wordTypeFor(2 * build.bitsOf(left));
-  const exact = build.binary('mul', build.resize(left, wide, signed), build.resize(right, wide, signed));
+  const exact = build.binary(Op.Mul, build.resize(left, wide, signed), build.resize(right, wide, signed));
   const product = build.resize(exact, type);
   return [product, build.compare('ne', exact, build.resize(product, wide, signed))];
 }
 
-function saturating(checked: IntrinsicName, limitOf: (build: Expander, left: Operand) => Operand): Expansion {
+function saturating(checked: IntrinsicName, limitOf: (build: Expander, left: SsaOperand) => SsaOperand): Expansion {
   return (build, [left, right]) => {
     const limit = limitOf(build, left);
     const [wrapped, overflowed] = build.intrinsic(checked, left, right);
@@ -62,6 +62,6 @@ function saturating(checked: IntrinsicName, limitOf: (build: Expander, left: Ope
 }
 
 /** A sum or a difference overflows towards the sign of its left operand. */
-function signedLimit(build: Expander, left: Operand): Operand {
-  return build.binary('xor', build.signOf(left), ~leastSigned(build.bitsOf(left)));
+function signedLimit(build: Expander, left: SsaOperand): SsaOperand {
+  return build.binary(Op.Xor, build.signOf(left), ~leastSigned(build.bitsOf(left)));
 }

@@ -1,19 +1,15 @@
-import { bitsOf, integerType, isAtomicAccess, isFloat } from '@placement/ir';
-import type { AtomicOperator, AtomicUpdate, CompareExchange, Instruction, IntrinsicName, Load } from '@placement/ir';
-import type { Operand, Ordering, Store, Type } from '@placement/ir';
+import { bitsOf, integerType, isAtomicAccess, isFloat, Op, OP_NAMED, StepTrait } from '@placement/ir';
+import type { AtomicOperator, IntrinsicName, Ordering, SsaOperand, StepId, Type } from '@placement/ir';
 import type { Builder } from '../builder.js';
 import { exactLogarithm } from '../clean/fold.js';
 import type { Draft } from '../draft.js';
-import type { ControlFlow } from '../flow/control-flow.js';
 import type { LoweringOptions } from '../lowered-function.js';
+import { SplittingBuilder } from '../splitting-builder.js';
 import { exchangeByLibrary, loadByLibrary, storeByLibrary } from './libatomic.js';
-import { LoopBuilder } from './loop-builder.js';
-
-type Atomic = Load | Store | AtomicUpdate | CompareExchange;
 
 /** The memory that an atomic instruction works on, and what reaches it. */
 interface Cell {
-  readonly address: Operand;
+  readonly address: SsaOperand;
   /** Never a float: those are handled as their bits. */
   readonly type: Type;
   readonly ordering: Ordering;
@@ -27,22 +23,13 @@ const RETRY_PROBABILITY = 0.1;
  * Leaves only the atomic instructions that the target has. The others are built on a compare-and-exchange, which is
  * `compareExchange`, `compare_exchange_pair` or a call into libatomic. Returns whether it changed anything.
  */
-export function expandAtomics(draft: Draft, flow: ControlFlow, options: LoweringOptions): boolean {
+export function expandAtomics(draft: Draft, options: LoweringOptions): boolean {
   if (!draft.contents.atomic) return false;
-  const isPicked = (step: Instruction): step is Atomic => {
-    if (step.kind !== 'load' && step.kind !== 'store')
-      return step.kind === 'atomicUpdate' || step.kind === 'compareExchange';
-    return isAtomicAccess(step.access) && (step.unaligned === true || bitsOf(typeOf(draft, step)) > 64);
-  };
   const build = new AtomicBuilder(draft, options);
-  return build.rewrite(flow, isPicked, (atomic) => build.expand(atomic));
+  return build.rewrite((step) => build.expand(step));
 }
 
-function typeOf(draft: Draft, atomic: Atomic): Type {
-  return draft.typeOf(atomic.kind === 'store' ? atomic.value : atomic.result);
-}
-
-class AtomicBuilder extends LoopBuilder {
+class AtomicBuilder extends SplittingBuilder {
   constructor(
     draft: Draft,
     private readonly options: LoweringOptions,
@@ -50,103 +37,103 @@ class AtomicBuilder extends LoopBuilder {
     super(draft);
   }
 
-  expand(atomic: Atomic): void {
-    const cell = this.cellOf(atomic);
-    if (atomic.kind !== 'store') {
-      this.copy(atomic.result, this.convert('bitcast', this.oldContents(atomic, cell), this.typeOf(atomic.result)));
-    } else if (cell.means === 'library') storeByLibrary(this, cell.address, atomic.value);
-    else this.update(cell, 'xchg', atomic.value);
+  expand(step: StepId): boolean {
+    const { ssa } = this;
+    const op = ssa.opOf(step);
+    if (op < Op.Load || op > Op.CompareExchange || !isAtomicAccess(ssa.accessOf(step))) return false;
+    const type = ssa.typeOf(op === Op.Store ? ssa.storedOf(step) : ssa.result(step));
+    const isUpdate = op === Op.AtomicUpdate || op === Op.CompareExchange;
+    if (!isUpdate && !ssa.hasTrait(step, StepTrait.Unaligned) && bitsOf(type) <= 64) return false;
+    const cell = this.cellOf(step, type, isUpdate ? ssa.orderingOf(step) : 'seq_cst');
+    if (op !== Op.Store) this.copy(ssa.result(step), this.convert(Op.Bitcast, this.oldContents(step, cell), type));
+    else if (cell.means === 'library') storeByLibrary(this, cell.address, ssa.storedOf(step));
+    else this.update(cell, 'xchg', ssa.storedOf(step));
+    return true;
   }
 
-  private cellOf(atomic: Atomic): Cell {
-    const type = typeOf(this.draft, atomic);
+  private cellOf(step: StepId, type: Type, ordering: Ordering): Cell {
     const bits = bitsOf(type);
     if (exactLogarithm(BigInt(bits)) < 3) this.refuse(`an atomic operation on ${type}`);
     const hasPairs = this.options.nativeIntrinsics.compare_exchange_pair !== undefined;
-    const needsLibrary = atomic.unaligned === true || bits > (hasPairs ? 128 : 64);
-    return {
-      address: atomic.address,
-      type: isFloat(type) ? integerType(bits) : type,
-      ordering: 'ordering' in atomic ? atomic.ordering : 'seq_cst',
-      means: needsLibrary ? 'library' : bits === 128 ? 'pair' : 'word',
-    };
+    const needsLibrary = this.ssa.hasTrait(step, StepTrait.Unaligned) || bits > (hasPairs ? 128 : 64);
+    const means = needsLibrary ? 'library' : bits === 128 ? 'pair' : 'word';
+    return { address: this.ssa.addressOf(step), type: isFloat(type) ? integerType(bits) : type, ordering, means };
   }
 
-  private oldContents(atomic: Exclude<Atomic, Store>, cell: Cell): Operand {
-    switch (atomic.kind) {
-      case 'atomicUpdate':
-        return this.update(cell, atomic.operator, atomic.value);
-      case 'compareExchange':
-        return this.exchange(cell, this.bitsIn(cell, atomic.expected), this.bitsIn(cell, atomic.replacement));
-      case 'load': {
-        if (cell.means === 'library') return loadByLibrary(this, cell.type, cell.address);
-        if (this.options.nativeIntrinsics.atomic_load_pair) return this.onPair('atomic_load_pair', [cell.address]);
-        // Otherwise a pair is known to have been read in one step only once it has been written back.
-        const zero = this.constant(cell.type, 0n);
-        return this.exchange(cell, zero, zero);
-      }
+  private oldContents(step: StepId, cell: Cell): SsaOperand {
+    const { ssa } = this;
+    if (ssa.opOf(step) === Op.AtomicUpdate) return this.update(cell, ssa.atomicOperatorOf(step), ssa.storedOf(step));
+    if (ssa.opOf(step) === Op.CompareExchange) {
+      return this.exchange(cell, this.bitsIn(cell, ssa.expectedOf(step)), this.bitsIn(cell, ssa.replacementOf(step)));
     }
+    if (cell.means === 'library') return loadByLibrary(this, cell.type, cell.address);
+    if (this.options.nativeIntrinsics.atomic_load_pair) return this.onPair('atomic_load_pair', [cell.address]);
+    // Otherwise a pair is known to have been read in one step only once it has been written back.
+    const zero = this.constant(cell.type, 0n);
+    return this.exchange(cell, zero, zero);
   }
 
-  private update(cell: Cell, operator: AtomicOperator, input: Operand): Operand {
+  private update(cell: Cell, operator: AtomicOperator, input: SsaOperand): SsaOperand {
     const { address, type, ordering } = cell;
     if (cell.means === 'word' && this.options.nativeAtomics.includes(operator)) {
-      const [value, result] = [this.bitsIn(cell, input), this.draft.addLocal(type)];
-      this.output.push({ kind: 'atomicUpdate', result, operator, address, value, ordering, position: this.position });
-      return result;
+      const value = this.bitsIn(cell, input);
+      return this.ssa.result(this.writer.atomicUpdate(operator, this.ssa.addLocal(type), address, value, ordering));
     }
     // The first guess may be torn: the exchange then fails, and gives a better one.
     let found = this.load(type, address, 'volatile');
-    const fails = (expected: Operand): Operand => {
-      const old = this.convert('bitcast', expected, this.typeOf(input));
+    const fails = (expected: SsaOperand): SsaOperand => {
+      const old = this.convert(Op.Bitcast, expected, this.typeOf(input));
       found = this.exchange(cell, expected, this.bitsIn(cell, updatedValue(this, operator, old, input)));
       return this.compare('ne', found, expected);
     };
     return this.loop(found, RETRY_PROBABILITY, fails, () => found);
   }
 
-  private exchange({ address, type, ordering, means }: Cell, expected: Operand, replacement: Operand): Operand {
+  private exchange(
+    { address, type, ordering, means }: Cell,
+    expected: SsaOperand,
+    replacement: SsaOperand,
+  ): SsaOperand {
     if (means === 'library') return exchangeByLibrary(this, address, expected, replacement);
     if (means === 'word') {
-      const [result, position] = [this.draft.addLocal(type), this.position];
-      this.output.push({ kind: 'compareExchange', result, address, expected, replacement, ordering, position });
-      return result;
+      const result = this.ssa.addLocal(type);
+      return this.ssa.result(this.writer.compareExchange(result, address, expected, replacement, ordering));
     }
-    const halves = [expected, replacement].flatMap((value) => [value, this.shift('lshr', value, 64)]);
+    const halves = [expected, replacement].flatMap((value) => [value, this.shift(Op.Lshr, value, 64)]);
     return this.onPair('compare_exchange_pair', [address, ...halves.map((half) => this.resize(half, 'i64'))]);
   }
 
   /** Gives its two results as one. */
-  private onPair(name: IntrinsicName, inputs: Operand[]): Operand {
+  private onPair(name: IntrinsicName, inputs: SsaOperand[]): SsaOperand {
     const [low, high] = this.nativeIntrinsic(name, inputs, ['i64', 'i64']).map((half) => this.resize(half, 'i128'));
-    return this.binary('or', low, this.shift('shl', high, 64));
+    return this.binary(Op.Or, low, this.shift(Op.Shl, high, 64));
   }
 
-  private bitsIn({ type }: Cell, value: Operand): Operand {
-    return this.convert('bitcast', value, type);
+  private bitsIn({ type }: Cell, value: SsaOperand): SsaOperand {
+    return this.convert(Op.Bitcast, value, type);
   }
 }
 
-function updatedValue(build: Builder, operator: AtomicOperator, old: Operand, input: Operand): Operand {
+function updatedValue(build: Builder, operator: AtomicOperator, old: SsaOperand, input: SsaOperand): SsaOperand {
   switch (operator) {
     case 'xchg':
       return input;
     case 'nand':
-      return build.not(build.binary('and', old, input));
+      return build.not(build.binary(Op.And, old, input));
     case 'smin':
     case 'smax':
     case 'umin':
     case 'umax':
       return build.select(build.compare(KEEPS_OLD_VALUE[operator], old, input), old, input);
     case 'uinc_wrap':
-      return build.select(build.compare('ult', old, input), build.binary('add', old, 1n), 0n);
+      return build.select(build.compare('ult', old, input), build.binary(Op.Add, old, 1n), 0n);
     case 'udec_wrap': {
       // Zero goes down to the largest value, so it wraps too.
-      const less = build.binary('sub', old, 1n);
+      const less = build.binary(Op.Sub, old, 1n);
       return build.select(build.compare('ult', less, input), less, input);
     }
     case 'usub_cond':
-      return build.select(build.compare('uge', old, input), build.binary('sub', old, input), old);
+      return build.select(build.compare('uge', old, input), build.binary(Op.Sub, old, input), old);
     case 'usub_sat':
     case 'fmin':
     case 'fmax':
@@ -155,6 +142,6 @@ function updatedValue(build: Builder, operator: AtomicOperator, old: Operand, in
       // `expandOperations` comes later.
       return build.nativeIntrinsic(operator, [old, input], [build.typeOf(old)])[0];
     default:
-      return build.binary(operator, old, input);
+      return build.binary(OP_NAMED[operator], old, input);
   }
 }

@@ -1,11 +1,11 @@
-import { integerType } from '@placement/ir';
-import type { BinaryOperator, IntegerType, IntrinsicName, LocalId, Operand, Predicate, Type } from '@placement/ir';
+import { integerType, Op } from '@placement/ir';
+import type { IntegerType, IntrinsicName, SsaOperand, Predicate, Type } from '@placement/ir';
 import { Builder, type Input } from '../builder.js';
 import type { Draft } from '../draft.js';
 import type { LoweringOptions } from '../lowered-function.js';
 
 /** Builds an intrinsic's results from simpler operations, which may be on integers of any width. */
-export type Expansion = (build: Expander, inputs: Operand[]) => Operand[];
+export type Expansion = (build: Expander, inputs: SsaOperand[]) => SsaOperand[];
 export type Expansions = Partial<Record<IntrinsicName, Expansion>>;
 
 /** A builder that knows the target, so one expansion can be written in terms of another. */
@@ -19,18 +19,18 @@ export class Expander extends Builder {
   }
 
   /** On `i1`, the legal form has only the logical operators. */
-  override binary(operator: BinaryOperator, left: Operand, right: Input): Operand {
-    if (this.typeOf(left) !== 'i1' || isLogical(operator)) return super.binary(operator, left, right);
-    if (operator === 'add' || operator === 'sub') return super.binary('xor', left, right);
+  override binary(op: Op, left: SsaOperand, right: Input): SsaOperand {
+    if (this.typeOf(left) !== 'i1' || isLogical(op)) return super.binary(op, left, right);
+    if (op === Op.Add || op === Op.Sub) return super.binary(Op.Xor, left, right);
     // What remains is a shift, and only a shift by 0 is defined.
-    return operator === 'mul' ? super.binary('and', left, right) : left;
+    return op === Op.Mul ? super.binary(Op.And, left, right) : left;
   }
 
-  override compare(predicate: Predicate, left: Operand, input: Input): Operand {
+  override compare(predicate: Predicate, left: SsaOperand, input: Input): SsaOperand {
     if (this.typeOf(left) !== 'i1') return super.compare(predicate, left, input);
     const right = this.operandOf('i1', input);
-    if (predicate === 'ne') return this.binary('xor', left, right);
-    if (predicate === 'eq') return this.binary('xor', left, this.not(right));
+    if (predicate === 'ne') return this.binary(Op.Xor, left, right);
+    if (predicate === 'eq') return this.binary(Op.Xor, left, this.not(right));
     const signed = predicate.startsWith('s');
     return super.compare(predicate, this.resize(left, 'i32', signed), this.resize(right, 'i32', signed));
   }
@@ -40,28 +40,21 @@ export class Expander extends Builder {
   }
 
   /** Undefined where the selector handles the intrinsic. */
-  expansionOf(name: IntrinsicName, inputs: readonly Operand[]): Expansion | undefined {
+  expansionOf(name: IntrinsicName, inputs: readonly SsaOperand[]): Expansion | undefined {
     const expansion = this.expansions[name];
     return expansion === undefined || this.isNative(name, this.typeOf(inputs[0])) ? undefined : expansion;
   }
 
   /** The results of an arithmetic intrinsic. */
-  intrinsic(name: IntrinsicName, ...inputs: Operand[]): Operand[] {
+  intrinsic(name: IntrinsicName, ...inputs: SsaOperand[]): SsaOperand[] {
     const expansion = this.expansionOf(name, inputs);
     if (expansion !== undefined) return expansion(this, inputs);
     const type = this.typeOf(inputs[0]);
     return this.nativeIntrinsic(name, inputs, name.endsWith('_overflow') ? [type, 'i1'] : [type]);
   }
 
-  /** Ends an expansion. If the last instruction made the value, it takes the result, and no copy is needed. */
-  conclude(result: LocalId, value: Operand): void {
-    const last = this.output.at(-1);
-    if (last !== undefined && 'result' in last && last.result === value) last.result = result;
-    else this.copy(result, value);
-  }
-
   /** Its first result. */
-  apply(name: IntrinsicName, ...inputs: Operand[]): Operand {
+  apply(name: IntrinsicName, ...inputs: SsaOperand[]): SsaOperand {
     return this.intrinsic(name, ...inputs)[0];
   }
 }
@@ -75,6 +68,6 @@ export function leastSigned(bits: number): bigint {
   return -(1n << BigInt(bits - 1));
 }
 
-export function isLogical(operator: BinaryOperator): boolean {
-  return operator === 'and' || operator === 'or' || operator === 'xor';
+export function isLogical(op: Op): boolean {
+  return op >= Op.And && op <= Op.Xor;
 }

@@ -2,7 +2,7 @@
  * Float intrinsics, and conversions between floats and integers. Each expansion raises only the exceptions of the
  * operation that it stands for, since strict floating point goes through them too.
  */
-import { bitsOf, float, integerType, type FloatType, type Operand, type Type } from '@placement/ir';
+import { bitsOf, float, integerType, type FloatType, Op, type SsaOperand, type Type } from '@placement/ir';
 import type { Builder } from '../builder.js';
 import { leastSigned, wordTypeFor, type Expander, type Expansion, type Expansions } from './expander.js';
 
@@ -28,10 +28,10 @@ export const FLOAT_EXPANSIONS: Expansions = {
   fma: libm('fma'),
   copysign: (build, [magnitude, sign]) => {
     const bits = build.bitsOf(magnitude);
-    const masked = (value: Operand, mask: bigint): Operand =>
-      build.binary('and', build.convert('bitcast', value, integerType(bits)), mask);
-    const joined = build.binary('or', masked(magnitude, ~leastSigned(bits)), masked(sign, leastSigned(bits)));
-    return [build.convert('bitcast', joined, build.typeOf(magnitude))];
+    const masked = (value: SsaOperand, mask: bigint): SsaOperand =>
+      build.binary(Op.And, build.convert(Op.Bitcast, value, integerType(bits)), mask);
+    const joined = build.binary(Op.Or, masked(magnitude, ~leastSigned(bits)), masked(sign, leastSigned(bits)));
+    return [build.convert(Op.Bitcast, joined, build.typeOf(magnitude))];
   },
 };
 
@@ -39,41 +39,41 @@ function libm(name: string, resultType?: Type): Expansion {
   return (build, inputs) => [callLibm(build, name, inputs, resultType)];
 }
 
-export function callLibm(build: Builder, name: string, inputs: Operand[], resultType?: Type): Operand {
+export function callLibm(build: Builder, name: string, inputs: SsaOperand[], resultType?: Type): SsaOperand {
   const type = build.typeOf(inputs[0]);
   return build.callLibrary(type === 'f32' ? `${name}f` : name, inputs, resultType ?? type);
 }
 
 /** Doubling the fraction is exact, and carries into the whole part just where it is a half or more. */
-function roundByTruncating(build: Expander, value: Operand): Operand {
+function roundByTruncating(build: Expander, value: SsaOperand): SsaOperand {
   const type: FloatType = build.typeOf(value) === 'f32' ? 'f32' : 'f64';
-  const isFinite = build.compare('folt', build.apply('fabs', value), float(type, Infinity));
-  const finite = build.select(isFinite, value, float(type, 0));
-  const fraction = build.binary('fsub', finite, build.apply('ftrunc', finite));
-  return build.apply('copysign', build.apply('ftrunc', build.binary('fadd', value, fraction)), value);
+  const isFinite = build.compare('folt', build.apply('fabs', value), build.ssa.constant(float(type, Infinity)));
+  const finite = build.select(isFinite, value, 0n);
+  const fraction = build.binary(Op.Fsub, finite, build.apply('ftrunc', finite));
+  return build.apply('copysign', build.apply('ftrunc', build.binary(Op.Fadd, value, fraction)), value);
 }
 
 /** A signalling NaN always wins. It chooses among the bits, which takes no branch on any target. */
 function extremum(prefersLeft: 'folt' | 'fogt', quietNaN: 'wins' | 'loses'): Expansion {
   return (build, [left, right]) => {
     const type = build.typeOf(left);
-    const [first, second] = [left, right].map((value) => build.convert('bitcast', value, integerType(bitsOf(type))));
+    const [first, second] = [left, right].map((value) => build.convert(Op.Bitcast, value, integerType(bitsOf(type))));
     const quietBit = type === 'f32' ? 1n << 22n : 1n << 51n;
-    const unlessNaN = (value: Operand, own: Operand, other: Operand, otherwise: Operand): Operand => {
-      const quietened = build.binary('or', own, quietBit);
+    const unlessNaN = (value: SsaOperand, own: SsaOperand, other: SsaOperand, otherwise: SsaOperand): SsaOperand => {
+      const quietened = build.binary(Op.Or, own, quietBit);
       const instead =
         quietNaN === 'wins' ? quietened : build.select(build.compare('eq', own, quietened), other, quietened);
       return build.select(build.compare('funo', value, value), instead, otherwise);
     };
     // Equal values differ at most in the sign of a zero.
-    const merged = build.binary(prefersLeft === 'folt' ? 'or' : 'and', first, second);
+    const merged = build.binary(prefersLeft === 'folt' ? Op.Or : Op.And, first, second);
     const unequal = build.select(build.compare(prefersLeft, left, right), first, second);
     const ordered = build.select(build.compare('fueq', left, right), merged, unequal);
-    return [build.convert('bitcast', unlessNaN(left, first, second, unlessNaN(right, second, first, ordered)), type)];
+    return [build.convert(Op.Bitcast, unlessNaN(left, first, second, unlessNaN(right, second, first, ordered)), type)];
   };
 }
 
-export function integerToFloat(build: Expander, value: Operand, type: Type, signed: boolean): Operand {
+export function integerToFloat(build: Expander, value: SsaOperand, type: Type, signed: boolean): SsaOperand {
   const bits = build.bitsOf(value);
   if (bits > 128) return build.refuse(`conversion to a float from i${bits}, which is wider than 128 bits,`);
   if (bits > 64) {
@@ -82,16 +82,16 @@ export function integerToFloat(build: Expander, value: Operand, type: Type, sign
   }
   // With a spare bit on top, an unsigned value is a signed one too.
   if (signed || bits < 64) {
-    return build.convert('sitofp', build.resize(value, wordTypeFor(signed ? bits : bits + 1), signed), type);
+    return build.convert(Op.Sitofp, build.resize(value, wordTypeFor(signed ? bits : bits + 1), signed), type);
   }
   // The lowest bit is kept, so that halving doesn't change the rounding.
-  const halved = build.binary('or', build.shift('lshr', value, 1), build.binary('and', value, 1n));
+  const halved = build.binary(Op.Or, build.shift(Op.Lshr, value, 1), build.binary(Op.And, value, 1n));
   const large = build.compare('slt', value, 0n);
-  const converted = build.convert('sitofp', build.select(large, halved, value), type);
-  return build.select(large, build.binary('fadd', converted, converted), converted);
+  const converted = build.convert(Op.Sitofp, build.select(large, halved, value), type);
+  return build.select(large, build.binary(Op.Fadd, converted, converted), converted);
 }
 
-export function floatToInteger(build: Expander, value: Operand, type: Type, signed: boolean): Operand {
+export function floatToInteger(build: Expander, value: SsaOperand, type: Type, signed: boolean): SsaOperand {
   const bits = bitsOf(type);
   const source: FloatType = build.typeOf(value) === 'f32' ? 'f32' : 'f64';
   if (bits > 128) return build.refuse(`conversion of a float to ${type}, which is wider than 128 bits,`);
@@ -99,17 +99,17 @@ export function floatToInteger(build: Expander, value: Operand, type: Type, sign
     return build.resize(build.callLibrary(`__fix${signed ? '' : 'uns'}${libgccMode(source)}ti`, [value], 'i128'), type);
   }
   if (signed || bits < 64) {
-    return build.resize(build.convert('fptosi', value, wordTypeFor(signed ? bits : bits + 1)), type);
+    return build.resize(build.convert(Op.Fptosi, value, wordTypeFor(signed ? bits : bits + 1)), type);
   }
-  const limit = float(source, 2 ** 63);
+  const limit = build.ssa.constant(float(source, 2 ** 63));
   // Only a value that is too large to be signed is lowered by the limit, and for that the subtraction is exact.
   const isLarge = build.compare('foge', value, limit);
-  const offset = build.select(isLarge, build.convert('bitcast', limit, integerType(bitsOf(source))), 0n);
-  const lowered = build.binary('fsub', value, build.convert('bitcast', offset, source));
+  const offset = build.select(isLarge, build.convert(Op.Bitcast, limit, integerType(bitsOf(source))), 0n);
+  const lowered = build.binary(Op.Fsub, value, build.convert(Op.Bitcast, offset, source));
   return build.binary(
-    'xor',
-    build.convert('fptosi', lowered, type),
-    build.shift('shl', build.resize(isLarge, type), 63),
+    Op.Xor,
+    build.convert(Op.Fptosi, lowered, type),
+    build.shift(Op.Shl, build.resize(isLarge, type), 63),
   );
 }
 

@@ -1,4 +1,4 @@
-import { bitsOf, type Type } from '@placement/ir';
+import { bitsOf, type SsaFunction, type Type } from '@placement/ir';
 
 export function isLegal(type: Type): boolean {
   switch (type) {
@@ -14,6 +14,13 @@ export function isLegal(type: Type): boolean {
     default:
       return false;
   }
+}
+
+/** Whether a local, a constant or a result has such a type. */
+export function hasType(ssa: SsaFunction, isSought: (type: Type) => boolean): boolean {
+  for (let local = 0; local < ssa.localCount; local++) if (isSought(ssa.typeOf(local))) return true;
+  for (let index = 0; index < ssa.constantCount; index++) if (isSought(ssa.typeOf(ssa.constantAt(index)))) return true;
+  return ssa.signature.results.some(({ type }) => isSought(type));
 }
 
 export function limbTypesOf(type: Type): Type[] {

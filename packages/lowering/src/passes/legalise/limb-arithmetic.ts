@@ -1,34 +1,26 @@
 /** The basic operators on limbs. The builder's folding drops the work on limbs that are known to be zero. */
-import type { BinaryOperator, Operand, Predicate, Type } from '@placement/ir';
-import { isConstant, isIntegerConstant, unsignedValue } from '../clean/fold.js';
+import { Op, type Predicate, type SsaOperand, type Type } from '@placement/ir';
+import { unsignedOf } from '../clean/fold.js';
 import type { LimbBuilder, Limbs } from './limbs.js';
-
-type Shift = 'shl' | 'lshr' | 'ashr';
 
 const AS_UNSIGNED: Partial<Record<Predicate, Predicate>> = { slt: 'ult', sle: 'ule', sgt: 'ugt', sge: 'uge' };
 
-export function binaryOnLimbs(
-  build: LimbBuilder,
-  operator: BinaryOperator,
-  type: Type,
-  left: Limbs,
-  right: Limbs,
-): Limbs {
-  switch (operator) {
-    case 'add':
-    case 'sub':
-      return withCarries(build, operator, left, right);
-    case 'mul':
+export function binaryOnLimbs(build: LimbBuilder, op: Op, type: Type, left: Limbs, right: Limbs): Limbs {
+  switch (op) {
+    case Op.Add:
+    case Op.Sub:
+      return withCarries(build, op, left, right);
+    case Op.Mul:
       return multiply(build, left, right);
-    case 'shl':
-    case 'lshr':
-    case 'ashr': {
-      const value = operator === 'shl' ? left : build.normalise(left, type, operator === 'ashr');
-      if (left.length > 1) return shift(build, operator, value, right[0]);
-      return [build.binary(operator, value[0], build.normalise(right, type, false)[0])];
+    case Op.Shl:
+    case Op.Lshr:
+    case Op.Ashr: {
+      const value = op === Op.Shl ? left : build.normalise(left, type, op === Op.Ashr);
+      if (left.length > 1) return shift(build, op, value, right[0]);
+      return [build.binary(op, value[0], build.normalise(right, type, false)[0])];
     }
     default:
-      return left.map((limb, index) => build.binary(operator, limb, right[index]));
+      return left.map((limb, index) => build.binary(op, limb, right[index]));
   }
 }
 
@@ -38,15 +30,15 @@ export function compareLimbs(
   type: Type,
   first: Limbs,
   second: Limbs,
-): Operand {
+): SsaOperand {
   const signed = predicate.startsWith('s');
   const [left, right] = [build.normalise(first, type, signed), build.normalise(second, type, signed)];
   const top = left.length - 1;
-  const testsSign = (predicate === 'slt' || predicate === 'sge') && right.every((limb) => isConstant(limb, 0n));
+  const testsSign = (predicate === 'slt' || predicate === 'sge') && right.every((limb) => build.isZero(limb));
   if (top === 0 || testsSign) return build.compare(predicate, left[top], right[top]);
   if (predicate === 'eq' || predicate === 'ne') {
-    const differences = left.map((limb, index) => build.binary('xor', limb, right[index]));
-    const any = differences.reduce((all, difference) => build.binary('or', all, difference));
+    const differences = left.map((limb, index) => build.binary(Op.Xor, limb, right[index]));
+    const any = differences.reduce((all, difference) => build.binary(Op.Or, all, difference));
     return build.compare(predicate, any, 0n);
   }
   const unsigned = AS_UNSIGNED[predicate] ?? predicate;
@@ -58,17 +50,17 @@ export function compareLimbs(
   return result;
 }
 
-function withCarries(build: LimbBuilder, operator: 'add' | 'sub', left: Limbs, right: Limbs): Limbs {
-  const carryOf = (before: Operand, input: Operand, after: Operand): Operand => {
-    if (isConstant(input, 0n) || (operator === 'add' && isConstant(before, 0n))) return build.constant('i64', 0n);
-    return build.resize(build.compare('ult', operator === 'add' ? after : before, input), 'i64');
+function withCarries(build: LimbBuilder, op: Op, left: Limbs, right: Limbs): Limbs {
+  const carryOf = (before: SsaOperand, input: SsaOperand, after: SsaOperand): SsaOperand => {
+    if (build.isZero(input) || (op === Op.Add && build.isZero(before))) return build.constant('i64', 0n);
+    return build.resize(build.compare('ult', op === Op.Add ? after : before, input), 'i64');
   };
   let carry = build.constant(build.typeOf(left[0]), 0n);
   return left.map((limb, index) => {
-    const partial = build.binary(operator, limb, right[index]);
-    const total = build.binary(operator, partial, carry);
+    const partial = build.binary(op, limb, right[index]);
+    const total = build.binary(op, partial, carry);
     if (index < left.length - 1) {
-      carry = build.binary('or', carryOf(limb, right[index], partial), carryOf(partial, carry, total));
+      carry = build.binary(Op.Or, carryOf(limb, right[index], partial), carryOf(partial, carry, total));
     }
     return total;
   });
@@ -83,43 +75,45 @@ function multiply(build: LimbBuilder, left: Limbs, right: Limbs): Limbs {
   let product: Limbs = zeros;
   for (let row = 0; row < count; row++) {
     for (let column = 0; row + column < count; column++) {
-      if (isConstant(left[row], 0n) || isConstant(right[column], 0n)) continue;
+      if (build.isZero(left[row]) || build.isZero(right[column])) continue;
       const place = row + column;
       const term =
         place === count - 1
-          ? [build.binary('mul', left[row], right[column])]
+          ? [build.binary(Op.Mul, left[row], right[column])]
           : build.multiplyWide(left[row], right[column], false);
-      product = withCarries(build, 'add', product, zeros.toSpliced(place, term.length, ...term));
+      product = withCarries(build, Op.Add, product, zeros.toSpliced(place, term.length, ...term));
     }
   }
   return product;
 }
 
 /** Moves whole limbs, and then bits within them. */
-function shift(build: LimbBuilder, operator: Shift, value: Limbs, count: Operand): Limbs {
-  const fill = build.extensionOf(value, operator === 'ashr');
-  const direction = operator === 'shl' ? -1 : 1;
+function shift(build: LimbBuilder, op: Op, value: Limbs, count: SsaOperand): Limbs {
+  const fill = build.extensionOf(value, op === Op.Ashr);
+  const direction = op === Op.Shl ? -1 : 1;
   const moved = (limbs: Limbs, places: number): Limbs =>
     limbs.map((_, index) => limbs[index + direction * places] ?? fill);
   let limbs = value;
-  if (isIntegerConstant(count)) limbs = moved(limbs, Number(unsignedValue(count) >> 6n));
+  const known = unsignedOf(build.ssa, count);
+  if (known !== undefined) limbs = moved(limbs, Number(known >> 6n));
   else {
     for (let places = 1; places < value.length; places *= 2) {
       const far = moved(limbs, places);
-      const moves = build.compare('ne', build.binary('and', count, BigInt(64 * places)), 0n);
+      const moves = build.compare('ne', build.binary(Op.And, count, BigInt(64 * places)), 0n);
       limbs = limbs.map((limb, index) => build.select(moves, far[index], limb));
     }
   }
-  const bits = build.binary('and', count, 63n);
-  if (isConstant(bits, 0n)) return limbs;
-  const [along, against]: Shift[] = operator === 'shl' ? ['shl', 'lshr'] : ['lshr', 'shl'];
+  const bits = build.binary(Op.And, count, 63n);
+  if (build.isZero(bits)) return limbs;
+  const [along, against] = op === Op.Shl ? [Op.Shl, Op.Lshr] : [Op.Lshr, Op.Shl];
   return limbs.map((limb, index) => {
-    const neighbour: Operand | undefined = limbs[index + direction];
-    if (neighbour === undefined) return build.binary(operator, limb, bits);
+    const neighbour: SsaOperand | undefined = limbs[index + direction];
+    if (neighbour === undefined) return build.binary(op, limb, bits);
     // An unknown count takes two steps, since one step could be by 64.
-    const entering = isIntegerConstant(bits)
-      ? build.binary(against, neighbour, 64n - bits.value)
-      : build.binary(against, build.shift(against, neighbour, 1), build.binary('xor', bits, 63n));
-    return build.binary('or', build.binary(along, limb, bits), entering);
+    const entering =
+      known !== undefined
+        ? build.binary(against, neighbour, 64n - (known & 63n))
+        : build.binary(against, build.binary(against, neighbour, 1n), build.binary(Op.Xor, bits, 63n));
+    return build.binary(Op.Or, build.binary(along, limb, bits), entering);
   });
 }

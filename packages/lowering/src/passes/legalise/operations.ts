@@ -1,15 +1,13 @@
-import { isFloat } from '@placement/ir';
-import type { Binary, Block, Convert, Instruction, Intrinsic, LocalId, Operand, Type } from '@placement/ir';
-import { isConstant, isIntegerConstant } from '../clean/fold.js';
+import { NONE } from '@placement/contracts';
+import { isBinary, Op, type SsaFunction, type SsaOperand, type StepId, type Type } from '@placement/ir';
 import type { Draft } from '../draft.js';
-import type { ControlFlow } from '../flow/control-flow.js';
 import type { LoweringOptions } from '../lowered-function.js';
 import { ARITHMETIC_EXPANSIONS } from './arithmetic-intrinsics.js';
 import { BIT_EXPANSIONS } from './bit-intrinsics.js';
 import { divide, isDivision } from './division.js';
-import { Expander, isLogical, type Expansions } from './expander.js';
+import { Expander, type Expansions, isLogical } from './expander.js';
 import { callLibm, FLOAT_EXPANSIONS, floatToInteger, integerToFloat } from './floats.js';
-import { fitsInline } from './inline-memory.js';
+import { type BulkName, fitsInline } from './inline-memory.js';
 
 const EXPANSIONS: Expansions = { ...BIT_EXPANSIONS, ...ARITHMETIC_EXPANSIONS, ...FLOAT_EXPANSIONS };
 
@@ -17,129 +15,84 @@ const EXPANSIONS: Expansions = { ...BIT_EXPANSIONS, ...ARITHMETIC_EXPANSIONS, ..
  * Rewrites each operation that a selector lacks in terms of simpler ones. It leaves integers at their widths, for
  * `legaliseTypes`, which then meets only the basic operators. Returns whether it left copies to propagate.
  */
-export function expandOperations(draft: Draft, flow: ControlFlow, options: LoweringOptions): boolean {
-  const build = new Expander(draft, options, EXPANSIONS);
-  let copies = false;
-  for (let rank = 0; rank < flow.order.length; rank++) {
-    const block = draft.blocks[flow.order[rank]];
-    const { instructions } = block;
-    let index = 0;
-    while (index < instructions.length && !isSuspect(draft, instructions[index])) index++;
-    if (index < instructions.length && expandBlock(build, block)) copies = true;
+export function expandOperations(draft: Draft, options: LoweringOptions): boolean {
+  const { ssa } = draft;
+  const { order } = draft.flow;
+  const copies = ssa.countMade(Op.Copy);
+  let build: Expander | undefined;
+  for (let rank = 0; rank < order.length; rank++) {
+    for (let step = ssa.firstStep(order[rank]); step !== NONE; step = ssa.next(step)) {
+      if (isSuspect(ssa, step)) replace((build ??= new Expander(draft, options, EXPANSIONS)), step);
+    }
   }
-  return copies;
+  return ssa.countMade(Op.Copy) > copies;
 }
 
-/** A quick test that clears nearly every instruction. Only the others are offered to `expand`. */
-function isSuspect(draft: Draft, instruction: Instruction): boolean {
-  switch (instruction.kind) {
-    case 'load':
-      return draft.typeOf(instruction.result) === 'i1';
-    case 'compare':
-      return draft.typeOf(instruction.left) === 'i1';
-    case 'store':
-      return draft.typeOf(instruction.value) === 'i1';
-    case 'binary': {
-      const { operator, result } = instruction;
-      return isDivision(operator) || operator === 'frem' || (draft.typeOf(result) === 'i1' && !isLogical(operator));
-    }
-    case 'convert':
-      return isFloat(draft.typeOf(instruction.result)) !== isFloat(draft.typeOf(instruction.value));
-    case 'intrinsic':
-      return true;
-    default:
-      return false;
-  }
+/** A quick test that clears nearly every step. */
+function isSuspect(ssa: SsaFunction, step: StepId): boolean {
+  const op = ssa.opOf(step);
+  if (op === Op.Load) return ssa.typeOf(ssa.result(step)) === 'i1';
+  if (op === Op.Store || op === Op.Compare) return ssa.typeOf(ssa.operand(step, 1)) === 'i1';
+  if (!isBinary(op)) return op === Op.Intrinsic || (op >= Op.Fptosi && op <= Op.Uitofp);
+  return isDivision(op) || op === Op.Frem || (ssa.typeOf(ssa.result(step)) === 'i1' && !isLogical(op));
 }
 
-/** Returns whether it left copies. */
-function expandBlock(build: Expander, block: Block): boolean {
-  const { instructions } = block;
-  const rewritten: Instruction[] = [];
-  let copies = false;
-  for (let index = 0; index < instructions.length; index++) {
-    const instruction = instructions[index];
-    if (!isSuspect(build.draft, instruction) || !expand(build, instruction)) {
-      rewritten.push(instruction);
-      continue;
-    }
-    for (let at = 0; at < build.output.length; at++) {
-      rewritten.push(build.output[at]);
-      copies ||= build.output[at].kind === 'copy';
-    }
-    build.output = [];
-  }
-  block.instructions = rewritten;
-  return copies;
+function replace(build: Expander, step: StepId): void {
+  const { ssa } = build;
+  const firstNew = ssa.stepCount;
+  build.writer.before(step);
+  const values = expand(build, step);
+  if (values === undefined) return;
+  // If the last instruction made the only value, it takes the result, and no copy is needed.
+  const last = ssa.stepCount - 1;
+  const isMadeLast = values.length === 1 && last >= firstNew && ssa.result(last) === values[0];
+  if (isMadeLast && ssa.opOf(last) < Op.Call) ssa.setResult(last, 0, ssa.result(step));
+  else values.forEach((value, index) => build.copy(ssa.resultAt(step, index), value));
+  ssa.remove(step);
 }
 
-function expand(build: Expander, instruction: Instruction): boolean {
-  build.position = instruction.position;
-  switch (instruction.kind) {
-    case 'binary':
-      return define(build, instruction.result, expandBinary(build, instruction));
-    case 'convert':
-      return define(build, instruction.result, expandConvert(build, instruction));
-    case 'intrinsic':
-      return expandIntrinsic(build, instruction);
+/** Gives the step's results, or undefined if the selector handles it after all. */
+function expand(build: Expander, step: StepId): SsaOperand[] | undefined {
+  const { ssa } = build;
+  const op = ssa.opOf(step);
+  const inputs = ssa.argumentsOf(step);
+  const [left, right] = inputs;
+  switch (op) {
+    case Op.Intrinsic: {
+      const name = ssa.intrinsicOf(step);
+      if (name === 'memcpy' || name === 'memmove' || name === 'memset') return expandBulkMemory(build, name, inputs);
+      return build.expansionOf(name, inputs)?.(build, inputs);
+    }
+    case Op.Frem:
+      return [callLibm(build, 'fmod', inputs)];
     // These three are suspect only on `i1`.
-    case 'compare':
-      return define(
-        build,
-        instruction.result,
-        build.compare(instruction.predicate, instruction.left, instruction.right),
-      );
-    case 'load':
-      return define(
-        build,
-        instruction.result,
-        build.resize(build.load('i8', instruction.address, instruction.access), 'i1'),
-      );
-    case 'store':
-      build.store(instruction.address, build.resize(instruction.value, 'i8'), instruction.access);
-      return true;
-    default:
-      return false;
+    case Op.Compare:
+      return [build.compare(ssa.predicateOf(step), left, right)];
+    case Op.Load:
+      return [build.resize(build.load('i8', left, ssa.accessOf(step)), 'i1')];
+    case Op.Store:
+      build.store(left, build.resize(right, 'i8'), ssa.accessOf(step));
+      return [];
   }
+  const type = ssa.typeOf(ssa.result(step));
+  if (!isBinary(op)) return expandConversion(build, op, left, type);
+  if (!isDivision(op)) return [build.binary(op, left, right)];
+  return isWord(type) && ssa.integerOf(right) === undefined ? undefined : [divide(build, op, left, right)];
 }
 
-function define(build: Expander, result: LocalId, value: Operand | undefined): boolean {
-  if (value !== undefined) build.conclude(result, value);
-  return value !== undefined;
+function expandConversion(build: Expander, op: Op, value: SsaOperand, type: Type): SsaOperand[] | undefined {
+  const toFloat = op === Op.Sitofp || op === Op.Uitofp;
+  const signed = op === Op.Sitofp || op === Op.Fptosi;
+  if (isWord(toFloat ? build.typeOf(value) : type) && (signed || build.options.nativeUnsignedConversions)) return;
+  return [(toFloat ? integerToFloat : floatToInteger)(build, value, type, signed)];
 }
 
-function expandBinary(build: Expander, { operator, left, right, result }: Binary): Operand | undefined {
-  const type = build.typeOf(result);
-  if (isDivision(operator)) {
-    return isWord(type) && !isIntegerConstant(right) ? undefined : divide(build, operator, left, right);
-  }
-  return operator === 'frem' ? callLibm(build, 'fmod', [left, right]) : build.binary(operator, left, right);
-}
-
-function expandConvert(build: Expander, { conversion, value, result }: Convert): Operand | undefined {
-  const toFloat = conversion === 'sitofp' || conversion === 'uitofp';
-  if (!toFloat && conversion !== 'fptosi' && conversion !== 'fptoui') return undefined;
-  const signed = conversion === 'sitofp' || conversion === 'fptosi';
-  if (isWord(build.typeOf(toFloat ? value : result)) && (signed || build.options.nativeUnsignedConversions)) {
-    return undefined;
-  }
-  return (toFloat ? integerToFloat : floatToInteger)(build, value, build.typeOf(result), signed);
-}
-
-function expandIntrinsic(build: Expander, { name, arguments: inputs, results }: Intrinsic): boolean {
-  if (name === 'memcpy' || name === 'memmove' || name === 'memset') return expandBulkMemory(build, name, inputs);
-  const values = build.expansionOf(name, inputs)?.(build, inputs);
-  if (values?.length === 1) build.conclude(results[0], values[0]);
-  else values?.forEach((value, index) => build.copy(results[index], value));
-  return values !== undefined;
-}
-
-function expandBulkMemory(build: Expander, name: keyof LoweringOptions['inlineBytes'], inputs: Operand[]): boolean {
+function expandBulkMemory(build: Expander, name: BulkName, inputs: SsaOperand[]): [] | undefined {
   const [destination, source, size] = inputs;
-  if (isConstant(size, 0n)) return true;
-  if (fitsInline(name, inputs, build.options)) return false;
+  if (build.ssa.numberOf(size) === 0) return [];
+  if (fitsInline(build.ssa, name, inputs, build.options)) return undefined;
   build.callLibrary(name, [destination, name === 'memset' ? build.resize(source, 'i32') : source, size], 'ptr');
-  return true;
+  return [];
 }
 
 function isWord(type: Type): boolean {

@@ -1,144 +1,101 @@
-import {
-  bitsOf,
-  forEachResult,
-  replaceOperands,
-  type Call,
-  type Instruction,
-  type LocalId,
-  type Operand,
-  type Passed,
-  type Phi,
-  type Signature,
-  type Type,
-} from '@placement/ir';
+import { NONE } from '@placement/contracts';
+import { bitsOf, isBinary, isConversion, isLocal, Op } from '@placement/ir';
+import type { LocalId, Passed, Signature, SsaFunction, SsaOperand, StepId, Type } from '@placement/ir';
 import type { Draft } from '../draft.js';
-import type { ControlFlow } from '../flow/control-flow.js';
+import { hasType, isLegal, limbTypesOf } from './legal-types.js';
 import { binaryOnLimbs, compareLimbs } from './limb-arithmetic.js';
-import { isLegal, limbTypesOf } from './legal-types.js';
 import { LimbBuilder, type Limbs } from './limbs.js';
 
-/** Whether a local, a constant or a result has a width that no register has. */
-export function hasIllegalTypes({ contents, locals, signature }: Draft): boolean {
-  const isIllegal = ({ type }: { type: Type }): boolean => !isLegal(type);
-  return (
-    contents.illegalConstant || (contents.illegalLocal && locals.some(isIllegal)) || signature.results.some(isIllegal)
-  );
+/**
+ * Replaces each integer of a width that no register has with limbs, and returns whether the function had any. Switches
+ * and all but the basic operators must be gone.
+ */
+export function legaliseTypes(draft: Draft): boolean {
+  if (!hasType(draft.ssa, isOddInteger)) return false;
+  new TypeLegaliser(draft).run();
+  return true;
 }
 
-/** Replaces each integer of an illegal width with limbs. Switches and all but the basic operators must be gone. */
-export function legaliseTypes(draft: Draft, flow: ControlFlow): void {
-  new TypeLegaliser(draft).run(flow);
+function isOddInteger(type: Type): boolean {
+  return !isLegal(type) && type !== 'ref';
 }
 
 class TypeLegaliser extends LimbBuilder {
-  private readonly limbs = new Map<LocalId, Limbs>();
+  private readonly limbs = new Map<SsaOperand, Limbs>();
+  private readonly returned = this.ssa.signature.results;
 
-  run(flow: ControlFlow): void {
-    const { draft } = this;
-    const { results } = draft.signature;
-    this.position = draft.blocks[0].instructions.at(0)?.position ?? draft.blocks[0].terminator.position;
-    draft.signature = this.legalSignature(draft.signature);
-    draft.parameters = draft.parameters.flatMap((parameter) => this.newLimbs(parameter));
-    const blocks = flow.order.map((block) => draft.blocks[block]);
-    const phiResults = blocks.map((block) => block.phis.map((phi) => this.newLimbs(phi.result)));
-    for (const block of blocks) {
-      this.output = [];
-      for (const instruction of block.instructions) {
-        this.position = instruction.position;
-        if (this.isLegalInstruction(instruction)) this.output.push(instruction);
-        else this.legalise(instruction);
+  run(): void {
+    const { ssa, writer } = this;
+    writer.before(ssa.firstStep(0));
+    ssa.signature = this.legalSignature(ssa.signature);
+    ssa.parameters = ssa.parameters.flatMap((parameter) => this.newLimbs(parameter));
+    const steps: StepId[] = [];
+    for (const block of this.draft.flow.order) {
+      for (let step = ssa.firstStep(block); step !== NONE; step = ssa.next(step)) {
+        if (!isLegalStep(ssa, step)) steps.push(step);
       }
-      const { terminator } = block;
-      if (terminator.kind === 'return') terminator.values = this.passed(terminator.values, results);
-      block.instructions = this.output;
     }
-    blocks.forEach((block, index) => {
-      block.phis = block.phis.flatMap((phi, place) => this.splitPhi(phi, phiResults[index][place]));
-    });
+    // A phi's result may be read before its inputs are made.
+    const phis = steps.filter((step) => ssa.opOf(step) === Op.Phi);
+    const results = phis.map((phi) => this.newLimbs(ssa.result(phi)));
+    for (const step of steps) if (ssa.opOf(step) !== Op.Phi) this.legalise(step);
+    phis.forEach((phi, index) => this.splitPhi(phi, results[index]));
   }
 
-  private isLegalInstruction(instruction: Instruction): boolean {
-    let allLegal = true;
-    const noteType = (operand: Operand): Operand => {
-      allLegal &&= isLegal(this.typeOf(operand));
-      return operand;
-    };
-    replaceOperands(instruction, noteType);
-    forEachResult(instruction, noteType);
-    return allLegal;
+  private legalise(step: StepId): void {
+    const { ssa, writer } = this;
+    const inputs = ssa.argumentsOf(step);
+    writer.replacing(step);
+    if (ssa.opOf(step) === Op.Return) writer.return(this.passed(inputs, this.returned));
+    else if (ssa.opOf(step) === Op.Store) {
+      this.storeLimbs(ssa.typeOf(inputs[1]), inputs[0], this.limbsOf(inputs[1]), ssa.accessOf(step));
+    } else if (ssa.opOf(step) === Op.Call) {
+      const signature = ssa.signatureOf(step);
+      const sent = this.passed(inputs, signature.parameters);
+      const results = ssa.resultsOf(step).flatMap((result) => this.newLimbs(result));
+      writer.call(results, ssa.calleeOf(step), sent, this.legalSignature(signature), ssa.traitsOf(step));
+    } else {
+      const limbs = this.compute(step, inputs);
+      if (isLegal(ssa.typeOf(ssa.result(step)))) this.copy(ssa.result(step), limbs[0]);
+      else this.limbs.set(ssa.result(step), limbs);
+    }
   }
 
-  private legalise(instruction: Instruction): void {
-    switch (instruction.kind) {
-      case 'copy':
-        return this.define(instruction.result, this.limbsOf(instruction.value));
-      case 'binary': {
-        const { operator, left, right, result } = instruction;
-        return this.define(
-          result,
-          binaryOnLimbs(this, operator, this.typeOf(left), this.limbsOf(left), this.limbsOf(right)),
-        );
-      }
-      case 'compare': {
-        const { predicate, left, right, result } = instruction;
-        return this.copy(
-          result,
-          compareLimbs(this, predicate, this.typeOf(left), this.limbsOf(left), this.limbsOf(right)),
-        );
-      }
-      case 'select': {
-        const { condition, whenTrue, whenFalse, result } = instruction;
-        const others = this.limbsOf(whenFalse);
-        const chosen = this.limbsOf(whenTrue).map((limb, index) => this.select(condition, limb, others[index]));
-        return this.define(result, chosen);
-      }
-      case 'convert': {
-        const { conversion, value, result } = instruction;
-        const [from, to] = [this.typeOf(value), this.typeOf(result)];
-        return this.define(result, this.resizeLimbs(this.limbsOf(value), from, to, conversion === 'sext'));
-      }
-      case 'load': {
-        const { address, access, result } = instruction;
-        return this.define(result, this.loadLimbs(this.typeOf(result), address, access));
-      }
-      case 'store': {
-        const { address, value, access } = instruction;
-        return this.storeLimbs(this.typeOf(value), address, this.limbsOf(value), access);
-      }
-      case 'call':
-        return this.legaliseCall(instruction);
-      case 'intrinsic': {
+  private compute(step: StepId, inputs: readonly SsaOperand[]): Limbs {
+    const { ssa } = this;
+    const op = ssa.opOf(step);
+    const [from, to] = [ssa.typeOf(inputs[0]), ssa.typeOf(ssa.result(step))];
+    const [first, second, third] = inputs.map((input) => this.limbsOf(input));
+    if (isBinary(op)) return binaryOnLimbs(this, op, to, first, second);
+    if (isConversion(op)) return this.resizeLimbs(first, from, to, op === Op.Sext);
+    switch (op) {
+      case Op.Copy:
+        return first;
+      case Op.Compare:
+        return [compareLimbs(this, ssa.predicateOf(step), from, first, second)];
+      case Op.Select:
+        return second.map((limb, index) => this.select(inputs[0], limb, third[index]));
+      case Op.Load:
+        return this.loadLimbs(to, inputs[0], ssa.accessOf(step));
+      case Op.Intrinsic:
         // All but `opaque` were expanded.
-        const hide = (limb: Operand): Operand[] => this.nativeIntrinsic('opaque', [limb], [this.typeOf(limb)]);
-        return this.define(instruction.results[0], this.limbsOf(instruction.arguments[0]).flatMap(hide));
-      }
+        return first.flatMap((limb) => this.nativeIntrinsic('opaque', [limb], [ssa.typeOf(limb)]));
       default:
-        return this.refuse(`\`${instruction.kind}\` on an integer of this width`);
+        return this.refuse(`this operation on ${to}`);
     }
   }
 
-  private legaliseCall(call: Call): void {
-    call.arguments = this.passed(call.arguments, call.signature.parameters);
-    call.results = call.results.flatMap((result) => this.newLimbs(result));
-    call.signature = this.legalSignature(call.signature);
-    this.output.push(call);
-  }
-
-  private splitPhi(phi: Phi, results: readonly LocalId[]): Phi[] {
-    if (results[0] === phi.result) return [phi];
-    const inputs = phi.values.map((value) => this.limbsOf(value));
-    return results.map((result, limb) => {
-      return {
-        kind: 'phi',
-        result,
-        blocks: phi.blocks.slice(),
-        values: inputs.map((input) => input[limb]),
-        position: phi.position,
-      };
+  private splitPhi(phi: StepId, results: readonly LocalId[]): void {
+    const { ssa, writer } = this;
+    const inputs = ssa.argumentsOf(phi).map((value) => this.limbsOf(value));
+    writer.replacing(phi);
+    results.forEach((result, limb) => {
+      const values = inputs.map((input) => input[limb]);
+      writer.phi(result, values, ssa.targetsOf(phi));
     });
   }
 
-  private passed(values: readonly Operand[], declared: readonly Passed[]): Operand[] {
+  private passed(values: readonly SsaOperand[], declared: readonly Passed[]): SsaOperand[] {
     return values.flatMap((value, index) => {
       const { type, passing } = declared[index];
       if (isLegal(type) || passing.kind !== 'extended') return this.limbsOf(value);
@@ -169,23 +126,27 @@ class TypeLegaliser extends LimbBuilder {
     return [{ type: limbTypesOf(type)[0], passing: fillsWord ? { kind: 'direct' } : passing }];
   }
 
-  private limbsOf(operand: Operand): Limbs {
-    if (typeof operand === 'number') return this.limbs.get(operand) ?? [operand];
-    if (isLegal(operand.type)) return [operand];
-    const value = operand.kind === 'integer' ? operand.value : 0n;
-    return limbTypesOf(operand.type).map((type: Type, limb) => this.constant(type, value >> BigInt(64 * limb)));
+  private limbsOf(operand: SsaOperand): Limbs {
+    if (isLocal(operand) || isLegal(this.typeOf(operand))) return this.limbs.get(operand) ?? [operand];
+    const value = this.ssa.integerOf(operand) ?? 0n;
+    return limbTypesOf(this.typeOf(operand)).map((type, limb) => this.constant(type, value >> BigInt(64 * limb)));
   }
 
   private newLimbs(local: LocalId): LocalId[] {
     const type = this.typeOf(local);
     if (isLegal(type)) return [local];
-    const limbs = limbTypesOf(type).map((limbType) => this.draft.addLocal(limbType));
+    const limbs = limbTypesOf(type).map((limbType) => this.ssa.addLocal(limbType));
     this.limbs.set(local, limbs);
     return limbs;
   }
+}
 
-  private define(result: LocalId, limbs: Limbs): void {
-    if (isLegal(this.typeOf(result))) this.copy(result, limbs[0]);
-    else this.limbs.set(result, limbs);
+function isLegalStep(ssa: SsaFunction, step: StepId): boolean {
+  for (let index = 0; index < ssa.operandCount(step); index++) {
+    if (!isLegal(ssa.typeOf(ssa.operand(step, index)))) return false;
   }
+  for (let index = 0; index < ssa.resultCount(step); index++) {
+    if (!isLegal(ssa.typeOf(ssa.resultAt(step, index)))) return false;
+  }
+  return true;
 }
