@@ -1,8 +1,7 @@
 import { AllocationError, ContractError } from '@placement/contracts';
 import { type FunctionDefinition, type Module, ModuleError, validateModule, withOwnDebugInfo } from '@placement/ir';
-import { addChecks, keepVariablesInMemory, type ModuleEmitter, type SelectedFunction } from '@placement/lowering';
+import type { ModuleEmitter, SelectedFunction } from '@placement/lowering';
 import { allocateFunction, type FunctionStatistics, type Outcome, type SelectedProblem } from './allocate-function.js';
-import type { Profile } from './choices.js';
 import { describeHomes, type FunctionHomes } from './homes.js';
 import { inLockstep, type Steps } from './lockstep.js';
 import { chooseProfile, chooseStrategy, chooseTarget, type CompileOptions, type Strategy } from './options.js';
@@ -49,8 +48,15 @@ export class ModuleCompiler {
 
     const optimise = this.strategy.allocator !== undefined;
     const debugInfo = !optimise || options.debugInfo;
-    this.module = prepare(debugInfo ? withOwnDebugInfo(given) : given, chooseProfile(options));
-    this.emitter = chooseTarget(this.module, options).prepareValidModule(this.module, { optimise, debugInfo });
+    this.module = debugInfo ? withOwnDebugInfo(given) : given;
+    const { allocator, checks } = chooseProfile(options);
+    const variablesInMemory = allocator === undefined;
+    this.emitter = chooseTarget(this.module, options).prepareValidModule(this.module, {
+      optimise,
+      debugInfo,
+      variablesInMemory,
+      checks: variablesInMemory && checks,
+    });
     this.parts = [this.emitter.preamble];
   }
 
@@ -119,10 +125,4 @@ function batchFrom(definitions: readonly FunctionDefinition[], first: number): F
     for (const block of definitions[end].blocks) size += block.instructions.length + 1;
   }
   return definitions.slice(first, end);
-}
-
-function prepare(module: Module, { allocator, checks }: Profile): Module {
-  if (allocator !== undefined) return module;
-  const inMemory = keepVariablesInMemory(module);
-  return checks ? addChecks(inMemory) : inMemory;
 }

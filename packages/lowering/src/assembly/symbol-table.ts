@@ -61,6 +61,13 @@ export class SymbolTable {
     return this.labelOf(this.resolve(name)?.name ?? name);
   }
 
+  // BRIDGE
+  adopt(symbol: ModuleSymbol): void {
+    const index = this.module.symbols.push(symbol) - 1;
+    const label = this.spell(symbol, index);
+    this.entries.set(symbol.name, { symbol, index, label, localLabel: label });
+  }
+
   symbolNamed(name: string): ModuleSymbol | undefined {
     return this.entries.get(name)?.symbol;
   }

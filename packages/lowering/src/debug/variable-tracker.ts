@@ -103,7 +103,8 @@ export class VariableTracker {
         // What a pass has added may have a terminator's anchor, or none.
         const after = ssa.opOf(step) === Op.Phi ? 0 : ssa.positionOf(step) + 1;
         const anchor = Math.min(Math.max(after, blockStarts[block]), blockStarts[block + 1] - 1);
-        for (let index = 0; index < ssa.resultCount(step); index++) this.noteDefinition(ssa.resultAt(step, index), anchor);
+        for (let index = 0; index < ssa.resultCount(step); index++)
+          this.noteDefinition(ssa.resultAt(step, index), anchor);
       }
     }
     this.assignments = this.assignments.concat(bound).sort((one, other) => one.anchor - other.anchor);

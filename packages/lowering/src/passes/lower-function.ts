@@ -130,5 +130,16 @@ function renumber(
     if (newIds[block] === NONE) landings.delete(name);
     else landings.set(name, newIds[block]);
   }
-  return { ssa, isOptimised, tracker, frequencies, reversePostorder, loopHeads, preheaders, landings, references, messages };
+  return {
+    ssa,
+    isOptimised,
+    tracker,
+    frequencies,
+    reversePostorder,
+    loopHeads,
+    preheaders,
+    landings,
+    references,
+    messages,
+  };
 }

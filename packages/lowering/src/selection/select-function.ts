@@ -4,7 +4,7 @@
  * block parameters.
  */
 import { NONE, type ValueId } from '@placement/contracts';
-import { isLocal } from '@placement/ir';
+import { isLocal, successorsOf } from '@placement/ir';
 import type { Block, BlockId, Call, Constant, Instruction, Jump, Operand, Phi, Terminator } from '@placement/ir';
 import { withVariables } from '../debug/bind-variables.js';
 import { keepWholeFrame } from '../debug/whole-frame.js';

@@ -15,14 +15,19 @@ export interface Target {
   prepareValidModule(module: Module, options?: EmitOptions): ModuleEmitter;
 }
 
-export interface EmitOptions {
+export interface EmitOptions extends Pick<LoweringOptions, 'variablesInMemory' | 'checks'> {
   /** By default true. If false, nothing is promoted, moved or merged, and each function keeps a frame pointer. */
   readonly optimise?: boolean;
   /** Writes the module's debug information as DWARF. It changes no instruction. */
   readonly debugInfo?: boolean;
 }
 
-const EMIT_OPTIONS: Fields<EmitOptions> = { optimise: optional('boolean'), debugInfo: optional('boolean') };
+const EMIT_OPTIONS: Fields<EmitOptions> = {
+  optimise: optional('boolean'),
+  debugInfo: optional('boolean'),
+  variablesInMemory: optional('boolean'),
+  checks: optional('boolean'),
+};
 
 /** The module's assembly is `preamble`, then what `print` gives for each function, in any order, followed by what `finish` gives. */
 export interface ModuleEmitter {
@@ -63,12 +68,21 @@ export function defineTarget(
       throw new ModuleError(module.source, 0, reason);
     }
     const { optimise = options.optimise, debugInfo = options.debugInfo ?? false } = asked;
-    const assembly = new ModuleAssembly(module, debugInfo, threadOffsetSuffix, { fixedDistances });
-    const settings = { ...options, optimise, debugInfo };
+    const assembly = new ModuleAssembly({ ...module, symbols: [...module.symbols] }, debugInfo, threadOffsetSuffix, {
+      fixedDistances,
+    });
+    const settings = {
+      ...options,
+      optimise,
+      debugInfo,
+      variablesInMemory: asked.variablesInMemory,
+      checks: asked.checks,
+    };
     const lower = (definition: FunctionDefinition) => {
       if (assembly.symbolNamed(definition.name) === definition) {
         // BRIDGE
         const lowered = lowerSsa(module, toSsa(definition), settings);
+        for (const message of lowered.messages) assembly.adopt(message);
         return { ...lowered, definition: toDefinition(lowered.ssa) };
       }
       throw new RangeError(`@${definition.name} is not one of the functions of the prepared module`);

@@ -23,7 +23,8 @@ export function estimateFrequencies(flow: ControlFlow, loops: Loops, prediction:
   for (let index = 0; index < loops.headers.length; index++) {
     const header = loops.headers[index];
     if (bodies.first(header) === END) trips[header] = GUESSED_TRIPS;
-    else trips[header] = 1 / Math.max(1 - runOnce(header, bodies, flow, prediction, trips, frequencies), 1 / MOST_TRIPS);
+    else
+      trips[header] = 1 / Math.max(1 - runOnce(header, bodies, flow, prediction, trips, frequencies), 1 / MOST_TRIPS);
   }
   runOnce(WHOLE_FUNCTION, bodies, flow, prediction, trips, frequencies);
   return frequencies;
@@ -39,7 +40,8 @@ function runOnce(
   frequencies: Float64Array,
 ): number {
   const { rank } = flow;
-  for (let entry = bodies.first(header); entry !== END; entry = bodies.next(entry)) frequencies[bodies.valueAt(entry)] = 0;
+  for (let entry = bodies.first(header); entry !== END; entry = bodies.next(entry))
+    frequencies[bodies.valueAt(entry)] = 0;
   frequencies[header] = 1;
   let returning = 0;
   for (let entry = bodies.first(header); entry !== END; entry = bodies.next(entry)) {

@@ -99,7 +99,8 @@ class Versions {
     const { ssa, draft } = this;
     const state: State = this.states[local];
     if (state === State.Immutable) return local;
-    const version = state === State.Assigned ? ssa.addLocal(ssa.typeOf(local), draft.nameLike(ssa.nameOf(local))) : local;
+    const version =
+      state === State.Assigned ? ssa.addLocal(ssa.typeOf(local), draft.nameLike(ssa.nameOf(local))) : local;
     this.states[local] = State.Assigned;
     draft.tracker?.noteVersion(local, version);
     this.undoLocals.push(local);

@@ -74,7 +74,8 @@ export class Escapes {
       }
     }
     for (let rank = 0; rank < order.length && this.escaped < this.objects.length; rank++) {
-      for (let phi = ssa.firstStep(order[rank]); ssa.opOf(phi) === Op.Phi; phi = ssa.next(phi)) this.escapeOperands(phi);
+      for (let phi = ssa.firstStep(order[rank]); ssa.opOf(phi) === Op.Phi; phi = ssa.next(phi))
+        this.escapeOperands(phi);
     }
   }
 
