@@ -1,7 +1,7 @@
 import { NONE } from '@placement/contracts';
 import { isLocal } from '@placement/ir';
 import type { Block, BlockId, FunctionDefinition, Instruction, LocalId, Phi } from '@placement/ir';
-import { StepReader } from '../passes/step-reader.js';
+import { StepReader } from './step-reader.js';
 import type { Uses } from './uses.js';
 
 /** The local to which the instruction adds a constant, or `NONE`. */

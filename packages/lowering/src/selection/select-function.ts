@@ -8,7 +8,7 @@ import { isLocal, successorsOf } from '@placement/ir';
 import type { Block, BlockId, Call, Constant, Instruction, Jump, Operand, Phi, Terminator } from '@placement/ir';
 import { withVariables } from '../debug/bind-variables.js';
 import { keepWholeFrame } from '../debug/whole-frame.js';
-import { Effect, StepReader } from '../passes/step-reader.js';
+import { Effect, StepReader } from './step-reader.js';
 import type { MachineInstruction } from './code-buffer.js';
 import { delaySteps } from './delay-steps.js';
 import { Exit, type SelectedCode } from './selected-code.js';

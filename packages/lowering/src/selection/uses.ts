@@ -1,7 +1,7 @@
 import { newIntegers, NONE } from '@placement/contracts';
 import { isLocal } from '@placement/ir';
 import type { Block, BlockId, FunctionDefinition, Instruction, LocalId, Operand, Phi } from '@placement/ir';
-import { Effect, StepReader } from '../passes/step-reader.js';
+import { Effect, StepReader } from './step-reader.js';
 
 /** Where each local of a function in the legal form is defined, and how it is used. */
 export class Uses {

@@ -1,7 +1,13 @@
 import { NONE } from '@placement/contracts';
 import { forEachResult, integer, isLocal, replaceOperands } from '@placement/ir';
 import { Effect, StepReader } from './step-reader.js';
-import { branch, indirectJump, jump, returning, switchOn, unreachable } from './terminators.js';
+
+const branch = (condition, whenTrue, whenFalse) => ({ kind: 'branch', condition, whenTrue, whenFalse });
+const indirectJump = (address, targets) => ({ kind: 'indirectJump', address, targets });
+const jump = (target) => ({ kind: 'jump', target });
+const returning = (values) => ({ kind: 'return', values });
+const switchOn = (value, cases, otherwise) => ({ kind: 'switch', value, cases, otherwise });
+const unreachable = () => ({ kind: 'unreachable' });
 
 const ONE = integer('i64', 1);
 const INSTRUCTIONS = [
