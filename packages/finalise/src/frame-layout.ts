@@ -1,9 +1,5 @@
 import { type Allocation, type FrameObjectId, NONE, type RegisterId } from '@placement/contracts';
-import type { Frame, MachineFunction } from '@placement/machine-ir';
-
-export function alignUp(size: number, align: number): number {
-  return Math.ceil(size / align) * align;
-}
+import { alignUp, type Frame, type MachineFunction } from '@placement/machine-ir';
 
 /**
  * The part of a frame below the saved registers. From its bottom: the outgoing arguments, the spill area, and then the

@@ -1,3 +1,3 @@
 export { finalise } from './finalise.js';
 export type { Finisher } from './finisher.js';
-export { alignUp, FrameLayout } from './frame-layout.js';
+export { FrameLayout } from './frame-layout.js';

@@ -17,6 +17,7 @@ export { selectFunction, type Selector } from './selection/select-function.js';
 export type { SelectedCode } from './selection/selected-code.js';
 export { Selection, type ValueShape } from './selection/selection.js';
 export { defineTarget, type ModuleEmitter, type SelectedFunction, type Target } from './selection/target.js';
+export { checkLoweringOptions } from './passes/check-options.js';
 export { lower, lowerFunction } from './passes/lower-function.js';
 export { withDebugNotes } from './debug/function-notes.js';
 export { frameAddressesOf } from './debug/frame-addresses.js';

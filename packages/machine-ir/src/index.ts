@@ -1,3 +1,4 @@
+export { alignUp } from './align.js';
 export { Argument, Base, DESTINATION, displaced, immediate, Kind, label, memory } from './argument.js';
 export { memoryAtRegister, memoryAtValue, memoryInFrame, operand, register, Stepping, symbol } from './argument.js';
 export { dumpMachineFunction } from './dump.js';

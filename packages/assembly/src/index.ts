@@ -1,0 +1,3 @@
+export { ModuleAssembly } from './module-assembly.js';
+export { printFunction, type TableForm } from './print-function.js';
+export { type SectionChoices, withSections } from './separate-sections.js';

@@ -1,0 +1,44 @@
+import type { FunctionHeader } from '@placement/ir';
+import { type FinishedFunction, type InstructionSet, spellLine, STACK_MAP } from '@placement/machine-ir';
+import type { ModuleAssembly } from './module-assembly.js';
+import { stackMapEntry } from './stack-maps.js';
+
+/** An entry is a whole address, which the loader relocates, or 4 bytes that count from the table's start. */
+export type TableForm = 'addresses' | 'offsets';
+
+/** Text that is joined takes a byte a character, and text that is only added up takes 32 bytes for each piece. */
+const LINES_IN_A_CHUNK = 1024;
+
+/** `notesBefore` gives the labels and directives of debug information that stand before a line, or after the last. */
+export function printFunction(
+  assembly: ModuleAssembly,
+  header: FunctionHeader,
+  { lines, jumpTables, landings }: FinishedFunction,
+  set: InstructionSet,
+  tableForm: TableForm,
+  notesBefore?: (line: number) => string,
+): string {
+  const prefix = assembly.labelPrefixOf(header.name);
+  const chunks: string[] = [];
+  for (let first = 0; first < lines.length; first += LINES_IN_A_CHUNK) {
+    const texts: string[] = [];
+    for (let index = first; index < Math.min(first + LINES_IN_A_CHUNK, lines.length); index++) {
+      const line = lines[index];
+      const text =
+        line.opcode === STACK_MAP ? stackMapEntry(line.args.map(({ offset }) => offset)) : spellLine(line, set, prefix);
+      texts.push(notesBefore === undefined ? text : notesBefore(index) + text);
+    }
+    chunks.push(texts.join('\n'));
+  }
+  if (notesBefore !== undefined) chunks.push(notesBefore(lines.length).trimEnd());
+  landings.forEach((label, name) => assembly.placeBlock(header.name, name, prefix + label));
+
+  let text = assembly.wrapFunction(header, chunks);
+  for (const { symbol, labels } of jumpTables) {
+    const entries = labels.map((label) => (tableForm === 'addresses' ? prefix + label : `${prefix}${label}-${symbol}`));
+    const [align, word] = tableForm === 'addresses' ? [8, 'quad'] : [4, 'long'];
+    text += assembly.enterTableSection(header, tableForm === 'addresses');
+    text += `\t.balign ${align}\n${symbol}:\n\t.${word} ${entries.join(',')}\n`;
+  }
+  return text;
+}

@@ -1,0 +1,150 @@
+import { ModuleError } from '@placement/ir';
+import type { Alias, BlockAddress, DataDefinition, Module, SsaSymbol, SymbolAddress } from '@placement/ir';
+import { withOffset } from '@placement/machine-ir';
+import { isSpellable, quoteName } from './quoting.js';
+import { Sections } from './sections.js';
+
+interface Entry {
+  readonly symbol: SsaSymbol;
+  readonly index: number;
+  readonly label: string;
+  /** The name of this object's own definition: as a rule its label. */
+  localLabel: string;
+}
+
+/** How the assembly spells a module's symbols, and how code reaches them. A name that it lacks is a library's. */
+export class SymbolTable {
+  private readonly entries = new Map<string, Entry>();
+  /** For each block whose address is taken: its label, and the label that this stands for. */
+  readonly blockLabels = new Map<string, string>();
+  readonly sections: Sections;
+
+  constructor(readonly module: Module) {
+    this.sections = new Sections(module, (name) => this.anchorOf(name));
+    module.symbols.forEach((symbol, index) => {
+      const label = this.spell(symbol, index);
+      this.entries.set(symbol.name, { symbol, index, label, localLabel: label });
+    });
+    if (module.shared !== true) return;
+    for (const entry of this.entries.values()) {
+      const { symbol, index } = entry;
+      if (this.looksPreemptible(symbol) && this.isSoleDefinition(symbol)) entry.localLabel = `.L${index}_local`;
+    }
+  }
+
+  /** In a shared object, the linker takes each exported symbol for preemptible, and allows no direct reference to it. */
+  private looksPreemptible({ linkage, visibility, preemptible }: SsaSymbol): boolean {
+    const isExported = visibility === 'default' && linkage !== 'internal' && linkage !== 'private';
+    return this.module.shared === true && isExported && !preemptible;
+  }
+
+  /** Whether the linker is sure to take this object's definition, at an address that it can know. */
+  private isSoleDefinition({ name, linkage }: SsaSymbol): boolean {
+    const target = this.resolve(name);
+    if (linkage !== 'external' || target === undefined || target.kind === 'declaration') return false;
+    return !isThreadLocal(target) && target.group?.comdat !== true;
+  }
+
+  private spell(symbol: SsaSymbol, index: number): string {
+    const { name, linkage, position } = symbol;
+    if (linkage === 'private') return /^[\w.]+$/.test(name) ? `.L.${name}` : `.Lprivate${index}`;
+    // The x86 assembler stops looking for a suffix such as `@PLT` at these, even within quotes.
+    const hidesSuffix =
+      /[;,]/.test(name) && (symbol.preemptible || symbol.kind === 'declaration' || isThreadLocal(symbol));
+    const isTheLinkers = name === '_GLOBAL_OFFSET_TABLE_' && symbol.kind !== 'declaration';
+    if (isSpellable(name) && !hidesSuffix && !isTheLinkers) return quoteName(name);
+    if (linkage === 'internal') return `.Lprivate${index}`;
+    throw new ModuleError(this.module.source, position, `the assembler can't spell the name ${JSON.stringify(name)}`);
+  }
+
+  /** The label by which another section may be tied to the symbol's. */
+  private anchorOf(name: string): string {
+    return this.labelOf(this.resolve(name)?.name ?? name);
+  }
+
+  symbolNamed(name: string): SsaSymbol | undefined {
+    return this.entries.get(name)?.symbol;
+  }
+
+  /** The symbol, or what it stands for if it is an alias. */
+  resolve(name: string): Exclude<SsaSymbol, Alias> | undefined {
+    let symbol = this.symbolNamed(name);
+    while (symbol?.kind === 'alias') symbol = this.symbolNamed(symbol.target.symbol);
+    return symbol;
+  }
+
+  labelOf(name: string): string {
+    return this.entries.get(name)?.label ?? quoteName(name);
+  }
+
+  /** For a call or a distance, which a shared object may bind to its own definition. */
+  localLabelOf(name: string): string {
+    return this.entries.get(name)?.localLabel ?? quoteName(name);
+  }
+
+  /**
+   * Whether its address must be read from the GOT. A weak declaration may have the address 0. An executable may copy
+   * the data that a shared object exports, and may give a function the address of its own PLT entry.
+   */
+  isIndirect(name: string): boolean {
+    const symbol = this.symbolNamed(name);
+    if (symbol === undefined || symbol.preemptible) return true;
+    if (symbol.kind === 'declaration' && symbol.linkage === 'weak') return true;
+    return this.looksPreemptible(symbol);
+  }
+
+  /** Whether the loader finds what a call of it runs. */
+  isBoundByLoader(name: string): boolean {
+    return this.isIndirect(name) && this.localLabelOf(name) === this.labelOf(name);
+  }
+
+  /** Whether a call must read its address from the GOT, and not leave that to the PLT. */
+  isCalledThroughTable(name: string): boolean {
+    const isEager = this.module.noPlt === true || this.symbolNamed(name)?.eager === true;
+    return isEager && this.isBoundByLoader(name);
+  }
+
+  isInitialExec(name: string): boolean {
+    const symbol = this.resolve(name);
+    return symbol?.kind !== 'function' && symbol?.initialExec === true;
+  }
+
+  /** What each label within the function starts with. A block's label follows it with digits alone. */
+  labelPrefixOf(name: string): string {
+    return `.L${this.entries.get(name)?.index}_`;
+  }
+
+  /** The address as an expression for the assembler. */
+  expressionOf(address: SymbolAddress | BlockAddress): string {
+    if (address.kind === 'symbol') return withOffset(this.localLabelOf(address.symbol), address.offset);
+    const label = this.blockLabelOf(address.function, address.block);
+    // Nothing jumps to a block that is never placed, so any address in the function will do.
+    if (!this.blockLabels.has(label)) this.blockLabels.set(label, `${this.labelPrefixOf(address.function)}start`);
+    return label;
+  }
+
+  /** Says where an `indirectJump` to the named block lands. */
+  placeBlock(functionName: string, block: string, label: string): void {
+    this.blockLabels.set(this.blockLabelOf(functionName, block), label);
+  }
+
+  private blockLabelOf(functionName: string, block: string): string {
+    const spelling = block.replace(/\W/g, (character) => `.${character.charCodeAt(0).toString(16)}.`);
+    return `${this.labelPrefixOf(functionName)}at_${spelling}`;
+  }
+
+  /** The directives that give a symbol its linkage and visibility. */
+  bindingOf({ name, kind, linkage, visibility }: SsaSymbol): string {
+    if (linkage === 'private' || linkage === 'internal') return '';
+    const label = this.labelOf(name);
+    const scope = visibility === 'default' ? '' : `\t.${visibility} ${label}\n`;
+    if (linkage === 'weak') return `\t.weak ${label}\n${scope}`;
+    if (kind === 'declaration') return scope;
+    const local = this.localLabelOf(name);
+    return `\t.globl ${label}\n${scope}${local === label ? '' : `\t.set ${local},${label}\n`}`;
+  }
+}
+
+function isThreadLocal(symbol: SsaSymbol): boolean {
+  return symbol.kind === 'data' && symbol.threadLocal;
+}

@@ -1,0 +1,96 @@
+/** Restates what the source says of its variables in terms of what selection made. */
+import { BindingKind, NONE } from '@placement/contracts';
+import type { Place, Storage } from '@placement/dwarf';
+import { bitsOf, bytesOfDebugType, isLocal } from '@placement/ir';
+import type { Constant, DebugBinding, DebugInfo, DebugPiece, DebugSubject, Operand } from '@placement/ir';
+import { operandOf } from '@placement/lowering';
+import type { Selection } from '@placement/select';
+
+/** A variable, or a piece of it, is found by way of a value, a frame object, a constant or nothing. */
+export interface Fact extends Omit<Place, 'storage'> {
+  /** An index into `Facts.instances`. */
+  readonly instance: number;
+  readonly kind: BindingKind;
+  /** The value or the frame object. */
+  readonly target: number;
+  readonly constant: Storage | undefined;
+}
+
+export function overlap(one: Fact, other: Fact): boolean {
+  if (one.instance !== other.instance) return false;
+  const [a, b] = [one.piece, other.piece];
+  return !a || !b || (a.bitOffset < b.bitOffset + b.bits && b.bitOffset < a.bitOffset + a.bits);
+}
+
+/** Equal facts are one object. */
+export class Facts {
+  /** Each variable, once for each inlined call. */
+  readonly instances: Omit<DebugSubject, 'piece'>[] = [];
+  private readonly instanceIds = new Map<number, number>();
+  private readonly known = new Map<string, Fact>();
+
+  constructor(
+    private readonly info: DebugInfo,
+    private readonly selection: Selection,
+  ) {}
+
+  factOf(subject: DebugSubject, place: DebugBinding['place']): Fact {
+    const size = (bytesOfDebugType(this.info.types, this.info.variables[subject.variable].type) ?? Infinity) * 8;
+    const piece = pieceWithin(subject.piece, size);
+    const operand = operandOf(place);
+    const isOutside = piece !== undefined && piece.bitOffset + piece.bits > size;
+    const neededBits = place.kind === 'value' ? (piece?.bits ?? size) : 64;
+    const [kind, target, constant] = operand === undefined || isOutside ? ABSENT : this.find(operand, neededBits);
+    const offsets = place.kind === 'memory' ? place.offsets : undefined;
+    const addend = place.kind === 'value' && place.addend !== 0 ? place.addend : undefined;
+    const fact = { instance: this.instanceOf(subject), kind, target, constant, piece, offsets, addend };
+    const contents = constant === undefined ? target : Object.values(constant).join();
+    const key = `${fact.instance} ${kind} ${piece?.bitOffset} ${piece?.bits} ${offsets?.join()} ${addend} ${contents}`;
+    const same = this.known.get(key);
+    if (same === undefined) this.known.set(key, fact);
+    return same ?? fact;
+  }
+
+  /** It asks the selection for nothing, since asking would change the code. */
+  private find(operand: Operand, neededBits: number): Found {
+    const { selection } = this;
+    if (!isLocal(operand)) {
+      const constant = this.storageOf(operand);
+      return constant === undefined ? ABSENT : [BindingKind.Constant, 0, constant];
+    }
+    const object = selection.knownFrameObjectOf(operand);
+    if (object !== NONE) return [BindingKind.FrameObject, object, undefined];
+    const value = selection.knownValueOf(operand);
+    // The bits of a register above a narrow value hold anything.
+    if (value === NONE || bitsOf(selection.ssa.typeOf(operand)) < neededBits) return ABSENT;
+    return [BindingKind.Value, selection.values.originalOf(value), undefined];
+  }
+
+  private storageOf(constant: Constant): Storage | undefined {
+    const { assembly } = this.selection;
+    if (constant.kind === 'float') return { kind: 'constant', value: constant.bits };
+    if (constant.kind === 'integer') {
+      return { kind: 'constant', value: constant.type === 'i1' ? -constant.value : constant.value };
+    }
+    // A reference from the debug sections to a symbol that is defined elsewhere could fail the link.
+    if (constant.kind !== 'symbol') return undefined;
+    const symbol = assembly.symbolNamed(constant.symbol);
+    if (symbol === undefined || symbol.kind === 'declaration') return undefined;
+    return { kind: 'symbolAddress', symbol: assembly.labelOf(constant.symbol), offset: constant.offset };
+  }
+
+  private instanceOf({ variable, inlinedAt }: DebugSubject): number {
+    const key = (inlinedAt ?? NONE) * this.info.variables.length + variable;
+    const instance = this.instanceIds.get(key) ?? this.instances.push({ variable, inlinedAt }) - 1;
+    this.instanceIds.set(key, instance);
+    return instance;
+  }
+}
+
+type Found = readonly [kind: BindingKind, target: number, constant: Storage | undefined];
+const ABSENT: Found = [BindingKind.Nothing, 0, undefined];
+
+/** A piece that covers the variable is the variable. */
+function pieceWithin(piece: DebugPiece | undefined, size: number): DebugPiece | undefined {
+  return piece?.bitOffset === 0 && piece.bits >= size ? undefined : piece;
+}

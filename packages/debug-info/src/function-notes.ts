@@ -1,0 +1,117 @@
+/** Describes one finished function to the DWARF writer, and gives the labels and line directives for its lines. */
+import type { ModuleAssembly } from '@placement/assembly';
+import {
+  type Allocation,
+  BindingKind,
+  isRegister,
+  type Location,
+  type Machine,
+  newIntegers,
+} from '@placement/contracts';
+import { NOWHERE, slotAt, type VariableLocations } from '@placement/contracts';
+import type { Place, PlaceRange, Storage } from '@placement/dwarf';
+import type { FinishedFunction } from '@placement/machine-ir';
+import type { BoundVariables } from './bind-variables.js';
+import type { Fact } from './facts.js';
+import { buildLineTable } from './line-table.js';
+import { PrintedRanges } from './printed-ranges.js';
+import { type Spot, TraceReader } from './trace-reader.js';
+
+export interface PrintedFunction {
+  readonly machine: Machine;
+  readonly isOptimised: boolean;
+  readonly allocation: Allocation;
+  readonly locations: VariableLocations | undefined;
+  readonly finished: FinishedFunction;
+}
+
+/** Gives what stands before each line, and after the last. Undefined where there is nothing to describe. */
+export function describeFunction(
+  assembly: ModuleAssembly,
+  bound: BoundVariables,
+  printed: PrintedFunction,
+): ((line: number) => string) | undefined {
+  const { dwarf } = assembly;
+  const { problem } = bound;
+  const { allocation, locations, finished } = printed;
+  const { lines, earlyWrites } = finished;
+  const info = assembly.module.debug;
+  if (!dwarf || !info || !finished.trace) return undefined;
+  const trace = new TraceReader(finished.trace, lines);
+  const { directives, spans } = buildLineTable(info, dwarf, printed.isOptimised, bound, trace);
+  const ranges = new PrintedRanges(problem, allocation, trace, earlyWrites);
+  if (locations !== undefined) ranges.addAll(locations, bound.facts);
+
+  const points = new Points(`${assembly.labelPrefixOf(problem.name)}at`, lines.length, [
+    ...spans.map(({ line }) => line * 2),
+    ...ranges.all.flatMap(({ from, to }) => [from, to]),
+  ]);
+  const variables = bound.instances.map((instance) => ({
+    ...instance,
+    homes: [] as Place[],
+    ranges: [] as PlaceRange[],
+  }));
+  for (const fact of bound.homes) {
+    if (fact.kind !== BindingKind.Nothing && fact.kind !== BindingKind.Value) {
+      variables[fact.instance].homes.push(placeOf(fact, NOWHERE, printed));
+    }
+  }
+  for (const { fact, location, from, to } of ranges.all) {
+    variables[fact.instance].ranges.push({
+      ...placeOf(fact, location, printed),
+      from: points.at(from),
+      to: points.at(to),
+    });
+  }
+  dwarf.addFunction({
+    subprogram: bound.tracker.debug.subprogram,
+    labels: points.labels,
+    spans: spans.map(({ line, location }) => ({ from: points.at(line * 2), location })),
+    variables: variables.map(({ homes, ...rest }) => (homes.length > 0 ? { ...rest, homes } : rest)),
+  });
+  return (line) => points.definitionBefore(line) + (directives.get(line) ?? '');
+}
+
+function placeOf(fact: Fact, location: Location, printed: PrintedFunction): Place {
+  const { piece, offsets, addend } = fact;
+  return { storage: fact.constant ?? storageOf(fact, location, printed), piece, offsets, addend };
+}
+
+function storageOf({ kind, target }: Fact, location: Location, { machine, finished }: PrintedFunction): Storage {
+  const { frame } = finished;
+  if (kind === BindingKind.FrameObject)
+    return { kind: 'frameAddress', offset: frame.objectOffsets[target] - frame.depth };
+  if (!isRegister(location)) return { kind: 'frame', offset: frame.slotOffsets[slotAt(location)] - frame.depth };
+  const { name, dwarf } = machine.registers[location];
+  if (dwarf === undefined) throw new TypeError(`the register \`${name}\` has no DWARF number`);
+  return { kind: 'register', register: dwarf };
+}
+
+/** The spots that are referred to, numbered in the order of their addresses. */
+class Points {
+  readonly labels: string[] = [];
+  /** By spot: its point, plus one. */
+  private readonly numbers: Int32Array;
+
+  constructor(
+    private readonly prefix: string,
+    lineCount: number,
+    spots: readonly Spot[],
+  ) {
+    const numbers = (this.numbers = newIntegers(lineCount * 2 + 2));
+    numbers[0] = numbers[lineCount * 2] = 1;
+    for (const spot of spots) numbers[spot] = 1;
+    for (let spot = 0; spot < numbers.length; spot++) {
+      const label = prefix + (spot >> 1);
+      if (numbers[spot] > 0) numbers[spot] = this.labels.push(spot % 2 === 0 ? label : `(${label}+1)`);
+    }
+  }
+
+  at(spot: Spot): number {
+    return this.numbers[spot] - 1;
+  }
+
+  definitionBefore(line: number): string {
+    return this.numbers[line * 2] + this.numbers[line * 2 + 1] > 0 ? `${this.prefix}${line}:\n` : '';
+  }
+}

@@ -1,0 +1,2 @@
+export { bindVariables, type BoundVariables } from './bind-variables.js';
+export { describeFunction, type PrintedFunction } from './function-notes.js';

@@ -1,0 +1,100 @@
+import { type InstructionId, NONE, type Problem } from '@placement/contracts';
+import type { DwarfUnit } from '@placement/dwarf';
+import type { DebugInfo, DebugLocationId } from '@placement/ir';
+import type { BoundVariables } from './bind-variables.js';
+import type { TraceReader } from './trace-reader.js';
+
+export interface LineTable {
+  /** By printed line: the directive that goes before it. */
+  readonly directives: ReadonlyMap<number, string>;
+  /** Where the scope changes. */
+  readonly spans: readonly { readonly line: number; readonly location: DebugLocationId }[];
+}
+
+/**
+ * Code from no line of the source, such as the edits on an edge, is marked as no statement, so that no breakpoint and
+ * no step ends there. So is the rest of a line: a debugger would stop once in each scope that has a statement of it.
+ * But a block that control can enter from another line starts a statement, or a step would run on through it.
+ * The prologue lasts until the first code that has a line and finds the parameters at home, or to the entry block's end.
+ */
+export function buildLineTable(
+  info: DebugInfo,
+  unit: DwarfUnit,
+  isOptimised: boolean,
+  variables: BoundVariables,
+  trace: TraceReader,
+): LineTable {
+  const { problem } = variables;
+  const lines = new SourceLines(info, problem, variables);
+  const subprogram = info.scopes[variables.tracker.debug.subprogram];
+  let place: { file: number; line: number } = subprogram.kind === 'subprogram' ? subprogram : { file: 0, line: 0 };
+  const directives = new Map([[0, unit.lineDirective(place)]]);
+  const spans: LineTable['spans'][number][] = [];
+  let inPrologue = true;
+  let latest: DebugLocationId | undefined = undefined;
+  let lastStatement: DebugLocationId | undefined = undefined;
+  // Since the last label: whether there has been any step, any code, and any statement.
+  let [hasStep, hasCode, hasStatement] = [false, false, false];
+  for (let entry = 0; entry + 1 < trace.lines.length; entry++) {
+    const at = trace.instructions[entry];
+    if (at === NONE) hasStep = hasCode = hasStatement = false;
+    hasStep ||= trace.steps[entry] !== NONE;
+    if (at === NONE || trace.sizeOf(entry) === 0) continue;
+    const line = trace.lines[entry];
+    const location = lines.locationOf(at);
+    const scope = spans.at(-1)?.location;
+    if (location !== undefined && (scope === undefined || !unit.sharesScope(scope, location))) {
+      spans.push({ line, location });
+    }
+    const hasLine = location !== undefined && info.locations[location].line > 0;
+    // The edits on a jump's edge come before it, so they are all that a debug build has to stop at for a `continue`.
+    const isOfLine = trace.steps[entry] !== NONE || (hasStep && !isOptimised);
+    const statement = hasLine && isOfLine ? location : undefined;
+    if (inPrologue && statement === undefined && at < problem.terminatorOf(0)) continue;
+
+    const isEntered = !hasStatement && statement !== undefined && lines.isEnteredFromAnother(at, statement);
+    // A step that lands within a row takes that row's line for the one that it has to leave.
+    const needsRow = inPrologue || isEntered || statement !== latest || (!hasCode && statement === undefined);
+    hasCode = true;
+    hasStatement ||= statement !== undefined;
+    if (!needsRow) continue;
+    if (hasLine) place = info.locations[location];
+    const startsLine = isEntered || (statement !== undefined && !lines.isSame(lastStatement, statement));
+    const directive = unit.lineDirective(place, { prologueEnd: inPrologue, statement: inPrologue || startsLine });
+    directives.set(line, (directives.get(line) ?? '') + directive);
+    inPrologue = false;
+    latest = statement;
+    lastStatement = statement ?? lastStatement;
+  }
+  return { directives, spans };
+}
+
+class SourceLines {
+  constructor(
+    private readonly info: DebugInfo,
+    private readonly problem: Problem,
+    private readonly variables: BoundVariables,
+  ) {}
+
+  locationOf(at: InstructionId): DebugLocationId | undefined {
+    const anchor = this.variables.anchors[at];
+    return anchor < this.variables.tracker.prologueLength ? undefined : this.variables.tracker.locationOf(anchor);
+  }
+
+  /** Whether any way into the instruction's block comes from another line than this. */
+  isEnteredFromAnother(at: InstructionId, location: DebugLocationId): boolean {
+    const { problem } = this;
+    const block = problem.flow.blockOf(at);
+    for (let index = 0; index < problem.flow.incomingCount(block); index++) {
+      const source = problem.flow.sourceOf(problem.flow.incomingEdge(block, index));
+      if (!this.isSame(this.locationOf(problem.terminatorOf(source)), location)) return true;
+    }
+    return false;
+  }
+
+  isSame(earlier: DebugLocationId | undefined, later: DebugLocationId): boolean {
+    if (earlier === undefined) return false;
+    const [one, other] = [this.info.locations[earlier], this.info.locations[later]];
+    return one.line === other.line && one.file === other.file && one.inlinedAt === other.inlinedAt;
+  }
+}

@@ -1,0 +1,3 @@
+export function alignUp(size: number, align: number): number {
+  return Math.ceil(size / align) * align;
+}

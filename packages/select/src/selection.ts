@@ -1,0 +1,165 @@
+import type { ModuleAssembly } from '@placement/assembly';
+import { type FrameObjectId, newIntegers, NONE, type ValueId, ValueTrait } from '@placement/contracts';
+import { type BlockId, type LocalId, ModuleError, Op, type SsaFunction, type SsaOperand } from '@placement/ir';
+import type { StepId, Type } from '@placement/ir';
+import type { LoweredFunction } from '@placement/lowering';
+import { FrameRequest } from '@placement/machine-ir';
+import { CodeBuffer } from './code-buffer.js';
+import type { CodeWriter } from './code-writer.js';
+import { SharedConstants } from './shared-constants.js';
+import { Uses } from './uses.js';
+import { type ValueShape, ValueTable } from './value-table.js';
+
+/** A local's record, which starts as `NONE` throughout. */
+enum Field {
+  Value,
+  /** The latest block that asked for it. */
+  Asker,
+  FrameObject,
+  Size,
+}
+
+/**
+ * What a target's selector works with, for one function.
+ *
+ * Each use is selected before its def. A pure instruction is selected only if something has asked for its result by
+ * `valueOf`, so to fold an instruction into its user, the selector just reads its operands and doesn't ask.
+ */
+export class Selection {
+  readonly ssa: SsaFunction;
+  readonly uses: Uses;
+  readonly frame = new FrameRequest();
+  readonly code: CodeWriter;
+
+  // Kept by `selectFunction`.
+  readonly buffer: CodeBuffer;
+  readonly values: ValueTable;
+  readonly constants: SharedConstants;
+  /** Each with the block that ends in its switch. */
+  readonly jumpTables: { readonly symbol: string; readonly block: BlockId }[] = [];
+  block: BlockId = 0;
+  /** The instruction or terminator in hand. */
+  step: StepId = NONE;
+  epoch = 0;
+
+  private readonly locals: Int32Array;
+
+  constructor(
+    readonly assembly: ModuleAssembly,
+    readonly lowered: LoweredFunction,
+    private readonly shapeOf: (type: Type) => ValueShape,
+  ) {
+    const ssa = (this.ssa = lowered.ssa);
+    this.uses = new Uses(ssa);
+    this.code = this.buffer = new CodeBuffer(ssa.stepCount);
+    this.values = new ValueTable(ssa.localCount);
+    this.constants = new SharedConstants(lowered, this.buffer);
+    this.locals = newIntegers(ssa.localCount * Field.Size).fill(NONE);
+  }
+
+  /** The operand's def, if it has this op. Else `NONE`. */
+  definitionAs(op: Op, operand: SsaOperand): StepId {
+    const step = this.uses.definitionOf(operand);
+    return step !== NONE && this.ssa.opOf(step) === op ? step : NONE;
+  }
+
+  /** The operand's def, if it stands in this block and has no other use. Else `NONE`. */
+  soleDefinitionOf(operand: SsaOperand): StepId {
+    const step = this.uses.definitionOf(operand);
+    return step !== NONE && this.uses.countOf(operand) === 1 && this.ssa.blockOf(step) === this.block ? step : NONE;
+  }
+
+  /** The same, if it has this op. */
+  soleDefinitionAs(op: Op, operand: SsaOperand): StepId {
+    const step = this.soleDefinitionOf(operand);
+    return step !== NONE && this.ssa.opOf(step) === op ? step : NONE;
+  }
+
+  /** The load that defines the operand, if the instruction in hand may read the memory in its stead. Else `NONE`. */
+  foldableLoad(operand: SsaOperand): StepId {
+    const load = this.soleDefinitionAs(Op.Load, operand);
+    if (load === NONE || this.ssa.accessOf(load) !== 'plain') return NONE;
+    return this.uses.epochOf(operand) === this.epoch ? load : NONE;
+  }
+
+  /** The value that holds the local. Asking for it has its def selected. */
+  valueOf(local: LocalId): ValueId {
+    const { locals, ssa } = this;
+    const at = local * Field.Size;
+    locals[at + Field.Asker] = this.block;
+    if (locals[at + Field.Value] !== NONE) return locals[at + Field.Value];
+    const value = this.values.add(this.shapeOf(ssa.typeOf(local)), this.traitsOf(local), ssa.nameOf(local));
+    return (locals[at + Field.Value] = value);
+  }
+
+  traitsOf(local: LocalId): ValueTrait {
+    const { references } = this.lowered;
+    return references.size > 0 && references.has(local) ? ValueTrait.Reference : ValueTrait.None;
+  }
+
+  /** Whether anything selected so far has asked for the local. */
+  isNeeded(local: LocalId): boolean {
+    return this.locals[local * Field.Size + Field.Value] !== NONE;
+  }
+
+  /** The local's value, or `NONE`, with no asking. */
+  knownValueOf(local: LocalId): ValueId {
+    return this.locals[local * Field.Size + Field.Value];
+  }
+
+  /** The local's frame object, or `NONE` if nothing has asked for one. */
+  knownFrameObjectOf(local: LocalId): FrameObjectId {
+    return this.locals[local * Field.Size + Field.FrameObject];
+  }
+
+  /** Whether the rest of the block in hand, or one of its edges, has asked for the local. */
+  isReadLater(local: LocalId): boolean {
+    return this.locals[local * Field.Size + Field.Asker] === this.block;
+  }
+
+  temporary(type: Type, traits = ValueTrait.None): ValueId {
+    return this.values.add(this.shapeOf(type), traits, '');
+  }
+
+  addValue(shape: ValueShape, traits = ValueTrait.None): ValueId {
+    return this.values.add(shape, traits, '');
+  }
+
+  /** Defines the local, with no instruction, as another name for a value of its shape. */
+  alias(local: LocalId, value: ValueId): void {
+    this.values.alias(this.valueOf(local), value);
+  }
+
+  /** A rematerialisable value, for which `define` emits one instruction. Uses that give the same key may share it. */
+  sharedConstant(key: string | number, type: Type, define: (value: ValueId) => void): ValueId {
+    return this.constants.valueIn(this.block, key, () => this.temporary(type, ValueTrait.Rematerialisable), define);
+  }
+
+  /** The frame object behind a `reserve` or a `stackCopy` parameter, or `NONE`. It must be aligned to at most 16. */
+  frameObjectOf(local: LocalId): FrameObjectId {
+    const { locals, ssa } = this;
+    const at = local * Field.Size + Field.FrameObject;
+    if (locals[at] !== NONE) return locals[at];
+    const reserve = this.definitionAs(Op.Reserve, local);
+    if (reserve === NONE || ssa.alignOf(reserve) > 16) return NONE;
+    return (locals[at] = this.frame.addLocal(ssa.sizeOf(reserve), ssa.alignOf(reserve)));
+  }
+
+  /** Says that a `stackCopy` parameter is the address of these incoming bytes. */
+  bindIncomingCopy(parameter: LocalId, offset: number, size: number): void {
+    this.locals[parameter * Field.Size + Field.FrameObject] = this.frame.addIncoming(offset, size);
+  }
+
+  /** The symbol of a table for the switch in hand. */
+  addJumpTable(): string {
+    const symbol = `${this.assembly.labelPrefixOf(this.ssa.header.name)}table${this.jumpTables.length}`;
+    this.jumpTables.push({ symbol, block: this.block });
+    return symbol;
+  }
+
+  /** An error at the instruction in hand. */
+  refusal(reason: string): ModuleError {
+    const position = this.ssa.positionOf(this.step);
+    return new ModuleError(this.assembly.module.source, this.lowered.tracker?.positionOf(position) ?? position, reason);
+  }
+}

@@ -1,0 +1,73 @@
+import { type ClassId, doubled, type FrameObjectId, newIntegers, NONE, type ValueId } from '@placement/contracts';
+import type { ProblemColumns, ValueTrait } from '@placement/contracts';
+
+export interface ValueShape {
+  readonly classId: ClassId;
+  readonly size: number;
+}
+
+enum Field {
+  Class,
+  Bytes,
+  Traits,
+  FrameObject,
+  /** Itself, or the value that it is another name for. */
+  Original,
+  Size,
+}
+
+/** The values of a function in selection. */
+export class ValueTable {
+  count = 0;
+  /** It stops at the last that has one. */
+  readonly names: string[] = [];
+  private records: Int32Array;
+
+  constructor(expected: number) {
+    this.records = newIntegers((expected + 1) * Field.Size);
+  }
+
+  add({ classId, size }: ValueShape, traits: ValueTrait, name: string): ValueId {
+    const value = this.count++;
+    const at = value * Field.Size;
+    if (at === this.records.length) this.records = doubled(this.records);
+    const { records, names } = this;
+    records[at + Field.Class] = classId;
+    records[at + Field.Bytes] = size;
+    records[at + Field.Traits] = traits;
+    records[at + Field.FrameObject] = NONE;
+    records[at + Field.Original] = value;
+    if (name === '') return value;
+    while (names.length < value) names.push('');
+    names.push(name);
+    return value;
+  }
+
+  homeIn(value: ValueId, object: FrameObjectId): void {
+    this.records[value * Field.Size + Field.FrameObject] = object;
+  }
+
+  alias(value: ValueId, original: ValueId): void {
+    this.records[value * Field.Size + Field.Original] = original;
+  }
+
+  /** The value that stands for it in the Problem, once `writeTo` has run. */
+  originalOf(value: ValueId): ValueId {
+    return this.records[value * Field.Size + Field.Original];
+  }
+
+  writeTo({ valueClass, valueSize, valueTraits, valueFrameObject }: ProblemColumns): void {
+    const { records } = this;
+    // An alias is made before the value that it names as a rule, so going down keeps each chain short.
+    for (let value = this.count - 1; value >= 0; value--) {
+      const at = value * Field.Size;
+      valueClass[value] = records[at + Field.Class];
+      valueSize[value] = records[at + Field.Bytes];
+      valueTraits[value] = records[at + Field.Traits];
+      valueFrameObject[value] = records[at + Field.FrameObject];
+      let original = records[at + Field.Original];
+      while (this.originalOf(original) !== original) original = this.originalOf(original);
+      records[at + Field.Original] = original;
+    }
+  }
+}

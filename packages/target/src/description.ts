@@ -1,0 +1,31 @@
+import type { TableForm } from '@placement/assembly';
+import type { Allocation, Machine } from '@placement/contracts';
+import type { Finisher, FrameLayout } from '@placement/finalise';
+import type { FunctionHeader, Type } from '@placement/ir';
+import type { LoweringOptions } from '@placement/lowering';
+import type { InstructionSet, MachineFunction } from '@placement/machine-ir';
+import type { Selection, Selector, ValueShape } from '@placement/select';
+
+/** All that an instruction set brings of its own, in the order in which a function meets it. */
+export interface TargetDescription {
+  readonly name: string;
+  readonly lowering: LoweringOptions;
+  shapeOf(type: Type): ValueShape;
+  selectorFor(selection: Selection): Selector;
+  /** Runs once the function is selected, and may still ask for a frame pointer. */
+  machineFor(selected: MachineFunction, header: FunctionHeader): Machine;
+  finisherFor(allocated: AllocatedFunction): Finisher;
+  readonly instructionSet: InstructionSet;
+  readonly tableForm: TableForm;
+  /** The target's linker never shortens code, so the debug information can be smaller. */
+  readonly fixedDistances?: boolean;
+  /** Makes a thread-local symbol's offset, where the target's assembler has a way to. */
+  readonly threadOffsetSuffix?: string;
+}
+
+export interface AllocatedFunction {
+  readonly header: FunctionHeader;
+  readonly selected: MachineFunction;
+  readonly allocation: Allocation;
+  readonly layout: FrameLayout;
+}

@@ -1,0 +1,41 @@
+import { type ModuleAssembly, printFunction } from '@placement/assembly';
+import type { Allocation, VariableLocations } from '@placement/contracts';
+import { bindVariables, describeFunction } from '@placement/debug-info';
+import { finalise, FrameLayout } from '@placement/finalise';
+import { ModuleError } from '@placement/ir';
+import type { LoweredFunction } from '@placement/lowering';
+import { selectFunction, Selection } from '@placement/select';
+import type { TargetDescription } from './description.js';
+import type { SelectedFunction } from './target.js';
+
+/** Leaves room below 2 GB for saved registers and for offsets into an object. */
+const LARGEST_FRAME = 2 ** 31 - 2 ** 25;
+
+export function selectLowered(
+  target: TargetDescription,
+  assembly: ModuleAssembly,
+  lowered: LoweredFunction,
+): SelectedFunction {
+  const { header } = lowered.ssa;
+  // BRIDGE
+  for (const message of lowered.messages) assembly.adopt(message);
+  const selection = new Selection(assembly, lowered, target.shapeOf);
+  const selected = selectFunction(selection, target.selectorFor(selection));
+  const bound = bindVariables(selection, selected);
+  const machine = target.machineFor(selected, header);
+
+  function print(allocation: Allocation, locations?: VariableLocations): string {
+    const { instructionSet, tableForm } = target;
+    const layout = new FrameLayout(selected, allocation);
+    if (layout.span > LARGEST_FRAME) {
+      const reason = `the frame of \`${header.name}\` takes ${layout.span} bytes, and the limit is ${LARGEST_FRAME}`;
+      throw new ModuleError(assembly.module.source, header.position, `${reason}: put its large objects on the heap`);
+    }
+    const finisher = target.finisherFor({ header, selected, allocation, layout });
+    const finished = finalise(selected, allocation, instructionSet, finisher, bound !== undefined);
+    const { isOptimised } = selected;
+    const notes = bound && describeFunction(assembly, bound, { machine, isOptimised, allocation, locations, finished });
+    return printFunction(assembly, header, finished, instructionSet, tableForm, notes);
+  }
+  return { machine, problem: bound?.problem ?? selected.problem, print };
+}
