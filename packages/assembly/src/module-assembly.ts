@@ -27,11 +27,6 @@ export class ModuleAssembly extends SymbolTable {
     const targets = module.symbols.flatMap((symbol) =>
       symbol.kind === 'function' && symbol.debug ? [callTargetOf(info, symbol, symbol.debug)] : [],
     );
-    const info = module.debug;
-    if (!debugInfo || info === undefined) return;
-    const targets = module.symbols.flatMap((symbol) =>
-      symbol.kind === 'function' && symbol.debug ? [callTargetOf(info, symbol, symbol.debug)] : [],
-    );
     this.dwarf = createDwarfUnit(describeCalls(info, targets), dwarfOptions);
   }
 

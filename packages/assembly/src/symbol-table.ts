@@ -62,6 +62,13 @@ export class SymbolTable {
     return this.labelOf(this.resolve(name)?.name ?? name);
   }
 
+  // BRIDGE
+  adopt(symbol: DataDefinition): void {
+    const index = this.module.symbols.push(symbol) - 1;
+    const label = this.spell(symbol, index);
+    this.entries.set(symbol.name, { symbol, index, label, localLabel: label });
+  }
+
   symbolNamed(name: string): SsaSymbol | undefined {
     return this.entries.get(name)?.symbol;
   }
