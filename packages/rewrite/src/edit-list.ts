@@ -1,14 +1,15 @@
-import { type AllocationColumns, type Location, type ValueId } from '@placement/contracts';
+import { type AllocationColumns, doubled, type Location, newIntegers, type ValueId } from '@placement/contracts';
 
 /** Edits in order. */
 export class EditList {
   count = 0;
   /** For each edit: its value, its source and its destination. */
-  private readonly cells: number[] = [];
+  private cells = newIntegers(3 * 16);
 
   add(value: ValueId, from: Location, to: Location): void {
-    const { cells } = this;
     const cell = this.count++ * 3;
+    if (cell === this.cells.length) this.cells = doubled(this.cells);
+    const { cells } = this;
     cells[cell] = value;
     cells[cell + 1] = from;
     cells[cell + 2] = to;

@@ -59,13 +59,13 @@ class ConstraintCheck {
   frameSlots(): void {
     const { problem, allocation } = this;
     const isTaken = newBytes(problem.columns.frameObjectSize.length);
-    let homes: Set<number> | undefined;
+    let isHome: Uint8Array | undefined;
     for (let slot = 0; slot < allocation.slotCount; slot++) {
       const object = allocation.frameObjectOf(slot);
       if (object === NONE) continue;
       const fail = (fault: string): never =>
         reject(problem, undefined, `slot ${slot} is frame object ${object}, ${fault}`);
-      if (!(homes ??= new Set(problem.columns.valueFrameObject)).has(object)) fail("which is no value's home");
+      if ((isHome ??= findHomes(problem))[object] !== 1) fail("which is no value's home");
       if (isTaken[object] === 1) fail('as another slot is');
       if (problem.columns.frameObjectSize[object] < allocation.sizeOfSlot(slot)) fail('which is narrower');
       isTaken[object] = 1;
@@ -280,4 +280,11 @@ class ConstraintCheck {
     const where = describeLocation(this.machine, location);
     reject(this.problem, instruction, `${this.problem.describeValue(value)} is in ${where}, ${fault}`);
   }
+}
+
+/** By frame object: 1 if a value lives in it. */
+function findHomes({ columns }: Problem): Uint8Array {
+  const isHome = newBytes(columns.frameObjectSize.length);
+  for (const object of columns.valueFrameObject) if (object !== NONE) isHome[object] = 1;
+  return isHome;
 }
