@@ -1,7 +1,7 @@
 import nx from '@nx/eslint-plugin';
 import typescript from 'typescript-eslint';
 
-const floors = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
+const floors = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11];
 const tests = ['**/*.test.ts', '**/*.test-support.ts'];
 
 /** A package imports only from the floors that `reaches` admits; see docs/architecture.md. */
@@ -23,6 +23,8 @@ export default typescript.config(
       '@nx/enforce-module-boundaries': boundaries(
         (floor, other) => other < floor,
         [
+          { sourceTag: 'wing:allocation', onlyDependOnLibsWithTags: ['wing:allocation'] },
+          { sourceTag: 'wing:back-end', notDependOnLibsWithTags: ['wing:tools'] },
           { sourceTag: 'role:verifier', onlyDependOnLibsWithTags: ['role:contracts'] },
           { sourceTag: 'role:emitter', notDependOnLibsWithTags: ['role:allocator'] },
           { sourceTag: 'role:seam', notDependOnLibsWithTags: ['role:allocator'] },
