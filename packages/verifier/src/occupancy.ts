@@ -1,6 +1,6 @@
 import { instructionAt, newIntegers, NONE, type Point, type Problem, type ValueId } from '@placement/contracts';
+import type { EarliestFault } from './earliest-fault.js';
 import { EqualityProver } from './equality.js';
-import { reject } from './rejection.js';
 
 /** Which live values are in each of some places. Values that share one must be proved equal. */
 export class Occupancy {
@@ -12,6 +12,7 @@ export class Occupancy {
 
   constructor(
     private readonly problem: Problem,
+    private readonly fault: EarliestFault,
     placeCount: number,
     private readonly describePlace: (place: number) => string,
   ) {
@@ -66,7 +67,7 @@ export class Occupancy {
   private requireEqual(place: number, one: ValueId, other: ValueId, point: Point): void {
     const { problem } = this;
     if ((this.prover ??= new EqualityProver(problem)).areEqual(one, other, point)) return;
-    const pair = `${problem.describeValue(one)} and ${problem.describeValue(other)}`;
-    reject(problem, instructionAt(point), `${pair} are both live in ${this.describePlace(place)}, and may differ`);
+    const pair = `${problem.describeValue(Math.min(one, other))} and ${problem.describeValue(Math.max(one, other))}`;
+    this.fault.note(instructionAt(point), `${pair} are both live in ${this.describePlace(place)}, and may differ`);
   }
 }

@@ -14,6 +14,7 @@ import {
   type ValueId,
   ValueTrait,
 } from '@placement/contracts';
+import { EarliestFault } from './earliest-fault.js';
 import { EventLog } from './history.js';
 import { LiveBlocks } from './live-blocks.js';
 import { Occupancy } from './occupancy.js';
@@ -27,6 +28,7 @@ import { admittedClasses, describeLocation, registerFault, reject } from './reje
 export function verifyPlacement(machine: Machine, problem: Problem, placement: Placement): void {
   const sweep = new PlacementSweep(machine, problem, placement);
   for (let block = problem.blockCount - 1; block >= 0; block--) sweep.sweepBlock(block);
+  sweep.fault.report();
 }
 
 /** Gives each value's slot a place that follows the registers, and gives the number of places. 0 stands for no slot. */
@@ -62,6 +64,7 @@ const NO_SLOT = 0;
 
 /** Going up, a value takes its place at its last read, and leaves it at the write. */
 class PlacementSweep {
+  readonly fault: EarliestFault;
   private readonly live: LiveBlocks;
   /** Its places are the registers, and then the slots in use. */
   private readonly occupancy: Occupancy;
@@ -80,6 +83,7 @@ class PlacementSweep {
     private readonly placement: Placement,
   ) {
     const registerCount = machine.registers.length;
+    this.fault = new EarliestFault(problem);
     this.live = new LiveBlocks(problem);
     this.admits = admittedClasses(machine);
     this.places = newIntegers(problem.valueCount).fill(DEAD);
@@ -88,7 +92,7 @@ class PlacementSweep {
       NONE,
     );
     this.cuts = findCuts(problem, placement);
-    this.occupancy = new Occupancy(problem, this.firstTenants.length, (place) =>
+    this.occupancy = new Occupancy(problem, this.fault, this.firstTenants.length, (place) =>
       place < registerCount ? describeLocation(machine, place) : `slot ${placement.slotOf(this.firstTenants[place])}`,
     );
   }
@@ -288,6 +292,6 @@ class PlacementSweep {
     const cause =
       writer === NONE ? 'the instruction clobbers' : `the def of ${problem.describeValue(writer)} is fixed to`;
     const where = describeLocation(this.machine, register);
-    reject(problem, instruction, `${problem.describeValue(value)} stays live in ${where}, which ${cause}`);
+    this.fault.note(instruction, `${problem.describeValue(value)} stays live in ${where}, which ${cause}`);
   }
 }
