@@ -31,6 +31,8 @@ test.each([
   ['a cut of an unknown value', (builder) => builder.addSegment(2, 1, 0), 'value'],
 ])('%s is refused', (_, spoil, message) => {
   const builder = new PlacementBuilder(problem);
-  spoil(builder);
-  expect(() => validatePlacement(machine, problem, builder.build())).toThrow(message);
+  expect(() => {
+    spoil(builder);
+    validatePlacement(machine, problem, builder.build());
+  }).toThrow(message);
 });

@@ -41,7 +41,7 @@ test.each(SHAPES)('%s has about the size asked for, and prints what llc makes it
 test.each([
   ['dense', 10_000, { profile: 'O2' }, 'too many interferences for a graph, so the heaviest values chose first'],
   ['dense', 10_000, { profile: 'O2', split: 'containment' }, 'too many interferences for a containment graph'],
-  ['diamonds', 10_000, { profile: 'O3' }, 'splitting ran out of work, so later pieces spilled whole'],
+  ['crossing', 10_000, { profile: 'O3' }, 'splitting ran out of work, so later pieces spilled whole'],
 ])('%s of %d instructions meets a bound with %j, and the statistics say so', (shape, size, options, reason) => {
   const { statistics } = compile(importLlvm({ file: 'shape.ll', text: shapeModule(shape, size) }), options);
   expect(statistics.functions.at(-1).fallbacks).toContain(reason);
