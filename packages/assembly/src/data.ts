@@ -6,26 +6,18 @@ import type { SymbolTable } from './symbol-table.js';
 
 const DIRECTIVES: Readonly<Record<number, string | undefined>> = { 1: '.byte', 2: '.short', 4: '.long', 8: '.quad' };
 
-/** Prints each data definition of the module in its section. */
-export function printData(symbols: SymbolTable): string {
-  const lines: string[] = [];
-  for (const data of symbols.module.symbols) {
-    if (data.kind !== 'data') continue;
-    const label = symbols.labelOf(data.name);
-    const size = sizeOfItems(data.items);
-    if (isLeftToLinker(data)) {
-      lines.push(`${symbols.bindingOf(data)}\t.comm ${label},${Math.max(size, 1)},${data.align}\n`);
-      continue;
-    }
-    lines.push(symbols.sections.directiveOf(data));
-    lines.push(symbols.bindingOf(data.linkage === 'common' ? { ...data, linkage: 'weak' } : data));
-    if (data.linkage !== 'private') lines.push(`\t.type ${label},%object\n\t.size ${label},${size}\n`);
-    lines.push(`\t.balign ${data.align}\n${label}:\n`);
-    // An empty object still has an address of its own.
-    if (data.items.every(isZeroItem)) lines.push(`\t.zero ${data.section === undefined ? Math.max(size, 1) : size}\n`);
-    else lines.push(printItems(symbols, data, data.items));
-  }
-  return lines.join('');
+/** Prints the definition in its section. */
+export function printData(symbols: SymbolTable, data: DataDefinition): string {
+  const label = symbols.labelOf(data.name);
+  const size = sizeOfItems(data.items);
+  if (isLeftToLinker(data)) return `${symbols.bindingOf(data)}\t.comm ${label},${Math.max(size, 1)},${data.align}\n`;
+  let head = symbols.sections.directiveOf(data);
+  head += symbols.bindingOf(data.linkage === 'common' ? { ...data, linkage: 'weak' } : data);
+  if (data.linkage !== 'private') head += `\t.type ${label},%object\n\t.size ${label},${size}\n`;
+  head += `\t.balign ${data.align}\n${label}:\n`;
+  if (!data.items.every(isZeroItem)) return head + printItems(symbols, data, data.items);
+  // An empty object still has an address of its own.
+  return `${head}\t.zero ${data.section === undefined ? Math.max(size, 1) : size}\n`;
 }
 
 /** Items that lie in the section of `owner`. */

@@ -1,3 +1,4 @@
+export type { Additions } from './additions.js';
 export { ModuleAssembly } from './module-assembly.js';
 export { printFunction, type TableForm } from './print-function.js';
 export { type SectionChoices, withSections } from './separate-sections.js';

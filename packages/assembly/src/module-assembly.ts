@@ -1,45 +1,51 @@
 import { createDwarfUnit, type DwarfUnit, type GlobalSymbol, type UnitOptions } from '@placement/dwarf';
-import { type Alias, callTargetOf, describeCalls, type FunctionHeader, type Hook, type Module } from '@placement/ir';
+import { type Alias, callTargetOf, type DataDefinition, type FunctionHeader, type Hook } from '@placement/ir';
+import type { SsaFunction } from '@placement/ir';
 import { alignUp, withOffset } from '@placement/machine-ir';
+import { type Additions, merged, noAdditions } from './additions.js';
 import { printBits, printData, printItems, sizeOfItems } from './data.js';
 import { quoteText } from './quoting.js';
-import { CONSTANTS, enterSection, RELOCATED_CONSTANTS } from './sections.js';
+import { CONSTANTS, enterSection, type Outline, RELOCATED_CONSTANTS } from './sections.js';
 import { SymbolTable } from './symbol-table.js';
 
 const DEFAULT_PRIORITY = 65535;
 
 /** The GNU assembly for ELF that surrounds the instructions, which is the same on each target. */
 export class ModuleAssembly extends SymbolTable {
-  private readonly pool = new Map<string, { readonly bits: bigint; readonly size: number }>();
-
+  /** The functions that it is given wait among the additions until `finish`. */
   readonly dwarf: DwarfUnit | undefined;
+  private readonly unit: DwarfUnit | undefined;
 
   /** `threadOffsetSuffix` makes a thread-local symbol's offset, where the target's assembler has a way to. */
   constructor(
-    module: Module,
+    module: Outline,
     debugInfo = false,
     private readonly threadOffsetSuffix?: string,
     dwarfOptions?: UnitOptions,
   ) {
     super(module);
-    const info = module.debug;
-    if (!debugInfo || info === undefined) return;
-    const targets = module.symbols.flatMap((symbol) =>
-      symbol.kind === 'function' && symbol.debug ? [callTargetOf(info, symbol, symbol.debug)] : [],
-    );
-    this.dwarf = createDwarfUnit(describeCalls(info, targets), dwarfOptions);
+    if (!debugInfo || module.debug === undefined) return;
+    this.unit = createDwarfUnit(module.debug, dwarfOptions);
+    this.dwarf = { ...this.unit, addFunction: (code) => void this.additions.described.push(code) };
+  }
+
+  /** Notes how a debugger would call the function, which only shows before lowering. */
+  noteEntry(ssa: SsaFunction): void {
+    const info = this.module.debug;
+    if (this.unit && info && ssa.debug) this.additions.callTargets.push(callTargetOf(info, ssa, ssa.debug));
   }
 
   /** The label of a read-only constant of 4, 8 or 16 bytes, aligned to its size. */
   poolLabelOf(bits: bigint, size: 4 | 8 | 16): string {
     const unsigned = BigInt.asUintN(size * 8, bits);
     const label = `.Lpool${size}_${unsigned.toString(16)}`;
-    this.pool.set(label, { bits: unsigned, size });
+    const section = `\t.section .rodata.cst${size},"aM",%progbits,${size}\n`;
+    this.additions.pool.set(label, `${section}\t.balign ${size}\n${label}:\n${printBits(unsigned, size)}`);
     return label;
   }
 
-  /** Puts a function's lines between its opening and closing directives, those for call frames among them. */
-  wrapFunction(definition: FunctionHeader, lines: readonly string[]): string {
+  /** The directives before a function's lines, those for call frames among them. */
+  openFunction(definition: FunctionHeader): string {
     const { name, prefix, prologue } = definition;
     const label = this.labelOf(name);
     const align = Math.max(definition.align ?? 1, 16);
@@ -49,11 +55,16 @@ export class ModuleAssembly extends SymbolTable {
       const size = sizeOfItems(prefix);
       head += printItems(this, definition, [{ kind: 'zeros', size: alignUp(size, align) - size }, ...prefix]);
     }
-    return (
-      `${head}${label}:\n${this.labelPrefixOf(name)}start:\n\t.cfi_startproc\n` +
-      `${prologue === undefined ? '' : printItems(this, definition, prologue)}${lines.join('\n')}\n` +
-      `\t.cfi_endproc\n\t.size ${label},.-${label}\n`
-    );
+    head += `${label}:\n${this.labelPrefixOf(name)}start:\n\t.cfi_startproc\n`;
+    return prologue === undefined ? head : head + printItems(this, definition, prologue);
+  }
+
+  closeFunction({ name }: FunctionHeader): string {
+    return `\t.cfi_endproc\n\t.size ${this.labelOf(name)},.-${this.labelOf(name)}\n`;
+  }
+
+  printData(data: DataDefinition): string {
+    return printData(this, data);
   }
 
   /** Enters the section for a function's jump tables, which the linker must drop if it drops the function. */
@@ -63,20 +74,36 @@ export class ModuleAssembly extends SymbolTable {
     return enterSection({ ...usual, name: quoteText(`${usual.name}.tables.${section}`) }, group);
   }
 
-  /** All of the module that isn't a function. */
-  finish(): string {
+  takeAdditions(): Additions {
+    const { additions } = this;
+    this.additions = noAdditions();
+    return additions;
+  }
+
+  /** All of the module that isn't a function. It is given what `takeAdditions` has handed over, here or elsewhere. */
+  finish(taken: readonly Additions[] = []): string {
     const { symbols, constructors, destructors } = this.module;
-    const parts = [printData(this), this.printPool()];
+    const parts = symbols.map((symbol) => (symbol.kind === 'data' ? printData(this, symbol) : ''));
+    const all = [...taken, this.additions];
+    for (const [, constant] of merged(all.map(({ pool }) => pool))) parts.push(constant);
     for (const symbol of symbols) {
       if (symbol.kind === 'alias') parts.push(this.printAlias(symbol));
       else if (symbol.kind === 'declaration') parts.push(this.bindingOf(symbol));
     }
     parts.push(this.printHooks('init_array', constructors), this.printHooks('fini_array', destructors));
-    for (const label of [...this.blockLabels.keys()].sort())
-      parts.push(`\t.set ${label},${this.blockLabels.get(label)}\n`);
-    parts.push(this.dwarf?.sections((name) => this.dataNamed(name)) ?? '');
+    const blocks = merged([...all.map((each) => each.wantedBlocks), ...all.map((each) => each.placedBlocks)]);
+    for (const [label, place] of blocks) parts.push(`\t.set ${label},${place}\n`);
+    if (this.unit !== undefined) parts.push(this.printDwarf(this.unit, all));
     parts.push('\t.section .note.GNU-stack,"",%progbits\n');
     return parts.join('');
+  }
+
+  private printDwarf(unit: DwarfUnit, all: readonly Additions[]): string {
+    for (const { callTargets, described } of all) {
+      for (const target of callTargets.splice(0)) unit.addCallTarget(target);
+      for (const code of described.splice(0)) unit.addFunction(code);
+    }
+    return unit.sections((name) => this.dataNamed(name));
   }
 
   private dataNamed(name: string): GlobalSymbol | undefined {
@@ -85,16 +112,6 @@ export class ModuleAssembly extends SymbolTable {
     const label = this.labelOf(name);
     if (!symbol.threadLocal) return { label };
     return this.threadOffsetSuffix === undefined ? undefined : { label, threadOffset: label + this.threadOffsetSuffix };
-  }
-
-  /** Sorted, so that the order in which functions were compiled doesn't show. */
-  private printPool(): string {
-    const entries = [...this.pool].sort(([a], [b]) => (a < b ? -1 : 1));
-    const printed = entries.map(
-      ([label, { bits, size }]) =>
-        `\t.section .rodata.cst${size},"aM",%progbits,${size}\n\t.balign ${size}\n${label}:\n${printBits(bits, size)}`,
-    );
-    return printed.join('');
   }
 
   private printAlias(alias: Alias): string {

@@ -17,9 +17,9 @@ export function printFunction(
   set: InstructionSet,
   tableForm: TableForm,
   notesBefore?: (line: number) => string,
-): string {
+): string[] {
   const prefix = assembly.labelPrefixOf(header.name);
-  const chunks: string[] = [];
+  const chunks = [assembly.openFunction(header)];
   for (let first = 0; first < lines.length; first += LINES_IN_A_CHUNK) {
     const texts: string[] = [];
     for (let index = first; index < Math.min(first + LINES_IN_A_CHUNK, lines.length); index++) {
@@ -28,17 +28,18 @@ export function printFunction(
         line.opcode === STACK_MAP ? stackMapEntry(line.args.map(({ offset }) => offset)) : spellLine(line, set, prefix);
       texts.push(notesBefore === undefined ? text : notesBefore(index) + text);
     }
+    texts.push('');
     chunks.push(texts.join('\n'));
   }
-  if (notesBefore !== undefined) chunks.push(notesBefore(lines.length).trimEnd());
   landings.forEach((label, name) => assembly.placeBlock(header.name, name, prefix + label));
 
-  let text = assembly.wrapFunction(header, chunks);
+  let text = (notesBefore?.(lines.length) ?? '') + assembly.closeFunction(header);
   for (const { symbol, labels } of jumpTables) {
     const entries = labels.map((label) => (tableForm === 'addresses' ? prefix + label : `${prefix}${label}-${symbol}`));
     const [align, word] = tableForm === 'addresses' ? [8, 'quad'] : [4, 'long'];
     text += assembly.enterTableSection(header, tableForm === 'addresses');
     text += `\t.balign ${align}\n${symbol}:\n\t.${word} ${entries.join(',')}\n`;
   }
-  return text;
+  chunks.push(text);
+  return chunks;
 }

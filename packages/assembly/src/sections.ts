@@ -1,7 +1,10 @@
 /** Chooses each definition's section. The assembler takes a section's flags from its first mention, so they must suit all that it holds. */
-import { type DataDefinition, type FunctionHeader, type Module, ModuleError } from '@placement/ir';
+import { type DataDefinition, type FunctionHeader, type SsaModule, ModuleError } from '@placement/ir';
 import { isZeroItem, type SectionGroup } from '@placement/ir';
 import { quoteText } from './quoting.js';
+
+/** A module in either form, less its functions' bodies. */
+export type Outline = Omit<SsaModule, 'bodyOf'>;
 
 type Definition = FunctionHeader | DataDefinition;
 
@@ -38,7 +41,7 @@ export class Sections {
   private readonly named = new Map<string, Section>();
 
   constructor(
-    private readonly module: Module,
+    private readonly module: Outline,
     private readonly anchorOf: (symbol: string) => string,
   ) {
     const members = new Map<string, Definition[]>();

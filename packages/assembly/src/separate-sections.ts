@@ -1,6 +1,6 @@
 /** `-ffunction-sections` and its kin. clang leaves them to the code generator, so its IR has no trace of them. */
-import { type DataDefinition, type DataItem, isZeroItem, type Module, type ModuleSymbol } from '@placement/ir';
-import { usualSectionOf } from './sections.js';
+import { type DataDefinition, type DataItem, isZeroItem, type SsaSymbol } from '@placement/ir';
+import { type Outline, usualSectionOf } from './sections.js';
 
 export interface SectionChoices {
   readonly forEachFunction?: boolean;
@@ -10,10 +10,10 @@ export interface SectionChoices {
 }
 
 /** Gives a section to each definition that names none. */
-export function withSections(module: Module, choices: SectionChoices = {}): Module {
+export function withSections<Form extends Outline>(module: Form, choices: SectionChoices = {}): Form {
   if (!Object.values(choices).includes(true)) return module;
   const tied = tiedByDistances(module);
-  const place = (symbol: ModuleSymbol): ModuleSymbol => {
+  const place = (symbol: SsaSymbol): SsaSymbol => {
     if (!('section' in symbol) || symbol.section !== undefined) return symbol;
     const suffix = tied.has(symbol.name) ? '' : suffixFor(symbol.name);
     if (symbol.kind === 'function')
@@ -36,7 +36,7 @@ function familyOf(data: DataDefinition, { storesZeros }: SectionChoices): string
 }
 
 /** The assembler can subtract a symbol only from one in the same section, or from the place that it is filling. */
-function tiedByDistances({ symbols }: Module): Set<string> {
+function tiedByDistances({ symbols }: Outline): Set<string> {
   const tied = new Set<string>();
   for (const data of symbols) {
     for (const item of data.kind === 'data' ? data.items : []) {

@@ -1,8 +1,11 @@
 import { ModuleError } from '@placement/ir';
-import type { Alias, BlockAddress, DataDefinition, Module, SsaSymbol, SymbolAddress } from '@placement/ir';
+import type { Alias, BlockAddress, DataDefinition, SsaSymbol, SymbolAddress } from '@placement/ir';
 import { withOffset } from '@placement/machine-ir';
+import { noAdditions } from './additions.js';
 import { isSpellable, quoteName } from './quoting.js';
-import { Sections } from './sections.js';
+import { type Outline, Sections } from './sections.js';
+
+const ADOPTED = -1;
 
 interface Entry {
   readonly symbol: SsaSymbol;
@@ -15,11 +18,10 @@ interface Entry {
 /** How the assembly spells a module's symbols, and how code reaches them. A name that it lacks is a library's. */
 export class SymbolTable {
   private readonly entries = new Map<string, Entry>();
-  /** For each block whose address is taken: its label, and the label that this stands for. */
-  readonly blockLabels = new Map<string, string>();
+  protected additions = noAdditions();
   readonly sections: Sections;
 
-  constructor(readonly module: Module) {
+  constructor(readonly module: Outline) {
     this.sections = new Sections(module, (name) => this.anchorOf(name));
     module.symbols.forEach((symbol, index) => {
       const label = this.spell(symbol, index);
@@ -62,11 +64,14 @@ export class SymbolTable {
     return this.labelOf(this.resolve(name)?.name ?? name);
   }
 
-  // BRIDGE
+  /** Makes known a function's private data, which goes out with that function. */
   adopt(symbol: DataDefinition): void {
-    const index = this.module.symbols.push(symbol) - 1;
-    const label = this.spell(symbol, index);
-    this.entries.set(symbol.name, { symbol, index, label, localLabel: label });
+    const taken = this.entries.get(symbol.name);
+    if (taken !== undefined && taken.index !== ADOPTED) {
+      throw new ModuleError(this.module.source, taken.symbol.position, `the checks need the name @${symbol.name}`);
+    }
+    const label = this.spell(symbol, ADOPTED);
+    this.entries.set(symbol.name, { symbol, index: ADOPTED, label, localLabel: label });
   }
 
   symbolNamed(name: string): SsaSymbol | undefined {
@@ -126,13 +131,13 @@ export class SymbolTable {
     if (address.kind === 'symbol') return withOffset(this.localLabelOf(address.symbol), address.offset);
     const label = this.blockLabelOf(address.function, address.block);
     // Nothing jumps to a block that is never placed, so any address in the function will do.
-    if (!this.blockLabels.has(label)) this.blockLabels.set(label, `${this.labelPrefixOf(address.function)}start`);
+    this.additions.wantedBlocks.set(label, `${this.labelPrefixOf(address.function)}start`);
     return label;
   }
 
   /** Says where an `indirectJump` to the named block lands. */
   placeBlock(functionName: string, block: string, label: string): void {
-    this.blockLabels.set(this.blockLabelOf(functionName, block), label);
+    this.additions.placedBlocks.set(this.blockLabelOf(functionName, block), label);
   }
 
   private blockLabelOf(functionName: string, block: string): string {

@@ -2,6 +2,7 @@ import { allocate, type Allocated, allocateInSlots, allocationSteps, type Alloca
 import { countEdits, type EditCounts, variableLocations } from '@placement/allocate';
 import type { Allocation, Machine, Problem, VariableLocations } from '@placement/contracts';
 import { loopWeights } from '@placement/loop-weights';
+import { describeHomes, type FunctionHomes } from './homes.js';
 import type { Steps } from './lockstep.js';
 import { isBuiltIn, type Strategy } from './options.js';
 
@@ -23,14 +24,15 @@ export interface Outcome {
   readonly allocation: Allocation;
   readonly locations: VariableLocations | undefined;
   readonly statistics: FunctionStatistics;
-  /** It stays on the thread that made it. */
-  readonly allocated?: Allocated;
+  readonly homes: FunctionHomes | undefined;
 }
 
+/** Given the names of the function's locals, it also describes their homes. */
 export function* allocateFunction(
   { machine, problem }: SelectedProblem,
   { allocator, ...strategy }: Strategy,
   observe: AllocateOptions['observe'],
+  localNames: readonly string[] | undefined,
 ): Steps<Outcome> {
   const fallbacks = new Set<string>();
   const noteFallback = (reason: string) => void fallbacks.add(String(reason));
@@ -53,5 +55,6 @@ export function* allocateFunction(
     ...counts,
     ...(fallbacks.size > 0 && { fallbacks: [...fallbacks] }),
   };
-  return { allocated, allocation: allocated.allocation, locations, statistics };
+  const homes = localNames && describeHomes(localNames, machine, problem, allocated);
+  return { allocation: allocated.allocation, locations, statistics, homes };
 }

@@ -1,59 +1,70 @@
-import { checkFields, type Fields, type Module } from '@placement/ir';
-import { type AllocatedBatch, type Batch, packBatch, unpackOutcome } from './batches.js';
-import { type Compilation, ModuleCompiler, type Task } from './module-compiler.js';
+import { checkFields, type Fields, type Module, type SsaModule } from '@placement/ir';
+import { type Batch, type CompiledBatch, errorOf, settingOf } from './batch-compiler.js';
+import { type Compilation, ModuleCompiler, type Part } from './module-compiler.js';
 import type { CompileOptions } from './options.js';
+
+declare function setTimeout(action: (value: unknown) => void): unknown;
 
 export interface Workers {
   readonly count: number;
-  /** Hands the batch to a thread that runs `createBatchAllocator`. */
-  allocate(batch: Batch): Promise<AllocatedBatch>;
+  /** Hands the batch to a thread that runs `createBatchCompiler`. It must reject if that thread throws or ends. */
+  compile(batch: Batch): Promise<CompiledBatch>;
 }
 
-const WORKERS: Fields<Workers> = { count: ['integer'], allocate: ['function'] };
+const WORKERS: Fields<Workers> = { count: ['integer'], compile: ['function'] };
 
-/** So that this thread has work while a worker is held up by one large function. */
-const BATCHES_AHEAD_FOR_A_WORKER = 16;
+/** Small batches let the threads end together. */
+const BATCHES_FOR_A_THREAD = 32;
+/** So that a worker has more to do while this thread is too busy to answer it. */
+const BATCHES_AHEAD_FOR_A_WORKER = 3;
 
-interface SentBatch {
-  readonly tasks: readonly Task[];
-  readonly answer: Promise<AllocatedBatch | undefined>;
-}
-
-/** Gives the same assembly as `compile`. The workers allocate and verify, while this thread selects and prints. */
+/** Gives the same assembly as `compile`. This thread and the workers each take functions from reading to printing. */
 export async function compileInParallel(
-  module: Module,
-  options: Omit<CompileOptions, 'homes'>,
+  module: Module | SsaModule,
+  options: CompileOptions,
   workers: Workers,
 ): Promise<Compilation> {
   const compiler = new ModuleCompiler(module, options);
-  checkThreading(options, workers);
-  const sent: SentBatch[] = [];
-  const send = (tasks: readonly Task[]) =>
-    // An error loses its type between threads, so a batch that fails there is done again here.
-    sent.push({ tasks, answer: workers.allocate(packBatch(tasks)).catch(() => undefined) });
-  // The last batch stays here, so a small module starts no worker.
-  let latest: readonly Task[] = [];
-  for (const tasks of compiler.select()) {
-    if (latest.length > 0) send(latest);
-    latest = tasks;
-    if (sent.length < workers.count * BATCHES_AHEAD_FOR_A_WORKER) continue;
-    await print(compiler, sent[0]);
-    sent.shift();
-  }
-  for (const batch of sent) await print(compiler, batch);
-  compiler.print(latest, compiler.allocate(latest));
-  return compiler.finish();
+  // It is the caller's own object, so it may have any other keys.
+  checkFields('the workers', { count: workers?.count, compile: workers?.compile }, WORKERS);
+  const { stopwatch, headers } = compiler;
+  const [firstBatch = []] = compiler.read();
+  if (firstBatch.length === headers.length || workers.count < 1) return compiler.finish([compiler.compile()]);
+
+  const setting = settingOf(compiler, options);
+  const here = async ({ first, end }: Batch): Promise<Part> => {
+    // The workers' answers arrive only between tasks of the event loop.
+    await new Promise((resolve) => setTimeout(resolve));
+    stopwatch.observe('wait');
+    return compiler.compile(first, end);
+  };
+  const there = async (batch: Batch): Promise<Part> => {
+    const answer = await workers.compile(batch);
+    if ('refusal' in answer) throw errorOf(compiler.module.source, answer.refusal);
+    for (const [phase, time] of Object.entries(answer.phases)) stopwatch.add(phase, time);
+    return answer.part;
+  };
+  const size = Math.ceil(headers.length / ((workers.count + 1) * BATCHES_FOR_A_THREAD));
+  const batches = Array.from({ length: Math.ceil(headers.length / size) }, (_, index) => {
+    return { first: index * size, end: Math.min((index + 1) * size, headers.length), setting };
+  });
+  const lanes = Array.from({ length: workers.count * BATCHES_AHEAD_FOR_A_WORKER }, () => there);
+  const parts = await shareOut(batches, [here, ...lanes]);
+  stopwatch.observe('wait');
+  return compiler.finish(parts);
 }
 
-/** `workers` is the caller's own object, so it may have any other keys. */
-function checkThreading({ homes }: CompileOptions, workers: Workers): void {
-  if (homes) throw new RangeError('`compileInParallel` cannot give `homes`, which stay on the workers; use `compile`');
-  checkFields('the workers', { count: workers?.count, allocate: workers?.allocate }, WORKERS);
-}
-
-async function print(compiler: ModuleCompiler, { tasks, answer }: SentBatch): Promise<void> {
-  const allocated = await answer;
-  compiler.stopwatch.observe('wait');
-  for (const [phase, time] of Object.entries(allocated?.phases ?? {})) compiler.stopwatch.add(phase, time);
-  compiler.print(tasks, allocated?.outcomes.map(unpackOutcome) ?? compiler.allocate(tasks));
+/** Each lane takes the next batch when it is free. A failure stops them, and the earliest batch's is thrown. */
+async function shareOut(batches: readonly Batch[], lanes: readonly ((batch: Batch) => Promise<Part>)[]) {
+  const parts: Promise<Part>[] = [];
+  let hasFailed = false;
+  const run = async (lane: (typeof lanes)[number]): Promise<void> => {
+    while (!hasFailed && parts.length < batches.length) {
+      const part = lane(batches[parts.length]);
+      parts.push(part);
+      await part.catch(() => (hasFailed = true));
+    }
+  };
+  await Promise.all(lanes.map(run));
+  return Promise.all(parts);
 }

@@ -1,7 +1,5 @@
 import type { Allocated } from '@placement/allocate';
-import { isRegister, type Machine, NONE, REMAT, type ValueId } from '@placement/contracts';
-import type { FunctionDefinition } from '@placement/ir';
-import type { SelectedFunction } from '@placement/lowering';
+import { isRegister, type Machine, NONE, type Problem, REMAT, type ValueId } from '@placement/contracts';
 
 export interface FunctionHomes {
   readonly name: string;
@@ -13,11 +11,12 @@ export interface FunctionHomes {
 }
 
 export function describeHomes(
-  definition: FunctionDefinition,
-  { machine, problem }: SelectedFunction,
+  localNames: readonly string[],
+  machine: Machine,
+  problem: Problem,
   allocated: Allocated,
-): FunctionHomes['values'] {
-  const homesByName = new Map(definition.locals.map(({ name }) => [name, new Set<string>()]));
+): FunctionHomes {
+  const homesByName = new Map(localNames.map((name) => [name, new Set<string>()]));
   for (let value = 0; value < problem.valueCount; value++) {
     const name = problem.columns.valueNames[value];
     if (!name) continue;
@@ -27,7 +26,8 @@ export function describeHomes(
     homesByName.set(local, homes);
     for (const home of homesOf(machine, allocated, allocated.mergedInto[value])) homes.add(home);
   }
-  return [...homesByName].flatMap(([name, homes]) => (homes.size > 0 ? [{ name, homes: [...homes] }] : []));
+  const values = [...homesByName].flatMap(([name, homes]) => (homes.size > 0 ? [{ name, homes: [...homes] }] : []));
+  return { name: problem.name, values };
 }
 
 function homesOf(machine: Machine, { problem, placement }: Allocated, value: ValueId): string[] {

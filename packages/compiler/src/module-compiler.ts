@@ -1,8 +1,10 @@
 import { AllocationError, ContractError } from '@placement/contracts';
-import { type FunctionDefinition, type Module, ModuleError, validateModule, withOwnDebugInfo } from '@placement/ir';
-import type { ModuleEmitter, SelectedFunction } from '@placement/lowering';
+import { describeByOwnText, type FunctionHeader, type Module, ModuleError, ModuleValidator } from '@placement/ir';
+import { type SsaFunction, type SsaModule, toSsaModule, validateShape } from '@placement/ir';
+import type { LoweredFunction } from '@placement/lowering';
+import type { Additions, ModulePhases, SelectedFunction } from '@placement/target';
 import { allocateFunction, type FunctionStatistics, type Outcome, type SelectedProblem } from './allocate-function.js';
-import { describeHomes, type FunctionHomes } from './homes.js';
+import type { FunctionHomes } from './homes.js';
 import { inLockstep, type Steps } from './lockstep.js';
 import { chooseProfile, chooseStrategy, chooseTarget, type CompileOptions, type Strategy } from './options.js';
 import { Stopwatch } from './stopwatch.js';
@@ -10,6 +12,8 @@ import { Stopwatch } from './stopwatch.js';
 export interface Compilation {
   /** GNU assembly, position-independent. */
   readonly assembly: string;
+  /** The same in pieces. To write these out takes less memory. */
+  readonly chunks: readonly string[];
   readonly statistics: {
     /** Milliseconds by phase, in the order in which they first ran. */
     readonly phases: Readonly<Record<string, number>>;
@@ -18,111 +22,141 @@ export interface Compilation {
   readonly homes?: readonly FunctionHomes[];
 }
 
+/** Some consecutive functions, compiled. It is plain data. */
+export interface Part {
+  readonly chunks: readonly string[];
+  readonly additions: Additions;
+  readonly functions: readonly FunctionStatistics[];
+  readonly homes: readonly FunctionHomes[];
+}
+
 /** Enough to use each phase's code many times while it is in the cache, and few enough to die young. */
-const INSTRUCTIONS_IN_A_BATCH = 1500;
+const STEPS_IN_A_BATCH = 1500;
 
 /** A function between selection and printing. */
-export interface Task extends SelectedProblem {
-  readonly definition: FunctionDefinition;
+interface Task extends SelectedProblem {
+  readonly header: FunctionHeader;
   readonly selected: SelectedFunction;
 }
 
-/** The steps of one compile. Selection may run ahead of printing, which must keep the module's order. */
+/** The phases of one compile, each over a batch of functions. */
 export class ModuleCompiler {
   readonly stopwatch: Stopwatch;
+  readonly module: SsaModule;
+  readonly headers: readonly FunctionHeader[];
+  readonly targetName: string;
   private readonly strategy: Strategy;
-  private readonly module: Module;
-  private readonly emitter: ModuleEmitter;
-  private readonly parts: string[];
-  private readonly functions: FunctionStatistics[] = [];
-  private readonly homes: FunctionHomes[] = [];
+  private readonly validator: ModuleValidator;
+  private readonly backEnd: ModulePhases;
 
   constructor(
-    given: Module,
+    given: Module | SsaModule,
     private readonly options: CompileOptions,
   ) {
     this.strategy = chooseStrategy(options);
     this.stopwatch = new Stopwatch(options.clock);
-    validateModule(given);
-    this.stopwatch.observe('validate-module');
-
     const optimise = this.strategy.allocator !== undefined;
     const debugInfo = !optimise || options.debugInfo;
-    this.module = debugInfo ? withOwnDebugInfo(given) : given;
-    const { allocator, checks } = chooseProfile(options);
-    const variablesInMemory = allocator === undefined;
-    this.emitter = chooseTarget(this.module, options).prepareValidModule(this.module, {
-      optimise,
-      debugInfo,
-      variablesInMemory,
-      checks: variablesInMemory && checks,
-    });
-    this.parts = [this.emitter.preamble];
-  }
+    const module = (this.module = debugInfo ? describeByOwnText(inColumns(given)) : inColumns(given));
+    this.validator = new ModuleValidator(module);
+    this.headers = module.symbols.filter((symbol) => symbol.kind === 'function');
+    this.stopwatch.observe('validate-module');
 
-  /** Selects each batch only when it is asked for, so that few functions are held at once. */
-  *select(): Generator<Task[]> {
-    const { narrow, onProgress } = this.options;
-    const definitions = this.module.symbols.filter((symbol) => symbol.kind === 'function');
-    for (let done = 0; done < definitions.length;) {
-      onProgress?.(done, definitions.length);
-      const batch = batchFrom(definitions, done);
-      const tasks = this.emitter.selectAll(batch).map((selected, index) => {
-        const { machine, problem } = selected;
-        return { definition: batch[index], selected, machine: narrow?.(machine, problem) ?? machine, problem };
-      });
-      this.stopwatch.observe('select');
-      done += batch.length;
-      yield tasks;
-    }
-  }
-
-  allocate(tasks: readonly Task[]): Outcome[] {
-    return inLockstep(
-      tasks.map((task) => this.allocateOne(task)),
-      this.stopwatch.observe,
-    );
-  }
-
-  print(tasks: readonly Task[], outcomes: readonly Outcome[]): void {
-    outcomes.forEach(({ allocation, locations, statistics, allocated }, index) => {
-      const { definition, selected } = tasks[index];
-      this.parts.push(selected.print(allocation, locations));
-      this.functions.push(statistics);
-      if (!this.options.homes || allocated === undefined) return;
-      this.homes.push({ name: definition.name, values: describeHomes(definition, selected, allocated) });
-    });
+    const target = chooseTarget(module, options);
+    const { checks } = chooseProfile(options);
+    this.targetName = target.name;
+    this.backEnd = target.phasesFor(module, { optimise, debugInfo, variablesInMemory: !optimise, checks });
     this.stopwatch.observe('print');
   }
 
-  finish(): Compilation {
-    const { functions, homes, stopwatch } = this;
-    this.parts.push(this.emitter.finish());
-    const assembly = this.parts.join('');
-    stopwatch.observe('print');
-    const statistics = { phases: stopwatch.phases, functions };
-    return { assembly, statistics, homes: this.options.homes ? homes : undefined };
+  /** Reads each batch only when it is asked for, so that few functions are held at once. */
+  *read(first = 0, end = this.headers.length): Generator<SsaFunction[], void> {
+    for (let next = first; next < end;) {
+      const batch: SsaFunction[] = [];
+      for (let steps = 0; next < end && steps < STEPS_IN_A_BATCH; steps += batch[batch.length - 1].stepCount) {
+        batch.push(this.module.bodyOf(this.headers[next++]));
+      }
+      this.stopwatch.observe('parse');
+      yield batch;
+    }
   }
 
-  private *allocateOne(task: Task): Steps<Outcome> {
-    const { definition } = task;
+  lower(batch: readonly SsaFunction[]): LoweredFunction[] {
+    for (const ssa of batch) this.validator.checkFunction(ssa);
+    this.stopwatch.observe('validate-module');
+    const lowered = batch.map((ssa) => this.backEnd.lower(ssa));
+    this.stopwatch.observe('lower');
+    return lowered;
+  }
+
+  select(batch: readonly SsaFunction[]): Task[] {
+    const tasks = this.lower(batch).map((lowered) => {
+      const selected = this.backEnd.select(lowered);
+      const { machine, problem } = selected;
+      const narrowed = this.options.narrow?.(machine, problem) ?? machine;
+      return { header: lowered.ssa.header, selected, machine: narrowed, problem };
+    });
+    this.stopwatch.observe('select');
+    return tasks;
+  }
+
+  compile(first = 0, end = this.headers.length): Part {
+    const { options, stopwatch } = this;
+    const chunks: string[] = [];
+    const functions: FunctionStatistics[] = [];
+    const homes: FunctionHomes[] = [];
+    for (const batch of this.read(first, end)) {
+      options.onProgress?.(first + functions.length, this.headers.length);
+      const names = batch.map((ssa) => (options.homes ? ssa.localNames.slice() : undefined));
+      const tasks = this.select(batch);
+      const allocating = tasks.map((task, index) => this.allocate(task, names[index]));
+      const printing = inLockstep(allocating, stopwatch.observe).map((outcome, index) => {
+        functions.push(outcome.statistics);
+        if (outcome.homes !== undefined) homes.push(outcome.homes);
+        return tasks[index].selected.printInSteps(outcome.allocation, outcome.locations);
+      });
+      for (const printed of inLockstep(printing, stopwatch.observe)) for (const chunk of printed) chunks.push(chunk);
+      stopwatch.observe('print');
+    }
+    return { chunks, additions: this.backEnd.takeAdditions(), functions, homes };
+  }
+
+  /** The parts hold each function, in the module's order. */
+  finish(parts: readonly Part[]): Compilation {
+    const { backEnd, stopwatch } = this;
+    const ending = backEnd.finish(parts.map(({ additions }) => additions));
+    const chunks = [backEnd.preamble, ...parts.flatMap((part) => part.chunks), ending];
+    stopwatch.observe('print');
+    return {
+      // Unlike `join`, this copies nothing until the text is read.
+      assembly: chunks.reduce((text, chunk) => text + chunk),
+      chunks,
+      statistics: { phases: stopwatch.phases, functions: parts.flatMap(({ functions }) => functions) },
+      homes: this.options.homes ? parts.flatMap(({ homes }) => homes) : undefined,
+    };
+  }
+
+  private *allocate(task: Task, names: readonly string[] | undefined): Steps<Outcome> {
+    const { name, position } = task.header;
     try {
-      return yield* allocateFunction(task, this.strategy, this.stopwatch.observe);
+      return yield* allocateFunction(task, this.strategy, this.stopwatch.observe, names);
     } catch (error) {
       if (!(error instanceof AllocationError || error instanceof ContractError)) throw error;
       const { allocator } = this.strategy;
-      const subject = error instanceof AllocationError ? '' : `function \`${definition.name}\`: `;
+      const subject = error instanceof AllocationError ? '' : `function \`${name}\`: `;
       const means = allocator === undefined ? 'each value in a slot' : `the allocator \`${allocator.name}\``;
       const reason = `with ${means}, ${subject}${error.message}`;
-      throw new ModuleError(this.module.source, definition.position, reason, { cause: error });
+      throw new ModuleError(this.module.source, position, reason, { cause: error });
     }
   }
 }
 
-function batchFrom(definitions: readonly FunctionDefinition[], first: number): FunctionDefinition[] {
-  let end = first;
-  for (let size = 0; end < definitions.length && size < INSTRUCTIONS_IN_A_BATCH; end++) {
-    for (const block of definitions[end].blocks) size += block.instructions.length + 1;
-  }
-  return definitions.slice(first, end);
+function inColumns(module: Module | SsaModule): SsaModule {
+  if (isInColumns(module)) return module;
+  validateShape(module);
+  return toSsaModule(module);
+}
+
+function isInColumns(module: Module | SsaModule): module is SsaModule {
+  return typeof (module as Partial<SsaModule> | undefined)?.bodyOf === 'function';
 }

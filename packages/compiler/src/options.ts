@@ -1,12 +1,12 @@
 import type { Allocator, Hinter, Machine, Problem, SplitMethod, Weigher } from '@placement/contracts';
-import { checkFields, type Fields, type Module, optional, type TargetName } from '@placement/ir';
-import type { Target } from '@placement/lowering';
+import { checkFields, type Fields, ModuleError, optional, type SsaModule, type TargetName } from '@placement/ir';
+import type { Target } from '@placement/target';
 import { type AllocatorName, ALLOCATORS, choose, type Profile, type ProfileName, PROFILES } from './choices.js';
 import { SPLIT_METHODS, type SplitName, TARGETS } from './choices.js';
 
 export interface CompileOptions {
-  /** By default the module's own, or else x86_64. */
-  readonly target?: TargetName;
+  /** A key of `TARGETS`, or your own. By default the module's, or else x86_64. */
+  readonly target?: TargetName | Target;
   /** By default `release`. */
   readonly profile?: ProfileName;
   /** By default the profile's. `debug` and `checked` take none, nor any of the next three. */
@@ -30,7 +30,7 @@ export interface CompileOptions {
 }
 
 const OPTIONS: Fields<CompileOptions> = {
-  target: optional('string'),
+  target: optional('string', 'object'),
   profile: optional('string'),
   allocator: optional('string', 'object'),
   split: optional('string', 'object'),
@@ -42,6 +42,8 @@ const OPTIONS: Fields<CompileOptions> = {
   clock: optional('function'),
   onProgress: optional('function'),
 };
+
+const TARGET: Fields<Pick<Target, 'name' | 'phasesFor'>> = { name: ['string'], phasesFor: ['function'] };
 
 /** The phases that the options choose. Without an allocator, each value keeps a slot. */
 export interface Strategy {
@@ -77,6 +79,12 @@ export function chooseStrategy(options: CompileOptions): Strategy {
   };
 }
 
-export function chooseTarget(module: Module, { target = module.target ?? 'x86_64' }: CompileOptions): Target {
-  return choose('target', TARGETS, target);
+export function chooseTarget({ source, target: tied }: SsaModule, { target }: CompileOptions): Target {
+  if (typeof target === 'object') {
+    checkFields('the target', { name: target.name, phasesFor: target.phasesFor }, TARGET);
+    return target;
+  }
+  if (target !== undefined || tied === undefined || Object.hasOwn(TARGETS, tied))
+    return choose('target', TARGETS, target ?? tied ?? 'x86_64');
+  throw new ModuleError(source, 0, `this module is for ${tied}, which is not built in; give that Target as \`target\``);
 }

@@ -1,7 +1,7 @@
 /** Charges the time between two calls to a phase. */
 export class Stopwatch {
   /** Milliseconds by phase, in the order in which they first ran. */
-  readonly phases: Record<string, number> = {};
+  phases: Record<string, number> = {};
   private last: number;
 
   constructor(private readonly clock: () => number = Date.now) {
@@ -13,6 +13,13 @@ export class Stopwatch {
     this.add(phase, now - this.last);
     this.last = now;
   };
+
+  /** Gives the times so far, and starts again from none. */
+  take(): Record<string, number> {
+    const { phases } = this;
+    this.phases = {};
+    return phases;
+  }
 
   add(phase: string, milliseconds: number): void {
     this.phases[phase] = (this.phases[phase] ?? 0) + milliseconds;

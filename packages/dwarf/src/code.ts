@@ -2,7 +2,7 @@
  * What a back end says of the code that it printed. Registers have their DWARF numbers. A point is an index into the
  * function's `labels`.
  */
-import type { DebugLocationId, DebugPiece, DebugScopeId, DebugVariableId } from '@placement/ir';
+import type { CallTarget, DebugLocationId, DebugPiece, DebugScopeId, DebugVariableId } from '@placement/ir';
 
 /** Where some bits are, or what they are. */
 export type Storage =
@@ -94,6 +94,8 @@ export interface DwarfUnit {
   /** Whether code from the two locations can stand in one span. */
   sharesScope(one: DebugLocationId, other: DebugLocationId): boolean;
   addFunction(code: FunctionCode): void;
+  /** Says how a function takes its arguments, so that a debugger calls it rightly or not at all. */
+  addCallTarget(target: CallTarget): void;
   /** The `.debug_*` sections, which go after all code. `symbolOf` gives `undefined` for data that has no address. */
   sections(symbolOf?: (name: string) => GlobalSymbol | undefined): string;
 }

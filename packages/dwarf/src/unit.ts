@@ -3,7 +3,7 @@
  * so every address and distance is written with labels, and it makes the line table from `.file` and `.loc`.
  */
 import { checkFields, type DebugInfo, type DebugLocation, type DebugSubprogram, type Fields } from '@placement/ir';
-import { optional, validateDebugInfo } from '@placement/ir';
+import { type CallTarget, describeCalls, optional, validateDebugInfo } from '@placement/ir';
 import { checkCode } from './check-code.js';
 import type { DwarfUnit, FunctionCode, GlobalSymbol, LineOptions, UnitOptions } from './code.js';
 import { Attribute, LANGUAGE_CODES, Tag } from './constants.js';
@@ -16,6 +16,11 @@ import { VariableWriter } from './variables.js';
 
 const UNIT_OPTIONS: Fields<UnitOptions> = { fixedDistances: optional('boolean') };
 const LINE_OPTIONS: Fields<LineOptions> = { prologueEnd: optional('boolean'), statement: optional('boolean') };
+const CALL_TARGET: Fields<CallTarget> = {
+  subprogram: ['integer'],
+  signature: ['object'],
+  hasParameterBehindPointer: ['boolean'],
+};
 const LOCATION: Fields<DebugLocation> = {
   file: ['integer'],
   line: ['integer'],
@@ -39,6 +44,7 @@ export function createDwarfUnit(info: DebugInfo, options: UnitOptions = {}): Dwa
   validateDebugInfo(info);
   checkFields('the options of a unit', options, UNIT_OPTIONS);
   const functions: FunctionCode[] = [];
+  const targets: CallTarget[] = [];
   return {
     fileDirectives() {
       // A file 0 is what makes the assembler write version 5.
@@ -61,7 +67,14 @@ export function createDwarfUnit(info: DebugInfo, options: UnitOptions = {}): Dwa
       checkCode(info, code);
       functions.push(code);
     },
-    sections: (symbolOf = (label) => ({ label })) => writeSections(info, functions, new Lists(options), symbolOf),
+    addCallTarget(target) {
+      checkFields('a call target', target, CALL_TARGET);
+      if (info.scopes[target.subprogram] === undefined)
+        throw new RangeError(`scope ${target.subprogram} is not defined`);
+      targets.push(target);
+    },
+    sections: (symbolOf = (label) => ({ label })) =>
+      writeSections(describeCalls(info, targets), functions, new Lists(options), symbolOf),
   };
 }
 

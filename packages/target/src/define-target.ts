@@ -1,10 +1,10 @@
 import { ModuleAssembly } from '@placement/assembly';
-import { checkFields, type Fields, type FunctionDefinition, ModuleError, optional } from '@placement/ir';
-import { toSsa, validateModule } from '@placement/ir';
+import { checkFields, type Fields, ModuleError, optional, type SsaModule } from '@placement/ir';
+import { toSsa, toSsaModule, validateModule } from '@placement/ir';
 import { checkLoweringOptions, lower } from '@placement/lowering';
 import type { TargetDescription } from './description.js';
 import { selectLowered } from './emit-function.js';
-import type { EmitOptions, Target } from './target.js';
+import type { EmitOptions, ModulePhases, Target } from './target.js';
 
 const EMIT_OPTIONS: Fields<EmitOptions> = {
   optimise: optional('boolean'),
@@ -14,42 +14,44 @@ const EMIT_OPTIONS: Fields<EmitOptions> = {
 };
 
 export function defineTarget(target: TargetDescription): Target {
-  const { name, lowering: options, fixedDistances, threadOffsetSuffix } = target;
-  checkLoweringOptions(options);
-  const prepareValidModule: Target['prepareValidModule'] = (module, asked = {}) => {
-    checkFields('the options of `prepareModule`', asked, EMIT_OPTIONS);
-    if (module.target !== undefined && module.target !== name) {
-      const reason = `this module follows the ABI of ${module.target}; compile it for that, or make it anew for ${name}`;
-      throw new ModuleError(module.source, 0, reason);
-    }
-    const { optimise = options.optimise, debugInfo = options.debugInfo ?? false } = asked;
-    const assembly = new ModuleAssembly({ ...module, symbols: [...module.symbols] }, debugInfo, threadOffsetSuffix, {
-      fixedDistances,
-    });
-    const settings = {
-      ...options,
-      optimise,
-      debugInfo,
-      variablesInMemory: asked.variablesInMemory,
-      checks: asked.checks,
-    };
-    const lowerOwn = (definition: FunctionDefinition) => {
-      if (assembly.symbolNamed(definition.name) === definition) return lower(module, toSsa(definition), settings);
-      throw new RangeError(`@${definition.name} is not one of the functions of the prepared module`);
-    };
-    return {
-      preamble: assembly.dwarf?.fileDirectives() ?? '',
-      select: (definition) => selectLowered(target, assembly, lowerOwn(definition)),
-      selectAll: (definitions) => definitions.map(lowerOwn).map((lowered) => selectLowered(target, assembly, lowered)),
-      finish: () => assembly.finish(),
-    };
-  };
+  checkLoweringOptions(target.lowering);
   return {
-    name,
-    prepareValidModule,
-    prepareModule(module, asked) {
+    name: target.name,
+    phasesFor: (module, options) => phasesFor(target, module, options),
+    prepareModule(module, options) {
       validateModule(module);
-      return prepareValidModule(module, asked);
+      const phases = phasesFor(target, toSsaModule(module), options);
+      const own = new Set(module.symbols);
+      return {
+        preamble: phases.preamble,
+        select(definition) {
+          if (own.has(definition)) return phases.select(phases.lower(toSsa(definition)));
+          throw new RangeError(`@${definition.name} is not one of the functions of the prepared module`);
+        },
+        finish: () => phases.finish([]),
+      };
     },
+  };
+}
+
+function phasesFor(target: TargetDescription, module: SsaModule, options: EmitOptions = {}): ModulePhases {
+  const { name, lowering, fixedDistances, threadOffsetSuffix } = target;
+  checkFields('the options of `prepareModule`', options, EMIT_OPTIONS);
+  if (module.target !== undefined && module.target !== name) {
+    const reason = `this module follows the ABI of ${module.target}; compile it for that, or make it anew for ${name}`;
+    throw new ModuleError(module.source, 0, reason);
+  }
+  const { optimise = lowering.optimise, debugInfo = lowering.debugInfo ?? false, variablesInMemory, checks } = options;
+  const assembly = new ModuleAssembly(module, debugInfo, threadOffsetSuffix, { fixedDistances });
+  const settings = { ...lowering, optimise, debugInfo, variablesInMemory, checks };
+  return {
+    preamble: assembly.dwarf?.fileDirectives() ?? '',
+    lower(ssa) {
+      assembly.noteEntry(ssa);
+      return lower(module, ssa, settings);
+    },
+    select: (lowered) => selectLowered(target, assembly, lowered),
+    takeAdditions: () => assembly.takeAdditions(),
+    finish: (additions) => assembly.finish(additions),
   };
 }

@@ -1,14 +1,15 @@
+import type { Additions } from '@placement/assembly';
 import type { Allocation, Machine, Problem, VariableLocations } from '@placement/contracts';
-import type { FunctionDefinition, Module } from '@placement/ir';
-import type { LoweringOptions } from '@placement/lowering';
+import type { FunctionDefinition, Module, SsaFunction, SsaModule } from '@placement/ir';
+import type { LoweredFunction, LoweringOptions } from '@placement/lowering';
 
 /** A back end: everything on either side of allocation. */
 export interface Target {
   readonly name: string;
   /** Validates the module first. */
   prepareModule(module: Module, options?: EmitOptions): ModuleEmitter;
-  /** For a caller that has just validated it, as `compile` has. */
-  prepareValidModule(module: Module, options?: EmitOptions): ModuleEmitter;
+  /** For `compile`, which validates each function as it reads it, and runs each phase over many functions. */
+  phasesFor(module: SsaModule, options?: EmitOptions): ModulePhases;
 }
 
 export interface EmitOptions extends Pick<LoweringOptions, 'variablesInMemory' | 'checks'> {
@@ -24,10 +25,20 @@ export interface ModuleEmitter {
   readonly preamble: string;
   /** Lowers one function of the module and selects its instructions. */
   select(definition: FunctionDefinition): SelectedFunction;
-  /** The same for several. It lowers them all first, which is quicker than taking each in turn. */
-  selectAll(definitions: readonly FunctionDefinition[]): SelectedFunction[];
   /** All that isn't a function. Call it once each function is printed. */
   finish(): string;
+}
+
+/** A `ModuleEmitter` in smaller steps. */
+export interface ModulePhases {
+  readonly preamble: string;
+  /** Takes a valid function of the module, and changes it in place. */
+  lower(ssa: SsaFunction): LoweredFunction;
+  select(lowered: LoweredFunction): SelectedFunction;
+  /** Hands over what the functions since the last call have added to the module. */
+  takeAdditions(): Additions;
+  /** Is given all that was handed over, on any thread, in the order of the functions. */
+  finish(additions: readonly Additions[]): string;
 }
 
 export interface SelectedFunction {
@@ -35,4 +46,8 @@ export interface SelectedFunction {
   readonly problem: Problem;
   /** GNU assembly, given an Allocation of `problem`, and where the variables of its bindings are. */
   print(allocation: Allocation, locations?: VariableLocations): string;
+  /** The same in chunks. It pauses as each phase before printing ends. */
+  printInSteps(allocation: Allocation, locations?: VariableLocations): Generator<'finalise' | 'last-check', string[]>;
+  /** The machine function, for reading. */
+  dump(): string;
 }

@@ -1,4 +1,4 @@
-import type { Module } from '@placement/ir';
+import type { Module, SsaModule } from '@placement/ir';
 
 /** What clang would have marked in its IR, had the input been C. */
 export interface CodeChoices {
@@ -11,7 +11,7 @@ export interface CodeChoices {
 }
 
 /** They add to what the module asks for itself, and take nothing away. */
-export function withCodeChoices(module: Module, choices: CodeChoices | undefined): Module {
+export function withCodeChoices<Form extends Module | SsaModule>(module: Form, choices: CodeChoices | undefined): Form {
   if (choices === undefined) return module;
   const { framePointer, probeStack, noRedZone, noJumpTables, noPlt, shared } = choices;
   const marks = {

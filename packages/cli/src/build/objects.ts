@@ -24,7 +24,7 @@ export class ObjectMaker {
   ) {}
 
   /** The assembly for any input that isn't assembly or an object already. */
-  async assemblyOf(input: Input, sideFileFlags: readonly string[]): Promise<string | Buffer> {
+  async assemblyOf(input: Input, sideFileFlags: readonly string[]): Promise<readonly string[] | Buffer> {
     const { file, language } = input;
     if (language !== 'assembler-with-cpp') return this.translator.translate(input, sideFileFlags);
     const words = [...this.translator.clangFlags, ...sideFileFlags, '-E', '-x', language, asOperand(file)];
@@ -38,7 +38,8 @@ export class ObjectMaker {
     let source = asOperand(input.file);
     if (input.language !== 'assembler') {
       const assembly = await this.assemblyOf(input, sideFileFlags);
-      if (assembly.includes('__atomic_')) this.libraries.add('-latomic');
+      const chunks = Buffer.isBuffer(assembly) ? [assembly] : assembly;
+      if (chunks.some((chunk) => chunk.includes('__atomic_'))) this.libraries.add('-latomic');
       source = this.scratch.pathFor(`${name}.s`);
       writeOutput(source, assembly);
     }

@@ -1,7 +1,7 @@
 /** From the words of `--allocator`, `--weights` and `--split` to what `compile` takes. */
 import { ALLOCATORS, PROFILES, type ProfileName, type SelectedProblem, SPLIT_METHODS } from '@placement/compiler';
 import type { Allocator, SplitMethod, Weigher } from '@placement/contracts';
-import type { Module } from '@placement/ir';
+import type { Source } from '@placement/ir';
 import type { Failure } from '../failure.js';
 
 export const USUAL_ALLOCATOR = 'linear-scan';
@@ -21,7 +21,7 @@ export interface Phases {
   /** No output may replace these. */
   readonly plugInFiles: readonly string[];
   /** Gives a better report of an error from `compile`, if a plug-in is to blame. */
-  readonly explain?: (error: unknown, module: Module, select: () => SelectedProblem[]) => Failure | undefined;
+  readonly explain?: (error: unknown, source: Source, select: () => SelectedProblem[]) => Failure | undefined;
 }
 
 export async function withPhases<Request extends PhaseNames & { readonly profile?: ProfileName }>(

@@ -1,21 +1,24 @@
 import { availableParallelism } from 'node:os';
+import { setEnvironmentData } from 'node:worker_threads';
 import { type Compilation, compileInParallel, type CompileOptions } from '@placement/compiler';
-import type { Module } from '@placement/ir';
 import { Tinypool } from 'tinypool';
-import type { Assignment } from './allocate-worker.js';
+import { valueOf } from '../system/across-threads.js';
+import type { Assignment } from './compile-worker.js';
+import type { AnyModule } from './reading.js';
 
-/** This thread is one of the jobs. The others each load the named phases for themselves. */
+/** This thread is one of the jobs. */
 export async function compileOnThreads(
-  module: Module,
+  module: AnyModule,
   options: CompileOptions,
   jobs: number,
-  names: Assignment['names'],
+  assignment: Assignment,
 ): Promise<Compilation> {
   const count = Math.min(jobs - 1, availableParallelism());
+  setEnvironmentData('assignment', assignment);
   let pool: Tinypool | undefined;
   const startPool = () =>
     new Tinypool({
-      filename: new URL('./allocate-worker.js', import.meta.url).href,
+      filename: new URL('./compile-worker.js', import.meta.url).href,
       minThreads: count,
       maxThreads: count,
       // This thread is too busy to hand out the next batch when a worker is ready for it.
@@ -26,7 +29,7 @@ export async function compileOnThreads(
     const timed = { ...options, clock: () => performance.now() };
     return await compileInParallel(module, timed, {
       count,
-      allocate: (batch) => (pool ??= startPool()).run({ names, batch } satisfies Assignment),
+      compile: (batch) => valueOf((pool ??= startPool()).run(batch)),
     });
   } finally {
     await pool?.destroy();

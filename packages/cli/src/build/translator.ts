@@ -1,17 +1,18 @@
 import { type Compilation, compile, type CompileOptions, type ProfileName } from '@placement/compiler';
-import { type SectionChoices, type SelectedProblem, selectProblems, withSections } from '@placement/compiler';
-import { type Module, parseModule, type Source, type TargetName } from '@placement/ir';
-import { importLlvm } from '@placement/llvm-import';
+import { dumpFunctions, type SectionChoices, type SelectedProblem, selectProblems } from '@placement/compiler';
+import { type Stage, TARGETS } from '@placement/compiler';
+import { ModuleError, type Source, type TargetName } from '@placement/ir';
 import { wrongUsage } from '../failure.js';
 import { writeOutput } from '../system/files.js';
 import { Progress } from '../system/progress.js';
 import { hostTarget, tripleOf } from '../system/tools.js';
 import { CSource } from './c-source.js';
-import { isForDebugging } from './choices.js';
-import { type CodeChoices, withCodeChoices } from './code-choices.js';
+import { isForDebugging, namesOf } from './choices.js';
+import type { CodeChoices } from './code-choices.js';
 import { type Input, isIr, readSource } from './input.js';
 import type { Phases } from './phases.js';
-import { Report } from './report.js';
+import { type AnyModule, moduleOf, type Reading } from './reading.js';
+import { printable, Report } from './report.js';
 
 export interface Settings extends Phases {
   readonly target?: TargetName;
@@ -30,6 +31,11 @@ export interface Settings extends Phases {
   readonly clangFlags: readonly string[];
 }
 
+interface Read {
+  readonly reading: Reading;
+  readonly module: AnyModule;
+}
+
 const MILLISECONDS_WITHOUT_PROGRESS = 500;
 const DEFAULT_CLANG_FLAGS = ['-ffp-contract=off'];
 /** They stand before the user's flags, where only `-fvectorize` and `-fslp-vectorize` undo them, and no `-O` does. */
@@ -39,9 +45,7 @@ const NO_VECTORISERS = ['-fno-vectorize', '-fno-slp-vectorize'];
 export class Translator {
   readonly target: TargetName;
   private readonly report = new Report();
-  private readonly modules = new Map<Input, Module>();
-  private readonly importIr = (source: Source) =>
-    importLlvm({ ...source, ignoreAttributes: this.settings.ignoreAttributes });
+  private readonly irInputs = new Map<Input, Read>();
 
   constructor(
     inputs: readonly Input[],
@@ -51,13 +55,17 @@ export class Translator {
     if (isForDebugging(profile) && (allocator ?? split) !== undefined) {
       throw wrongUsage(`the profile ${profile} runs no allocator, so it takes no --allocator, --weights or --split`);
     }
-    for (const input of inputs.filter(isIr)) {
-      const parse = input.language === 'pir' ? parseModule : this.importIr;
-      const module = this.report.timed('parse', () => parse(readSource(input.file)));
-      this.modules.set(input, withCodeChoices(module, settings.code));
+    for (const input of inputs.filter(isIr)) this.irInputs.set(input, this.read(input, readSource(input.file)));
+    const tied = [...this.irInputs.values()].map(({ module }) => module).filter(({ target }) => target !== undefined);
+    for (const { source, target = '' } of tied) {
+      if (Object.hasOwn(TARGETS, target)) continue;
+      throw new ModuleError(
+        source,
+        0,
+        `this module is for ${printable(target)}, but the command compiles for ${namesOf(TARGETS)}`,
+      );
     }
-    const tied = [...this.modules.values()].find((module) => module.target !== undefined);
-    this.target = settings.target ?? tied?.target ?? hostTarget();
+    this.target = settings.target ?? tied[0]?.target ?? hostTarget();
   }
 
   /** The flags for any run of clang. */
@@ -70,29 +78,33 @@ export class Translator {
   }
 
   /** `sideFileFlags` make clang write files beside the output, such as its dependencies. */
-  async translate(input: Input, sideFileFlags: readonly string[] = []): Promise<string> {
-    const source = this.sourceOf(input, sideFileFlags);
+  async translate(input: Input, sideFileFlags: readonly string[] = []): Promise<readonly string[]> {
+    const { read, locate } = this.sourceOf(input, sideFileFlags);
     try {
-      const compilation = await this.compile(withSections(source.read(), this.settings.sections));
+      const compilation = await this.compile(read());
       this.report.add(compilation);
-      return compilation.assembly;
+      return compilation.chunks;
     } catch (error) {
-      throw source.locate(error, (module) => compile(module, this.options));
+      throw locate(error, (module) => compile(module, this.options));
     }
   }
 
   /** Gives the input's module to `action`, and reports a `ModuleError` from that at its place in the input. */
-  withModule<Result>(input: Input, action: (module: Module) => Result): Result {
-    const source = this.sourceOf(input);
+  withModule<Result>(input: Input, action: (module: AnyModule) => Result): Result {
+    const { read, locate } = this.sourceOf(input, []);
     try {
-      return action(source.read());
+      return action(read().module);
     } catch (error) {
-      throw source.locate(error, action);
+      throw locate(error, action);
     }
   }
 
-  problemsOf(module: Module): SelectedProblem[] {
+  problemsOf(module: AnyModule): SelectedProblem[] {
     return selectProblems(module, { target: this.target, profile: this.settings.profile });
+  }
+
+  dump(module: AnyModule, stage: Stage): string {
+    return dumpFunctions(module, stage, { target: this.target, profile: this.settings.profile });
   }
 
   /** Does what `--stats` and `--homes` ask for. */
@@ -101,11 +113,22 @@ export class Translator {
     if (this.settings.homes) printHomes(this.report.homesTable());
   }
 
-  private sourceOf(input: Input, sideFileFlags: readonly string[] = []): Pick<CSource, 'read' | 'locate'> {
-    const module = this.modules.get(input);
-    if (module === undefined)
-      return new CSource(input, [...this.clangFlags, ...sideFileFlags], this.importIr, this.report);
-    return { read: () => module, locate: (error) => error };
+  private read({ language }: Input, source: Source): Read {
+    const { ignoreAttributes, code, sections } = this.settings;
+    const choices = { source, ignoreAttributes, code, sections };
+    const reading: Reading = { language: language === 'pir' || language === 'ir' ? language : 'c', ...choices };
+    return { reading, module: this.report.timed('parse', () => moduleOf(reading)) };
+  }
+
+  private sourceOf(input: Input, sideFileFlags: readonly string[]) {
+    const read = this.irInputs.get(input);
+    if (read !== undefined) return { read: () => read, locate: (error: unknown) => error };
+    const c = new CSource(input, [...this.clangFlags, ...sideFileFlags]);
+    return {
+      read: () => this.read(input, c.read()),
+      locate: (error: unknown, action: (module: AnyModule) => unknown) =>
+        c.locate(error, (source) => action(this.read(input, source).module)),
+    };
   }
 
   private get options(): CompileOptions {
@@ -114,19 +137,26 @@ export class Translator {
     return { target: this.target, profile, allocator, weights, split, homes, debugInfo, clock };
   }
 
-  private async compile(module: Module): Promise<Compilation> {
-    const { jobs = 1, homes, profile, names, explain } = this.settings;
+  private async compile({ reading, module }: Read): Promise<Compilation> {
+    const { jobs = 1, homes, debugInfo, profile, names, explain } = this.settings;
     const progress = new Progress(MILLISECONDS_WITHOUT_PROGRESS);
     const options: CompileOptions = {
       ...this.options,
       onProgress: (done, total) => progress.show(`${done} of ${total} functions`),
     };
     try {
-      if (jobs === 1 || homes) return compile(module, options);
+      if (jobs === 1) return compile(module, options);
       const { compileOnThreads } = await import('./threads.js');
-      return await compileOnThreads(module, options, jobs, { ...names, profile });
+      return await compileOnThreads(module, options, jobs, {
+        reading,
+        target: this.target,
+        profile,
+        debugInfo,
+        homes,
+        names,
+      });
     } catch (error) {
-      throw explain?.(error, module, () => this.problemsOf(module)) ?? error;
+      throw explain?.(error, reading.source, () => this.problemsOf(module)) ?? error;
     } finally {
       progress.clear();
     }

@@ -6,18 +6,21 @@ import { Failure, wrongUsage } from '../failure.js';
 import { checkDistinct, isStandardOutput, writeOutput } from '../system/files.js';
 import { print, printAside } from '../system/print.js';
 
+export const FORMS = ['assembly', 'ssa', 'machine', 'problem'] as const;
+export type Form = (typeof FORMS)[number];
+
 export async function compileFile(
   file: string,
   output: string | undefined,
-  emit: 'assembly' | 'problem',
+  emit: Form,
   settings: Settings,
 ): Promise<void> {
   const outputs = [output, settings.stats].filter((name) => name !== undefined);
   if (outputs.length === 0 && !settings.homes)
     throw wrongUsage('name the output with -o FILE, or -o - for standard output');
   if (output !== undefined && output === settings.stats) throw wrongUsage('-o and --stats need a file each');
-  if (emit === 'problem' && (settings.homes || settings.stats !== undefined))
-    throw wrongUsage('--emit problem stops before allocation, so there is nothing for --homes or --stats to show');
+  if (emit !== 'assembly' && (settings.homes || settings.stats !== undefined))
+    throw wrongUsage(`--emit ${emit} stops before allocation, so there is nothing for --homes or --stats to show`);
   checkNotEmpty(file);
   const input = inputNamed(file);
   if (!isIr(input) && !isC(input))
@@ -28,7 +31,9 @@ export async function compileFile(
   const text =
     emit === 'assembly'
       ? await translator.translate(input)
-      : translator.withModule(input, (module) => printProblems(file, translator.problemsOf(module)));
+      : translator.withModule(input, (module) =>
+          emit === 'problem' ? printProblems(file, translator.problemsOf(module)) : translator.dump(module, emit),
+        );
   translator.writeReports(outputs.some(isStandardOutput) ? printAside : print);
   if (output !== undefined) writeOutput(output, text);
 }

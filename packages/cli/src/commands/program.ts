@@ -7,7 +7,7 @@ import { CC_HELP } from '../cc/help.js';
 import { Failure, WRONG_USAGE } from '../failure.js';
 import { print } from '../system/print.js';
 import { version } from '../version.js';
-import { compileFile } from './compile-file.js';
+import { compileFile, type Form, FORMS } from './compile-file.js';
 import { addLabCommands } from './lab-commands.js';
 import { addPhaseOptions, addSourceOptions, collect, integerFrom } from './options.js';
 import { type SourceOptions, sourceSettingsOf, spread } from './options.js';
@@ -15,7 +15,7 @@ import { type SourceOptions, sourceSettingsOf, spread } from './options.js';
 interface Options extends Omit<Settings, 'clangFlags' | keyof Phases>, PhaseNames, SourceOptions {
   readonly output?: string;
   readonly g?: boolean;
-  readonly emit: 'assembly' | 'problem';
+  readonly emit: Form;
   readonly L?: string[];
   readonly l?: string[];
 }
@@ -46,8 +46,8 @@ function describeProgram(programArguments: readonly string[]): Command {
     .argument('<file>', 'a .pir, .ll or .c file')
     .option('-o, --output <file>', 'where the result goes; - is standard output')
     .addOption(
-      new Option('--emit <form>', 'problem saves the functions as the allocator gets them')
-        .choices(['assembly', 'problem'])
+      new Option('--emit <form>', 'ssa is after lowering, machine after selection, problem as the allocator gets it')
+        .choices(FORMS)
         .default('assembly'),
     );
   addSharedOptions(compile).action(async (file: string, options: Options) => {

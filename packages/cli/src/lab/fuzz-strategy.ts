@@ -5,7 +5,7 @@ import type { PhaseNames } from '../build/phases.js';
 import { Failure } from '../failure.js';
 import { loadStrategy } from '../plug-ins/load-strategy.js';
 import { commandLine, saveProblemText } from '../plug-ins/save-failure.js';
-import { valueOf } from './across-threads.js';
+import { valueOf } from '../system/across-threads.js';
 import { print } from '../system/print.js';
 import type { Batch } from './fuzz-worker.js';
 import { Progress } from '../system/progress.js';

@@ -2,7 +2,7 @@ import { fuzz, type Strategy } from '@placement/lab';
 import type { Counterexample } from '@placement/testing';
 import type { PhaseNames } from '../build/phases.js';
 import { loadStrategy } from '../plug-ins/load-strategy.js';
-import { type Answer, answerWith } from './across-threads.js';
+import { type Answer, answerWith } from '../system/across-threads.js';
 
 export interface Batch {
   readonly names: PhaseNames;

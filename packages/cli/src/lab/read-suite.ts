@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import { extname } from 'node:path';
 import { validateProblem } from '@placement/contracts';
-import type { Module, TargetName } from '@placement/ir';
+import type { TargetName } from '@placement/ir';
 import type { Subject } from '@placement/lab';
 import { checkNotEmpty, inputNamed, isC, isIr, readSource } from '../build/input.js';
+import type { AnyModule } from '../build/reading.js';
 import { Translator } from '../build/translator.js';
 import { type SourceOptions, sourceSettingsOf } from '../commands/options.js';
 import { Failure } from '../failure.js';
@@ -15,7 +16,7 @@ export interface Suite {
   readonly file: string;
   readonly subjects: readonly Subject[];
   /** A `.problem` file has none. */
-  readonly program?: { readonly module: Module; readonly target: TargetName };
+  readonly program?: { readonly module: AnyModule; readonly target: TargetName };
 }
 
 function holdsProblems(file: string): boolean {

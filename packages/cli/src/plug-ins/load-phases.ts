@@ -10,13 +10,11 @@ import { saveFailure } from './save-failure.js';
 
 /** The plug-ins of a compile, guarded. A function that they fail on is saved. */
 export async function loadPhases(names: PhaseNames): Promise<Phases> {
-  const explain: Phases['explain'] = (error, module, select) => {
+  const explain: Phases['explain'] = (error, source, select) => {
     if (!(error instanceof ModuleError && error.cause instanceof AllocationError)) return undefined;
     const { functionName } = error.cause;
     const failed = select().find(({ problem }) => problem.name === functionName);
-    return (
-      failed && new Failure(`${module.source?.file ?? 'placement'}: ${error.reason}\n${saveFailure(failed, names)}`)
-    );
+    return failed && new Failure(`${source.file}: ${error.reason}\n${saveFailure(failed, names)}`);
   };
   return { ...withFallbackNotes(guard(await loadStrategy(names))), explain, plugInFiles: plugInFiles(names) };
 }

@@ -12,6 +12,10 @@ const STANDARD_OUTPUT = 1;
 const MILLISECONDS_BETWEEN_TRIES = 2;
 const LARGEST_FILE_MEBIBYTES = 256;
 const LARGEST_FILE = LARGEST_FILE_MEBIBYTES * 2 ** 20;
+const CHARACTERS_IN_A_WRITE = 2 ** 16;
+
+/** A list of texts is written without ever being joined. */
+type Contents = string | Uint8Array | readonly string[];
 
 export function readInput(file: string): Buffer {
   return reading(file, () => {
@@ -87,13 +91,13 @@ export function checkDistinct(output: string, inputs: readonly string[]): void {
 }
 
 /** Writes all of the contents, or leaves the file as it was. Links are followed, and devices are written in place. */
-export function writeOutput(file: string, contents: string | Uint8Array): void {
+export function writeOutput(file: string, contents: Contents): void {
   writing(file, () => {
     const existing = existingOutput(file);
     const destination = destinationOf(file);
-    if (destination === STANDARD_OUTPUT) print(contents);
-    else if (typeof destination === 'number') writeAll(destination, Buffer.from(contents));
-    else if (existing?.isFile() === false) fs.writeFileSync(destination, contents);
+    if (destination === STANDARD_OUTPUT) forEachPiece(contents, print);
+    else if (typeof destination === 'number') writeAll(destination, contents);
+    else if (existing?.isFile() === false) writeAndClose(fs.openSync(destination, 'w'), contents);
     else replaceFile(destination, contents, existing);
   });
 }
@@ -113,8 +117,30 @@ export function existingOutput(file: string): fs.Stats | undefined {
   return existing;
 }
 
-function writeAll(descriptor: number, bytes: Buffer): void {
-  for (let done = 0; done < bytes.length;) done += whenReady(() => fs.writeSync(descriptor, bytes, done));
+function writeAndClose(descriptor: number, contents: Contents): void {
+  try {
+    writeAll(descriptor, contents);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+function writeAll(descriptor: number, contents: Contents): void {
+  forEachPiece(contents, (bytes) => {
+    for (let done = 0; done < bytes.length;) done += whenReady(() => fs.writeSync(descriptor, bytes, done));
+  });
+}
+
+function forEachPiece(contents: Contents, write: (bytes: Uint8Array) => void): void {
+  if (ArrayBuffer.isView(contents)) return write(contents);
+  let piece = '';
+  for (const chunk of typeof contents === 'string' ? [contents] : contents) {
+    piece += chunk;
+    if (piece.length < CHARACTERS_IN_A_WRITE) continue;
+    write(Buffer.from(piece));
+    piece = '';
+  }
+  write(Buffer.from(piece));
 }
 
 /** Whoever opened a pipe for us may have made it non-blocking, and Node has no synchronous `poll`. */
@@ -145,12 +171,12 @@ export function destinationOf(file: string): string | number {
   }
 }
 
-function replaceFile(path: string, contents: string | Uint8Array, existing: fs.Stats | undefined): void {
+function replaceFile(path: string, contents: Contents, existing: fs.Stats | undefined): void {
   checkWritable(path);
   const draft = draftBeside(path);
   const mode = existing && existing.mode & PERMISSIONS;
   try {
-    fs.writeFileSync(draft, contents, { mode, flag: 'wx' });
+    writeAndClose(fs.openSync(draft, 'wx', mode), contents);
     // The umask has had its say on the new file.
     if (mode !== undefined) fs.chmodSync(draft, mode);
     fs.renameSync(draft, path);

@@ -1,0 +1,27 @@
+import { type SectionChoices, withSections } from '@placement/compiler';
+import { type Module, parseModule, type Source, type SsaModule } from '@placement/ir';
+import { readLlvm } from '@placement/llvm-import';
+import { type CodeChoices, withCodeChoices } from './code-choices.js';
+
+export type AnyModule = Module | SsaModule;
+
+/** All that decides an input's module. It is plain data, from which each thread makes the same one. */
+export interface Reading {
+  /** For C, the source is clang's IR. */
+  readonly language: 'pir' | 'ir' | 'c';
+  readonly source: Source;
+  readonly ignoreAttributes?: readonly string[];
+  readonly code?: CodeChoices;
+  readonly sections?: SectionChoices;
+}
+
+/** The functions of LLVM IR are read later, each when it is compiled. */
+export function moduleOf({ language, source, ignoreAttributes, code, sections }: Reading): AnyModule {
+  const read = language === 'pir' ? parseModule(source) : readLlvm({ ...source, ignoreAttributes });
+  return withSections(language === 'c' ? withOurName(read) : withCodeChoices(read, code), sections);
+}
+
+/** The producer that DWARF names is whoever made the code, which clang does not. */
+function withOurName(module: AnyModule): AnyModule {
+  return module.debug === undefined ? module : { ...module, debug: { ...module.debug, producer: 'Placement' } };
+}

@@ -1,0 +1,62 @@
+/** A worker's side of `compileInParallel`. All that goes to it and comes back is what a structured clone keeps. */
+import { AllocationError, ContractError } from '@placement/contracts';
+import { checkFields, type Fields, type Module, ModuleError, type Source, type SsaModule } from '@placement/ir';
+import { ModuleCompiler, type Part } from './module-compiler.js';
+import type { CompileOptions } from './options.js';
+
+/** The module's functions from `first` up to `end`. */
+export interface Batch {
+  readonly first: number;
+  readonly end: number;
+  /** Another module or other options would give text that doesn't fit the rest. */
+  readonly setting: string;
+}
+
+/** A `ModuleError`. A clone of that would keep only its message. */
+interface Refusal extends Pick<ModuleError, 'position' | 'reason'> {
+  readonly cause?: Pick<AllocationError, 'message' | 'kind' | 'functionName' | 'instruction' | 'reason'> | string;
+}
+
+export type CompiledBatch =
+  { readonly part: Part; readonly phases: Readonly<Record<string, number>> } | { readonly refusal: Refusal };
+
+const BATCH: Fields<Batch> = { first: ['integer'], end: ['integer'], setting: ['string'] };
+
+/** Gives what a worker does with each batch of `compileInParallel`. It takes the same module and options. */
+export function createBatchCompiler(
+  module: Module | SsaModule,
+  options: CompileOptions,
+): (batch: Batch) => CompiledBatch {
+  const compiler = new ModuleCompiler(module, options);
+  const setting = settingOf(compiler, options);
+  return (batch) => {
+    checkFields('a batch', batch, BATCH);
+    if (batch.setting !== setting) throw new RangeError(`the batch is of ${batch.setting}, but this is ${setting}`);
+    compiler.stopwatch.observe('wait');
+    try {
+      return { part: compiler.compile(batch.first, batch.end), phases: compiler.stopwatch.take() };
+    } catch (error) {
+      if (error instanceof ModuleError) return { refusal: refusalOf(error) };
+      throw error;
+    }
+  };
+}
+
+export function settingOf({ module, targetName }: ModuleCompiler, options: CompileOptions): string {
+  const { profile = 'release', debugInfo, homes } = options;
+  const size = `${module.symbols.length} symbols and ${module.source?.text.length ?? 0} characters`;
+  return `${size}, for ${targetName} under ${profile}${debugInfo ? ', debugInfo' : ''}${homes ? ', homes' : ''}`;
+}
+
+function refusalOf({ position, reason, cause }: ModuleError): Refusal {
+  if (cause instanceof AllocationError) return { position, reason, cause: { ...cause, message: cause.message } };
+  return { position, reason, cause: cause instanceof ContractError ? cause.message : undefined };
+}
+
+export function errorOf(source: Source | undefined, { position, reason, cause }: Refusal): ModuleError {
+  if (cause === undefined) return new ModuleError(source, position, reason);
+  if (typeof cause === 'string') return new ModuleError(source, position, reason, { cause: new ContractError(cause) });
+  const described = { name: cause.functionName, describeInstruction: String };
+  const again = Object.assign(new AllocationError(cause.kind, described, cause.instruction, cause.reason), cause);
+  return new ModuleError(source, position, reason, { cause: again });
+}
