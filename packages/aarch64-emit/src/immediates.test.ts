@@ -1,5 +1,7 @@
 import { float } from '@placement/ir';
+import { register, spellLine } from '@placement/machine-ir';
 import { isFloatImmediate, isLogicalImmediate, moveWide } from './immediates.js';
+import { instructionSet, W, X } from './opcodes/operands.js';
 
 /** Each element size, run length and rotation, as the encoding has them. */
 function logicalImmediates(width: number): Set<bigint> {
@@ -36,15 +38,12 @@ test('`fmov` takes its 256 values and no others', () => {
 });
 
 test.each([
-  [0xffff_ffff_ffff_ffffn, 64, 'mov r #-1'],
-  [0xffff_ffff_1234_ffffn, 64, 'movn r #60875 lsl #16'],
-  [0xffff_fff5n, 32, 'movn r #10 lsl #0'],
-  [0x0001_0000_0000_0005n, 64, 'movz r #5 lsl #0, movk r #1 lsl #48'],
-  [0x5555_5555_5555_5555n, 64, 'mov r #6148914691236517205'],
+  [0xffff_ffff_ffff_ffffn, 64, 'mov x1, #-1'],
+  [0xffff_ffff_1234_ffffn, 64, 'movn x1, #60875, lsl #16'],
+  [0xffff_fff5n, 32, 'movn w1, #10, lsl #0'],
+  [0x0001_0000_0000_0005n, 64, 'movz x1, #5, lsl #0; movk x1, #1, lsl #48'],
+  [0x5555_5555_5555_5555n, 64, 'mov x1, #6148914691236517205'],
 ])('%s in %i bits is built by %s', (value, width, expected) => {
-  expect(
-    moveWide('r', value, width)
-      .map((line) => line.join(' '))
-      .join(', '),
-  ).toBe(expected);
+  const lines = moveWide(register(1), value, width === 64 ? X : W);
+  expect(lines.map((line) => spellLine(line, instructionSet, '').trim()).join('; ')).toBe(expected);
 });

@@ -1,7 +1,8 @@
 /** Which constants an instruction can hold, and how the others are built. */
-import type { FloatConstant } from '@placement/ir';
-import { floatValue } from '@placement/ir';
-import type { Argument, Line } from './code.js';
+import { type FloatConstant, floatValue } from '@placement/ir';
+import { type Argument, immediate, Line, type View } from '@placement/machine-ir';
+import { ZR } from './opcodes/operands.js';
+import { MOV, MOVK, MOVN, MOVZ } from './opcodes/table.js';
 
 /** Twelve bits, perhaps shifted left by twelve: what `add`, `sub` and `cmp` take. */
 export function isArithmeticImmediate(value: number): boolean {
@@ -47,9 +48,10 @@ export function bitLength(value: bigint): number {
   return value > 0xffffffffn ? 64 - Math.clz32(Number(value >> 32n)) : 32 - Math.clz32(Number(value));
 }
 
-/** The shortest run of one `mov` and some `movk`s that puts an unsigned value in a register of this width. */
-export function moveWide(target: Argument, value: bigint, width: number): Line[] {
-  if (value < 0x10000n || isLogicalImmediate(value, width)) return [['mov', target, `#${value}`]];
+/** The shortest run of one `mov` and some `movk`s that puts an unsigned value in a register of this view. */
+export function moveWide(target: Argument, value: bigint, view: View): Line[] {
+  const width = view.size * 8;
+  if (value < 0x10000n || isLogicalImmediate(value, width)) return [new Line(MOV(view), [target, immediate(value)])];
   const low = Number(value & 0xffffffffn);
   const high = Number(value >> 32n);
   const chunks = width === 64 ? [low & 0xffff, low >>> 16, high & 0xffff, high >>> 16] : [low & 0xffff, low >>> 16];
@@ -60,8 +62,10 @@ export function moveWide(target: Argument, value: bigint, width: number): Line[]
   for (let at = 0; at < chunks.length; at++) {
     const chunk = chunks[at];
     if (chunk === filler) continue;
-    if (lines.length > 0) lines.push(['movk', target, `#${chunk}`, `lsl #${at * 16}`]);
-    else lines.push([filler === 0 ? 'movz' : 'movn', target, `#${chunk ^ filler}`, `lsl #${at * 16}`]);
+    const shift = immediate(at * 16);
+    if (lines.length > 0) lines.push(new Line(MOVK(view), [target, target, immediate(chunk), shift]));
+    else if (filler === 0) lines.push(new Line(MOVZ(view), [target, ZR, immediate(chunk), shift]));
+    else lines.push(new Line(MOVN(view), [target, immediate(chunk ^ filler), shift]));
   }
-  return lines.length > 0 ? lines : [['mov', target, '#-1']];
+  return lines.length > 0 ? lines : [new Line(MOV(view), [target, immediate(-1)])];
 }

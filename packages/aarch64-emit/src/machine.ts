@@ -1,6 +1,6 @@
 import { Machine, type RegisterId } from '@placement/contracts';
 import { bytesOf, isFloat, type Type } from '@placement/ir';
-import type { Convention, ValueShape } from '@placement/lowering';
+import type { Convention, ValueShape } from '@placement/select';
 
 const span = (first: number, last: number): number[] => Array.from({ length: last - first + 1 }, (_, at) => first + at);
 const xs = (first: number, last: number): string[] => span(first, last).map((number) => `x${number}`);
@@ -8,7 +8,7 @@ const vs = (first: number, last: number): string[] => span(first, last).map((num
 
 /**
  * A general register's id is its number. Three are reserved: x29 is the frame pointer, x30 the link register, and x16
- * belongs to the printer, for far offsets and the insides of a sequence.
+ * is for far offsets and the insides of a sequence.
  */
 function describeMachine(): Machine {
   return new Machine({
@@ -17,7 +17,7 @@ function describeMachine(): Machine {
       {
         name: 'int',
         size: 8,
-        registers: xs(0, 30).map((name, dwarf) => ({ name, dwarf })),
+        registers: xs(0, 30).map((name, id) => ({ name, dwarf: dwarfNumberOf(id) })),
         order: [...xs(8, 15), 'x17', 'x18', ...xs(0, 7), ...xs(19, 28)],
         calleeSaved: xs(19, 28).map((register) => ({ register, size: 8 })),
         argumentStaging: xs(0, 7),
@@ -26,7 +26,7 @@ function describeMachine(): Machine {
       {
         name: 'float',
         size: 16,
-        registers: vs(0, 31).map((name, number) => ({ name, dwarf: 64 + number })),
+        registers: vs(0, 31).map((name, number) => ({ name, dwarf: dwarfNumberOf(V0 + number) })),
         order: [...vs(16, 31), ...vs(0, 15)],
         calleeSaved: vs(8, 15).map((register) => ({ register, size: 8 })),
         argumentStaging: vs(0, 7),
@@ -44,11 +44,21 @@ export function getMachine(): Machine {
 }
 
 export const V0: RegisterId = 31;
-export const REGISTER_COUNT = V0 + 32;
+/** An instruction's register 31 is one or the other. The Machine has neither. */
+export const STACK_POINTER: RegisterId = V0 + 32;
+export const ZERO: RegisterId = V0 + 33;
+export const SCRATCH: RegisterId = 16;
 export const FRAME_POINTER: RegisterId = 29;
 export const LINK: RegisterId = 30;
 /** No epilogue touches it, and no argument travels in it. */
 export const TAIL_CALLEE: RegisterId = 17;
+
+export function dwarfNumberOf(id: RegisterId): number {
+  if (id === STACK_POINTER) return 31;
+  return id < V0 ? id : 64 + id - V0;
+}
+
+export const STACK_ALIGN = 16;
 
 /** AAPCS64, for arguments and results alike. */
 export const convention: Convention = {

@@ -1,87 +1,96 @@
-import { bitsOf, type Intrinsic, type IntrinsicName, type Type } from '@placement/ir';
-import { integerOf } from '@placement/lowering';
-import { def, type Register, use } from '../code.js';
+import type { ValueId } from '@placement/contracts';
+import type { IntrinsicName, SsaOperand, StepId, Type } from '@placement/ir';
+import { immediate, type View } from '@placement/machine-ir';
+import type { Selection } from '@placement/select';
+import { D, S, viewOf, W, X } from '../opcodes/operands.js';
+import * as rows from '../opcodes/table.js';
 import { shiftCount } from './bitwise.js';
-import { register } from './values.js';
-import type { Writer } from './writer.js';
+import { compute, valueFor } from './values.js';
 
 /** Those that are one instruction, with the same operands in the same order. */
-const INTEGER_MNEMONICS = { ctlz: 'clz', ctlz_nonzero: 'clz', bswap: 'rev', bitreverse: 'rbit' };
-const FLOAT_MNEMONICS = {
-  ...{ fneg: 'fneg', fabs: 'fabs', sqrt: 'fsqrt', fmin: 'fminnm', fmax: 'fmaxnm', fma: 'fmadd' },
-  ...{ floor: 'frintm', ceil: 'frintp', ftrunc: 'frintz', round: 'frinta', rint: 'frintx' },
-  ...{ roundeven: 'frintn', nearbyint: 'frinti', lround: 'fcvtas', fminimum: 'fmin', fmaximum: 'fmax' },
+const ON_INTEGERS = { ctlz: rows.CLZ, ctlz_nonzero: rows.CLZ, bswap: rows.REV, bitreverse: rows.RBIT };
+const ON_FLOATS = {
+  ...{ fneg: rows.FNEG, fabs: rows.FABS, sqrt: rows.FSQRT, fma: rows.FMADD, lround: rows.FCVTAS },
+  ...{ fmin: rows.FMINNM, fmax: rows.FMAXNM, fminimum: rows.FMIN, fmaximum: rows.FMAX },
+  ...{ floor: rows.FRINTM, ceil: rows.FRINTP, ftrunc: rows.FRINTZ, round: rows.FRINTA, rint: rows.FRINTX },
+  ...{ roundeven: rows.FRINTN, nearbyint: rows.FRINTI },
 };
-const MNEMONICS: Partial<Record<IntrinsicName, string>> = { ...INTEGER_MNEMONICS, ...FLOAT_MNEMONICS };
+const ROWS: Partial<Record<IntrinsicName, rows.ByViews>> = { ...ON_INTEGERS, ...ON_FLOATS };
 const INTEGER_SEQUENCES = ['cttz', 'cttz_nonzero', 'ctpop', 'abs', 'fshl', 'fshr'];
 
 const onTypes = (names: string[], types: readonly Type[]): Partial<Record<IntrinsicName, readonly Type[]>> =>
   Object.fromEntries(names.map((name) => [name, types]));
 
 export const NATIVE_INTRINSICS = {
-  ...onTypes([...Object.keys(INTEGER_MNEMONICS), ...INTEGER_SEQUENCES], ['i32', 'i64']),
-  ...onTypes([...Object.keys(FLOAT_MNEMONICS), 'lrint'], ['f32', 'f64']),
+  ...onTypes([...Object.keys(ON_INTEGERS), ...INTEGER_SEQUENCES], ['i32', 'i64']),
+  ...onTypes([...Object.keys(ON_FLOATS), 'lrint'], ['f32', 'f64']),
 };
 
-export function selectArithmeticIntrinsic(writer: Writer, intrinsic: Intrinsic): void {
-  const { name, arguments: inputs } = intrinsic;
-  if (name === 'umul_wide' || name === 'smul_wide') return selectWideProduct(writer, intrinsic);
-  const result = writer.result(intrinsic.results[0]);
-  if (name === 'fshl' || name === 'fshr') return selectFunnelShift(writer, result, intrinsic);
-  const sources = inputs.map((input) => register(writer, input));
-  switch (name) {
-    case 'cttz':
-    case 'cttz_nonzero':
-      return writer.emit('clz', result, writer.compute(result.view, 'rbit', sources[0]));
-    case 'ctpop':
-      return selectPopulationCount(writer, result, sources[0]);
-    case 'abs':
-      writer.emit('cmp', sources[0], '#0');
-      return writer.emit('cneg', result, sources[0], 'mi');
-    case 'lrint': {
-      const rounded = writer.temporary(writer.typeOf(inputs[0]));
-      writer.emit('frintx', def(rounded, sources[0].view), sources[0]);
-      return writer.emit('fcvtzs', result, use(rounded, sources[0].view));
-    }
-    default: {
-      const mnemonic = MNEMONICS[name];
-      if (mnemonic === undefined) throw writer.refusal(`AArch64 has no instruction for \`${name}\``);
-      return writer.emit(mnemonic, result, ...sources);
-    }
+export function selectArithmeticIntrinsic(selection: Selection, name: IntrinsicName, step: StepId): void {
+  const { ssa, code } = selection;
+  if (name === 'umul_wide' || name === 'smul_wide') return selectWideProduct(selection, name === 'smul_wide', step);
+  const inputs = ssa.argumentsOf(step);
+  const view = viewOf(ssa.typeOf(ssa.result(step)));
+  const result = selection.valueOf(ssa.result(step));
+  if (name === 'fshl' || name === 'fshr') return selectFunnelShift(selection, name === 'fshl', view, result, inputs);
+  const type = ssa.typeOf(inputs[0]);
+  const sources = inputs.map((input) => valueFor(selection, input));
+  const row = ROWS[name];
+  if (row !== undefined) {
+    code.emit(row(view, viewOf(type)), result, ...sources);
+  } else if (name === 'cttz' || name === 'cttz_nonzero') {
+    code.emit(rows.CLZ(view), result, compute(selection, rows.RBIT(view), sources[0]));
+  } else if (name === 'ctpop') {
+    selectPopulationCount(selection, view, result, sources[0]);
+  } else if (name === 'abs') {
+    code.emit(rows.CMP(view), sources[0], immediate(0)).emit(rows.CNEG(view, rows.Condition.Mi), result, sources[0]);
+  } else if (name === 'lrint') {
+    const rounded = selection.temporary(type);
+    code.emit(rows.FRINTX(viewOf(type)), rounded, sources[0]).emit(rows.FCVTZS(view, viewOf(type)), result, rounded);
+  } else {
+    throw selection.refusal(`AArch64 has no instruction for \`${name}\``);
   }
 }
 
-function selectWideProduct(writer: Writer, { name, results: [low, high], arguments: inputs }: Intrinsic): void {
-  const factors = inputs.map((input) => register(writer, input));
-  if (writer.isNeeded(high)) writer.emit(name === 'umul_wide' ? 'umulh' : 'smulh', writer.result(high), ...factors);
-  if (writer.isNeeded(low)) writer.emit('mul', writer.result(low), ...factors);
+function selectWideProduct(selection: Selection, signed: boolean, step: StepId): void {
+  const { ssa, code } = selection;
+  const [low, high] = ssa.resultsOf(step);
+  const factors = ssa.argumentsOf(step).map((input) => valueFor(selection, input));
+  if (selection.isNeeded(high)) code.emit((signed ? rows.SMULH : rows.UMULH)(X), selection.valueOf(high), ...factors);
+  if (selection.isNeeded(low)) code.emit(rows.MUL(X, rows.Factors.Whole), selection.valueOf(low), ...factors);
 }
 
 /** Only the vector unit counts bits, a byte at a time. */
-function selectPopulationCount(writer: Writer, result: Register, source: Register): void {
-  const [bytes, counts, total] = [writer.temporary('f64'), writer.temporary('f64'), writer.temporary('f64')];
-  writer.emit('fmov', def(bytes, source.view === 'x' ? 'd' : 's'), source);
-  writer.emit('cnt', def(counts, 'v8'), use(bytes, 'v8'));
-  writer.emit('addv', def(total, 'b'), use(counts, 'v8'));
-  writer.emit('fmov', def(result.value, 'w'), use(total, 's'));
+function selectPopulationCount(selection: Selection, view: View, result: ValueId, source: ValueId): void {
+  const [bytes, counts, total] = [selection.temporary('f64'), selection.temporary('f64'), selection.temporary('f64')];
+  selection.code.emit(rows.FMOV(view === X ? D : S, view), bytes, source);
+  selection.code.emit(rows.CNT, counts, bytes).emit(rows.ADDV, total, counts).emit(rows.FMOV(W, S), result, total);
 }
 
-function selectFunnelShift(writer: Writer, result: Register, { name, arguments: [high, low, count] }: Intrinsic): void {
-  const { view } = result;
-  const [upper, lower] = [register(writer, high), register(writer, low)];
-  const width = bitsOf(writer.typeOf(high));
-  const constant = integerOf(count);
+function selectFunnelShift(
+  selection: Selection,
+  isLeft: boolean,
+  view: View,
+  result: ValueId,
+  [high, low, count]: readonly SsaOperand[],
+): void {
+  const { ssa, code } = selection;
+  const [upper, lower] = [valueFor(selection, high), valueFor(selection, low)];
+  const width = view.size * 8;
+  const constant = ssa.integerOf(count);
   if (constant !== undefined) {
     const places = Number(constant & BigInt(width - 1));
-    if (name === 'fshl' && places === 0) return writer.emit('mov', result, upper);
-    return writer.emit('extr', result, upper, lower, `#${name === 'fshl' ? width - places : places}`);
+    if (isLeft && places === 0) code.emit(rows.MOV(view), result, upper);
+    else code.emit(rows.EXTR(view), result, upper, lower, immediate(isLeft ? width - places : places));
+    return;
   }
-  const places = shiftCount(writer, count, result);
-  if (high === low)
-    return writer.emit('ror', result, upper, name === 'fshl' ? writer.compute(view, 'neg', places) : places);
+  const places = shiftCount(selection, view, count);
+  if (high === low) {
+    return void code.emit(rows.ROR(view), result, upper, isLeft ? compute(selection, rows.NEG(view), places) : places);
+  }
   // The other half shifts by the width less the count, in two steps, since that may be the whole width.
-  const [along, against, main, other] = name === 'fshl' ? ['lsl', 'lsr', upper, lower] : ['lsr', 'lsl', lower, upper];
-  const stepped = writer.compute(view, against, other, '#1');
-  const rest = writer.compute(view, against, stepped, writer.compute(view, 'mvn', places));
-  writer.emit('orr', result, writer.compute(view, along, main, places), rest);
+  const [along, against] = isLeft ? [rows.LSL(view), rows.LSR(view)] : [rows.LSR(view), rows.LSL(view)];
+  const stepped = compute(selection, against, isLeft ? lower : upper, immediate(1));
+  const rest = compute(selection, against, stepped, compute(selection, rows.MVN(view), places));
+  code.emit(rows.ORR(view), result, compute(selection, along, isLeft ? upper : lower, places), rest);
 }

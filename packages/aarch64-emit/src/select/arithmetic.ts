@@ -1,108 +1,125 @@
-import { type Binary, type Operand } from '@placement/ir';
-import { integerOf } from '@placement/lowering';
-import { type Argument, type Register, type View } from '../code.js';
+/** Each function defines the value `result`, whose type has the view. */
+import { NONE, type ValueId } from '@placement/contracts';
+import { Op, type SsaOperand } from '@placement/ir';
+import { immediate, type View } from '@placement/machine-ir';
+import type { Selection } from '@placement/select';
 import { exponentOf, isArithmeticImmediate } from '../immediates.js';
-import { selectLogical, selectShift } from './bitwise.js';
-import { extendedOperand, extensionOf, isFoldable, shiftedOperand } from './second-operand.js';
-import { constantRegister, isZero, register } from './values.js';
-import type { Writer } from './writer.js';
+import { Modifier, W, X } from '../opcodes/operands.js';
+import * as rows from '../opcodes/table.js';
+import { emitModified, extendedOperand, extensionOf, isFoldable, shiftedOperand } from './second-operand.js';
+import { compute, integerValue, isZero, valueFor } from './values.js';
 
-export function selectBinary(writer: Writer, binary: Binary): void {
-  const { operator, left, right } = binary;
-  const result = writer.result(binary.result);
-  switch (operator) {
-    case 'add':
-      return selectAdd(writer, result, left, right);
-    case 'sub':
-      return selectSubtract(writer, result, left, right);
-    case 'mul':
-      return selectMultiply(writer, result, left, right);
-    case 'srem':
-    case 'urem': {
-      const [dividend, divisor] = [register(writer, left), register(writer, right)];
-      const quotient = writer.compute(result.view, operator === 'srem' ? 'sdiv' : 'udiv', dividend, divisor);
-      return writer.emit('msub', result, quotient, divisor, dividend);
-    }
-    case 'and':
-    case 'or':
-    case 'xor':
-      return selectLogical(writer, result, operator, binary);
-    case 'shl':
-    case 'lshr':
-    case 'ashr':
-      return selectShift(writer, result, operator, binary);
-    case 'frem':
-      throw writer.refusal('`frem` must be lowered to a call');
-    default:
-      return writer.emit(operator, result, register(writer, left), register(writer, right));
-  }
-}
-
-export function addConstant(writer: Writer, result: Register, source: Register, constant: bigint | number): void {
-  const mnemonic = constant < 0 ? 'sub' : 'add';
-  const magnitude = Math.abs(Number(constant));
-  if (isArithmeticImmediate(magnitude)) return writer.emit(mnemonic, result, source, `#${magnitude}`);
-  if (magnitude >= 0x1000000)
-    return writer.emit('add', result, source, constantRegister(writer, constant, result.view));
+export function addConstant(selection: Selection, view: View, sum: ValueId, term: ValueId, by: bigint | number): void {
+  const row = by < 0 ? rows.SUB(view) : rows.ADD(view);
+  const magnitude = Math.abs(Number(by));
   const low = magnitude % 0x1000;
-  writer.emit(mnemonic, result, writer.compute(result.view, mnemonic, source, `#${magnitude - low}`), `#${low}`);
+  if (isArithmeticImmediate(magnitude)) selection.code.emit(row, sum, term, immediate(magnitude));
+  else if (magnitude >= 0x1000000) selection.code.emit(rows.ADD(view), sum, term, integerValue(selection, by, view));
+  else selection.code.emit(row, sum, compute(selection, row, term, immediate(magnitude - low)), immediate(low));
 }
 
-function selectAdd(writer: Writer, result: Register, left: Operand, right: Operand): void {
-  const constant = integerOf(right);
-  if (constant !== undefined) return addConstant(writer, result, register(writer, left), constant);
-  if (accumulate(writer, 'add', result, left, right) || accumulate(writer, 'add', result, right, left)) return;
-  const isSwapped = !isFoldable(writer, right, true) && isFoldable(writer, left, true);
-  const first = register(writer, isSwapped ? right : left);
-  writer.emit('add', result, first, ...extendedOperand(writer, isSwapped ? left : right, result.view));
+export function selectAdd(
+  selection: Selection,
+  view: View,
+  result: ValueId,
+  left: SsaOperand,
+  right: SsaOperand,
+): void {
+  const constant = selection.ssa.integerOf(right);
+  if (constant !== undefined) return addConstant(selection, view, result, valueFor(selection, left), constant);
+  if (accumulate(selection, true, view, result, left, right)) return;
+  if (accumulate(selection, true, view, result, right, left)) return;
+  const isSwapped = !isFoldable(selection, right, true) && isFoldable(selection, left, true);
+  const first = valueFor(selection, isSwapped ? right : left);
+  emitModified(selection, rows.ADD, view, [result, first], extendedOperand(selection, isSwapped ? left : right));
 }
 
-function selectSubtract(writer: Writer, result: Register, left: Operand, right: Operand): void {
-  const constant = integerOf(right);
-  if (constant !== undefined) return addConstant(writer, result, register(writer, left), -constant);
-  if (isZero(left)) return writer.emit('neg', result, ...shiftedOperand(writer, right, result.view));
-  if (accumulate(writer, 'sub', result, left, right)) return;
-  writer.emit('sub', result, register(writer, left), ...extendedOperand(writer, right, result.view));
+export function selectSub(
+  selection: Selection,
+  view: View,
+  result: ValueId,
+  left: SsaOperand,
+  right: SsaOperand,
+): void {
+  const { ssa } = selection;
+  const constant = ssa.integerOf(right);
+  if (constant !== undefined) return addConstant(selection, view, result, valueFor(selection, left), -constant);
+  if (isZero(ssa, left)) return emitModified(selection, rows.NEG, view, [result], shiftedOperand(selection, right));
+  if (accumulate(selection, false, view, result, left, right)) return;
+  emitModified(selection, rows.SUB, view, [result, valueFor(selection, left)], extendedOperand(selection, right));
 }
 
 /** Selects `madd` or `msub`, or their long forms, if the term is a product that nothing else reads. */
-function accumulate(writer: Writer, verb: 'add' | 'sub', result: Register, total: Operand, term: Operand): boolean {
-  const product = writer.soleDefinitionOf(term);
-  if (product?.kind !== 'binary' || product.operator !== 'mul') return false;
-  const { sign, inputs } = factorsOf(writer, product.left, product.right, result.view);
-  writer.emit(sign === '' ? `m${verb}` : `${sign}m${verb}l`, result, ...inputs, register(writer, total));
+function accumulate(
+  selection: Selection,
+  adds: boolean,
+  view: View,
+  result: ValueId,
+  total: SsaOperand,
+  term: SsaOperand,
+): boolean {
+  const { ssa, code } = selection;
+  const product = selection.soleDefinitionAs(Op.Mul, term);
+  if (product === NONE) return false;
+  const { kind, one, other } = factorsOf(selection, view, ssa.leftOf(product), ssa.rightOf(product));
+  code.emit((adds ? rows.MADD : rows.MSUB)(view, kind), result, one, other, valueFor(selection, total));
   return true;
 }
 
-function selectMultiply(writer: Writer, result: Register, left: Operand, right: Operand): void {
-  const constant = integerOf(right) ?? 0n;
-  if (exponentOf(constant) >= 0) return writer.emit('lsl', result, register(writer, left), `#${exponentOf(constant)}`);
-  if (exponentOf(constant - 1n) >= 0) {
-    const source = register(writer, left);
-    return writer.emit('add', result, source, source, `lsl #${exponentOf(constant - 1n)}`);
+export function selectMul(
+  selection: Selection,
+  view: View,
+  result: ValueId,
+  left: SsaOperand,
+  right: SsaOperand,
+): void {
+  const { ssa, code } = selection;
+  const constant = ssa.integerOf(right) ?? 0n;
+  if (exponentOf(constant) >= 0) {
+    code.emit(rows.LSL(view), result, valueFor(selection, left), immediate(exponentOf(constant)));
+  } else if (exponentOf(constant - 1n) >= 0) {
+    const source = valueFor(selection, left);
+    code.emit(rows.ADD(view, Modifier.Lsl), result, source, source, immediate(exponentOf(constant - 1n)));
+  } else {
+    const { kind, one, other } = factorsOf(selection, view, left, right);
+    code.emit(rows.MUL(view, kind), result, one, other);
   }
-  const { sign, inputs } = factorsOf(writer, left, right, result.view);
-  writer.emit(sign === '' ? 'mul' : `${sign}mull`, result, ...inputs);
 }
 
-/** Where both factors are extended alike from 32 bits, the inputs are those halves, and `sign` is `s` or `u`. */
+/** Where both factors are extended alike from 32 bits, the values are those halves. */
 export function factorsOf(
-  writer: Writer,
-  left: Operand,
-  right: Operand,
+  selection: Selection,
   view: View,
-): { sign: string; inputs: Argument[] } {
-  const one = view === 'x' ? extensionOf(writer, left) : undefined;
-  if (one?.bits === 32) {
-    const other = extensionOf(writer, right);
-    const constant = integerOf(right);
-    const sign = one.signed ? 's' : 'u';
-    if (other?.bits === 32 && other.signed === one.signed) {
-      return { sign, inputs: [register(writer, one.source, 'w'), register(writer, other.source, 'w')] };
+  left: SsaOperand,
+  right: SsaOperand,
+): { kind: rows.Factors; one: ValueId; other: ValueId } {
+  const first = view === X ? extensionOf(selection, left) : undefined;
+  if (first?.bits === 32) {
+    const second = extensionOf(selection, right);
+    const constant = selection.ssa.numberOf(right);
+    const kind = first.signed ? rows.Factors.Signed : rows.Factors.Unsigned;
+    if (second?.bits === 32 && second.signed === first.signed) {
+      return { kind, one: valueFor(selection, first.source), other: valueFor(selection, second.source) };
     }
-    if (constant !== undefined && constant === (one.signed ? BigInt.asIntN(32, constant) : constant & 0xffffffffn)) {
-      return { sign, inputs: [register(writer, one.source, 'w'), constantRegister(writer, constant, 'w')] };
+    if (constant !== undefined && constant === (first.signed ? constant | 0 : constant >>> 0)) {
+      return { kind, one: valueFor(selection, first.source), other: integerValue(selection, constant, W) };
     }
   }
-  return { sign: '', inputs: [register(writer, left), register(writer, right)] };
+  return { kind: rows.Factors.Whole, one: valueFor(selection, left), other: valueFor(selection, right) };
+}
+
+const ON_TWO_REGISTERS: Partial<Record<Op, rows.ByView>> = {
+  ...{ [Op.Sdiv]: rows.SDIV, [Op.Udiv]: rows.UDIV, [Op.Srem]: rows.SDIV, [Op.Urem]: rows.UDIV },
+  ...{ [Op.Fadd]: rows.FADD, [Op.Fsub]: rows.FSUB, [Op.Fmul]: rows.FMUL, [Op.Fdiv]: rows.FDIV },
+};
+
+/** Divisions, remainders and the operations on floats, which fold nothing. */
+export function selectPlainBinary(selection: Selection, op: Op, view: View, result: ValueId): void {
+  const { ssa, code, step } = selection;
+  const row = ON_TWO_REGISTERS[op]?.(view);
+  if (row === undefined) throw selection.refusal('`frem` must be lowered to a call');
+  const left = valueFor(selection, ssa.leftOf(step));
+  const right = valueFor(selection, ssa.rightOf(step));
+  if (op !== Op.Srem && op !== Op.Urem) code.emit(row, result, left, right);
+  else code.emit(rows.MSUB(view, rows.Factors.Whole), result, compute(selection, row, left, right), right, left);
 }

@@ -1,103 +1,100 @@
 /** Each exclusive loop is one instruction of the Problem: a spill inside it could clear the monitor every time. */
-import { type AtomicOperator, type AtomicUpdate, bytesOf, type CompareExchange, type Fence } from '@placement/ir';
-import { type Intrinsic, isFloat, type Load, type LocalId, type Ordering, type Store } from '@placement/ir';
-import { earlyDef, type Line, type Register, sizeSuffix } from '../code.js';
+import { type AtomicOperator, bytesOf, isFloat, type Ordering, type SsaFunction, type StepId } from '@placement/ir';
+import { immediate, operand } from '@placement/machine-ir';
+import type { Selection } from '@placement/select';
+import { viewOf, viewOfSize, X, X16 } from '../opcodes/operands.js';
+import * as rows from '../opcodes/table.js';
 import { extended } from './extension.js';
-import { pointerTo, register, registerOrZero } from './values.js';
-import type { Writer } from './writer.js';
+import { compute, pointedAt, valueFor, valueOrZero } from './values.js';
 
-const UPDATES: Partial<Record<AtomicOperator, string>> = { add: 'add', sub: 'sub', and: 'and', or: 'orr', xor: 'eor' };
+const UPDATES: Partial<Record<AtomicOperator, rows.ByView>> = {
+  ...{ add: rows.ADD, sub: rows.SUB, and: rows.AND, or: rows.ORR, xor: rows.EOR },
+};
 export const NATIVE_ATOMICS: readonly AtomicOperator[] = ['xchg', 'add', 'sub', 'and', 'or', 'xor'];
 
-export function selectOrderedLoad(writer: Writer, { result, address }: Load): void {
-  const type = writer.typeOf(result);
-  const source = pointerTo(writer, address);
-  if (!isFloat(type)) return writer.emit(`ldar${sizeSuffix(bytesOf(type))}`, writer.result(result), source);
-  writer.emit('fmov', writer.result(result), writer.compute(type === 'f64' ? 'x' : 'w', 'ldar', source));
+/** The local labels of a loop. */
+const [RETRY, DIFFERENT, STORED] = [1, 2, 3].map(immediate);
+
+export function isOrdered(ssa: SsaFunction, step: StepId): boolean {
+  const access = ssa.accessOf(step);
+  return access !== 'plain' && access !== 'volatile' && access !== 'relaxed';
 }
 
-export function selectOrderedStore(writer: Writer, { address, value }: Store): void {
-  const type = writer.typeOf(value);
-  const view = bytesOf(type) === 8 ? 'x' : 'w';
+export function selectOrderedLoad(selection: Selection, load: StepId): void {
+  const { ssa, code } = selection;
+  const type = ssa.typeOf(ssa.result(load));
+  const size = bytesOf(type);
+  const place = pointedAt(selection, ssa.addressOf(load));
+  const result = selection.valueOf(ssa.result(load));
+  if (!isFloat(type)) code.emit(rows.LDAR(size), result, place);
+  else code.emit(rows.FMOV(viewOf(type), viewOfSize(size)), result, compute(selection, rows.LDAR(size), place));
+}
+
+export function selectOrderedStore(selection: Selection, store: StepId): void {
+  const { ssa, code } = selection;
+  const stored = ssa.storedOf(store);
+  const type = ssa.typeOf(stored);
   const data = isFloat(type)
-    ? writer.compute(view, 'fmov', register(writer, value))
-    : registerOrZero(writer, value, view);
-  writer.emit(`stlr${sizeSuffix(bytesOf(type))}`, data, pointerTo(writer, address));
+    ? compute(selection, rows.FMOV(viewOfSize(bytesOf(type)), viewOf(type)), valueFor(selection, stored))
+    : valueOrZero(selection, stored);
+  code.emit(rows.STLR(bytesOf(type)), data, pointedAt(selection, ssa.addressOf(store)));
 }
 
-export function selectFence(writer: Writer, { ordering }: Fence): void {
-  writer.emit('dmb', ordering === 'acquire' ? 'ishld' : 'ish');
+const exclusiveLoad = (ordering: Ordering) =>
+  ordering === 'relaxed' || ordering === 'release' ? rows.LDXR : rows.LDAXR;
+const exclusiveStore = (ordering: Ordering) =>
+  ordering === 'relaxed' || ordering === 'acquire' ? rows.STXR : rows.STLXR;
+
+export function selectAtomicUpdate(selection: Selection, step: StepId): void {
+  const { ssa, code } = selection;
+  const size = bytesOf(ssa.typeOf(ssa.result(step)));
+  const view = viewOfSize(size);
+  const result = selection.valueOf(ssa.result(step));
+  const address = pointedAt(selection, ssa.addressOf(step));
+  const given = valueFor(selection, ssa.storedOf(step));
+  const place = code.begin('atomic').earlyDef(result).earlyDef(selection.temporary('i64')).address(address);
+  const [old, updated, input] = [0, 1, 3].map(operand);
+  const update = UPDATES[ssa.atomicOperatorOf(step)];
+  code.use(given).line(rows.LOCAL_LABEL, RETRY);
+  code.line(exclusiveLoad(ssa.orderingOf(step))(size), old, place);
+  if (update === undefined) code.line(rows.MOV(view), updated, input);
+  else code.line(update(view), updated, old, input);
+  code.line(exclusiveStore(ssa.orderingOf(step))(size), X16, updated, place);
+  code.line(rows.BACK_UNLESS_ZERO, X16, RETRY);
 }
 
-function exclusivePair(
-  writer: Writer,
-  result: LocalId,
-  ordering: Ordering,
-): { old: Register; load: string; store: string } {
-  const suffix = sizeSuffix(bytesOf(writer.typeOf(result)));
-  const { value, view } = writer.result(result);
-  return {
-    old: earlyDef(value, view),
-    load: `ld${ordering === 'relaxed' || ordering === 'release' ? '' : 'a'}xr${suffix}`,
-    store: `st${ordering === 'relaxed' || ordering === 'acquire' ? '' : 'l'}xr${suffix}`,
-  };
-}
-
-export function selectAtomicUpdate(writer: Writer, { result, operator, address, value, ordering }: AtomicUpdate): void {
-  const { old, load, store } = exclusivePair(writer, result, ordering);
-  const place = pointerTo(writer, address);
-  const input = register(writer, value);
-  const updated = earlyDef(writer.temporary('i64'), old.view);
-  const mnemonic = UPDATES[operator];
-  const lines: Line[] = [
-    ['1:'],
-    [load, old, place],
-    mnemonic === undefined ? ['mov', updated, input] : [mnemonic, updated, old, input],
-    [store, 'w16', updated, place],
-    ['cbnz', 'w16', '1b'],
-  ];
-  writer.sequence([old, updated, place, input], lines, load);
-}
-
-export function selectCompareExchange(writer: Writer, exchange: CompareExchange): void {
+export function selectCompareExchange(selection: Selection, step: StepId): void {
+  const { ssa, code } = selection;
   // A failure is only a load, which may need to acquire even where a success just releases.
-  const ordering = exchange.ordering === 'release' ? 'acq_rel' : exchange.ordering;
-  const { old, load, store } = exclusivePair(writer, exchange.result, ordering);
-  const place = pointerTo(writer, exchange.address);
-  const expected = extended(writer, exchange.expected, false, old.view);
-  const replacement = register(writer, exchange.replacement);
-  const lines: Line[] = [
-    ['1:'],
-    [load, old, place],
-    ['cmp', old, expected],
-    ['b.ne', '2f'],
-    [store, 'w16', replacement, place],
-    ['cbnz', 'w16', '1b'],
-    ['2:'],
-  ];
-  writer.sequence([old, place, expected, replacement], lines, load);
+  const ordering = ssa.orderingOf(step) === 'release' ? 'acq_rel' : ssa.orderingOf(step);
+  const size = bytesOf(ssa.typeOf(ssa.result(step)));
+  const view = viewOfSize(size);
+  const result = selection.valueOf(ssa.result(step));
+  const address = pointedAt(selection, ssa.addressOf(step));
+  const given = [extended(selection, view, ssa.expectedOf(step), false), valueFor(selection, ssa.replacementOf(step))];
+  const place = code.begin('compare_exchange').earlyDef(result).address(address);
+  const [old, expected, replacement] = [0, 2, 3].map(operand);
+  code.use(given[0]).use(given[1]).line(rows.LOCAL_LABEL, RETRY);
+  code.line(exclusiveLoad(ordering)(size), old, place);
+  code.line(rows.CMP(view), old, expected).line(rows.ON_UNLESS_EQUAL, DIFFERENT);
+  code.line(exclusiveStore(ordering)(size), X16, replacement, place);
+  code.line(rows.BACK_UNLESS_ZERO, X16, RETRY).line(rows.LOCAL_LABEL, DIFFERENT);
 }
 
 /** The two halves are read in one step only if a store then succeeds, so a mismatch writes back what it found. */
-export function selectCompareExchangePair(
-  writer: Writer,
-  { results, arguments: [address, ...halves] }: Intrinsic,
-): void {
-  const old = results.map((half) => earlyDef(writer.valueOf(half), 'x'));
-  const place = pointerTo(writer, address);
-  const inputs = halves.map((half) => register(writer, half));
-  const lines: Line[] = [
-    ['1:'],
-    ['ldaxp', ...old, place],
-    ['cmp', old[0], inputs[0]],
-    ['ccmp', old[1], inputs[1], '#0', 'eq'],
-    ['b.ne', '2f'],
-    ['stlxp', 'w16', inputs[2], inputs[3], place],
-    ['b', '3f'],
-    ['2:'],
-    ['stlxp', 'w16', ...old, place],
-    ['3:'],
-    ['cbnz', 'w16', '1b'],
-  ];
-  writer.sequence([...old, place, ...inputs], lines, 'ldaxp');
+export function selectCompareExchangePair(selection: Selection, step: StepId): void {
+  const { ssa, code } = selection;
+  const results = ssa.resultsOf(step).map((half) => selection.valueOf(half));
+  const [pointer, ...halves] = ssa.argumentsOf(step);
+  const address = pointedAt(selection, pointer);
+  const given = halves.map((half) => valueFor(selection, half));
+  const place = code.begin('compare_exchange_pair').earlyDef(results[0]).earlyDef(results[1]).address(address);
+  for (const value of given) code.use(value);
+  const [low, high, expectedLow, expectedHigh, newLow, newHigh] = [0, 1, 3, 4, 5, 6].map(operand);
+  code.line(rows.LOCAL_LABEL, RETRY).line(rows.LDAXP, low, high, place);
+  code.line(rows.CMP(X), low, expectedLow).line(rows.CCMP(X, rows.Condition.Eq), high, expectedHigh, immediate(0));
+  code.line(rows.ON_UNLESS_EQUAL, DIFFERENT);
+  code.line(rows.STLXP, X16, newLow, newHigh, place).line(rows.ON, STORED);
+  code.line(rows.LOCAL_LABEL, DIFFERENT).line(rows.STLXP, X16, low, high, place);
+  code.line(rows.LOCAL_LABEL, STORED).line(rows.BACK_UNLESS_ZERO, X16, RETRY);
 }

@@ -1,98 +1,96 @@
 /** Logical operations, shifts, and the bit-field instructions that do one of each. */
-import { type Binary, bitsOf, type Operand } from '@placement/ir';
-import { integerOf } from '@placement/lowering';
-import type { Register } from '../code.js';
+import { NONE, type ValueId } from '@placement/contracts';
+import { bitsOf, Op, type SsaOperand } from '@placement/ir';
+import { immediate, type View } from '@placement/machine-ir';
+import type { Selection } from '@placement/select';
 import { exponentOf, isLogicalImmediate } from '../immediates.js';
+import * as rows from '../opcodes/table.js';
 import { extended } from './extension.js';
-import { extensionOf, isFoldable, type Shift, SHIFT_MNEMONICS, shiftedOperand, soleShift } from './second-operand.js';
-import { register, unsignedOf } from './values.js';
-import type { Writer } from './writer.js';
+import { emitModified, extensionOf, isFoldable, shiftedOperand, soleExtension, soleShift } from './second-operand.js';
+import { unsignedOf, valueFor } from './values.js';
 
-const LOGICAL = {
-  and: { plain: 'and', inverting: 'bic' },
-  or: { plain: 'orr', inverting: 'orn' },
-  xor: { plain: 'eor', inverting: 'eon' },
-} as const;
-
-function widthOf({ view }: Register): number {
-  return view === 'x' ? 64 : 32;
-}
-
-export function selectLogical(writer: Writer, result: Register, operator: keyof typeof LOGICAL, binary: Binary): void {
-  const { left, right } = binary;
-  const { view } = result;
-  const { plain, inverting } = LOGICAL[operator];
-  const mask = unsignedOf(right);
+export function selectLogical(selection: Selection, op: Op, view: View, result: ValueId): void {
+  const { ssa, code, step } = selection;
+  const left = ssa.leftOf(step);
+  const right = ssa.rightOf(step);
+  const plain = op === Op.And ? rows.AND : op === Op.Or ? rows.ORR : rows.EOR;
+  const mask = unsignedOf(ssa, right);
   if (mask !== undefined) {
-    if (operator === 'and' && selectField(writer, result, left, mask)) return;
-    if (isLogicalImmediate(mask, widthOf(result)))
-      return writer.emit(plain, result, register(writer, left), `#${mask}`);
-    if (operator === 'xor' && isAllOnes(writer, right)) {
-      return writer.emit('mvn', result, ...shiftedOperand(writer, left, view));
+    if (op === Op.And && selectField(selection, view, result, left, mask)) return;
+    if (isLogicalImmediate(mask, view.size * 8)) {
+      return void code.emit(plain(view), result, valueFor(selection, left), immediate(mask));
+    }
+    if (op === Op.Xor && isAllOnes(selection, right)) {
+      return emitModified(selection, rows.MVN, view, [result], shiftedOperand(selection, left));
     }
   }
-  const rank = (operand: Operand): number =>
-    complementOf(writer, operand) !== undefined ? 2 : Number(isFoldable(writer, operand, false));
-  const [first, second] = rank(left) > rank(right) ? [right, left] : [left, right];
-  const complement = complementOf(writer, second);
-  const mnemonic = complement === undefined ? plain : inverting;
-  writer.emit(mnemonic, result, register(writer, first), ...shiftedOperand(writer, complement ?? second, view));
+  const isSwapped = gainAsSecond(selection, left) > gainAsSecond(selection, right);
+  const second = isSwapped ? left : right;
+  const complement = complementOf(selection, second);
+  const others = [result, valueFor(selection, isSwapped ? right : left)];
+  if (complement === NONE) return emitModified(selection, plain, view, others, shiftedOperand(selection, second));
+  const inverting = op === Op.And ? rows.BIC : op === Op.Or ? rows.ORN : rows.EON;
+  emitModified(selection, inverting, view, others, shiftedOperand(selection, complement));
+}
+
+function gainAsSecond(selection: Selection, operand: SsaOperand): number {
+  return complementOf(selection, operand) === NONE ? Number(isFoldable(selection, operand, false)) : 2;
 }
 
 /** A narrow one is not: to invert the whole register would break what `significantBits` promises. */
-function isAllOnes(writer: Writer, operand: Operand): boolean {
-  return integerOf(operand) === -1n && bitsOf(writer.typeOf(operand)) >= 32;
+function isAllOnes({ ssa }: Selection, operand: SsaOperand): boolean {
+  return ssa.numberOf(operand) === -1 && bitsOf(ssa.typeOf(operand)) >= 32;
 }
 
-function complementOf(writer: Writer, operand: Operand): Operand | undefined {
-  const step = writer.soleDefinitionOf(operand);
-  return step?.kind === 'binary' && step.operator === 'xor' && isAllOnes(writer, step.right) ? step.left : undefined;
+function complementOf(selection: Selection, operand: SsaOperand): SsaOperand {
+  const step = selection.soleDefinitionAs(Op.Xor, operand);
+  return step !== NONE && isAllOnes(selection, selection.ssa.rightOf(step)) ? selection.ssa.leftOf(step) : NONE;
 }
 
 /** Selects `ubfx` or `ubfiz`, if the mask keeps just one field of a shifted value. */
-function selectField(writer: Writer, result: Register, operand: Operand, mask: bigint): boolean {
-  const shift = soleShift(writer, operand);
+function selectField(selection: Selection, view: View, result: ValueId, operand: SsaOperand, mask: bigint): boolean {
+  const shift = soleShift(selection, operand);
   if (shift === undefined) return false;
-  const { operator, source, count } = shift;
-  const field = operator === 'shl' ? mask >> BigInt(count) : mask;
-  const length = exponentOf(field + 1n);
-  if (length < 1 || count + length > bitsOf(writer.typeOf(operand))) return false;
-  writer.emit(operator === 'shl' ? 'ubfiz' : 'ubfx', result, register(writer, source), `#${count}`, `#${length}`);
+  const { op, source, count } = shift;
+  const length = exponentOf((op === Op.Shl ? mask >> BigInt(count) : mask) + 1n);
+  if (length < 1 || count + length > bitsOf(selection.ssa.typeOf(operand))) return false;
+  const row = op === Op.Shl ? rows.UBFIZ(view) : rows.UBFX(view);
+  selection.code.emit(row, result, valueFor(selection, source), immediate(count), immediate(length));
   return true;
 }
 
-export function selectShift(writer: Writer, result: Register, operator: Shift['operator'], binary: Binary): void {
-  const { left, right } = binary;
-  const bits = bitsOf(writer.typeOf(left));
-  const constant = integerOf(right);
+export function selectShift(selection: Selection, op: Op, view: View, result: ValueId): void {
+  const { ssa, code, step } = selection;
+  const left = ssa.leftOf(step);
+  const bits = bitsOf(ssa.typeOf(left));
+  const constant = ssa.integerOf(ssa.rightOf(step));
+  const row = (op === Op.Shl ? rows.LSL : op === Op.Lshr ? rows.LSR : rows.ASR)(view);
   if (constant === undefined) {
-    const source =
-      operator === 'shl' ? register(writer, left) : extended(writer, left, operator === 'ashr', result.view);
-    return writer.emit(SHIFT_MNEMONICS[operator], result, source, shiftCount(writer, right, result));
+    const source = op === Op.Shl ? valueFor(selection, left) : extended(selection, view, left, op === Op.Ashr);
+    return void code.emit(row, result, source, shiftCount(selection, view, ssa.rightOf(step)));
   }
   const count = Number(constant & BigInt(bits - 1));
-  if (operator === 'shl') return selectShiftLeft(writer, result, left, count);
-  const inner = soleShift(writer, left);
-  const dropped = inner?.operator === 'shl' && inner.count <= count ? inner : undefined;
-  const source = register(writer, dropped?.source ?? left);
-  if (dropped === undefined && bits >= 32) return writer.emit(SHIFT_MNEMONICS[operator], result, source, `#${count}`);
-  const lowest = count - (dropped?.count ?? 0);
-  writer.emit(operator === 'ashr' ? 'sbfx' : 'ubfx', result, source, `#${lowest}`, `#${bits - count}`);
-}
-
-function selectShiftLeft(writer: Writer, result: Register, operand: Operand, count: number): void {
-  const extension = writer.soleDefinitionOf(operand) && extensionOf(writer, operand);
-  if (extension === undefined) return writer.emit('lsl', result, register(writer, operand), `#${count}`);
-  const length = Math.min(extension.bits, widthOf(result) - count);
-  const source = register(writer, extension.source, result.view);
-  writer.emit(extension.signed ? 'sbfiz' : 'ubfiz', result, source, `#${count}`, `#${length}`);
+  const extension = op === Op.Shl ? soleExtension(selection, left) : undefined;
+  const inner = op === Op.Shl ? undefined : soleShift(selection, left);
+  const dropped = inner?.op === Op.Shl && inner.count <= count ? inner : undefined;
+  const source = valueFor(selection, (extension ?? dropped)?.source ?? left);
+  if (extension !== undefined) {
+    const length = Math.min(extension.bits, view.size * 8 - count);
+    code.emit((extension.signed ? rows.SBFIZ : rows.UBFIZ)(view), result, source, immediate(count), immediate(length));
+  } else if (op === Op.Shl || (dropped === undefined && bits >= 32)) {
+    code.emit(row, result, source, immediate(count));
+  } else {
+    const lowest = immediate(count - (dropped?.count ?? 0));
+    code.emit((op === Op.Ashr ? rows.SBFX : rows.UBFX)(view), result, source, lowest, immediate(bits - count));
+  }
 }
 
 /** The machine reads only a count's low bits, so it needs no extension, and no mask that keeps them. */
-export function shiftCount(writer: Writer, count: Operand, result: Register): Register {
-  const source = extensionOf(writer, count)?.source ?? count;
-  const step = writer.soleDefinitionOf(source);
-  const low = BigInt(widthOf(result) - 1);
-  const isMask = step?.kind === 'binary' && step.operator === 'and' && ((unsignedOf(step.right) ?? 0n) & low) === low;
-  return register(writer, isMask ? step.left : source, result.view);
+export function shiftCount(selection: Selection, view: View, count: SsaOperand): ValueId {
+  const { ssa } = selection;
+  const source = extensionOf(selection, count)?.source ?? count;
+  const step = selection.soleDefinitionAs(Op.And, source);
+  const low = BigInt(view.size * 8 - 1);
+  const isMask = step !== NONE && ((unsignedOf(ssa, ssa.rightOf(step)) ?? 0n) & low) === low;
+  return valueFor(selection, isMask ? ssa.leftOf(step) : source);
 }

@@ -1,47 +1,39 @@
 /** `memcpy`, `memmove` and `memset` of a small constant size. */
-import type { ValueId } from '@placement/contracts';
-import { type Chunk, chunksOf } from '@placement/lowering';
-import { def, type Memory, use, type View } from '../code.js';
+import { NONE } from '@placement/contracts';
+import { type Argument, displaced, immediate } from '@placement/machine-ir';
+import { chunksOf, type Selection } from '@placement/select';
 import { VECTOR } from '../machine.js';
-import { constantRegister } from './values.js';
-import type { Writer } from './writer.js';
+import { V16, viewOfSize, X, ZR } from '../opcodes/operands.js';
+import * as rows from '../opcodes/table.js';
+import { emitStore } from './memory.js';
+import { integerValue } from './values.js';
 
 export const INLINE_BYTES = 128;
 
-function viewOfSize(size: number): View {
-  if (size === 16) return 'q';
-  return size === 8 ? 'x' : 'w';
-}
-
-function displaced(memory: Memory, { offset }: Chunk): Memory {
-  return { ...memory, offset: memory.offset + offset };
-}
-
 /** Where the two may overlap, all is loaded before anything is stored; else two chunks at a time, which then pair. */
-export function copyBytes(writer: Writer, to: Memory, from: Memory, total: number, mayOverlap: boolean): void {
+export function copyBytes(selection: Selection, to: Argument, from: Argument, total: number, mayOverlap = false): void {
+  const { code } = selection;
   const chunks = chunksOf(total);
   while (chunks.length > 0) {
     const batch = chunks.splice(0, mayOverlap ? chunks.length : 2);
-    const values = batch.map((chunk): ValueId => {
-      const value = chunk.width === 16 ? writer.addValue(VECTOR) : writer.temporary('i64');
-      writer.access('ldr', def(value, viewOfSize(chunk.width)), displaced(from, chunk), chunk.width);
+    const values = batch.map(({ offset, width }) => {
+      const value = width === 16 ? selection.addValue(VECTOR) : selection.temporary('i64');
+      code.emit(rows.LDR(viewOfSize(width), width), value, displaced(from, offset));
       return value;
     });
-    batch.forEach((chunk, index) => {
-      writer.access('str', use(values[index], viewOfSize(chunk.width)), displaced(to, chunk), chunk.width);
-    });
+    batch.forEach(({ offset, width }, at) =>
+      emitStore(code, viewOfSize(width), width, displaced(to, offset), values[at]),
+    );
   }
 }
 
-export function fillBytes(writer: Writer, to: Memory, byte: bigint, total: number): void {
+export function fillBytes(selection: Selection, to: Argument, byte: bigint, total: number): void {
   const chunks = chunksOf(total, total >= 32 ? 16 : 8);
   const needsWord = byte !== 0n && chunks.some(({ width }) => width < 16);
-  const word = needsWord ? constantRegister(writer, byte * 0x0101010101010101n, 'x').value : undefined;
-  const vector = total >= 32 ? writer.addValue(VECTOR) : undefined;
-  if (vector !== undefined) writer.emit('movi', def(vector, 'v16'), `#${byte}`);
-  for (const chunk of chunks) {
-    const view = viewOfSize(chunk.width);
-    const value = view === 'q' ? vector : word;
-    writer.access('str', value === undefined ? `${view}zr` : use(value, view), displaced(to, chunk), chunk.width);
+  const word = needsWord ? integerValue(selection, byte * 0x0101010101010101n, X) : ZR;
+  const vector = total >= 32 ? selection.addValue(VECTOR) : NONE;
+  if (vector !== NONE) selection.code.emit(rows.MOVI(V16), vector, immediate(byte));
+  for (const { offset, width } of chunks) {
+    emitStore(selection.code, viewOfSize(width), width, displaced(to, offset), width === 16 ? vector : word);
   }
 }

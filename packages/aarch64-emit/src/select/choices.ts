@@ -1,74 +1,92 @@
-/** The instructions that act on a condition: conditional selects and branches. */
-import { bitsOf, type Compare, isFloat, type Operand, type Select } from '@placement/ir';
-import { integerOf } from '@placement/lowering';
-import { type Argument, viewOf, zeroRegister } from '../code.js';
+/** The instructions that act on a condition: conditional selects, branches and switches. */
+import { NONE } from '@placement/contracts';
+import { bitsOf, isFloat, Op, type SsaOperand, type StepId } from '@placement/ir';
+import { DESTINATION, immediate, memoryAtValue } from '@placement/machine-ir';
+import type { Selection } from '@placement/select';
 import { exponentOf } from '../immediates.js';
-import { chainOf, foldableCompare, negatedBy, opposite, testCondition } from './conditions.js';
+import { indexMode, Modifier, viewOf, W, X, ZR } from '../opcodes/operands.js';
+import * as rows from '../opcodes/table.js';
+import { chainIn, foldableCompare, negatedBy, testCondition } from './conditions.js';
 import { isZeroExtended } from './extension.js';
-import { isZero, register, registerOrZero, unsignedOf } from './values.js';
-import type { Writer } from './writer.js';
+import { compute, defineLabel, isZero, unsignedOf, valueFor, valueOrZero } from './values.js';
 
-export function selectSelect(writer: Writer, { result: local, condition, whenTrue, whenFalse }: Select): void {
-  const result = writer.result(local);
-  if (isFloat(writer.typeOf(local))) {
-    const first = register(writer, whenTrue);
-    return writer.emit('fcsel', result, first, register(writer, whenFalse), testCondition(writer, condition));
-  }
-  const isSwapped = variantOf(writer, whenFalse) === undefined && variantOf(writer, whenTrue) !== undefined;
+export function selectSelect(selection: Selection, step: StepId): void {
+  const { ssa, code } = selection;
+  const type = ssa.typeOf(ssa.result(step));
+  const result = selection.valueOf(ssa.result(step));
+  const whenTrue = ssa.whenTrueOf(step);
+  const whenFalse = ssa.whenFalseOf(step);
+  const isSwapped = variantOf(selection, whenFalse) === undefined && variantOf(selection, whenTrue) !== undefined;
   const other = isSwapped ? whenTrue : whenFalse;
-  const { mnemonic, source } = variantOf(writer, other) ?? { mnemonic: 'csel', source: other };
-  const first = registerOrZero(writer, isSwapped ? whenFalse : whenTrue, result.view);
-  const second = source === undefined ? zeroRegister(result.view) : registerOrZero(writer, source, result.view);
-  const holds = testCondition(writer, condition);
-  writer.emit(mnemonic, result, first, second, isSwapped ? opposite(holds) : holds);
+  const { row, source } = variantOf(selection, other) ?? { row: isFloat(type) ? rows.FCSEL : rows.CSEL, source: other };
+  const inputFor = isFloat(type) ? valueFor : valueOrZero;
+  const first = inputFor(selection, isSwapped ? whenFalse : whenTrue);
+  const second = source === NONE ? ZR : inputFor(selection, source);
+  const holds = testCondition(selection, ssa.conditionOf(step));
+  code.emit(row(viewOf(type), isSwapped ? rows.opposite(holds) : holds), result, first, second);
 }
 
-/** The select that makes this value of its second input, which is zero where there is no source. */
-function variantOf(writer: Writer, operand: Operand): { mnemonic: string; source: Operand | undefined } | undefined {
-  if (unsignedOf(operand) === 1n) return { mnemonic: 'csinc', source: undefined };
-  if (integerOf(operand) === -1n) return { mnemonic: 'csinv', source: undefined };
-  const step = writer.soleDefinitionOf(operand);
-  if (step?.kind !== 'binary') return undefined;
-  if (step.operator === 'add' && integerOf(step.right) === 1n) return { mnemonic: 'csinc', source: step.left };
-  if (step.operator === 'xor' && integerOf(step.right) === -1n) return { mnemonic: 'csinv', source: step.left };
-  return step.operator === 'sub' && isZero(step.left) ? { mnemonic: 'csneg', source: step.right } : undefined;
+/** The select that makes this integer of its second input, which is zero where the source is `NONE`. */
+function variantOf(
+  selection: Selection,
+  operand: SsaOperand,
+): { row: rows.Conditional; source: SsaOperand } | undefined {
+  const { ssa } = selection;
+  if (unsignedOf(ssa, operand) === 1n) return { row: rows.CSINC, source: NONE };
+  if (ssa.numberOf(operand) === -1) return { row: rows.CSINV, source: NONE };
+  const step = selection.soleDefinitionOf(operand);
+  if (step === NONE) return undefined;
+  const op = ssa.opOf(step);
+  if (op === Op.Add && ssa.numberOf(ssa.rightOf(step)) === 1) return { row: rows.CSINC, source: ssa.leftOf(step) };
+  if (op === Op.Xor && ssa.numberOf(ssa.rightOf(step)) === -1) return { row: rows.CSINV, source: ssa.leftOf(step) };
+  return op === Op.Sub && isZero(ssa, ssa.leftOf(step)) ? { row: rows.CSNEG, source: ssa.rightOf(step) } : undefined;
 }
 
-export function selectBranch(writer: Writer, condition: Operand): void {
-  const compare = foldableCompare(writer, condition);
-  if (compare !== undefined && branchWithoutFlags(writer, compare)) return;
-  if (compare === undefined && chainOf(writer, condition) === undefined && negatedBy(writer, condition) === undefined) {
-    return branchOnBit(writer, condition, 0, true);
+export function selectBranch(selection: Selection, condition: SsaOperand): void {
+  const compare = foldableCompare(selection, condition);
+  if (compare !== NONE) {
+    if (branchWithoutFlags(selection, compare)) return;
+  } else if (!chainIn(selection, selection.soleDefinitionOf(condition)) && negatedBy(selection, condition) === NONE) {
+    return branchOnBit(selection, condition, 0, true);
   }
-  const holds = testCondition(writer, condition);
-  emitBranch(writer, `b.${holds}`, `b.${opposite(holds)}`, []);
+  selection.code.emit(rows.B_IF(testCondition(selection, condition)), DESTINATION);
 }
 
-function branchWithoutFlags(writer: Writer, { predicate, left, right }: Compare): boolean {
-  const constant = integerOf(right);
-  const bits = bitsOf(writer.typeOf(left));
-  if ((predicate === 'slt' && constant === 0n) || (predicate === 'sgt' && constant === -1n)) {
-    branchOnBit(writer, left, bits - 1, predicate === 'slt');
+function branchWithoutFlags(selection: Selection, compare: StepId): boolean {
+  const { ssa, code } = selection;
+  const predicate = ssa.predicateOf(compare);
+  const left = ssa.leftOf(compare);
+  const constant = ssa.numberOf(ssa.rightOf(compare));
+  const bits = bitsOf(ssa.typeOf(left));
+  if ((predicate === 'slt' && constant === 0) || (predicate === 'sgt' && constant === -1)) {
+    branchOnBit(selection, left, bits - 1, predicate === 'slt');
     return true;
   }
-  if (constant !== 0n || (predicate !== 'eq' && predicate !== 'ne')) return false;
-  const step = writer.soleDefinitionOf(left);
-  if (step?.kind === 'binary' && step.operator === 'and') {
-    const bit = exponentOf(unsignedOf(step.right) ?? 0n);
-    if (bit >= 0) branchOnBit(writer, step.left, bit, predicate === 'ne');
+  if (constant !== 0 || (predicate !== 'eq' && predicate !== 'ne')) return false;
+  const step = selection.soleDefinitionAs(Op.And, left);
+  if (step !== NONE) {
+    const bit = exponentOf(unsignedOf(ssa, ssa.rightOf(step)) ?? 0n);
+    if (bit >= 0) branchOnBit(selection, ssa.leftOf(step), bit, predicate === 'ne');
     return bit >= 0;
   }
-  if (bits < 32 && !isZeroExtended(writer, left)) return false;
-  const whenZero = predicate === 'eq';
-  emitBranch(writer, whenZero ? 'cbz' : 'cbnz', whenZero ? 'cbnz' : 'cbz', [register(writer, left)]);
+  if (bits < 32 && !isZeroExtended(selection, left)) return false;
+  code.emit(rows.B_IF_ZERO(viewOf(ssa.typeOf(left)), predicate === 'eq'), valueFor(selection, left), DESTINATION);
   return true;
 }
 
-function branchOnBit(writer: Writer, operand: Operand, bit: number, whenSet: boolean): void {
-  const tested = [register(writer, operand, viewOf(bit < 32 ? 'i32' : 'i64')), `#${bit}`];
-  emitBranch(writer, whenSet ? 'tbnz' : 'tbz', whenSet ? 'tbz' : 'tbnz', tested);
+function branchOnBit(selection: Selection, operand: SsaOperand, bit: number, isSet: boolean): void {
+  selection.code.emit(
+    rows.B_IF_BIT(bit < 32 ? W : X, isSet),
+    valueFor(selection, operand),
+    immediate(bit),
+    DESTINATION,
+  );
 }
 
-function emitBranch(writer: Writer, mnemonic: string, other: string, operands: Argument[]): void {
-  writer.write({ kind: 'branch', mnemonic, opposite: other, arguments: operands }, operands);
+/** Each entry is its target's distance from the table, so the table needs no relocation when it is loaded. */
+export function selectJumpTable(selection: Selection, index: SsaOperand): void {
+  const label = selection.addJumpTable();
+  const table = selection.sharedConstant(label, 'ptr', (value) => defineLabel(selection.code, value, label));
+  const entry = memoryAtValue(table, 0, valueFor(selection, index), indexMode(Modifier.Lsl, 2));
+  selection.code.emit(rows.BR, compute(selection, rows.ADD(X), table, compute(selection, rows.LDRS(X, 4), entry)));
 }

@@ -1,80 +1,84 @@
 /** The bits above a narrow value are unspecified. This says when they are known to be zero, and else fills them. */
-import type { ValueId } from '@placement/contracts';
-import { type Binary, bitsOf, integer, type Operand } from '@placement/ir';
-import { integerOf } from '@placement/lowering';
-import { def, type Register, use, type View } from '../code.js';
+import { NONE, type ValueId } from '@placement/contracts';
+import { bitsOf, isBinary, isConversion, Op, type SsaOperand } from '@placement/ir';
+import { immediate, type View } from '@placement/machine-ir';
+import type { Selection } from '@placement/select';
 import { bitLength } from '../immediates.js';
+import { W } from '../opcodes/operands.js';
+import * as rows from '../opcodes/table.js';
 import { emitLoad } from './memory.js';
-import { register, unsignedOf } from './values.js';
-import type { Writer } from './writer.js';
+import { integerValue, unsignedOf, valueFor } from './values.js';
 
 const DEEPEST = 3;
 const WIDEST_PHI = 4;
 
 /** How many low bits of the operand's whole register may be set. Each case is a promise that its selection keeps. */
-function significantBits(writer: Writer, operand: Operand, depth = DEEPEST): number {
-  const constant = unsignedOf(operand);
+function significantBits(selection: Selection, operand: SsaOperand, depth = DEEPEST): number {
+  const { ssa } = selection;
+  const constant = unsignedOf(ssa, operand);
   if (constant !== undefined) return bitLength(constant);
-  const source = writer.definitionOf(operand);
-  if (source === undefined) return 64;
-  const bits = bitsOf(writer.typeOf(operand));
+  const step = selection.uses.definitionOf(operand);
+  if (step === NONE) return 64;
+  const op = ssa.opOf(step);
+  const bits = bitsOf(ssa.typeOf(operand));
   const written = Math.max(bits, 32);
-  switch (source.kind) {
-    case 'load':
-    case 'atomicUpdate':
-    case 'compareExchange':
+  switch (op) {
+    case Op.Load:
+    case Op.AtomicUpdate:
+    case Op.CompareExchange:
       return bits;
-    case 'compare':
+    case Op.Compare:
       return 1;
-    case 'select':
-      return written;
-    case 'binary':
-      return depth === 0 ? written : Math.min(written, binaryBits(writer, source, bits, depth - 1));
-    case 'convert':
-      if (source.conversion === 'zext') return bitsOf(writer.typeOf(source.value));
-      if (source.conversion !== 'trunc') return source.conversion === 'bitcast' ? 64 : written;
-      return depth === 0 ? 64 : significantBits(writer, source.value, depth - 1);
-    case 'phi': {
-      if (depth === 0 || source.values.length > WIDEST_PHI) return 64;
+    case Op.Zext:
+      return bitsOf(ssa.typeOf(ssa.inputOf(step)));
+    case Op.Trunc:
+      return depth === 0 ? 64 : significantBits(selection, ssa.inputOf(step), depth - 1);
+    case Op.Lshr:
+      return depth === 0 ? written : bits;
+    case Op.And:
+    case Op.Or:
+    case Op.Xor: {
+      if (depth === 0) return written;
+      const one = significantBits(selection, ssa.leftOf(step), depth - 1);
+      const other = significantBits(selection, ssa.rightOf(step), depth - 1);
+      return Math.min(written, op === Op.And ? Math.min(one, other) : Math.max(one, other));
+    }
+    case Op.Phi: {
+      if (depth === 0 || ssa.operandCount(step) > WIDEST_PHI) return 64;
       let most = 0;
-      const { values } = source;
-      for (let at = 0; at < values.length; at++) most = Math.max(most, significantBits(writer, values[at], depth - 1));
+      for (let at = ssa.operandCount(step) - 1; at >= 0; at--) {
+        most = Math.max(most, significantBits(selection, ssa.operand(step, at), depth - 1));
+      }
       return most;
     }
     default:
-      return 64;
+      return op === Op.Select || isBinary(op) || (isConversion(op) && op !== Op.Bitcast) ? written : 64;
   }
 }
 
-function binaryBits(writer: Writer, { operator, left, right }: Binary, bits: number, depth: number): number {
-  if (operator === 'lshr') return bits;
-  if (operator !== 'and' && operator !== 'or' && operator !== 'xor') return 64;
-  const one = significantBits(writer, left, depth);
-  const other = significantBits(writer, right, depth);
-  return operator === 'and' ? Math.min(one, other) : Math.max(one, other);
+export function isZeroExtended(selection: Selection, operand: SsaOperand): boolean {
+  return significantBits(selection, operand) <= bitsOf(selection.ssa.typeOf(operand));
 }
 
-export function isZeroExtended(writer: Writer, operand: Operand): boolean {
-  return significantBits(writer, operand) <= bitsOf(writer.typeOf(operand));
+/** A value that holds the integer, extended to the view's width. */
+export function extended(selection: Selection, view: View, operand: SsaOperand, signed: boolean): ValueId {
+  const { ssa } = selection;
+  const bits = bitsOf(ssa.typeOf(operand));
+  if (bits >= view.size * 8) return valueFor(selection, operand);
+  const constant = signed ? ssa.integerOf(operand) : unsignedOf(ssa, operand);
+  if (constant !== undefined) return integerValue(selection, constant, view);
+  if (significantBits(selection, operand) <= (signed ? bits - 1 : bits)) return valueFor(selection, operand);
+  const value = selection.temporary('i64');
+  extendInto(selection, view, value, operand, signed);
+  return value;
 }
 
-/** A register of this view that holds the integer, extended to its width. */
-export function extended(writer: Writer, operand: Operand, signed: boolean, view: View): Register {
-  const bits = bitsOf(writer.typeOf(operand));
-  if (bits >= (view === 'x' ? 64 : 32)) return register(writer, operand, view);
-  const constant = signed ? integerOf(operand) : unsignedOf(operand);
-  if (constant !== undefined) return register(writer, integer(view === 'x' ? 'i64' : 'i32', constant));
-  if (significantBits(writer, operand) <= (signed ? bits - 1 : bits)) return register(writer, operand, view);
-  const value = writer.temporary('i64');
-  extendInto(writer, value, operand, signed, view);
-  return use(value, view);
-}
-
-export function extendInto(writer: Writer, value: ValueId, operand: Operand, signed: boolean, view: View): void {
-  const bits = bitsOf(writer.typeOf(operand));
-  const load = signed ? writer.foldableLoad(operand) : undefined;
-  if (load !== undefined) return emitLoad(writer, def(value, view), load, true);
-  if (signed) return writer.emit('sbfx', def(value, view), register(writer, operand, view), '#0', `#${bits}`);
-  if (bits === 32) return writer.emit('mov', def(value, 'w'), register(writer, operand, 'w'));
-  writer.emit('and', def(value, 'w'), register(writer, operand, 'w'), `#${2 ** bits - 1}`);
+export function extendInto(selection: Selection, view: View, to: ValueId, operand: SsaOperand, signed: boolean): void {
+  const { ssa, code } = selection;
+  const bits = bitsOf(ssa.typeOf(operand));
+  const load = signed ? selection.foldableLoad(operand) : NONE;
+  if (load !== NONE) emitLoad(selection, view, to, load, true);
+  else if (signed) code.emit(rows.SBFX(view), to, valueFor(selection, operand), immediate(0), immediate(bits));
+  else if (bits === 32) code.emit(rows.MOV(W), to, valueFor(selection, operand));
+  else code.emit(rows.AND(W), to, valueFor(selection, operand), immediate((1 << bits) - 1));
 }

@@ -1,22 +1,22 @@
 /** The rounding mode is two bits of FPCR. C's number for a mode is one more than theirs, modulo four. */
-import type { Intrinsic } from '@placement/ir';
-import { register } from './values.js';
-import type { Writer } from './writer.js';
+import type { LocalId, SsaOperand } from '@placement/ir';
+import { immediate, operand } from '@placement/machine-ir';
+import type { Selection } from '@placement/select';
+import { W, X, X16 } from '../opcodes/operands.js';
+import * as rows from '../opcodes/table.js';
+import { compute, valueFor } from './values.js';
 
 const MODE_BIT = 22;
 
-export function selectGetRounding(writer: Writer, { results: [result] }: Intrinsic): void {
-  const control = { ...writer.compute('x', 'mrs', 'fpcr'), view: 'w' } as const;
-  const raised = writer.compute('w', 'add', control, `#${1 << MODE_BIT}`);
-  writer.emit('ubfx', writer.result(result), raised, `#${MODE_BIT}`, '#2');
+export function selectGetRounding(selection: Selection, result: LocalId): void {
+  const raised = compute(selection, rows.ADD(W), compute(selection, rows.READ_FPCR), immediate(1 << MODE_BIT));
+  selection.code.emit(rows.UBFX(W), selection.valueOf(result), raised, immediate(MODE_BIT), immediate(2));
 }
 
-export function selectSetRounding(writer: Writer, { name, arguments: [input] }: Intrinsic): void {
-  const mode = writer.compute('x', 'sub', register(writer, input, 'x'), '#1');
-  const lines = [
-    ['mrs', 'x16', 'fpcr'],
-    ['bfi', 'x16', mode, `#${MODE_BIT}`, '#2'],
-    ['msr', 'fpcr', 'x16'],
-  ] as const;
-  writer.sequence([mode], lines, name);
+export function selectSetRounding(selection: Selection, input: SsaOperand): void {
+  const mode = compute(selection, rows.SUB(X), valueFor(selection, input), immediate(1));
+  const code = selection.code.begin('set_rounding').use(mode);
+  code.line(rows.READ_FPCR, X16);
+  code.line(rows.BFI, X16, operand(0), immediate(MODE_BIT), immediate(2));
+  code.line(rows.WRITE_FPCR, X16);
 }

@@ -1,45 +1,55 @@
-import { bytesOf, isFloat, isLocal, type Load, type Operand, type Store } from '@placement/ir';
-import { integer, integerType } from '@placement/ir';
-import type { Memory, Register } from '../code.js';
+/** Loads and stores that order no other access. */
+import { NONE, type ValueId } from '@placement/contracts';
+import { bytesOf, integerType, isFloat, isLocal, Op, type SsaOperand, type StepId } from '@placement/ir';
+import { type Argument, operand, type View } from '@placement/machine-ir';
+import type { CodeWriter, Input, Selection } from '@placement/select';
+import { viewOf, viewOfSize, X } from '../opcodes/operands.js';
+import * as rows from '../opcodes/table.js';
 import { memoryFor } from './addresses.js';
-import { selectOrderedLoad, selectOrderedStore } from './atomics.js';
-import { register, registerOrZero } from './values.js';
-import type { Writer } from './writer.js';
+import { pointedAt, valueFor, valueOrZero } from './values.js';
 
-function isOrdered({ access }: Load | Store): boolean {
-  return access !== 'plain' && access !== 'volatile' && access !== 'relaxed';
+export function emitLoad(selection: Selection, view: View, result: ValueId, load: StepId, signed: boolean): void {
+  const { ssa, code } = selection;
+  const size = bytesOf(ssa.typeOf(ssa.result(load)));
+  code.emit((signed ? rows.LDRS : rows.LDR)(view, size), result, memoryFor(selection, ssa.addressOf(load), size));
+  if (ssa.accessOf(load) !== 'plain') code.markVolatile();
 }
 
-export function selectLoad(writer: Writer, load: Load): void {
-  if (isOrdered(load)) selectOrderedLoad(writer, load);
-  else emitLoad(writer, writer.result(load.result), load, false);
+export function selectStore(selection: Selection, store: StepId): void {
+  const { ssa, code } = selection;
+  const stored = ssa.storedOf(store);
+  storeTo(selection, memoryFor(selection, ssa.addressOf(store), bytesOf(ssa.typeOf(stored))), stored);
+  if (ssa.accessOf(store) !== 'plain') code.markVolatile();
 }
 
-export function emitLoad(writer: Writer, data: Register, load: Load, signed: boolean): void {
-  const size = bytesOf(writer.typeOf(load.result));
-  const memory = memoryFor(writer, load.address, size);
-  writer.access(signed ? 'ldrs' : 'ldr', data, memory, size, load.access === 'plain');
+export function storeTo(selection: Selection, memory: Argument, given: SsaOperand): void {
+  const stored = storedForm(selection, given);
+  const type = selection.ssa.typeOf(stored);
+  const size = bytesOf(type);
+  if (isFloat(type)) emitStore(selection.code, viewOf(type), size, memory, valueFor(selection, stored));
+  else emitStore(selection.code, viewOfSize(size), size, memory, valueOrZero(selection, stored));
 }
 
-export function selectStore(writer: Writer, store: Store): void {
-  if (isOrdered(store)) return selectOrderedStore(writer, store);
-  const size = bytesOf(writer.typeOf(store.value));
-  storeTo(writer, memoryFor(writer, store.address, size), store.value, store.access === 'plain');
-}
-
-export function storeTo(writer: Writer, memory: Memory, value: Operand, mayPair = true): void {
-  const size = bytesOf(writer.typeOf(value));
-  const stored = storedForm(writer, value);
-  const data = isFloat(writer.typeOf(stored))
-    ? register(writer, stored)
-    : registerOrZero(writer, stored, size === 8 ? 'x' : 'w');
-  writer.access('str', data, memory, size, mayPair);
+/** The data is the first operand, as a load's is. */
+export function emitStore(code: CodeWriter, view: View, size: number, memory: Argument, data: Input): void {
+  const row = rows.STR(view, size);
+  if (typeof data !== 'number') code.emit(row, memory, data);
+  else code.begin(row.name).use(data).line(row, code.address(memory), operand(0));
 }
 
 /** Memory doesn't care which kind of register the bits come from. */
-function storedForm(writer: Writer, value: Operand): Operand {
-  if (!isLocal(value))
-    return value.kind === 'float' ? integer(integerType(bytesOf(value.type) * 8), value.bits) : value;
-  const step = writer.soleDefinitionOf(value);
-  return step?.kind === 'convert' && step.conversion === 'bitcast' ? step.value : value;
+function storedForm(selection: Selection, stored: SsaOperand): SsaOperand {
+  const { ssa } = selection;
+  const constant = isLocal(stored) ? undefined : ssa.constantOf(stored);
+  if (constant?.kind === 'float') return ssa.integer(integerType(bytesOf(constant.type) * 8), constant.bits);
+  const cast = selection.soleDefinitionAs(Op.Bitcast, stored);
+  return cast === NONE ? stored : ssa.inputOf(cast);
+}
+
+export function selectStorePair(selection: Selection, [address, low, high]: readonly SsaOperand[]): void {
+  const { code } = selection;
+  const halves = [valueFor(selection, low), valueFor(selection, high)];
+  const memory = pointedAt(selection, address);
+  code.begin('stp').use(halves[0]).use(halves[1]);
+  code.line(rows.STP(X), code.address(memory), operand(0), operand(1));
 }

@@ -1,78 +1,96 @@
 /** The last input of an arithmetic or logical instruction may be shifted or extended on its way in. */
-import { type BinaryOperator, bitsOf, type Operand } from '@placement/ir';
-import { integerOf } from '@placement/lowering';
-import type { Argument, Register, View } from '../code.js';
-import { register } from './values.js';
-import type { Writer } from './writer.js';
+import { NONE, type ValueId } from '@placement/contracts';
+import { bitsOf, Op, type SsaOperand } from '@placement/ir';
+import { immediate, type View } from '@placement/machine-ir';
+import type { Input, Selection } from '@placement/select';
+import { Modifier } from '../opcodes/operands.js';
+import type { Modifiable } from '../opcodes/table.js';
+import { valueFor } from './values.js';
 
 export interface Shift {
-  readonly operator: 'shl' | 'lshr' | 'ashr';
-  readonly source: Operand;
+  readonly op: Op;
+  readonly source: SsaOperand;
   readonly count: number;
 }
 
 export interface Extension {
-  readonly source: Operand;
+  readonly source: SsaOperand;
   readonly signed: boolean;
   readonly bits: number;
 }
 
-export const SHIFT_MNEMONICS = { shl: 'lsl', lshr: 'lsr', ashr: 'asr' } as const;
+export interface Modified {
+  readonly value: ValueId;
+  readonly modifier: Modifier;
+  readonly count: number;
+}
+
 export const LONGEST_EXTENDED_SHIFT = 4;
 
-function isShift(operator: BinaryOperator): operator is Shift['operator'] {
-  return operator === 'shl' || operator === 'lshr' || operator === 'ashr';
+/** `others` are the arguments before the last. */
+export function emitModified({ code }: Selection, rows: Modifiable, view: View, others: Input[], last: Modified): void {
+  others.push(last.value);
+  if (last.modifier !== Modifier.None) others.push(immediate(last.count));
+  code.emit(rows(view, last.modifier), ...others);
 }
 
 /** A shift by a constant that only the instruction in hand reads. */
-export function soleShift(writer: Writer, operand: Operand): Shift | undefined {
-  const shift = writer.soleDefinitionOf(operand);
-  if (shift?.kind !== 'binary' || !isShift(shift.operator)) return undefined;
-  const count = integerOf(shift.right);
-  if (count === undefined || count < 0 || count >= bitsOf(writer.typeOf(operand))) return undefined;
-  return { operator: shift.operator, source: shift.left, count: Number(count) };
+export function soleShift(selection: Selection, operand: SsaOperand): Shift | undefined {
+  const { ssa } = selection;
+  const step = selection.soleDefinitionOf(operand);
+  if (step === NONE) return undefined;
+  const op = ssa.opOf(step);
+  const count = op === Op.Shl || op === Op.Lshr || op === Op.Ashr ? ssa.numberOf(ssa.rightOf(step)) : undefined;
+  if (count === undefined || count < 0 || count >= bitsOf(ssa.typeOf(operand))) return undefined;
+  return { op, source: ssa.leftOf(step), count };
 }
 
 /** The operand as a narrower integer of 8, 16 or 32 bits, extended. */
-export function extensionOf(writer: Writer, operand: Operand): Extension | undefined {
-  const step = writer.definitionOf(operand);
-  if (step?.kind === 'binary' && step.operator === 'and' && integerOf(step.right) === 0xffffffffn) {
-    return { source: step.left, signed: false, bits: 32 };
+export function extensionOf({ ssa, uses }: Selection, operand: SsaOperand): Extension | undefined {
+  const step = uses.definitionOf(operand);
+  if (step === NONE) return undefined;
+  const op = ssa.opOf(step);
+  if (op === Op.And && ssa.numberOf(ssa.rightOf(step)) === 0xffffffff) {
+    return { source: ssa.leftOf(step), signed: false, bits: 32 };
   }
-  if (step?.kind !== 'convert' || (step.conversion !== 'sext' && step.conversion !== 'zext')) return undefined;
-  const bits = bitsOf(writer.typeOf(step.value));
-  return bits === 1 ? undefined : { source: step.value, signed: step.conversion === 'sext', bits };
+  if (op !== Op.Sext && op !== Op.Zext) return undefined;
+  const bits = bitsOf(ssa.typeOf(ssa.inputOf(step)));
+  return bits === 1 ? undefined : { source: ssa.inputOf(step), signed: op === Op.Sext, bits };
 }
 
-export function extensionName({ signed, bits }: Extension): string {
-  return `${signed ? 's' : 'u'}xt${bits === 32 ? 'w' : bits === 16 ? 'h' : 'b'}`;
+export function soleExtension(selection: Selection, operand: SsaOperand): Extension | undefined {
+  return selection.soleDefinitionOf(operand) === NONE ? undefined : extensionOf(selection, operand);
 }
 
-function soleExtension(writer: Writer, operand: Operand): Extension | undefined {
-  return writer.soleDefinitionOf(operand) === undefined ? undefined : extensionOf(writer, operand);
+export function extendedBy(selection: Selection, { source, signed, bits }: Extension, count: number): Modified {
+  const modifier = (signed ? Modifier.Sxtb : Modifier.Uxtb) + (bits >> 4);
+  return { value: valueFor(selection, source), modifier, count };
 }
 
 /** A shift to the right would bring a narrow value's unspecified bits down. */
-function foldableShift(writer: Writer, operand: Operand): Shift | undefined {
-  const shift = soleShift(writer, operand);
-  return shift?.operator === 'shl' || bitsOf(writer.typeOf(operand)) >= 32 ? shift : undefined;
+function foldableShift(selection: Selection, operand: SsaOperand): Shift | undefined {
+  const shift = soleShift(selection, operand);
+  return shift === undefined || shift.op === Op.Shl || bitsOf(selection.ssa.typeOf(operand)) >= 32 ? shift : undefined;
 }
 
-export function isFoldable(writer: Writer, operand: Operand, mayExtend: boolean): boolean {
-  return foldableShift(writer, operand) !== undefined || (mayExtend && soleExtension(writer, operand) !== undefined);
+export function isFoldable(selection: Selection, operand: SsaOperand, mayExtend: boolean): boolean {
+  return (
+    (foldableShift(selection, operand) ?? (mayExtend ? soleExtension(selection, operand) : undefined)) !== undefined
+  );
 }
 
-export function shiftedOperand(writer: Writer, operand: Operand, view: View): [Register, ...Argument[]] {
-  const shift = foldableShift(writer, operand);
-  if (shift === undefined) return [register(writer, operand, view)];
-  return [register(writer, shift.source, view), `${SHIFT_MNEMONICS[shift.operator]} #${shift.count}`];
+export function shiftedOperand(selection: Selection, operand: SsaOperand): Modified {
+  const shift = foldableShift(selection, operand);
+  if (shift === undefined) return { value: valueFor(selection, operand), modifier: Modifier.None, count: 0 };
+  const modifier = shift.op === Op.Shl ? Modifier.Lsl : shift.op === Op.Lshr ? Modifier.Lsr : Modifier.Asr;
+  return { value: valueFor(selection, shift.source), modifier, count: shift.count };
 }
 
 /** For `add`, `sub` and `cmp`, whose first input must then not be the zero register. */
-export function extendedOperand(writer: Writer, operand: Operand, view: View): [Register, ...Argument[]] {
-  const shift = soleShift(writer, operand);
-  const isScaled = shift?.operator === 'shl' && shift.count <= LONGEST_EXTENDED_SHIFT;
-  const extension = soleExtension(writer, isScaled ? shift.source : operand);
-  if (extension === undefined) return shiftedOperand(writer, operand, view);
-  return [register(writer, extension.source, 'w'), `${extensionName(extension)} #${isScaled ? shift.count : 0}`];
+export function extendedOperand(selection: Selection, operand: SsaOperand): Modified {
+  const shift = soleShift(selection, operand);
+  const isScaled = shift?.op === Op.Shl && shift.count <= LONGEST_EXTENDED_SHIFT;
+  const extension = soleExtension(selection, isScaled ? shift.source : operand);
+  if (extension === undefined) return shiftedOperand(selection, operand);
+  return extendedBy(selection, extension, isScaled ? shift.count : 0);
 }

@@ -1,193 +1,192 @@
-import type { ValueId } from '@placement/contracts';
-import type { Call, Constant, Instruction, Intrinsic, Jump, Operand, Terminator } from '@placement/ir';
-import { isFloat } from '@placement/ir';
-import type { Selector } from '@placement/lowering';
-import { def, memoryAt, use } from '../code.js';
+import { NONE, type ValueId } from '@placement/contracts';
+import { isBinary, isFloat, Op, type SsaOperand, type StepId } from '@placement/ir';
+import { immediate, memoryAtRegister, register } from '@placement/machine-ir';
+import type { Selection, Selector } from '@placement/select';
+import { FRAME_POINTER } from '../machine.js';
+import { SP, viewOf, W, X } from '../opcodes/operands.js';
+import * as rows from '../opcodes/table.js';
 import { memoryForRun, selectAddress } from './addresses.js';
 import { selectArithmeticIntrinsic } from './arithmetic-intrinsics.js';
-import { selectBinary } from './arithmetic.js';
-import { selectAtomicUpdate, selectCompareExchange, selectCompareExchangePair, selectFence } from './atomics.js';
+import { selectAdd, selectMul, selectPlainBinary, selectSub } from './arithmetic.js';
+import { isOrdered, selectAtomicUpdate, selectCompareExchange, selectCompareExchangePair } from './atomics.js';
+import { selectOrderedLoad, selectOrderedStore } from './atomics.js';
+import { selectLogical, selectShift } from './bitwise.js';
 import { copyBytes, fillBytes } from './block-memory.js';
 import { selectCall, selectReturn, selectTailCall } from './calls.js';
-import { selectBranch, selectSelect } from './choices.js';
+import { selectBranch, selectJumpTable, selectSelect } from './choices.js';
 import { emitCompare, selectChain } from './conditions.js';
-import { selectConvert, selectCopy } from './conversions.js';
+import { selectConversion } from './conversions.js';
 import { Entry } from './entry.js';
 import { selectGetRounding, selectSetRounding } from './float-environment.js';
-import { selectLoad, selectStore } from './memory.js';
-import { selectAlloca, selectReserve, selectSaveRegisters } from './stack.js';
+import { emitLoad, selectStore, selectStorePair } from './memory.js';
+import { noteAllCalls, selectAlloca, selectReserve, selectSaveRegisters } from './stack.js';
 import { selectThreadLocalAddress } from './thread-local.js';
-import { defineConstant, defineLabel, pointerTo, register, unsignedOf } from './values.js';
-import type { Writer } from './writer.js';
+import { defineConstant, pointedAt, unsignedOf, valueFor } from './values.js';
 
 const VA_LIST_SIZE = 32;
 // The operands of `brk` by which debuggers and handlers know clang's traps.
+const TRAP = 1;
 const BREAKPOINT = 0xf000;
 const FIRST_CODED_TRAP = 0x5500;
 
-/** Hands each instruction of the legal form to the file for its subject. */
+/** Hands each step of the legal form to the file for its subject. */
 export class Aarch64Selector implements Selector {
   private readonly entry: Entry;
 
-  constructor(private readonly writer: Writer) {
-    this.entry = new Entry(writer);
+  constructor(private readonly selection: Selection) {
+    this.entry = new Entry(selection);
+    if (selection.ssa.countMade(Op.Alloca) > 0) noteAllCalls(selection);
   }
 
   selectEntry(): void {
     this.entry.select();
   }
 
-  selectTailCall(call: Call): boolean {
-    return selectTailCall(this.writer, call);
+  selectTailCall(call: StepId): boolean {
+    return selectTailCall(this.selection, call);
   }
 
-  selectConstant(value: ValueId, constant: Constant): void {
-    defineConstant(this.writer, value, constant);
+  selectConstant(value: ValueId, constant: SsaOperand): void {
+    defineConstant(this.selection, value, constant);
   }
 
-  selectInstruction(instruction: Instruction): void {
-    const { writer } = this;
-    switch (instruction.kind) {
-      case 'load':
-        return selectLoad(writer, instruction);
-      case 'store':
-        return selectStore(writer, instruction);
-      case 'address':
-        return selectAddress(writer, instruction);
-      case 'call':
-        return selectCall(writer, instruction);
-      case 'binary':
-        if (!selectChain(writer, instruction)) selectBinary(writer, instruction);
-        return;
-      case 'convert':
-        return selectConvert(writer, instruction);
-      case 'select':
-        if (!selectChain(writer, instruction)) selectSelect(writer, instruction);
-        return;
-      case 'compare':
-        return writer.emit('cset', writer.result(instruction.result), emitCompare(writer, instruction));
-      case 'copy':
-        return selectCopy(writer, instruction.result, instruction.value);
-      case 'intrinsic':
-        return this.selectIntrinsic(instruction);
-      case 'reserve':
-        return selectReserve(writer, instruction);
-      case 'alloca':
-        return selectAlloca(writer, instruction);
-      case 'atomicUpdate':
-        return selectAtomicUpdate(writer, instruction);
-      case 'compareExchange':
-        return selectCompareExchange(writer, instruction);
-      case 'fence':
-        return selectFence(writer, instruction);
+  selectInstruction(step: StepId): void {
+    const { selection } = this;
+    const { ssa, code } = selection;
+    const op = ssa.opOf(step);
+    switch (op) {
+      case Op.Load: {
+        if (isOrdered(ssa, step)) return selectOrderedLoad(selection, step);
+        return emitLoad(
+          selection,
+          viewOf(ssa.typeOf(ssa.result(step))),
+          selection.valueOf(ssa.result(step)),
+          step,
+          false,
+        );
+      }
+      case Op.Store:
+        return isOrdered(ssa, step) ? selectOrderedStore(selection, step) : selectStore(selection, step);
+      case Op.Address:
+        return selectAddress(selection, step);
+      case Op.Call:
+        return selectCall(selection, step);
+      case Op.Select:
+        return selectChain(selection, step) ? undefined : selectSelect(selection, step);
+      case Op.Compare: {
+        const result = selection.valueOf(ssa.result(step));
+        return void code.emit(rows.CSET(W, emitCompare(selection, step)), result);
+      }
+      case Op.Intrinsic:
+        return this.selectIntrinsic(step);
+      case Op.Reserve:
+        return selectReserve(selection, step);
+      case Op.Alloca:
+        return selectAlloca(selection, step);
+      case Op.AtomicUpdate:
+        return selectAtomicUpdate(selection, step);
+      case Op.CompareExchange:
+        return selectCompareExchange(selection, step);
+      case Op.Fence:
+        return void code.emit(ssa.orderingOf(step) === 'acquire' ? rows.DMB_LOADS : rows.DMB);
+      default:
+        if (!isBinary(op)) selectConversion(selection, op, step);
+        else if (!selectChain(selection, step)) this.selectBinary(op, step);
     }
   }
 
-  selectTerminator(terminator: Exclude<Terminator, Jump>): void {
-    const { writer } = this;
-    switch (terminator.kind) {
-      case 'branch':
-        return selectBranch(writer, terminator.condition);
-      case 'return':
-        return selectReturn(writer, terminator);
-      case 'switch':
-        return selectJumpTable(writer, terminator.value);
-      case 'indirectJump':
-        return writer.emit('br', register(writer, terminator.address));
-      case 'unreachable':
-        return selectUnreachable(writer);
-    }
+  private selectBinary(op: Op, step: StepId): void {
+    const { selection } = this;
+    const { ssa } = selection;
+    const view = viewOf(ssa.typeOf(ssa.result(step)));
+    const result = selection.valueOf(ssa.result(step));
+    if (op === Op.Add) selectAdd(selection, view, result, ssa.leftOf(step), ssa.rightOf(step));
+    else if (op === Op.Sub) selectSub(selection, view, result, ssa.leftOf(step), ssa.rightOf(step));
+    else if (op === Op.Mul) selectMul(selection, view, result, ssa.leftOf(step), ssa.rightOf(step));
+    else if (op === Op.And || op === Op.Or || op === Op.Xor) selectLogical(selection, op, view, result);
+    else if (op === Op.Shl || op === Op.Lshr || op === Op.Ashr) selectShift(selection, op, view, result);
+    else selectPlainBinary(selection, op, view, result);
   }
 
-  private selectIntrinsic(intrinsic: Intrinsic): void {
-    const { writer } = this;
-    const { name, results, arguments: inputs } = intrinsic;
+  selectTerminator(step: StepId): void {
+    const { selection } = this;
+    const { ssa, code } = selection;
+    const op = ssa.opOf(step);
+    if (op === Op.Branch) selectBranch(selection, ssa.conditionOf(step));
+    else if (op === Op.Return) selectReturn(selection, step);
+    else if (op === Op.Switch) selectJumpTable(selection, ssa.inputOf(step));
+    else if (op === Op.IndirectJump) code.emit(rows.BR, valueFor(selection, ssa.addressOf(step)));
+    // After a call that doesn't return, there is nothing to guard.
+    else if (ssa.previous(step) !== NONE && ssa.opOf(ssa.previous(step)) === Op.Call) code.begin('unreachable');
+    else code.emit(rows.BRK, immediate(TRAP));
+  }
+
+  private selectIntrinsic(step: StepId): void {
+    const { selection } = this;
+    const { ssa, code, frame } = selection;
+    const name = ssa.intrinsicOf(step);
+    const inputs = ssa.argumentsOf(step);
+    const result = ssa.result(step);
     switch (name) {
       case 'memcpy':
       case 'memmove':
       case 'va_copy': {
-        const size = name === 'va_copy' ? VA_LIST_SIZE : Number(unsignedOf(inputs[2]));
-        return copyBytes(
-          writer,
-          memoryForRun(writer, inputs[0]),
-          memoryForRun(writer, inputs[1]),
-          size,
-          name === 'memmove',
-        );
+        const size = name === 'va_copy' ? VA_LIST_SIZE : Number(unsignedOf(ssa, inputs[2]));
+        const to = memoryForRun(selection, inputs[0]);
+        return copyBytes(selection, to, memoryForRun(selection, inputs[1]), size, name === 'memmove');
       }
       case 'memset': {
-        const size = Number(unsignedOf(inputs[2]));
-        return fillBytes(writer, memoryForRun(writer, inputs[0]), unsignedOf(inputs[1]) ?? 0n, size);
+        const size = Number(unsignedOf(ssa, inputs[2]));
+        return fillBytes(selection, memoryForRun(selection, inputs[0]), unsignedOf(ssa, inputs[1]) ?? 0n, size);
       }
-      case 'load_pair':
-        return writer.emit('ldp', writer.result(results[0]), writer.result(results[1]), pointerTo(writer, inputs[0]));
+      case 'load_pair': {
+        const halves = ssa.resultsOf(step).map((half) => selection.valueOf(half));
+        return void code.emit(rows.LDP(X), ...halves, pointedAt(selection, inputs[0]));
+      }
       case 'store_pair':
-        return writer.emit(
-          'stp',
-          register(writer, inputs[1]),
-          register(writer, inputs[2]),
-          pointerTo(writer, inputs[0]),
-        );
+        return selectStorePair(selection, inputs);
       case 'compare_exchange_pair':
-        return selectCompareExchangePair(writer, intrinsic);
+        return selectCompareExchangePair(selection, step);
       case 'raise_unordered':
-        return writer.emit('fcmpe', register(writer, inputs[0]), register(writer, inputs[1]));
+        return void code.emit(
+          rows.FCMPE(viewOf(ssa.typeOf(inputs[0]))),
+          ...inputs.map((one) => valueFor(selection, one)),
+        );
       case 'get_rounding':
-        return selectGetRounding(writer, intrinsic);
+        return selectGetRounding(selection, result);
       case 'set_rounding':
-        return selectSetRounding(writer, intrinsic);
+        return selectSetRounding(selection, inputs[0]);
       case 'save_registers':
-        return selectSaveRegisters(writer);
+        return selectSaveRegisters(selection);
       case 'va_start':
         return this.entry.selectVaStart(inputs[0]);
       case 'stack_save':
-        return writer.emit('mov', writer.result(results[0]), 'sp');
+        return void code.emit(rows.MOV(X), selection.valueOf(result), SP);
       case 'stack_restore':
-        writer.frame.needsFramePointer = true;
-        return writer.emit('mov', 'sp', register(writer, inputs[0]));
+        frame.needsFramePointer = true;
+        return void code.emit(rows.MOV(X), SP, valueFor(selection, inputs[0]));
       case 'frame_address':
-        writer.frame.noteCall();
-        return writer.emit('mov', writer.result(results[0]), 'x29');
+        frame.noteCall();
+        return void code.emit(rows.MOV(X), selection.valueOf(result), register(FRAME_POINTER));
       case 'return_address':
-        writer.frame.noteCall();
-        return writer.emit('ldr', writer.result(results[0]), '[x29, #8]');
+        frame.noteCall();
+        return void code.emit(rows.LDR(X, 8), selection.valueOf(result), memoryAtRegister(FRAME_POINTER, 8));
       case 'thread_local_address':
-        return selectThreadLocalAddress(writer, results[0], inputs[0]);
+        return selectThreadLocalAddress(selection, result, inputs[0]);
       case 'trap':
-        return writer.emit('brk', '#1');
-      case 'coded_trap':
-        return writer.emit('brk', `#${FIRST_CODED_TRAP + Number(unsignedOf(inputs[0]) ?? 0n)}`);
       case 'debug_trap':
-        return writer.emit('brk', `#${BREAKPOINT}`);
+        return void code.emit(rows.BRK, immediate(name === 'trap' ? TRAP : BREAKPOINT));
+      case 'coded_trap':
+        return void code.emit(rows.BRK, immediate(FIRST_CODED_TRAP + Number(unsignedOf(ssa, inputs[0]) ?? 0n)));
       case 'barrier':
         return;
-      case 'opaque':
-        return writer.emit(
-          isFloat(writer.typeOf(inputs[0])) ? 'fmov' : 'mov',
-          writer.result(results[0]),
-          register(writer, inputs[0]),
-        );
+      case 'opaque': {
+        const view = viewOf(ssa.typeOf(result));
+        const row = isFloat(ssa.typeOf(result)) ? rows.FMOV(view, view) : rows.MOV(view);
+        return void code.emit(row, selection.valueOf(result), valueFor(selection, inputs[0]));
+      }
       default:
-        return selectArithmeticIntrinsic(writer, intrinsic);
+        return selectArithmeticIntrinsic(selection, name, step);
     }
   }
-}
-
-/** After a call that doesn't return, there is nothing to guard. */
-function selectUnreachable(writer: Writer): void {
-  if (writer.previousInstruction()?.kind === 'call') writer.sequence([], [], 'unreachable');
-  else writer.emit('brk', '#1');
-}
-
-/** Each entry is its target's distance from the table, so the table needs no relocation when it is loaded. */
-function selectJumpTable(writer: Writer, index: Operand): void {
-  const label = writer.addJumpTable();
-  const table = use(
-    writer.sharedConstant(label, 'ptr', (value) => defineLabel(writer, value, label)),
-    'x',
-  );
-  const memory = { ...memoryAt(table, 0), index: register(writer, index), modifier: 'lsl #2' };
-  const distance = writer.temporary('i64');
-  writer.access('ldrs', def(distance, 'x'), memory, 4);
-  writer.emit('br', writer.compute('x', 'add', table, use(distance, 'x')));
 }

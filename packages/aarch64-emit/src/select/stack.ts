@@ -1,42 +1,54 @@
 /** Memory in the frame. The stack pointer is only ever aligned to 16, so a stricter object is padded and rounded up. */
 import { NONE, type ValueId } from '@placement/contracts';
-import type { Alloca, Reserve } from '@placement/ir';
-import { def, type Line, use } from '../code.js';
-import { getMachine } from '../machine.js';
-import { PROBE_DOWN_TO_X16 } from '../stack-probes.js';
+import { Op, type StepId } from '@placement/ir';
+import { alignUp, type Argument, Base, displaced, immediate, memory, memoryInFrame } from '@placement/machine-ir';
+import { planArguments, type Selection } from '@placement/select';
+import { convention, getMachine, STACK_ALIGN } from '../machine.js';
+import { SP, X, X16 } from '../opcodes/operands.js';
+import * as rows from '../opcodes/table.js';
 import { addConstant } from './arithmetic.js';
-import { register } from './values.js';
-import type { Writer } from './writer.js';
+import { compute, valueFor } from './values.js';
 
-export const STACK_ALIGN = 16;
-
-export function selectReserve(writer: Writer, { result, size, align }: Reserve): void {
+export function selectReserve(selection: Selection, step: StepId): void {
+  const { ssa, frame } = selection;
+  const align = ssa.alignOf(step);
   const object =
-    align > STACK_ALIGN ? writer.frame.addLocal(size + align - STACK_ALIGN, STACK_ALIGN) : writer.frameObjectOf(result);
-  defineAligned(writer, writer.valueOf(result), object, align);
+    align > STACK_ALIGN
+      ? frame.addLocal(ssa.sizeOf(step) + align - STACK_ALIGN, STACK_ALIGN)
+      : selection.frameObjectOf(ssa.result(step));
+  defineAligned(selection, selection.valueOf(ssa.result(step)), memoryInFrame(object), align);
 }
 
-export function selectAlloca(writer: Writer, { result, size, align }: Alloca): void {
-  writer.frame.needsFramePointer = true;
-  const padded = writer.temporary('i64');
-  addConstant(writer, def(padded, 'x'), register(writer, size), Math.max(align, STACK_ALIGN) - 1);
-  const bytes = writer.compute('x', 'and', use(padded, 'x'), `#-${STACK_ALIGN}`);
-  if (writer.definition.probeStack) {
-    writer.sequence([bytes], [['sub', 'x16', 'sp', bytes], ...PROBE_DOWN_TO_X16.map((line): Line => [line])], 'alloca');
-  } else writer.emit('sub', 'sp', 'sp', bytes);
-  defineAligned(writer, writer.valueOf(result), NONE, align);
+/** An `alloca` gives memory above the outgoing arguments, so their size must be known before it is selected. */
+export function noteAllCalls({ ssa, frame }: Selection): void {
+  for (let step = 0; step < ssa.stepCount; step++) {
+    if (ssa.opOf(step) !== Op.Call || ssa.blockOf(step) === NONE) continue;
+    frame.noteCall(planArguments(ssa.signatureOf(step).parameters, convention).stackSize);
+  }
+}
+
+export function selectAlloca(selection: Selection, step: StepId): void {
+  const { ssa, code, frame } = selection;
+  const align = ssa.alignOf(step);
+  frame.needsFramePointer = true;
+  const padded = selection.temporary('i64');
+  addConstant(selection, X, padded, valueFor(selection, ssa.inputOf(step)), Math.max(align, STACK_ALIGN) - 1);
+  const bytes = compute(selection, rows.AND(X), padded, immediate(-STACK_ALIGN));
+  if (ssa.header.probeStack) code.emit(rows.SUB(X), X16, SP, bytes).line(rows.PROBE_DOWN, SP, X16);
+  else code.emit(rows.SUB(X), SP, SP, bytes);
+  const start = memory(Base.Outgoing, NONE, alignUp(frame.outgoingSize, STACK_ALIGN));
+  defineAligned(selection, selection.valueOf(ssa.result(step)), start, align);
 }
 
 /** The prologue saves what the function clobbers, and x29 with the frame record. */
-export function selectSaveRegisters(writer: Writer): void {
-  writer.frame.noteCall();
-  const code = writer.sequence([], [], 'save_registers');
+export function selectSaveRegisters({ frame, code }: Selection): void {
+  frame.noteCall();
+  code.begin('save_registers');
   getMachine().registers.forEach(({ savedSize }, id) => savedSize > 0 && code.clobber(id));
 }
 
-function defineAligned(writer: Writer, result: ValueId, object: number, align: number): void {
-  if (align <= STACK_ALIGN) return writer.frameAddress(result, object, 0);
-  const beyond = writer.temporary('ptr');
-  writer.frameAddress(beyond, object, align - STACK_ALIGN);
-  writer.emit('and', def(result, 'x'), use(beyond, 'x'), `#-${align}`);
+function defineAligned(selection: Selection, result: ValueId, start: Argument, align: number): void {
+  if (align <= STACK_ALIGN) return void selection.code.emit(rows.ADDRESS, result, start);
+  const beyond = compute(selection, rows.ADDRESS, displaced(start, align - STACK_ALIGN));
+  selection.code.emit(rows.AND(X), result, beyond, immediate(-align));
 }

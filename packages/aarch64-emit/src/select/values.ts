@@ -1,135 +1,123 @@
-/** Puts operands in registers. A narrow constant is built with zeros above it, which `significantBits` relies on. */
-import { NONE, type ValueId } from '@placement/contracts';
-import { bitsOf, bytesOf, floatValue, integer, isLocal } from '@placement/ir';
-import type { Constant, FloatConstant, Operand, SymbolAddress } from '@placement/ir';
-import { type Argument, def, type Line, pointer, type Register, use, type View, viewOf } from '../code.js';
-import { zeroRegister } from '../code.js';
+/** Puts operands in values. A narrow constant is built with zeros above it, which `significantBits` relies on. */
+import { type FrameObjectId, NONE, type ValueId } from '@placement/contracts';
+import { bitsOf, type FloatConstant, floatValue, isLocal, type SsaFunction, type SsaOperand } from '@placement/ir';
+import type { SymbolAddress } from '@placement/ir';
+import { type Argument, Base, immediate, type Line, memory, memoryAtValue, memoryInFrame } from '@placement/machine-ir';
+import { type Opcode, operand as operandAt, symbol, type View } from '@placement/machine-ir';
+import type { CodeWriter, Input, Selection } from '@placement/select';
 import { isFloatImmediate, moveWide } from '../immediates.js';
-import type { Writer } from './writer.js';
+import { SCRATCH } from '../machine.js';
+import { D, Relocation, viewOf, viewOfSize, W, X, X16, ZR } from '../opcodes/operands.js';
+import * as rows from '../opcodes/table.js';
 
 /** A larger offset could take a symbol's page out of `adrp`'s reach. */
 export const LARGEST_SYMBOL_OFFSET = 2 ** 20;
+/** The one operand of a constant's def. */
+const TARGET = operandAt(0);
 
-export function unsignedOf(operand: Operand): bigint | undefined {
-  if (isLocal(operand) || operand.kind !== 'integer') return undefined;
-  return operand.value >= 0n ? operand.value : BigInt.asUintN(bitsOf(operand.type), operand.value);
+export function unsignedOf(ssa: SsaFunction, operand: SsaOperand): bigint | undefined {
+  const value = ssa.integerOf(operand);
+  return value === undefined || value >= 0n ? value : BigInt.asUintN(bitsOf(ssa.typeOf(operand)), value);
 }
 
-export function isZero(operand: Operand): boolean {
+export function isZero(ssa: SsaFunction, operand: SsaOperand): boolean {
   if (isLocal(operand)) return false;
-  return operand.kind === 'float' ? operand.bits === 0n : operand.kind === 'integer' && operand.value === 0n;
+  const constant = ssa.constantOf(operand);
+  return constant.kind === 'float' ? constant.bits === 0n : ssa.numberOf(operand) === 0;
 }
 
-export function valueFor(writer: Writer, operand: Operand): ValueId {
-  if (!isLocal(operand)) return valueForConstant(writer, operand);
-  const object = writer.frameObjectOf(operand);
-  return object === NONE ? writer.valueOf(operand) : frameAddressValue(writer, object, 0);
+export function valueFor(selection: Selection, operand: SsaOperand): ValueId {
+  if (!isLocal(operand)) return valueForConstant(selection, operand);
+  const object = selection.frameObjectOf(operand);
+  return object === NONE ? selection.valueOf(operand) : frameAddressValue(selection, object, 0);
 }
 
-function valueForConstant(writer: Writer, operand: Constant): ValueId {
-  if (operand.kind === 'undefined') {
-    const value = writer.temporary(operand.type);
-    writer.code.leaveUndefined(value);
+function valueForConstant(selection: Selection, constant: SsaOperand): ValueId {
+  const { ssa } = selection;
+  if (ssa.isUndefined(constant)) {
+    const value = selection.temporary(ssa.typeOf(constant));
+    selection.code.leaveUndefined(value);
     return value;
   }
-  return writer.sharedConstant(keyOf(writer, operand), operand.type, (value) => defineConstant(writer, value, operand));
+  // Integers with the same bits share a value, whatever their types. The operand itself is a negative number.
+  const bits = unsignedOf(ssa, constant);
+  const key = bits === undefined ? constant : bits <= 0xffffffffn ? Number(bits) : `${bits}`;
+  return selection.sharedConstant(key, ssa.typeOf(constant), (value) => defineConstant(selection, value, constant));
 }
 
-export function frameAddressValue(writer: Writer, object: number, offset: number): ValueId {
-  return writer.sharedConstant(`frame ${object} ${offset}`, 'ptr', (value) =>
-    writer.frameAddress(value, object, offset),
+export function frameAddressValue(selection: Selection, object: FrameObjectId, offset: number): ValueId {
+  return selection.sharedConstant(`frame ${object} ${offset}`, 'ptr', (value) =>
+    selection.code.emit(rows.ADDRESS, value, memoryInFrame(object, offset)),
   );
 }
 
-export function register(writer: Writer, operand: Operand, view = viewOf(writer.typeOf(operand))): Register {
-  return use(valueFor(writer, operand), view);
-}
-
 /** For an integer, in a position where register 31 reads as zero and is not the stack pointer. */
-export function registerOrZero(writer: Writer, operand: Operand, view: View): Register | string {
-  return isZero(operand) ? zeroRegister(view) : register(writer, operand, view);
+export function valueOrZero(selection: Selection, operand: SsaOperand): Input {
+  return isZero(selection.ssa, operand) ? ZR : valueFor(selection, operand);
 }
 
-export function constantRegister(writer: Writer, value: bigint | number, view: View): Register {
-  return register(writer, integer(view === 'x' ? 'i64' : 'i32', value));
+export function integerValue(selection: Selection, integer: bigint | number, view: View): ValueId {
+  return valueFor(selection, selection.ssa.integer(view === X ? 'i64' : 'i32', integer));
 }
 
-function keyOf(writer: Writer, constant: Exclude<Constant, { kind: 'undefined' }>): string {
-  if (constant.kind === 'integer') return `${unsignedOf(constant)}`;
-  return constant.kind === 'float' ? `${constant.type} ${constant.bits}` : `@${writer.assembly.expressionOf(constant)}`;
+/** Memory at the address alone, with no offset. */
+export function pointedAt(selection: Selection, address: SsaOperand): Argument {
+  return memoryAtValue(valueFor(selection, address));
 }
 
-/** Emits one instruction of the Problem, whose only operand is the value. */
-export function defineConstant(writer: Writer, value: ValueId, constant: Constant): void {
-  switch (constant.kind) {
-    case 'undefined':
-      return writer.code.leaveUndefined(value);
-    case 'integer': {
-      const bits = unsignedOf(constant) ?? 0n;
-      const width = bits > 0xffffffffn ? 64 : 32;
-      const target = def(value, width === 64 ? 'x' : 'w');
-      if (bits < 0x10000n) writer.emit('mov', target, `#${bits}`);
-      else writer.sequence([target], moveWide(target, bits, width));
-      return;
-    }
-    case 'float':
-      writer.sequence([def(value, 'd')], floatLines(writer, value, constant));
-      return;
-    case 'symbol':
-      writer.sequence([def(value, 'x')], symbolLines(writer, def(value, 'x'), constant));
-      return;
-    case 'blockAddress':
-      return defineLabel(writer, value, writer.assembly.expressionOf(constant));
-  }
+/** Emits an instruction whose first argument is a fresh integer, and gives that for the next to read. */
+export function compute(selection: Selection, opcode: Opcode, ...inputs: Input[]): ValueId {
+  const value = selection.temporary('i64');
+  selection.code.emit(opcode, value, ...inputs);
+  return value;
 }
 
-export function defineLabel(writer: Writer, value: ValueId, label: string): void {
-  writer.sequence([def(value, 'x')], labelLines(def(value, 'x'), label));
+/** Emits one instruction of the Problem, whose only operand is the value. The constant must not be `undefined`. */
+export function defineConstant(selection: Selection, value: ValueId, operand: SsaOperand): void {
+  const { ssa, code, assembly } = selection;
+  const constant = ssa.constantOf(operand);
+  if (constant.kind === 'float') return defineFloat(selection, value, constant);
+  if (constant.kind === 'symbol') return defineSymbol(selection, value, constant);
+  if (constant.kind === 'blockAddress') return defineLabel(code, value, assembly.expressionOf(constant));
+  const bits = unsignedOf(ssa, operand) ?? 0n;
+  if (bits < 0x10000n) code.emit(rows.MOV(W), value, immediate(bits));
+  else addLines(code.begin('mov').def(value), moveWide(TARGET, bits, bits > 0xffffffffn ? X : W));
 }
 
-function labelLines(target: Argument, label: string): Line[] {
-  return [
-    ['adrp', target, label],
-    ['add', target, target, `:lo12:${label}`],
-  ];
+function addLines(code: CodeWriter, lines: readonly Line[]): CodeWriter {
+  for (let index = 0; index < lines.length; index++) code.line(lines[index].opcode, ...lines[index].args);
+  return code;
 }
 
-function symbolLines(writer: Writer, target: Register, address: SymbolAddress): Line[] {
-  const { assembly } = writer;
-  const isIndirect = assembly.isIndirect(address.symbol);
-  if (!isIndirect && Math.abs(address.offset) < LARGEST_SYMBOL_OFFSET) {
-    return labelLines(target, assembly.expressionOf(address));
-  }
-  const label = assembly.labelOf(address.symbol);
-  const fromTable: Line[] = [
-    ['adrp', 'x16', `:got:${label}`],
-    ['ldr', target, `[x16, :got_lo12:${label}]`],
-  ];
-  return [...(isIndirect ? fromTable : labelLines(target, label)), ...offsetLines(target, address.offset)];
+export function defineLabel(code: CodeWriter, value: ValueId, label: string, offset = 0): void {
+  code.emit(rows.ADRP, value, symbol(label, offset));
+  code.line(rows.ADD_SYMBOL, TARGET, TARGET, symbol(label, offset, Relocation.Low));
 }
 
-/** Adds to a register in place, within a sequence. */
-function offsetLines(target: Argument, offset: number): Line[] {
-  if (offset === 0) return [];
-  if (offset > 0 && offset < 0x1000) return [['add', target, target, `#${offset}`]];
-  return [...moveWide('x16', BigInt.asUintN(64, BigInt(offset)), 64), ['add', target, target, 'x16']];
+/** Adds two lines, which read from a table or the pool through x16. */
+export function addLoad(code: CodeWriter, to: Argument, view: View, label: string, page: Relocation): CodeWriter {
+  // Each relocation for a page is followed by that for the low bits.
+  const place = memory(Base.Register, SCRATCH, 0, NONE, page + 1, label);
+  return code.line(rows.ADRP, X16, symbol(label, 0, page)).line(rows.LDR(view, view.size), to, place);
 }
 
-function floatLines(writer: Writer, value: ValueId, constant: FloatConstant): Line[] {
-  if (constant.bits === 0n) return [['movi', def(value, 'd'), '#0']];
-  const target = def(value, viewOf(constant.type));
-  if (isFloatImmediate(constant)) return [['fmov', target, `#${floatValue(constant).toFixed(7)}`]];
-  const scratch = constant.type === 'f64' ? 'x16' : 'w16';
-  const built = moveWide(scratch, constant.bits, bitsOf(constant.type));
-  if (built.length === 1) return [...built, ['fmov', target, scratch]];
-  const label = writer.assembly.poolLabelOf(constant.bits, bytesOf(constant.type) === 8 ? 8 : 4);
-  return [
-    ['adrp', 'x16', label],
-    ['ldr', target, `[x16, :lo12:${label}]`],
-  ];
+function defineSymbol({ assembly, code }: Selection, value: ValueId, { symbol: name, offset }: SymbolAddress): void {
+  if (assembly.isIndirect(name))
+    addLoad(code.begin('adrp').def(value), TARGET, X, assembly.labelOf(name), Relocation.Got);
+  else if (Math.abs(offset) >= LARGEST_SYMBOL_OFFSET) defineLabel(code, value, assembly.labelOf(name));
+  else return defineLabel(code, value, assembly.localLabelOf(name), offset);
+  if (offset === 0) return;
+  const isShort = offset > 0 && offset < 0x1000;
+  if (!isShort) addLines(code, moveWide(X16, BigInt.asUintN(64, BigInt(offset)), X));
+  code.line(rows.ADD(X), TARGET, TARGET, isShort ? immediate(offset) : X16);
 }
 
-/** The address alone in a register, in brackets. */
-export function pointerTo(writer: Writer, address: Operand): Register {
-  return pointer(register(writer, address));
+function defineFloat({ assembly, code }: Selection, value: ValueId, constant: FloatConstant): void {
+  const view = viewOf(constant.type);
+  if (constant.bits === 0n) return void code.emit(rows.MOVI(D), value, immediate(0));
+  if (isFloatImmediate(constant)) return void code.emit(rows.FMOV_VALUE(view, floatValue(constant)), value);
+  const built = moveWide(X16, constant.bits, viewOfSize(view.size));
+  code.begin('fmov').def(value);
+  if (built.length === 1) addLines(code, built).line(rows.FMOV(view, viewOfSize(view.size)), TARGET, X16);
+  else addLoad(code, TARGET, view, assembly.poolLabelOf(constant.bits, view === D ? 8 : 4), Relocation.None);
 }

@@ -1,0 +1,59 @@
+/**
+ * Has an access also add to its base, where an addition in place is the next line to name that register:
+ *
+ *     ldrb w8, [x0]         ldrb w8, [x0], #1
+ *     strb w8, [x1]         strb w8, [x1]
+ *     add x0, x0, #1
+ */
+import { NONE, type RegisterId } from '@placement/contracts';
+import { DROPPED, type EarlyWrite, Kind, type Line, Meaning, memoryAtRegister, Stepping } from '@placement/machine-ir';
+import { STACK_POINTER } from '../machine.js';
+import { X } from '../opcodes/operands.js';
+import { ADD, PLAIN_ACCESSES, SUB } from '../opcodes/table.js';
+import { memoryPosition } from './far-offsets.js';
+import { isOffset } from './pair-accesses.js';
+
+const LONGEST_STEP = 255;
+
+export function stepBases(lines: readonly Line[], earlyWrites: EarlyWrite[]): void {
+  const add = ADD(X);
+  const subtract = SUB(X);
+  for (let index = 0; index < lines.length; index++) {
+    const step = lines[index];
+    if (step.opcode !== add && step.opcode !== subtract) continue;
+    const base = step.args[0].id;
+    const { kind, offset: length } = step.args[2];
+    if (base !== step.args[1].id || base === STACK_POINTER || kind !== Kind.Immediate || length > LONGEST_STEP)
+      continue;
+    const line = lastToName(lines, base, index);
+    if (line === NONE || !stepWith(lines[line], base, step.opcode === add ? length : -length)) continue;
+    lines[line].joined = step.origin;
+    step.opcode = DROPPED;
+    earlyWrites.push({ register: base, line, until: index });
+  }
+}
+
+/** Within straight code, or else `NONE`. A step names its register, so no line is searched twice for the same one. */
+function lastToName(lines: readonly Line[], register: RegisterId, before: number): number {
+  for (let at = before - 1; at >= 0; at--) {
+    const { opcode, args } = lines[at];
+    if (opcode.meaning === Meaning.Label || opcode.meaning === Meaning.Branch || opcode.meaning === Meaning.Call) break;
+    for (let position = 0; position < args.length; position++) {
+      const { kind, id, index } = args[position];
+      if ((kind === Kind.Register || kind === Kind.Memory) && (id === register || index === register)) return at;
+    }
+  }
+  return NONE;
+}
+
+function stepWith(access: Line, base: RegisterId, amount: number): boolean {
+  if (!PLAIN_ACCESSES.has(access.opcode)) return false;
+  const position = memoryPosition(access);
+  const memory = access.args[position];
+  // The line names the base, and so does in its memory, unless it also transfers it.
+  if (!isOffset(memory) || access.args[1 - position].id === base) return false;
+  if (memory.offset !== 0 && memory.offset !== amount) return false;
+  const stepping = memory.offset === 0 ? Stepping.After : Stepping.Before;
+  access.args = access.args.with(position, memoryAtRegister(base, amount, stepping));
+  return true;
+}

@@ -1,0 +1,102 @@
+/** The rows that act on a condition or pass control, and the directives among them. */
+import { InstructionTrait } from '@placement/contracts';
+import { directive, family, Flags, GIVEN, Meaning, type Opcode, opcode, type Parameter } from '@placement/machine-ir';
+import { reads, updates, type View, writes } from '@placement/machine-ir';
+import { familyOfTwo, listed, resultAndInputs } from './forms.js';
+import { W, X } from './operands.js';
+
+/** In the order of their encodings, where each is beside its opposite. */
+// prettier-ignore
+export enum Condition { Eq, Ne, Hs, Lo, Mi, Pl, Vs, Vc, Hi, Ls, Ge, Lt, Gt, Le }
+const CONDITION_NAMES = ['eq', 'ne', 'hs', 'lo', 'mi', 'pl', 'vs', 'vc', 'hi', 'ls', 'ge', 'lt', 'gt', 'le'];
+
+export function opposite(condition: Condition): Condition {
+  return condition ^ 1;
+}
+
+export type Conditional = (view: View, condition: Condition) => Opcode;
+
+function conditional(mnemonic: string, parameters: (view: View) => Parameter[], flags = Flags.Read): Conditional {
+  return familyOfTwo((view, condition) =>
+    listed(mnemonic, parameters(view), { flags }, `, ${CONDITION_NAMES[condition]}`),
+  );
+}
+const choosing = (mnemonic: string, inputs: number) => conditional(mnemonic, (view) => resultAndInputs(view, inputs));
+/** Compares if the condition holds, and else gives the flags the immediate. */
+const chaining = (mnemonic: string) =>
+  conditional(mnemonic, (view) => [reads(view), reads(view), GIVEN], Flags.Updated);
+
+export const CSEL = choosing('csel', 2);
+export const CSINC = choosing('csinc', 2);
+export const CSINV = choosing('csinv', 2);
+export const CSNEG = choosing('csneg', 2);
+export const FCSEL = choosing('fcsel', 2);
+export const CNEG = choosing('cneg', 1);
+export const CSET = choosing('cset', 0);
+export const CSETM = choosing('csetm', 0);
+export const CCMP = chaining('ccmp');
+export const CCMN = chaining('ccmn');
+export const FCCMP = chaining('fccmp');
+
+/** In instructions, either way. */
+export const SHORTEST_REACH = 2 ** 13 - 1;
+const LONGER_REACH = 2 ** 18 - 1;
+
+/** For each branch that is made so far: its reach, and the row in which its opposite skips over a jump. */
+export const REACHES = new Map<Opcode, { readonly reach: number; readonly far: Opcode }>();
+
+/** `taken` and `other` are the spellings of it and of its opposite, up to the label. */
+function branch(taken: string, other: string, tested: Parameter[], reach: number, opposite: () => Opcode): Opcode {
+  const parameters = [...tested, GIVEN];
+  const options = { meaning: Meaning.Branch, flags: tested.length === 0 ? Flags.Read : Flags.Kept };
+  const near = opcode(`${taken} {${tested.length}}`, parameters, { ...options, opposite });
+  const far = opcode(`${other} .+8\n\tb {${tested.length}}`, parameters, { ...options, formOf: near, length: 2 });
+  REACHES.set(near, { reach, far });
+  return near;
+}
+
+export const B_IF = family((condition: Condition): Opcode => {
+  const other = opposite(condition);
+  return branch(`b.${CONDITION_NAMES[condition]}`, `b.${CONDITION_NAMES[other]}`, [], LONGER_REACH, () => B_IF(other));
+});
+export const B_IF_ZERO = familyOfTwo((view: View, isZero: boolean): Opcode => {
+  const spell = (zero: boolean) => `${zero ? 'cbz' : 'cbnz'} {0},`;
+  return branch(spell(isZero), spell(!isZero), [reads(view)], LONGER_REACH, () => B_IF_ZERO(view, !isZero));
+});
+export const B_IF_BIT = familyOfTwo((view: View, isSet: boolean): Opcode => {
+  const spell = (set: boolean) => `${set ? 'tbnz' : 'tbz'} {0}, #{1},`;
+  return branch(spell(isSet), spell(!isSet), [reads(view), GIVEN], SHORTEST_REACH, () => B_IF_BIT(view, !isSet));
+});
+export const JUMP = opcode('b {0}', [GIVEN], { meaning: Meaning.Jump });
+export const BR = opcode('br {0}', [reads(X)]);
+export const BRK = listed('brk', [GIVEN]);
+
+// The last argument of each is the link register, which a tail call's callee reads.
+const { Call, ArgumentPoint } = InstructionTrait;
+const CALLS = { meaning: Meaning.Call, flags: Flags.Written, traits: Call | ArgumentPoint };
+export const BL = opcode('bl {0}', [GIVEN, writes(X)], CALLS);
+export const BLR = opcode('blr {0}', [reads(X), writes(X)], CALLS);
+export const TAIL_B = opcode('b {0}', [GIVEN, reads(X)], { meaning: Meaning.Exit, traits: ArgumentPoint });
+export const TAIL_BR = opcode('br {0}', [reads(X), reads(X)], { meaning: Meaning.Exit, traits: ArgumentPoint });
+export const RET = opcode('ret', [reads(X)], { meaning: Meaning.Exit });
+/** Calls a TLS descriptor's resolver, which turns the descriptor's address into a distance and keeps all else. */
+export const RESOLVE = opcode('.tlsdesccall {0}\n\tblr {1}', [GIVEN, reads(X), updates(X), writes(X)], {
+  name: 'tlsdesc',
+  meaning: Meaning.Call,
+  flags: Flags.Written,
+});
+
+// An exclusive loop may be printed more than once, so its labels are the assembler's local ones.
+export const LOCAL_LABEL = directive('{0}:', [GIVEN]);
+export const BACK_UNLESS_ZERO = opcode('cbnz {0}, {1}b', [reads(W), GIVEN]);
+export const ON_UNLESS_EQUAL = opcode('b.ne {0}f', [GIVEN], { flags: Flags.Read });
+export const ON = opcode('b {0}f', [GIVEN]);
+
+// These name registers by DWARF's numbers.
+export const CFI_DEF_CFA = directive('.cfi_def_cfa {0}, {1}', [GIVEN, GIVEN]);
+export const CFI_DEF_CFA_OFFSET = directive('.cfi_def_cfa_offset {0}', [GIVEN]);
+export const CFI_DEF_CFA_REGISTER = directive('.cfi_def_cfa_register {0}', [GIVEN]);
+export const CFI_OFFSET = directive('.cfi_offset {0}, {1}', [GIVEN, GIVEN]);
+export const CFI_RESTORE = directive('.cfi_restore {0}', [GIVEN]);
+export const CFI_REMEMBER_STATE = directive('.cfi_remember_state');
+export const CFI_RESTORE_STATE = directive('.cfi_restore_state');
