@@ -23,15 +23,18 @@ enum Field {
   Size,
 }
 
+const UNSET: Int32Array = new Int32Array(0);
+
 /** The steps of a function, whatever their ops, and the doubly linked list that each block makes of them. */
 export class StepTable extends OperandTable {
   /** It counts those that are removed. */
   stepCount = 0;
-  private records: Int32Array;
-  private pool: Int32Array;
+  // V8 takes a field that was set just once for a constant, and drops all code that reads it when it first grows.
+  private records = UNSET;
+  private pool = UNSET;
   private poolUsed = 0;
   /** Each block's first and last step. */
-  private ends = newIntegers(32);
+  private ends = UNSET;
   private labels: string[] = [];
   private readonly made = newIntegers(OP_COUNT);
   /** Two for each step. */
@@ -41,6 +44,7 @@ export class StepTable extends OperandTable {
     super();
     this.records = newIntegers((expectedSteps + 1) * Field.Size);
     this.pool = newIntegers((expectedSteps + 1) * 3);
+    this.ends = newIntegers(32);
   }
 
   /** Makes a step that is in no block yet. The caller sets each operand, target and further result. */
