@@ -126,10 +126,9 @@ function renumber(
   }
   const loopHeads = newBytes(order.length);
   for (let index = 0; index < loopTops.length; index++) loopHeads[newIds[loopTops[index]]] = 1;
-  for (const [name, block] of landings) {
-    if (newIds[block] === NONE) landings.delete(name);
-    else landings.set(name, newIds[block]);
-  }
+  landings.forEach((block, name) =>
+    newIds[block] === NONE ? landings.delete(name) : landings.set(name, newIds[block]),
+  );
   return {
     ssa,
     isOptimised,

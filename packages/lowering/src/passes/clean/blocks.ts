@@ -33,13 +33,18 @@ export function mergeChains(draft: Draft): void {
     for (let jump = ssa.terminatorOf(block); ssa.opOf(jump) === Op.Jump; jump = ssa.terminatorOf(block)) {
       const target = ssa.target(jump, 0);
       if (flow.predecessorCount(target) > 1 || ssa.hasPhis(target)) break;
-      ssa.remove(jump);
-      ssa.moveRest(ssa.firstStep(target), block);
-      new StepWriter(ssa).atEnd(target).unreachable();
-      draft.origins.set(block, target);
-      draft.edgesChanged();
+      absorb(draft, jump, target);
     }
   }
+}
+
+function absorb(draft: Draft, jump: StepId, target: BlockId): void {
+  const { ssa } = draft;
+  const writer = new StepWriter(ssa).replacing(jump);
+  ssa.moveRest(ssa.firstStep(target), writer.block);
+  draft.origins.set(writer.block, target);
+  writer.atEnd(target).unreachable();
+  draft.edgesChanged();
 }
 
 /** Where a tail call is followed by a jump to a block that only returns, returns at once, so the call can be a jump. */

@@ -29,17 +29,18 @@ export class Peepholes {
     return isBinary(op) ? this.simplifyBinary(step, op) : this.simplifyConversion(step, op);
   }
 
-  /** A branch on `not c` is a branch on `c` with its targets exchanged. */
-  simplifyBranch(branch: StepId): void {
+  /** A branch on `not c` is a branch on `c` with its targets exchanged. Returns whether it was one. */
+  simplifyBranch(branch: StepId): boolean {
     const { ssa } = this;
     const not = this.definitionOf(ssa.conditionOf(branch));
-    if (not === NONE || ssa.opOf(not) !== Op.Xor || ssa.numberOf(ssa.rightOf(not)) !== -1) return;
+    if (not === NONE || ssa.opOf(not) !== Op.Xor || ssa.numberOf(ssa.rightOf(not)) !== -1) return false;
     const whenTrue = ssa.target(branch, 0);
     const probability = ssa.probabilityOf(branch);
     ssa.setOperand(branch, 0, ssa.leftOf(not));
     ssa.setTarget(branch, 0, ssa.target(branch, 1));
     ssa.setTarget(branch, 1, whenTrue);
     if (probability !== undefined) ssa.setProbability(branch, 1 - probability);
+    return true;
   }
 
   private simplifyBinary(step: StepId, op: Op): SsaOperand {

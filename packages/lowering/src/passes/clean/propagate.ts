@@ -46,7 +46,7 @@ class Propagation {
       ssa.remove(step);
     }
     const terminator = ssa.terminatorOf(block);
-    if (ssa.opOf(terminator) === Op.Branch) this.peepholes.simplifyBranch(terminator);
+    if (ssa.opOf(terminator) === Op.Branch && this.peepholes.simplifyBranch(terminator)) this.draft.edgesChanged();
     const target = knownTarget(ssa, terminator);
     if (target === NONE) return;
     this.draft.jumpInstead(terminator, target);

@@ -62,6 +62,16 @@ test('frequencies multiply in nested loops, and what enters a loop leaves it', (
   expect(['entry', 'outer', 'inner', 'done'].map((name) => Math.round(frequencyOf(name)))).toEqual([1, 4, 40, 1]);
 });
 
+test('a branch on a negated condition sends each target its own share', () => {
+  const { order, frequencyOf } = layOut({
+    entry: '%not = xor %c, true\nbranch %not, often, seldom probability 0.75',
+    seldom: 'return',
+    often: 'return',
+  });
+  expect([frequencyOf('often'), frequencyOf('seldom')]).toEqual([0.75, 0.25]);
+  expect(order).toEqual(['entry', 'often', 'seldom']);
+});
+
 test('a pointer is seldom null', () => {
   const { order, frequencyOf } = layOut({
     entry: '%none = eq %p, null\nbranch %none, no, yes',

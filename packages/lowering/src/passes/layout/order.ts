@@ -58,17 +58,19 @@ class Chains {
   }
 
   layOut(): Layout {
-    const loopTops = this.loops.headers.map((header) => {
-      const top = this.concatenate(this.arrangeLoop(header));
-      this.endOfPart[top] = this.lastOf[top];
-      this.region(this.homeOf(header, this.loops.outer[header])).parts.push(top);
-      return top;
-    });
+    const loopTops = this.loops.headers.map((header) => this.layOutLoop(header));
     const { warm } = this.fallThroughs;
     this.concatenate(this.formChains(WHOLE_FUNCTION).sort((left, right) => warm[right] - warm[left]));
-    const order = newIntegers(this.flow.order.length);
-    for (let index = 1; index < order.length; index++) order[index] = this.next[order[index - 1]];
-    return { order, loopTops, preheaders: this.loops.preheaders() };
+    return { order: followChain(this.next, this.flow.order.length), loopTops, preheaders: this.loops.preheaders() };
+  }
+
+  /** Gives its first block. */
+  private layOutLoop(header: BlockId): BlockId {
+    const chains = this.formChains(header);
+    const top = chains.length === 1 ? chains[0] : this.concatenate(this.arrangeLoop(header, chains));
+    this.endOfPart[top] = this.lastOf[top];
+    this.region(this.homeOf(header, this.loops.outer[header])).parts.push(top);
+    return top;
   }
 
   private loopOf(block: BlockId): BlockId {
@@ -120,16 +122,14 @@ class Chains {
   }
 
   /** Puts last the chain that gains most by falling out of the loop. */
-  private arrangeLoop(header: BlockId): BlockId[] {
-    const chains = this.formChains(header);
-    if (chains.length === 1) return chains;
+  private arrangeLoop(header: BlockId, chains: BlockId[]): BlockId[] {
     const gains = chains.map((chain) => this.exitSaving(header, this.lastOf[chain]));
     const best = gains.reduce((found, gain, index) => (gain >= gains[found] ? index : found), 0);
     const others = chains.toSpliced(best, 1);
-    if (chains[best] !== header) return [...others, chains[best]];
+    if (chains[best] !== header) return others.concat(chains[best]);
     // One chain both enters and leaves, so the others go inside it, if that loses less than the exit gains.
     const cut = this.cheapestCut(header, others, gains[best]);
-    return cut === NONE ? chains : [header, ...others, this.unlink(header, cut)];
+    return cut === NONE ? chains : [header].concat(others, this.unlink(header, cut));
   }
 
   private exitSaving(header: BlockId, block: BlockId): number {
@@ -182,4 +182,10 @@ class Chains {
     this.lastOf[first] = last;
     this.firstOf[last] = first;
   }
+}
+
+function followChain(next: Int32Array, length: number): Int32Array {
+  const order = newIntegers(length);
+  for (let index = 1; index < length; index++) order[index] = next[order[index - 1]];
+  return order;
 }

@@ -8,8 +8,11 @@ import type { Loops } from '../flow/loops.js';
 /** An edge this unlikely leads to cold code. `__builtin_expect` gives 1 in 2001. */
 export const COLD_PROBABILITY = 1 / 1000;
 const NEVER = 1 / 65536;
+const ALWAYS = 1 - NEVER;
 const STAYS_IN_LOOP = 15 / 16;
+const LEAVES_LOOP = 1 / 16;
 const LIKELY = 5 / 8;
+const UNLIKELY = 3 / 8;
 const EVEN = 1 / 2;
 /** How far back from a terminator its condition is looked for. */
 const NEARBY = 8;
@@ -43,7 +46,7 @@ export class Prediction {
     for (let way = 0; way < ways; way++) isDoomed &= doomed[flow.successor(block, way)];
     doomed[block] = isDoomed;
     if (ssa.opOf(terminator) === Op.Branch) {
-      this.first[block] = Math.min(Math.max(this.predictBranch(block, terminator), NEVER), 1 - NEVER);
+      this.first[block] = Math.min(Math.max(this.predictBranch(block, terminator), NEVER), ALWAYS);
       ssa.setProbability(terminator, this.first[block]);
     } else if (ways > 0) this.first[block] = 1 / ways;
   }
@@ -52,11 +55,12 @@ export class Prediction {
     const { ssa, flow, loops, doomed } = this;
     const whenTrue = flow.successor(block, 0);
     const whenFalse = flow.successor(block, 1);
-    if (doomed[whenTrue] !== doomed[whenFalse]) return doomed[whenTrue] === 1 ? NEVER : 1 - NEVER;
+    const doom = doomed[whenTrue] - doomed[whenFalse];
+    if (doom !== 0) return doom > 0 ? NEVER : ALWAYS;
     const given = ssa.probabilityOf(branch);
     if (given !== undefined) return given;
     const stays = loops.contains(loops.loopOf[block], whenTrue);
-    if (stays !== loops.contains(loops.loopOf[block], whenFalse)) return stays ? STAYS_IN_LOOP : 1 - STAYS_IN_LOOP;
+    if (stays !== loops.contains(loops.loopOf[block], whenFalse)) return stays ? STAYS_IN_LOOP : LEAVES_LOOP;
     let test = this.nearbyDefinition(block, ssa.conditionOf(branch));
     // The second half of a split condition finds its compare in the block before.
     const before = flow.onlyPredecessor(block);
@@ -72,14 +76,14 @@ export class Prediction {
     if (predicate === 'eq' || predicate === 'ne') {
       const left = ssa.leftOf(compare);
       if (ssa.typeOf(left) !== 'ptr' && (!againstZero || this.isFlag(block, left))) return EVEN;
-      return predicate === 'ne' ? LIKELY : 1 - LIKELY;
+      return predicate === 'ne' ? LIKELY : UNLIKELY;
     }
     // Negative numbers tend to be errors.
     if (predicate === 'sgt' || predicate === 'sge') return againstZero ? LIKELY : EVEN;
-    if (predicate === 'slt' || predicate === 'sle') return againstZero ? 1 - LIKELY : EVEN;
+    if (predicate === 'slt' || predicate === 'sle') return againstZero ? UNLIKELY : EVEN;
     if (predicate === 'funo') return NEVER;
-    if (predicate === 'ford') return 1 - NEVER;
-    if (predicate === 'foeq' || predicate === 'fueq') return 1 - LIKELY;
+    if (predicate === 'ford') return ALWAYS;
+    if (predicate === 'foeq' || predicate === 'fueq') return UNLIKELY;
     return predicate === 'fone' || predicate === 'fune' ? LIKELY : EVEN;
   }
 

@@ -1,5 +1,5 @@
 import { NONE } from '@placement/contracts';
-import { isLocal, Op, type SsaFunction, type SsaOperand, type StepId } from '@placement/ir';
+import { type BlockId, isLocal, Op, type SsaFunction, type SsaOperand, type StepId } from '@placement/ir';
 import { FrameObject } from './frame-object.js';
 
 /** The fields of a longer copy or fill would only be spilled. */
@@ -28,15 +28,18 @@ export class Escapes {
   readonly objects: FrameObject[] = [];
   private readonly pointers: (Pointer | undefined)[];
   private readonly copies: { to: Pointer; from: Pointer; size: number }[] = [];
-  private escaped = 0;
+  /** The objects that have not escaped, and the `reserve`s that are yet to be met. */
+  private candidates: number;
 
   constructor(
     private readonly ssa: SsaFunction,
     order: Int32Array,
   ) {
     this.pointers = new Array<Pointer | undefined>(ssa.localCount);
-    this.findObjects(order);
-    this.findAccesses(order);
+    this.candidates = ssa.countMade(Op.Reserve);
+    // In optimised input each object escapes, and often early.
+    for (let rank = 0; rank < order.length && this.candidates > 0; rank++) this.visitInstructions(order[rank]);
+    for (let rank = 1; rank < order.length && this.candidates > 0; rank++) this.visitPhis(order[rank]);
     // Both ways, since a chain of temporaries may have its typed accesses at either end.
     for (const { to, from, size } of [...this.copies, ...this.copies.toReversed()]) {
       if (!to.object.promotable || !from.object.promotable) continue;
@@ -51,32 +54,25 @@ export class Escapes {
     return pointer?.object.promotable ? pointer : undefined;
   }
 
-  private findObjects(order: Int32Array): void {
+  private visitInstructions(block: BlockId): void {
     const { ssa } = this;
-    for (let rank = 0, unseen = ssa.countMade(Op.Reserve); unseen > 0 && rank < order.length; rank++) {
-      for (let step = ssa.firstStep(order[rank]); step !== NONE; step = ssa.next(step)) {
-        if (ssa.opOf(step) !== Op.Reserve) continue;
-        unseen--;
-        if (ssa.isMutable(ssa.result(step))) continue;
-        const object = new FrameObject(ssa.result(step), ssa.sizeOf(step));
-        this.objects.push(object);
-        this.pointers[object.address] = { object, offset: 0 };
-      }
+    for (let step = ssa.firstStep(block); step !== NONE; step = ssa.next(step)) {
+      const op = ssa.opOf(step);
+      if (op === Op.Reserve) this.noteObject(step);
+      else if (op !== Op.Phi && this.readsPointer(step)) this.noteInstruction(step);
     }
   }
 
-  private findAccesses(order: Int32Array): void {
+  private visitPhis(block: BlockId): void {
     const { ssa } = this;
-    // In optimised input each object escapes, and often early.
-    for (let rank = 0; rank < order.length && this.escaped < this.objects.length; rank++) {
-      for (let step = ssa.afterPhis(order[rank]); step !== NONE; step = ssa.next(step)) {
-        if (this.readsPointer(step)) this.noteInstruction(step);
-      }
-    }
-    for (let rank = 0; rank < order.length && this.escaped < this.objects.length; rank++) {
-      for (let phi = ssa.firstStep(order[rank]); ssa.opOf(phi) === Op.Phi; phi = ssa.next(phi))
-        this.escapeOperands(phi);
-    }
+    for (let phi = ssa.firstStep(block); ssa.opOf(phi) === Op.Phi; phi = ssa.next(phi)) this.escapeOperands(phi);
+  }
+
+  private noteObject(reserve: StepId): void {
+    const object = new FrameObject(this.ssa.result(reserve), this.ssa.sizeOf(reserve));
+    this.objects.push(object);
+    this.pointers[object.address] = { object, offset: 0 };
+    if (this.ssa.isMutable(object.address)) this.escape(object.address);
   }
 
   private readsPointer(step: StepId): boolean {
@@ -99,7 +95,7 @@ export class Escapes {
     const pointer = this.pointerOf(operand);
     if (pointer === undefined) return;
     pointer.object.promotable = false;
-    this.escaped++;
+    this.candidates--;
   }
 
   private noteAccess(access: StepId): void {
