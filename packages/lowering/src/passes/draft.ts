@@ -1,14 +1,16 @@
-import { type BlockId, isAtomicAccess, type LocalId, ModuleError, Op, type Position, type Source } from '@placement/ir';
+import { type BlockId, type LocalId, ModuleError, Op, type Position, type Source } from '@placement/ir';
 import { type DataDefinition, type SsaFunction, type StepId, StepTrait } from '@placement/ir';
 import type { VariableTracker } from '../debug/variable-tracker.js';
 import { passesStructs } from './convention/struct-passing.js';
 import { ControlFlow } from './flow/control-flow.js';
+import { isHardAtomic, isLegal } from './legalise/legal-types.js';
 
 /** Which of the rarer things the input has, where `countMade` can't tell, so that the passes for them need not look. */
 interface Contents {
   /** In a call. */
   byValue: boolean;
   returnsTwice: boolean;
+  /** One that a target may lack. */
   atomic: boolean;
   inlineMemory: boolean;
 }
@@ -27,6 +29,8 @@ export class Draft {
   readonly origins = new Map<BlockId, BlockId>();
   /** Where debug information is wanted. The steps' positions are then its anchors. */
   tracker: VariableTracker | undefined = undefined;
+  private legalLocals = 0;
+  private legalConstants = 0;
   private knownFlow: ControlFlow | undefined = undefined;
   /** Each name in use, and the last suffix that was tried on it. Most functions never need it. */
   private suffixes: Map<string, number> | undefined = undefined;
@@ -66,6 +70,19 @@ export class Draft {
     this.edgesChanged();
   }
 
+  /** Whether a local, a constant or a result has a type that no register has. It reads no legal one twice. */
+  hasIllegalTypes(): boolean {
+    const { ssa } = this;
+    let { legalLocals: local, legalConstants: constant } = this;
+    while (local < ssa.localCount && isLegal(ssa.typeOf(local))) local++;
+    while (constant < ssa.constantCount && isLegal(ssa.typeOf(ssa.constantAt(constant)))) constant++;
+    this.legalLocals = local;
+    this.legalConstants = constant;
+    return (
+      local < ssa.localCount || constant < ssa.constantCount || ssa.signature.results.some(({ type }) => !isLegal(type))
+    );
+  }
+
   /** An unused name for another version of a local: `total.1`, `total.2`. */
   nameLike(name: string): string {
     if (name === '') return name;
@@ -93,7 +110,7 @@ export class Draft {
     } else if (op === Op.Intrinsic) {
       contents.inlineMemory ||= ssa.intrinsicOf(step) === 'memcpy_inline' || ssa.intrinsicOf(step) === 'memset_inline';
     } else if (op !== Op.Fence) {
-      contents.atomic ||= isAtomicAccess(ssa.accessOf(step));
+      contents.atomic ||= isHardAtomic(ssa, step);
     }
   }
 }

@@ -16,7 +16,7 @@ import { hasType } from './legalise/legal-types.js';
 /** Needs SSA, and must run before anything is folded. */
 export function isolateReferences(draft: Draft): void {
   const { ssa, references } = draft;
-  if (!hasType(ssa, isReference)) return;
+  if (!draft.hasIllegalTypes() || !hasType(ssa, isReference)) return;
   for (let local = 0; local < ssa.localCount; local++) {
     if (!isReference(ssa.typeOf(local))) continue;
     references.add(local);

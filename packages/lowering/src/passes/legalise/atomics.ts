@@ -1,10 +1,11 @@
-import { bitsOf, integerType, isAtomicAccess, isFloat, Op, OP_NAMED, StepTrait } from '@placement/ir';
+import { bitsOf, integerType, isFloat, Op, OP_NAMED, StepTrait } from '@placement/ir';
 import type { AtomicOperator, IntrinsicName, Ordering, SsaOperand, StepId, Type } from '@placement/ir';
 import type { Builder } from '../builder.js';
 import { exactLogarithm } from '../clean/fold.js';
 import type { Draft } from '../draft.js';
 import type { LoweringOptions } from '../lowered-function.js';
 import { SplittingBuilder } from '../splitting-builder.js';
+import { accessedType, isHardAtomic } from './legal-types.js';
 import { exchangeByLibrary, loadByLibrary, storeByLibrary } from './libatomic.js';
 
 /** The memory that an atomic instruction works on, and what reaches it. */
@@ -39,12 +40,9 @@ class AtomicBuilder extends SplittingBuilder {
 
   expand(step: StepId): boolean {
     const { ssa } = this;
-    const op = ssa.opOf(step);
-    if (op < Op.Load || op > Op.CompareExchange || !isAtomicAccess(ssa.accessOf(step))) return false;
-    const type = ssa.typeOf(op === Op.Store ? ssa.storedOf(step) : ssa.result(step));
-    const isUpdate = op === Op.AtomicUpdate || op === Op.CompareExchange;
-    if (!isUpdate && !ssa.hasTrait(step, StepTrait.Unaligned) && bitsOf(type) <= 64) return false;
-    const cell = this.cellOf(step, type, isUpdate ? ssa.orderingOf(step) : 'seq_cst');
+    if (!isHardAtomic(ssa, step)) return false;
+    const [op, type] = [ssa.opOf(step), accessedType(ssa, step)];
+    const cell = this.cellOf(step, type, op === Op.Load || op === Op.Store ? 'seq_cst' : ssa.orderingOf(step));
     if (op !== Op.Store) this.copy(ssa.result(step), this.convert(Op.Bitcast, this.oldContents(step, cell), type));
     else if (cell.means === 'library') storeByLibrary(this, cell.address, ssa.storedOf(step));
     else this.update(cell, 'xchg', ssa.storedOf(step));

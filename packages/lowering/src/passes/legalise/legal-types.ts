@@ -1,4 +1,4 @@
-import { bitsOf, type SsaFunction, type Type } from '@placement/ir';
+import { bitsOf, isAtomicAccess, Op, type SsaFunction, type StepId, StepTrait, type Type } from '@placement/ir';
 
 export function isLegal(type: Type): boolean {
   switch (type) {
@@ -21,6 +21,18 @@ export function hasType(ssa: SsaFunction, isSought: (type: Type) => boolean): bo
   for (let local = 0; local < ssa.localCount; local++) if (isSought(ssa.typeOf(local))) return true;
   for (let index = 0; index < ssa.constantCount; index++) if (isSought(ssa.typeOf(ssa.constantAt(index)))) return true;
   return ssa.signature.results.some(({ type }) => isSought(type));
+}
+
+/** Whether it is an atomic access that a target may lack: any but the aligned load or store of a word. */
+export function isHardAtomic(ssa: SsaFunction, step: StepId): boolean {
+  const op = ssa.opOf(step);
+  if (op !== Op.Load && op !== Op.Store) return op === Op.AtomicUpdate || op === Op.CompareExchange;
+  if (!isAtomicAccess(ssa.accessOf(step))) return false;
+  return ssa.hasTrait(step, StepTrait.Unaligned) || bitsOf(accessedType(ssa, step)) > 64;
+}
+
+export function accessedType(ssa: SsaFunction, step: StepId): Type {
+  return ssa.typeOf(ssa.opOf(step) === Op.Store ? ssa.storedOf(step) : ssa.result(step));
 }
 
 export function limbTypesOf(type: Type): Type[] {

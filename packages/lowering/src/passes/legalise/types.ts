@@ -11,7 +11,7 @@ import { LimbBuilder, type Limbs } from './limbs.js';
  * and all but the basic operators must be gone.
  */
 export function legaliseTypes(draft: Draft): boolean {
-  if (!hasType(draft.ssa, isOddInteger)) return false;
+  if (!draft.hasIllegalTypes() || !hasType(draft.ssa, isOddInteger)) return false;
   new TypeLegaliser(draft).run();
   return true;
 }
