@@ -11,11 +11,11 @@ export { bytesOfDebugType, typesWithin, underlyingType } from './debug/debug-typ
 export { type CallTarget, callTargetOf, describeCalls } from './debug/describe-calls.js';
 export { describeByOwnText, withOwnDebugInfo } from './debug/own-debug-info.js';
 export { ModuleError } from './errors.js';
-export { isZeroItem } from './symbols.js';
+export { declaration, isZeroItem } from './symbols.js';
 export { checkFields, type FieldKinds, type Fields, optional } from './fields.js';
 export type * from './instructions.js';
 export { FLOAT_OPERATORS, FLOAT_PREDICATES, INTEGER_OPERATORS, INTEGER_PREDICATES } from './instructions.js';
-export { isAtomicAccess, isForFloats } from './instructions.js';
+export { ATOMIC_OPERATORS, isAtomicAccess, isForFloats } from './instructions.js';
 export { INTRINSICS, type IntrinsicName } from './intrinsics.js';
 export { LIMITS } from './limits.js';
 export type * from './module.js';

@@ -65,8 +65,7 @@ function finish(reader: ModuleReader, bodies: Bodies): SsaModule {
   for (const [definition, node] of reader.sanitiserMarks) markForSanitiser(reader, definition, node);
   for (const [definition, node] of reader.associations) associate(reader, definition, node);
   const symbols = reader.symbols.finish();
-  bodies.refuseExposedConventions();
-  reader.comdats.finish();
+  bodies.runLateChecks(reader.symbols.lateChecks);
   reader.annotations.finish();
   const flags = readModuleFlags(reader);
   const bodyOf: SsaModule['bodyOf'] = (header) => withinStack(scanner, () => bodies.read(header));

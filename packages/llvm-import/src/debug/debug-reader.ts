@@ -21,7 +21,7 @@ export function compileUnitsOf(metadata: Metadata): MetadataNode[] {
 
 /** Units that were linked into one module become one. */
 export class DebugReader {
-  private readonly tables: Tables;
+  private readonly tables = new Tables(this.metadata, this.units[0]);
   /** The address of a symbol from elsewhere would make the linker look for it. */
   private readonly defined: ReadonlySet<string>;
 
@@ -30,7 +30,6 @@ export class DebugReader {
     private readonly units: readonly MetadataNode[],
     symbols: readonly SsaSymbol[],
   ) {
-    this.tables = new Tables(metadata, units[0]);
     this.defined = new Set(symbols.flatMap(({ kind, name }) => (kind === 'declaration' ? [] : [name])));
   }
 

@@ -1,29 +1,20 @@
 /** Turns LLVM's type nodes into the portable IR's table. */
-import type { DebugBaseType, DebugDerivedType, DebugDimension, DebugMember, DebugType } from '@placement/ir';
-import type { DebugTypeId, DebugVariableId } from '@placement/ir';
+import type { DebugDimension, DebugMember, DebugType, DebugTypeId, DebugVariableId } from '@placement/ir';
 import { copyingMethodsOf } from './copying-methods.js';
 import { numberOf, textOf, type Field, type Metadata, type MetadataNode } from './metadata.js';
 
-const ENCODINGS: Readonly<Record<string, DebugBaseType['encoding'] | undefined>> = {
-  DW_ATE_signed: 'signed',
-  DW_ATE_signed_char: 'signed_char',
-  DW_ATE_unsigned_char: 'unsigned_char',
-  DW_ATE_boolean: 'boolean',
-  DW_ATE_float: 'float',
-  DW_ATE_complex_float: 'complex_float',
-  DW_ATE_UTF: 'utf',
-  DW_ATE_address: 'address',
-};
-
-const DERIVED: Readonly<Record<string, DebugDerivedType['kind'] | undefined>> = {
-  DW_TAG_pointer_type: 'pointer',
-  DW_TAG_reference_type: 'reference',
-  DW_TAG_rvalue_reference_type: 'rvalue_reference',
-  DW_TAG_const_type: 'const',
-  DW_TAG_volatile_type: 'volatile',
-  DW_TAG_restrict_type: 'restrict',
-  DW_TAG_atomic_type: 'atomic',
-};
+/** DWARF's names for these are `DW_ATE_<name>` and `DW_TAG_<name>_type`. */
+const ENCODINGS = [
+  'signed',
+  'signed_char',
+  'unsigned_char',
+  'boolean',
+  'float',
+  'complex_float',
+  'utf',
+  'address',
+] as const;
+const DERIVED = ['pointer', 'reference', 'rvalue_reference', 'const', 'volatile', 'restrict', 'atomic'] as const;
 
 const OFFSET: MetadataNode = {
   kind: 'DIBasicType',
@@ -69,13 +60,14 @@ export class TypeTable {
     const bytes = Math.ceil(numberOf(fields.size) / 8);
     if (node.kind === 'DISubroutineType') return this.readFunction(node);
     if (node.kind === 'DIBasicType' && bytes > 0) {
-      return { kind: 'base', name, bytes, encoding: ENCODINGS[textOf(fields.encoding)] ?? 'unsigned' };
+      const encoding = ENCODINGS.find((each) => textOf(fields.encoding).toLowerCase() === `dw_ate_${each}`);
+      return { kind: 'base', name, bytes, encoding: encoding ?? 'unsigned' };
     }
     // As a struct with no members, each of these would be given no register in a call.
     if (tag === 'DW_TAG_unspecified_type') return { kind: 'pointer' };
     if (tag === 'DW_TAG_ptr_to_member_type') return this.readMemberPointer(node);
     const type = this.idOf(fields.baseType);
-    const derived = DERIVED[tag];
+    const derived = DERIVED.find((kind) => tag === `DW_TAG_${kind}_type`);
     if (derived !== undefined) return { kind: derived, type };
     if (tag === 'DW_TAG_typedef') return { kind: 'typedef', name, type };
 

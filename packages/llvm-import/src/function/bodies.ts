@@ -4,12 +4,11 @@
  * information, are all read once beforehand, in their order.
  */
 import type { FunctionDebugInfo, FunctionHeader, SsaFunction } from '@placement/ir';
-import { ModuleError } from '@placement/ir';
 import type { DebugReader } from '../debug/debug-reader.js';
-import { type Heads, headsOf } from '../instructions/heads.js';
+import { headsOf } from '../instructions/heads.js';
 import { mayCallLibrary } from '../intrinsics/library.js';
 import type { ModuleReader } from '../module/module-reader.js';
-import { Mentions } from '../module/symbol-table.js';
+import type { LateCheck } from '../module/symbol-table.js';
 import { skipBraces } from '../syntax/braces.js';
 import { readBody } from './blocks.js';
 import { FunctionReader } from './function-reader.js';
@@ -21,12 +20,10 @@ export class Bodies {
   private readonly byName = new Map<string, Body>();
   private readonly debugOf = new Map<Body, FunctionDebugInfo>();
   private readonly labels = new Map<string, ReadonlySet<string>>();
-  private readonly heads: Heads;
+  private readonly heads = headsOf(this.module);
   private checkedCount = 0;
 
-  constructor(private readonly module: ModuleReader) {
-    this.heads = headsOf(module);
-  }
+  constructor(private readonly module: ModuleReader) {}
 
   /** The scanner is at the body's `{`. */
   skip(body: Body): void {
@@ -52,46 +49,54 @@ export class Bodies {
 
   describeAll(debug: DebugReader): void {
     for (const body of this.inOrder) {
-      const notes = body.subprogram === undefined ? undefined : this.parse(body).reader.notes;
+      const notes = body.subprogram === undefined ? undefined : this.parse(body).notes;
       if (notes !== undefined) this.debugOf.set(body, debug.describe(notes));
     }
   }
 
-  /** Only all the bodies together can tell whether a private convention stays private. */
-  refuseExposedConventions(): void {
-    if (!this.module.symbols.mayBeExposed) return;
+  runLateChecks(checks: readonly LateCheck[]): void {
+    const { scanner, symbols } = this.module;
+    for (const { position, objection } of checks) {
+      const reason = objection((owner) => this.labelsOf(owner));
+      if (reason !== undefined) throw scanner.error(reason, position);
+    }
+    // Only all the bodies together can tell whether a private convention stays private.
+    if (!symbols.mayBeExposed) return;
     this.checkAll();
-    this.module.symbols.refuseExposed();
+    symbols.refuseExposed();
   }
 
   read(header: FunctionHeader): SsaFunction {
-    const { symbols, annotations, scanner } = this.module;
+    const { annotations, scanner } = this.module;
     const body = this.byName.get(header.name);
-    if (body === undefined) throw new ModuleError(scanner.source, header.position, `@${header.name} has no body here`);
-    const { reader, mentions } = this.parse(body, header);
-    const { ssa } = reader;
-    symbols.check(mentions);
-    this.refuseExposedConventions();
-    symbols.checkLabels(mentions, header.name, (name) => this.labelsOf(name, ssa));
+    if (body === undefined) throw scanner.error(`@${header.name} has no body in this module`, header.position);
+    const checks: LateCheck[] = [];
+    const { ssa, notes } = this.parse(body, header, checks);
+    this.runLateChecks(checks);
     refuseForbiddenCalls(scanner, ssa, annotations.forbidden);
     const debug = this.debugOf.get(body);
     if (debug !== undefined) ssa.debug = { ...debug };
+    // With no compile unit the records serve nothing, but they must still be well formed.
+    else notes?.readRecords();
     return ssa;
   }
 
-  private parse(body: Body, header = body.header): { reader: FunctionReader; mentions: Mentions } {
+  private parse(body: Body, header = body.header, checks: LateCheck[] = []): FunctionReader {
+    const { symbols } = this.module;
     const reader = new FunctionReader(this.module, body, header);
-    const mentions = new Mentions();
-    this.module.symbols.gatherInto(mentions, () => readBody(reader, this.heads));
-    return { reader, mentions };
+    const outer = symbols.lateChecks;
+    symbols.lateChecks = checks;
+    readBody(reader, this.heads);
+    symbols.lateChecks = outer;
+    return reader;
   }
 
-  private labelsOf(name: string, current: SsaFunction): ReadonlySet<string> | undefined {
+  private labelsOf(name: string): ReadonlySet<string> {
     const body = this.byName.get(name);
     if (body !== undefined && !this.labels.has(name)) {
-      const ssa = name === current.header.name ? current : this.parse(body).reader.ssa;
+      const { ssa } = this.parse(body);
       this.labels.set(name, new Set(Array.from({ length: ssa.blockCount }, (_, block) => ssa.blockName(block))));
     }
-    return this.labels.get(name);
+    return this.labels.get(name) ?? new Set();
   }
 }

@@ -6,21 +6,13 @@
  * registers or none. Other vectors and large results have no form here that C code would understand, so they get a
  * private one (lane by lane, and through a hidden pointer), which is sound only where both sides are in this module.
  */
-import {
-  Op,
-  bitsOf,
-  isFloat,
-  type SsaOperand,
-  type Passed,
-  type Passing,
-  type Signature,
-  type Type,
-} from '@placement/ir';
+import { bitsOf, isFloat, Op } from '@placement/ir';
+import type { Passed, Passing, Signature, SsaOperand, TargetName, Type } from '@placement/ir';
 import type { AbiAttributes, Attributed } from '../syntax/attributes.js';
 import { forEachMember, laneBits, laneTypeOf, partTypesOf, type LlvmType } from '../syntax/types.js';
 import { regroup } from './bits.js';
 import type { Emitter } from './emitter.js';
-import type { ScalarOrValue, Value } from './value.js';
+import type { ScalarOrValue } from './value.js';
 
 export interface Convention {
   readonly signature: Signature;
@@ -36,33 +28,13 @@ export interface Convention {
 const DIRECT: Passing = { kind: 'direct' };
 const INTEGER_RESULT_REGISTERS = 2;
 
-/** The conventions met so far. A path from the root spells a result and then the parameters. */
-export class ConventionTree {
-  private fixed: Convention | undefined = undefined;
-  private variadic: Convention | undefined = undefined;
-  private readonly children = new Map<string, ConventionTree>();
-
-  find(isAarch64: boolean, result: Attributed, parameters: readonly Attributed[], variadic: boolean): Convention {
-    let node = this.child(result);
-    for (let index = 0; index < parameters.length; index++) node = node.child(parameters[index]);
-    return variadic
-      ? (node.variadic ??= newConvention(isAarch64, result, parameters, true))
-      : (node.fixed ??= newConvention(isAarch64, result, parameters, false));
-  }
-
-  private child({ key }: Attributed): ConventionTree {
-    let child = this.children.get(key);
-    if (child === undefined) this.children.set(key, (child = new ConventionTree()));
-    return child;
-  }
-}
-
-function newConvention(
-  isAarch64: boolean,
+export function newConvention(
+  target: TargetName | undefined,
   result: Attributed,
   parameters: readonly Attributed[],
   variadic: boolean,
 ): Convention {
+  const isAarch64 = target === 'aarch64';
   const results = carriersOf(result.type).map((type) => ({ type, passing: extensionOf(type, result) }));
   const floats = results.filter(({ type }) => isFloat(type)).length;
   const resultInMemory = floats > (isAarch64 ? 4 : 2) || results.length - floats > INTEGER_RESULT_REGISTERS;
@@ -70,7 +42,7 @@ function newConvention(
   if (resultInMemory) passed.unshift({ type: 'ptr', passing: DIRECT });
   const foreign = [result, ...parameters].find(({ type }) => hasPrivateVector(type));
   // On x86_64, LLVM's callers expect a `coldcc` function to keep nearly every register.
-  let subject: string | false = result.attributes.isCold && !isAarch64 && 'the convention `coldcc`';
+  let subject: string | false = result.attributes.isCold === true && !isAarch64 && 'the convention `coldcc`';
   if (foreign) subject = `passing a ${foreign.type.name} by value`;
   else if (resultInMemory) subject = `returning a ${result.type.name} by value`;
   return {
@@ -118,41 +90,24 @@ function hasPrivateVector(type: LlvmType): boolean {
   return found;
 }
 
-function fitsRegister(type: LlvmType): boolean {
-  return type.kind === 'scalar' && type.size <= 8;
-}
-
 function wordsIn(type: Type): number {
   return Math.ceil(bitsOf(type) / 64);
 }
 
 /** The scalars in which a value of the type travels. */
 function carriersOf(type: LlvmType): Type[] {
-  if (fitsRegister(type)) return partTypesOf(type);
   const carriers: Type[] = [];
   forEachMember(type, (member) => {
-    if (travelsAsDouble(member)) carriers.push('f64');
-    else {
-      for (const part of partTypesOf(member)) {
-        for (let word = 0; word < wordsIn(part); word++) carriers.push(wordsIn(part) > 1 ? 'i64' : part);
-      }
+    for (const part of travelsAsDouble(member) ? (['f64'] as const) : partTypesOf(member)) {
+      for (let word = 0; word < wordsIn(part); word++) carriers.push(wordsIn(part) > 1 ? 'i64' : part);
     }
   });
   return carriers;
 }
 
 /** Appends the scalars in which the value travels. */
-export function pack(
-  emit: Emitter,
-  value: ScalarOrValue,
-  attributes: Readonly<AbiAttributes>,
-  carriers: SsaOperand[],
-): void {
-  if (typeof value === 'number') packScalar(emit, value, attributes, carriers);
-  else packMembers(emit, value, attributes, carriers);
-}
-
-function packMembers(emit: Emitter, value: Value, attributes: Readonly<AbiAttributes>, carriers: SsaOperand[]): void {
+export function pack(emit: Emitter, value: ScalarOrValue, attributes: AbiAttributes, carriers: SsaOperand[]): void {
+  if (typeof value === 'number') return packScalar(emit, value, attributes, carriers);
   let next = 0;
   forEachMember(value.type, (member) => {
     const lanes = value.parts.slice(next, (next += member.partCount));
@@ -161,12 +116,7 @@ function packMembers(emit: Emitter, value: Value, attributes: Readonly<AbiAttrib
   });
 }
 
-function packScalar(
-  emit: Emitter,
-  part: SsaOperand,
-  attributes: Readonly<AbiAttributes>,
-  carriers: SsaOperand[],
-): void {
+function packScalar(emit: Emitter, part: SsaOperand, attributes: AbiAttributes, carriers: SsaOperand[]): void {
   const words = wordsIn(emit.typeOf(part));
   if (words === 1) carriers.push(part);
   else {
@@ -177,10 +127,7 @@ function packScalar(
 
 /** Takes the scalars in which a value of the type travels off the front of `carriers`. */
 export function unpack(emit: Emitter, type: LlvmType, carriers: SsaOperand[]): ScalarOrValue {
-  return (fitsRegister(type) ? carriers.shift() : undefined) ?? unpackMembers(emit, type, carriers);
-}
-
-function unpackMembers(emit: Emitter, type: LlvmType, carriers: SsaOperand[]): Value {
+  if (type.kind === 'scalar' && type.size <= 8) return carriers.splice(0, 1)[0];
   const parts: SsaOperand[] = [];
   forEachMember(type, (member) => {
     const lane = laneTypeOf(member) ?? 'ptr';

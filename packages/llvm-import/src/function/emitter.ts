@@ -11,15 +11,13 @@ export const FIRST_PLACEHOLDER = 1 << 29;
 /** Appends scalar steps to a block. It folds only what the importer's own expansions would leave behind. */
 export class Emitter {
   /** Its position is that of the LLVM instruction that is being read. */
-  readonly writer: StepWriter;
+  readonly writer = new StepWriter(this.ssa);
   private readonly placeholderTypes: Type[] = [];
 
   constructor(
     private readonly text: TextReader,
     readonly ssa: SsaFunction,
-  ) {
-    this.writer = new StepWriter(ssa);
-  }
+  ) {}
 
   error(reason: string): ModuleError {
     return this.text.scanner.error(reason, this.writer.position);

@@ -3,8 +3,7 @@ import { type BlockId, type FunctionHeader, type Position, SsaFunction, type Ssa
 import { FunctionNotes } from '../debug/function-notes.js';
 import { valueAmong } from '../module/attribute-set.js';
 import type { ModuleReader } from '../module/module-reader.js';
-import type { Scanner } from '../syntax/scanner.js';
-import type { TypeReader } from '../syntax/type-reader.js';
+import { NameTable } from '../syntax/name-table.js';
 import { Emitter } from './emitter.js';
 import type { Body } from './header.js';
 import { Labels } from './labels.js';
@@ -20,15 +19,17 @@ export type InstructionReader = (reader: FunctionReader) => ScalarOrValue | unde
 
 /** All that is known of one function so far. */
 export class FunctionReader {
-  readonly scanner: Scanner;
-  readonly types: TypeReader;
-  readonly ssa: SsaFunction;
-  readonly emit: Emitter;
-  readonly scope: Scope;
-  readonly labels: Labels;
-  /** Set if the function has debug information. */
-  readonly notes: FunctionNotes | undefined;
-  readonly allowsTailCalls: boolean;
+  readonly scanner = this.module.scanner;
+  readonly types = this.module.types;
+  private readonly size = this.body.end - this.body.start;
+  private readonly expectedNames = Math.ceil(this.size / BYTES_PER_NAME) + this.body.parameters.length + 8;
+  readonly ssa = new SsaFunction(this.header, Math.ceil(this.size / BYTES_PER_STEP) + 8);
+  readonly emit = new Emitter(this.module, this.ssa);
+  readonly scope = new Scope(this.scanner, this.emit, new NameTable(this.expectedNames));
+  readonly labels = new Labels(this.scanner, this.ssa, new NameTable(this.expectedNames));
+  readonly notes: FunctionNotes | undefined =
+    this.body.subprogram === undefined ? undefined : new FunctionNotes(this.module, this, this.body.subprogram);
+  readonly allowsTailCalls = valueAmong(this.body.attributes, 'disable-tail-calls') === undefined;
   /** Values that an intrinsic only asks about, and never reads. */
   readonly unevaluated: SsaOperand[] = [];
   /** The instructions that handle exceptions. */
@@ -39,17 +40,6 @@ export class FunctionReader {
   constructor(
     readonly module: ModuleReader,
     readonly body: Body,
-    header: FunctionHeader,
-  ) {
-    const size = body.end - body.start;
-    const expectedNames = Math.ceil(size / BYTES_PER_NAME) + body.parameters.length + 8;
-    this.scanner = module.scanner;
-    this.types = module.types;
-    this.ssa = new SsaFunction(header, Math.ceil(size / BYTES_PER_STEP) + 8);
-    this.emit = new Emitter(module, this.ssa);
-    this.scope = new Scope(module.scanner, this.emit, expectedNames);
-    this.labels = new Labels(module.scanner, this.ssa, expectedNames);
-    this.notes = body.subprogram === undefined ? undefined : new FunctionNotes(module, this, body.subprogram);
-    this.allowsTailCalls = valueAmong(body.attributes, 'disable-tail-calls') === undefined;
-  }
+    private readonly header: FunctionHeader,
+  ) {}
 }

@@ -26,16 +26,6 @@ export interface Body {
   end: Position;
 }
 
-interface HeaderEnd {
-  readonly properties: Layout & { prefix?: DataItem[]; prologue?: DataItem[] };
-  readonly attributes: AttributeSet[];
-  subprogram: Name | undefined;
-  /** The node of `!func_sanitize`. */
-  sanitiserMark: Name | undefined;
-  /** The node of `!associated`. */
-  association: Name | undefined;
-}
-
 export function readDeclaration(module: ModuleReader): void {
   const scanner = module.scanner;
   const position = scanner.start;
@@ -64,28 +54,20 @@ export function readDefinition(module: ModuleReader): Body | undefined {
   const result = readResult(module);
   const name = symbolName(scanner.readName(Token.Global, "the function's name"));
   const { parameters, parameterNames, variadic } = readParameters(module);
-  const { properties, attributes, subprogram, sanitiserMark, association } = readHeaderEnd(module, name, true);
+  const { properties: rest, attributes, attached } = readHeaderEnd(module, name, true);
   const convention = module.conventionOf(result, parameters, variadic);
   const { signature, privateBecause } = convention;
   if (privateBecause !== undefined && variadic) throw scanner.error(privateBecause, position);
 
   const { linkage, visibility, preemptible } = binding;
-  const header: FunctionHeader = {
-    kind: 'function',
-    name,
-    linkage,
-    visibility,
-    preemptible,
-    position,
-    signature,
-    ...properties,
-  };
+  const header = { kind: 'function', name, linkage, visibility, preemptible, position, signature, ...rest } as const;
   symbols.define(header);
   if (privateBecause !== undefined) symbols.requireInternal(name, privateBecause, position);
   module.annotations.noteSymbol(header, attributes);
+  const [sanitiserMark, association] = [attached.get('func_sanitize'), attached.get('associated')];
   if (sanitiserMark !== undefined) module.sanitiserMarks.set(header, sanitiserMark);
   if (association !== undefined) module.associations.set(header, association);
-  const { start } = scanner;
+  const [subprogram, start] = [attached.get('dbg'), scanner.start];
   return { header, convention, parameters, parameterNames, attributes, subprogram, start, end: start };
 }
 
@@ -132,32 +114,22 @@ function skipPart({ scanner, types }: ModuleReader): void {
 }
 
 /** Reads from the end of the parameters to the body, or else to the end of the line. */
-function readHeaderEnd(module: ModuleReader, name: string, hasBody: boolean): HeaderEnd {
+function readHeaderEnd(module: ModuleReader, name: string, hasBody: boolean) {
   const { scanner, types, annotations } = module;
-  const properties: HeaderEnd['properties'] = { section: undefined, align: undefined };
-  const end: HeaderEnd = {
-    properties,
-    attributes: [],
-    subprogram: undefined,
-    sanitiserMark: undefined,
-    association: undefined,
-  };
+  const properties: Layout & { prefix?: DataItem[]; prologue?: DataItem[] } = { section: undefined, align: undefined };
+  const attributes: AttributeSet[] = [];
+  const attached = new Map<Name, Name>();
   while (hasBody ? !scanner.at(Token.OpenBrace) : !scanner.startsLine) {
     const word = scanner.word;
-    if (scanner.at(Token.Metadata)) {
-      const { kind, node } = readAttachment(scanner);
-      if (kind === 'dbg') end.subprogram = node;
-      else if (kind === 'func_sanitize') end.sanitiserMark = node;
-      else if (kind === 'associated') end.association = node;
-    } else if (word === 'prefix' || word === 'prologue' || word === 'personality') {
+    if (scanner.at(Token.Metadata)) attached.set(...readAttachment(scanner));
+    else if (word === 'prefix' || word === 'prologue' || word === 'personality') {
       scanner.advance();
       const items = readInitialiser(module, types.read());
       if (word !== 'personality') properties[word] = items;
     } else if (acceptLayout(module, name, properties)) continue;
     else if (word !== '' && SYMBOL_PROPERTIES.verdictOf(word) !== undefined) skipProperty(scanner);
-    else if (word !== '' || scanner.at(Token.Hash) || scanner.at(Token.String)) {
-      end.attributes.push(annotations.readSet());
-    } else throw scanner.expected(hasBody ? '`{`' : 'an attribute');
+    else if (word !== '' || scanner.at(Token.Hash) || scanner.at(Token.String)) attributes.push(annotations.readSet());
+    else throw scanner.expected(hasBody ? '`{`' : 'an attribute');
   }
-  return end;
+  return { properties, attributes, attached };
 }

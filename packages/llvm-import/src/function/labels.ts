@@ -1,23 +1,22 @@
 import { NONE } from '@placement/contracts';
 import type { BlockId, Position, SsaFunction } from '@placement/ir';
 import { localName } from '../module/symbol-table.js';
-import { NameTable } from '../syntax/name-table.js';
+import type { NameTable } from '../syntax/name-table.js';
 import { Token, type Name, type Scanner } from '../syntax/scanner.js';
 
 /** The names of one function's blocks. They are numbered in order of mention, and by `finish` as they stand. */
 export class Labels {
   /** The blocks that have been defined. */
   readonly order: BlockId[] = [];
-  private readonly blocks: NameTable;
   /** For each block: its first use, or `NONE` once it is defined. */
   private readonly awaitedAt: Position[] = [];
+  private readonly lastPhis: Position[] = [];
 
   constructor(
     private readonly scanner: Scanner,
     private readonly ssa: SsaFunction,
-    expectedNames: number,
+    private readonly blocks: NameTable,
   ) {
-    this.blocks = new NameTable(expectedNames);
     // The entry takes steps for the parameters before its name is known.
     ssa.addBlock();
   }
@@ -37,6 +36,13 @@ export class Labels {
     return block;
   }
 
+  /** Whether the phi at that position names the block for the first time. */
+  isNewSource(block: BlockId, phi: Position): boolean {
+    const last = this.lastPhis[block];
+    this.lastPhis[block] = phi;
+    return last !== phi;
+  }
+
   finish(): void {
     if (this.order.length < this.awaitedAt.length) {
       this.scanner.seek(this.awaitedAt.find((position) => position !== NONE) ?? 0);
@@ -49,6 +55,7 @@ export class Labels {
     let block = this.blocks.get(name);
     if (block === NONE) {
       block = this.awaitedAt.push(position) - 1;
+      this.lastPhis.push(NONE);
       if (block > 0) this.ssa.addBlock();
       this.blocks.set(name, block);
     }

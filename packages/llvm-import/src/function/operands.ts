@@ -44,10 +44,8 @@ export function readScalar(reader: FunctionReader, type: ScalarType): SsaOperand
   let operand = NONE;
   if (kind === Token.Local) operand = reader.scope.scalarNamed(name, scalar);
   else if (scalar === 'ptr') {
-    if (scanner.word === 'null') operand = reader.ssa.integer(scalar, 0);
-  } else if (kind === Token.Integer && !isFloat(scalar) && Number.isSafeInteger(name)) {
-    operand = reader.ssa.integer(scalar, Number(name));
-  }
+    if (scanner.atWord('null')) operand = reader.ssa.integer(scalar, 0);
+  } else if (scanner.atShortInteger() && !isFloat(scalar)) operand = reader.ssa.integer(scalar, Number(name));
   if (operand === NONE) return readRarerScalar(reader, type);
   scanner.advance();
   return operand;
@@ -77,10 +75,8 @@ export function readTrailer({ scanner, module, notes }: FunctionReader): number 
 
 function readEvaluated(reader: FunctionReader, type: LlvmType): Value {
   const start = reader.scanner.start;
-  const value = evaluate(
-    reader,
-    readExpression(reader.module, type, (operand) => readValue(reader, operand)),
-  );
+  const expression = readExpression(reader, type, (operand) => readValue(reader, operand));
+  const value = evaluate(reader, expression);
   if (value?.type !== type) throw reader.scanner.error(`this expression does not give a ${type.name}`, start);
   return value;
 }
@@ -104,10 +100,11 @@ function evaluate(reader: FunctionReader, expression: Expression<Value>): Value 
   const [first, second, third] = operands;
   if (opcode === 'getelementptr') return elementAddress(reader, subject, first, operands.slice(1));
   if (isCast(opcode)) return operands.length === 1 ? cast(reader.emit, opcode, first, subject) : undefined;
-  if (opcode === 'select') return operands.length === 3 ? select(reader.emit, first, second, third) : undefined;
-  if (opcode === 'insertelement')
-    return operands.length === 3 ? insertLane(reader.emit, first, second, third) : undefined;
-  if (opcode === 'shufflevector') return operands.length === 3 ? shuffle(reader, first, second, third) : undefined;
+  if (operands.length === 3) {
+    if (opcode === 'select') return select(reader.emit, first, second, third);
+    if (opcode === 'insertelement') return insertLane(reader.emit, first, second, third);
+    if (opcode === 'shufflevector') return shuffle(reader, first, second, third);
+  }
   if (operands.length !== 2) return undefined;
   if (opcode === 'extractelement') return extractLane(reader.emit, first, second);
   if (first.type !== second.type) return undefined;

@@ -26,8 +26,8 @@ export function refuseForbiddenCalls(scanner: Scanner, ssa: SsaFunction, message
   for (const block of reachableBlocks(ssa)) {
     for (let step = ssa.firstStep(block); step !== NONE; step = ssa.next(step)) {
       const name = ssa.opOf(step) === Op.Call ? nameOfCallee(ssa, ssa.calleeOf(step)) : '';
-      if (messages.has(name))
-        throw scanner.error(`@${name} must not be called: ${messages.get(name)}`, ssa.positionOf(step));
+      const message = messages.get(name);
+      if (message !== undefined) throw scanner.error(`@${name} must not be called: ${message}`, ssa.positionOf(step));
     }
   }
 }

@@ -1,8 +1,8 @@
 /** The names of one function's values. One that is used before it is defined gets placeholders, until `finish`. */
 import { NONE } from '@placement/contracts';
-import { isLocal, Op, type Position, type SsaOperand, type StepId, type Type } from '@placement/ir';
+import { isLocal, Op, type Position, type SsaOperand, type Type } from '@placement/ir';
 import { localName } from '../module/symbol-table.js';
-import { NameTable } from '../syntax/name-table.js';
+import type { NameTable } from '../syntax/name-table.js';
 import type { Name, Scanner } from '../syntax/scanner.js';
 import { partTypesOf, type LlvmType } from '../syntax/types.js';
 import { type Emitter, FIRST_PLACEHOLDER } from './emitter.js';
@@ -22,19 +22,16 @@ export class Scope {
   /** Set while a phi is read: as a rule only phis use a value early, and then only they need mending. */
   inPhi = false;
   private usedEarlyOutsidePhis = false;
-  /** A defined scalar's operand, or else `FIRST_ENTRY` plus an index into `entries`. */
-  private readonly names: NameTable;
   private readonly entries: Entry[] = [];
   /** For each placeholder: itself, until it has a replacement. */
   private readonly replacements: SsaOperand[] = [];
 
+  /** `names` holds a defined scalar's operand, or else `FIRST_ENTRY` plus an index into `entries`. */
   constructor(
     private readonly scanner: Scanner,
     private readonly emit: Emitter,
-    expectedNames: number,
-  ) {
-    this.names = new NameTable(expectedNames);
-  }
+    private readonly names: NameTable,
+  ) {}
 
   /** `NONE` unless a scalar of that type has been defined by the name. */
   scalarNamed(name: Name, type: Type): SsaOperand {
@@ -75,14 +72,10 @@ export class Scope {
     const missing = this.entries.find(({ awaitedAt }) => awaitedAt !== NONE);
     if (missing !== undefined) throw this.scanner.error(`%${missing.name} is not defined`, missing.awaitedAt);
     for (let step = 0; step < ssa.stepCount; step++) {
-      if (this.usedEarlyOutsidePhis || ssa.opOf(step) === Op.Phi) this.mend(step);
-    }
-  }
-
-  private mend(step: StepId): void {
-    const { ssa } = this.emit;
-    for (let index = ssa.operandCount(step) - 1; index >= 0; index--) {
-      ssa.setOperand(step, index, this.replacementOf(ssa.operand(step, index)));
+      if (!this.usedEarlyOutsidePhis && ssa.opOf(step) !== Op.Phi) continue;
+      for (let index = ssa.operandCount(step) - 1; index >= 0; index--) {
+        ssa.setOperand(step, index, this.replacementOf(ssa.operand(step, index)));
+      }
     }
   }
 
@@ -106,12 +99,8 @@ export class Scope {
   }
 
   private await(name: Name, type: LlvmType): Value {
-    const types = partTypesOf(type);
-    const parts: SsaOperand[] = [];
-    for (let index = 0; index < types.length; index++) {
-      parts.push(this.emit.newPlaceholder(types[index]));
-      this.replacements.push(parts[index]);
-    }
+    const parts = partTypesOf(type).map((part) => this.emit.newPlaceholder(part));
+    for (let index = 0; index < parts.length; index++) this.replacements.push(parts[index]);
     return this.addEntry({ type, parts, name, awaitedAt: this.scanner.start });
   }
 

@@ -3,7 +3,7 @@ import { bitsOf, integerType, type Access, type SsaOperand } from '@placement/ir
 import { forEachMember, laneTypeOf, type LlvmType } from '../syntax/types.js';
 import { regroup } from './bits.js';
 import type { Emitter } from './emitter.js';
-import { laneOf, type ScalarOrValue, type Value } from './value.js';
+import type { ScalarOrValue, Value } from './value.js';
 
 const WIDEST_ACCESS_BITS = 128;
 
@@ -30,11 +30,8 @@ export function loadValue(emit: Emitter, type: LlvmType, address: SsaOperand, ac
 }
 
 export function storeValue(emit: Emitter, value: ScalarOrValue, address: SsaOperand, access: Access): undefined {
-  if (typeof value === 'number' || value.type.kind === 'scalar') emit.writer.store(address, laneOf(value, 0), access);
-  else storeMembers(emit, value, address, access);
-}
-
-function storeMembers(emit: Emitter, value: Value, address: SsaOperand, access: Access): void {
+  if (typeof value === 'number') return void emit.writer.store(address, value, access);
+  if (value.type.kind === 'scalar') return void emit.writer.store(address, value.parts[0], access);
   let next = 0;
   forEachMember(value.type, (member, offset) => {
     const lanes = value.parts.slice(next, (next += member.partCount));

@@ -6,40 +6,32 @@ import type { FunctionReader } from '../function/function-reader.js';
 import { laneOf, type ScalarOrValue, type Value } from '../function/value.js';
 import { laneTypeOf, memberTypeOf, type LlvmType } from '../syntax/types.js';
 
-export function elementAddress(
-  reader: FunctionReader,
-  subject: LlvmType,
-  base: ScalarOrValue,
-  indices: readonly ScalarOrValue[],
-): Value {
+/** The indices. */
+type Path = readonly ScalarOrValue[];
+
+export function elementAddress(reader: FunctionReader, subject: LlvmType, base: ScalarOrValue, path: Path): Value {
   const { emit, types } = reader;
   let { type } = emit.asValue(base);
   if (laneTypeOf(type) !== 'ptr') throw emit.error(`\`getelementptr\` needs a pointer, not ${type.name}`);
-  for (const index of indices.map((each) => emit.asValue(each))) {
+  for (const index of path.map((each) => emit.asValue(each))) {
     const lane = laneTypeOf(index.type);
     if (type.kind === 'scalar') type = types.shapedLike(index.type, type);
     const fits = index.type.kind === 'scalar' || index.parts.length === type.partCount;
     if (lane === undefined || !isInteger(lane) || !fits) throw emit.error(`${index.type.name} is no index here`);
   }
-  const parts = [laneAddress(emit, subject, base, indices, 0)];
-  for (let lane = 1; lane < type.partCount; lane++) parts.push(laneAddress(emit, subject, base, indices, lane));
+  const parts: SsaOperand[] = [];
+  for (let lane = 0; lane < type.partCount; lane++) parts.push(laneAddress(emit, subject, base, path, lane));
   return { type, parts };
 }
 
-export function laneAddress(
-  emit: Emitter,
-  subject: LlvmType,
-  base: ScalarOrValue,
-  indices: readonly ScalarOrValue[],
-  lane: number,
-): SsaOperand {
+export function laneAddress(emit: Emitter, subject: LlvmType, base: ScalarOrValue, path: Path, lane = 0): SsaOperand {
   let address = laneOf(base, lane);
   let variable: SsaOperand = NONE;
   let scale = 1;
   let offset = 0;
   let type = subject;
-  for (let depth = 0; depth < indices.length; depth++) {
-    let index = laneOf(indices[depth], lane);
+  for (let depth = 0; depth < path.length; depth++) {
+    let index = laneOf(path[depth], lane);
     const constant = emit.ssa.numberOf(index);
     if (depth > 0) {
       const outer = type;

@@ -1,4 +1,5 @@
-import { bitsOf, type AtomicOperator, type Ordering, type SsaOperand, type StepId, StepTrait } from '@placement/ir';
+import { ATOMIC_OPERATORS, bitsOf, StepTrait } from '@placement/ir';
+import type { AtomicOperator, Ordering, SsaOperand, StepId } from '@placement/ir';
 import type { FunctionReader } from '../function/function-reader.js';
 import { readNextValue, readPointer, readScalar, readTrailer } from '../function/operands.js';
 import type { Value } from '../function/value.js';
@@ -7,22 +8,13 @@ import { Token } from '../syntax/scanner.js';
 import { powerOfTwoAtLeast, type LlvmType, type ScalarType } from '../syntax/types.js';
 
 const ORDERINGS: ReadonlyMap<string, Ordering> = new Map([
-  ['unordered', 'relaxed'],
-  ['monotonic', 'relaxed'],
-  ['acquire', 'acquire'],
-  ['release', 'release'],
-  ['acq_rel', 'acq_rel'],
-  ['seq_cst', 'seq_cst'],
+  ...['unordered', 'monotonic'].map((word) => [word, 'relaxed'] as const),
+  ...(['acquire', 'release', 'acq_rel', 'seq_cst'] as const).map((word) => [word, word] as const),
 ]);
-const SPELT_ALIKE: readonly AtomicOperator[] = [
-  ...(['xchg', 'add', 'sub', 'and', 'nand', 'or', 'xor', 'umin', 'umax', 'fadd', 'fsub'] as const),
-  ...(['fmin', 'fmax', 'fminimum', 'fmaximum', 'uinc_wrap', 'udec_wrap', 'usub_cond', 'usub_sat'] as const),
-];
-const OPERATORS: ReadonlyMap<string, AtomicOperator> = new Map<string, AtomicOperator>([
-  ...SPELT_ALIKE.map((operator) => [operator, operator] as const),
-  ['min', 'smin'],
-  ['max', 'smax'],
-]);
+/** LLVM leaves the `s` out of `smin` and `smax`. */
+const OPERATORS: ReadonlyMap<string, AtomicOperator> = new Map(
+  ATOMIC_OPERATORS.map((operator) => [operator.replace(/^s(?=m)/, ''), operator]),
+);
 
 /** Each scope is honoured as the widest, the whole system. */
 function readOrdering({ scanner }: FunctionReader): Ordering {

@@ -5,7 +5,7 @@ import { readOperand, readScalar } from '../function/operands.js';
 import { nameOfCallee } from '../function/reachable.js';
 import type { ScalarOrValue, Value } from '../function/value.js';
 import { expanderOf, isDropped } from '../intrinsics/intrinsics.js';
-import { type Attributed, readResult } from '../syntax/attributes.js';
+import { type Attributed, readResult, skipFlags } from '../syntax/attributes.js';
 import { Token } from '../syntax/scanner.js';
 import type { TextReader } from '../syntax/type-reader.js';
 import type { LlvmType } from '../syntax/types.js';
@@ -13,12 +13,17 @@ import { expandEmptyAssembly, readAssemblyConstraints } from './inline-assembly.
 
 const NAMED_REGISTER = /^llvm\.(?:read|write)_(?:volatile_)?register\./;
 
-/** `marker` is such as `tail`, or empty. */
+/** `marker` is the instruction's first word, such as `tail`. */
 export function callHead(text: TextReader, marker: string): InstructionReader {
   const { scanner } = text;
+  if (marker !== 'call') scanner.expectWord('call');
+  skipFlags(scanner);
   const result = readResult(text);
   const variadic = scanner.at(Token.OpenParenthesis) && readIsVariadic(text);
-  if (scanner.word === 'asm') return (reader) => readAssemblyCall(reader, result.type);
+  if (scanner.word === 'asm') {
+    return (reader) =>
+      expandEmptyAssembly(reader.emit, readAssemblyConstraints(reader), readOperands(reader), result.type);
+  }
   const intrinsics = new Map<string, InstructionReader>();
   return (reader) => {
     const { name } = scanner;
@@ -31,16 +36,11 @@ export function callHead(text: TextReader, marker: string): InstructionReader {
   };
 }
 
-function readCall(
-  reader: FunctionReader,
-  result: Attributed,
-  variadic: boolean,
-  marker: string,
-): ScalarOrValue | undefined {
-  const { scanner, module, ssa } = reader;
+function readCall(reader: FunctionReader, result: Attributed, variadic: boolean, marker: string) {
+  const { scanner, module, ssa, types } = reader;
   const callee = scanner.at(Token.Global)
     ? ssa.constant(module.symbols.readCallee())
-    : readScalar(reader, reader.types.pointer);
+    : readScalar(reader, types.pointer);
   const list = readArguments(reader);
   const convention = module.conventionOf(result, list.parameters, variadic);
   const returnsTwice = readCallAttributes(reader) || module.annotations.returningTwice.has(nameOfCallee(ssa, callee));
@@ -58,7 +58,8 @@ function readCallAttributes({ scanner, module: { annotations, symbols } }: Funct
   while (annotations.seesAttribute()) {
     const position = scanner.start;
     const set = annotations.readSet();
-    if (set.objectionAt(false) !== undefined) symbols.mentions.attributes.push({ set, position });
+    const reason = set.objectionAt(false);
+    if (reason !== undefined) symbols.lateChecks.push({ position, objection: () => reason });
     returnsTwice ||= set.honoured.has('returns_twice');
   }
   if (!scanner.accept(Token.OpenBracket)) return returnsTwice;
@@ -105,10 +106,6 @@ function readOperands(reader: FunctionReader, options?: string[]): Value[] {
   const { values } = readArguments(reader, options);
   readCallAttributes(reader);
   return values.map((value) => reader.emit.asValue(value));
-}
-
-function readAssemblyCall(reader: FunctionReader, type: LlvmType): Value {
-  return expandEmptyAssembly(reader.emit, readAssemblyConstraints(reader), readOperands(reader), type);
 }
 
 function intrinsicReader({ scanner }: TextReader, name: string, type: LlvmType): InstructionReader {

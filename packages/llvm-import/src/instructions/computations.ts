@@ -1,4 +1,4 @@
-/** The syntax of arithmetic, comparisons, selects and casts. What is scalar and well typed goes straight to a step. */
+/** The syntax of arithmetic, comparisons and casts. What is scalar and well typed goes straight to a step. */
 import { OP_NAMED, type BinaryOperator } from '@placement/ir';
 import type { FunctionReader, InstructionReader } from '../function/function-reader.js';
 import { readOperand, readScalar, readValue } from '../function/operands.js';
@@ -6,7 +6,7 @@ import type { Value } from '../function/value.js';
 import { Token } from '../syntax/scanner.js';
 import type { TextReader } from '../syntax/type-reader.js';
 import type { LlvmType } from '../syntax/types.js';
-import { appliesTo, binary, type Cast, cast, castLane, CASTS, compare, predicateOf, select } from './arithmetic.js';
+import { appliesTo, binary, type Cast, cast, castLane, CASTS, compare, predicateOf } from './arithmetic.js';
 
 function readSecond(reader: FunctionReader, type: LlvmType): Value {
   reader.scanner.expect(Token.Comma);
@@ -38,16 +38,6 @@ export function compareHead({ scanner, types }: TextReader, opcode: string): Ins
     const left = readScalar(reader, type);
     scanner.expect(Token.Comma);
     return reader.emit.compare(predicate, left, readScalar(reader, type));
-  };
-}
-
-export function selectHead({ types }: TextReader): InstructionReader {
-  const type = types.readValueType();
-  return (reader) => {
-    const { emit, module } = reader;
-    const condition = readValue(reader, type);
-    const whenTrue = readValue(reader, module.typeAfterComma.read());
-    return select(emit, condition, whenTrue, readValue(reader, module.typeAfterComma.read()));
   };
 }
 

@@ -13,9 +13,6 @@ import type { TextReader } from '../syntax/type-reader.js';
 import { type LlvmType, partTypesOf } from '../syntax/types.js';
 import { readResume } from './exceptions.js';
 
-/** Up to this many predecessors, a search for a repeated one is cheaper than a set. */
-const FEW_PREDECESSORS = 16;
-
 /** There is a phi for each part. */
 export function phiHead({ scanner, types }: TextReader): InstructionReader {
   skipFlags(scanner);
@@ -45,7 +42,6 @@ function readIncoming(reader: FunctionReader, type: LlvmType, values: ScalarOrVa
   const { scanner, scope } = reader;
   const { writer } = reader.emit;
   const blocks: BlockId[] = [];
-  let seen: Set<BlockId> | undefined;
   // A constant expression must be computed before any of the edges, and the entry block comes before them all.
   const own = writer.block;
   writer.block = 0;
@@ -56,9 +52,7 @@ function readIncoming(reader: FunctionReader, type: LlvmType, values: ScalarOrVa
     scanner.expect(Token.Comma);
     const block = reader.labels.readUse();
     scanner.expect(Token.CloseBracket);
-    if (blocks.length === FEW_PREDECESSORS) seen ??= new Set(blocks);
-    if (seen === undefined ? !blocks.includes(block) : !seen.has(block)) {
-      seen?.add(block);
+    if (reader.labels.isNewSource(block, writer.position)) {
       blocks.push(block);
       values.push(value);
     }
@@ -86,14 +80,9 @@ export function acceptTerminatorHead(text: TextReader): InstructionReader | unde
   return readBranch;
 }
 
-function readTarget({ scanner, labels }: FunctionReader): BlockId {
-  scanner.expectWord('label');
-  return labels.readUse();
-}
-
 function readNextTarget(reader: FunctionReader): BlockId {
-  reader.scanner.expect(Token.Comma);
-  return readTarget(reader);
+  reader.module.labelAfterComma.read();
+  return reader.labels.readUse();
 }
 
 function readBranch(reader: FunctionReader): undefined {
@@ -107,12 +96,9 @@ function readProbability({ scanner, module, notes }: FunctionReader): number | u
   let probability: number | undefined;
   while (scanner.accept(Token.Comma)) {
     const kind = readAttachmentKind(scanner);
-    if (kind === 'prof')
-      probability = module.annotations.probabilities.get(scanner.readName(Token.Metadata, 'a metadata node'));
-    else {
-      const node = readAttachedNode(scanner);
-      notes?.noteAttachment(kind, node);
-    }
+    const node = kind === 'prof' ? scanner.readName(Token.Metadata, 'a metadata node') : readAttachedNode(scanner);
+    if (kind === 'prof') probability = module.annotations.probabilities.get(node);
+    notes?.noteAttachment(kind, node);
   }
   return probability;
 }
@@ -153,8 +139,9 @@ function readIndirectJump(reader: FunctionReader): undefined {
   const targets = new Set<BlockId>();
   scanner.expect(Token.Comma);
   scanner.expect(Token.OpenBracket);
-  while (!scanner.accept(Token.CloseBracket))
-    targets.add(targets.size > 0 ? readNextTarget(reader) : readTarget(reader));
+  if (scanner.acceptWord('label')) targets.add(reader.labels.readUse());
+  else if (!scanner.at(Token.CloseBracket)) throw scanner.expected('`label`');
+  while (!scanner.accept(Token.CloseBracket)) targets.add(readNextTarget(reader));
   if (targets.size === 0) emit.writer.unreachable();
   else emit.writer.indirectJump(address, [...targets]);
 }

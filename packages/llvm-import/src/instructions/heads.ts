@@ -2,17 +2,17 @@
  * An instruction's head is all that stands before its first operand, such as `load i8, ptr`. Each spelling of one is
  * parsed once, to a function that reads the rest.
  */
-import type { InstructionReader } from '../function/function-reader.js';
+import type { FunctionReader, InstructionReader } from '../function/function-reader.js';
 import { readNextValue, readTypedValue } from '../function/operands.js';
 import type { ModuleReader } from '../module/module-reader.js';
 import { skipFlags } from '../syntax/attributes.js';
 import { Phrases } from '../syntax/phrases.js';
 import { Token } from '../syntax/scanner.js';
 import { readExtractValue, readInsertValue } from './aggregates.js';
-import { freeze, isBinaryOperator, isCast, negate } from './arithmetic.js';
+import { freeze, isBinaryOperator, isCast, negate, select } from './arithmetic.js';
 import { readAtomicUpdate, readCompareExchange, readFence } from './atomics.js';
 import { callHead } from './calls.js';
-import { binaryHead, castHead, compareHead, selectHead } from './computations.js';
+import { binaryHead, castHead, compareHead } from './computations.js';
 import { acceptTerminatorHead, phiHead } from './control.js';
 import { exceptionRefusal, readLandingPad } from './exceptions.js';
 import { allocaHead, elementAddressHead, loadHead, storeHead } from './memory.js';
@@ -29,11 +29,8 @@ interface Head {
   readonly read: InstructionReader;
 }
 
-export interface Heads {
-  /** These start at the `=` after a name. */
-  readonly named: Phrases<Head>;
-  readonly unnamed: Phrases<Head>;
-}
+/** Those that are `named` start at the `=`. */
+export type Heads = Readonly<Record<'named' | 'unnamed', Phrases<Head>>>;
 
 const EXCEPTION_OPCODES = ['invoke', 'catchswitch', 'catchpad', 'catchret', 'cleanuppad', 'cleanupret'];
 const REFUSALS: ReadonlyMap<string, string> = new Map([
@@ -43,18 +40,19 @@ const REFUSALS: ReadonlyMap<string, string> = new Map([
   ['addrspacecast', 'address spaces are not supported'],
 ]);
 
+const readThree = (reader: FunctionReader) =>
+  [readTypedValue(reader), readNextValue(reader), readNextValue(reader)] as const;
+
 /** The instructions whose head is their opcode alone. */
 const RARER_INSTRUCTIONS: ReadonlyMap<string, InstructionReader> = new Map<string, InstructionReader>([
+  ['select', (reader) => select(reader.emit, ...readThree(reader))],
   ['fneg', (reader) => negate(reader.emit, readTypedValue(reader))],
   ['freeze', (reader) => freeze(reader.emit, readTypedValue(reader))],
   ['extractvalue', readExtractValue],
   ['insertvalue', readInsertValue],
   ['extractelement', (reader) => extractLane(reader.emit, readTypedValue(reader), readNextValue(reader))],
-  [
-    'insertelement',
-    (reader) => insertLane(reader.emit, readTypedValue(reader), readNextValue(reader), readNextValue(reader)),
-  ],
-  ['shufflevector', (reader) => shuffle(reader, readTypedValue(reader), readNextValue(reader), readNextValue(reader))],
+  ['insertelement', (reader) => insertLane(reader.emit, ...readThree(reader))],
+  ['shufflevector', (reader) => shuffle(reader, ...readThree(reader))],
   ['atomicrmw', readAtomicUpdate],
   ['cmpxchg', readCompareExchange],
   ['landingpad', readLandingPad],
@@ -86,29 +84,12 @@ function instructionHead(module: ModuleReader): InstructionReader {
   const { word: opcode, start } = scanner;
   scanner.advance();
   skipFlags(scanner);
-  switch (opcode) {
-    case 'getelementptr':
-      return elementAddressHead(module);
-    case 'load':
-      return loadHead(module);
-    case 'store':
-      return storeHead(module);
-    case 'icmp':
-    case 'fcmp':
-      return compareHead(module, opcode);
-    case 'call':
-      return callHead(module, '');
-    case 'tail':
-    case 'musttail':
-    case 'notail':
-      scanner.expectWord('call');
-      skipFlags(scanner);
-      return callHead(module, opcode);
-    case 'select':
-      return selectHead(module);
-    case 'alloca':
-      return allocaHead(module);
-  }
+  if (opcode === 'getelementptr') return elementAddressHead(module);
+  if (opcode === 'load') return loadHead(module);
+  if (opcode === 'store') return storeHead(module);
+  if (opcode === 'alloca') return allocaHead(module);
+  if (opcode === 'icmp' || opcode === 'fcmp') return compareHead(module, opcode);
+  if (['call', 'tail', 'musttail', 'notail'].includes(opcode)) return callHead(module, opcode);
   if (isBinaryOperator(opcode)) return binaryHead(module, opcode);
   if (isCast(opcode)) return castHead(module, opcode);
   const read = RARER_INSTRUCTIONS.get(opcode);

@@ -22,10 +22,7 @@ export function readAssemblyConstraints({ scanner }: FunctionReader): string[] {
     throw scanner.error('inline assembly is not supported, unless its template is empty', start);
   }
   scanner.expect(Token.Comma);
-  return scanner
-    .readString()
-    .split(',')
-    .filter((constraint) => constraint !== '');
+  return scanner.readString().match(/[^,]+/g) ?? [];
 }
 
 /** An output that is tied to an input, or names its register, keeps that input's value. Any other holds whatever was there: here, zero. */
@@ -48,12 +45,8 @@ export function expandEmptyAssembly(emit: Emitter, constraints: string[], operan
       tied.set(constraints.indexOf(`=${constraint}`), hidden);
     }
   });
-  if (
-    constraints.some((constraint) => constraint === '~{memory}' || constraint.includes('*')) ||
-    constraints.length === 0
-  ) {
-    emit.intrinsic('barrier', []);
-  }
+  const touchesMemory = constraints.some((constraint) => constraint === '~{memory}' || constraint.includes('*'));
+  if (touchesMemory || constraints.length === 0) emit.intrinsic('barrier', []);
 
   const parts: SsaOperand[] = [];
   let [nextResult, nextOperand] = [0, 0];

@@ -2,7 +2,7 @@ import { isInteger, Op, type SsaOperand } from '@placement/ir';
 import type { FunctionReader, InstructionReader } from '../function/function-reader.js';
 import { readOperand, readScalar, readTrailer, readTypedValue, readValue } from '../function/operands.js';
 import { loadValue, storeValue } from '../function/transfers.js';
-import type { ScalarOrValue } from '../function/value.js';
+import { laneOf, type ScalarOrValue } from '../function/value.js';
 import { expectType } from '../syntax/constants.js';
 import { Token } from '../syntax/scanner.js';
 import type { TextReader } from '../syntax/type-reader.js';
@@ -31,13 +31,15 @@ export function storeHead({ scanner, types }: TextReader): InstructionReader {
 }
 
 function readNextPointer(reader: FunctionReader): SsaOperand {
-  return readScalar(reader, reader.module.pointerAfterComma.read());
+  reader.module.pointerAfterComma.read();
+  return readScalar(reader, reader.types.pointer);
 }
 
 export function elementAddressHead({ scanner, types }: TextReader): InstructionReader {
   const subject = types.read();
   scanner.expect(Token.Comma);
   const baseType = types.readValueType();
+  const isInBytes = subject.size === 1 && baseType === types.pointer;
   return (reader) => {
     const { emit } = reader;
     const base = readOperand(reader, baseType);
@@ -46,9 +48,14 @@ export function elementAddressHead({ scanner, types }: TextReader): InstructionR
     while (scanner.atCommaBeforeOperand()) {
       const type = reader.module.typeAfterComma.read();
       isPlain &&= type.kind === 'scalar' && isInteger(type.scalar);
-      indices.push(readOperand(reader, type));
+      if (isInBytes && indices.length === 0 && type.name === 'i64' && scanner.atShortInteger()) {
+        // By far the commonest, and as the only index it needs no constant.
+        const offset = Number(scanner.readName(Token.Integer, 'an offset'));
+        if (!scanner.atCommaBeforeOperand()) return emit.offset(laneOf(base, 0), offset);
+        indices.push(emit.integer('i64', offset));
+      } else indices.push(readOperand(reader, type));
     }
-    return isPlain ? laneAddress(emit, subject, base, indices, 0) : elementAddress(reader, subject, base, indices);
+    return isPlain ? laneAddress(emit, subject, base, indices) : elementAddress(reader, subject, base, indices);
   };
 }
 
@@ -75,7 +82,7 @@ export function allocaHead({ types }: TextReader): InstructionReader {
 function readCount(reader: FunctionReader): SsaOperand {
   const { scanner, emit } = reader;
   const comma = scanner.start;
-  if (!scanner.accept(Token.Comma) || scanner.word === 'align' || scanner.at(Token.Metadata)) {
+  if (!scanner.accept(Token.Comma) || scanner.atWord('align') || scanner.at(Token.Metadata)) {
     if (scanner.start !== comma) scanner.seek(comma);
     return emit.integer('i64', 1);
   }

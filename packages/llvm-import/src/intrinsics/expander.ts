@@ -7,11 +7,7 @@ import { partTypesOf, type LlvmType } from '../syntax/types.js';
 export type Expander = (reader: FunctionReader, operands: readonly Value[], type: LlvmType) => readonly SsaOperand[];
 
 /** The same for one lane. `type` is that of the result, or of its first field. */
-export type LaneExpander = (
-  reader: FunctionReader,
-  operands: SsaOperand[],
-  type: Type,
-) => SsaOperand | readonly SsaOperand[];
+type LaneExpander = (reader: FunctionReader, operands: SsaOperand[], type: Type) => SsaOperand | readonly SsaOperand[];
 
 /**
  * `operands` has a letter for each operand that is read: `i` an `f` a float, `p` a pointer, `a` any of them.
@@ -25,6 +21,11 @@ export interface Expansion {
 }
 
 export type Expansions = Readonly<Record<string, Expansion>>;
+
+/** An entry for each name, which stands for the `*` of the pattern. */
+export function tableOf<N extends string>(pattern: string, names: N[], make: (name: N) => Expansion): Expansions {
+  return Object.fromEntries(names.map((name) => [pattern.replace('*', name), make(name)]));
+}
 
 /** Applies a scalar expansion to each lane. A result of several vectors gets one part of each from each lane. */
 export function lanewise(letters: string, expandLane: LaneExpander): Expansion {
@@ -49,6 +50,11 @@ export function lanewise(letters: string, expandLane: LaneExpander): Expansion {
 /** The portable IR has the same intrinsic. */
 export function direct(letters: string, name: IntrinsicName): Expansion {
   return lanewise(letters, ({ emit }, operands) => emit.apply(name, ...operands));
+}
+
+/** The same, for those that have the same name too. */
+export function sameNamed(letters: string, ...names: IntrinsicName[]): Expansions {
+  return tableOf('*', names, (name) => direct(letters, name));
 }
 
 /** The same, for one that gives nothing. */

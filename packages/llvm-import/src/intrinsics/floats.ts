@@ -1,6 +1,6 @@
 import { Op, bitsOf, float, integerType, type IntrinsicName, type SsaOperand } from '@placement/ir';
 import type { Emitter } from '../function/emitter.js';
-import { direct, effect, lanewise, type Expansion, type Expansions } from './expander.js';
+import { direct, effect, lanewise, sameNamed, tableOf, type Expansion, type Expansions } from './expander.js';
 import { testFloatClass } from './float-class.js';
 
 function floatLike(emit: Emitter, operand: SsaOperand, value: number): SsaOperand {
@@ -30,11 +30,8 @@ function saturatingConversion(signed: boolean): Expansion {
     const lowest = signed ? -limit : 0n;
     const isHigh = emit.compare('foge', value, floatLike(emit, value, Number(limit)));
     const isLow = emit.compare('fole', value, floatLike(emit, value, Number(lowest)));
-    const capped = emit.select(
-      isHigh,
-      emit.integer(type, limit - 1n),
-      emit.convert(signed ? Op.Fptosi : Op.Fptoui, value, type),
-    );
+    const converted = emit.convert(signed ? Op.Fptosi : Op.Fptoui, value, type);
+    const capped = emit.select(isHigh, emit.integer(type, limit - 1n), converted);
     const clamped = emit.select(isLow, emit.integer(type, lowest), capped);
     return emit.select(emit.compare('funo', value, value), emit.integer(type, 0), clamped);
   });
@@ -43,23 +40,14 @@ function saturatingConversion(signed: boolean): Expansion {
 const roundingMode = lanewise('', ({ emit }) => emit.intrinsic('get_rounding', [], ['i32']));
 
 export const FLOAT_INTRINSICS: Expansions = {
-  fabs: direct('f', 'fabs'),
-  sqrt: direct('f', 'sqrt'),
-  floor: direct('f', 'floor'),
-  ceil: direct('f', 'ceil'),
+  ...sameNamed('f', 'fabs', 'sqrt', 'floor', 'ceil', 'round', 'roundeven', 'rint', 'nearbyint'),
+  ...sameNamed('ff', 'copysign'),
+  ...sameNamed('fff', 'fma'),
   trunc: direct('f', 'ftrunc'),
-  round: direct('f', 'round'),
-  roundeven: direct('f', 'roundeven'),
-  rint: direct('f', 'rint'),
-  nearbyint: direct('f', 'nearbyint'),
-  lrint: roundingToInteger('lrint'),
-  llrint: roundingToInteger('lrint'),
-  lround: roundingToInteger('lround'),
-  llround: roundingToInteger('lround'),
-  copysign: direct('ff', 'copysign'),
+  ...tableOf('*', ['lrint', 'llrint'], () => roundingToInteger('lrint')),
+  ...tableOf('*', ['lround', 'llround'], () => roundingToInteger('lround')),
   minnum: direct('ff', 'fmin'),
   maxnum: direct('ff', 'fmax'),
-  fma: direct('fff', 'fma'),
   fmuladd: lanewise('fff', ({ emit }, [left, right, addend]) =>
     emit.binary(Op.Fadd, emit.binary(Op.Fmul, left, right), addend),
   ),

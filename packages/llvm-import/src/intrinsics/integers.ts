@@ -1,5 +1,5 @@
 import { Op, bitsOf, type IntrinsicName, type Predicate } from '@placement/ir';
-import { direct, lanewise, type Expansion, type Expansions } from './expander.js';
+import { direct, lanewise, sameNamed, tableOf, type Expansion, type Expansions } from './expander.js';
 
 /** The second operand says that zero never comes. */
 function countZeros(name: 'ctlz' | 'cttz'): Expansion {
@@ -31,31 +31,18 @@ function saturatingShift(signed: boolean): Expansion {
   });
 }
 
+const SUMS = ['sadd', 'uadd', 'ssub', 'usub'] as const;
+
 export const INTEGER_INTRINSICS: Expansions = {
+  ...sameNamed('i', 'ctpop', 'bswap', 'bitreverse', 'abs'),
+  ...sameNamed('iii', 'fshl', 'fshr'),
+  ...sameNamed('ii', 'smin', 'smax', 'umin', 'umax'),
   ctlz: countZeros('ctlz'),
   cttz: countZeros('cttz'),
-  ctpop: direct('i', 'ctpop'),
-  bswap: direct('i', 'bswap'),
-  bitreverse: direct('i', 'bitreverse'),
-  abs: direct('i', 'abs'),
-  fshl: direct('iii', 'fshl'),
-  fshr: direct('iii', 'fshr'),
-  smin: direct('ii', 'smin'),
-  smax: direct('ii', 'smax'),
-  umin: direct('ii', 'umin'),
-  umax: direct('ii', 'umax'),
-  'sadd.sat': direct('ii', 'sadd_sat'),
-  'uadd.sat': direct('ii', 'uadd_sat'),
-  'ssub.sat': direct('ii', 'ssub_sat'),
-  'usub.sat': direct('ii', 'usub_sat'),
+  ...tableOf('*.sat', [...SUMS], (name) => direct('ii', `${name}_sat`)),
+  ...tableOf('*.with.overflow', [...SUMS, 'smul', 'umul'], (name) => withOverflow(`${name}_overflow`)),
   'sshl.sat': saturatingShift(true),
   'ushl.sat': saturatingShift(false),
-  'sadd.with.overflow': withOverflow('sadd_overflow'),
-  'uadd.with.overflow': withOverflow('uadd_overflow'),
-  'ssub.with.overflow': withOverflow('ssub_overflow'),
-  'usub.with.overflow': withOverflow('usub_overflow'),
-  'smul.with.overflow': withOverflow('smul_overflow'),
-  'umul.with.overflow': withOverflow('umul_overflow'),
   scmp: threeWayCompare('sgt', 'slt'),
   ucmp: threeWayCompare('ugt', 'ult'),
 };

@@ -16,16 +16,8 @@ import { LIBRARY_INTRINSICS } from './library.js';
 import { SYSTEM_INTRINSICS } from './system.js';
 import { VECTOR_INTRINSICS } from './vectors.js';
 
-const EXPANSIONS: ReadonlyMap<string, Expansion> = new Map(
-  [
-    INTEGER_INTRINSICS,
-    FLOAT_INTRINSICS,
-    VECTOR_INTRINSICS,
-    BLOCK_MEMORY_INTRINSICS,
-    SYSTEM_INTRINSICS,
-    LIBRARY_INTRINSICS,
-  ].flatMap((expansions) => Object.entries(expansions)),
-);
+const SCALAR_TABLES = [INTEGER_INTRINSICS, FLOAT_INTRINSICS, SYSTEM_INTRINSICS, LIBRARY_INTRINSICS];
+const TABLES = [...SCALAR_TABLES, VECTOR_INTRINSICS, BLOCK_MEMORY_INTRINSICS];
 /** They give no value, and only inform an optimiser, a profiler, the cache or a debugger. Debug notes read `dbg.*`. */
 const DROPPED_STEMS = [
   ...['lifetime.start', 'lifetime.end', 'dbg.value', 'dbg.declare', 'dbg.assign', 'dbg.label', 'dbg.addr', 'assume'],
@@ -66,7 +58,7 @@ export function expanderOf(name: string): CallExpander | undefined {
 }
 
 function plainExpanderOf(stem: string): CallExpander | undefined {
-  const expansion = EXPANSIONS.get(stem);
+  const expansion = TABLES.find((table) => Object.hasOwn(table, stem))?.[stem];
   return expansion && ((reader, call) => expandChecked(reader, expansion, call));
 }
 

@@ -2,12 +2,9 @@
 import { bitsOf, Op, type SsaOperand, StepTrait, type Type } from '@placement/ir';
 import { callLibrary } from '../function/emit-call.js';
 import type { FunctionReader } from '../function/function-reader.js';
-import { lanewise, type Expansion, type Expansions } from './expander.js';
+import { lanewise, tableOf, type Expansion, type Expansions } from './expander.js';
 
-const UNARY_LIBM = [
-  ...['sin', 'cos', 'tan', 'asin', 'acos', 'atan', 'sinh', 'cosh', 'tanh', 'exp', 'exp2', 'exp10', 'log', 'log2'],
-  'log10',
-];
+const UNARY_LIBM = 'sin cos tan asin acos atan sinh cosh tanh exp exp2 exp10 log log2 log10'.split(' ');
 
 /** Enough for the C library's `jmp_buf` on both targets. */
 const JUMP_BUFFER_SIZE = 512;
@@ -37,7 +34,7 @@ function withExponent({ emit }: FunctionReader, [value, exponent]: SsaOperand[])
 }
 
 export const LIBRARY_INTRINSICS: Expansions = {
-  ...Object.fromEntries(UNARY_LIBM.map((name) => [name, libm('f', name)])),
+  ...tableOf('*', UNARY_LIBM, (name) => libm('f', name)),
   pow: libm('ff', 'pow'),
   atan2: libm('ff', 'atan2'),
   ldexp: lanewise('fi', (reader, operands, type) => callLibm(reader, 'ldexp', withExponent(reader, operands), type)),
@@ -61,9 +58,8 @@ export const LIBRARY_INTRINSICS: Expansions = {
   }),
 };
 
-const NAMES = new RegExp(
-  `llvm\\.(?:experimental\\.)?(?:constrained\\.)?(?:${Object.keys(LIBRARY_INTRINSICS).join('|')})\\b`,
-);
+const STEMS = Object.keys(LIBRARY_INTRINSICS).join('|');
+const NAMES = new RegExp(`llvm\\.(?:experimental\\.)?(?:constrained\\.)?(?:${STEMS})\\b`);
 
 /** It errs towards yes. An escape could spell any name. */
 export function mayCallLibrary(body: string): boolean {

@@ -1,7 +1,7 @@
 /** The intrinsics of addresses, the stack and the run-time system, and those that an optimiser would have answered. */
 import { Op, bitsOf, integerType, isLocal, type SsaOperand } from '@placement/ir';
 import type { Emitter } from '../function/emitter.js';
-import { effect, lanewise, type Expansions } from './expander.js';
+import { effect, lanewise, tableOf, type Expansions } from './expander.js';
 
 const identity = lanewise('a', (_, [value]) => value);
 const stackPointer = lanewise('', ({ emit }) => emit.intrinsic('stack_save', [], ['ptr']));
@@ -48,13 +48,8 @@ export const SYSTEM_INTRINSICS: Expansions = {
     emit.bitcast(emit.binary(Op.And, emit.asInteger(pointer), emit.resize(mask, 64)), 'ptr'),
   ),
 
-  expect: identity,
-  'expect.with.probability': identity,
-  annotation: identity,
-  'ptr.annotation': identity,
-  'arithmetic.fence': identity,
-  'launder.invariant.group': identity,
-  'strip.invariant.group': identity,
+  ...tableOf('*', ['expect', 'expect.with.probability', 'annotation', 'ptr.annotation'], () => identity),
+  ...tableOf('*', ['arithmetic.fence', 'launder.invariant.group', 'strip.invariant.group'], () => identity),
   'allow.ubsan.check': checkIsAllowed,
   'allow.runtime.check': checkIsAllowed,
   'invariant.start': lanewise('', ({ emit }) => emit.integer('ptr', 0)),

@@ -1,15 +1,14 @@
 /** The intrinsics that work across lanes: reductions, permutations and masked memory access. */
-import { Op, bitsOf, bytesOf, integerType, type IntrinsicName, type SsaOperand } from '@placement/ir';
+import { bitsOf, bytesOf, integerType, type Op, OP_NAMED, type IntrinsicName, type SsaOperand } from '@placement/ir';
 import type { Emitter } from '../function/emitter.js';
-import { type Value } from '../function/value.js';
+import type { Value } from '../function/value.js';
 import { laneTypeOf, type LlvmType } from '../syntax/types.js';
-import type { Expansion, Expansions } from './expander.js';
+import { type Expansion, type Expansions, tableOf } from './expander.js';
+
+type Combine = (emit: Emitter, left: SsaOperand, right: SsaOperand) => SsaOperand;
 
 /** Folds from the left, over a start value too where there is one: for floats the order matters. */
-function reduction(
-  letters: string,
-  combine: (emit: Emitter, left: SsaOperand, right: SsaOperand) => SsaOperand,
-): Expansion {
+function reduction(letters: string, combine: Combine): Expansion {
   return {
     operands: letters,
     expand: ({ emit }, operands) => [
@@ -71,21 +70,10 @@ function ignoringAlignment(expansion: Expansion): Expansion {
 }
 
 export const VECTOR_INTRINSICS: Expansions = {
-  'vector.reduce.add': byOperator('I', Op.Add),
-  'vector.reduce.mul': byOperator('I', Op.Mul),
-  'vector.reduce.and': byOperator('I', Op.And),
-  'vector.reduce.or': byOperator('I', Op.Or),
-  'vector.reduce.xor': byOperator('I', Op.Xor),
-  'vector.reduce.fadd': byOperator('fF', Op.Fadd),
-  'vector.reduce.fmul': byOperator('fF', Op.Fmul),
-  'vector.reduce.smin': byIntrinsic('I', 'smin'),
-  'vector.reduce.smax': byIntrinsic('I', 'smax'),
-  'vector.reduce.umin': byIntrinsic('I', 'umin'),
-  'vector.reduce.umax': byIntrinsic('I', 'umax'),
-  'vector.reduce.fmin': byIntrinsic('F', 'fmin'),
-  'vector.reduce.fmax': byIntrinsic('F', 'fmax'),
-  'vector.reduce.fminimum': byIntrinsic('F', 'fminimum'),
-  'vector.reduce.fmaximum': byIntrinsic('F', 'fmaximum'),
+  ...tableOf('vector.reduce.*', ['add', 'mul', 'and', 'or', 'xor'], (name) => byOperator('I', OP_NAMED[name])),
+  ...tableOf('vector.reduce.*', ['fadd', 'fmul'], (name) => byOperator('fF', OP_NAMED[name])),
+  ...tableOf('vector.reduce.*', ['smin', 'smax', 'umin', 'umax'], (name) => byIntrinsic('I', name)),
+  ...tableOf('vector.reduce.*', ['fmin', 'fmax', 'fminimum', 'fmaximum'], (name) => byIntrinsic('F', name)),
   'vector.reverse': { operands: 'A', expand: (_, [vector]) => vector.parts.toReversed() },
   'vector.extract': {
     operands: 'Ai',
@@ -122,8 +110,6 @@ export const VECTOR_INTRINSICS: Expansions = {
       );
     },
   },
-  'masked.load': ignoringAlignment(maskedLoad),
-  'masked.gather': ignoringAlignment(maskedLoad),
-  'masked.store': ignoringAlignment(maskedStore),
-  'masked.scatter': ignoringAlignment(maskedStore),
+  ...tableOf('masked.*', ['load', 'gather'], () => ignoringAlignment(maskedLoad)),
+  ...tableOf('masked.*', ['store', 'scatter'], () => ignoringAlignment(maskedStore)),
 };

@@ -46,9 +46,5 @@ export class AttributeSet {
 
 /** The value of an honoured attribute, which is empty for a plain word. */
 export function valueAmong(sets: readonly AttributeSet[], name: string): string | undefined {
-  for (let index = sets.length - 1; index >= 0; index--) {
-    const value = sets[index].honoured.get(name);
-    if (value !== undefined) return value;
-  }
-  return undefined;
+  return sets.findLast(({ honoured }) => honoured.has(name))?.honoured.get(name);
 }

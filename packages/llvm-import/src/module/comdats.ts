@@ -1,20 +1,23 @@
 import type { Position, SectionGroup } from '@placement/ir';
 import { SYMBOL_PROPERTIES } from '../lists/symbol-properties.js';
 import { Token, type Scanner } from '../syntax/scanner.js';
-import { symbolName } from './symbol-table.js';
+import { symbolName, type SymbolTable } from './symbol-table.js';
 
 /** The module's comdats. A member may come before its comdat, so all members share one object that is filled in later. */
 export class Comdats {
   private readonly groups = new Map<string, { name: string; comdat: boolean }>();
-  private readonly awaited = new Map<string, Position>();
+  private readonly defined = new Set<string>();
 
-  constructor(private readonly scanner: Scanner) {}
+  constructor(
+    private readonly scanner: Scanner,
+    private readonly symbols: SymbolTable,
+  ) {}
 
   /** Reads `$name = comdat any`. */
   readDefinition(): void {
     const scanner = this.scanner;
     const group = this.groupOf(this.readName(), scanner.start);
-    this.awaited.delete(group.name);
+    this.defined.add(group.name);
     scanner.expect(Token.Equals);
     scanner.expectWord('comdat');
     if (!scanner.at(Token.Word)) throw scanner.expected('how to choose among the copies');
@@ -34,10 +37,6 @@ export class Comdats {
     return group;
   }
 
-  finish(): void {
-    for (const [name, position] of this.awaited) throw this.scanner.error(`comdat $${name} is not defined`, position);
-  }
-
   private readName(): string {
     const scanner = this.scanner;
     const word = scanner.word;
@@ -50,7 +49,8 @@ export class Comdats {
     let group = this.groups.get(name);
     if (group === undefined) {
       this.groups.set(name, (group = { name, comdat: true }));
-      this.awaited.set(name, position);
+      const objection = () => (this.defined.has(name) ? undefined : `comdat $${name} is not defined`);
+      this.symbols.lateChecks.push({ position, objection });
     }
     return group;
   }

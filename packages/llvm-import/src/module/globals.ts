@@ -5,7 +5,7 @@ import { type Name, Token } from '../syntax/scanner.js';
 import type { AttributeSet } from './attribute-set.js';
 import { readInitialiser } from './initialisers.js';
 import { readLinkTimeValue } from './link-time-values.js';
-import { declarationOf, readBinding, storageOf, type Binding } from './linkage.js';
+import { declarationOf, readBinding, type Binding } from './linkage.js';
 import type { ModuleReader } from './module-reader.js';
 import { acceptLayout, type Layout, skipProperty } from './properties.js';
 import { symbolName } from './symbol-table.js';
@@ -33,15 +33,16 @@ export function readGlobal(reader: ModuleReader): void {
   const type = reader.types.read();
   const hasInitialiser = binding.keyword !== 'external' && binding.keyword !== 'extern_weak';
   const items = hasInitialiser ? readInitialiser(reader, type) : [];
-  const { align = type.align, association, ...options } = readOptions(reader, name, position);
+  const { section, align = type.align, group, association } = readOptions(reader, name, position);
   const attributes: AttributeSet[] = [];
   while (annotations.seesAttribute()) attributes.push(annotations.readSet());
-  const { linkage, visibility, preemptible } = binding;
-  const head = { name, linkage, visibility, preemptible, position };
+  const { linkage, visibility, preemptible, threadLocal } = binding;
   const symbol: SsaSymbol =
     hasInitialiser && binding.keyword !== 'available_externally'
-      ? { kind: 'data', ...head, items, align, readOnly, ...storageOf(binding), ...options }
+      ? { kind: 'data', name, linkage, visibility, preemptible, position, items, align, readOnly, threadLocal, section }
       : declarationOf(name, binding, position);
+  if (binding.initialExec) symbol.initialExec = true;
+  if (symbol.kind === 'data' && group !== undefined) symbol.group = group;
   if (symbol.kind === 'data' && association !== undefined) reader.associations.set(symbol, association);
   annotations.noteSymbol(symbol, attributes);
   reader.symbols.define(symbol);
@@ -52,7 +53,7 @@ function readOptions(reader: ModuleReader, name: string, position: Position): La
   const options: Layout & { association?: Name } = { section: undefined, align: undefined };
   while (scanner.accept(Token.Comma)) {
     if (scanner.at(Token.Metadata)) {
-      const { kind, node } = readAttachment(scanner);
+      const [kind, node] = readAttachment(scanner);
       if (kind === 'dbg') reader.describedGlobals.push({ symbol: name, reference: node, position });
       else if (kind === 'associated') options.association = node;
     } else if (!acceptLayout(reader, name, options)) skipProperty(scanner);

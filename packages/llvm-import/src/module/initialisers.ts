@@ -22,13 +22,10 @@ class Layout {
 
   putBits(offset: number, bits: number, value: bigint): void {
     const size = Math.ceil(bits / 8);
-    const digits = BigInt.asUintN(bits, value)
-      .toString(16)
-      .padStart(size * 2, '0');
-    const bytes = Uint8Array.from({ length: size }, (_, at) =>
-      parseInt(digits.slice(at * 2, at * 2 + 2), 16),
-    ).reverse();
-    this.put(offset, bytes.length, { kind: 'bytes', bytes });
+    const digits = BigInt.asUintN(bits, value).toString(16);
+    const pairs = digits.padStart(size * 2, '0').match(/../g) ?? [];
+    const bytes = Uint8Array.from(pairs, (pair) => parseInt(pair, 16)).reverse();
+    this.put(offset, size, { kind: 'bytes', bytes });
   }
 }
 

@@ -64,28 +64,18 @@ function readSum(reader: ConstantReader, type: LlvmType): Sum {
 
 function evaluate({ opcode, subject, operands }: Expression<Sum>, operandBits: number): Sum | undefined {
   const [first, ...rest] = operands;
-  switch (opcode) {
-    case 'getelementptr': {
-      const offset = offsetOf(subject, rest);
-      return offset === undefined ? undefined : { ...first, addend: first.addend + offset };
-    }
-    case 'add':
-      return rest.length === 1 ? add(first, rest[0]) : undefined;
-    case 'sub':
-      return rest.length === 1
-        ? add(first, { to: rest[0].from, from: rest[0].to, addend: -rest[0].addend })
-        : undefined;
-    case 'inttoptr':
-      if (operandBits >= 64) return first;
-      return isNumber(first) ? { ...first, addend: BigInt.asUintN(operandBits, first.addend) } : undefined;
-    case 'ptrtoint':
-    case 'ptrtoaddr':
-    case 'bitcast':
-    case 'trunc':
-      return first;
-    default:
-      return undefined;
+  if (['ptrtoint', 'ptrtoaddr', 'bitcast', 'trunc'].includes(opcode)) return first;
+  if (opcode === 'getelementptr') {
+    const offset = offsetOf(subject, rest);
+    return offset === undefined ? undefined : { ...first, addend: first.addend + offset };
   }
+  if (opcode === 'inttoptr') {
+    if (operandBits >= 64) return first;
+    return isNumber(first) ? { ...first, addend: BigInt.asUintN(operandBits, first.addend) } : undefined;
+  }
+  if (rest.length !== 1) return undefined;
+  if (opcode === 'sub') return add(first, { to: rest[0].from, from: rest[0].to, addend: -rest[0].addend });
+  return opcode === 'add' ? add(first, rest[0]) : undefined;
 }
 
 function isNumber(sum: Sum): boolean {

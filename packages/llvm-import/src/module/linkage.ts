@@ -8,32 +8,15 @@ export interface Binding {
   visibility: Visibility;
   preemptible: boolean;
   threadLocal: boolean;
-  initialExec: boolean;
+  initialExec: true | undefined;
   /** LLVM's own word for the linkage, or empty. */
   keyword: string;
 }
 
-export const LIBRARY_BINDING: Readonly<Binding> = {
-  linkage: 'external',
-  visibility: 'default',
-  preemptible: true,
-  threadLocal: false,
-  initialExec: false,
-  keyword: '',
-};
-
 const LINKAGES: ReadonlyMap<string, Linkage> = new Map([
-  ['external', 'external'],
-  ['available_externally', 'external'],
-  ['appending', 'external'],
-  ['internal', 'internal'],
-  ['private', 'private'],
-  ['common', 'common'],
-  ['weak', 'weak'],
-  ['weak_odr', 'weak'],
-  ['linkonce', 'weak'],
-  ['linkonce_odr', 'weak'],
-  ['extern_weak', 'weak'],
+  ...['external', 'available_externally', 'appending'].map((keyword) => [keyword, 'external'] as const),
+  ...['weak', 'weak_odr', 'linkonce', 'linkonce_odr', 'extern_weak'].map((keyword) => [keyword, 'weak'] as const),
+  ...(['internal', 'private', 'common'] as const).map((keyword) => [keyword, keyword] as const),
 ]);
 /** They say what holds anyway, or what has no meaning in ELF. */
 const IDLE = ['dso_preemptable', 'default', 'dllimport', 'dllexport'];
@@ -61,15 +44,11 @@ export function readBinding(scanner: Scanner): Binding {
   // LLVM leaves `dso_local` out where the visibility implies it, which it does not for a symbol that may be missing.
   local ||= visibility !== 'default' && keyword !== 'extern_weak';
   // In an executable, the linker turns the one model into the other.
-  const initialExec = model === 'initialexec' || model === 'localexec';
+  const initialExec = model === 'initialexec' || model === 'localexec' || undefined;
   return { linkage, visibility, preemptible: !local, threadLocal, initialExec, keyword };
 }
 
-export function storageOf({ threadLocal, initialExec }: Binding): Pick<Declaration, 'threadLocal' | 'initialExec'> {
-  return initialExec ? { threadLocal, initialExec } : { threadLocal };
-}
-
 export function declarationOf(name: string, binding: Binding, position: Position): Declaration {
-  const { linkage, visibility, preemptible } = binding;
-  return { kind: 'declaration', name, linkage, visibility, preemptible, position, ...storageOf(binding) };
+  const { linkage, visibility, preemptible, threadLocal, initialExec } = binding;
+  return { kind: 'declaration', name, linkage, visibility, preemptible, position, threadLocal, initialExec };
 }

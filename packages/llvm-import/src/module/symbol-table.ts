@@ -1,8 +1,6 @@
-import { symbolAddress } from '@placement/ir';
+import { declaration, symbolAddress } from '@placement/ir';
 import type { Alias, BlockAddress, Position, SsaSymbol, SymbolAddress } from '@placement/ir';
-import type { AttributeSet } from './attribute-set.js';
 import { Token, type Name, type Scanner } from '../syntax/scanner.js';
-import { declarationOf, LIBRARY_BINDING } from './linkage.js';
 
 interface Entry {
   readonly address: SymbolAddress;
@@ -13,13 +11,10 @@ interface Entry {
   restriction: { reason: string; position: Position } | undefined;
 }
 
-/** What one body, or all that is outside the bodies, refers to. It can be checked only once the module is read. */
-export class Mentions {
-  /** The symbols that were not yet known. */
-  readonly symbols: { entry: Entry; position: Position }[] = [];
-  readonly blocks: { address: BlockAddress; position: Position }[] = [];
-  /** The attributes on calls that were not yet known to be in order. */
-  readonly attributes: { set: AttributeSet; position: Position }[] = [];
+/** What can be judged only once the module is read. It gives the reason to refuse it, if there is one. */
+export interface LateCheck {
+  readonly position: Position;
+  readonly objection: (labelsOf: (owner: string) => ReadonlySet<string>) => string | undefined;
 }
 
 /** The names of locals and labels in the portable IR. The quotes keep `%"7"` apart from `%7`. */
@@ -36,14 +31,13 @@ export function symbolName(name: Name): string {
 
 /** The module's symbols. A use may come before the definition, so uses are checked at the end. */
 export class SymbolTable {
-  mentions = new Mentions();
+  /** Those of the body that is being read, or else of all that is outside the bodies. */
+  lateChecks: LateCheck[] = [];
   /** `refuseExposed` may have something to refuse. */
   mayBeExposed = false;
   private readonly entries = new Map<string, Entry>();
   private readonly symbols: SsaSymbol[] = [];
   private readonly libraryFunctions = new Map<string, Position>();
-  /** The block addresses outside the bodies, by the function that they point into. */
-  private readonly blocksInData = new Map<string, Mentions['blocks']>();
 
   constructor(private readonly scanner: Scanner) {}
 
@@ -57,19 +51,9 @@ export class SymbolTable {
     entry.symbol = symbol;
   }
 
-  gatherInto(mentions: Mentions, read: () => void): void {
-    const outer = this.mentions;
-    this.mentions = mentions;
-    try {
-      read();
-    } finally {
-      this.mentions = outer;
-    }
-  }
-
   acceptAddress(): SymbolAddress | BlockAddress | undefined {
     const { scanner } = this;
-    if (scanner.word === 'blockaddress') return this.readBlockAddress();
+    if (scanner.atWord('blockaddress')) return this.readBlockAddress();
     if (scanner.word === 'dso_local_equivalent' || scanner.word === 'no_cfi') scanner.advance();
     if (!scanner.at(Token.Global)) return undefined;
     const entry = this.readEntry();
@@ -91,9 +75,9 @@ export class SymbolTable {
     const position = scanner.start;
     const block = localName(scanner.readName(Token.Local, 'a label'));
     scanner.expect(Token.CloseParenthesis);
-    const address: BlockAddress = { kind: 'blockAddress', type: 'ptr', function: owner, block };
-    this.mentions.blocks.push({ address, position });
-    return address;
+    const reason = `@${owner} has no label %${block}`;
+    this.lateChecks.push({ position, objection: (labelsOf) => (labelsOf(owner).has(block) ? undefined : reason) });
+    return { kind: 'blockAddress', type: 'ptr', function: owner, block };
   }
 
   /** A function of the C library, which is declared unless the module has it already. */
@@ -121,8 +105,7 @@ export class SymbolTable {
     const entry = this.entryOf(name);
     const isDefinedSo = entry.symbol?.position === position && !isExposed(entry);
     if (entry.restriction === undefined && !isDefinedSo) this.mayBeExposed = true;
-    if (entry.restriction === undefined || position < entry.restriction.position)
-      entry.restriction = { reason, position };
+    if (position < (entry.restriction?.position ?? Infinity)) entry.restriction = { reason, position };
   }
 
   /** All bodies must have been read. */
@@ -134,37 +117,10 @@ export class SymbolTable {
     this.mayBeExposed = false;
   }
 
-  check({ symbols, attributes }: Mentions): void {
-    for (const { entry, position } of symbols) {
-      if (entry.symbol === undefined) throw this.scanner.error(`@${entry.address.symbol} is not defined`, position);
-    }
-    for (const { set, position } of attributes) {
-      const objection = set.objectionAt(false);
-      if (objection !== undefined) throw this.scanner.error(objection, position);
-    }
-  }
-
-  /** Checks the block addresses that a function's body holds, and those in data that point into it. */
-  checkLabels({ blocks }: Mentions, name: string, labelsOf: (name: string) => ReadonlySet<string> | undefined): void {
-    for (const { address, position } of blocks.concat(this.blocksInData.get(name) ?? [])) {
-      if (labelsOf(address.function)?.has(address.block) !== true) throw this.noSuchLabel(address, position);
-    }
-  }
-
   finish(): SsaSymbol[] {
-    for (const [name, position] of this.libraryFunctions) this.define(declarationOf(name, LIBRARY_BINDING, position));
-    this.check(this.mentions);
-    for (const mention of this.mentions.blocks) {
-      const owner = mention.address.function;
-      if (this.entryOf(owner).symbol?.kind !== 'function') throw this.noSuchLabel(mention.address, mention.position);
-      if (this.blocksInData.get(owner)?.push(mention) === undefined) this.blocksInData.set(owner, [mention]);
-    }
+    for (const [name, position] of this.libraryFunctions) this.define(declaration(name, position));
     // That section holds the text of annotations, which is no part of the program.
     return this.symbols.filter((symbol) => symbol.kind !== 'data' || symbol.section !== 'llvm.metadata');
-  }
-
-  private noSuchLabel(address: BlockAddress, position: Position): Error {
-    return this.scanner.error(`@${address.function} has no label %${address.block}`, position);
   }
 
   private readEntry(): Entry {
@@ -174,7 +130,8 @@ export class SymbolTable {
 
   private mention(name: string, position: Position): Entry {
     const entry = this.entryOf(name);
-    if (entry.symbol === undefined) this.mentions.symbols.push({ entry, position });
+    if (entry.symbol !== undefined) return entry;
+    this.lateChecks.push({ position, objection: () => (entry.symbol ? undefined : `@${name} is not defined`) });
     return entry;
   }
 

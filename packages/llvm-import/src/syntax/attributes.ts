@@ -6,37 +6,28 @@ import type { TextReader, TypeReader } from './type-reader.js';
 import { powerOfTwoAtLeast, type LlvmType } from './types.js';
 
 export interface AbiAttributes {
-  extension: 'zeroext' | 'signext' | undefined;
-  byValue: LlvmType | undefined;
-  resultAddress: boolean;
-  align: number | undefined;
-  stackAlign: number | undefined;
+  readonly extension?: 'zeroext' | 'signext';
+  readonly byValue?: LlvmType;
+  readonly resultAddress?: LlvmType;
+  readonly align?: number;
+  readonly stackAlign?: number;
   /** Of a result: the function has the convention `coldcc`. */
-  isCold: boolean;
+  readonly isCold?: boolean;
 }
-
-const NO_ATTRIBUTES: Readonly<AbiAttributes> = {
-  extension: undefined,
-  byValue: undefined,
-  resultAddress: false,
-  align: undefined,
-  stackAlign: undefined,
-  isCold: false,
-};
 
 /** A parameter, an argument or a result. */
 export interface Attributed {
   readonly type: LlvmType;
-  readonly attributes: Readonly<AbiAttributes>;
-  /** Two that have the same key travel alike. */
+  readonly attributes: AbiAttributes;
+  /** Two that have the same key travel alike. No key is the start of another. */
   readonly key: string;
 }
 
-export function attributed(type: LlvmType, attributes = NO_ATTRIBUTES): Attributed {
-  if (attributes === NO_ATTRIBUTES) return { type, attributes, key: type.name };
+export function attributed(type: LlvmType, attributes: AbiAttributes = {}): Attributed {
   const { extension, byValue, resultAddress, align, stackAlign, isCold } = attributes;
-  const copy = byValue && `${byValue.name} ${align}`;
-  return { type, attributes, key: `${type.name} ${extension} ${resultAddress} ${stackAlign} ${isCold} ${copy}` };
+  const how = [extension, resultAddress && 'sret', stackAlign, isCold, byValue && `${byValue.name} ${align}`].join(' ');
+  const description = `${type.name} ${how}`.trimEnd();
+  return { type, attributes, key: `${description.length}${description}` };
 }
 
 const words = (list: string): ReadonlySet<string> => new Set(list.split(' '));
@@ -89,9 +80,10 @@ export function readParameter(text: TextReader): Attributed {
   return attributed(text.types.readValueType(), readAttributes(text));
 }
 
-function readAttributes({ scanner, types }: TextReader): Readonly<AbiAttributes> {
-  let found = NO_ATTRIBUTES;
+function readAttributes({ scanner, types }: TextReader): AbiAttributes {
+  let found: AbiAttributes = {};
   while (scanner.at(Token.Word) || scanner.at(Token.String)) {
+    if (scanner.acceptWord('noundef')) continue;
     const { word, start } = scanner;
     if (CONSTANT_WORDS.has(word) || isTypeWord(word, types)) break;
     const kind = VALUE_ATTRIBUTES.verdictOf(word)?.kind;
@@ -104,20 +96,17 @@ function readAttributes({ scanner, types }: TextReader): Readonly<AbiAttributes>
   return found;
 }
 
-function readHonoured(scanner: Scanner, types: TypeReader): Partial<AbiAttributes> {
+function readHonoured(scanner: Scanner, types: TypeReader): AbiAttributes {
   const word = scanner.word;
   scanner.advance();
   if (word === 'zeroext' || word === 'signext') return { extension: word };
   if (word === 'coldcc') return { isCold: true };
   if (word === 'align' && !scanner.at(Token.OpenParenthesis)) return { align: readAlignment(scanner) };
   scanner.expect(Token.OpenParenthesis);
-  let found: Partial<AbiAttributes>;
+  let found: AbiAttributes;
   if (word === 'align') found = { align: readAlignment(scanner) };
   else if (word === 'alignstack') found = { stackAlign: readAlignment(scanner) };
-  else {
-    const type = types.read();
-    found = word === 'byval' ? { byValue: type } : { resultAddress: true };
-  }
+  else found = word === 'byval' ? { byValue: types.read() } : { resultAddress: types.read() };
   scanner.expect(Token.CloseParenthesis);
   return found;
 }
@@ -145,6 +134,7 @@ export function readAttachedNode(scanner: Scanner): Name {
   return node;
 }
 
-export function readAttachment(scanner: Scanner): { kind: Name; node: Name } {
-  return { kind: readAttachmentKind(scanner), node: readAttachedNode(scanner) };
+/** Gives the kind and the node. */
+export function readAttachment(scanner: Scanner): [Name, Name] {
+  return [readAttachmentKind(scanner), readAttachedNode(scanner)];
 }

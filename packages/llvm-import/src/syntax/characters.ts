@@ -39,7 +39,7 @@ for (const [lead, characters] of [
 }
 
 /** The zeros after the text, which let a reader take four bytes at a time. */
-const PADDING = 4;
+const PADDING = 8;
 
 /** One byte for each index of the text. What is not ASCII has no part in the syntax, and becomes DEL. */
 export function bytesOf(text: string): Uint8Array {

@@ -18,20 +18,11 @@ function literalAt(scanner: Scanner, type: Type): Constant | undefined {
     return integer(type, Number.isSafeInteger(scanner.name) ? Number(scanner.name) : BigInt(scanner.spelling()));
   }
   if (scanner.at(Token.Float) && isFloat(type)) return floatAt(scanner, type);
-  switch (scanner.word) {
-    case 'null':
-      return type === 'ptr' ? integer(type, 0) : undefined;
-    case 'true':
-    case 'false':
-      return type === 'i1' ? integer(type, scanner.word === 'true' ? 1 : 0) : undefined;
-    case 'undef':
-    case 'poison':
-      return { kind: 'undefined', type };
-    case 'zeroinitializer':
-      return isFloat(type) ? float(type, 0) : integer(type, 0);
-    default:
-      return undefined;
-  }
+  const { word } = scanner;
+  if (word === 'undef' || word === 'poison') return { kind: 'undefined', type };
+  if (word === 'zeroinitializer') return isFloat(type) ? float(type, 0) : integer(type, 0);
+  if (type === 'i1' && (word === 'true' || word === 'false')) return integer(type, word === 'true' ? 1 : 0);
+  return type === 'ptr' && word === 'null' ? integer(type, 0) : undefined;
 }
 
 /** In hexadecimal, LLVM spells a `float` as the bits of the `double` of the same value. */
@@ -64,12 +55,11 @@ export function acceptByteString(scanner: Scanner, type: LlvmType): Uint8Array |
   throw scanner.error(`a string of ${bytes.length} bytes is no ${type.name}`, start);
 }
 
-/** Reads a bracketed list or a `splat`, if one comes next. `readMember` reads each member's value, after its type. */
-export function acceptMembers(
-  reader: TextReader,
-  type: LlvmType,
-  readMember: (member: LlvmType, index: number) => void,
-): boolean {
+/** Reads a member's value, after its type. */
+type MemberReader = (member: LlvmType, index: number) => void;
+
+/** Reads a bracketed list or a `splat`, if one comes next. */
+export function acceptMembers(reader: TextReader, type: LlvmType, readMember: MemberReader): boolean {
   const scanner = reader.scanner;
   if (type.kind === 'scalar' || type.kind === 'refused') return false;
   if (type.kind === 'vector' && scanner.acceptWord('splat')) {

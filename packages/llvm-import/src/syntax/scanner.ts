@@ -1,6 +1,5 @@
 import { LIMITS, ModuleError, type Position, type Source } from '@placement/ir';
 import { bytesOf, Character, Lead, LEADS } from './characters.js';
-import { Spellings } from './spellings.js';
 import { unescapeText } from './strings.js';
 
 /** A punctuation mark's kind is its character code. */
@@ -34,6 +33,7 @@ export type Name = number | string;
 const BYTE_ORDER_MARK = 0xfeff;
 /** So many digits always make a small integer. */
 const SHORT_DIGITS = 9;
+const FOUR_SPACES = 0x20202020;
 const FLOAT_SYNTAX = /^(?:[-+]?\d+\.\d*(?:[eE][-+]?\d+)?|0x[KLMHR]?[\dA-Fa-f]+)$/;
 
 /** Holds the one token that the parser looks at next in its own fields, so that scanning allocates next to nothing. */
@@ -41,48 +41,41 @@ export class Scanner {
   kind = Token.End;
   start: Position = 0;
   startsLine = true;
-  /** The text of a `Word`, and empty for any other token. */
-  word = '';
   /** What follows a sigil, the name of a label, or the value of an integer (inexact beyond 2^53). */
   name: Name = '';
   end: Position = 0;
   readonly bytes: Uint8Array;
+  readonly view: DataView;
   private depth = 0;
   private readonly text: string;
-  private readonly words: Spellings;
-  private readonly names: Spellings;
+  private readonly words = new Map<string, string>();
+  /** Most words are passed over in a phrase, so a word's string is made only when it is asked for. */
+  private spelt: string | undefined = '';
 
   /** `ignored` holds the unknown names that the user vouches for. */
   constructor(
     readonly source: Source,
-    readonly ignored: ReadonlySet<string> = new Set(),
+    readonly ignored: ReadonlySet<string>,
   ) {
     const text = (this.text = source.text);
     this.bytes = bytesOf(text);
-    // A property key is interned, so that the parser's comparisons with literals are comparisons of pointers.
-    this.words = new Spellings(
-      this.bytes,
-      (from, to) => Object.keys({ __proto__: null, [text.slice(from, to)]: 0 })[0],
-    );
-    this.names = new Spellings(this.bytes, (from, to) => text.slice(from, to));
+    this.view = new DataView(this.bytes.buffer);
     this.seek(text.charCodeAt(0) === BYTE_ORDER_MARK ? 1 : 0);
+  }
+
+  /** The text of a `Word`, and empty for any other token. */
+  get word(): string {
+    return (this.spelt ??= this.intern(this.spelling()));
   }
 
   /** Goes on from there, as from the start of a line. */
   seek(position: Position): void {
-    this.resume(position);
+    this.advance(position);
     this.startsLine = true;
   }
 
-  /** Goes on as after a token that ends there. */
-  resume(position: Position): void {
-    this.end = position;
-    this.advance();
-  }
-
-  advance(): void {
+  advance(at = this.end): void {
     const bytes = this.bytes;
-    let at = this.end;
     this.startsLine = false;
     if (bytes[at] === Character.Space) at++;
     if (LEADS[bytes[at]] === Lead.Blank) at = this.skipBlanks(at);
@@ -90,36 +83,31 @@ export class Scanner {
     const lead = LEADS[code];
     this.start = at;
     if (lead === Lead.Letter) {
-      const word = (this.word = this.words.read(at));
-      const end = (this.end = at + word.length);
+      this.spelt = undefined;
       this.kind = Token.Word;
-      if (bytes[end] === Character.Colon) this.scanRareToken(at);
+      this.end = this.endOfRun(at + 1, Lead.Letter, Lead.Minus);
+      if (bytes[this.end] === Character.Colon) this.scanRareToken(at);
       return;
     }
-    this.word = '';
+    this.spelt = '';
     this.kind = code;
     if (lead === Lead.Mark) {
       this.end = at + 1;
       return;
     }
-    const from = lead === Lead.Sigil ? at + 1 : at;
+    const from = lead === Lead.Digit ? at : at + 1;
     let end = from;
     let value = 0;
     for (let digit = bytes[end]; LEADS[digit] === Lead.Digit; digit = bytes[++end]) {
       value = (Math.imul(value, 10) + digit - Character.Zero) | 0;
     }
-    this.name = value;
+    this.name = lead === Lead.Minus ? -value | 0 : value;
     this.end = end;
     const isShort = end > from && end - from <= SHORT_DIGITS;
     const next = bytes[end];
     if (lead === Lead.Sigil) {
       if (isShort) return;
-      if (end === from && next !== Token.String) {
-        const name = (this.name = this.names.read(from));
-        this.end = from + name.length;
-        return;
-      }
-    } else if (isShort && LEADS[next] > Lead.Minus) {
+    } else if (isShort && lead !== Lead.Other && LEADS[next] > Lead.Minus) {
       const colons = next === Character.Colon ? 1 : 0;
       this.kind = colons === 1 ? Token.Label : Token.Integer;
       this.end = end + colons;
@@ -143,20 +131,27 @@ export class Scanner {
     return true;
   }
 
+  atShortInteger(): boolean {
+    return this.kind === Token.Integer && this.end - this.start <= SHORT_DIGITS;
+  }
+
+  atWord(word: string): boolean {
+    return this.kind === Token.Word && this.end - this.start === word.length && this.text.startsWith(word, this.start);
+  }
+
   acceptWord(word: string): boolean {
-    if (this.word !== word) return false;
+    if (!this.atWord(word)) return false;
     this.advance();
     return true;
   }
 
   expect(mark: Token): void {
-    if (this.kind !== mark) throw this.expectedMark(mark);
+    if (this.kind !== mark) throw this.expected(`\`${String.fromCharCode(mark)}\``);
     this.advance();
   }
 
   expectWord(word: string): void {
-    if (this.word !== word) throw this.expected(`\`${word}\``);
-    this.advance();
+    if (!this.acceptWord(word)) throw this.expected(`\`${word}\``);
   }
 
   readName(kind: Token, description: string): Name {
@@ -227,14 +222,18 @@ export class Scanner {
     return this.error(`expected ${description}, but found ${found}`);
   }
 
-  private expectedMark(mark: Token): ModuleError {
-    return this.expected(`\`${String.fromCharCode(mark)}\``);
+  /** V8 keeps one copy of a property key, so the parser's comparisons with literals are comparisons of pointers. */
+  private intern(spelling: string): string {
+    let word = this.words.get(spelling);
+    if (word === undefined) this.words.set((word = Object.keys({ __proto__: null, [spelling]: 0 })[0]), word);
+    return word;
   }
 
   /** Passes over spaces, line ends and comments. */
-  private skipBlanks(from: number): number {
+  private skipBlanks(at: number): number {
     const bytes = this.bytes;
-    for (let at = from; ; at++) {
+    for (; ; at++) {
+      while (this.view.getInt32(at, true) === FOUR_SPACES) at += 4;
       let code = bytes[at];
       while (code === Character.Space) code = bytes[++at];
       if (LEADS[code] !== Lead.Blank) return at;
@@ -243,17 +242,15 @@ export class Scanner {
     }
   }
 
-  private endOfLine(from: number): number {
-    const bytes = this.bytes;
-    const last = this.text.length;
-    let at = from;
-    while (at < last && bytes[at] !== Character.LineFeed && bytes[at] !== Character.CarriageReturn) at++;
+  private endOfLine(at: number): number {
+    const { bytes, text } = this;
+    while (at < text.length && bytes[at] !== Character.LineFeed && bytes[at] !== Character.CarriageReturn) at++;
     return at;
   }
 
-  private endOfRun(from: number, least: Lead, most: Lead): number {
-    let at = from;
-    while (LEADS[this.bytes[at]] >= least && LEADS[this.bytes[at]] <= most) at++;
+  private endOfRun(at: number, least: Lead, most: Lead): number {
+    const bytes = this.bytes;
+    for (let lead = LEADS[bytes[at]]; lead >= least && lead <= most;) lead = LEADS[bytes[++at]];
     return at;
   }
 
@@ -263,20 +260,22 @@ export class Scanner {
     const lead = LEADS[code];
     if (lead === Lead.Letter) {
       this.name = this.word;
-      this.word = '';
+      this.spelt = '';
       this.acceptLabelColon();
     } else if (lead === Lead.Sigil) this.scanRareName(from);
     else if (lead === Lead.Digit || lead === Lead.Minus) this.scanNumber(from);
     else if (code === Token.String) this.scanString(from);
-    else if (from >= this.text.length) this.startsLine = true;
+    else if (from >= this.text.length) [this.end, this.startsLine] = [from, true];
     else throw this.error(`unexpected control character ${code}: this is not LLVM IR text`);
   }
 
-  /** After a sigil: a long number, or a string. */
+  /** After a sigil: a long number, a name or a string. */
   private scanRareName(sigil: number): void {
     if (this.end > sigil + 1) this.name = Number(this.text.slice(sigil + 1, this.end));
-    else if (this.kind === Token.Metadata) this.name = '';
-    else {
+    else if (this.kind === Token.Metadata || this.bytes[sigil + 1] !== Token.String) {
+      this.end = this.endOfRun(sigil + 1, Lead.Letter, Lead.Minus);
+      this.name = this.text.slice(sigil + 1, this.end);
+    } else {
       this.end = this.endOfString(sigil + 1);
       this.name = this.unescape(this.text.slice(sigil + 2, this.end - 1), sigil);
     }

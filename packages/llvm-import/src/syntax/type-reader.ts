@@ -1,15 +1,7 @@
 import { integerType, isFloat, LIMITS, type Position, type Type } from '@placement/ir';
 import { Token, type Name, type Scanner } from './scanner.js';
-import {
-  laneBits,
-  powerOfTwoAtLeast,
-  refusedType,
-  scalarType,
-  sequenceType,
-  structType,
-  type LlvmType,
-  type SequenceType,
-} from './types.js';
+import { laneBits, powerOfTwoAtLeast, refusedType, scalarType, sequenceType, structType } from './types.js';
+import type { LlvmType, SequenceType } from './types.js';
 
 const INTEGER_TYPE = /^i[1-9]\d*$/;
 const FLOAT_NAMES = { f32: 'float', f64: 'double' };
@@ -27,30 +19,18 @@ export class TypeReader {
   readonly boolean = scalarType('i1', 'i1', 1);
   /** Before LLVM 18, x86_64 aligned integers of more than 64 bits to 8. */
   wideIntegerAlign = 16;
-  private readonly byte = scalarType('i8', 'i8', 1);
-  private readonly int = scalarType('i32', 'i32', 4);
-  private readonly long = scalarType('i64', 'i64', 8);
   private readonly byName = new Map<string, LlvmType>();
   private readonly named = new Map<Name, LlvmType | 'being read'>();
   private readonly definitions = new Map<Name, Position>();
 
   constructor(private readonly scanner: Scanner) {
-    for (const type of [
-      this.void,
-      this.pointer,
-      this.boolean,
-      this.byte,
-      this.int,
-      this.long,
-      scalarType('float', 'f32', 4),
-      scalarType('double', 'f64', 8),
-      refusedType('x86_fp80', 16, `\`long double\` (x86_fp80) ${USE_DOUBLE}`),
-      refusedType('fp128', 16, `\`long double\` or \`__float128\` (fp128) ${USE_DOUBLE}`),
-      refusedType('half', 2, '`_Float16` (half) is not supported: use `float`'),
-      refusedType('bfloat', 2, '`__bf16` (bfloat) is not supported: use `float`'),
-    ]) {
-      this.byName.set(type.name, type);
-    }
+    for (const type of [this.void, this.pointer, this.boolean]) this.remember(type);
+    this.remember(scalarType('float', 'f32', 4));
+    this.remember(scalarType('double', 'f64', 8));
+    this.remember(refusedType('x86_fp80', 16, `\`long double\` (x86_fp80) ${USE_DOUBLE}`));
+    this.remember(refusedType('fp128', 16, `\`long double\` or \`__float128\` (fp128) ${USE_DOUBLE}`));
+    this.remember(refusedType('half', 2, '`_Float16` (half) is not supported: use `float`'));
+    this.remember(refusedType('bfloat', 2, '`__bf16` (bfloat) is not supported: use `float`'));
   }
 
   /** Notes where `%name = type ...` has its body. That is read at its first use, as it may name later types. */
@@ -74,14 +54,11 @@ export class TypeReader {
   read(): LlvmType {
     const scanner = this.scanner;
     const word = scanner.word;
-    let type: LlvmType;
-    if (word === '') type = this.readNested();
-    else {
-      type = this.commonType(word) ?? this.byName.get(word) ?? this.newInteger(word);
-      scanner.advance();
-    }
+    const type =
+      word === '' ? scanner.nested(() => this.readCompound()) : (this.byName.get(word) ?? this.newInteger(word));
+    if (word !== '') scanner.advance();
     if (scanner.kind === Token.Star) throw scanner.error('typed pointers are not supported: use clang 16 or later');
-    if (scanner.word === 'addrspace') throw scanner.error('address spaces are not supported');
+    if (scanner.atWord('addrspace')) throw scanner.error('address spaces are not supported');
     return type;
   }
 
@@ -123,18 +100,6 @@ export class TypeReader {
     return type;
   }
 
-  private commonType(word: string): LlvmType | undefined {
-    if (word === 'ptr') return this.pointer;
-    if (word === 'i32') return this.int;
-    if (word === 'i64') return this.long;
-    if (word === 'i8') return this.byte;
-    return word === 'i1' ? this.boolean : undefined;
-  }
-
-  private readNested(): LlvmType {
-    return this.scanner.nested(() => this.readCompound());
-  }
-
   private newInteger(word: string): LlvmType {
     const bits = Number(word.slice(1));
     if (!INTEGER_TYPE.test(word)) throw this.scanner.error(`the type or flag \`${word}\` is not supported`);
@@ -162,10 +127,8 @@ export class TypeReader {
     const count = scanner.readCount();
     scanner.expectWord('x');
     const element = this.read();
-    if (
-      kind === 'vector' &&
-      (count === 0 || count > LIMITS.parts || (element.kind !== 'scalar' && element.kind !== 'refused'))
-    ) {
+    const isLane = element.kind === 'scalar' || element.kind === 'refused';
+    if (kind === 'vector' && (count === 0 || count > LIMITS.parts || !isLane)) {
       throw scanner.error(`a vector has 1 to ${LIMITS.parts} lanes of a scalar type`, start);
     }
     const bits = laneBits(element);

@@ -64,20 +64,14 @@ export function sequenceType(kind: SequenceType['kind'], name: string, element: 
 
 export function structType(name: string, fields: readonly LlvmType[], packed: boolean): StructType {
   const offsets: number[] = [];
-  let end = 0;
-  let align = 1;
-  let partCount = 0;
-  let refusal: string | undefined;
+  let [end, align, partCount] = [0, 1, 0];
   for (const field of fields) {
-    if (!packed) {
-      end = alignUp(end, field.align);
-      align = Math.max(align, field.align);
-    }
+    if (!packed) [end, align] = [alignUp(end, field.align), Math.max(align, field.align)];
     offsets.push(end);
     end += field.size;
     partCount += field.partCount;
-    refusal ??= field.refusal;
   }
+  const refusal = fields.find((field) => field.refusal !== undefined)?.refusal;
   return { kind: 'struct', name, size: alignUp(end, align), align, partCount, refusal, fields, offsets, packed };
 }
 
