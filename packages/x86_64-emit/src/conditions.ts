@@ -1,30 +1,15 @@
-const OPPOSITES = [
-  ['e', 'ne'],
-  ['l', 'ge'],
-  ['le', 'g'],
-  ['b', 'ae'],
-  ['be', 'a'],
-  ['s', 'ns'],
-  ['o', 'no'],
-  ['p', 'np'],
-] as const;
+/** Each stands beside its opposite. The last two read two flags, so only a pair of jumps can test them. */
+const CONDITIONS = [
+  ...(['e', 'ne', 'l', 'ge', 'le', 'g', 'b', 'ae', 'be', 'a', 's', 'ns', 'o', 'no', 'p', 'np'] as const),
+  ...(['equalAndOrdered', 'unequalOrUnordered'] as const),
+];
 
+export type BranchCondition = (typeof CONDITIONS)[number];
 /** A state of the flags, as the suffix of `j`, `set` and `cmov`. */
-export type Condition = (typeof OPPOSITES)[number][number];
-/** Ordered equality of floats and its opposite read two flags, so only a pair of jumps can test them. */
-export type BranchCondition = Condition | 'equalAndOrdered' | 'unequalOrUnordered';
+export type Condition = Exclude<BranchCondition, 'equalAndOrdered' | 'unequalOrUnordered'>;
 
-/** A table with an entry for each condition. */
-export function byCondition<Entry>(
-  make: (condition: Condition, opposite: Condition) => Entry,
-): Record<Condition, Entry> {
-  const entries = OPPOSITES.flatMap(([a, b]) => [[a, make(a, b)] as const, [b, make(b, a)] as const]);
-  return Object.fromEntries(entries) as Record<Condition, Entry>;
-}
-
-export const OPPOSITE = byCondition((_, opposite) => opposite);
-
+export function negate(condition: Condition): Condition;
+export function negate(condition: BranchCondition): BranchCondition;
 export function negate(condition: BranchCondition): BranchCondition {
-  if (condition === 'equalAndOrdered') return 'unequalOrUnordered';
-  return condition === 'unequalOrUnordered' ? 'equalAndOrdered' : OPPOSITE[condition];
+  return CONDITIONS[CONDITIONS.indexOf(condition) ^ 1];
 }

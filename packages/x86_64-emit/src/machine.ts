@@ -1,6 +1,6 @@
 import { Machine, type RegisterId, type SubsetId } from '@placement/contracts';
 import { isFloat, type Type } from '@placement/ir';
-import type { Convention, ValueShape } from '@placement/lowering';
+import type { Convention, ValueShape } from '@placement/select';
 
 /** In the order of their DWARF numbers. */
 const INTEGER_REGISTERS = [
@@ -55,7 +55,8 @@ export function machineFor(needsFramePointer: boolean): Machine {
 }
 
 const idsOf = (names: string[]): RegisterId[] => names.map((name) => REGISTERS.indexOf(name));
-export const [RAX, RBX, RCX, RDX, RSI, RDI, XMM0] = idsOf(['rax', 'rbx', 'rcx', 'rdx', 'rsi', 'rdi', 'xmm0']);
+export const [RAX, RBX, RCX, RDX, RSI, RDI] = idsOf(['rax', 'rbx', 'rcx', 'rdx', 'rsi', 'rdi']);
+export const [RBP, RSP, R11, XMM0] = idsOf(['rbp', 'rsp', 'r11', 'xmm0']);
 export const CALLEE_SAVED_IDS: readonly RegisterId[] = idsOf(CALLEE_SAVED);
 export const CALLER_SAVED_SUBSET: SubsetId = 0;
 

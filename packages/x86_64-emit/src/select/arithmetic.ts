@@ -1,149 +1,139 @@
-import { Constraint, InstructionTrait, NONE, type ValueId } from '@placement/contracts';
-import { type Address, type Binary, bitsOf, type LocalId, type Operand } from '@placement/ir';
-import { integerOf } from '@placement/lowering';
-import { type Argument, type FlagsKey, immediate, isMemory, type Memory, memoryAtBase } from '../code.js';
-import { ADD, AND, IMUL, LEA, NEG, NOT, OR, type Sized, SUB, XOR, ZERO_EXTEND } from '../operations.js';
-import { indexed, memoryOfAddress, multiplyByConstant, multiplyByImmediate } from './addresses.js';
-import { fitsImmediate, registerOf, smallIntegerOf } from './constants.js';
-import { type Context, define, describing, registerWidthOf, update, updateInPlace, widthOf } from './forms.js';
+import { NONE } from '@placement/contracts';
+import { bitsOf, isBinary, isLocal, type LocalId, Op, type SsaOperand, type StepId } from '@placement/ir';
+import { type Argument, Base, immediate, memoryAtValue } from '@placement/machine-ir';
+import type { Selection } from '@placement/select';
+import { ADD, AND, type Arithmetic, IMUL, IMUL_IMMEDIATE, LEA, NEG, NOT, OR, SUB, SUM, XOR } from '../opcodes.js';
+import { ZERO_EXTEND } from '../opcodes.js';
+import { indexed, memoryOfAddress, multiplyByConstant } from './addresses.js';
+import { isWideInteger, registerOf, smallIntegerOf } from './constants.js';
+import { describing, isMemory, registerWidthOf, widthOf } from './forms.js';
 import { stepsPhi } from './known-zeros.js';
 import { isFoldable, placeOf, prefersSwap, sourceOf } from './sources.js';
 
-export const TWO_ADDRESS: Readonly<Partial<Record<Binary['operator'], Sized>>> = {
-  add: ADD,
-  sub: SUB,
-  and: AND,
-  or: OR,
-  xor: XOR,
+export const ARITHMETIC: Readonly<Partial<Record<Op, Arithmetic>>> = {
+  [Op.Add]: ADD,
+  [Op.Sub]: SUB,
+  [Op.And]: AND,
+  [Op.Or]: OR,
+  [Op.Xor]: XOR,
 };
 
 /** The flags describe a result only if it is as wide as the instruction. */
-function flagsKeyOf(context: Context, result: LocalId): FlagsKey {
-  return widthOf(context.typeOf(result)) >= 4 ? describing(result) : NONE;
+function flagsKeyOf(selection: Selection, result: LocalId): number {
+  return widthOf(selection, result) >= 4 ? describing(result) : NONE;
 }
 
-function selectTwoAddress(context: Context, operations: Sized, { result, left, right }: Binary): void {
-  const width = registerWidthOf(context.typeOf(result));
-  const operation = operations[width];
-  const flagsKey = operations === IMUL ? NONE : flagsKeyOf(context, result);
-  const swaps = operation.commuted !== undefined && prefersSwap(context, left, right, width);
-  const target = registerOf(context, swaps ? right : left);
-  const source = sourceOf(context, swaps ? left : right, width);
-  if (!swaps && operations !== IMUL && stepsPhi(context, result, left) && !isMemory(source)) {
-    updateInPlace(context, operation, context.valueOf(result), target, source, flagsKey);
-  } else {
-    update(context, operation, context.valueOf(result), target, source, flagsKey);
-  }
-}
-
-/** An addition that need not overwrite an input. */
-function emitSum(context: Context, result: LocalId, left: ValueId, right: Argument): void {
-  const width = registerWidthOf(context.typeOf(result));
-  const addend = typeof right === 'object' && right.kind === 'immediate' ? right.value : undefined;
-  const code = { form: 'sum', mnemonic: 'add', width, addend, flagsKey: flagsKeyOf(context, result) } as const;
-  const traits = addend === undefined ? InstructionTrait.Commutes : InstructionTrait.None;
-  context.code.emit(code, traits).def(context.valueOf(result)).use(left);
-  if (typeof right === 'number') context.code.use(right, Constraint.Any);
+export function selectTwoAddress(
+  selection: Selection,
+  rows: Arithmetic,
+  result: LocalId,
+  left: SsaOperand,
+  right: SsaOperand,
+): void {
+  const width = registerWidthOf(selection, result);
+  const swaps = rows !== SUB && prefersSwap(selection, left, right, width);
+  const target = registerOf(selection, swaps ? right : left);
+  const source = sourceOf(selection, swaps ? left : right, width);
+  const form = !swaps && stepsPhi(selection, result, left) && !isMemory(source) ? rows.inSlot : rows.inRegister;
+  selection.code.emit(form(width), selection.valueOf(result), target, source).nameFlags(flagsKeyOf(selection, result));
 }
 
 /** Whether `left` is a loop's variable that dies in making its next value. */
-function isLastStep(context: Context, result: LocalId, left: Operand): boolean {
-  return typeof left === 'number' && stepsPhi(context, result, left) && !context.isReadLater(left);
+function isLastStep(selection: Selection, result: LocalId, left: SsaOperand): boolean {
+  return isLocal(left) && stepsPhi(selection, result, left) && !selection.isReadLater(left);
 }
 
-export function selectAdd(context: Context, add: Binary): void {
-  const { result, left, right } = add;
-  const width = registerWidthOf(context.typeOf(result));
-  const isWideConstant = integerOf(right) !== undefined && smallIntegerOf(right) === undefined;
-  if (isWideConstant || isFoldable(context, left, width) || isFoldable(context, right, width)) {
-    return selectTwoAddress(context, ADD, add);
+export function selectAdd(selection: Selection, result: LocalId, left: SsaOperand, right: SsaOperand): void {
+  const { code } = selection;
+  const width = registerWidthOf(selection, result);
+  if (isWideInteger(selection, right) || isFoldable(selection, left, width) || isFoldable(selection, right, width)) {
+    return selectTwoAddress(selection, ADD, result, left, right);
   }
-  const memory = threeTermsOf(context, left, right) ?? threeTermsOf(context, right, left);
-  if (memory !== undefined) define(context, LEA[width], context.valueOf(result), memory);
-  else if (isLastStep(context, result, left)) selectTwoAddress(context, ADD, add);
-  else emitSum(context, result, registerOf(context, left), sourceOf(context, right, width));
+  const sum = selection.valueOf(result);
+  const terms = threeTermsOf(selection, left, right) ?? threeTermsOf(selection, right, left);
+  if (terms !== undefined) code.emit(LEA(width), sum, terms);
+  else if (isLastStep(selection, result, left)) selectTwoAddress(selection, ADD, result, left, right);
+  else {
+    code.emit(SUM(width), sum, registerOf(selection, left), sourceOf(selection, right, width));
+    code.nameFlags(flagsKeyOf(selection, result));
+  }
 }
 
 /** The sum as an address, if that absorbs the instruction that defines `inner`. */
-function threeTermsOf(context: Context, inner: Operand, other: Operand): Memory | undefined {
-  const definition = context.soleDefinitionOf(inner);
-  if (definition?.kind !== 'binary') return undefined;
-  const { operator, left, right } = definition;
-  const constant = smallIntegerOf(right);
-  const offset = smallIntegerOf(other);
-  const width = registerWidthOf(context.typeOf(inner));
-  if (isFoldable(context, left, width) || isFoldable(context, right, width)) return undefined;
-  if (operator === 'shl' && constant !== undefined && constant >= 1 && constant <= 3) {
-    return indexed(context, offset === undefined ? registerOf(context, other) : NONE, left, 1 << constant, offset ?? 0);
+function threeTermsOf(selection: Selection, inner: SsaOperand, other: SsaOperand): Argument | undefined {
+  const { ssa } = selection;
+  const step = selection.soleDefinitionOf(inner);
+  if (step === NONE || !isBinary(ssa.opOf(step))) return undefined;
+  const op = ssa.opOf(step);
+  const left = ssa.leftOf(step);
+  const right = ssa.rightOf(step);
+  const constant = smallIntegerOf(selection, right);
+  const offset = smallIntegerOf(selection, other);
+  const width = registerWidthOf(selection, inner);
+  if (isFoldable(selection, left, width) || isFoldable(selection, right, width)) return undefined;
+  if (op === Op.Shl && constant !== undefined && constant >= 1 && constant <= 3) {
+    if (offset !== undefined) return indexed(selection, Base.Zero, NONE, left, 1 << constant, offset);
+    return indexed(selection, Base.Value, registerOf(selection, other), left, 1 << constant, 0);
   }
-  if (operator === 'mul' && offset !== undefined && (constant === 3 || constant === 5 || constant === 9)) {
-    return memoryAtBase(registerOf(context, left), offset, registerOf(context, left), constant - 1);
+  if (op === Op.Mul && offset !== undefined && (constant === 3 || constant === 5 || constant === 9)) {
+    return memoryAtValue(registerOf(selection, left), offset, registerOf(selection, left), constant - 1);
   }
-  if (operator !== 'add' || (constant === undefined) === (offset === undefined)) return undefined;
-  const index = registerOf(context, constant === undefined ? right : other);
-  return memoryAtBase(registerOf(context, left), constant ?? offset ?? 0, index);
+  if (op !== Op.Add || (constant === undefined) === (offset === undefined)) return undefined;
+  const index = registerOf(selection, constant === undefined ? right : other);
+  return memoryAtValue(registerOf(selection, left), constant ?? offset ?? 0, index, 1);
 }
 
-export function selectSubtract(context: Context, subtract: Binary): void {
-  const { result, left, right } = subtract;
-  if (integerOf(left) !== 0n) return selectTwoAddress(context, SUB, subtract);
-  const operation = NEG[registerWidthOf(context.typeOf(result))];
-  update(
-    context,
-    operation,
-    context.valueOf(result),
-    registerOf(context, right),
-    undefined,
-    flagsKeyOf(context, result),
-  );
+export function selectSubtract(selection: Selection, result: LocalId, left: SsaOperand, right: SsaOperand): void {
+  if (selection.ssa.numberOf(left) !== 0) return selectTwoAddress(selection, SUB, result, left, right);
+  selection.code.emit(NEG(registerWidthOf(selection, result)), selection.valueOf(result), registerOf(selection, right));
+  selection.code.nameFlags(flagsKeyOf(selection, result));
 }
 
-export function selectMultiply(context: Context, multiply: Binary): void {
-  const { result, left, right } = multiply;
-  const factor = integerOf(right);
-  if (factor === undefined || !fitsImmediate(factor)) return selectTwoAddress(context, IMUL, multiply);
-  const width = registerWidthOf(context.typeOf(result));
-  const input = placeOf(context, left, width);
-  if (isMemory(input)) multiplyByImmediate(context, context.valueOf(result), input, Number(factor), width);
-  else multiplyByConstant(context, context.valueOf(result), input, factor, width);
+export function selectMultiply(selection: Selection, result: LocalId, left: SsaOperand, right: SsaOperand): void {
+  const { code } = selection;
+  const width = registerWidthOf(selection, result);
+  const product = selection.valueOf(result);
+  const swaps = prefersSwap(selection, left, right, width);
+  const [first, second] = swaps ? [right, left] : [left, right];
+  const factor = smallIntegerOf(selection, second);
+  const input = factor === undefined ? registerOf(selection, first) : placeOf(selection, first, width);
+  if (factor === undefined) code.emit(IMUL(width), product, input, placeOf(selection, second, width));
+  else if (isMemory(input)) code.emit(IMUL_IMMEDIATE(width), product, input, immediate(factor));
+  else multiplyByConstant(selection, product, input, factor, width);
 }
 
-export function selectAnd(context: Context, and: Binary): void {
-  const { result, left, right } = and;
-  const bits = bitsOf(context.typeOf(result));
-  const constant = integerOf(right);
-  const mask = constant === undefined ? undefined : BigInt.asUintN(bits, constant);
-  if (mask === undefined || mask > 0xffff_ffffn) return selectTwoAddress(context, AND, and);
-  if (mask === 0xffn || mask === 0xffffn || mask === 0xffff_ffffn) {
-    const width = mask === 0xffn ? 1 : mask === 0xffffn ? 2 : 4;
-    define(context, ZERO_EXTEND[width], context.valueOf(result), placeOf(context, left, width));
+export function selectAnd(selection: Selection, result: LocalId, left: SsaOperand, right: SsaOperand): void {
+  const { ssa, code } = selection;
+  const bits = bitsOf(ssa.typeOf(result));
+  const constant = ssa.numberOf(right);
+  const mask = constant !== undefined && constant < 0 ? constant + 2 ** bits : constant;
+  if (mask === undefined || mask > 0xffff_ffff) return selectTwoAddress(selection, AND, result, left, right);
+  if (mask === 0xff || mask === 0xffff || mask === 0xffff_ffff) {
+    const width = mask === 0xff ? 1 : mask === 0xffff ? 2 : 4;
+    code.emit(ZERO_EXTEND(width), selection.valueOf(result), placeOf(selection, left, width));
     return;
   }
   // The 32-bit form clears the upper half, and its sign flag is right unless the mask has bit 31 of a wider type.
-  const flagsKey = bits === 32 || mask <= 0x7fff_ffffn ? flagsKeyOf(context, result) : NONE;
-  update(context, AND[4], context.valueOf(result), registerOf(context, left), immediate(Number(mask) | 0), flagsKey);
+  code.emit(AND.inRegister(4), selection.valueOf(result), registerOf(selection, left), immediate(mask | 0));
+  if (bits === 32 || mask <= 0x7fff_ffff) code.nameFlags(flagsKeyOf(selection, result));
 }
 
-export function selectOr(context: Context, or: Binary): void {
-  selectTwoAddress(context, OR, or);
-}
-
-export function selectXor(context: Context, xor: Binary): void {
-  const { result, left, right } = xor;
-  if (integerOf(right) !== -1n) return selectTwoAddress(context, XOR, xor);
-  update(context, NOT[registerWidthOf(context.typeOf(result))], context.valueOf(result), registerOf(context, left));
+export function selectXor(selection: Selection, result: LocalId, left: SsaOperand, right: SsaOperand): void {
+  if (selection.ssa.numberOf(right) !== -1) return selectTwoAddress(selection, XOR, result, left, right);
+  selection.code.emit(NOT(registerWidthOf(selection, result)), selection.valueOf(result), registerOf(selection, left));
 }
 
 /** An `address` that no access could fold. */
-export function selectAddress(context: Context, address: Address): void {
-  const { result, base } = address;
-  const memory = memoryOfAddress(context, address);
-  const hasIndex = memory.index !== NONE;
-  if (memory.base === NONE || (hasIndex && (memory.scale !== 1 || memory.offset !== 0))) {
-    define(context, LEA[8], context.valueOf(result), memory);
+export function selectAddress(selection: Selection, address: StepId): void {
+  const { ssa, code } = selection;
+  const result = ssa.result(address);
+  const place = memoryOfAddress(selection, address);
+  const { base, id, index, mode, offset } = place;
+  if (base !== Base.Value || (index !== NONE && (mode !== 1 || offset !== 0))) {
+    code.emit(LEA(8), selection.valueOf(result), place);
     return;
   }
-  const addend = hasIndex ? memory.index : immediate(memory.offset);
-  if (!isLastStep(context, result, base)) emitSum(context, result, memory.base, addend);
-  else updateInPlace(context, ADD[8], context.valueOf(result), memory.base, addend, describing(result));
+  const form = isLastStep(selection, result, ssa.baseOf(address)) ? ADD.inSlot : SUM;
+  code.emit(form(8), selection.valueOf(result), id, index === NONE ? immediate(offset) : index);
+  code.nameFlags(describing(result));
 }

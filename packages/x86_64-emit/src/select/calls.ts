@@ -1,150 +1,148 @@
 /** The sending side of the System V ABI: calls, tail calls and returns. */
-import { Constraint, InstructionTrait, NONE, type RegisterId, type ValueId } from '@placement/contracts';
-import { type Call, integer, isLocal, type Operand, type Passed, type Return } from '@placement/ir';
-import { type ArgumentPlan, planArguments, integerOf } from '@placement/lowering';
-import { type Argument, memoryInFrame, OUTGOING, type Repeatable, type Transfer } from '../code.js';
-import { ARGUMENTS, CALLER_SAVED_SUBSET, RAX, RESULTS } from '../machine.js';
-import { MOV } from '../operations.js';
+import { Constraint, NONE, type RegisterId } from '@placement/contracts';
+import { isLocal, Op, type Passed, type SsaOperand, type StepId } from '@placement/ir';
+import { type Argument, Base, Kind, memory, type Opcode, operand, register, symbol } from '@placement/machine-ir';
+import { type ArgumentPlan, type Input, planArguments, type Selection } from '@placement/select';
+import { ARGUMENTS, RAX, RESULTS } from '../machine.js';
+import { CALL, CALL_INDIRECT, MOV, RET, TAIL_CALL, TAIL_CALL_INDIRECT } from '../opcodes.js';
+import { Relocation } from '../syntax.js';
 import { memoryAt } from './addresses.js';
 import { emitCopy } from './block-memory.js';
-import { registerOf, repeatableOf } from './constants.js';
+import { memoryAtSymbol, registerOf, type Repeatable, repeatableOf } from './constants.js';
 import { extendedTo32Bits } from './conversions.js';
-import { type Context, perform, read, widthOf } from './forms.js';
+import { widthOf } from './forms.js';
 import { emitStore } from './memory.js';
 import { placeOf } from './sources.js';
 
-export const CALL_TRAITS = InstructionTrait.Call | InstructionTrait.ArgumentPoint;
-
-/** What a transfer of control needs in registers. */
+/** What a transfer of control needs in registers. It loads the constants itself, so they are no values at all. */
 class Cargo {
-  readonly constants: { code: Repeatable; register: RegisterId }[] = [];
-  private readonly values: { value: ValueId; register: RegisterId }[] = [];
+  private readonly loads: (Repeatable | number)[] = [];
+  private readonly registers: RegisterId[] = [];
 
   /** A callee that is an operand could be in the very register that a constant would overwrite. */
   constructor(
-    private readonly context: Context,
+    private readonly selection: Selection,
     private readonly holdsConstants: boolean,
   ) {}
 
-  add(operand: Operand, passed: Passed | undefined, register: RegisterId): void {
-    if (!isLocal(operand) && operand.kind === 'undefined') return;
-    const widened = widenedConstantOf(operand, passed) ?? operand;
-    const code = this.holdsConstants ? repeatableOf(this.context, widened) : undefined;
-    if (code !== undefined) this.constants.push({ code, register });
-    else this.values.push({ value: passedValueOf(this.context, widened, passed), register });
+  add(given: SsaOperand, passed: Passed | undefined, destination: RegisterId): void {
+    const { selection } = this;
+    const { ssa } = selection;
+    if (ssa.isUndefined(given)) return;
+    const passing = passed?.passing;
+    const isExtended = passing?.kind === 'extended';
+    const narrow = isExtended && passing.signed && widthOf(selection, given) < 4 ? ssa.numberOf(given) : undefined;
+    const sent = narrow === undefined ? given : ssa.integer('i32', narrow);
+    const constant = this.holdsConstants ? repeatableOf(selection, sent) : undefined;
+    this.loads.push(
+      constant ?? (isExtended ? extendedTo32Bits(selection, sent, passing.signed) : registerOf(selection, sent)),
+    );
+    this.registers.push(destination);
   }
 
-  addUses(): void {
-    const { values, context } = this;
-    for (let at = 0; at < values.length; at++)
-      context.code.use(values[at].value, Constraint.Fixed, values[at].register);
+  emit(opcode: Opcode, callee?: Input): void {
+    const { loads, registers } = this;
+    const code = this.selection.code.begin(opcode.name, opcode.traits);
+    if (typeof callee === 'number') code.use(callee, opcode.parameters[0].constraint, opcode.parameters[0].detail);
+    const target = typeof callee === 'number' ? operand(0) : callee && code.address(callee);
+    for (let index = 0; index < loads.length; index++) {
+      const load = loads[index];
+      if (typeof load === 'number') code.use(load, Constraint.Fixed, registers[index]);
+      else code.line(load.opcode, register(registers[index]), load.source);
+    }
+    if (target === undefined) code.line(opcode);
+    else code.line(opcode, target);
   }
 }
 
-function widenedConstantOf(operand: Operand, passed: Passed | undefined): Operand | undefined {
-  const value = integerOf(operand);
-  if (value === undefined) return undefined;
-  const isSigned = passed?.passing.kind === 'extended' && passed.passing.signed && widthOf(passed.type) < 4;
-  return isSigned ? integer('i32', value) : undefined;
-}
-
-function passedValueOf(context: Context, operand: Operand, passed: Passed | undefined): ValueId {
-  const passing = passed?.passing;
-  return passing?.kind === 'extended'
-    ? extendedTo32Bits(context, operand, passing.signed)
-    : registerOf(context, operand);
-}
-
-function labelOfCallee({ assembly }: Context, callee: Operand): string | undefined {
-  if (isLocal(callee) || callee.kind !== 'symbol' || callee.offset !== 0) return undefined;
+/** The callee as a symbol or its entry in the GOT, if it needs no register. */
+function namedCalleeOf({ ssa, assembly }: Selection, call: StepId): Argument | undefined {
+  const callee = isLocal(ssa.calleeOf(call)) ? undefined : ssa.constantOf(ssa.calleeOf(call));
+  if (callee?.kind !== 'symbol' || callee.offset !== 0) return undefined;
   const label = assembly.localLabelOf(callee.symbol);
-  if (assembly.isCalledThroughTable(callee.symbol)) return `*${label}@GOTPCREL(%rip)`;
-  return assembly.isBoundByLoader(callee.symbol) ? `${label}@PLT` : label;
+  if (!assembly.isBoundByLoader(callee.symbol)) return symbol(label);
+  const isEager = assembly.isCalledThroughTable(callee.symbol);
+  return isEager ? memoryAtSymbol(label, 0, Relocation.Got) : symbol(label, 0, Relocation.Plt);
 }
 
 /** Writes the stack arguments, and gathers the others. */
-function loadArguments(context: Context, call: Call, plan: ArgumentPlan, isDirect: boolean): Cargo {
-  const { parameters, variadic } = call.signature;
+function loadArguments(selection: Selection, call: StepId, plan: ArgumentPlan, isNamed: boolean): Cargo {
+  const { ssa } = selection;
+  const { parameters, variadic } = ssa.signatureOf(call);
   for (let index = 0; plan.stackSize > 0 && index < parameters.length; index++) {
-    const { register, offset } = plan.places[index];
-    if (register === NONE) storeArgument(context, call.arguments[index], parameters[index], offset);
+    const place = plan.places[index];
+    if (place.register === NONE) storeArgument(selection, ssa.operand(call, index), parameters[index], place.offset);
   }
-  const cargo = new Cargo(context, isDirect);
+  const cargo = new Cargo(selection, isNamed);
   for (let index = 0; index < parameters.length; index++) {
-    const { register } = plan.places[index];
-    if (register !== NONE) cargo.add(call.arguments[index], parameters[index], register);
+    const place = plan.places[index];
+    if (place.register !== NONE) cargo.add(ssa.operand(call, index), parameters[index], place.register);
   }
-  if (variadic) cargo.add(integer('i32', plan.floatCount), undefined, RAX);
+  if (variadic) cargo.add(ssa.integer('i32', plan.floatCount), undefined, RAX);
   return cargo;
 }
 
-function storeArgument(context: Context, operand: Operand, passed: Passed, offset: number): void {
-  const { passing, type } = passed;
-  const place = memoryInFrame(OUTGOING, offset);
-  if (passing.kind === 'stackCopy') emitCopy(context, place, memoryAt(context, operand), passing.size);
-  else if (passing.kind !== 'extended' || widthOf(type) >= 4) emitStore(context, operand, place);
-  else perform(context, MOV[4], passedValueOf(context, operand, passed), place);
+function storeArgument(selection: Selection, given: SsaOperand, { passing }: Passed, offset: number): void {
+  const place = memory(Base.Outgoing, NONE, offset);
+  if (passing.kind === 'stackCopy') emitCopy(selection, place, memoryAt(selection, given), passing.size);
+  else if (passing.kind !== 'extended' || widthOf(selection, given) >= 4) emitStore(selection, given, place);
+  else selection.code.emit(MOV(4), place, extendedTo32Bits(selection, given, passing.signed));
 }
 
-function transfer(
-  mnemonic: Transfer['mnemonic'],
-  callee: Transfer['callee'],
-  cargo: Cargo,
-  returnsTwice = false,
-): Transfer {
-  return { form: 'transfer', mnemonic, callee, constants: cargo.constants, returnsTwice };
-}
-
-function placeResults(context: Context, results: readonly Passed[]): ArgumentPlan['places'] {
+function placeResults(selection: Selection, results: readonly Passed[]): ArgumentPlan['places'] {
   const plan = planArguments(results, RESULTS);
-  if (plan.stackSize > 0) {
-    const limit = `${RESULTS.integer.length} integers and ${RESULTS.float.length} floats`;
-    throw context.refusal(`x86_64 returns at most ${limit}: return the others through memory`);
-  }
-  return plan.places;
+  if (plan.stackSize === 0) return plan.places;
+  const limit = `${RESULTS.integer.length} integers and ${RESULTS.float.length} floats`;
+  throw selection.refusal(`x86_64 returns at most ${limit}: return the others through memory`);
 }
 
-export function selectCall(context: Context, call: Call): void {
-  const { code, frame } = context;
-  const plan = planArguments(call.signature.parameters, ARGUMENTS);
-  const resultPlaces = placeResults(context, call.signature.results);
+/** Makes room for each call's stack arguments before any is selected. */
+export function reserveOutgoing({ ssa, frame }: Selection): void {
+  for (const step of ssa.allSteps()) {
+    if (ssa.opOf(step) !== Op.Call) continue;
+    const { stackSize, stackAlign } = planArguments(ssa.signatureOf(step).parameters, ARGUMENTS);
+    if (stackSize > 0 || stackAlign > 16) frame.noteCall(stackSize, stackAlign);
+  }
+}
+
+export function selectCall(selection: Selection, call: StepId): void {
+  const { ssa, code, frame } = selection;
+  const { parameters, results } = ssa.signatureOf(call);
+  const plan = planArguments(parameters, ARGUMENTS);
+  const resultPlaces = placeResults(selection, results);
   frame.noteCall(plan.stackSize, plan.stackAlign);
   // Only a frame pointer finds the frame again once the stack pointer has been rounded down.
   if (plan.stackAlign > 16) frame.needsFramePointer = true;
 
-  const label = labelOfCallee(context, call.callee);
-  const cargo = loadArguments(context, call, plan, label !== undefined);
-  const pointer: Argument | undefined = label === undefined ? placeOf(context, call.callee, 8) : undefined;
-  code.emit(transfer('call', label ?? pointer, cargo, call.returnsTwice), CALL_TRAITS);
-  read(code, pointer, true);
-  cargo.addUses();
-  for (let index = 0; index < call.results.length; index++) {
-    const result = call.results[index];
-    if (context.isNeeded(result)) code.def(context.valueOf(result), Constraint.Fixed, resultPlaces[index].register);
+  const named = namedCalleeOf(selection, call);
+  const cargo = loadArguments(selection, call, plan, named !== undefined);
+  cargo.emit(named?.kind === Kind.Symbol ? CALL : CALL_INDIRECT, named ?? placeOf(selection, ssa.calleeOf(call), 8));
+  for (let index = 0; index < ssa.resultCount(call); index++) {
+    const result = ssa.resultAt(call, index);
+    if (selection.isNeeded(result)) code.def(selection.valueOf(result), Constraint.Fixed, resultPlaces[index].register);
   }
 }
 
-export function selectTailCall(context: Context, call: Call): boolean {
-  const plan = planArguments(call.signature.parameters, ARGUMENTS);
+export function selectTailCall(selection: Selection, call: StepId): boolean {
+  const { ssa } = selection;
+  const plan = planArguments(ssa.signatureOf(call).parameters, ARGUMENTS);
   if (plan.stackSize > 0) return false;
-  const label = labelOfCallee(context, call.callee);
-  const cargo = loadArguments(context, call, plan, label !== undefined);
-  const pointer = label === undefined ? registerOf(context, call.callee) : undefined;
-  context.code.emit(transfer('jmp', label ?? pointer, cargo), InstructionTrait.ArgumentPoint);
-  // The epilogue runs first, and restores the callee-saved registers.
-  if (pointer !== undefined) context.code.use(pointer, Constraint.Subset, CALLER_SAVED_SUBSET);
-  cargo.addUses();
+  const named = namedCalleeOf(selection, call);
+  const cargo = loadArguments(selection, call, plan, named !== undefined);
+  const opcode = named?.kind === Kind.Symbol ? TAIL_CALL : TAIL_CALL_INDIRECT;
+  cargo.emit(opcode, named ?? registerOf(selection, ssa.calleeOf(call)));
   return true;
 }
 
-export function selectReturn(context: Context, { values }: Return): void {
-  const { signature, parameters } = context.definition;
-  const cargo = new Cargo(context, true);
-  placeResults(context, signature.results).forEach(({ register }, index) => {
-    cargo.add(values[index], signature.results[index], register);
-  });
-  const resultAddress = signature.parameters.findIndex(({ passing }) => passing.kind === 'resultAddress');
-  if (resultAddress !== NONE && values.length === 0) cargo.add(parameters[resultAddress], undefined, RAX);
-  context.code.emit(transfer('ret', undefined, cargo));
-  cargo.addUses();
+export function selectReturn(selection: Selection, exit: StepId): void {
+  const { ssa } = selection;
+  const { parameters, results } = ssa.signature;
+  const cargo = new Cargo(selection, true);
+  const places = placeResults(selection, results);
+  for (let index = 0; index < places.length; index++)
+    cargo.add(ssa.operand(exit, index), results[index], places[index].register);
+  const resultAddress =
+    results.length > 0 ? NONE : parameters.findIndex(({ passing }) => passing.kind === 'resultAddress');
+  if (resultAddress !== NONE) cargo.add(ssa.parameters[resultAddress], undefined, RAX);
+  cargo.emit(RET);
 }

@@ -1,17 +1,16 @@
 /**
  * Puts a condition in the flags, right before the instruction that reads them. A compare is repeated for each reader,
- * and the printer drops the repeats whose flags are still there.
+ * and a later pass drops the repeats whose flags are still there.
  */
 import { NONE } from '@placement/contracts';
-import { bitsOf, type Compare, isFloat, isLocal, type Operand } from '@placement/ir';
-import type { FloatPredicate, FloatType, IntegerPredicate } from '@placement/ir';
-import { integerOf } from '@placement/lowering';
-import { type FlagsKey, immediate, isMemory } from '../code.js';
-import { type BranchCondition, type Condition, negate, OPPOSITE } from '../conditions.js';
-import { BT, CMP, FLOAT_COMPARE, FLOAT_EQUAL_MASK, FLOAT_UNEQUAL_MASK, SET, TEST, TRANSFER } from '../operations.js';
-import type { Width } from '../operations.js';
-import { registerOf, smallIntegerOf } from './constants.js';
-import { comparing, type Context, define, describing, perform, plain, read, update, widthOf } from './forms.js';
+import { type FloatPredicate, type IntegerPredicate, isFloat, isLocal, Op } from '@placement/ir';
+import type { SsaOperand, StepId } from '@placement/ir';
+import { immediate } from '@placement/machine-ir';
+import type { Selection } from '@placement/select';
+import { type BranchCondition, type Condition, negate } from '../conditions.js';
+import { BT, CMP, FLOAT_COMPARE, FLOAT_EQUAL_MASK, FLOAT_UNEQUAL_MASK, SET, TEST, TRANSFER } from '../opcodes.js';
+import { isWideInteger, NOUGHT, registerOf, smallIntegerOf } from './constants.js';
+import { comparing, describing, isMemory, widthOf } from './forms.js';
 import { countOf } from './shifts.js';
 import { directSourceOf, isFoldable, placeOf, sourceOf } from './sources.js';
 
@@ -48,128 +47,121 @@ const FLOAT_CONDITIONS: Readonly<Record<FloatPredicate, { condition: BranchCondi
 };
 
 /** Whether the compare needs two flags. As a value, it is then a mask and not a clean byte. */
-export function isCompound({ predicate }: Compare): boolean {
-  return predicate === 'foeq' || predicate === 'fune';
+export function isCompound({ ssa }: Selection, compare: StepId): boolean {
+  return ssa.predicateOf(compare) === 'foeq' || ssa.predicateOf(compare) === 'fune';
 }
 
-function negatedInputOf(context: Context, operand: Operand): Operand | undefined {
-  const not = context.definitionOf(operand);
-  return not?.kind === 'binary' && not.operator === 'xor' && integerOf(not.right) === -1n ? not.left : undefined;
+/** What the operand is the negation of, or else the operand itself. */
+function withoutNegation(selection: Selection, operand: SsaOperand): SsaOperand {
+  const { ssa } = selection;
+  const not = selection.definitionAs(Op.Xor, operand);
+  return not !== NONE && ssa.numberOf(ssa.rightOf(not)) === -1 ? ssa.leftOf(not) : operand;
 }
 
-export function selectBranchCondition(context: Context, operand: Operand): BranchCondition {
-  const compare = context.definitionOf(operand);
-  if (compare?.kind === 'compare') return emitCompare(context, compare);
-  const negated = negatedInputOf(context, operand);
-  const definition = negated === undefined ? undefined : context.definitionOf(negated);
-  return definition?.kind === 'compare' ? negate(emitCompare(context, definition)) : selectCondition(context, operand);
+export function selectBranchCondition(selection: Selection, operand: SsaOperand): BranchCondition {
+  const tested = withoutNegation(selection, operand);
+  const compare = selection.definitionAs(Op.Compare, tested);
+  const condition = compare === NONE ? emitLowBitTest(selection, tested) : emitCompare(selection, compare);
+  return tested === operand ? condition : negate(condition);
 }
 
-export function selectCondition(context: Context, operand: Operand): Condition {
-  const negated = negatedInputOf(context, operand);
-  const condition = emitCondition(context, negated ?? operand);
-  return negated === undefined ? condition : OPPOSITE[condition];
+export function selectCondition(selection: Selection, operand: SsaOperand): Condition {
+  const tested = withoutNegation(selection, operand);
+  const compare = selection.definitionAs(Op.Compare, tested);
+  if (compare === NONE || !isCompound(selection, compare))
+    return selectBranchCondition(selection, operand) as Condition;
+  const condition = emitLowBitTest(selection, tested);
+  return tested === operand ? condition : negate(condition);
 }
 
-function emitCondition(context: Context, operand: Operand): Condition {
-  const definition = context.definitionOf(operand);
-  if (definition?.kind === 'compare' && !isCompound(definition)) return emitCompare(context, definition) as Condition;
-  const truncation = context.soleDefinitionOf(operand);
-  const isTruncation = truncation?.kind === 'convert' && truncation.conversion === 'trunc';
-  perform(context, TEST[1], immediate(1), placeOf(context, isTruncation ? truncation.value : operand, 1));
+function emitLowBitTest(selection: Selection, operand: SsaOperand): Condition {
+  const truncation = selection.soleDefinitionAs(Op.Trunc, operand);
+  const tested = truncation === NONE ? operand : selection.ssa.inputOf(truncation);
+  selection.code.emit(TEST(1), immediate(1), placeOf(selection, tested, 1));
   return 'ne';
 }
 
-function emitCompare(context: Context, compare: Compare): BranchCondition {
-  const type = context.typeOf(compare.left);
-  return isFloat(type) ? emitFloatCompare(context, compare, type) : emitIntegerCompare(context, compare, widthOf(type));
-}
-
-function emitFloatCompare(
-  context: Context,
-  { predicate, left, right, result }: Compare,
-  type: FloatType,
-): BranchCondition {
-  const { condition, swaps } = FLOAT_CONDITIONS[predicate as FloatPredicate];
-  const first = registerOf(context, swaps ? right : left);
-  const second = placeOf(context, swaps ? left : right, widthOf(type));
-  // Only the source of `ucomis` may be memory.
-  const code = plain(FLOAT_COMPARE[type], second, 1, first, 0, comparing(result));
-  read(context.code.emit(code).use(first), second, true);
+function emitCompare(selection: Selection, compare: StepId): BranchCondition {
+  const { ssa } = selection;
+  const left = ssa.leftOf(compare);
+  const right = ssa.rightOf(compare);
+  if (!isFloat(ssa.typeOf(left))) return emitIntegerCompare(selection, compare);
+  const { condition, swaps } = FLOAT_CONDITIONS[ssa.predicateOf(compare) as FloatPredicate];
+  const width = widthOf(selection, left);
+  const first = registerOf(selection, swaps ? right : left);
+  const second = placeOf(selection, swaps ? left : right, width);
+  selection.code.emit(FLOAT_COMPARE(width), first, second).nameFlags(comparing(ssa.result(compare)));
   return condition;
 }
 
-function emitIntegerCompare(context: Context, compare: Compare, width: Width): Condition {
-  const swaps = integerOf(compare.left) !== undefined;
-  const left = swaps ? compare.right : compare.left;
-  const right = swaps ? compare.left : compare.right;
-  const condition = INTEGER_CONDITIONS[compare.predicate as IntegerPredicate][swaps ? 1 : 0];
-  const constant = smallIntegerOf(right);
-  const flagsKey = comparing(compare.result);
+function emitIntegerCompare(selection: Selection, compare: StepId): Condition {
+  const { ssa } = selection;
+  const side = ssa.integerOf(ssa.leftOf(compare)) === undefined ? 0 : 1;
+  const left = ssa.operand(compare, side);
+  const right = ssa.operand(compare, 1 - side);
+  const condition = INTEGER_CONDITIONS[ssa.predicateOf(compare) as IntegerPredicate][side];
+  const constant = smallIntegerOf(selection, right);
+  const flagsKey = comparing(ssa.result(compare));
   if (constant === 0 && (condition === 'e' || condition === 'ne'))
-    return emitZeroTest(context, left, width, condition, flagsKey);
-  if (constant === 0 && condition === 'l') return emitZeroTest(context, left, width, 's', flagsKey);
-  if (constant === -1 && condition === 'g') return emitZeroTest(context, left, width, 'ns', flagsKey);
+    return emitZeroTest(selection, left, condition, flagsKey);
+  if (constant === 0 && condition === 'l') return emitZeroTest(selection, left, 's', flagsKey);
+  if (constant === -1 && condition === 'g') return emitZeroTest(selection, left, 'ns', flagsKey);
 
-  const readsRight = constant === undefined && (integerOf(right) !== undefined || isFoldable(context, right, width));
-  const target = readsRight ? registerOf(context, left) : placeOf(context, left, width);
-  const source = isMemory(target) ? directSourceOf(context, right) : sourceOf(context, right, width);
-  perform(context, CMP[width], source, target, flagsKey);
+  const width = widthOf(selection, left);
+  const readsRight = constant === undefined && (isWideInteger(selection, right) || isFoldable(selection, right, width));
+  const first = readsRight ? registerOf(selection, left) : placeOf(selection, left, width);
+  const second = isMemory(first) ? directSourceOf(selection, right) : sourceOf(selection, right, width);
+  selection.code.emit(CMP(width), first, second).nameFlags(flagsKey);
   return condition;
 }
 
 /** For the conditions that read the zero or the sign flag alone, which arithmetic sets too. */
-function emitZeroTest(
-  context: Context,
-  operand: Operand,
-  width: Width,
-  condition: Condition,
-  flagsKey: FlagsKey,
-): Condition {
-  const and = context.soleDefinitionOf(operand);
-  if (and?.kind !== 'binary' || and.operator !== 'and') {
-    const key = isLocal(operand) ? describing(operand) : NONE;
-    perform(context, CMP[width], immediate(0), placeOf(context, operand, width), key);
+function emitZeroTest(selection: Selection, operand: SsaOperand, condition: Condition, flagsKey: number): Condition {
+  const { ssa, code } = selection;
+  const width = widthOf(selection, operand);
+  const and = selection.soleDefinitionAs(Op.And, operand);
+  if (and === NONE) {
+    code.emit(CMP(width), placeOf(selection, operand, width), NOUGHT);
+    if (isLocal(operand)) code.nameFlags(describing(operand));
     return condition;
   }
+  const left = ssa.leftOf(and);
+  const right = ssa.rightOf(and);
   const isEquality = condition === 'e' || condition === 'ne';
-  if (isEquality && (emitBitTest(context, and.left, and.right) || emitBitTest(context, and.right, and.left)))
+  if (isEquality && (emitBitTest(selection, left, right) || emitBitTest(selection, right, left))) {
     return condition === 'e' ? 'ae' : 'b';
-  const isPooled = integerOf(and.right) !== undefined && smallIntegerOf(and.right) === undefined;
-  const readsRight = isPooled || isFoldable(context, and.right, width);
-  const target = placeOf(context, readsRight ? and.right : and.left, width);
-  perform(context, TEST[width], directSourceOf(context, readsRight ? and.left : and.right), target, flagsKey);
+  }
+  const readsRight = isWideInteger(selection, right) || isFoldable(selection, right, width);
+  const target = placeOf(selection, readsRight ? right : left, width);
+  code.emit(TEST(width), directSourceOf(selection, readsRight ? left : right), target).nameFlags(flagsKey);
   return condition;
 }
 
 /** Puts the bit in the carry flag, for `value & (1 << index)` and `(value >> index) & 1`. */
-function emitBitTest(context: Context, shifted: Operand, other: Operand): boolean {
-  const shift = context.soleDefinitionOf(shifted);
-  if (shift?.kind !== 'binary' || !isLocal(shift.right)) return false;
-  const bits = bitsOf(context.typeOf(shifted));
-  const isMask = shift.operator === 'shl' && integerOf(shift.left) === 1n;
-  if (bits < 32 || !(isMask || (shift.operator === 'lshr' && integerOf(other) === 1n))) return false;
-  const width = bits === 32 ? 4 : 8;
-  perform(context, BT[width], countOf(context, shift.right, width), registerOf(context, isMask ? other : shift.left));
+function emitBitTest(selection: Selection, shifted: SsaOperand, other: SsaOperand): boolean {
+  const { ssa } = selection;
+  const shift = selection.soleDefinitionOf(shifted);
+  if (shift === NONE) return false;
+  const width = widthOf(selection, shifted);
+  const isMask = ssa.opOf(shift) === Op.Shl && ssa.numberOf(ssa.leftOf(shift)) === 1;
+  if (!isMask && (ssa.opOf(shift) !== Op.Lshr || ssa.numberOf(other) !== 1)) return false;
+  if (width < 4 || !isLocal(ssa.rightOf(shift))) return false;
+  const index = countOf(selection, ssa.rightOf(shift), width);
+  selection.code.emit(BT(width), index, registerOf(selection, isMask ? other : ssa.leftOf(shift)));
   return true;
 }
 
 /** A compare whose result is needed as a value. */
-export function selectCompare(context: Context, compare: Compare): void {
-  const result = context.valueOf(compare.result);
-  if (!isCompound(compare)) {
-    define(context, SET[emitCompare(context, compare) as Condition], result);
+export function selectCompare(selection: Selection, compare: StepId): void {
+  const { ssa, code } = selection;
+  const result = selection.valueOf(ssa.result(compare));
+  if (!isCompound(selection, compare)) {
+    code.emit(SET(emitCompare(selection, compare) as Condition), result);
     return;
   }
-  const type = context.typeOf(compare.left) as FloatType;
-  const operation = (compare.predicate === 'foeq' ? FLOAT_EQUAL_MASK : FLOAT_UNEQUAL_MASK)[type];
-  const left = registerOf(context, compare.left);
-  const mask = update(
-    context,
-    operation,
-    context.temporary(type),
-    left,
-    placeOf(context, compare.right, widthOf(type)),
-  );
-  define(context, TRANSFER.f32, result, mask);
+  const width = widthOf(selection, ssa.leftOf(compare));
+  const rows = ssa.predicateOf(compare) === 'foeq' ? FLOAT_EQUAL_MASK : FLOAT_UNEQUAL_MASK;
+  const left = registerOf(selection, ssa.leftOf(compare));
+  const mask = selection.temporary(width === 4 ? 'f32' : 'f64');
+  code.emit(rows(width), mask, left, placeOf(selection, ssa.rightOf(compare), width)).emit(TRANSFER(4), result, mask);
 }

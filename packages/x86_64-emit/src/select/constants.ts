@@ -1,131 +1,126 @@
-import { Constraint, NONE, type ValueId } from '@placement/contracts';
-import { bitsOf, isFloat, isLocal, symbolAddress } from '@placement/ir';
-import type { Constant, LocalId, Operand, SymbolAddress } from '@placement/ir';
-import { integerOf } from '@placement/lowering';
+import { NONE, type ValueId } from '@placement/contracts';
+import { bitsOf, type Constant, isFloat, isLocal, type LocalId, Op, type SsaOperand } from '@placement/ir';
 import {
-  type LoadConstant,
-  type Memory,
-  memoryAtBase,
-  memoryAtLabel,
+  type Argument,
+  Base,
+  immediate,
+  memory,
+  memoryAtValue,
   memoryInFrame,
-  type Repeatable,
-} from '../code.js';
-import { FLOAT_MOV, LEA, MOV, VECTOR_XOR } from '../operations.js';
-import { type Context, define, plain } from './forms.js';
+  type Opcode,
+} from '@placement/machine-ir';
+import type { Selection } from '@placement/select';
+import { CONSTANT, CONSTANT_ANYWHERE, FLOAT_MOV, LEA, MOV, ZERO_VECTOR } from '../opcodes.js';
+import { Relocation } from '../syntax.js';
 
 /** An offset within this of a label or a frame object can't carry the address out of a displacement's reach. */
 export const NEAR = 2 ** 24;
+export const NOUGHT = immediate(0);
 
-export function fitsImmediate(value: bigint): boolean {
-  return value >= -0x8000_0000n && value <= 0x7fff_ffffn;
+/** A def that reads no value, and so can fill any register at any place. It leaves the flags alone. */
+export interface Repeatable {
+  readonly opcode: Opcode;
+  readonly source: Argument;
 }
 
 /** The operand as a number, if it is an integer that an instruction can hold. */
-export function smallIntegerOf(operand: Operand): number | undefined {
-  const value = integerOf(operand);
-  if (value === 0n) return 0;
-  return value !== undefined && fitsImmediate(value) ? Number(value) | 0 : undefined;
+export function smallIntegerOf({ ssa }: Selection, operand: SsaOperand): number | undefined {
+  const value = ssa.numberOf(operand);
+  return value !== undefined && (value | 0) === value ? value | 0 : undefined;
 }
 
-function loadConstant(bits: bigint): LoadConstant {
-  return { form: 'constant', mnemonic: 'mov', bits };
+export function isWideInteger(selection: Selection, operand: SsaOperand): boolean {
+  return selection.ssa.integerOf(operand) !== undefined && smallIntegerOf(selection, operand) === undefined;
 }
 
-export function pooled({ assembly }: Context, bits: bigint, size: 4 | 8 | 16): Memory {
-  return memoryAtLabel(assembly.poolLabelOf(bits, size));
+export function memoryAtSymbol(label: string, offset = 0, relocation = Relocation.None): Argument {
+  return memory(Base.Symbol, NONE, offset, NONE, relocation, label);
+}
+
+export function pooled({ assembly }: Selection, bits: bigint, size: 4 | 8 | 16): Argument {
+  return memoryAtSymbol(assembly.poolLabelOf(bits, size));
 }
 
 /** What the pointer points to, if no register is needed to reach it: a nearby symbol, or a place in the frame. */
-export function staticMemoryOf(context: Context, pointer: Operand, offset = 0): Memory | undefined {
+export function staticMemoryOf(selection: Selection, pointer: SsaOperand, offset = 0): Argument | undefined {
+  const { ssa } = selection;
   if (Math.abs(offset) >= NEAR) return undefined;
-  if (!isLocal(pointer)) return labelledMemoryOf(context, pointer, offset);
-  const definition = context.definitionOf(pointer);
-  if (definition?.kind !== 'address') return frameMemoryOf(context, pointer, offset);
+  if (!isLocal(pointer)) return labelledMemoryOf(selection, ssa.constantOf(pointer), offset);
+  const address = selection.definitionAs(Op.Address, pointer);
+  if (address === NONE) return frameMemoryOf(selection, pointer, offset);
   // One step is enough: lowering merges chains of offsets.
-  const { base, index, offset: step } = definition;
-  if (index !== undefined) return undefined;
-  return isLocal(base) ? frameMemoryOf(context, base, offset + step) : staticMemoryOf(context, base, offset + step);
+  if (ssa.indexOf(address) !== NONE) return undefined;
+  const base = ssa.baseOf(address);
+  const distance = offset + ssa.offsetOf(address);
+  return isLocal(base) ? frameMemoryOf(selection, base, distance) : staticMemoryOf(selection, base, distance);
 }
 
-function labelledMemoryOf({ assembly }: Context, pointer: Constant, offset: number): Memory | undefined {
-  if (pointer.kind === 'blockAddress') return memoryAtLabel(assembly.expressionOf(pointer), offset);
+function labelledMemoryOf({ assembly }: Selection, pointer: Constant, offset: number): Argument | undefined {
+  if (pointer.kind === 'blockAddress') return memoryAtSymbol(assembly.expressionOf(pointer), offset);
   if (pointer.kind !== 'symbol' || Math.abs(pointer.offset) >= NEAR) return undefined;
   if (assembly.isIndirect(pointer.symbol)) return undefined;
-  return memoryAtLabel(assembly.labelOf(pointer.symbol), pointer.offset + offset);
+  return memoryAtSymbol(assembly.labelOf(pointer.symbol), pointer.offset + offset);
 }
 
-function frameMemoryOf(context: Context, root: LocalId, offset: number): Memory | undefined {
-  const object = context.frameObjectOf(root);
+function frameMemoryOf(selection: Selection, root: LocalId, offset: number): Argument | undefined {
+  const object = selection.frameObjectOf(root);
   return object === NONE || Math.abs(offset) >= NEAR ? undefined : memoryInFrame(object, offset);
 }
 
-export function addressOf(memory: Memory): Repeatable {
-  return plain(LEA[8], memory, 1, NONE, 0);
-}
-
-export const ZERO_VECTOR: Repeatable = plain(VECTOR_XOR, NONE, 0, NONE, 0);
-
 /** The one instruction that puts the operand in a register from nothing, if there is one. */
-export function repeatableOf(context: Context, operand: Operand): Repeatable | undefined {
-  if (isLocal(operand) || operand.kind === 'symbol' || operand.kind === 'blockAddress') {
-    const memory = staticMemoryOf(context, operand);
-    if (memory !== undefined) return addressOf(memory);
-    if (isLocal(operand) || operand.kind !== 'symbol' || operand.offset !== 0) return undefined;
-    return plain(MOV[8], memoryAtLabel(`${context.assembly.labelOf(operand.symbol)}@GOTPCREL`), 1, NONE, 0);
+export function repeatableOf(selection: Selection, operand: SsaOperand): Repeatable | undefined {
+  const { ssa, assembly } = selection;
+  const place = ssa.typeOf(operand) === 'ptr' ? staticMemoryOf(selection, operand) : undefined;
+  if (place !== undefined) return { opcode: LEA(8), source: place };
+  if (isLocal(operand)) return undefined;
+  const constant = ssa.constantOf(operand);
+  if (constant.kind === 'integer') {
+    // A narrow constant has zeros above it.
+    const value = ssa.numberOf(operand) ?? constant.value;
+    const bits = bitsOf(constant.type);
+    return { opcode: CONSTANT, source: immediate(value < 0 && bits < 64 ? Number(value) + 2 ** bits : value) };
   }
-  if (operand.kind === 'undefined') return isFloat(operand.type) ? ZERO_VECTOR : loadConstant(0n);
-  if (operand.kind === 'integer') {
-    return loadConstant(operand.value < 0n ? widened(operand.value, bitsOf(operand.type)) : operand.value);
+  if (constant.kind === 'symbol') {
+    const entry = memoryAtSymbol(assembly.labelOf(constant.symbol), 0, Relocation.Got);
+    return constant.offset === 0 ? { opcode: MOV(8), source: entry } : undefined;
   }
-  if (operand.bits === 0n) return ZERO_VECTOR;
-  return plain(FLOAT_MOV[operand.type], pooled(context, operand.bits, operand.type === 'f32' ? 4 : 8), 1, NONE, 0);
-}
-
-/** A narrow constant has zeros above it. */
-function widened(value: bigint, bits: number): bigint {
-  return bits === 64 ? value : BigInt.asUintN(bits, value);
-}
-
-function keyOf(code: Repeatable): string {
-  if (code.form === 'constant') return String(code.bits);
-  const { source } = code;
-  const isMemory = typeof source === 'object' && source.kind === 'memory';
-  return isMemory ? `${source.label} ${source.object} ${source.offset}` : code.mnemonic;
-}
-
-/** A rematerialisable value. */
-export function materialise(context: Context, code: Repeatable, type: Constant['type']): ValueId {
-  return context.sharedConstant(`${type} ${keyOf(code)}`, type, (value) => context.code.emit(code).def(value));
+  if (constant.kind !== 'float' || constant.bits === 0n) {
+    return { opcode: isFloat(constant.type) ? ZERO_VECTOR : CONSTANT, source: NOUGHT };
+  }
+  const width = constant.type === 'f32' ? 4 : 8;
+  return { opcode: FLOAT_MOV(width), source: pooled(selection, constant.bits, width) };
 }
 
 /** Defines the value as the constant, and leaves the flags alone. */
-export function selectConstant(context: Context, value: ValueId, constant: Constant): void {
-  const code = repeatableOf(context, constant);
-  if (code !== undefined) {
-    const mayBeSlot = code.form === 'constant' && fitsImmediate(code.bits);
-    context.code.emit(code).def(value, mayBeSlot ? Constraint.Any : Constraint.Register);
+export function selectConstant(selection: Selection, value: ValueId, operand: SsaOperand): void {
+  const { ssa, code } = selection;
+  const repeatable = repeatableOf(selection, operand);
+  const constant = ssa.constantOf(operand);
+  if (repeatable !== undefined) {
+    const { opcode, source } = repeatable;
+    code.emit(opcode === CONSTANT && source.wide === undefined ? CONSTANT_ANYWHERE : opcode, value, source);
   } else if (constant.kind === 'symbol') {
-    define(context, LEA[8], value, farMemoryOf(context, constant));
+    const { symbol, offset } = constant;
+    const base = registerOf(selection, ssa.symbol(symbol));
+    const index = (offset | 0) === offset ? NONE : registerOf(selection, ssa.integer('i64', offset));
+    code.emit(LEA(8), value, memoryAtValue(base, index === NONE ? offset : 0, index, 1));
   }
 }
 
-function farMemoryOf(context: Context, address: SymbolAddress): Memory {
-  const base = registerOf(context, symbolAddress(address.symbol));
-  if (fitsImmediate(BigInt(address.offset))) return memoryAtBase(base, address.offset);
-  return memoryAtBase(base, 0, materialise(context, loadConstant(BigInt(address.offset)), 'i64'));
-}
-
-/** A value that holds the operand. */
-export function registerOf(context: Context, operand: Operand): ValueId {
-  if (!isLocal(operand)) return registerOfConstant(context, operand);
-  const memory = context.typeOf(operand) === 'ptr' ? staticMemoryOf(context, operand) : undefined;
-  return memory === undefined ? context.valueOf(operand) : materialise(context, addressOf(memory), 'ptr');
-}
-
-function registerOfConstant(context: Context, constant: Constant): ValueId {
-  const code = repeatableOf(context, constant);
-  if (code !== undefined) return materialise(context, code, constant.type);
-  const value = context.temporary(constant.type);
-  selectConstant(context, value, constant);
+/** A value that holds the operand. Where it can be, it is rematerialisable. */
+export function registerOf(selection: Selection, operand: SsaOperand): ValueId {
+  const repeatable = repeatableOf(selection, operand);
+  if (repeatable !== undefined) return materialise(selection, operand, repeatable);
+  if (isLocal(operand)) return selection.valueOf(operand);
+  const value = selection.temporary('ptr');
+  selectConstant(selection, value, operand);
   return value;
+}
+
+/** Many operands may have one address, but each number is just one. */
+function materialise(selection: Selection, operand: SsaOperand, { opcode, source }: Repeatable): ValueId {
+  const key = opcode === LEA(8) ? `${source.symbol} ${source.id} ${source.offset}` : operand;
+  return selection.sharedConstant(key, selection.ssa.typeOf(operand), (value) =>
+    selection.code.emit(opcode, value, source),
+  );
 }

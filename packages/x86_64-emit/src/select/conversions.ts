@@ -1,74 +1,73 @@
-import type { ValueId } from '@placement/contracts';
-import { type Convert, type FloatType, isFloat, type Operand } from '@placement/ir';
-import { immediate } from '../code.js';
-import { AND, FLOAT_RESIZE, FLOAT_TO_INTEGER, INTEGER_TO_FLOAT, NEG, SIGN_EXTEND } from '../operations.js';
-import { TRANSFER, ZERO_EXTEND } from '../operations.js';
+import { NONE, type ValueId } from '@placement/contracts';
+import { conversionOf, isFloat, type LocalId, Op, type SsaOperand } from '@placement/ir';
+import { immediate } from '@placement/machine-ir';
+import type { Selection } from '@placement/select';
+import { AND, FLOAT_RESIZE, FLOAT_TO_INTEGER, INTEGER_TO_FLOAT, NEG, SIGN_EXTEND, type Sized } from '../opcodes.js';
+import { TRANSFER, ZERO_EXTEND } from '../opcodes.js';
 import { memoryAt } from './addresses.js';
 import { isCompound } from './comparisons.js';
 import { registerOf } from './constants.js';
-import { type Context, define, registerWidthOf, update, widthOf } from './forms.js';
+import { registerWidthOf, widthOf } from './forms.js';
 import { isZeroExtended } from './known-zeros.js';
 import { emitLoad } from './memory.js';
-import { placeOf } from './sources.js';
+import { foldablePointerOf, placeOf } from './sources.js';
 
-export function selectConvert(context: Context, { conversion, result, value }: Convert): void {
-  const from = context.typeOf(value);
-  const to = context.typeOf(result);
-  const target = context.valueOf(result);
-  switch (conversion) {
-    case 'trunc':
-      return context.alias(result, registerOf(context, value));
-    case 'zext':
-      if (isZeroExtended(context, value)) context.alias(result, registerOf(context, value));
-      else emitZeroExtension(context, target, value);
-      return;
-    case 'sext':
-      return emitSignExtension(context, target, value, registerWidthOf(to));
-    case 'bitcast': {
-      if (isFloat(from) === isFloat(to)) return context.alias(result, registerOf(context, value));
-      const load = context.foldableLoad(value);
-      if (load !== undefined) emitLoad(context, to, target, memoryAt(context, load.address));
-      else define(context, TRANSFER[registerWidthOf(to) === 4 ? 'f32' : 'f64'], target, registerOf(context, value));
+export function selectConversion(selection: Selection, op: Op, result: LocalId, input: SsaOperand): void {
+  const { ssa } = selection;
+  const target = selection.valueOf(result);
+  const width = registerWidthOf(selection, result);
+  switch (op) {
+    case Op.Trunc:
+      return selection.alias(result, registerOf(selection, input));
+    case Op.Zext:
+      if (isZeroExtended(selection, input)) return selection.alias(result, registerOf(selection, input));
+      return emitZeroExtension(selection, target, input);
+    case Op.Sext:
+      return emitSignExtension(selection, target, input, width);
+    case Op.Bitcast: {
+      const keepsClass = isFloat(ssa.typeOf(input)) === isFloat(ssa.typeOf(result));
+      if (keepsClass) return selection.alias(result, registerOf(selection, input));
+      const pointer = foldablePointerOf(selection, input);
+      if (pointer !== NONE) emitLoad(selection, result, memoryAt(selection, pointer));
+      else selection.code.emit(TRANSFER(width), target, registerOf(selection, input));
       return;
     }
-    case 'fptrunc':
-    case 'fpext':
-      define(context, FLOAT_RESIZE[to as FloatType], target, placeOf(context, value, widthOf(from)));
-      return;
-    case 'fptosi':
-      define(context, FLOAT_TO_INTEGER[from as FloatType][widthOf(to)], target, placeOf(context, value, widthOf(from)));
-      return;
-    case 'sitofp':
-      define(context, INTEGER_TO_FLOAT[to as FloatType][widthOf(from)], target, placeOf(context, value, widthOf(from)));
-      return;
-    case 'fptoui':
-    case 'uitofp':
-      throw context.refusal(`lowering has left \`${conversion}\`, which x86_64 lacks`);
+    case Op.Fptrunc:
+    case Op.Fpext:
+      return emitConversion(selection, FLOAT_RESIZE(width), target, input);
+    case Op.Fptosi:
+      return emitConversion(selection, FLOAT_TO_INTEGER(width), target, input);
+    case Op.Sitofp:
+      return emitConversion(selection, INTEGER_TO_FLOAT(width), target, input);
+    default:
+      throw selection.refusal(`lowering has left \`${conversionOf(op)}\`, which x86_64 lacks`);
   }
 }
 
-function emitZeroExtension(context: Context, result: ValueId, operand: Operand): void {
-  const type = context.typeOf(operand);
-  const definition = context.definitionOf(operand);
-  if (type === 'i1' && (definition?.kind !== 'compare' || isCompound(definition))) {
-    update(context, AND[4], result, registerOf(context, operand), immediate(1));
-  } else {
-    define(context, ZERO_EXTEND[widthOf(type)], result, placeOf(context, operand, widthOf(type)));
-  }
+/** By the row for the input's width. */
+export function emitConversion(selection: Selection, rows: Sized, result: ValueId, input: SsaOperand): void {
+  const width = widthOf(selection, input);
+  selection.code.emit(rows(width), result, placeOf(selection, input, width));
 }
 
-function emitSignExtension(context: Context, result: ValueId, operand: Operand, width: 4 | 8): void {
-  const type = context.typeOf(operand);
-  if (type === 'i1') update(context, NEG[width], result, extendedTo32Bits(context, operand, false));
-  else define(context, SIGN_EXTEND[width][widthOf(type)], result, placeOf(context, operand, widthOf(type)));
+function emitZeroExtension(selection: Selection, result: ValueId, input: SsaOperand): void {
+  const compare = selection.definitionAs(Op.Compare, input);
+  const isClean = selection.ssa.typeOf(input) !== 'i1' || (compare !== NONE && !isCompound(selection, compare));
+  if (isClean) emitConversion(selection, ZERO_EXTEND, result, input);
+  else selection.code.emit(AND.inRegister(4), result, registerOf(selection, input), immediate(1));
+}
+
+function emitSignExtension(selection: Selection, result: ValueId, input: SsaOperand, width: 4 | 8): void {
+  if (selection.ssa.typeOf(input) !== 'i1') emitConversion(selection, SIGN_EXTEND(width), result, input);
+  else selection.code.emit(NEG(width), result, extendedTo32Bits(selection, input, false));
 }
 
 /** As the ABI passes a narrow integer. */
-export function extendedTo32Bits(context: Context, operand: Operand, isSigned: boolean): ValueId {
-  const isWide = widthOf(context.typeOf(operand)) >= 4;
-  if (isWide || (!isSigned && isZeroExtended(context, operand))) return registerOf(context, operand);
-  const result = context.temporary('i32');
-  if (isSigned) emitSignExtension(context, result, operand, 4);
-  else emitZeroExtension(context, result, operand);
+export function extendedTo32Bits(selection: Selection, input: SsaOperand, isSigned: boolean): ValueId {
+  const isWide = widthOf(selection, input) >= 4;
+  if (isWide || (!isSigned && isZeroExtended(selection, input))) return registerOf(selection, input);
+  const result = selection.temporary('i32');
+  if (isSigned) emitSignExtension(selection, result, input, 4);
+  else emitZeroExtension(selection, result, input);
   return result;
 }

@@ -1,49 +1,55 @@
 /** The instructions that work in `rdx:rax`. */
-import { Constraint, InstructionTrait, type ValueId } from '@placement/contracts';
-import type { Binary, Intrinsic, Operand } from '@placement/ir';
+import { Constraint, type ValueId } from '@placement/contracts';
+import { type LocalId, Op, type SsaOperand } from '@placement/ir';
+import { operand, register } from '@placement/machine-ir';
+import type { Selection } from '@placement/select';
 import { RAX, RDX } from '../machine.js';
-import { SUFFIXES } from '../operations.js';
+import { DIV, IDIV, type Sized, SPREAD_SIGN, WIDE_IMUL, WIDE_MUL, ZERO } from '../opcodes.js';
 import { registerOf } from './constants.js';
-import { type Context, read, registerWidthOf, sequence } from './forms.js';
+import { type Intrinsic, registerWidthOf } from './forms.js';
 import { placeOf, prefersSwap } from './sources.js';
 
-export function selectDivision(context: Context, { operator, result, left, right }: Binary): void {
-  const width = registerWidthOf(context.typeOf(result));
-  const isSigned = operator === 'sdiv' || operator === 'srem';
-  const isQuotient = operator === 'sdiv' || operator === 'udiv';
-  const mnemonic = (isSigned ? 'idiv' : 'div') + SUFFIXES[width];
-  const extension = !isSigned ? 'xorl %edx,%edx' : width === 8 ? 'cqto' : 'cltd';
-  const dividend = registerOf(context, left);
-  const divisor = registerOf(context, right);
-  context.code
-    .emit(sequence(mnemonic, (names) => [extension, `${mnemonic} ${names.at(2, width)}`]))
-    .def(context.valueOf(result), Constraint.Fixed, isQuotient ? RAX : RDX)
+const [LOW, HIGH] = [register(RAX), register(RDX)];
+
+export function selectDivision(
+  selection: Selection,
+  op: Op,
+  result: LocalId,
+  left: SsaOperand,
+  right: SsaOperand,
+): void {
+  const width = registerWidthOf(selection, result);
+  const isSigned = op === Op.Sdiv || op === Op.Srem;
+  const isQuotient = op === Op.Sdiv || op === Op.Udiv;
+  const opcode = (isSigned ? IDIV : DIV)(width);
+  const dividend = registerOf(selection, left);
+  const divisor = registerOf(selection, right);
+  const code = selection.code
+    .begin(opcode.name)
+    .def(selection.valueOf(result), Constraint.Fixed, isQuotient ? RAX : RDX)
     .use(dividend, Constraint.Fixed, RAX)
     // The extension overwrites `rdx` before the divisor is read.
     .lateUse(divisor, Constraint.Any)
     .clobber(isQuotient ? RDX : RAX);
+  if (isSigned) code.line(SPREAD_SIGN(width), HIGH, operand(1));
+  else code.line(ZERO, HIGH);
+  code.line(opcode, isQuotient ? operand(0) : LOW, isQuotient ? HIGH : operand(0), operand(1), HIGH, operand(2));
 }
 
-export function selectWideMultiply(context: Context, { name, results, arguments: [left, right] }: Intrinsic): void {
-  const [low, high] = results.map((result) => context.valueOf(result));
-  emitWideMultiply(context, name === 'smul_wide' ? 'imul' : 'mul', low, high, left, right);
+export function selectWideMultiply(selection: Selection, { name, results, inputs }: Intrinsic): void {
+  const [low, high] = results.map((result) => selection.valueOf(result));
+  emitWideMultiply(selection, name === 'smul_wide' ? WIDE_IMUL : WIDE_MUL, low, high, inputs);
 }
 
 export function emitWideMultiply(
-  context: Context,
-  stem: 'imul' | 'mul',
+  selection: Selection,
+  rows: Sized,
   low: ValueId,
   high: ValueId,
-  left: Operand,
-  right: Operand,
+  [left, right]: readonly SsaOperand[],
 ): void {
-  const width = registerWidthOf(context.typeOf(left));
-  const mnemonic = stem + SUFFIXES[width];
-  const swaps = prefersSwap(context, left, right, width);
-  const first = registerOf(context, swaps ? right : left);
-  const second = placeOf(context, swaps ? left : right, width);
-  const code = sequence(mnemonic, (names) => [`${mnemonic} ${names.argument(second, 3, width)}`]);
-  context.code.emit(code, typeof second === 'number' ? InstructionTrait.Commutes : InstructionTrait.None);
-  context.code.def(low, Constraint.Fixed, RAX).def(high, Constraint.Fixed, RDX).use(first, Constraint.Fixed, RAX);
-  read(context.code, second, true);
+  const width = registerWidthOf(selection, left);
+  const swaps = prefersSwap(selection, left, right, width);
+  const first = registerOf(selection, swaps ? right : left);
+  selection.code.emit(rows(width), low, high, first, placeOf(selection, swaps ? left : right, width));
 }

@@ -1,13 +1,13 @@
 /** The few instructions beyond SSE2 that spare a library call, for a function that says its processor has them. */
-import { Constraint } from '@placement/contracts';
-import type { Intrinsic, IntrinsicName, Type } from '@placement/ir';
-import { RAX, RBX, RCX, RDX } from '../machine.js';
-import { Flags } from '../operations.js';
+import type { IntrinsicName, Type } from '@placement/ir';
+import { immediate, memoryAtValue } from '@placement/machine-ir';
+import type { Selection } from '@placement/select';
+import { CMPXCHG_PAIR, FLOAT_ROUND, FUSED_MULTIPLY_ADD } from '../opcodes.js';
 import { registerOf } from './constants.js';
-import { type Context, sequence } from './forms.js';
+import { type Intrinsic, widthOf } from './forms.js';
 import { selectLoadPair } from './memory.js';
 
-type Select = (context: Context, intrinsic: Intrinsic) => void;
+type Select = (selection: Selection, intrinsic: Intrinsic) => void;
 
 const FLOATS = ['f32', 'f64'] as const;
 // Bits of the immediate of `roundsd`. Its lowest two are a rounding mode.
@@ -37,27 +37,24 @@ export const FEATURE_SELECTORS: Partial<Record<IntrinsicName, Select>> = {
   atomic_load_pair: selectLoadPair,
 };
 
-function rounding(immediate: number): Select {
-  return (context, { results: [result], arguments: [input] }) => {
-    const mnemonic = context.typeOf(result) === 'f32' ? 'roundss' : 'roundsd';
-    const code = sequence(mnemonic, (names) => [`${mnemonic} $${immediate},${names.at(0)},${names.at(0)}`], Flags.Kept);
-    const value = registerOf(context, input);
-    context.code.emit(code).def(context.valueOf(result), Constraint.Tied, 1).use(value);
+function rounding(control: number): Select {
+  return (selection, { results: [result], inputs: [input] }) => {
+    const opcode = FLOAT_ROUND(widthOf(selection, result));
+    selection.code.emit(opcode, selection.valueOf(result), registerOf(selection, input), immediate(control));
   };
 }
 
-function selectFusedMultiplyAdd(context: Context, { results: [result], arguments: inputs }: Intrinsic): void {
-  const mnemonic = context.typeOf(result) === 'f32' ? 'vfmadd231ss' : 'vfmadd231sd';
-  const code = sequence(mnemonic, (names) => [`${mnemonic} ${names.at(3)},${names.at(2)},${names.at(0)}`], Flags.Kept);
-  const [left, right, addend] = inputs.map((input) => registerOf(context, input));
-  context.code.emit(code).def(context.valueOf(result), Constraint.Tied, 1).use(addend).use(left).use(right);
+function selectFusedMultiplyAdd(selection: Selection, { results: [result], inputs }: Intrinsic): void {
+  const [left, right, addend] = inputs.map((input) => registerOf(selection, input));
+  selection.code.emit(FUSED_MULTIPLY_ADD(widthOf(selection, result)), selection.valueOf(result), addend, left, right);
 }
 
-function selectCompareExchangePair(context: Context, { results, arguments: inputs }: Intrinsic): void {
-  const [address, ...halves] = inputs.map((input) => registerOf(context, input));
-  const registers = [RAX, RDX, RBX, RCX];
-  const code = context.code.emit(sequence('lock cmpxchg16b', (names) => [`lock cmpxchg16b (${names.at(2)})`]));
-  results.forEach((half, index) => code.def(context.valueOf(half), Constraint.Fixed, registers[index]));
-  code.use(address);
-  halves.forEach((half, index) => code.use(half, Constraint.Fixed, registers[index]));
+function selectCompareExchangePair(selection: Selection, { results, inputs }: Intrinsic): void {
+  const [address, ...halves] = inputs.map((input) => registerOf(selection, input));
+  selection.code.emit(
+    CMPXCHG_PAIR,
+    ...results.map((half) => selection.valueOf(half)),
+    ...halves,
+    memoryAtValue(address),
+  );
 }

@@ -1,52 +1,48 @@
 /** The exception flags and the rounding mode. The x87 and SSE units each have a mode, and C keeps the two alike. */
 import { Constraint } from '@placement/contracts';
-import type { FloatType, Intrinsic } from '@placement/ir';
-import { memoryInFrame } from '../code.js';
+import { immediate, memoryInFrame, register } from '@placement/machine-ir';
+import type { CodeWriter, Selection } from '@placement/select';
 import { RAX, RCX } from '../machine.js';
-import { FLOAT_SIGNALLING_COMPARE } from '../operations.js';
+import { ADD, AND, FLOAT_SIGNALLING_COMPARE, IMUL_IMMEDIATE, MOV, OR, SHR, SSE_CONTROL } from '../opcodes.js';
+import { X87_CONTROL, ZERO_EXTEND } from '../opcodes.js';
 import { registerOf } from './constants.js';
-import { type Context, plain, sequence } from './forms.js';
+import { type Intrinsic, widthOf } from './forms.js';
 
 // Tables of four two-bit entries. The processor counts nearest, down, up, zero; C counts zero, nearest, up, down.
 const TO_C = 0b00_10_11_01;
 const FROM_C = 0b01_10_00_11;
+/** Where each unit's control word has the mode. */
+const X87_BIT = 10;
+const SSE_BIT = 13;
+const [EAX, ECX] = [register(RAX), register(RCX)];
 
 /** Puts the entry for the two lowest bits of `ecx` in `eax`. */
-function lookUp(table: number): string[] {
-  return ['andl $3,%ecx', 'addl %ecx,%ecx', `movl $${table},%eax`, 'shrl %cl,%eax', 'andl $3,%eax'];
+function lookUp(code: CodeWriter, table: number): void {
+  code.line(AND.inRegister(4), ECX, ECX, immediate(3)).line(ADD.inRegister(4), ECX, ECX, ECX);
+  code.line(MOV(4), EAX, immediate(table)).line(SHR(4), EAX, EAX, ECX).line(AND.inRegister(4), EAX, EAX, immediate(3));
 }
 
-export function selectRaiseUnordered(context: Context, { arguments: inputs }: Intrinsic): void {
-  const [left, right] = inputs.map((input) => registerOf(context, input));
-  const operation = FLOAT_SIGNALLING_COMPARE[context.typeOf(inputs[0]) as FloatType];
-  context.code
-    .emit(plain(operation, right, 1, left, 0))
-    .use(left)
-    .use(right);
+export function selectRaiseUnordered(selection: Selection, { inputs }: Intrinsic): void {
+  const values = inputs.map((input) => registerOf(selection, input));
+  selection.code.emit(FLOAT_SIGNALLING_COMPARE(widthOf(selection, inputs[0])), ...values);
 }
 
-export function selectGetRounding(context: Context, { name, results: [result] }: Intrinsic): void {
-  const memory = memoryInFrame(context.frame.addLocal(2, 2));
-  const code = sequence(name, (names) => {
-    const control = names.argument(memory, 0);
-    return [`fnstcw ${control}`, `movzwl ${control},%ecx`, 'shrl $10,%ecx', ...lookUp(TO_C)];
-  });
-  context.code.emit(code).def(context.valueOf(result), Constraint.Fixed, RAX).clobber(RCX);
+export function selectGetRounding(selection: Selection, { name, results: [result] }: Intrinsic): void {
+  const control = memoryInFrame(selection.frame.addLocal(2, 2));
+  const code = selection.code.begin(name).def(selection.valueOf(result), Constraint.Fixed, RAX).clobber(RCX);
+  code.line(X87_CONTROL.store, control).line(ZERO_EXTEND(2), ECX, control).line(SHR(4), ECX, ECX, immediate(X87_BIT));
+  lookUp(code, TO_C);
 }
 
-export function selectSetRounding(context: Context, { name, arguments: [input] }: Intrinsic): void {
-  const mode = registerOf(context, input);
-  const memory = memoryInFrame(context.frame.addLocal(4, 4));
-  const code = sequence(name, (names) => {
-    const control = names.argument(memory, 0);
-    const setAtBit = (bit: number, store: string, load: string): string[] => [
-      `${store} ${control}`,
-      `andl $${~(3 << bit)},${control}`,
-      `imull $${1 << bit},%eax,%ecx`,
-      `orl %ecx,${control}`,
-      `${load} ${control}`,
-    ];
-    return [...lookUp(FROM_C), ...setAtBit(10, 'fnstcw', 'fldcw'), ...setAtBit(13, 'stmxcsr', 'ldmxcsr')];
-  });
-  context.code.emit(code).use(mode, Constraint.Fixed, RCX).clobber(RAX).clobber(RCX);
+export function selectSetRounding(selection: Selection, { name, inputs: [input] }: Intrinsic): void {
+  const mode = registerOf(selection, input);
+  const control = memoryInFrame(selection.frame.addLocal(4, 4));
+  const code = selection.code.begin(name).use(mode, Constraint.Fixed, RCX).clobber(RAX).clobber(RCX);
+  lookUp(code, FROM_C);
+  for (const unit of [X87_CONTROL, SSE_CONTROL]) {
+    const bit = unit === X87_CONTROL ? X87_BIT : SSE_BIT;
+    code.line(unit.store, control).line(AND.inMemory(4), immediate(~(3 << bit)), control);
+    code.line(IMUL_IMMEDIATE(4), ECX, EAX, immediate(1 << bit)).line(OR.inMemory(4), ECX, control);
+    code.line(unit.load, control);
+  }
 }

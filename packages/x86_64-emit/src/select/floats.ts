@@ -1,30 +1,33 @@
-import type { Binary, FloatType, Intrinsic } from '@placement/ir';
-import { FLOAT_SQRT, FLOAT_TO_ROUNDED_INTEGER, type Scalar, VECTOR_AND, VECTOR_XOR } from '../operations.js';
+import type { LocalId, SsaOperand } from '@placement/ir';
+import type { Selection } from '@placement/select';
+import { FLOAT_SQRT, FLOAT_TO_ROUNDED_INTEGER, type Sized, VECTOR_AND, VECTOR_XOR } from '../opcodes.js';
 import { pooled, registerOf } from './constants.js';
-import { type Context, define, update, widthOf } from './forms.js';
+import { emitConversion } from './conversions.js';
+import { type Intrinsic, widthOf } from './forms.js';
 import { placeOf, prefersSwap } from './sources.js';
 
-export function selectFloatBinary(context: Context, operations: Scalar, { result, left, right }: Binary): void {
-  const type = context.typeOf(result) as FloatType;
-  const operation = operations[type];
-  const swaps = operation.commuted !== undefined && prefersSwap(context, left, right, widthOf(type));
-  const target = registerOf(context, swaps ? right : left);
-  update(context, operation, context.valueOf(result), target, placeOf(context, swaps ? left : right, widthOf(type)));
+export function selectFloatBinary(
+  selection: Selection,
+  rows: Sized,
+  result: LocalId,
+  left: SsaOperand,
+  right: SsaOperand,
+): void {
+  const width = widthOf(selection, result);
+  const swaps = rows(width).commuted !== undefined && prefersSwap(selection, left, right, width);
+  const first = registerOf(selection, swaps ? right : left);
+  selection.code.emit(rows(width), selection.valueOf(result), first, placeOf(selection, swaps ? left : right, width));
 }
 
 /** `fneg` flips the sign bit, and `fabs` clears it. */
-export function selectSignChange(context: Context, { name, results: [result], arguments: [input] }: Intrinsic): void {
-  const sign = context.typeOf(result) === 'f32' ? 1n << 31n : 1n << 63n;
-  const mask = pooled(context, name === 'fneg' ? sign : sign - 1n, 16);
-  update(context, name === 'fneg' ? VECTOR_XOR : VECTOR_AND, context.valueOf(result), registerOf(context, input), mask);
+export function selectSignChange(selection: Selection, { name, results: [result], inputs: [input] }: Intrinsic): void {
+  const sign = widthOf(selection, result) === 4 ? 1n << 31n : 1n << 63n;
+  const mask = pooled(selection, name === 'fneg' ? sign : sign - 1n, 16);
+  const opcode = name === 'fneg' ? VECTOR_XOR : VECTOR_AND;
+  selection.code.emit(opcode, selection.valueOf(result), registerOf(selection, input), mask);
 }
 
-export function selectSquareRoot(context: Context, { results: [result], arguments: [input] }: Intrinsic): void {
-  const type = context.typeOf(result) as FloatType;
-  define(context, FLOAT_SQRT[type], context.valueOf(result), placeOf(context, input, widthOf(type)));
-}
-
-export function selectRoundToInteger(context: Context, { results: [result], arguments: [input] }: Intrinsic): void {
-  const type = context.typeOf(input) as FloatType;
-  define(context, FLOAT_TO_ROUNDED_INTEGER[type], context.valueOf(result), placeOf(context, input, widthOf(type)));
+/** `sqrt` and `lrint`. */
+export function selectFloatUnary(selection: Selection, { name, results: [result], inputs: [input] }: Intrinsic): void {
+  emitConversion(selection, name === 'sqrt' ? FLOAT_SQRT : FLOAT_TO_ROUNDED_INTEGER, selection.valueOf(result), input);
 }

@@ -1,99 +1,72 @@
-import type { ValueId } from '@placement/contracts';
-import {
-  bitsOf,
-  type Intrinsic,
-  isFloat,
-  isLocal,
-  type Load,
-  type Operand,
-  type Store,
-  type Type,
-} from '@placement/ir';
-import { immediate, type Memory } from '../code.js';
+import { NONE } from '@placement/contracts';
+import { isFloat, isLocal, type LocalId, type SsaOperand, type StepId } from '@placement/ir';
+import { type Argument, immediate } from '@placement/machine-ir';
+import type { Selection } from '@placement/select';
 import { VECTOR } from '../machine.js';
-import {
-  ALIGNED_VECTOR_MOV,
-  FLOAT_MOV,
-  HIGH_TO_LOW,
-  LOW_TO_HIGH,
-  MOV,
-  TRANSFER,
-  VECTOR_MOV,
-  XCHG,
-  ZERO_EXTEND,
-} from '../operations.js';
+import { ALIGNED_VECTOR_MOV, FLOAT_MOV, HIGH_TO_LOW, LOW_TO_HIGH, MFENCE, MOV, SUB, TRANSFER } from '../opcodes.js';
+import { VECTOR_MOV, XCHG, ZERO_EXTEND } from '../opcodes.js';
 import { memoryAt } from './addresses.js';
-import { TWO_ADDRESS } from './arithmetic.js';
-import { emitExchange, emitFullFence } from './atomics.js';
-import { fitsImmediate, registerOf } from './constants.js';
-import { type Context, define, perform, update, widthOf } from './forms.js';
-import { directSourceOf } from './sources.js';
-
-export function emitLoad(context: Context, type: Type, result: ValueId, memory: Memory): ValueId {
-  return define(context, isFloat(type) ? FLOAT_MOV[type] : ZERO_EXTEND[widthOf(type)], result, memory);
-}
+import { ARITHMETIC } from './arithmetic.js';
+import { registerOf } from './constants.js';
+import { type Intrinsic, widthOf } from './forms.js';
+import { directSourceOf, foldablePointerOf } from './sources.js';
 
 /** Each load on x86 acquires. */
-export function selectLoad(context: Context, { result, address }: Load): void {
-  emitLoad(context, context.typeOf(result), context.valueOf(result), memoryAt(context, address));
+export function emitLoad(selection: Selection, result: LocalId, memory: Argument): void {
+  const rows = isFloat(selection.ssa.typeOf(result)) ? FLOAT_MOV : ZERO_EXTEND;
+  selection.code.emit(rows(widthOf(selection, result)), selection.valueOf(result), memory);
 }
 
-export function emitStore(context: Context, value: Operand, memory: Memory): void {
-  const type = context.typeOf(value);
-  const bits = !isLocal(value) && value.kind === 'float' ? BigInt.asIntN(bitsOf(type), value.bits) : undefined;
-  if (bits !== undefined && fitsImmediate(bits)) perform(context, MOV[widthOf(type)], immediate(Number(bits)), memory);
-  else perform(context, isFloat(type) ? FLOAT_MOV[type] : MOV[widthOf(type)], directSourceOf(context, value), memory);
+export function emitStore(selection: Selection, value: SsaOperand, memory: Argument): void {
+  const { ssa, code } = selection;
+  const width = widthOf(selection, value);
+  const constant = isLocal(value) ? undefined : ssa.constantOf(value);
+  const bits = constant?.kind === 'float' ? immediate(BigInt.asIntN(width * 8, constant.bits)) : undefined;
+  if (bits !== undefined && bits.wide === undefined) code.emit(MOV(width), memory, bits);
+  else code.emit((isFloat(ssa.typeOf(value)) ? FLOAT_MOV : MOV)(width), memory, directSourceOf(selection, value));
 }
 
-export function selectStore(context: Context, store: Store): void {
-  if (store.access === 'plain' && selectReadModifyWrite(context, store)) return;
-  const { value, address } = store;
-  const type = context.typeOf(value);
-  if (store.access === 'seq_cst' && !isFloat(type)) {
-    emitExchange(context, XCHG[widthOf(type)], context.temporary(type), registerOf(context, value), address);
+export function selectStore(selection: Selection, store: StepId): void {
+  const { ssa, code } = selection;
+  const access = ssa.accessOf(store);
+  const address = ssa.addressOf(store);
+  const value = ssa.storedOf(store);
+  if (access === 'plain' && selectReadModifyWrite(selection, address, value)) return;
+  if (access === 'seq_cst' && !isFloat(ssa.typeOf(value))) {
+    const old = selection.temporary('i64');
+    code.emit(XCHG(widthOf(selection, value)), old, registerOf(selection, value), memoryAt(selection, address));
     return;
   }
-  emitStore(context, value, memoryAt(context, address));
-  if (store.access === 'seq_cst') emitFullFence(context);
-}
-
-/** With AVX, the aligned move is atomic. */
-export function selectLoadPair(
-  context: Context,
-  { name, results: [low, high], arguments: [address] }: Intrinsic,
-): void {
-  const move = name === 'atomic_load_pair' ? ALIGNED_VECTOR_MOV : VECTOR_MOV;
-  const whole = define(context, move, context.addValue(VECTOR), memoryAt(context, address));
-  define(context, TRANSFER.f64, context.valueOf(low), whole);
-  define(context, TRANSFER.f64, context.valueOf(high), define(context, HIGH_TO_LOW, context.temporary('f64'), whole));
-}
-
-export function selectStorePair(context: Context, { arguments: [address, ...halves] }: Intrinsic): void {
-  const [low, high] = halves.map((half) =>
-    define(context, TRANSFER.f64, context.addValue(VECTOR), registerOf(context, half)),
-  );
-  const whole = update(context, LOW_TO_HIGH, context.addValue(VECTOR), low, high);
-  perform(context, VECTOR_MOV, whole, memoryAt(context, address));
+  emitStore(selection, value, memoryAt(selection, address));
+  if (access === 'seq_cst') code.emit(MFENCE);
 }
 
 /** `*address = *address op other`, as one instruction. */
-function selectReadModifyWrite(context: Context, { value, address }: Store): boolean {
-  const binary = context.soleDefinitionOf(value);
-  const operation = binary?.kind === 'binary' && TWO_ADDRESS[binary.operator]?.[widthOf(context.typeOf(value))];
-  if (!operation || context.isNeeded(binary.result)) return false;
-  const isOnLeft = isSamePointer(context.foldableLoad(binary.left)?.address, address);
-  const commutes = operation.commuted !== undefined;
-  if (!isOnLeft && !(commutes && isSamePointer(context.foldableLoad(binary.right)?.address, address))) return false;
-  perform(
-    context,
-    operation,
-    directSourceOf(context, isOnLeft ? binary.right : binary.left),
-    memoryAt(context, address),
-  );
+function selectReadModifyWrite(selection: Selection, address: SsaOperand, value: SsaOperand): boolean {
+  const { ssa, code } = selection;
+  const binary = selection.soleDefinitionOf(value);
+  const rows = binary === NONE ? undefined : ARITHMETIC[ssa.opOf(binary)];
+  if (rows === undefined || selection.isNeeded(ssa.result(binary))) return false;
+  const isOnLeft = foldablePointerOf(selection, ssa.leftOf(binary)) === address;
+  if (!isOnLeft && (rows === SUB || foldablePointerOf(selection, ssa.rightOf(binary)) !== address)) return false;
+  const other = directSourceOf(selection, ssa.operand(binary, isOnLeft ? 1 : 0));
+  code.emit(rows.inMemory(widthOf(selection, value)), other, memoryAt(selection, address));
   return true;
 }
 
-function isSamePointer(a: Operand | undefined, b: Operand): boolean {
-  if (a === undefined || isLocal(a) || isLocal(b)) return a === b;
-  return a.kind === 'symbol' && b.kind === 'symbol' && a.symbol === b.symbol && a.offset === b.offset;
+/** With AVX, the aligned move is atomic. */
+export function selectLoadPair(selection: Selection, { name, results, inputs: [address] }: Intrinsic): void {
+  const [low, high] = results.map((half) => selection.valueOf(half));
+  const [whole, upper] = [selection.addValue(VECTOR), selection.temporary('f64')];
+  const move = name === 'atomic_load_pair' ? ALIGNED_VECTOR_MOV : VECTOR_MOV;
+  selection.code.emit(move, whole, memoryAt(selection, address)).emit(TRANSFER(8), low, whole);
+  selection.code.emit(HIGH_TO_LOW, upper, whole).emit(TRANSFER(8), high, upper);
+}
+
+export function selectStorePair(selection: Selection, { inputs: [address, ...halves] }: Intrinsic): void {
+  const { code } = selection;
+  const [low, high, whole] = [0, 1, 2].map(() => selection.addValue(VECTOR));
+  code.emit(TRANSFER(8), low, registerOf(selection, halves[0]));
+  code.emit(TRANSFER(8), high, registerOf(selection, halves[1])).emit(LOW_TO_HIGH, whole, low, high);
+  code.emit(VECTOR_MOV, memoryAt(selection, address), whole);
 }

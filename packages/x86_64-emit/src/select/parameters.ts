@@ -1,13 +1,12 @@
 /** The receiving side of the System V ABI: named parameters, and the `va_list` for the others. */
 import { type FrameObjectId, NONE } from '@placement/contracts';
-import { integer, type Intrinsic } from '@placement/ir';
-import { type ArgumentPlan, planArguments, Incoming } from '@placement/lowering';
-import { type Code, displaced, memoryInFrame, type OperandNames } from '../code.js';
-import { ARGUMENTS, REGISTERS } from '../machine.js';
-import { LEA, MOV } from '../operations.js';
+import { displaced, memoryInFrame, register } from '@placement/machine-ir';
+import { Incoming, planArguments, type Selection } from '@placement/select';
+import { ARGUMENTS, RAX } from '../machine.js';
+import { ALIGNED_VECTOR_MOV, END_OF_SKIP, LEA, MOV, SKIP_IF_ZERO, TEST } from '../opcodes.js';
 import { memoryAt } from './addresses.js';
 import { emitCopy } from './block-memory.js';
-import { type Context, define, perform, sequence } from './forms.js';
+import { computed, type Intrinsic } from './forms.js';
 import { emitLoad, emitStore } from './memory.js';
 
 const FLOAT_SAVES_START = ARGUMENTS.integer.length * 8;
@@ -15,57 +14,59 @@ const SAVE_AREA_SIZE = FLOAT_SAVES_START + ARGUMENTS.float.length * 16;
 const VA_LIST = { integerOffset: 0, floatOffset: 4, overflowArea: 8, saveArea: 16, size: 24 } as const;
 
 export class Parameters {
-  private readonly plan: ArgumentPlan;
-  private readonly incoming: Incoming<Code>;
+  private readonly incoming: Incoming;
   /** Where the entry stores the argument registers, once a `va_start` has asked for that. */
   private saveArea: FrameObjectId = NONE;
 
-  constructor(private readonly context: Context) {
-    this.plan = planArguments(context.definition.signature.parameters, ARGUMENTS);
-    this.incoming = new Incoming(context, this.plan);
+  constructor(private readonly selection: Selection) {
+    this.incoming = new Incoming(selection, planArguments(selection.ssa.signature.parameters, ARGUMENTS));
   }
 
   selectEntry(): void {
-    const { context } = this;
-    context.code.emit(sequence('parameters', (names) => this.saveRegisters(names)));
+    const { selection } = this;
+    selection.code.begin('parameters');
+    if (this.saveArea !== NONE) this.saveRegisters();
     for (const { parameter, object, isAddress } of this.incoming.define()) {
-      const value = context.valueOf(parameter);
-      if (isAddress) define(context, LEA[8], value, memoryInFrame(object));
-      else emitLoad(context, context.typeOf(parameter), value, memoryInFrame(object));
+      if (isAddress) selection.code.emit(LEA(8), selection.valueOf(parameter), memoryInFrame(object));
+      else emitLoad(selection, parameter, memoryInFrame(object));
     }
   }
 
   /** Part of the entry instruction, so that no edit has touched the registers yet. `al` counts the float ones. */
-  private saveRegisters(names: OperandNames): string[] {
-    if (this.saveArea === NONE) return [];
-    const save = (mnemonic: string, register: number, offset: number): string =>
-      `${mnemonic} %${REGISTERS[register]},${names.argument(memoryInFrame(this.saveArea, offset), 0)}`;
-    const integers = ARGUMENTS.integer.map((register, index) => save('movq', register, index * 8));
-    const floats = ARGUMENTS.float.map((register, index) => save('movaps', register, FLOAT_SAVES_START + index * 16));
-    return [
-      ...integers.slice(this.plan.integerCount),
-      'testb %al,%al',
-      'je 1f',
-      ...floats.slice(this.plan.floatCount),
-      '1:',
-    ];
+  private saveRegisters(): void {
+    const { code } = this.selection;
+    const { integerCount, floatCount } = this.incoming.plan;
+    const { integer, float } = ARGUMENTS;
+    for (let index = integerCount; index < integer.length; index++) {
+      code.line(MOV(8), memoryInFrame(this.saveArea, index * 8), register(integer[index]));
+    }
+    code.line(TEST(1), register(RAX), register(RAX)).line(SKIP_IF_ZERO);
+    for (let index = floatCount; index < float.length; index++) {
+      code.line(
+        ALIGNED_VECTOR_MOV,
+        memoryInFrame(this.saveArea, FLOAT_SAVES_START + index * 16),
+        register(float[index]),
+      );
+    }
+    code.line(END_OF_SKIP);
   }
 
-  selectVaStart({ arguments: [pointer] }: Intrinsic): void {
-    const { context, plan } = this;
-    if (this.saveArea === NONE) this.saveArea = context.frame.addLocal(SAVE_AREA_SIZE, 16);
-    const list = memoryAt(context, pointer);
+  selectVaStart({ inputs: [pointer] }: Intrinsic): void {
+    const { selection } = this;
+    const { ssa, code, frame } = selection;
+    const { integerCount, floatCount, stackSize } = this.incoming.plan;
+    if (this.saveArea === NONE) this.saveArea = frame.addLocal(SAVE_AREA_SIZE, 16);
+    const list = memoryAt(selection, pointer);
     const storeAddress = (object: FrameObjectId, field: number): void => {
-      const address = define(context, LEA[8], context.temporary('ptr'), memoryInFrame(object));
-      perform(context, MOV[8], address, displaced(list, field));
+      code.emit(MOV(8), displaced(list, field), computed(selection, LEA(8), memoryInFrame(object)));
     };
-    emitStore(context, integer('i32', plan.integerCount * 8), displaced(list, VA_LIST.integerOffset));
-    emitStore(context, integer('i32', FLOAT_SAVES_START + plan.floatCount * 16), displaced(list, VA_LIST.floatOffset));
-    storeAddress(context.frame.addIncoming(plan.stackSize, 0), VA_LIST.overflowArea);
+    emitStore(selection, ssa.integer('i32', integerCount * 8), displaced(list, VA_LIST.integerOffset));
+    emitStore(selection, ssa.integer('i32', FLOAT_SAVES_START + floatCount * 16), displaced(list, VA_LIST.floatOffset));
+    storeAddress(frame.addIncoming(stackSize, 0), VA_LIST.overflowArea);
     storeAddress(this.saveArea, VA_LIST.saveArea);
   }
 }
 
-export function selectVaCopy(context: Context, { arguments: [to, from] }: Intrinsic): void {
-  emitCopy(context, memoryAt(context, to), memoryAt(context, from), VA_LIST.size);
+export function selectVaCopy(selection: Selection, { inputs: [to, from] }: Intrinsic): void {
+  emitCopy(selection, memoryAt(selection, to), memoryAt(selection, from), VA_LIST.size);
 }

@@ -1,35 +1,33 @@
 /** Sends each instruction of the legal form to the file that selects it. */
 import { Constraint, type ValueId } from '@placement/contracts';
-import type { Binary, Call, Constant, Instruction, Intrinsic, IntrinsicName, Jump, Terminator } from '@placement/ir';
-import type { LoweringOptions, Selector } from '@placement/lowering';
-import { FLOAT_ADD, FLOAT_DIV, FLOAT_MUL, FLOAT_SUB } from '../operations.js';
-import {
-  selectAdd,
-  selectAddress,
-  selectAnd,
-  selectMultiply,
-  selectOr,
-  selectSubtract,
-  selectXor,
-} from './arithmetic.js';
+import { type IntrinsicName, isBinary, isConversion, type LocalId, Op, operatorOf } from '@placement/ir';
+import type { SsaOperand, StepId } from '@placement/ir';
+import type { LoweringOptions } from '@placement/lowering';
+import { immediate } from '@placement/machine-ir';
+import type { Selection, Selector } from '@placement/select';
+import { BREAKPOINT, CODED_TRAP, FLOAT_ADD, FLOAT_DIV, FLOAT_MUL, FLOAT_SUB, OR, SAR, SHL } from '../opcodes.js';
+import { SHR, type Sized, TRAP } from '../opcodes.js';
+import { memoryAt } from './addresses.js';
+import { selectAdd, selectAddress, selectAnd, selectMultiply, selectSubtract } from './arithmetic.js';
+import { selectTwoAddress, selectXor } from './arithmetic.js';
 import { NATIVE_ATOMICS, selectAtomicUpdate, selectCompareExchange, selectFence } from './atomics.js';
 import { selectAbsolute, selectByteSwap, selectLeadingZeros, selectTrailingZeros } from './bits.js';
 import { INLINE_BYTES, selectMemcpy, selectMemmove, selectMemset } from './block-memory.js';
-import { selectCall, selectTailCall } from './calls.js';
+import { reserveOutgoing, selectCall, selectTailCall } from './calls.js';
 import { selectCompare } from './comparisons.js';
 import { registerOf, selectConstant } from './constants.js';
-import { BREAKPOINT, selectCodedTrap, selectTerminator, TRAP } from './control.js';
-import { selectConvert } from './conversions.js';
+import { selectTerminator } from './control.js';
+import { selectConversion } from './conversions.js';
 import { selectDivision, selectWideMultiply } from './division.js';
 import { FEATURE_INTRINSICS, FEATURE_SELECTORS } from './features.js';
 import { selectGetRounding, selectRaiseUnordered, selectSetRounding } from './float-environment.js';
-import { selectFloatBinary, selectRoundToInteger, selectSignChange, selectSquareRoot } from './floats.js';
-import { type Context, sequence } from './forms.js';
-import { selectLoad, selectLoadPair, selectStore, selectStorePair } from './memory.js';
+import { selectFloatBinary, selectFloatUnary, selectSignChange } from './floats.js';
+import type { Intrinsic } from './forms.js';
+import { emitLoad, selectLoadPair, selectStore, selectStorePair } from './memory.js';
 import { selectWithOverflow } from './overflow.js';
 import { Parameters, selectVaCopy } from './parameters.js';
 import { selectSelect } from './selects.js';
-import { selectFunnelShift, selectShiftLeft, selectShiftRight } from './shifts.js';
+import { selectFunnelShift, selectShift } from './shifts.js';
 import { selectAlloca, selectReserve, selectReturnAddress, selectSaveRegisters } from './stack.js';
 import { selectStackRegister, selectStackRestore } from './stack.js';
 import { classifyStruct } from './structs.js';
@@ -63,28 +61,14 @@ export const LOWERING_OPTIONS: LoweringOptions = {
   inlineBytes: INLINE_BYTES,
 };
 
-const BINARIES: Readonly<Record<Binary['operator'], (context: Context, binary: Binary) => void>> = {
-  add: selectAdd,
-  sub: selectSubtract,
-  mul: selectMultiply,
-  sdiv: selectDivision,
-  udiv: selectDivision,
-  srem: selectDivision,
-  urem: selectDivision,
-  and: selectAnd,
-  or: selectOr,
-  xor: selectXor,
-  shl: selectShiftLeft,
-  lshr: selectShiftRight,
-  ashr: selectShiftRight,
-  fadd: (context, binary) => selectFloatBinary(context, FLOAT_ADD, binary),
-  fsub: (context, binary) => selectFloatBinary(context, FLOAT_SUB, binary),
-  fmul: (context, binary) => selectFloatBinary(context, FLOAT_MUL, binary),
-  fdiv: (context, binary) => selectFloatBinary(context, FLOAT_DIV, binary),
-  frem: (context) => refuse(context, 'frem'),
+const FLOAT_BINARIES: Readonly<Partial<Record<Op, Sized>>> = {
+  [Op.Fadd]: FLOAT_ADD,
+  [Op.Fsub]: FLOAT_SUB,
+  [Op.Fmul]: FLOAT_MUL,
+  [Op.Fdiv]: FLOAT_DIV,
 };
 
-const INTRINSICS: Readonly<Partial<Record<IntrinsicName, (context: Context, intrinsic: Intrinsic) => void>>> = {
+const INTRINSICS: Readonly<Partial<Record<IntrinsicName, (selection: Selection, intrinsic: Intrinsic) => void>>> = {
   ...FEATURE_SELECTORS,
   ctlz_nonzero: selectLeadingZeros,
   cttz_nonzero: selectTrailingZeros,
@@ -102,8 +86,8 @@ const INTRINSICS: Readonly<Partial<Record<IntrinsicName, (context: Context, intr
   umul_wide: selectWideMultiply,
   fneg: selectSignChange,
   fabs: selectSignChange,
-  sqrt: selectSquareRoot,
-  lrint: selectRoundToInteger,
+  sqrt: selectFloatUnary,
+  lrint: selectFloatUnary,
   raise_unordered: selectRaiseUnordered,
   get_rounding: selectGetRounding,
   set_rounding: selectSetRounding,
@@ -119,82 +103,116 @@ const INTRINSICS: Readonly<Partial<Record<IntrinsicName, (context: Context, intr
   return_address: selectReturnAddress,
   thread_local_address: selectThreadLocalAddress,
   save_registers: selectSaveRegisters,
-  trap: (context) => context.code.emit(TRAP),
-  coded_trap: selectCodedTrap,
-  debug_trap: (context) => context.code.emit(BREAKPOINT),
+  trap: ({ code }) => code.emit(TRAP),
+  coded_trap: ({ ssa, code }, { inputs }) => code.emit(CODED_TRAP, immediate((ssa.numberOf(inputs[0]) ?? 0) & 0xff)),
+  debug_trap: ({ code }) => code.emit(BREAKPOINT),
   barrier: () => undefined,
   opaque: selectOpaque,
 };
 
-function refuse(context: Context, name: string): never {
-  throw context.refusal(`lowering has left \`${name}\`, which x86_64 lacks`);
+function refuse(selection: Selection, name: string): never {
+  throw selection.refusal(`lowering has left \`${name}\`, which x86_64 lacks`);
 }
 
-function selectOpaque(context: Context, { results: [result], arguments: [input] }: Intrinsic): void {
-  const value = registerOf(context, input);
-  context.code
-    .emit(sequence('opaque', () => []))
-    .def(context.valueOf(result), Constraint.Tied, 1)
-    .use(value);
+function selectOpaque(selection: Selection, { name, results: [result], inputs: [input] }: Intrinsic): void {
+  const value = registerOf(selection, input);
+  selection.code.begin(name).def(selection.valueOf(result), Constraint.Tied, 1).use(value);
+}
+
+function selectBinary(selection: Selection, op: Op, result: LocalId, left: SsaOperand, right: SsaOperand): void {
+  switch (op) {
+    case Op.Add:
+      return selectAdd(selection, result, left, right);
+    case Op.Sub:
+      return selectSubtract(selection, result, left, right);
+    case Op.Mul:
+      return selectMultiply(selection, result, left, right);
+    case Op.And:
+      return selectAnd(selection, result, left, right);
+    case Op.Or:
+      return selectTwoAddress(selection, OR, result, left, right);
+    case Op.Xor:
+      return selectXor(selection, result, left, right);
+    case Op.Sdiv:
+    case Op.Udiv:
+    case Op.Srem:
+    case Op.Urem:
+      return selectDivision(selection, op, result, left, right);
+    case Op.Shl:
+    case Op.Lshr:
+    case Op.Ashr:
+      return selectShift(selection, op === Op.Shl ? SHL : op === Op.Lshr ? SHR : SAR, result, left, right);
+    default:
+      return selectFloatBinary(selection, FLOAT_BINARIES[op] ?? refuse(selection, operatorOf(op)), result, left, right);
+  }
 }
 
 export class X86Selector implements Selector {
   private readonly parameters: Parameters;
 
-  constructor(private readonly context: Context) {
-    this.parameters = new Parameters(context);
+  constructor(private readonly selection: Selection) {
+    this.parameters = new Parameters(selection);
+    if (selection.ssa.countMade(Op.Alloca) > 0) reserveOutgoing(selection);
   }
 
   selectEntry(): void {
     this.parameters.selectEntry();
   }
 
-  selectTerminator(terminator: Exclude<Terminator, Jump>): void {
-    selectTerminator(this.context, terminator);
+  selectTerminator(terminator: StepId): void {
+    selectTerminator(this.selection, terminator);
   }
 
-  selectTailCall(call: Call): boolean {
-    return selectTailCall(this.context, call);
+  selectTailCall(call: StepId): boolean {
+    return selectTailCall(this.selection, call);
   }
 
-  selectConstant(value: ValueId, constant: Constant): void {
-    selectConstant(this.context, value, constant);
+  selectConstant(value: ValueId, constant: SsaOperand): void {
+    selectConstant(this.selection, value, constant);
   }
 
-  selectInstruction(instruction: Instruction): void {
-    const { context } = this;
-    switch (instruction.kind) {
-      case 'load':
-        return selectLoad(context, instruction);
-      case 'store':
-        return selectStore(context, instruction);
-      case 'call':
-        return selectCall(context, instruction);
-      case 'binary':
-        return BINARIES[instruction.operator](context, instruction);
-      case 'convert':
-        return selectConvert(context, instruction);
-      case 'address':
-        return selectAddress(context, instruction);
-      case 'compare':
-        return selectCompare(context, instruction);
-      case 'select':
-        return selectSelect(context, instruction);
-      case 'copy':
-        return context.alias(instruction.result, registerOf(context, instruction.value));
-      case 'intrinsic':
-        if (instruction.name === 'va_start') return this.parameters.selectVaStart(instruction);
-        return (INTRINSICS[instruction.name] ?? refuse(context, instruction.name))(context, instruction);
-      case 'reserve':
-        return selectReserve(context, instruction);
-      case 'alloca':
-        return selectAlloca(context, instruction);
-      case 'atomicUpdate':
-        return selectAtomicUpdate(context, instruction);
-      case 'compareExchange':
-        return selectCompareExchange(context, instruction);
-      case 'fence':
-        return selectFence(context, instruction);
+  selectInstruction(step: StepId): void {
+    const { selection } = this;
+    const { ssa } = selection;
+    const op = ssa.opOf(step);
+    if (isBinary(op)) return selectBinary(selection, op, ssa.result(step), ssa.leftOf(step), ssa.rightOf(step));
+    if (isConversion(op)) return selectConversion(selection, op, ssa.result(step), ssa.inputOf(step));
+    switch (op) {
+      case Op.Load:
+        return emitLoad(selection, ssa.result(step), memoryAt(selection, ssa.addressOf(step)));
+      case Op.Store:
+        return selectStore(selection, step);
+      case Op.Call:
+        return selectCall(selection, step);
+      case Op.Address:
+        return selectAddress(selection, step);
+      case Op.Compare:
+        return selectCompare(selection, step);
+      case Op.Select:
+        return selectSelect(selection, step);
+      case Op.Copy:
+        return selection.alias(ssa.result(step), registerOf(selection, ssa.inputOf(step)));
+      case Op.Intrinsic:
+        return this.selectIntrinsic({
+          name: ssa.intrinsicOf(step),
+          results: ssa.resultsOf(step),
+          inputs: ssa.argumentsOf(step),
+        });
+      case Op.Reserve:
+        return selectReserve(selection, step);
+      case Op.Alloca:
+        return selectAlloca(selection, step);
+      case Op.AtomicUpdate:
+        return selectAtomicUpdate(selection, step);
+      case Op.CompareExchange:
+        return selectCompareExchange(selection, step);
+      case Op.Fence:
+        return selectFence(selection, step);
     }
+  }
+
+  private selectIntrinsic(intrinsic: Intrinsic): void {
+    if (intrinsic.name === 'va_start') this.parameters.selectVaStart(intrinsic);
+    else (INTRINSICS[intrinsic.name] ?? refuse(this.selection, intrinsic.name))(this.selection, intrinsic);
   }
 }

@@ -1,64 +1,69 @@
 import { Constraint } from '@placement/contracts';
-import type { Alloca, Intrinsic, Reserve } from '@placement/ir';
-import { immediate, memoryInFrame } from '../code.js';
-import { machineFor } from '../machine.js';
-import { AND, LEA, MOV } from '../operations.js';
-import { probeDownTo } from '../stack-probes.js';
+import type { StepId } from '@placement/ir';
+import { alignUp, Base, immediate, memory, memoryAtRegister, memoryInFrame } from '@placement/machine-ir';
+import { operand, register } from '@placement/machine-ir';
+import type { Selection } from '@placement/select';
+import { CALLEE_SAVED_IDS, RBP, RSP } from '../machine.js';
+import { AND, LEA, MOV, NEG, PROBE_DOWN } from '../opcodes.js';
 import { registerOf } from './constants.js';
-import { type Context, define, sequence, update } from './forms.js';
+import { computed, type Intrinsic } from './forms.js';
 
 const STACK_ALIGN = 16;
 
 /** The frame is never realigned: an over-aligned object takes more room, and its address is rounded up. */
-export function selectReserve(context: Context, { result, size, align }: Reserve): void {
-  if (align <= STACK_ALIGN) {
-    define(context, LEA[8], context.valueOf(result), memoryInFrame(context.frameObjectOf(result)));
+export function selectReserve(selection: Selection, reserve: StepId): void {
+  const { ssa, code, frame } = selection;
+  const result = ssa.result(reserve);
+  const slack = ssa.alignOf(reserve) - STACK_ALIGN;
+  if (slack <= 0) {
+    code.emit(LEA(8), selection.valueOf(result), memoryInFrame(selection.frameObjectOf(result)));
     return;
   }
-  const slack = align - STACK_ALIGN;
-  const last = memoryInFrame(context.frame.addLocal(size + slack, STACK_ALIGN), slack);
-  const unrounded = define(context, LEA[8], context.temporary('ptr'), last);
-  update(context, AND[8], context.valueOf(result), unrounded, immediate(-align));
+  const last = computed(
+    selection,
+    LEA(8),
+    memoryInFrame(frame.addLocal(ssa.sizeOf(reserve) + slack, STACK_ALIGN), slack),
+  );
+  code.emit(AND.inRegister(8), selection.valueOf(result), last, immediate(-ssa.alignOf(reserve)));
 }
 
-/** The outgoing arguments move down, and stay at the bottom of the stack. */
-export function selectAlloca(context: Context, { result, size, align }: Alloca): void {
-  context.frame.needsFramePointer = true;
-  const bytes = registerOf(context, size);
-  const code = sequence('alloca', (names) => {
-    const address = names.at(0);
-    const lines = [
-      `negq ${address}`,
-      `leaq ${names.outgoingSize}(%rsp,${address}),${address}`,
-      `andq $${-Math.max(align, names.outgoingAlign)},${address}`,
-    ];
-    const lowerInto = (register: string): string => `leaq ${-names.outgoingSize}(${address}),${register}`;
-    if (!context.definition.probeStack) return [...lines, lowerInto('%rsp')];
-    return [...lines, lowerInto(address), ...probeDownTo(address), `leaq ${names.outgoingSize}(%rsp),${address}`];
-  });
-  context.code.emit(code).def(context.valueOf(result), Constraint.Tied, 1).use(bytes);
+/** The outgoing arguments move down, and stay at the bottom of the stack. Their size must be known by now. */
+export function selectAlloca(selection: Selection, alloca: StepId): void {
+  const { ssa, code, frame } = selection;
+  frame.needsFramePointer = true;
+  const outgoing = alignUp(frame.outgoingSize, frame.outgoingAlign);
+  const size = registerOf(selection, ssa.inputOf(alloca));
+  const address = operand(0);
+  const bottom = memory(Base.Value, address.id, -outgoing);
+  code
+    .begin('alloca')
+    .def(selection.valueOf(ssa.result(alloca)), Constraint.Tied, 1)
+    .use(size);
+  code.line(NEG(8), address, operand(1)).line(LEA(8), address, memory(Base.Register, RSP, outgoing, address.id, 1));
+  code.line(AND.inRegister(8), address, address, immediate(-Math.max(ssa.alignOf(alloca), frame.outgoingAlign)));
+  code.line(LEA(8), ssa.header.probeStack ? address : register(RSP), bottom);
+  if (!ssa.header.probeStack) return;
+  code.line(PROBE_DOWN, register(RSP), address).line(LEA(8), address, memoryAtRegister(RSP, outgoing));
 }
 
 /** `stack_save` and `frame_address`. */
-export function selectStackRegister(context: Context, { name, results: [result] }: Intrinsic): void {
-  context.frame.needsFramePointer = true;
-  const register = name === 'stack_save' ? '%rsp' : '%rbp';
-  context.code.emit(sequence(name, (names) => [`movq ${register},${names.at(0)}`])).def(context.valueOf(result));
+export function selectStackRegister(selection: Selection, { name, results: [result] }: Intrinsic): void {
+  selection.frame.needsFramePointer = true;
+  selection.code.emit(MOV(8), selection.valueOf(result), register(name === 'stack_save' ? RSP : RBP));
 }
 
-export function selectStackRestore(context: Context, { name, arguments: [saved] }: Intrinsic): void {
-  context.frame.needsFramePointer = true;
-  const value = registerOf(context, saved);
-  context.code.emit(sequence(name, (names) => [`movq ${names.at(0)},%rsp`])).use(value, Constraint.Any);
+export function selectStackRestore(selection: Selection, { inputs: [saved] }: Intrinsic): void {
+  selection.frame.needsFramePointer = true;
+  selection.code.emit(MOV(8), register(RSP), registerOf(selection, saved));
 }
 
 /** The prologue saves what the function clobbers, and `rbp` with the frame pointer. */
-export function selectSaveRegisters(context: Context, { name }: Intrinsic): void {
-  context.frame.needsFramePointer = true;
-  context.code.emit(sequence(name, () => []));
-  machineFor(true).registers.forEach(({ savedSize }, register) => savedSize > 0 && context.code.clobber(register));
+export function selectSaveRegisters({ code, frame }: Selection, { name }: Intrinsic): void {
+  frame.needsFramePointer = true;
+  code.begin(name);
+  for (const saved of CALLEE_SAVED_IDS) if (saved !== RBP) code.clobber(saved);
 }
 
-export function selectReturnAddress(context: Context, { results: [result] }: Intrinsic): void {
-  define(context, MOV[8], context.valueOf(result), memoryInFrame(context.frame.addIncoming(-8, 8)));
+export function selectReturnAddress(selection: Selection, { results: [result] }: Intrinsic): void {
+  selection.code.emit(MOV(8), selection.valueOf(result), memoryInFrame(selection.frame.addIncoming(-8, 8)));
 }

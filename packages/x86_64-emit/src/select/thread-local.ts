@@ -1,34 +1,39 @@
 import { Constraint, type ValueId } from '@placement/contracts';
-import { type Intrinsic, isLocal } from '@placement/ir';
-import { memoryAtBase } from '../code.js';
-import { RAX } from '../machine.js';
-import { LEA } from '../operations.js';
-import { CALL_TRAITS } from './calls.js';
-import { type Context, define, sequence } from './forms.js';
+import { isLocal } from '@placement/ir';
+import { memoryAtValue, operand, register, symbol } from '@placement/machine-ir';
+import type { Selection } from '@placement/select';
+import { RAX, RDI } from '../machine.js';
+import { ADD_THREAD_POINTER, LEA, MOV, TLS_CALL, TLS_CALL_INDIRECT, TLS_LEA } from '../opcodes.js';
+import { Relocation } from '../syntax.js';
+import { memoryAtSymbol } from './constants.js';
+import type { Intrinsic } from './forms.js';
 
 export function selectThreadLocalAddress(
-  context: Context,
-  { results: [result], arguments: [address] }: Intrinsic,
+  selection: Selection,
+  { results: [result], inputs: [input] }: Intrinsic,
 ): void {
-  if (isLocal(address) || address.kind !== 'symbol') throw context.refusal('`thread_local_address` needs a symbol');
-  const label = context.assembly.labelOf(address.symbol);
-  const start = address.offset === 0 ? context.valueOf(result) : context.temporary('ptr');
-  if (context.assembly.isInitialExec(address.symbol)) addToThreadPointer(context, start, label);
-  else askLoader(context, start, label);
-  if (address.offset !== 0) define(context, LEA[8], context.valueOf(result), memoryAtBase(start, address.offset));
+  const { ssa, assembly, code } = selection;
+  const address = isLocal(input) ? undefined : ssa.constantOf(input);
+  if (address?.kind !== 'symbol') throw selection.refusal('`thread_local_address` needs a symbol');
+  const start = address.offset === 0 ? selection.valueOf(result) : selection.temporary('ptr');
+  (assembly.isInitialExec(address.symbol) ? addToThreadPointer : askLoader)(
+    selection,
+    start,
+    assembly.labelOf(address.symbol),
+  );
+  if (address.offset !== 0) code.emit(LEA(8), selection.valueOf(result), memoryAtValue(start, address.offset));
 }
 
-function addToThreadPointer(context: Context, start: ValueId, label: string): void {
-  const lines = (register: string) => [`movq ${label}@gottpoff(%rip),${register}`, `addq %fs:0,${register}`];
-  context.code.emit(sequence('thread_local_address', (names) => lines(names.at(0)))).def(start);
+function addToThreadPointer({ code }: Selection, start: ValueId, label: string): void {
+  code.emit(MOV(8), start, memoryAtSymbol(label, 0, Relocation.ThreadOffset));
+  code.line(ADD_THREAD_POINTER, operand(0), operand(0));
 }
 
 /** The general dynamic model suits any object. Where it can, the linker turns these exact bytes into a cheaper one. */
-function askLoader(context: Context, start: ValueId, label: string): void {
-  const lines = [`data16 leaq ${label}@tlsgd(%rip),%rdi`];
-  if (context.assembly.module.noPlt) lines.push('.byte 0x66', 'rex64 call *__tls_get_addr@GOTPCREL(%rip)');
-  else lines.push('.value 0x6666', 'rex64 call __tls_get_addr@PLT');
-  const code = sequence('thread_local_address', () => lines);
-  context.frame.noteCall();
-  context.code.emit(code, CALL_TRAITS).def(start, Constraint.Fixed, RAX);
+function askLoader({ code, frame, assembly }: Selection, start: ValueId, label: string): void {
+  frame.noteCall();
+  code.begin('thread_local_address', TLS_CALL.traits).def(start, Constraint.Fixed, RAX);
+  code.line(TLS_LEA, register(RDI), memoryAtSymbol(label, 0, Relocation.GeneralDynamic));
+  if (assembly.module.noPlt) code.line(TLS_CALL_INDIRECT, memoryAtSymbol('__tls_get_addr', 0, Relocation.Got));
+  else code.line(TLS_CALL, symbol('__tls_get_addr', 0, Relocation.Plt));
 }

@@ -1,0 +1,51 @@
+import type { Finisher } from '@placement/finalise';
+import { type Argument, Base, Kind, type Line, Meaning, memory, memoryAtRegister } from '@placement/machine-ir';
+import { XMM0 } from '../machine.js';
+import { ADD, ALIGNED_VECTOR_MOV, FLOAT_MOV, JUMP, LEA, MOV, SUM, VECTOR_MOV } from '../opcodes.js';
+import type { Width } from '../syntax.js';
+import { FrameWriter } from './frame.js';
+import { shortenConstants, simplifyTests } from './passes.js';
+
+export class X86Finisher extends FrameWriter implements Finisher {
+  append(line: Line): void {
+    const { opcode } = line;
+    const width = opcode.meaning === Meaning.Add ? (opcode.parameters[0].view.size as Width) : undefined;
+    if (width !== undefined && opcode === SUM(width)) this.appendSum(line, width);
+    else this.lines.push(line);
+  }
+
+  private appendSum(sum: Line, width: Width): void {
+    const { lines } = this;
+    const result = sum.args[0];
+    const left = sum.args[1];
+    const right = sum.args[2];
+    if (result.id === left.id) {
+      lines.push(sum.restated(ADD.inRegister(width), sum.args));
+    } else if (right.kind === Kind.Memory || (right.kind === Kind.Register && right.id === result.id)) {
+      if (right.kind === Kind.Memory) lines.push(sum.restated(MOV(width), [result, right]));
+      lines.push(sum.restated(ADD.inRegister(width), [result, result, left]));
+    } else {
+      const isIndexed = right.kind === Kind.Register;
+      const address = isIndexed
+        ? memory(Base.Register, left.id, 0, right.id, 1)
+        : memoryAtRegister(left.id, right.offset);
+      lines.push(sum.restated(LEA(width), [result, address]));
+    }
+  }
+
+  appendMove(to: Argument, from: Argument, size: number): void {
+    const held = to.kind === Kind.Register ? to : from;
+    if (held.id < XMM0) this.add(MOV(8), to, from);
+    else if (to.kind === from.kind) this.add(ALIGNED_VECTOR_MOV, to, from);
+    else this.add(size === 16 ? VECTOR_MOV : FLOAT_MOV(size as Width), to, from);
+  }
+
+  appendJump(label: Argument): void {
+    this.add(JUMP, label);
+  }
+
+  runPasses(): void {
+    simplifyTests(this.lines, this.allocated.selected.problem);
+    shortenConstants(this.lines);
+  }
+}
