@@ -8,7 +8,6 @@ import { linearScan } from '@placement/linear-scan';
 import { briggs, chow, containment, passive } from '@placement/splitting';
 import type { Target } from '@placement/target';
 import { x86_64 } from '@placement/x86_64-emit';
-import { bridged } from './bridge.js';
 
 export type AllocatorName = 'linear-scan' | 'colouring' | 'greedy' | 'contrarian';
 export type SplitName = 'briggs' | 'chow' | 'containment' | 'passive';
@@ -38,7 +37,7 @@ export const PROFILES: Readonly<Record<ProfileName, Profile>> = {
   O3: { allocator: 'greedy' },
 };
 
-export const TARGETS: Readonly<Record<string, Target>> = { x86_64: bridged(x86_64), aarch64: bridged(aarch64) };
+export const TARGETS: Readonly<Record<string, Target>> = { x86_64, aarch64 };
 
 /** Throws a `RangeError` that lists the choices. */
 export function choose<Choice>(noun: string, table: Readonly<Record<string, Choice>>, name: string): Choice {

@@ -2,7 +2,8 @@
 import { createDwarfUnit } from '@placement/dwarf';
 import { array, byValue, integer, ModuleBuilder, offsetOf, parseModule, printModule, sizeOf } from '@placement/ir';
 import { struct, symbolAddress, validateModule } from '@placement/ir';
-import { lowerFunction, planArguments } from '@placement/lowering';
+import { lowerFunction } from '@placement/lowering';
+import { planArguments } from '@placement/select';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expectClosed } from './closed-objects.test-support.js';
