@@ -13,6 +13,8 @@ export class OperandTable {
   private readonly names: string[] = [];
   private readonly mutables: boolean[] = [];
   private readonly constants: Constant[] = [];
+  /** The kinds of constant have several shapes, which makes their own fields slow to read. */
+  private readonly constantTypes: Type[] = [];
   private readonly numbers: (number | undefined)[] = [];
   /** By `smallKey`, or by the name of a symbol that has no offset. */
   private readonly common = new Map<number | string, SsaOperand>();
@@ -38,7 +40,7 @@ export class OperandTable {
   }
 
   typeOf(operand: SsaOperand): Type {
-    return operand >= 0 ? this.types[operand] : this.constants[FIRST_CONSTANT - operand].type;
+    return operand >= 0 ? this.types[operand] : this.constantTypes[FIRST_CONSTANT - operand];
   }
 
   setType(local: LocalId, type: Type): void {
@@ -144,6 +146,7 @@ export class OperandTable {
   }
 
   private add(constant: Constant, number: number | undefined): SsaOperand {
+    this.constantTypes.push(constant.type);
     this.numbers.push(number);
     return FIRST_CONSTANT - (this.constants.push(constant) - 1);
   }
