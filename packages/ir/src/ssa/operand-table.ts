@@ -7,15 +7,21 @@ const FIRST_CONSTANT = -2;
 /** An integer nearer to zero than this has a key that V8 holds with no allocation. */
 const SMALL = 1 << 26;
 
+/** A constant and what is often asked of it, in one shape whatever its kind. */
+interface Entry {
+  readonly constant: Constant;
+  readonly kind: Constant['kind'];
+  readonly type: Type;
+  readonly value: bigint | undefined;
+  readonly number: number | undefined;
+}
+
 /** A function's locals and constants. It holds each constant once, so equal constants are equal operands. */
 export class OperandTable {
-  private readonly types: Type[] = [];
-  private readonly names: string[] = [];
-  private readonly mutables: boolean[] = [];
-  private readonly constants: Constant[] = [];
-  /** The kinds of constant have several shapes, which makes their own fields slow to read. */
-  private readonly constantTypes: Type[] = [];
-  private readonly numbers: (number | undefined)[] = [];
+  private readonly types = emptyList<Type>();
+  private readonly names = emptyList<string>();
+  private readonly mutables = emptyList<boolean>();
+  private readonly constants = emptyList<Entry>();
   /** By `smallKey`, or by the name of a symbol that has no offset. */
   private readonly common = new Map<number | string, SsaOperand>();
   private rare: Map<string, SsaOperand> | undefined = undefined;
@@ -40,7 +46,7 @@ export class OperandTable {
   }
 
   typeOf(operand: SsaOperand): Type {
-    return operand >= 0 ? this.types[operand] : this.constantTypes[FIRST_CONSTANT - operand];
+    return operand >= 0 ? this.types[operand] : this.constants[FIRST_CONSTANT - operand].type;
   }
 
   setType(local: LocalId, type: Type): void {
@@ -80,19 +86,17 @@ export class OperandTable {
 
   /** The operand must be a constant. */
   constantOf(operand: SsaOperand): Constant {
-    return this.constants[FIRST_CONSTANT - operand];
+    return this.constants[FIRST_CONSTANT - operand].constant;
   }
 
   /** The signed value, if the operand is an integer constant. */
   integerOf(operand: SsaOperand): bigint | undefined {
-    if (operand >= NONE) return undefined;
-    const constant = this.constants[FIRST_CONSTANT - operand];
-    return constant.kind === 'integer' ? constant.value : undefined;
+    return operand >= NONE ? undefined : this.constants[FIRST_CONSTANT - operand].value;
   }
 
   /** The same without a bigint, if it is also a safe integer. */
   numberOf(operand: SsaOperand): number | undefined {
-    return operand >= NONE ? undefined : this.numbers[FIRST_CONSTANT - operand];
+    return operand >= NONE ? undefined : this.constants[FIRST_CONSTANT - operand].number;
   }
 
   isUndefined(operand: SsaOperand): boolean {
@@ -146,10 +150,17 @@ export class OperandTable {
   }
 
   private add(constant: Constant, number: number | undefined): SsaOperand {
-    this.constantTypes.push(constant.type);
-    this.numbers.push(number);
-    return FIRST_CONSTANT - (this.constants.push(constant) - 1);
+    const { kind, type } = constant;
+    const value = kind === 'integer' ? constant.value : undefined;
+    return FIRST_CONSTANT - (this.constants.push({ constant, kind, type, value, number }) - 1);
   }
+}
+
+/** V8 takes `[]` for a list of integers until it holds something else, and discards code that then meets both kinds. */
+export function emptyList<Item>(): Item[] {
+  const list: unknown[] = [undefined];
+  list.pop();
+  return list as Item[];
 }
 
 function smallKey(type: Type, value: number): number | undefined {

@@ -1,7 +1,7 @@
-import { doubled, newIntegers, NONE } from '@placement/contracts';
+import { newIntegers, NONE } from '@placement/contracts';
 import type { BlockId, LocalId, SsaOperand } from '../operands.js';
 import type { Position } from '../source.js';
-import { OperandTable } from './operand-table.js';
+import { emptyList, OperandTable } from './operand-table.js';
 import { type Op, OP_COUNT, type StepTrait } from './ops.js';
 
 /** A phi, an instruction or a terminator. Ids count up as steps are made, and none is used again. */
@@ -23,35 +23,38 @@ enum Field {
   Size,
 }
 
-const UNSET: Int32Array = new Int32Array(0);
+/** Columns start empty. V8 discards optimised code that takes a new path, so growing must not be a rare one. */
+const EMPTY: Int32Array = new Int32Array(0);
+
+function grown(column: Int32Array, least: number): Int32Array {
+  const longer = newIntegers(Math.max(column.length * 2, least));
+  longer.set(column);
+  return longer;
+}
 
 /** The steps of a function, whatever their ops, and the doubly linked list that each block makes of them. */
 export class StepTable extends OperandTable {
   /** It counts those that are removed. */
   stepCount = 0;
-  // V8 takes a field that was set just once for a constant, and drops all code that reads it when it first grows.
-  private records = UNSET;
-  private pool = UNSET;
+  private records = EMPTY;
+  private pool = EMPTY;
   private poolUsed = 0;
   /** Each block's first and last step. */
-  private ends = UNSET;
-  private labels: string[] = [];
+  private ends = EMPTY;
+  private labels = emptyList<string>();
   private readonly made = newIntegers(OP_COUNT);
   /** Two for each step. */
-  protected readonly details: unknown[] = [];
+  protected readonly details = emptyList<unknown>();
 
-  constructor(expectedSteps: number) {
+  constructor(private readonly expectedSteps: number) {
     super();
-    this.records = newIntegers((expectedSteps + 1) * Field.Size);
-    this.pool = newIntegers((expectedSteps + 1) * 3);
-    this.ends = newIntegers(32);
   }
 
   /** Makes a step that is in no block yet. The caller sets each operand, target and further result. */
   addStep(op: Op, position: Position, result: LocalId, operands: number, targets = 0, moreResults = 0): StepId {
     const step = this.stepCount++;
     const at = step * Field.Size;
-    if (at === this.records.length) this.records = doubled(this.records);
+    if (at === this.records.length) this.records = grown(this.records, (this.expectedSteps + 1) * Field.Size);
     const { records } = this;
     records[at + Field.Op] = op;
     records[at + Field.Block] = NONE;
@@ -172,7 +175,7 @@ export class StepTable extends OperandTable {
   /** An empty block. Its name is unique in its function, or empty. */
   addBlock(name = ''): BlockId {
     const block = this.labels.push(name) - 1;
-    if (block * 2 === this.ends.length) this.ends = doubled(this.ends);
+    if (block * 2 === this.ends.length) this.ends = grown(this.ends, 32);
     this.ends[block * 2] = this.ends[block * 2 + 1] = NONE;
     return block;
   }
@@ -268,7 +271,7 @@ export class StepTable extends OperandTable {
     const { records, ends, labels } = this;
     const newIds = newIntegers(labels.length).fill(NONE);
     this.ends = newIntegers(ends.length);
-    this.labels = [];
+    this.labels = emptyList();
     for (let index = 0; index < order.length; index++) {
       const old = order[index];
       newIds[old] = this.labels.push(labels[old]) - 1;
@@ -288,7 +291,7 @@ export class StepTable extends OperandTable {
   private take(count: number): number {
     const start = this.poolUsed;
     this.poolUsed += count;
-    while (this.poolUsed > this.pool.length) this.pool = doubled(this.pool);
+    if (this.poolUsed > this.pool.length) this.pool = grown(this.pool, this.poolUsed + this.expectedSteps * 3);
     return start;
   }
 }
