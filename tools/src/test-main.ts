@@ -38,6 +38,8 @@ await runTool(async () => {
   requirePackages(['clang-16', 'clang-22', 'llvm-16-dev', 'llvm-19-dev', 'llvm-22-dev']);
   // `placement cc` links these runtimes.
   requirePackages(['libclang-rt-22-dev', 'libomp-22-dev']);
+  // For the riscv64 example, and for DWARF under a linker that shortens code.
+  requirePackages(['binutils-riscv64-linux-gnu', 'gcc-riscv64-linux-gnu', 'libc6-dev-riscv64-cross']);
   const unit = runJest();
   const corpus = await runCorpus(selection);
   const debugging = reportSampleOfStops();

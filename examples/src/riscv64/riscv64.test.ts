@@ -1,0 +1,57 @@
+import { compile, PROFILES } from '@placement/compiler';
+import { parseModule } from '@placement/ir';
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { riscv64 } from './target.js';
+
+const CONFIGURATIONS = [...Object.keys(PROFILES).map((profile) => ({ profile })), { allocator: 'contrarian' }];
+
+const directory = mkdtempSync(join(tmpdir(), 'riscv64-'));
+afterAll(() => rmSync(directory, { recursive: true }));
+
+const read = (path) => readFileSync(join(__dirname, path), 'utf8');
+const compiled = (text, options) => compile(parseModule({ file: 'a.pir', text }), { ...options, target: riscv64 });
+
+function outputOf({ assembly }) {
+  const program = join(directory, 'program');
+  const words = ['-Wa,--fatal-warnings', '-x', 'assembler', '-', '-o', program];
+  execFileSync('riscv64-linux-gnu-gcc', words, { input: assembly });
+  return execFileSync('qemu-riscv64', ['-L', '/usr/riscv64-linux-gnu', program], { encoding: 'utf8', timeout: 60_000 });
+}
+
+test.each(CONFIGURATIONS)('a loop and a call run under qemu, with %j', (options) => {
+  expect(outputOf(compiled(read('squares.pir'), options))).toBe('total 332833500, mean 332833, last 998001\n');
+});
+
+test.each(CONFIGURATIONS)('more values than registers survive a call, and reach another, with %j', (options) => {
+  const numbers = Array.from({ length: 30 }, (_, index) => index);
+  const compilation = compiled(
+    `declare @atoi(ptr) -> i32
+    function @main() -> i32 {
+      ${numbers.map((number) => `%v${number} = call @atoi("${-number}")`).join('\n')}
+      call @printf("${numbers.map(() => '%d').join(' ')}", ${numbers.map((number) => `%v${number}`).join(', ')})
+      return 0
+    }`,
+    options,
+  );
+  expect(compilation.statistics.functions[0].spills).toBeGreaterThan(0);
+  expect(outputOf(compilation)).toBe(numbers.map((number) => -number).join(' '));
+});
+
+test.each(['collatz', 'phi_swap', 'sieve', 'three_paths', 'unusual_widths'])('the corpus program %s runs', (name) => {
+  const path = `../../../corpus/programs/${name}`;
+  expect(outputOf(compiled(read(`${path}.pir`), {}))).toBe(read(`${path}.expected`));
+});
+
+test.each([
+  ['%x: f64 = load %p\n%y = fadd %x, %x\nstore %p, %y', 'a.pir:4:1', 'the type f64'],
+  ['%x: i64 = load acquire %p', 'a.pir:2:1', 'an atomic access'],
+  ['fence seq_cst', 'a.pir:2:1', '`fence`'],
+  ['%x = frame_address\nstore %p, %x', 'a.pir:2:1', '`frame_address`'],
+])('%j is refused by name', (body, place, what) => {
+  expect(() => compiled(`function @f(%p: ptr) {\n${body}\nreturn\n}`, {})).toThrow(
+    `${place}: the riscv64 example does not support ${what}`,
+  );
+});
