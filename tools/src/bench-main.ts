@@ -24,7 +24,8 @@ const TABLES = {
   phases: phaseTables,
   latency: latencyTables,
   // One round is a hundred compiles of huge functions.
-  scale: ([{ target }], repeats) => scaleTables(target, Math.ceil(repeats / 3)),
+  scale: ([{ target: each }], repeats): string[] =>
+    scaleTables(each, each === (target ?? 'x86_64'), Math.ceil(repeats / 3)),
   input: badInputTables,
   library: (_, repeats) => libraryTables(repeats),
   race: (benchmarks, repeats): string[] => raceTables(benchmarks, repeats, findDriver(regalloc2 ?? '')),
@@ -37,7 +38,7 @@ const TABLES = {
 type TableName = keyof typeof TABLES;
 
 const ONLY_ON_REQUEST = ['naive', 'methods', 'race'];
-const FOR_EACH_TARGET = ['speed', 'static'];
+const FOR_EACH_TARGET = ['speed', 'scale', 'static'];
 const NEEDING_VALGRIND = ['code', 'naive', 'methods'];
 
 const command = toolCommand('bench')
@@ -49,7 +50,7 @@ const command = toolCommand('bench')
       .default(Object.keys(TABLES).filter((name) => !ONLY_ON_REQUEST.includes(name))),
   )
   .addOption(
-    new Option('--target <name>', `by default x86_64, and both for ${FOR_EACH_TARGET.join(' and ')}`).choices(TARGETS),
+    new Option('--target <name>', `by default x86_64, and both for ${FOR_EACH_TARGET.join(', ')}`).choices(TARGETS),
   )
   .option('--repeats <count>', 'rounds of each timing', positiveInteger, 3)
   .option('--regalloc2 <driver>', 'adds the race; a built driver, or a folder that holds one')

@@ -13,7 +13,7 @@ type PhaseTimes = Record<string, number>;
 const statistics = z.object({ phases: z.record(z.string(), z.number()) });
 
 /** Every other phase lies between a Problem and its verified Allocation. */
-const OUTSIDE_ALLOCATION = ['parse', 'validate-module', 'select', 'print'];
+const OUTSIDE_ALLOCATION = ['parse', 'validate-module', 'lower', 'select', 'finalise', 'last-check', 'print'];
 const LLC_ALLOCATION_PASSES = [
   'Live Variable Analysis',
   'Live Interval Analysis',

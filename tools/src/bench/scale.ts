@@ -5,11 +5,10 @@ import { type ShapeName, shapeModule, SHAPES } from '../scale/shapes.js';
 import { inScratchDirectory } from '../system/cache.js';
 import { type Command, Failure, run } from '../system/commands.js';
 import { execute, link, LLC, PLACEMENT, type Target } from '../system/toolchain.js';
-import { announce, PROFILES as ALLOCATING_PROFILES } from './compilers.js';
+import { announce, PROFILES } from './compilers.js';
 import { decimal, markdownTable, whole } from './table.js';
 import { medianUsages, type Usage } from './usage.js';
 
-const PROFILES = ['debug', ...ALLOCATING_PROFILES];
 const SIZES = [10_000, 100_000];
 const SECONDS_TO_RUN = 60;
 
@@ -27,7 +26,7 @@ function outputOf(assembly: string, target: Target): string {
 }
 
 /** By profile. Each program that is timed must print what llc's does. */
-function measure(shape: ShapeName, target: Target, repeats: number): Growth[] {
+function measure(shape: ShapeName, target: Target, profiles: readonly string[], repeats: number): Growth[] {
   announce(`the shape ${shape}`);
   return inScratchDirectory((directory) => {
     const inputs = [shapeModule('empty', 0), ...SIZES.map((size) => shapeModule(shape, size))].map((text, index) => {
@@ -36,7 +35,7 @@ function measure(shape: ShapeName, target: Target, repeats: number): Growth[] {
       run([...LLC, '-O0', `-mtriple=${target}-linux-gnu`, input, '-o', `${input}.s`]);
       return { input, expected: outputOf(`${input}.s`, target) };
     });
-    return PROFILES.map((profile) => {
+    return profiles.map((profile) => {
       const compile = [...PLACEMENT, 'compile', '--profile', profile, '--target', target] as const;
       const jobs = inputs.map(({ input }) => (): Command => [...compile, input, '-o', `${input}.s`]);
       const [empty, small, large] = medianUsages(jobs, repeats);
@@ -47,14 +46,16 @@ function measure(shape: ShapeName, target: Target, repeats: number): Growth[] {
   });
 }
 
-export function scaleTables(target: Target, repeats: number): string[] {
-  const measured = SHAPES.map((shape) => measure(shape, target, repeats));
+/** The allocators never see the target, so one is enough for them. */
+export function scaleTables(target: Target, withAllocators: boolean, repeats: number): string[] {
+  const profiles = ['debug', ...(withAllocators ? PROFILES : [])];
+  const measured = SHAPES.map((shape) => measure(shape, target, profiles, repeats));
   const table = (title: string, figure: 'seconds' | 'megabytes', format: (value: number) => string) => {
     const cellOf = ({ empty, small, large }: Growth) =>
       `${format(large[figure])} (${((large[figure] - empty[figure]) / (small[figure] - empty[figure])).toFixed(1)}×)`;
     const rows = SHAPES.map((shape, index) => [shape, ...measured[index].map(cellOf)]);
     const growth = `and growth from ${whole(SIZES[0])}, less an empty compile; median of ${repeats}`;
-    return `${title} at ${whole(SIZES[1])} instructions, ${growth}\n\n${markdownTable(['shape', ...PROFILES], rows)}`;
+    return `${title} at ${whole(SIZES[1])} instructions, ${growth}\n\n${markdownTable(['shape', ...profiles], rows)}`;
   };
   return [table('CPU seconds', 'seconds', decimal), table('Peak MB', 'megabytes', whole)];
 }
