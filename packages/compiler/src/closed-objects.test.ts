@@ -7,7 +7,15 @@ import { planArguments } from '@placement/select';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expectClosed } from './closed-objects.test-support.js';
-import { ALLOCATORS, compile, compileInParallel, createBatchAllocator, selectProblems, TARGETS } from './index.js';
+import {
+  ALLOCATORS,
+  compile,
+  compileInParallel,
+  createBatchCompiler,
+  dumpFunctions,
+  selectProblems,
+  TARGETS,
+} from './index.js';
 
 const read = (text) => parseModule({ file: 'a.pir', text });
 const sample = (name) => read(readFileSync(join(__dirname, `../../ir/samples/version-1/${name}.pir`), 'utf8'));
@@ -93,14 +101,15 @@ describe('the builder', () => {
 
 describe('the compile options', () => {
   const options = { target: 'aarch64', profile: 'O2', allocator: 'greedy', split: 'chow', debugInfo: true };
-  const workers = { count: 1, allocate: () => Promise.reject(new Error('no worker is needed')) };
+  const workers = { count: 1, compile: () => Promise.reject(new Error('no worker is needed')) };
 
   test.each(
     Object.entries({
       compile: (given) => compile(SMALL, given),
       selectProblems: (given) => selectProblems(SMALL, given),
       compileInParallel: (given) => compileInParallel(SMALL, given, workers),
-      createBatchAllocator,
+      createBatchCompiler: (given) => createBatchCompiler(SMALL, given),
+      dumpFunctions: (given) => dumpFunctions(SMALL, 'ssa', given),
     }),
   )('are closed to %s', (_, use) => expectClosed(options, use));
 
@@ -120,8 +129,8 @@ describe('the compile options', () => {
     expect(assembly).toBe(compile(SMALL, { profile: 'O2' }).assembly);
   });
 
-  test('are refused where threads cannot honour them', async () => {
-    await expect(compileInParallel(SMALL, { homes: true }, workers)).rejects.toThrow('cannot give `homes`');
+  test('refuse workers and a target that lack a part', async () => {
+    expect(() => compile(SMALL, { target: { name: 'mine' } })).toThrow('the target: `phasesFor`');
     await expect(compileInParallel(SMALL, {}, { ...workers, count: undefined })).rejects.toThrow('`count`');
   });
 
@@ -192,6 +201,11 @@ describe('a DWARF unit', () => {
     ['tables', info, createDwarfUnit],
     ['options', { fixedDistances: true }, (given) => createDwarfUnit(info, given)],
     ['functions', code, (given) => unit().addFunction(given)],
+    [
+      'call targets',
+      { subprogram: 0, hasParameterBehindPointer: false },
+      (given) => unit().addCallTarget({ signature: { parameters: [], results: [], variadic: false }, ...given }),
+    ],
     ['locations', info.locations[1], (given) => unit().lineDirective(given)],
     ['subprograms', info.scopes[0], (given) => unit().lineDirective(given)],
     ['line options', { prologueEnd: true, statement: false }, (given) => unit().lineDirective(info.scopes[0], given)],

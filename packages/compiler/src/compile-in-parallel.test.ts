@@ -1,55 +1,100 @@
-import { PlacementBuilder } from '@placement/contracts';
+import { AllocationError, PlacementBuilder } from '@placement/contracts';
 import { ModuleError, parseModule } from '@placement/ir';
-import { createBatchAllocator } from './batches.js';
+import { deserialize, serialize } from 'node:v8';
+import { createBatchCompiler } from './batch-compiler.js';
 import { compile } from './compile.js';
 import { compileInParallel } from './compile-in-parallel.js';
 
-const functionText = (index) => `function @f${index}(%x: i64) -> i64 {
+/** Each adds to the module a constant of the pool, a block's address and, under `checked`, a message. */
+const functionText = (index) => `function @f${index}(%x: i64, %real: f64, %out: ptr) -> i64 {
   var %total: i64
-  %total = copy ${index}
-${'  %total = mul %total, %x\n  %total = xor %total, 77\n'.repeat(250)}  return %total
-}`;
-const moduleOf = (count) =>
-  parseModule({ file: 'a.pir', text: Array.from({ length: count }, (_, index) => functionText(index)).join('\n') });
+  %scaled = fmul %real, ${index % 3}.37
+  store %out, %scaled
+  %total = sdiv ${index}, %x
+${'  %total = mul %total, %x\n  %total = xor %total, 77\n'.repeat(60)}  %to: ptr = load %out
+  indirect_jump %to, [one, other]
+one:
+  return %total
+other:
+  return 0
+}
+constant @table${index} = block_address(@f${index}, one), block_address(@f${index}, other)`;
+const textOf = (count) => Array.from({ length: count }, (_, index) => functionText(index)).join('\n');
+const read = (text = textOf(20)) => parseModule({ file: 'a.pir', text });
 
 /** Each answer takes less time than the one before, so they come back out of order. */
-function workersFor(options) {
-  const allocateBatch = createBatchAllocator(options);
+function workersFor(module, options) {
+  const compileBatch = createBatchCompiler(module, options);
   let delay = 30;
-  const allocate = jest.fn(async (batch) => {
+  const compile = jest.fn(async (batch) => {
     await new Promise((resolve) => setTimeout(resolve, Math.max((delay -= 10), 0)));
-    return allocateBatch(batch);
+    return deserialize(serialize(compileBatch(batch)));
   });
-  return { count: 1, allocate };
+  return { count: 1, compile };
 }
 
-test.each([{ profile: 'O3', debugInfo: true }, { profile: 'debug' }, { target: 'aarch64', split: 'chow' }])(
-  'gives what compile does, with %j',
-  async (options) => {
-    const module = moduleOf(20);
-    const workers = workersFor(options);
-    const [parallel, serial] = [await compileInParallel(module, options, workers), compile(module, options)];
-    expect(workers.allocate.mock.calls.length).toBeGreaterThan(1);
-    expect(parallel.assembly).toBe(serial.assembly);
-    expect(parallel.statistics.functions).toEqual(serial.statistics.functions);
-  },
-);
+function failureOf(action) {
+  return Promise.resolve()
+    .then(action)
+    .then(
+      () => undefined,
+      (error) => error,
+    );
+}
 
-test('a small module needs no worker', async () => {
-  const workers = workersFor({});
-  expect((await compileInParallel(moduleOf(1), {}, workers)).assembly).toBe(compile(moduleOf(1)).assembly);
-  expect(workers.allocate).not.toHaveBeenCalled();
+test.each([
+  { profile: 'O3', debugInfo: true },
+  { profile: 'checked' },
+  { target: 'aarch64', split: 'chow', homes: true },
+])('gives what compile does, with %j', async (options) => {
+  const workers = workersFor(read(), options);
+  const [parallel, serial] = [await compileInParallel(read(), options, workers), compile(read(), options)];
+  expect(workers.compile.mock.calls.length).toBeGreaterThan(1);
+  expect(parallel.assembly).toBe(serial.assembly);
+  expect(parallel.statistics.functions).toEqual(serial.statistics.functions);
+  expect(parallel.homes).toEqual(serial.homes);
 });
 
-test('a function that fails on a worker is reported at its place', async () => {
+test('a small module needs no worker', async () => {
+  const module = read(textOf(2));
+  const workers = workersFor(module, {});
+  expect((await compileInParallel(module, {}, workers)).assembly).toBe(compile(module).assembly);
+  expect(workers.compile).not.toHaveBeenCalled();
+});
+
+test("an allocation that fails on a worker alone gives compile's error", async () => {
   const place = ({ problem, machine }) => {
     const placement = new PlacementBuilder(problem);
     if (problem.name === 'f2')
-      for (let value = 0; value < problem.valueCount; value++) placement.setHome(value, machine.classes[0].order[0]);
+      for (let value = 0; value < problem.valueCount; value++)
+        placement.setHome(value, machine.classes[problem.classOf(value)].order[0]);
     return placement.build();
   };
   const options = { allocator: { name: 'crowd', place } };
-  const failure = await compileInParallel(moduleOf(20), options, workersFor(options)).catch((error) => error);
+  const failure = await failureOf(() => compileInParallel(read(), {}, workersFor(read(), options)));
+  const expected = await failureOf(() => compile(read(), options));
   expect(failure).toBeInstanceOf(ModuleError);
-  expect(failure.message).toMatch(/^a\.pir:1011:1: with the allocator `crowd`, .*f2/);
+  expect(failure.message).toMatch(/^a\.pir:\d+:1: with the allocator `crowd`, .*f2/);
+  expect(failure.cause).toBeInstanceOf(AllocationError);
+  for (const error of [(each) => each, (each) => each.cause])
+    expect([error(failure).message, { ...error(failure) }]).toEqual([error(expected).message, { ...error(expected) }]);
+});
+
+test('of two invalid functions the earlier is reported, though its answer comes later', async () => {
+  const module = read(textOf(20).replace(/%total = sdiv [13], %x/g, ''));
+  const failure = await failureOf(() => compileInParallel(module, {}, workersFor(module, {})));
+  expect(failure).toBeInstanceOf(ModuleError);
+  expect(failure.message).toBe((await failureOf(() => compile(module))).message);
+});
+
+test("a worker's crash fails the compile", async () => {
+  const crash = new Error('out of memory');
+  await expect(compileInParallel(read(), {}, { count: 1, compile: () => Promise.reject(crash) })).rejects.toBe(crash);
+});
+
+test.each([
+  ['module', read(textOf(21)), {}],
+  ['target', read(), { target: 'aarch64' }],
+])('a worker with another %s is refused', async (_, module, options) => {
+  await expect(compileInParallel(read(), {}, workersFor(module, options))).rejects.toThrow(/^the batch is of 40 symb/);
 });

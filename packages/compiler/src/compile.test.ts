@@ -1,8 +1,8 @@
 import { AllocationError, type Allocator, PlacementBuilder } from '@placement/contracts';
 import { computeHints } from '@placement/hints';
-import { ModuleError, parseModule, printModule, type TargetName } from '@placement/ir';
+import { ModuleError, ModuleValidator, parseModule, printModule, type TargetName, toSsaModule } from '@placement/ir';
 import { ALLOCATORS, type ProfileName, TARGETS } from './choices.js';
-import { compile } from './compile.js';
+import { compile, dumpFunctions } from './compile.js';
 
 const TEXT = `declare @work()
 
@@ -108,4 +108,47 @@ test('progress is reported as a large module goes by', () => {
     [167, 501],
     [334, 501],
   ]);
+});
+
+test('each function is read and validated once, and each phase is timed in its turn', () => {
+  const module = toSsaModule(read());
+  const [bodyOf, check] = [jest.fn(module.bodyOf), jest.spyOn(ModuleValidator.prototype, 'checkFunction')];
+  const { assembly, chunks, statistics } = compile({ ...module, bodyOf });
+  expect([bodyOf.mock.calls.length, check.mock.calls.length]).toEqual([1, 1]);
+  check.mockRestore();
+  expect([assembly, chunks.join('')]).toEqual([compile(read()).assembly, assembly]);
+  expect(Object.keys(statistics.phases).join(' ')).toMatch(
+    /^validate-module parse lower select validate-problem .* finalise last-check print$/,
+  );
+});
+
+test("a module for a target that isn't built in is refused at its start", () => {
+  expect(() => compile(read(`target riscv64\n${TEXT}`))).toThrow(
+    /^a\.pir:1:1: this module is for riscv64, which is not/,
+  );
+});
+
+test("a symbol with the name of a check's message is refused", () => {
+  const text = 'data @placement.check.f.0 = i8 1\nfunction @f() {\nunreachable\n}';
+  expect(() => compile(read(text), { profile: 'checked' })).toThrow('a.pir:1:1: the checks need the name');
+});
+
+describe('a dump', () => {
+  test('of SSA has a phi for each mutable local, and reads back', () => {
+    const text = dumpFunctions(read(), 'ssa');
+    expect(text.match(/= phi/g)).toHaveLength(2);
+    expect(text).not.toContain('var ');
+    expect(compile(read(`${text}declare @work()`)).statistics.functions).toEqual(compile(read()).statistics.functions);
+  });
+
+  test.each([
+    ['x86_64', /%total\S* = imulq /],
+    ['aarch64', /%total\S* = mul /],
+  ])("of %s's machine function has its instructions on named values", (target, multiplication) => {
+    expect(dumpFunctions(read(), 'machine', { target })).toMatch(multiplication);
+  });
+
+  test('of an unknown stage is refused', () => {
+    expect(() => dumpFunctions(read(), 'tokens')).toThrow('choose from ssa, machine');
+  });
 });

@@ -60,13 +60,12 @@ export class ModuleCompiler {
     const module = (this.module = debugInfo ? describeByOwnText(inColumns(given)) : inColumns(given));
     this.validator = new ModuleValidator(module);
     this.headers = module.symbols.filter((symbol) => symbol.kind === 'function');
-    this.stopwatch.observe('validate-module');
 
     const target = chooseTarget(module, options);
     const { checks } = chooseProfile(options);
     this.targetName = target.name;
     this.backEnd = target.phasesFor(module, { optimise, debugInfo, variablesInMemory: !optimise, checks });
-    this.stopwatch.observe('print');
+    this.stopwatch.observe('validate-module');
   }
 
   /** Reads each batch only when it is asked for, so that few functions are held at once. */

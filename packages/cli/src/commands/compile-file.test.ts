@@ -12,6 +12,16 @@ test.each<[string, string | Uint8Array, RegExp]>([
   ['asm.c', 'int f(void) {\n\n  __asm__("nop");\n  return 0;\n}', /^asm\.c:3:3: .*assembly/],
   ['wide.c', '\nlong double f(long double x) { return x * x; }', /^wide\.c:2:\d+: .*long double/],
   ['code.ll', Uint8Array.of(0x42, 0x43, 0xc0, 0xde, 0x35), /^code\.ll:1:1: this is LLVM bitcode; .*llvm-dis/],
+  [
+    'other.pir',
+    'target riscv64',
+    /^other\.pir:1:1: this module is for riscv64, but the command compiles for x86_64 or/,
+  ],
+  [
+    'late.ll',
+    `${'define void @N() {\n  ret void\n}\n'.repeat(2000).replace(/N/g, (_, at) => `f${at}`)}define void @g() {\n  frob\n}`,
+    /^late\.ll:6002:3: /,
+  ],
   ['empty.pir', '', /^empty\.pir:1:1: this file is empty/],
   ['latin.pir', Buffer.from('data @d = "é"', 'latin1'), /^latin\.pir:1:1: this is not UTF-8/],
   ['notes.txt', 'text', /^notes\.txt: the name must end in \.pir, \.ll or \.c/],
@@ -36,6 +46,7 @@ test.each([
   ['compile a.pir', 2, 'name the output with -o'],
   ['compile a.pir -o a.s --profile fast', 2, 'there is no profile `fast`; choose debug, checked, release, O2 or O3'],
   ['compile a.pir -o a.s --profile debug --allocator greedy', 2, 'the profile debug runs no allocator'],
+  ['compile a.pir -o a.s --emit ssa --homes', 2, '--emit ssa stops before allocation'],
   ['compile a.pir -o a.s --bogus', 2, "unknown option '--bogus'"],
   ['compil', 2, 'Did you mean compile?'],
 ])('`%s` is refused, and writes nothing', (line, status, message) => {
@@ -104,4 +115,13 @@ test('clang is found by its suffix or by PLACEMENT_CLANG, and its absence is exp
   expect(complaint('bin')).toMatch(/clang-21\n$/);
   expect(complaint('bin', './mine')).toBe('./mine\n');
   expect(complaint('none')).toMatch(/apt install clang.*PLACEMENT_CLANG/);
+});
+
+test.each([
+  ['ssa', /function @twice\(%x: i32\) -> i32 \{\n.*\n {2}%y: i32 = add %x, %x$/m],
+  ['machine', /^function twice\n[^]*%y = add %y, %x, %x {2}<- %x, %x$/m],
+])('--emit %s prints the functions at that stage', (stage, text) => {
+  const box = sandbox({ 'a.ll': 'define i32 @twice(i32 %x) {\n  %y = add i32 %x, %x\n  ret i32 %y\n}' });
+  const { status, stdout } = box.placement(`compile a.ll --target aarch64 --emit ${stage} -o -`);
+  expect([status, stdout]).toEqual([0, expect.stringMatching(text)]);
 });
