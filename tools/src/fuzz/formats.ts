@@ -32,7 +32,7 @@ function textsIn(folder: string, pattern: RegExp): string[] {
 function compiles(read: () => Module, random: Random): boolean {
   try {
     const module = read();
-    const target = module.target ?? random.pick(TARGETS);
+    const target = TARGETS.find((name) => name === module.target) ?? random.pick(TARGETS);
     const profile = random.pick(Object.keys(PROFILES) as ProfileName[]);
     const { assembly } = compile(module, { target, profile });
     // Starting the assembler costs more than all the rest.
