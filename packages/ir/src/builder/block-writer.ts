@@ -1,10 +1,9 @@
 import { ModuleError } from '../errors.js';
 import { isRecord } from '../fields.js';
-import type { Instruction, Phi, Terminator } from '../instructions.js';
+import { type Instruction, type Phi, successorsOf, type Terminator } from '../instructions.js';
 import type { Block, FunctionDefinition } from '../module.js';
 import { type BlockId, float, integer, type LocalId, type Operand } from '../operands.js';
 import type { Position, Source } from '../source.js';
-import { successorsOf } from '../traversal.js';
 import { bitsOf, isFloat, type Type } from '../types.js';
 import { ArgumentChecker } from './argument-checker.js';
 import type { DescribedUnit } from './debug-builder.js';

@@ -1,5 +1,5 @@
 /** Checks what docs/lowering.md promises, beyond what `validateModule` does. */
-import { forEachResult, replaceOperands, successorsOf, typeOf } from '@placement/ir';
+import { isLocal, toSsa, typeOf } from '@placement/ir';
 import type { Block, FunctionDefinition, Instruction, Operand } from '@placement/ir';
 import type { LoweredFunction, LoweringOptions } from './lowered-function.js';
 
@@ -10,22 +10,25 @@ export function checkLegalForm({ definition, frequencies, landings }: LoweredFun
   const demand = (holds: boolean, what: string) => {
     if (!holds) throw new Error(`@${definition.name} is not in the legal form: ${what}`);
   };
-  const checkOperand = (operand: Operand) => {
-    demand(LEGAL_TYPES.has(typeOf(definition, operand)), `type ${typeOf(definition, operand)}`);
-    demand(typeof operand !== 'number' || !definition.locals[operand].mutable, 'a mutable local');
-    return operand;
-  };
-  definition.parameters.forEach(checkOperand);
+  const ssa = toSsa(definition);
+  const operands = ssa
+    .allSteps()
+    .flatMap((step) => [
+      ...ssa.resultsOf(step),
+      ...Array.from({ length: ssa.operandCount(step) }, (_, index) => ssa.operand(step, index)),
+    ]);
+  for (const operand of [...ssa.parameters, ...operands]) {
+    demand(LEGAL_TYPES.has(ssa.typeOf(operand)), `type ${ssa.typeOf(operand)}`);
+    demand(!isLocal(operand) || !ssa.isMutable(operand), 'a mutable local');
+  }
   const incoming = definition.blocks.map(() => 0);
   const reached = new Set([0]);
   for (const id of reached) {
     const block = definition.blocks[id];
-    for (const step of [...block.phis, ...block.instructions]) forEachResult(step, checkOperand);
-    for (const step of [...block.phis, ...block.instructions, block.terminator]) replaceOperands(step, checkOperand);
     for (const step of block.instructions) demand(isLegal(step, definition, options), step.kind);
     demand(hasLegalTerminator(block, definition), block.terminator.kind);
     demand(frequencies[id] > 0 && Number.isFinite(frequencies[id]), 'a frequency');
-    for (const target of successorsOf(block.terminator)) {
+    for (const target of ssa.targetsOf(ssa.terminatorOf(id))) {
       reached.add(target);
       incoming[target]++;
     }
