@@ -3,7 +3,7 @@ import { checkFields, type Fields, ModuleError, optional, type SsaModule } from 
 import { toSsa, toSsaModule, validateModule } from '@placement/ir';
 import { checkLoweringOptions, lower } from '@placement/lowering';
 import type { TargetDescription } from './description.js';
-import { selectLowered } from './emit-function.js';
+import { FunctionEmitter } from './emit-function.js';
 import type { EmitOptions, ModulePhases, Target } from './target.js';
 
 const EMIT_OPTIONS: Fields<EmitOptions> = {
@@ -50,7 +50,7 @@ function phasesFor(target: TargetDescription, module: SsaModule, options: EmitOp
       assembly.noteEntry(ssa);
       return lower(module, ssa, settings);
     },
-    select: (lowered) => selectLowered(target, assembly, lowered),
+    select: (lowered) => new FunctionEmitter(target, assembly, lowered),
     takeAdditions: () => assembly.takeAdditions(),
     finish: (additions) => assembly.finish(additions),
   };

@@ -1,31 +1,44 @@
 import { type ModuleAssembly, printFunction } from '@placement/assembly';
-import type { Allocation, VariableLocations } from '@placement/contracts';
+import type { Allocation, Machine, Problem, VariableLocations } from '@placement/contracts';
 import { bindVariables, describeFunction } from '@placement/debug-info';
 import { finalise, FrameLayout } from '@placement/finalise';
-import { ModuleError } from '@placement/ir';
+import { type FunctionHeader, ModuleError } from '@placement/ir';
 import type { LoweredFunction } from '@placement/lowering';
 import { dumpMachineFunction } from '@placement/machine-ir';
-import { selectFunction, Selection } from '@placement/select';
+import { type SelectedCode, selectFunction, Selection } from '@placement/select';
 import type { TargetDescription } from './description.js';
 import type { SelectedFunction } from './target.js';
 
 /** Leaves room below 2 GB for saved registers and for offsets into an object. */
 const LARGEST_FRAME = 2 ** 31 - 2 ** 25;
 
-export function selectLowered(
-  target: TargetDescription,
-  assembly: ModuleAssembly,
-  lowered: LoweredFunction,
-): SelectedFunction {
-  const { header } = lowered.ssa;
-  const { messages } = lowered;
-  for (const message of messages) assembly.adopt(message);
-  const selection = new Selection(assembly, lowered, target.shapeOf);
-  const selected = selectFunction(selection, target.selectorFor(selection));
-  const bound = bindVariables(selection, selected);
-  const machine = target.machineFor(selected, header);
+/** One function, from selection to text. */
+export class FunctionEmitter implements SelectedFunction {
+  readonly machine: Machine;
+  readonly problem: Problem;
+  private readonly header: FunctionHeader;
+  private readonly messages: LoweredFunction['messages'];
+  private readonly selected: SelectedCode;
+  private readonly bound: ReturnType<typeof bindVariables>;
 
-  function* printInSteps(allocation: Allocation, locations?: VariableLocations) {
+  constructor(
+    private readonly target: TargetDescription,
+    private readonly assembly: ModuleAssembly,
+    lowered: LoweredFunction,
+  ) {
+    this.header = lowered.ssa.header;
+    this.messages = lowered.messages;
+    for (const message of lowered.messages) assembly.adopt(message);
+    const selection = new Selection(assembly, lowered, target.shapeOf);
+    const selected = (this.selected = selectFunction(selection, target.selectorFor(selection)));
+    this.bound = bindVariables(selection, selected);
+    this.machine = target.machineFor(selected, this.header);
+    this.problem = this.bound?.problem ?? selected.problem;
+  }
+
+  // Not a closure: V8 would give each a map in its old space, and so keep the whole function until a full collection.
+  *printInSteps(allocation: Allocation, locations?: VariableLocations) {
+    const { target, assembly, header, messages, selected, bound, machine } = this;
     const { instructionSet, tableForm } = target;
     const layout = new FrameLayout(selected, allocation);
     if (layout.span > LARGEST_FRAME) {
@@ -44,17 +57,15 @@ export function selectLowered(
     return chunks;
   }
 
-  function print(allocation: Allocation, locations?: VariableLocations): string {
-    const steps = printInSteps(allocation, locations);
+  readonly print = (allocation: Allocation, locations?: VariableLocations): string => {
+    const steps = this.printInSteps(allocation, locations);
     let step = steps.next();
     while (!step.done) step = steps.next();
     return step.value.join('');
-  }
+  };
 
-  const dump = () =>
-    dumpMachineFunction(
-      selected,
-      machine.registers.map(({ name }) => name),
-    );
-  return { machine, problem: bound?.problem ?? selected.problem, print, printInSteps, dump };
+  dump(): string {
+    const names = this.machine.registers.map(({ name }) => name);
+    return dumpMachineFunction(this.selected, names);
+  }
 }
