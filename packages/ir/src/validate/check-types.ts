@@ -10,6 +10,7 @@ import { holdsReference, LARGEST_BY_VALUE, sizeOf, type StructType } from '../st
 import { bitsOf, isFloat, isInteger, type Type } from '../types.js';
 import { counted } from '../wording.js';
 import type { FunctionChecker } from './function-checker.js';
+import { ALIGNMENT_RULE, isAlignment } from './ranges.js';
 
 export function checkStep(checker: FunctionChecker, step: StepId): void {
   const { ssa } = checker;
@@ -52,9 +53,9 @@ export function checkStep(checker: FunctionChecker, step: StepId): void {
     case Op.Intrinsic:
       return checkIntrinsic(checker, step);
     case Op.Reserve:
-      return checker.defineAs(result, 'ptr');
     case Op.Alloca:
-      checker.useAs(ssa.inputOf(step), 'i64');
+      if (op === Op.Alloca) checker.useAs(ssa.inputOf(step), 'i64');
+      if (!isAlignment(ssa.alignOf(step))) checker.fail(ALIGNMENT_RULE);
       return checker.defineAs(result, 'ptr');
     case Op.AtomicUpdate:
     case Op.CompareExchange:
@@ -105,6 +106,7 @@ export function checkSignature(checker: FunctionChecker, { parameters, results }
     const { type, passing } = parameters[index];
     if (passing.kind === 'direct') continue;
     if (passing.kind === 'byValue') checkByValue(checker, passing.struct);
+    if ('align' in passing && !isAlignment(passing.align)) checker.fail(ALIGNMENT_RULE);
     if (passing.kind === 'group') {
       const rest = parameters.slice(index + 1, index + passing.count);
       if (rest.length === passing.count - 1 && rest.every((part) => part.passing.kind === 'direct')) continue;

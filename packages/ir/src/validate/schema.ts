@@ -12,6 +12,7 @@ import type { Module } from '../module.js';
 import type { Operand } from '../operands.js';
 import type { MemoryType } from '../structs.js';
 import { type IntegerType, isFloat, isType, type Type } from '../types.js';
+import { ALIGNMENT_RULE, isAlignment, isLinkerName, LINKER_NAME_RULE } from './ranges.js';
 import { apart, inFullOnKind, ofKind, orNothing, testOnKind, unionOnKind } from './schema-parts.js';
 
 function once<Made>(make: () => Made): () => Made {
@@ -27,11 +28,8 @@ const size = int.min(0);
 const position = z.int32();
 const id = position.min(0);
 const type = z.custom<Type>(isType, 'expected a type, such as i32, i64, f64 or ptr');
-const align = z.custom<number>(
-  (value) => typeof value === 'number' && value >= 1 && value <= 2 ** 32 && 2 ** Math.round(Math.log2(value)) === value,
-  'an alignment is a power of two, at most 2^32',
-);
-const linkerName = string.regex(/^[^\0]+$/, 'a name for the linker is not empty, and holds no zero byte');
+const align = z.custom<number>(isAlignment, ALIGNMENT_RULE);
+const linkerName = string.refine(isLinkerName, LINKER_NAME_RULE);
 const ordering = once(() => z.enum(ORDERINGS));
 const access = once(() => z.enum(['plain', 'volatile', ...ORDERINGS]));
 

@@ -103,6 +103,25 @@ test.each([
   expect(() => new ModuleValidator(module).checkFunction(ssa)).toThrow(message);
 });
 
+test.each([
+  ['a name for the linker', ({ symbols }) => (symbols[0].name = '')],
+  ['a name for the linker', ({ symbols }) => (symbols.at(-1).section = 'a\0b')],
+  ['a name for the linker', ({ symbols }) => (symbols.at(-1).group = { name: '', comdat: true })],
+  ['an alignment', ({ symbols }) => (symbols.at(-1).align = 2 ** 33)],
+  ['an alignment', ({ symbols }) => (symbols.at(-1).blocks[0].instructions[1].align = 2 ** 33)],
+  ['an alignment', ({ symbols }) => (symbols.at(-2).signature.parameters[3].passing.align = 2 ** 33)],
+  ['a priority from 0 to 65535', ({ constructors }) => (constructors[0].priority = 70000)],
+])('what is out of range is refused with no check of the shape: %s, case %#', (message, spoil) => {
+  const module = read(EVERY_FORM);
+  spoil(module);
+  const inColumns = toSsaModule(module);
+  expect(() => {
+    const validator = new ModuleValidator(inColumns);
+    for (const symbol of module.symbols)
+      if (symbol.kind === 'function') validator.checkFunction(inColumns.bodyOf(symbol));
+  }).toThrow(new RegExp(`^a\\.pir:\\d+:\\d+: .*${message}`));
+});
+
 test('a name that repeats among rising numbers is found', () => {
   const module = read('function @f() {\n%v9 = copy 1\n%v10 = copy 1\n%v11 = copy 1\nreturn\n}');
   Object.assign((module.symbols[0] as FunctionDefinition).locals[2], { name: 'v10' });

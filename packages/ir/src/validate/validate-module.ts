@@ -2,11 +2,12 @@ import type { DataItem, Hook, Module } from '../module.js';
 import type { Position } from '../source.js';
 import type { SsaFunction } from '../ssa/ssa-function.js';
 import { type SsaModule, type SsaSymbol, toSsaModule } from '../ssa/ssa-module.js';
-import { isZeroItem } from '../symbols.js';
+import { DEFAULT_PRIORITY, isZeroItem } from '../symbols.js';
 import { spellName } from '../text/lexicon.js';
 import { checkFunctionDebugInfo, checkModuleDebugInfo } from './check-debug.js';
 import { checkFunction } from './check-function.js';
 import { validateShape } from './check-shape.js';
+import { ALIGNMENT_RULE, isAlignment, isLinkerName, LINKER_NAME_RULE } from './ranges.js';
 import { SymbolTable } from './symbol-table.js';
 
 /** Throws a `ModuleError` at the first thing that is malformed or has no meaning. It changes nothing. */
@@ -26,6 +27,7 @@ export class ModuleValidator {
   constructor(private readonly module: SsaModule) {
     const symbols = (this.symbols = new SymbolTable(module));
     for (const symbol of module.symbols) {
+      checkPlacing(symbol, symbols);
       checkLinkage(symbol, symbols);
       if (symbol.kind === 'data') checkItems(symbol.items, symbol.position, symbols);
       else if (symbol.kind === 'function') {
@@ -44,6 +46,14 @@ export class ModuleValidator {
     checkFunction(ssa, this.symbols);
     if (ssa.debug !== undefined) checkFunctionDebugInfo(this.module.debug, ssa, ssa.debug, this.symbols);
   }
+}
+
+function checkPlacing(symbol: SsaSymbol, symbols: SymbolTable): void {
+  if (!isLinkerName(symbol.name)) symbols.fail(symbol.position, LINKER_NAME_RULE);
+  if (symbol.kind !== 'function' && symbol.kind !== 'data') return;
+  const { section, align, position } = symbol;
+  if (section !== undefined && !isLinkerName(section)) symbols.fail(position, LINKER_NAME_RULE);
+  if (align !== undefined && !isAlignment(align)) symbols.fail(position, ALIGNMENT_RULE);
 }
 
 function checkLinkage(symbol: SsaSymbol, symbols: SymbolTable): void {
@@ -89,8 +99,9 @@ function checkGroups({ symbols: all, constructors, destructors }: SsaModule, sym
   for (const member of [...all, ...constructors, ...destructors]) {
     if (!('group' in member) || member.group === undefined) continue;
     const { name, comdat } = member.group;
+    const { position } = 'position' in member ? member : symbols.resolve(member.function, -1);
+    if (!isLinkerName(name)) symbols.fail(position, LINKER_NAME_RULE);
     if (kinds.get(name) === !comdat) {
-      const { position } = 'position' in member ? member : symbols.resolve(member.function, -1);
       symbols.fail(position, `the group ${JSON.stringify(name)} is a comdat in one place and not in another`);
     }
     kinds.set(name, comdat);
@@ -99,6 +110,9 @@ function checkGroups({ symbols: all, constructors, destructors }: SsaModule, sym
 
 function checkHook(hook: Hook, symbols: SymbolTable): void {
   const symbol = symbols.resolve(hook.function, -1);
+  if (hook.priority < 0 || hook.priority > DEFAULT_PRIORITY) {
+    symbols.fail(symbol.position, `@${spellName(hook.function)} needs a priority from 0 to ${DEFAULT_PRIORITY}`);
+  }
   if (symbol.kind !== 'data') return;
   symbols.fail(symbol.position, `@${spellName(hook.function)} is data, so it cannot run before or after main`);
 }
