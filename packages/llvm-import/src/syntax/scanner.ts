@@ -101,7 +101,7 @@ export class Scanner {
     for (let digit = bytes[end]; LEADS[digit] === Lead.Digit; digit = bytes[++end]) {
       value = (Math.imul(value, 10) + digit - Character.Zero) | 0;
     }
-    this.name = lead === Lead.Minus ? -value | 0 : value;
+    this.name = Math.imul(value, lead === Lead.Minus ? -1 : 1);
     this.end = end;
     const isShort = end > from && end - from <= SHORT_DIGITS;
     const next = bytes[end];
