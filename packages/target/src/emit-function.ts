@@ -34,9 +34,10 @@ export class FunctionEmitter implements SelectedFunction {
     this.bound = bindVariables(selection, selected);
     this.machine = target.machineFor(selected, this.header);
     this.problem = this.bound?.problem ?? selected.problem;
+    // Callers take it off the object. V8 would put an arrow function in its old space, and so keep all this for long.
+    this.print = this.print.bind(this);
   }
 
-  // Not a closure: V8 would give each a map in its old space, and so keep the whole function until a full collection.
   *printInSteps(allocation: Allocation, locations?: VariableLocations) {
     const { target, assembly, header, messages, selected, bound, machine } = this;
     const { instructionSet, tableForm } = target;
@@ -57,12 +58,12 @@ export class FunctionEmitter implements SelectedFunction {
     return chunks;
   }
 
-  readonly print = (allocation: Allocation, locations?: VariableLocations): string => {
+  print(allocation: Allocation, locations?: VariableLocations): string {
     const steps = this.printInSteps(allocation, locations);
     let step = steps.next();
     while (!step.done) step = steps.next();
     return step.value.join('');
-  };
+  }
 
   dump(): string {
     const names = this.machine.registers.map(({ name }) => name);
