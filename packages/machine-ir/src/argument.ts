@@ -53,6 +53,11 @@ export class Argument {
   ) {}
 }
 
+/** Once V8 has met one whole number in the form of a float in a field, it boxes that field of each object. */
+function unboxed(number: number): number {
+  return (number | 0) === number ? number | 0 : number;
+}
+
 function simple(kind: Kind, id: number, offset: number): Argument {
   return new Argument(kind, id, offset, Base.Zero, NONE, 0, Stepping.Never, '', undefined);
 }
@@ -74,12 +79,12 @@ export function immediate(value: number | bigint): Argument {
   const rounded = Number(value);
   if ((rounded | 0) === rounded) return simple(Kind.Immediate, NONE, rounded | 0);
   const wide = BigInt(value);
-  const low = Number(BigInt.asIntN(32, wide));
+  const low = Number(BigInt.asIntN(32, wide)) | 0;
   return new Argument(Kind.Immediate, NONE, low, Base.Zero, NONE, 0, Stepping.Never, '', wide);
 }
 
 export function symbol(name: string, offset = 0, mode = 0): Argument {
-  return new Argument(Kind.Symbol, NONE, offset, Base.Symbol, NONE, mode, Stepping.Never, name, undefined);
+  return new Argument(Kind.Symbol, NONE, unboxed(offset), Base.Symbol, NONE, mode, Stepping.Never, name, undefined);
 }
 
 export function label(number: number): Argument {
@@ -90,7 +95,7 @@ export function label(number: number): Argument {
 export const DESTINATION = label(NONE);
 
 export function memory(base: Base, id: number, offset: number, index: number = NONE, mode = 0, name = ''): Argument {
-  return new Argument(Kind.Memory, id, offset, base, index, mode, Stepping.Never, name, undefined);
+  return new Argument(Kind.Memory, id, unboxed(offset), base, index, unboxed(mode), Stepping.Never, name, undefined);
 }
 
 export function memoryAtValue(value: ValueId, offset = 0, index: ValueId = NONE, mode = 0): Argument {
@@ -102,7 +107,7 @@ export function memoryInFrame(object: FrameObjectId, offset = 0, index: ValueId 
 }
 
 export function memoryAtRegister(id: RegisterId, offset = 0, stepping = Stepping.Never): Argument {
-  return new Argument(Kind.Memory, id, offset, Base.Register, NONE, 0, stepping, '', undefined);
+  return new Argument(Kind.Memory, id, unboxed(offset), Base.Register, NONE, 0, stepping, '', undefined);
 }
 
 export function displaced({ base, id, offset, index, mode, symbol: name }: Argument, by: number): Argument {

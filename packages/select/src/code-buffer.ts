@@ -26,6 +26,9 @@ export enum OperandField {
 /** Stands in place of a memory limit. */
 export const CANCELLED = -1;
 
+/** V8 takes a field that was set just once for a constant, and drops all code that reads it when it first grows. */
+export const UNSET: Int32Array = new Int32Array(0);
+
 /**
  * Holds instructions until their order is known. Selection goes from the bottom of a block to its top, so a block is
  * a chain, which grows at its head by one run of instructions at a time.
@@ -35,8 +38,8 @@ export class CodeBuffer implements CodeWriter {
   readonly names: string[] = [];
   readonly lines: (Line | undefined)[] = [];
   /** It has room for one more record, which says where the last one's operands end. */
-  records: Int32Array;
-  operands: Int32Array;
+  records = UNSET;
+  operands = UNSET;
   readonly clobbers: RegisterId[] = [];
   /** The calls such as `setjmp`. */
   readonly returningTwice: number[] = [];
@@ -55,40 +58,41 @@ export class CodeBuffer implements CodeWriter {
 
   emit(opcode: Opcode, ...inputs: Input[]): this {
     const { parameters, clobbers } = opcode;
-    let limit = opcode.memoryLimit;
-    let accesses = 0;
-    for (let index = 0; index < inputs.length; index++) {
-      const input = inputs[index];
-      if (typeof input !== 'number' && input.kind === Kind.Memory) accesses++;
-    }
     if (inputs.length !== parameters.length) throw wrongCount(opcode, inputs);
-    if (limit !== UNLIMITED) limit = Math.max(limit - accesses, 0);
-    this.begin(opcode.name, opcode.traits, limit);
-
+    this.begin(opcode.name, opcode.traits, opcode.memoryLimit);
     let uses = 0;
-    let tied = NONE;
+    let accesses = 0;
+    let tie = NONE;
     for (let index = 0; index < inputs.length; index++) {
       const input = inputs[index];
-      const position = this.operandCount - this.firstOperand;
       if (typeof input === 'number') {
         const { role, constraint, detail } = parameters[index];
-        if (constraint === Constraint.Tied) tied = index;
+        if (constraint === Constraint.Tied) tie = this.operandCount * OperandField.Size + OperandField.Detail;
         if (role === Role.Use) uses++;
-        this.add(input, role, limit === 0 && constraint === Constraint.Any ? Constraint.Register : constraint, detail);
-        inputs[index] = operand(position);
+        inputs[index] = operand(this.operandCount - this.firstOperand);
+        this.add(input, role, constraint, detail);
       } else if (input.kind === Kind.Memory) {
+        accesses++;
         inputs[index] = this.address(input);
       }
     }
     const args = inputs as Argument[];
-    if (tied !== NONE) {
-      const at = (this.firstOperand + args[tied].id) * OperandField.Size;
-      this.operands[at + OperandField.Detail] = args[parameters[tied].detail].id;
-    }
+    if (tie !== NONE) this.operands[tie] = args[this.operands[tie]].id;
+    if (opcode.memoryLimit !== UNLIMITED) this.limitMemory(Math.max(opcode.memoryLimit - accesses, 0));
     if (opcode.commuted !== undefined && uses > 1 && accesses === 0) this.addTraits(InstructionTrait.Commutes);
     for (let index = 0; index < clobbers.length; index++) this.clobbers.push(clobbers[index]);
     this.lines[this.latest] = this.latestLine = new Line(opcode, args);
     return this;
+  }
+
+  /** Where no operand may be in a slot, their constraints say so too. */
+  private limitMemory(limit: number): void {
+    const { operands } = this;
+    this.records[this.latest * Field.Size + Field.MemoryLimit] = limit;
+    for (let index = this.firstOperand; limit === 0 && index < this.operandCount; index++) {
+      const at = index * OperandField.Size + OperandField.Constraint;
+      if (operands[at] === Constraint.Any) operands[at] = Constraint.Register;
+    }
   }
 
   begin(name: string, traits = InstructionTrait.None, memoryLimit = UNLIMITED): this {
@@ -117,8 +121,8 @@ export class CodeBuffer implements CodeWriter {
     const { base, id, offset, index, mode, symbol } = given;
     if (base !== Base.Value && index === NONE) return given;
     let position = this.operandCount - this.firstOperand;
-    if (base === Base.Value) this.use(id);
-    if (index !== NONE) this.use(index);
+    if (base === Base.Value) this.add(id, Role.Use, Constraint.Register, 0);
+    if (index !== NONE) this.add(index, Role.Use, Constraint.Register, 0);
     const located = base === Base.Value ? position++ : id;
     return memory(base, located, offset, index === NONE ? NONE : position, mode, symbol);
   }

@@ -147,7 +147,7 @@ class Driver {
     buffer.position = this.ssa.positionOf(terminator);
     const edges = this.edgesOf(terminator, op);
     for (let index = 0; index < edges.length; index++)
-      if (!edges[index].hasOwnBlock) this.selectArguments(edges[index]);
+      if (edges[index].input !== NONE && !edges[index].hasOwnBlock) this.selectArguments(edges[index]);
     if (op === Op.Jump) buffer.begin('jump');
     else this.selector.selectTerminator(terminator);
     const chain = buffer.prependTo(NONE);

@@ -1,5 +1,6 @@
 import { type ClassId, doubled, type FrameObjectId, newIntegers, NONE, type ValueId } from '@placement/contracts';
 import type { ProblemColumns, ValueTrait } from '@placement/contracts';
+import { UNSET } from './code-buffer.js';
 
 export interface ValueShape {
   readonly classId: ClassId;
@@ -21,7 +22,7 @@ export class ValueTable {
   count = 0;
   /** It stops at the last that has one. */
   readonly names: string[] = [];
-  private records: Int32Array;
+  private records = UNSET;
 
   constructor(expected: number) {
     this.records = newIntegers((expected + 1) * Field.Size);

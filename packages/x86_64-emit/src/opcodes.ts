@@ -24,9 +24,15 @@ const SETS_FLAGS = { flags: Flags.Written };
 const MOVES = { meaning: Meaning.Move };
 const INTEGER_SUFFIXES = { 1: 'b', 2: 'w', 4: 'l', 8: 'q' };
 
+/** A `family` that is quicker to look in. */
+function byWidth<Row>(make: (width: Width) => Row): (width: Width) => Row {
+  const rows = new Array<Row | undefined>(9).fill(undefined);
+  return (width) => (rows[width] ??= make(width));
+}
+
 /** In the spelling, `#` stands for the suffix of an integer's width, and `~` for that of a float's. */
 function sized(spelling: string, parameters: (width: Width) => Parameter[], options: OpcodeOptions = {}): Sized {
-  return family((width: Width) => {
+  return byWidth((width) => {
     const spelt = spelling.replace('#', INTEGER_SUFFIXES[width]).replace('~', width === 4 ? 'ss' : 'sd');
     return opcode(spelt, parameters(width), options);
   });
@@ -34,7 +40,7 @@ function sized(spelling: string, parameters: (width: Width) => Parameter[], opti
 
 /** The same rows, but their first two inputs may change places. `other` has the rows for when they have. */
 function commuting(rows: Sized, other?: () => Sized): Sized {
-  const commuted: Sized = family((width: Width) => {
+  const commuted: Sized = byWidth((width) => {
     const { spelling, parameters, name, meaning, flags } = rows(width);
     return opcode(spelling, parameters, { name, meaning, flags, commuted: () => (other?.() ?? commuted)(width) });
   });
@@ -71,7 +77,7 @@ export const ZERO = opcode('xorl {0},{0}', [out(4)], { meaning: Meaning.Zero, fl
 export const ZERO_VECTOR = opcode('xorps {0},{0}', [out(16), GIVEN], MOVES);
 export const LEA = sized('lea# {1},{0}', (width) => [out(width), GIVEN], { meaning: Meaning.Address });
 /** Moves bits between the two classes, in either direction. */
-export const TRANSFER = family((width: Width) =>
+export const TRANSFER = byWidth((width) =>
   opcode(`mov${width === 4 ? 'd' : 'q'} {1},{0}`, [out(width), input(width)], MOVES),
 );
 export const HIGH_TO_LOW = opcode('movhlps {1},{0}', [out(8), input(16)]);
@@ -89,10 +95,10 @@ function converting(stem: string, to: Width): Sized {
 
 const NARROW_ZERO_EXTEND = converting('movz#l', 4);
 export const ZERO_EXTEND: Sized = (from) => (from >= 4 ? MOV : NARROW_ZERO_EXTEND)(from);
-export const SIGN_EXTEND = family((to: Width) => converting(`movs#${INTEGER_SUFFIXES[to]}`, to));
-export const FLOAT_RESIZE = family((to: Width) => converting(`cvt~2${to === 4 ? 'ss' : 'sd'}`, to));
-export const INTEGER_TO_FLOAT = family((to: Width) => converting(`cvtsi2${to === 4 ? 'ss' : 'sd'}#`, to));
-export const FLOAT_TO_INTEGER = family((to: Width) => converting('cvtt~2si', to));
+export const SIGN_EXTEND = byWidth((to) => converting(`movs#${INTEGER_SUFFIXES[to]}`, to));
+export const FLOAT_RESIZE = byWidth((to) => converting(`cvt~2${to === 4 ? 'ss' : 'sd'}`, to));
+export const INTEGER_TO_FLOAT = byWidth((to) => converting(`cvtsi2${to === 4 ? 'ss' : 'sd'}#`, to));
+export const FLOAT_TO_INTEGER = byWidth((to) => converting('cvtt~2si', to));
 export const FLOAT_TO_ROUNDED_INTEGER = converting('cvt~2si', 8);
 
 // Integer arithmetic.
@@ -143,7 +149,7 @@ export const WIDE_IMUL = commuting(sized('imul# {3}', (width) => [...product(wid
 const quotient = (width: Width): Parameter[] => [...product(width), inputIn(RDX, width), anywhere(width)];
 export const DIV = sized('div# {4}', quotient, SETS_FLAGS);
 export const IDIV = sized('idiv# {4}', quotient, SETS_FLAGS);
-export const SPREAD_SIGN = family((w: Width) => opcode(w === 8 ? 'cqto' : 'cltd', [outIn(RDX, w), inputIn(RAX, w)]));
+export const SPREAD_SIGN = byWidth((w) => opcode(w === 8 ? 'cqto' : 'cltd', [outIn(RDX, w), inputIn(RAX, w)]));
 
 export const [SHL, SHR, SAR, ROL, ROR] = ['shl', 'shr', 'sar', 'rol', 'ror'].map((stem) =>
   sized(`${stem}# {2},{0}`, (width) => [tied(width), input(width), inputIn(RCX, 1)], SETS_FLAGS),

@@ -90,6 +90,7 @@ function storeArgument(selection: Selection, given: SsaOperand, { passing }: Pas
 }
 
 function placeResults(selection: Selection, results: readonly Passed[]): ArgumentPlan['places'] {
+  if (results.length === 0) return [];
   const plan = planArguments(results, RESULTS);
   if (plan.stackSize === 0) return plan.places;
   const limit = `${RESULTS.integer.length} integers and ${RESULTS.float.length} floats`;

@@ -46,8 +46,10 @@ export function staticMemoryOf(selection: Selection, pointer: SsaOperand, offset
   const { ssa } = selection;
   if (Math.abs(offset) >= NEAR) return undefined;
   if (!isLocal(pointer)) return labelledMemoryOf(selection, ssa.constantOf(pointer), offset);
-  const address = selection.definitionAs(Op.Address, pointer);
-  if (address === NONE) return frameMemoryOf(selection, pointer, offset);
+  const address = selection.uses.definitionOf(pointer);
+  const op = address === NONE ? Op.Reserve : ssa.opOf(address);
+  // A parameter may be the address of a copy on the stack.
+  if (op !== Op.Address) return op === Op.Reserve ? frameMemoryOf(selection, pointer, offset) : undefined;
   // One step is enough: lowering merges chains of offsets.
   if (ssa.indexOf(address) !== NONE) return undefined;
   const base = ssa.baseOf(address);
