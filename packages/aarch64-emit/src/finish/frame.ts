@@ -48,11 +48,8 @@ export class StackFrame {
     }
     this.savedSize = alignUp(saved.length * 8, STACK_ALIGN);
     const size = this.savedSize + this.localSize;
-    this.places = layout.placed(
-      this.isDynamic ? FRAME_POINTER : STACK_POINTER,
-      this.isDynamic ? this.savedSize : size,
-      size,
-    );
+    const [base, depth] = this.isDynamic ? [FRAME_POINTER, this.savedSize] : [STACK_POINTER, size];
+    this.places = layout.placed(base, depth, size);
   }
 
   appendPrologue(lines: Line[]): void {

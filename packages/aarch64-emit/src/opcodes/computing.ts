@@ -1,6 +1,15 @@
 /** The rows that compute in registers. */
 import { family, Flags, GIVEN, Meaning, opcode, reads, updates, type View, writes } from '@placement/machine-ir';
-import { alike, converting, familyOfTwo, listed, modifiable, multiplying, resultAndInputs } from './forms.js';
+import {
+  alike,
+  converting,
+  eachAlike,
+  familyOfTwo,
+  listed,
+  modifiable,
+  multiplying,
+  resultAndInputs,
+} from './forms.js';
 import { B, V8, X } from './operands.js';
 
 const binary = (view: View) => resultAndInputs(view, 1);
@@ -27,33 +36,18 @@ export const NEG = modifiable('neg', unary);
 export const MUL = multiplying('mul', false);
 export const MADD = multiplying('madd', true);
 export const MSUB = multiplying('msub', true);
-export const SMULH = alike('smulh', 2);
-export const UMULH = alike('umulh', 2);
-export const SDIV = alike('sdiv', 2);
-export const UDIV = alike('udiv', 2);
+export const [SMULH, UMULH, SDIV, UDIV] = eachAlike('smulh umulh sdiv udiv', 2);
 
 export const AND = modifiable('and', binary, { meaning: Meaning.And });
-export const ORR = modifiable('orr', binary);
-export const EOR = modifiable('eor', binary);
-export const BIC = modifiable('bic', binary);
-export const ORN = modifiable('orn', binary);
-export const EON = modifiable('eon', binary);
+export const [ORR, EOR, BIC, ORN, EON] = ['orr', 'eor', 'bic', 'orn', 'eon'].map((name) => modifiable(name, binary));
 export const MVN = modifiable('mvn', unary);
 
 /** A count is a register or an immediate. */
-export const LSL = alike('lsl', 2);
-export const LSR = alike('lsr', 2);
-export const ASR = alike('asr', 2);
-export const ROR = alike('ror', 2);
+export const [LSL, LSR, ASR, ROR] = eachAlike('lsl lsr asr ror', 2);
 export const EXTR = alike('extr', 2, 1);
-export const UBFX = alike('ubfx', 1, 2);
-export const SBFX = alike('sbfx', 1, 2);
-export const UBFIZ = alike('ubfiz', 1, 2);
-export const SBFIZ = alike('sbfiz', 1, 2);
+export const [UBFX, SBFX, UBFIZ, SBFIZ] = eachAlike('ubfx sbfx ubfiz sbfiz', 1, 2);
 export const BFI = listed('bfi', [updates(X), reads(X), GIVEN, GIVEN]);
-export const CLZ = alike('clz', 1);
-export const RBIT = alike('rbit', 1);
-export const REV = alike('rev', 1);
+export const [CLZ, RBIT, REV] = eachAlike('clz rbit rev', 1);
 
 export const CMP = modifiable('cmp', tested, { flags: Flags.Written, meaning: Meaning.Compare });
 export const CMN = modifiable('cmn', tested, { flags: Flags.Written });
@@ -70,31 +64,14 @@ export const FMOV_VALUE = familyOfTwo((view: View, value: number) =>
   opcode(`fmov {0}, #${value.toFixed(7)}`, unary(view)),
 );
 export const MOVI = alike('movi', 0, 1);
-export const FADD = alike('fadd', 2);
-export const FSUB = alike('fsub', 2);
-export const FMUL = alike('fmul', 2);
-export const FDIV = alike('fdiv', 2);
+export const [FADD, FSUB, FMUL, FDIV] = eachAlike('fadd fsub fmul fdiv', 2);
 export const FMADD = alike('fmadd', 3);
-export const FMIN = alike('fmin', 2);
-export const FMAX = alike('fmax', 2);
-export const FMINNM = alike('fminnm', 2);
-export const FMAXNM = alike('fmaxnm', 2);
-export const FNEG = alike('fneg', 1);
-export const FABS = alike('fabs', 1);
-export const FSQRT = alike('fsqrt', 1);
-export const FRINTA = alike('frinta', 1);
-export const FRINTI = alike('frinti', 1);
-export const FRINTM = alike('frintm', 1);
-export const FRINTN = alike('frintn', 1);
-export const FRINTP = alike('frintp', 1);
-export const FRINTX = alike('frintx', 1);
-export const FRINTZ = alike('frintz', 1);
-export const FCVT = converting('fcvt');
-export const FCVTAS = converting('fcvtas');
-export const FCVTZS = converting('fcvtzs');
-export const FCVTZU = converting('fcvtzu');
-export const SCVTF = converting('scvtf');
-export const UCVTF = converting('ucvtf');
+export const [FMIN, FMAX, FMINNM, FMAXNM] = eachAlike('fmin fmax fminnm fmaxnm', 2);
+export const [FNEG, FABS, FSQRT] = eachAlike('fneg fabs fsqrt', 1);
+export const [FRINTA, FRINTI, FRINTM, FRINTN] = eachAlike('frinta frinti frintm frintn', 1);
+export const [FRINTP, FRINTX, FRINTZ] = eachAlike('frintp frintx frintz', 1);
+export const [FCVT, SCVTF, UCVTF] = ['fcvt', 'scvtf', 'ucvtf'].map((name) => converting(name));
+export const [FCVTAS, FCVTZS, FCVTZU] = ['fcvtas', 'fcvtzs', 'fcvtzu'].map((name) => converting(name));
 export const CNT = listed('cnt', binary(V8));
 export const ADDV = listed('addv', [writes(B), reads(V8)]);
 

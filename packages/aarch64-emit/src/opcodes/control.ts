@@ -26,17 +26,11 @@ const choosing = (mnemonic: string, inputs: number) => conditional(mnemonic, (vi
 const chaining = (mnemonic: string) =>
   conditional(mnemonic, (view) => [reads(view), reads(view), GIVEN], Flags.Updated);
 
-export const CSEL = choosing('csel', 2);
-export const CSINC = choosing('csinc', 2);
-export const CSINV = choosing('csinv', 2);
-export const CSNEG = choosing('csneg', 2);
+export const [CSEL, CSINC, CSINV, CSNEG] = ['csel', 'csinc', 'csinv', 'csneg'].map((name) => choosing(name, 2));
 export const FCSEL = choosing('fcsel', 2);
 export const CNEG = choosing('cneg', 1);
-export const CSET = choosing('cset', 0);
-export const CSETM = choosing('csetm', 0);
-export const CCMP = chaining('ccmp');
-export const CCMN = chaining('ccmn');
-export const FCCMP = chaining('fccmp');
+export const [CSET, CSETM] = ['cset', 'csetm'].map((name) => choosing(name, 0));
+export const [CCMP, CCMN, FCCMP] = ['ccmp', 'ccmn', 'fccmp'].map(chaining);
 
 /** In instructions, either way. */
 export const SHORTEST_REACH = 2 ** 13 - 1;

@@ -27,6 +27,11 @@ export function alike(mnemonic: string, inputs: number, immediates = 0): ByView 
   return family((view) => listed(mnemonic, [...resultAndInputs(view, inputs), ...Array(immediates).fill(GIVEN)]));
 }
 
+/** Such a family for each of the mnemonics, which spaces part. */
+export function eachAlike(mnemonics: string, inputs: number, immediates = 0): ByView[] {
+  return mnemonics.split(' ').map((mnemonic) => alike(mnemonic, inputs, immediates));
+}
+
 export function converting(mnemonic: string, meaning = Meaning.Computes): ByViews {
   return familyOfTwo((result, input) => listed(mnemonic, [writes(result), reads(input)], { meaning }));
 }

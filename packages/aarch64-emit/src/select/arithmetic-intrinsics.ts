@@ -1,5 +1,5 @@
 import type { ValueId } from '@placement/contracts';
-import type { IntrinsicName, SsaOperand, StepId, Type } from '@placement/ir';
+import { type IntrinsicName, isFloat, type SsaOperand, type StepId, type Type } from '@placement/ir';
 import { immediate, type View } from '@placement/machine-ir';
 import type { Selection } from '@placement/select';
 import { D, S, viewOf, W, X } from '../opcodes/operands.js';
@@ -30,12 +30,14 @@ export function selectArithmeticIntrinsic(selection: Selection, name: IntrinsicN
   const { ssa, code } = selection;
   if (name === 'umul_wide' || name === 'smul_wide') return selectWideProduct(selection, name === 'smul_wide', step);
   const inputs = ssa.argumentsOf(step);
+  const type = ssa.typeOf(inputs[0]);
+  const valueOf = (input: SsaOperand): ValueId => valueFor(selection, input);
+  if (name === 'raise_unordered') return void code.emit(rows.FCMPE(viewOf(type)), ...inputs.map(valueOf));
   const view = viewOf(ssa.typeOf(ssa.result(step)));
   const result = selection.valueOf(ssa.result(step));
-  if (name === 'fshl' || name === 'fshr') return selectFunnelShift(selection, name === 'fshl', view, result, inputs);
-  const type = ssa.typeOf(inputs[0]);
-  const sources = inputs.map((input) => valueFor(selection, input));
-  const row = ROWS[name];
+  if (name === 'fshl' || name === 'fshr') return selectFunnelShift(selection, name === 'fshl', view, result);
+  const sources = inputs.map(valueOf);
+  const row = name !== 'opaque' ? ROWS[name] : isFloat(type) ? rows.FMOV : rows.MOV;
   if (row !== undefined) {
     code.emit(row(view, viewOf(type)), result, ...sources);
   } else if (name === 'cttz' || name === 'cttz_nonzero') {
@@ -67,14 +69,9 @@ function selectPopulationCount(selection: Selection, view: View, result: ValueId
   selection.code.emit(rows.CNT, counts, bytes).emit(rows.ADDV, total, counts).emit(rows.FMOV(W, S), result, total);
 }
 
-function selectFunnelShift(
-  selection: Selection,
-  isLeft: boolean,
-  view: View,
-  result: ValueId,
-  [high, low, count]: readonly SsaOperand[],
-): void {
-  const { ssa, code } = selection;
+function selectFunnelShift(selection: Selection, isLeft: boolean, view: View, result: ValueId): void {
+  const { ssa, code, step } = selection;
+  const [high, low, count] = ssa.argumentsOf(step);
   const [upper, lower] = [valueFor(selection, high), valueFor(selection, low)];
   const width = view.size * 8;
   const constant = ssa.integerOf(count);

@@ -1,4 +1,4 @@
-/** Each function defines the value `result`, whose type has the view. */
+/** Arithmetic. Each selector defines `result`, whose type has the view, as the step in hand says. */
 import { NONE, type ValueId } from '@placement/contracts';
 import { Op, type SsaOperand } from '@placement/ir';
 import { immediate, type View } from '@placement/machine-ir';
@@ -6,7 +6,8 @@ import type { Selection } from '@placement/select';
 import { exponentOf, isArithmeticImmediate } from '../immediates.js';
 import { Modifier, W, X } from '../opcodes/operands.js';
 import * as rows from '../opcodes/table.js';
-import { emitModified, extendedOperand, extensionOf, isFoldable, shiftedOperand } from './second-operand.js';
+import { emitModified, extendedOperand, extensionOf, foldableShift, shiftedOperand } from './second-operand.js';
+import { soleExtension } from './second-operand.js';
 import { compute, integerValue, isZero, valueFor } from './values.js';
 
 export function addConstant(selection: Selection, view: View, sum: ValueId, term: ValueId, by: bigint | number): void {
@@ -18,81 +19,51 @@ export function addConstant(selection: Selection, view: View, sum: ValueId, term
   else selection.code.emit(row, sum, compute(selection, row, term, immediate(magnitude - low)), immediate(low));
 }
 
-export function selectAdd(
-  selection: Selection,
-  view: View,
-  result: ValueId,
-  left: SsaOperand,
-  right: SsaOperand,
-): void {
-  const constant = selection.ssa.integerOf(right);
-  if (constant !== undefined) return addConstant(selection, view, result, valueFor(selection, left), constant);
-  if (accumulate(selection, true, view, result, left, right)) return;
-  if (accumulate(selection, true, view, result, right, left)) return;
-  const isSwapped = !isFoldable(selection, right, true) && isFoldable(selection, left, true);
-  const first = valueFor(selection, isSwapped ? right : left);
-  emitModified(selection, rows.ADD, view, [result, first], extendedOperand(selection, isSwapped ? left : right));
-}
-
-export function selectSub(
-  selection: Selection,
-  view: View,
-  result: ValueId,
-  left: SsaOperand,
-  right: SsaOperand,
-): void {
-  const { ssa } = selection;
-  const constant = ssa.integerOf(right);
-  if (constant !== undefined) return addConstant(selection, view, result, valueFor(selection, left), -constant);
-  if (isZero(ssa, left)) return emitModified(selection, rows.NEG, view, [result], shiftedOperand(selection, right));
-  if (accumulate(selection, false, view, result, left, right)) return;
-  emitModified(selection, rows.SUB, view, [result, valueFor(selection, left)], extendedOperand(selection, right));
-}
-
-/** Selects `madd` or `msub`, or their long forms, if the term is a product that nothing else reads. */
-function accumulate(
-  selection: Selection,
-  adds: boolean,
-  view: View,
-  result: ValueId,
-  total: SsaOperand,
-  term: SsaOperand,
-): boolean {
-  const { ssa, code } = selection;
+export function selectSum(selection: Selection, op: Op, view: View, result: ValueId): void {
+  const { ssa, code, step } = selection;
+  const adds = op === Op.Add;
+  const left = ssa.leftOf(step);
+  const right = ssa.rightOf(step);
+  const by = ssa.integerOf(right);
+  if (by !== undefined) return addConstant(selection, view, result, valueFor(selection, left), adds ? by : -by);
+  if (!adds && isZero(ssa, left)) {
+    return emitModified(selection, rows.NEG, view, [result], shiftedOperand(selection, right));
+  }
+  const isSwapped = adds && gainAsTerm(selection, left) > gainAsTerm(selection, right);
+  const total = isSwapped ? right : left;
+  const term = isSwapped ? left : right;
   const product = selection.soleDefinitionAs(Op.Mul, term);
-  if (product === NONE) return false;
+  if (product === NONE) {
+    const others = [result, valueFor(selection, total)];
+    return emitModified(selection, adds ? rows.ADD : rows.SUB, view, others, extendedOperand(selection, term));
+  }
   const { kind, one, other } = factorsOf(selection, view, ssa.leftOf(product), ssa.rightOf(product));
   code.emit((adds ? rows.MADD : rows.MSUB)(view, kind), result, one, other, valueFor(selection, total));
-  return true;
 }
 
-export function selectMul(
-  selection: Selection,
-  view: View,
-  result: ValueId,
-  left: SsaOperand,
-  right: SsaOperand,
-): void {
-  const { ssa, code } = selection;
-  const constant = ssa.integerOf(right) ?? 0n;
+/** Only one term of a sum can be folded into it: a product, or else a shift or an extension. */
+function gainAsTerm(selection: Selection, operand: SsaOperand): number {
+  if (selection.soleDefinitionAs(Op.Mul, operand) !== NONE) return 2;
+  return (foldableShift(selection, operand) ?? soleExtension(selection, operand)) === undefined ? 0 : 1;
+}
+
+export function selectProduct(selection: Selection, view: View, result: ValueId): void {
+  const { ssa, code, step } = selection;
+  const left = ssa.leftOf(step);
+  const constant = ssa.integerOf(ssa.rightOf(step)) ?? 0n;
   if (exponentOf(constant) >= 0) {
     code.emit(rows.LSL(view), result, valueFor(selection, left), immediate(exponentOf(constant)));
   } else if (exponentOf(constant - 1n) >= 0) {
     const source = valueFor(selection, left);
     code.emit(rows.ADD(view, Modifier.Lsl), result, source, source, immediate(exponentOf(constant - 1n)));
   } else {
-    const { kind, one, other } = factorsOf(selection, view, left, right);
+    const { kind, one, other } = factorsOf(selection, view, left, ssa.rightOf(step));
     code.emit(rows.MUL(view, kind), result, one, other);
   }
 }
 
 /** Where both factors are extended alike from 32 bits, the values are those halves. */
-export function factorsOf(
-  selection: Selection,
-  view: View,
-  left: SsaOperand,
-  right: SsaOperand,
-): { kind: rows.Factors; one: ValueId; other: ValueId } {
+export function factorsOf(selection: Selection, view: View, left: SsaOperand, right: SsaOperand) {
   const first = view === X ? extensionOf(selection, left) : undefined;
   if (first?.bits === 32) {
     const second = extensionOf(selection, right);

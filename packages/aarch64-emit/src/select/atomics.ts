@@ -7,9 +7,8 @@ import * as rows from '../opcodes/table.js';
 import { extended } from './extension.js';
 import { compute, pointedAt, valueFor, valueOrZero } from './values.js';
 
-const UPDATES: Partial<Record<AtomicOperator, rows.ByView>> = {
-  ...{ add: rows.ADD, sub: rows.SUB, and: rows.AND, or: rows.ORR, xor: rows.EOR },
-};
+const { ADD, SUB, AND, ORR, EOR } = rows;
+const UPDATES: Partial<Record<AtomicOperator, rows.ByView>> = { add: ADD, sub: SUB, and: AND, or: ORR, xor: EOR };
 export const NATIVE_ATOMICS: readonly AtomicOperator[] = ['xchg', 'add', 'sub', 'and', 'or', 'xor'];
 
 /** The local labels of a loop. */
@@ -40,10 +39,8 @@ export function selectOrderedStore(selection: Selection, store: StepId): void {
   code.emit(rows.STLR(bytesOf(type)), data, pointedAt(selection, ssa.addressOf(store)));
 }
 
-const exclusiveLoad = (ordering: Ordering) =>
-  ordering === 'relaxed' || ordering === 'release' ? rows.LDXR : rows.LDAXR;
-const exclusiveStore = (ordering: Ordering) =>
-  ordering === 'relaxed' || ordering === 'acquire' ? rows.STXR : rows.STLXR;
+const loadFor = (order: Ordering) => (order === 'relaxed' || order === 'release' ? rows.LDXR : rows.LDAXR);
+const storeFor = (order: Ordering) => (order === 'relaxed' || order === 'acquire' ? rows.STXR : rows.STLXR);
 
 export function selectAtomicUpdate(selection: Selection, step: StepId): void {
   const { ssa, code } = selection;
@@ -56,10 +53,10 @@ export function selectAtomicUpdate(selection: Selection, step: StepId): void {
   const [old, updated, input] = [0, 1, 3].map(operand);
   const update = UPDATES[ssa.atomicOperatorOf(step)];
   code.use(given).line(rows.LOCAL_LABEL, RETRY);
-  code.line(exclusiveLoad(ssa.orderingOf(step))(size), old, place);
+  code.line(loadFor(ssa.orderingOf(step))(size), old, place);
   if (update === undefined) code.line(rows.MOV(view), updated, input);
   else code.line(update(view), updated, old, input);
-  code.line(exclusiveStore(ssa.orderingOf(step))(size), X16, updated, place);
+  code.line(storeFor(ssa.orderingOf(step))(size), X16, updated, place);
   code.line(rows.BACK_UNLESS_ZERO, X16, RETRY);
 }
 
@@ -75,9 +72,9 @@ export function selectCompareExchange(selection: Selection, step: StepId): void 
   const place = code.begin('compare_exchange').earlyDef(result).address(address);
   const [old, expected, replacement] = [0, 2, 3].map(operand);
   code.use(given[0]).use(given[1]).line(rows.LOCAL_LABEL, RETRY);
-  code.line(exclusiveLoad(ordering)(size), old, place);
+  code.line(loadFor(ordering)(size), old, place);
   code.line(rows.CMP(view), old, expected).line(rows.ON_UNLESS_EQUAL, DIFFERENT);
-  code.line(exclusiveStore(ordering)(size), X16, replacement, place);
+  code.line(storeFor(ordering)(size), X16, replacement, place);
   code.line(rows.BACK_UNLESS_ZERO, X16, RETRY).line(rows.LOCAL_LABEL, DIFFERENT);
 }
 

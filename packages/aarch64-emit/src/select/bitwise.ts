@@ -6,7 +6,14 @@ import type { Selection } from '@placement/select';
 import { exponentOf, isLogicalImmediate } from '../immediates.js';
 import * as rows from '../opcodes/table.js';
 import { extended } from './extension.js';
-import { emitModified, extensionOf, isFoldable, shiftedOperand, soleExtension, soleShift } from './second-operand.js';
+import {
+  emitModified,
+  extensionOf,
+  foldableShift,
+  shiftedOperand,
+  soleExtension,
+  soleShift,
+} from './second-operand.js';
 import { unsignedOf, valueFor } from './values.js';
 
 export function selectLogical(selection: Selection, op: Op, view: View, result: ValueId): void {
@@ -34,7 +41,7 @@ export function selectLogical(selection: Selection, op: Op, view: View, result: 
 }
 
 function gainAsSecond(selection: Selection, operand: SsaOperand): number {
-  return complementOf(selection, operand) === NONE ? Number(isFoldable(selection, operand, false)) : 2;
+  return complementOf(selection, operand) === NONE ? Number(foldableShift(selection, operand) !== undefined) : 2;
 }
 
 /** A narrow one is not: to invert the whole register would break what `significantBits` promises. */

@@ -18,7 +18,7 @@ export function selectSelect(selection: Selection, step: StepId): void {
   const whenFalse = ssa.whenFalseOf(step);
   const isSwapped = variantOf(selection, whenFalse) === undefined && variantOf(selection, whenTrue) !== undefined;
   const other = isSwapped ? whenTrue : whenFalse;
-  const { row, source } = variantOf(selection, other) ?? { row: isFloat(type) ? rows.FCSEL : rows.CSEL, source: other };
+  const [row, source] = variantOf(selection, other) ?? [isFloat(type) ? rows.FCSEL : rows.CSEL, other];
   const inputFor = isFloat(type) ? valueFor : valueOrZero;
   const first = inputFor(selection, isSwapped ? whenFalse : whenTrue);
   const second = source === NONE ? ZR : inputFor(selection, source);
@@ -26,20 +26,19 @@ export function selectSelect(selection: Selection, step: StepId): void {
   code.emit(row(viewOf(type), isSwapped ? rows.opposite(holds) : holds), result, first, second);
 }
 
+type Variant = readonly [row: rows.Conditional, source: SsaOperand];
+
 /** The select that makes this integer of its second input, which is zero where the source is `NONE`. */
-function variantOf(
-  selection: Selection,
-  operand: SsaOperand,
-): { row: rows.Conditional; source: SsaOperand } | undefined {
+function variantOf(selection: Selection, operand: SsaOperand): Variant | undefined {
   const { ssa } = selection;
-  if (unsignedOf(ssa, operand) === 1n) return { row: rows.CSINC, source: NONE };
-  if (ssa.numberOf(operand) === -1) return { row: rows.CSINV, source: NONE };
+  if (unsignedOf(ssa, operand) === 1n) return [rows.CSINC, NONE];
+  if (ssa.numberOf(operand) === -1) return [rows.CSINV, NONE];
   const step = selection.soleDefinitionOf(operand);
   if (step === NONE) return undefined;
   const op = ssa.opOf(step);
-  if (op === Op.Add && ssa.numberOf(ssa.rightOf(step)) === 1) return { row: rows.CSINC, source: ssa.leftOf(step) };
-  if (op === Op.Xor && ssa.numberOf(ssa.rightOf(step)) === -1) return { row: rows.CSINV, source: ssa.leftOf(step) };
-  return op === Op.Sub && isZero(ssa, ssa.leftOf(step)) ? { row: rows.CSNEG, source: ssa.rightOf(step) } : undefined;
+  if (op === Op.Add && ssa.numberOf(ssa.rightOf(step)) === 1) return [rows.CSINC, ssa.leftOf(step)];
+  if (op === Op.Xor && ssa.numberOf(ssa.rightOf(step)) === -1) return [rows.CSINV, ssa.leftOf(step)];
+  return op === Op.Sub && isZero(ssa, ssa.leftOf(step)) ? [rows.CSNEG, ssa.rightOf(step)] : undefined;
 }
 
 export function selectBranch(selection: Selection, condition: SsaOperand): void {
@@ -75,12 +74,8 @@ function branchWithoutFlags(selection: Selection, compare: StepId): boolean {
 }
 
 function branchOnBit(selection: Selection, operand: SsaOperand, bit: number, isSet: boolean): void {
-  selection.code.emit(
-    rows.B_IF_BIT(bit < 32 ? W : X, isSet),
-    valueFor(selection, operand),
-    immediate(bit),
-    DESTINATION,
-  );
+  const row = rows.B_IF_BIT(bit < 32 ? W : X, isSet);
+  selection.code.emit(row, valueFor(selection, operand), immediate(bit), DESTINATION);
 }
 
 /** Each entry is its target's distance from the table, so the table needs no relocation when it is loaded. */

@@ -15,6 +15,11 @@ export function emitLoad(selection: Selection, view: View, result: ValueId, load
   if (ssa.accessOf(load) !== 'plain') code.markVolatile();
 }
 
+export function selectLoad(selection: Selection, load: StepId): void {
+  const local = selection.ssa.result(load);
+  emitLoad(selection, viewOf(selection.ssa.typeOf(local)), selection.valueOf(local), load, false);
+}
+
 export function selectStore(selection: Selection, store: StepId): void {
   const { ssa, code } = selection;
   const stored = ssa.storedOf(store);

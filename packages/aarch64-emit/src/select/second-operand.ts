@@ -68,15 +68,9 @@ export function extendedBy(selection: Selection, { source, signed, bits }: Exten
 }
 
 /** A shift to the right would bring a narrow value's unspecified bits down. */
-function foldableShift(selection: Selection, operand: SsaOperand): Shift | undefined {
+export function foldableShift(selection: Selection, operand: SsaOperand): Shift | undefined {
   const shift = soleShift(selection, operand);
   return shift === undefined || shift.op === Op.Shl || bitsOf(selection.ssa.typeOf(operand)) >= 32 ? shift : undefined;
-}
-
-export function isFoldable(selection: Selection, operand: SsaOperand, mayExtend: boolean): boolean {
-  return (
-    (foldableShift(selection, operand) ?? (mayExtend ? soleExtension(selection, operand) : undefined)) !== undefined
-  );
 }
 
 export function shiftedOperand(selection: Selection, operand: SsaOperand): Modified {

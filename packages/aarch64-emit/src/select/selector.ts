@@ -1,5 +1,5 @@
 import { NONE, type ValueId } from '@placement/contracts';
-import { isBinary, isFloat, Op, type SsaOperand, type StepId } from '@placement/ir';
+import { isBinary, Op, type SsaOperand, type StepId } from '@placement/ir';
 import { immediate, memoryAtRegister, register } from '@placement/machine-ir';
 import type { Selection, Selector } from '@placement/select';
 import { FRAME_POINTER } from '../machine.js';
@@ -7,7 +7,7 @@ import { SP, viewOf, W, X } from '../opcodes/operands.js';
 import * as rows from '../opcodes/table.js';
 import { memoryForRun, selectAddress } from './addresses.js';
 import { selectArithmeticIntrinsic } from './arithmetic-intrinsics.js';
-import { selectAdd, selectMul, selectPlainBinary, selectSub } from './arithmetic.js';
+import { selectPlainBinary, selectProduct, selectSum } from './arithmetic.js';
 import { isOrdered, selectAtomicUpdate, selectCompareExchange, selectCompareExchangePair } from './atomics.js';
 import { selectOrderedLoad, selectOrderedStore } from './atomics.js';
 import { selectLogical, selectShift } from './bitwise.js';
@@ -17,10 +17,9 @@ import { selectBranch, selectJumpTable, selectSelect } from './choices.js';
 import { emitCompare, selectChain } from './conditions.js';
 import { selectConversion } from './conversions.js';
 import { Entry } from './entry.js';
-import { selectGetRounding, selectSetRounding } from './float-environment.js';
-import { emitLoad, selectStore, selectStorePair } from './memory.js';
+import { selectLoad, selectStore, selectStorePair } from './memory.js';
 import { noteAllCalls, selectAlloca, selectReserve, selectSaveRegisters } from './stack.js';
-import { selectThreadLocalAddress } from './thread-local.js';
+import { selectGetRounding, selectSetRounding, selectThreadLocalAddress } from './system-registers.js';
 import { defineConstant, pointedAt, unsignedOf, valueFor } from './values.js';
 
 const VA_LIST_SIZE = 32;
@@ -55,16 +54,8 @@ export class Aarch64Selector implements Selector {
     const { ssa, code } = selection;
     const op = ssa.opOf(step);
     switch (op) {
-      case Op.Load: {
-        if (isOrdered(ssa, step)) return selectOrderedLoad(selection, step);
-        return emitLoad(
-          selection,
-          viewOf(ssa.typeOf(ssa.result(step))),
-          selection.valueOf(ssa.result(step)),
-          step,
-          false,
-        );
-      }
+      case Op.Load:
+        return isOrdered(ssa, step) ? selectOrderedLoad(selection, step) : selectLoad(selection, step);
       case Op.Store:
         return isOrdered(ssa, step) ? selectOrderedStore(selection, step) : selectStore(selection, step);
       case Op.Address:
@@ -100,9 +91,8 @@ export class Aarch64Selector implements Selector {
     const { ssa } = selection;
     const view = viewOf(ssa.typeOf(ssa.result(step)));
     const result = selection.valueOf(ssa.result(step));
-    if (op === Op.Add) selectAdd(selection, view, result, ssa.leftOf(step), ssa.rightOf(step));
-    else if (op === Op.Sub) selectSub(selection, view, result, ssa.leftOf(step), ssa.rightOf(step));
-    else if (op === Op.Mul) selectMul(selection, view, result, ssa.leftOf(step), ssa.rightOf(step));
+    if (op === Op.Add || op === Op.Sub) selectSum(selection, op, view, result);
+    else if (op === Op.Mul) selectProduct(selection, view, result);
     else if (op === Op.And || op === Op.Or || op === Op.Xor) selectLogical(selection, op, view, result);
     else if (op === Op.Shl || op === Op.Lshr || op === Op.Ashr) selectShift(selection, op, view, result);
     else selectPlainBinary(selection, op, view, result);
@@ -147,11 +137,6 @@ export class Aarch64Selector implements Selector {
         return selectStorePair(selection, inputs);
       case 'compare_exchange_pair':
         return selectCompareExchangePair(selection, step);
-      case 'raise_unordered':
-        return void code.emit(
-          rows.FCMPE(viewOf(ssa.typeOf(inputs[0]))),
-          ...inputs.map((one) => valueFor(selection, one)),
-        );
       case 'get_rounding':
         return selectGetRounding(selection, result);
       case 'set_rounding':
@@ -180,11 +165,6 @@ export class Aarch64Selector implements Selector {
         return void code.emit(rows.BRK, immediate(FIRST_CODED_TRAP + Number(unsignedOf(ssa, inputs[0]) ?? 0n)));
       case 'barrier':
         return;
-      case 'opaque': {
-        const view = viewOf(ssa.typeOf(result));
-        const row = isFloat(ssa.typeOf(result)) ? rows.FMOV(view, view) : rows.MOV(view);
-        return void code.emit(row, selection.valueOf(result), valueFor(selection, inputs[0]));
-      }
       default:
         return selectArithmeticIntrinsic(selection, name, step);
     }
