@@ -3,7 +3,7 @@ import { type FrameObjectId, NONE, type ValueId } from '@placement/contracts';
 import { isLocal, Op, type SsaOperand, type StepId, type SymbolAddress } from '@placement/ir';
 import { type Argument, Base, memory, memoryAtValue, memoryInFrame, symbol } from '@placement/machine-ir';
 import type { Selection } from '@placement/select';
-import { exponentOf, isAccessOffset } from '../immediates.js';
+import { isAccessOffset } from '../immediates.js';
 import { indexMode, Modifier, Relocation, X } from '../opcodes/operands.js';
 import * as rows from '../opcodes/table.js';
 import { addConstant, factorsOf } from './arithmetic.js';
@@ -111,8 +111,8 @@ function indexOperand(selection: Selection, index: SsaOperand, count: number, in
 
 function addIndex(selection: Selection, sum: ValueId, base: ValueId, address: StepId): void {
   const { index, scale } = scaledIndex(selection, address);
-  const count = exponentOf(BigInt(Math.abs(scale)));
-  if (count >= 0) {
+  const count = Math.log2(Math.abs(scale)) | 0;
+  if (2 ** count === Math.abs(scale)) {
     const last = indexOperand(selection, index, count, false);
     return emitModified(selection, scale < 0 ? rows.SUB : rows.ADD, X, [sum, base], last);
   }

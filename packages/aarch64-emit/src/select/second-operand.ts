@@ -42,7 +42,7 @@ export function soleShift(selection: Selection, operand: SsaOperand): Shift | un
   const op = ssa.opOf(step);
   const count = op === Op.Shl || op === Op.Lshr || op === Op.Ashr ? ssa.numberOf(ssa.rightOf(step)) : undefined;
   if (count === undefined || count < 0 || count >= bitsOf(ssa.typeOf(operand))) return undefined;
-  return { op, source: ssa.leftOf(step), count };
+  return { op, source: ssa.leftOf(step), count: count | 0 };
 }
 
 /** The operand as a narrower integer of 8, 16 or 32 bits, extended. */
