@@ -35,6 +35,12 @@ test('a leaf has no frame, and a tail call needs none', () => {
   ]);
 });
 
+test('an `alloca` lies above the stack arguments of a call before it, and a dead one costs no frame', () => {
+  const call = `call @g(${Array(11).fill('%n').join(', ')})`;
+  expect(instructionsOf('(%n: i64) -> ptr', `${call}; %p = alloca %n; return %p`)).toContain('add x0, sp, #32');
+  expect(instructionsOf('(%n: i64)', '%p = alloca %n; call tail @g(); return').join('; ')).not.toContain('sp');
+});
+
 test('callee-saved registers are saved in pairs, and only the low halves of the vector ones', () => {
   // Read in a loop, the values are worth their saves.
   const uses = 'store volatile %p, %a; store volatile %p, %b; store volatile %p, %x; store volatile %p, %y';

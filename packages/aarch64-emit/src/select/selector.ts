@@ -18,7 +18,7 @@ import { emitCompare, selectChain } from './conditions.js';
 import { selectConversion } from './conversions.js';
 import { Entry } from './entry.js';
 import { selectLoad, selectStore, selectStorePair } from './memory.js';
-import { noteAllCalls, selectAlloca, selectReserve, selectSaveRegisters } from './stack.js';
+import { measureOutgoing, selectAlloca, selectReserve, selectSaveRegisters } from './stack.js';
 import { selectGetRounding, selectSetRounding, selectThreadLocalAddress } from './system-registers.js';
 import { defineConstant, pointedAt, unsignedOf, valueFor } from './values.js';
 
@@ -34,7 +34,7 @@ export class Aarch64Selector implements Selector {
 
   constructor(private readonly selection: Selection) {
     this.entry = new Entry(selection);
-    if (selection.ssa.countMade(Op.Alloca) > 0) noteAllCalls(selection);
+    if (selection.ssa.countMade(Op.Alloca) > 0) measureOutgoing(selection);
   }
 
   selectEntry(): void {

@@ -20,10 +20,11 @@ export function selectReserve(selection: Selection, step: StepId): void {
 }
 
 /** An `alloca` gives memory above the outgoing arguments, so their size must be known before it is selected. */
-export function noteAllCalls({ ssa, frame }: Selection): void {
+export function measureOutgoing({ ssa, frame }: Selection): void {
   for (let step = 0; step < ssa.stepCount; step++) {
     if (ssa.opOf(step) !== Op.Call || ssa.blockOf(step) === NONE) continue;
-    frame.noteCall(planArguments(ssa.signatureOf(step).parameters, convention).stackSize);
+    const { stackSize } = planArguments(ssa.signatureOf(step).parameters, convention);
+    frame.outgoingSize = Math.max(frame.outgoingSize, stackSize);
   }
 }
 
