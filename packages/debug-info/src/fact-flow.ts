@@ -18,7 +18,7 @@ export function flowFacts(tracker: VariableTracker, facts: Facts): State[] {
   if (assignments.length === 0) return states;
   const asserted = new Map<Anchor, Fact[]>();
   for (const { anchor, subject, place } of assignments) {
-    const fact = facts.factOf(subject, place);
+    const fact = facts.sharedFactOf(subject, place);
     if (asserted.get(anchor)?.push(fact) === undefined) asserted.set(anchor, [fact]);
   }
 

@@ -1,5 +1,5 @@
 /** Restates what the source says of its variables in terms of what selection made. */
-import { BindingKind, NONE } from '@placement/contracts';
+import { BindingKind, type FrameObjectId, NONE } from '@placement/contracts';
 import type { Place, Storage } from '@placement/dwarf';
 import { bitsOf, bytesOfDebugType, isLocal } from '@placement/ir';
 import type { Constant, DebugBinding, DebugInfo, DebugPiece, DebugSubject, Operand } from '@placement/ir';
@@ -22,7 +22,6 @@ export function overlap(one: Fact, other: Fact): boolean {
   return !a || !b || (a.bitOffset < b.bitOffset + b.bits && b.bitOffset < a.bitOffset + a.bits);
 }
 
-/** Equal facts are one object. */
 export class Facts {
   /** Each variable, once for each inlined call. */
   readonly instances: Omit<DebugSubject, 'piece'>[] = [];
@@ -40,15 +39,42 @@ export class Facts {
     const operand = operandOf(place);
     const isOutside = piece !== undefined && piece.bitOffset + piece.bits > size;
     const neededBits = place.kind === 'value' ? (piece?.bits ?? size) : 64;
-    const [kind, target, constant] = operand === undefined || isOutside ? ABSENT : this.find(operand, neededBits);
     const offsets = place.kind === 'memory' ? place.offsets : undefined;
     const addend = place.kind === 'value' && place.addend !== 0 ? place.addend : undefined;
-    const fact = { instance: this.instanceOf(subject), kind, target, constant, piece, offsets, addend };
+    const instance = this.instanceOf(subject);
+    const cell = operand === undefined || isOutside ? NONE : this.cellOf(operand);
+    if (cell !== NONE) {
+      const path = offsets === undefined ? AT_START : [0, ...offsets];
+      return {
+        instance,
+        kind: BindingKind.FrameObject,
+        target: cell,
+        constant: undefined,
+        piece,
+        offsets: path,
+        addend,
+      };
+    }
+    const [kind, target, constant] = operand === undefined || isOutside ? ABSENT : this.find(operand, neededBits);
+    return { instance, kind, target, constant, piece, offsets, addend };
+  }
+
+  /** Those of these facts that are equal are one object. */
+  sharedFactOf(subject: DebugSubject, place: DebugBinding['place']): Fact {
+    const fact = this.factOf(subject, place);
+    const { kind, target, constant, piece, offsets, addend } = fact;
     const contents = constant === undefined ? target : Object.values(constant).join();
     const key = `${fact.instance} ${kind} ${piece?.bitOffset} ${piece?.bits} ${offsets?.join()} ${addend} ${contents}`;
     const same = this.known.get(key);
     if (same === undefined) this.known.set(key, fact);
     return same ?? fact;
+  }
+
+  /** The frame object that is the slot of the operand's value, if the operand lives in one. */
+  private cellOf(operand: Operand): FrameObjectId {
+    const { lowered, values } = this.selection;
+    const value = isLocal(operand) && lowered.residents?.[operand] === 1 ? this.selection.knownValueOf(operand) : NONE;
+    return value === NONE ? NONE : values.frameObjectOf(value);
   }
 
   /** It asks the selection for nothing, since asking would change the code. */
@@ -88,6 +114,7 @@ export class Facts {
 }
 
 type Found = readonly [kind: BindingKind, target: number, constant: Storage | undefined];
+const AT_START = [0];
 const ABSENT: Found = [BindingKind.Nothing, 0, undefined];
 
 /** A piece that covers the variable is the variable. */

@@ -9,6 +9,7 @@ import {
   newIntegers,
 } from '@placement/contracts';
 import { NOWHERE, slotAt, type VariableLocations } from '@placement/contracts';
+import type { DebugSubject } from '@placement/ir';
 import type { Place, PlaceRange, Storage } from '@placement/dwarf';
 import type { FinishedFunction } from '@placement/machine-ir';
 import type { BoundVariables } from './bind-variables.js';
@@ -25,7 +26,12 @@ export interface PrintedFunction {
   readonly finished: FinishedFunction;
 }
 
-/** Gives what stands before each line, and after the last. Undefined where there is nothing to describe. */
+interface Variable extends Omit<DebugSubject, 'piece'> {
+  homes: Place[] | undefined;
+  ranges: PlaceRange[] | undefined;
+}
+
+/** Gives what stands before each line in turn, and after the last. Undefined where there is nothing to describe. */
 export function describeFunction(
   assembly: ModuleAssembly,
   bound: BoundVariables,
@@ -38,7 +44,7 @@ export function describeFunction(
   const info = assembly.module.debug;
   if (!dwarf || !info || !finished.trace) return undefined;
   const trace = new TraceReader(finished.trace, lines);
-  const { directives, spans } = buildLineTable(info, dwarf, printed.isOptimised, bound, trace);
+  const { rows, spans } = buildLineTable(info, dwarf, printed.isOptimised, bound, trace);
   const ranges = new PrintedRanges(problem, allocation, trace, earlyWrites);
   if (locations !== undefined) ranges.addAll(locations, bound.facts);
 
@@ -46,30 +52,27 @@ export function describeFunction(
     ...spans.map(({ line }) => line * 2),
     ...ranges.all.flatMap(({ from, to }) => [from, to]),
   ]);
-  const variables = bound.instances.map((instance) => ({
-    ...instance,
-    homes: [] as Place[],
-    ranges: [] as PlaceRange[],
-  }));
+  const variables = bound.instances.map(({ variable, inlinedAt }): Variable => {
+    return { variable, inlinedAt, homes: undefined, ranges: undefined };
+  });
   for (const fact of bound.homes) {
-    if (fact.kind !== BindingKind.Nothing && fact.kind !== BindingKind.Value) {
-      variables[fact.instance].homes.push(placeOf(fact, NOWHERE, printed));
-    }
+    if (fact.kind === BindingKind.Nothing || fact.kind === BindingKind.Value) continue;
+    const [variable, place] = [variables[fact.instance], placeOf(fact, NOWHERE, printed)];
+    // An array that is pushed to takes room for sixteen more.
+    if (variable.homes?.push(place) === undefined) variable.homes = [place];
   }
   for (const { fact, location, from, to } of ranges.all) {
-    variables[fact.instance].ranges.push({
-      ...placeOf(fact, location, printed),
-      from: points.at(from),
-      to: points.at(to),
-    });
+    const { storage, piece, offsets, addend } = placeOf(fact, location, printed);
+    const range = { storage, piece, offsets, addend, from: points.at(from), to: points.at(to) };
+    (variables[fact.instance].ranges ??= []).push(range);
   }
   dwarf.addFunction({
     subprogram: bound.tracker.debug.subprogram,
     labels: points.labels,
     spans: spans.map(({ line, location }) => ({ from: points.at(line * 2), location })),
-    variables: variables.map(({ homes, ...rest }) => (homes.length > 0 ? { ...rest, homes } : rest)),
+    variables,
   });
-  return (line) => points.definitionBefore(line) + (directives.get(line) ?? '');
+  return (line) => points.definitionBefore(line) + rows.directivesBefore(line);
 }
 
 function placeOf(fact: Fact, location: Location, printed: PrintedFunction): Place {

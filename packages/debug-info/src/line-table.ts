@@ -4,9 +4,16 @@ import type { DebugInfo, DebugLocationId } from '@placement/ir';
 import type { BoundVariables } from './bind-variables.js';
 import type { TraceReader } from './trace-reader.js';
 
+type SourcePlace = Parameters<DwarfUnit['lineDirective']>[0];
+
+enum Mark {
+  None,
+  Statement,
+  PrologueEnd,
+}
+
 export interface LineTable {
-  /** By printed line: the directive that goes before it. */
-  readonly directives: ReadonlyMap<number, string>;
+  readonly rows: Rows;
   /** Where the scope changes. */
   readonly spans: readonly { readonly line: number; readonly location: DebugLocationId }[];
 }
@@ -27,8 +34,9 @@ export function buildLineTable(
   const { problem } = variables;
   const lines = new SourceLines(info, problem, variables);
   const subprogram = info.scopes[variables.tracker.debug.subprogram];
-  let place: { file: number; line: number } = subprogram.kind === 'subprogram' ? subprogram : { file: 0, line: 0 };
-  const directives = new Map([[0, unit.lineDirective(place)]]);
+  let place: SourcePlace = subprogram.kind === 'subprogram' ? subprogram : { file: 0, line: 0 };
+  const rows = new Rows(unit);
+  rows.add(0, place, Mark.Statement);
   const spans: LineTable['spans'][number][] = [];
   let inPrologue = true;
   let latest: DebugLocationId | undefined = undefined;
@@ -60,13 +68,39 @@ export function buildLineTable(
     if (!needsRow) continue;
     if (hasLine) place = info.locations[location];
     const startsLine = isEntered || (statement !== undefined && !lines.isSame(lastStatement, statement));
-    const directive = unit.lineDirective(place, { prologueEnd: inPrologue, statement: inPrologue || startsLine });
-    directives.set(line, (directives.get(line) ?? '') + directive);
+    rows.add(line, place, inPrologue ? Mark.PrologueEnd : startsLine ? Mark.Statement : Mark.None);
     inPrologue = false;
     latest = statement;
     lastStatement = statement ?? lastStatement;
   }
-  return { directives, spans };
+  return { rows, spans };
+}
+
+/** A row is spelt only as its line is printed, since its text takes ten times the room. */
+class Rows {
+  private readonly lines: number[] = [];
+  private readonly places: SourcePlace[] = [];
+  private readonly marks: Mark[] = [];
+  private next = 0;
+
+  constructor(private readonly unit: DwarfUnit) {}
+
+  add(line: number, place: SourcePlace, mark: Mark): void {
+    this.lines.push(line);
+    this.places.push(place);
+    this.marks.push(mark);
+  }
+
+  /** Ask for each printed line in turn. */
+  directivesBefore(line: number): string {
+    let text = '';
+    for (; this.next < this.lines.length && this.lines[this.next] <= line; this.next++) {
+      const mark = this.marks[this.next];
+      const options = { prologueEnd: mark === Mark.PrologueEnd, statement: mark !== Mark.None };
+      text += this.unit.lineDirective(this.places[this.next], options);
+    }
+    return text;
+  }
 }
 
 class SourceLines {

@@ -61,6 +61,9 @@ export function selectFunction(selection: Selection, selector: Selector): Select
 function keepWholeFrame(selection: Selection): void {
   selection.frame.needsFramePointer = true;
   for (const address of frameAddressesOf(selection.ssa)) selection.frameObjectOf(address);
+  selection.lowered.residents?.forEach((isResident, local) => {
+    if (isResident === 1 && selection.uses.definitionOf(local) !== NONE) selection.house(local);
+  });
 }
 
 class Driver {

@@ -127,7 +127,19 @@ export class Selection {
 
   /** Defines the local, with no instruction, as another name for a value of its shape. */
   alias(local: LocalId, value: ValueId): void {
-    this.values.alias(this.valueOf(local), value);
+    const own = this.valueOf(local);
+    // A resident must be written to its own cell.
+    if (this.values.frameObjectOf(own) === NONE) this.values.alias(own, value);
+    else this.code.copy(own, value);
+  }
+
+  /** Gives a resident its value, which lives in a frame object. Its def is then selected, and each use reads it. */
+  house(local: LocalId): void {
+    const { ssa, values } = this;
+    const value = values.add(this.shapeOf(ssa.typeOf(local)), ValueTrait.MemoryBound, ssa.nameOf(local));
+    this.locals[local * Field.Size + Field.Value] = value;
+    values.homeIn(value, this.frame.addLocal(8, 8));
+    this.uses.hideDefinition(local);
   }
 
   /** A rematerialisable value, for which `define` emits one instruction. Uses that give the same key may share it. */

@@ -51,6 +51,11 @@ export class Uses {
     return operand < 0 ? NONE : this.records[operand * Field.Size + Field.Definition] - 1;
   }
 
+  /** From now on it looks like a parameter, so that no user folds its def. */
+  hideDefinition(local: LocalId): void {
+    this.records[local * Field.Size + Field.Definition] = 0;
+  }
+
   blockOf(local: LocalId): BlockId {
     const step = this.definitionOf(local);
     return step === NONE ? 0 : this.ssa.blockOf(step);

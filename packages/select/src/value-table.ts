@@ -48,6 +48,10 @@ export class ValueTable {
     this.records[value * Field.Size + Field.FrameObject] = object;
   }
 
+  frameObjectOf(value: ValueId): FrameObjectId {
+    return this.records[value * Field.Size + Field.FrameObject];
+  }
+
   alias(value: ValueId, original: ValueId): void {
     this.records[value * Field.Size + Field.Original] = original;
   }

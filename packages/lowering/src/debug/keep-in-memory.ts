@@ -4,20 +4,54 @@
  * changed by a debugger.
  *
  *     %total = add %total, 1      ==>      %old = load %cell;  %total = add %old, 1;  store %cell, %total
+ *
+ * A *resident* needs none of that. It has one def and fills a register, so selection makes its cell the slot of its value.
  */
-import { newIntegers, NONE } from '@placement/contracts';
+import { newBytes, newIntegers, NONE } from '@placement/contracts';
 import { bytesOf, isLocal, Op, StepTrait } from '@placement/ir';
-import type { BlockId, DebugHome, FunctionDebugInfo, LocalId, SsaOperand, StepId } from '@placement/ir';
+import type {
+  BlockId,
+  DebugBinding,
+  DebugHome,
+  FunctionDebugInfo,
+  LocalId,
+  SsaFunction,
+  SsaOperand,
+  StepId,
+  Type,
+} from '@placement/ir';
 import { Builder } from '../passes/builder.js';
 import type { Draft } from '../passes/draft.js';
 import { frameAddressesOf } from './frame-addresses.js';
 import { PinnedBindings } from './pinned-bindings.js';
+import { operandOf } from './places.js';
 
 /** No source line has it, so no breakpoint comes before the code that does. */
 const NO_POSITION = -1;
 
-export function keepVariablesInMemory(draft: Draft): void {
-  if (draft.ssa.debug !== undefined) new Cells(draft).rewrite(draft.ssa.debug);
+const WORDS: readonly Type[] = ['i64', 'ptr', 'i32', 'f64', 'f32'];
+
+export function keepVariablesInMemory(draft: Draft, optimise: boolean): void {
+  const { ssa } = draft;
+  if (ssa.debug === undefined) return;
+  // Optimisation replaces locals, and so does the merging of several indirect jumps.
+  if (!optimise && ssa.countMade(Op.IndirectJump) < 2) draft.residents = findResidents(ssa, ssa.debug);
+  new Cells(draft).rewrite(ssa.debug);
+}
+
+function findResidents(ssa: SsaFunction, { homes, bindings }: FunctionDebugInfo): Uint8Array {
+  const residents = newBytes(ssa.localCount);
+  const places = [...homes, ...bindings].map(({ place }) => place);
+  for (const place of places) {
+    const local = operandOf(place);
+    if (typeof local === 'number' && !ssa.isMutable(local) && WORDS.includes(ssa.typeOf(local))) residents[local] = 1;
+  }
+  for (const place of places)
+    if (place.kind === 'value' && place.addend !== 0 && isLocal(place.value)) residents[place.value] = 0;
+  // These may stand for a place in the frame, which has no def.
+  for (const parameter of ssa.parameters) residents[parameter] = 0;
+  for (let step = 0; step < ssa.stepCount; step++) if (ssa.opOf(step) === Op.Reserve) residents[ssa.result(step)] = 0;
+  return residents;
 }
 
 class Cells extends Builder {
@@ -34,10 +68,8 @@ class Cells extends Builder {
     ssa.debug = {
       subprogram,
       marks,
-      homes: homes.map((home) => ({ ...home, place: this.inCell(home.place) })),
-      bindings: bindings.map((each) =>
-        each.place.kind === 'nothing' ? each : { ...each, place: this.inCell(each.place) },
-      ),
+      homes: homes.map((home) => this.inCell(home)),
+      bindings: bindings.map((binding) => this.inCell(binding)),
     };
     if (ssa.localCount === this.cells.length) return;
     for (const parameter of ssa.parameters) this.storeInCell(parameter);
@@ -46,15 +78,17 @@ class Cells extends Builder {
     pinned.restore();
   }
 
-  private inCell(place: DebugHome['place']): DebugHome['place'] {
+  private inCell<Subject extends DebugHome | DebugBinding>(subject: Subject): Subject {
     const { ssa, cells } = this;
-    const local = place.kind === 'value' ? place.value : place.address;
-    if (!isLocal(local) || (place.kind === 'value' ? place.addend !== 0 : this.frameAddresses.has(local))) return place;
+    const { place } = subject;
+    const local = operandOf(place);
+    if (place.kind === 'nothing' || typeof local !== 'number' || this.draft.residents?.[local] === 1) return subject;
+    if (place.kind === 'value' ? place.addend !== 0 : this.frameAddresses.has(local)) return subject;
     // A collector finds a reference in a value's slot, but not in a frame object.
-    if (ssa.typeOf(local) === 'ref') return place;
+    if (ssa.typeOf(local) === 'ref') return subject;
     if (cells[local] === NONE) cells[local] = this.reserve(Math.ceil(bytesOf(ssa.typeOf(local)) / 8) * 8, 8);
     const offsets = place.kind === 'value' ? this.atStart : [0, ...place.offsets];
-    return { kind: 'memory', address: cells[local], offsets };
+    return { ...subject, place: { kind: 'memory', address: cells[local], offsets } };
   }
 
   /** Gives the block's first instruction. */

@@ -43,6 +43,7 @@ export class VariableTracker {
     info: DebugInfo,
     readonly debug: FunctionDebugInfo,
     readonly successors: Graph,
+    residents: Uint8Array | undefined,
   ) {
     this.prologueLength = prologueLength(info, ssa, debug);
     this.positions = newIntegers(ssa.stepCount);
@@ -58,8 +59,9 @@ export class VariableTracker {
     const frameAddresses = frameAddressesOf(ssa);
     for (const home of debug.homes) {
       const operand = operandOf(home.place);
-      if (typeof operand === 'number' && !frameAddresses.has(operand)) this.follow(operand, home);
-      else this.homes.push(home);
+      if (typeof operand !== 'number' || residents?.[operand] === 1 || frameAddresses.has(operand))
+        this.homes.push(home);
+      else this.follow(operand, home);
     }
     for (const binding of debug.bindings) {
       const operand = operandOf(binding.place);

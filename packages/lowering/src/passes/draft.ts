@@ -19,6 +19,8 @@ interface Contents {
 export class Draft {
   /** The locals that a collector must find, once their type is `ptr`. */
   readonly references = new Set<LocalId>();
+  /** As in `LoweredFunction`. */
+  residents: Uint8Array | undefined = undefined;
   /** What the checks print. */
   readonly messages: DataDefinition[] = [];
   readonly contents: Contents = { byValue: false, returnsTwice: false, atomic: false, inlineMemory: false };

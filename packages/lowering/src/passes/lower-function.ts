@@ -49,10 +49,10 @@ export function lower(
 ): LoweredFunction {
   const { optimise } = options;
   const draft = new Draft(module.source, ssa);
-  if (options.variablesInMemory) keepVariablesInMemory(draft);
+  if (options.variablesInMemory) keepVariablesInMemory(draft, optimise);
   if (options.checks) addChecks(draft, module.debug);
   if (options.debugInfo && module.debug && ssa.debug) {
-    draft.tracker = new VariableTracker(ssa, module.debug, ssa.debug, draft.flow.graph.successors);
+    draft.tracker = new VariableTracker(ssa, module.debug, ssa.debug, draft.flow.graph.successors, draft.residents);
   }
   expandStructs(draft, options.classifyStruct);
   const landings = addLandings(draft);
@@ -109,7 +109,7 @@ function tidy(draft: Draft): void {
 }
 
 function renumber(
-  { ssa, flow, tracker, references, messages }: Draft,
+  { ssa, flow, tracker, references, residents, messages }: Draft,
   { order, loopTops, preheaders: oldPreheaders }: Layout,
   oldFrequencies: Float64Array,
   landings: Map<string, BlockId>,
@@ -139,6 +139,7 @@ function renumber(
     preheaders,
     landings,
     references,
+    residents,
     messages,
   };
 }

@@ -58,6 +58,8 @@ export interface LoweredFunction {
   readonly landings: ReadonlyMap<string, BlockId>;
   /** The locals that had the type `ref`. */
   readonly references: ReadonlySet<LocalId>;
+  /** Under `variablesInMemory`, by local: 1 if its value must live in a frame object, and its def be folded nowhere. */
+  readonly residents: Uint8Array | undefined;
   /** The private strings that its checks print. The module doesn't have them, so they go out with the function. */
   readonly messages: readonly DataDefinition[];
 }
