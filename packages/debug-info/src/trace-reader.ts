@@ -1,10 +1,9 @@
-import type { InstructionId, Step } from '@placement/contracts';
 import type { Line, Trace } from '@placement/machine-ir';
 
 export class TraceReader implements Trace {
-  readonly lines: number[];
-  readonly steps: Step[];
-  readonly instructions: InstructionId[];
+  readonly lines: Int32Array;
+  readonly steps: Int32Array;
+  readonly instructions: Int32Array;
 
   constructor(
     trace: Trace,

@@ -5,6 +5,7 @@ import type { Finisher } from './finisher.js';
 import { orderPieces } from './piece-order.js';
 import { Pieces } from './pieces.js';
 import { Resolver } from './resolver.js';
+import { TraceWriter } from './trace-writer.js';
 import { Walk } from './walk.js';
 
 /** Applies a verified Allocation. It changes neither that nor the machine function. */
@@ -17,11 +18,15 @@ export function finalise(
 ): FinishedFunction {
   const { lines, frame } = finisher;
   const pieces = new Pieces(selected, allocation);
-  const trace = keepsTrace ? { lines: [], steps: [], instructions: [] } : undefined;
+  const { instructionCount, blockCount, edgeCount } = selected.problem;
+  const traced = keepsTrace
+    ? new TraceWriter(instructionCount + allocation.editCount + blockCount + edgeCount + 1)
+    : undefined;
   const resolver = new Resolver(allocation, frame, stackPointer);
   finisher.appendPrologue();
   const bodyStart = lines.length;
-  new Walk(selected, allocation, pieces, finisher, resolver, trace).appendAll(orderPieces(selected, pieces));
+  new Walk(selected, allocation, pieces, finisher, resolver, traced).appendAll(orderPieces(selected, pieces));
+  const trace = traced?.finish();
   const earlyWrites: EarlyWrite[] = [];
   finisher.runPasses(earlyWrites);
   removeDropped(lines, trace, earlyWrites);

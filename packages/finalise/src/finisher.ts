@@ -15,6 +15,9 @@ export interface Finisher {
   /** A move, a spill or a reload of a value with this many bytes. It must leave the flags alone. */
   appendMove(to: Argument, from: Argument, size: number): void;
   appendJump(label: Argument): void;
-  /** Runs the target's passes. A pass changes the body's lines where they stand, and drops one by making it `DROPPED`. */
+  /**
+   * Runs the target's passes. A pass changes the body's lines where they stand, and drops one by making it `DROPPED`.
+   * In unoptimised code it leaves those of `appendMove` alone, since equal ones may be one object.
+   */
   runPasses(earlyWrites: EarlyWrite[]): void;
 }

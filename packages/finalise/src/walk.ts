@@ -22,19 +22,24 @@ import {
 } from '@placement/contracts';
 import type { RegisterId, ValueId } from '@placement/contracts';
 import { type Argument, Exit, LABEL, label, Line, type MachineFunction, Meaning } from '@placement/machine-ir';
-import { STACK_MAP, type Trace } from '@placement/machine-ir';
+import { STACK_MAP } from '@placement/machine-ir';
 import type { Finisher } from './finisher.js';
 import type { Piece, Pieces } from './pieces.js';
 import type { Resolver } from './resolver.js';
+import { SharedLines } from './shared-lines.js';
+import type { TraceWriter } from './trace-writer.js';
 
 /** A jump is replaced by at most this many instructions, or by the second figure where they end in a computed jump. */
 const MOST_REPEATED = 5;
 const MOST_REPEATED_DISPATCH = 20;
 /** Below this many runs for each call, a jump isn't worth the bytes. */
 const LEAST_REPEATED_FREQUENCY = 0.4;
+/** Fewer than this die young, and take no memory to speak of. */
+const LEAST_SHARED_EDITS = 10_000;
 
 export class Walk {
   private readonly problem: Problem;
+  private readonly shared: SharedLines | undefined;
   /** By rematerialisable value: its def. Most functions repeat none. */
   private definitions: Int32Array | undefined = undefined;
 
@@ -44,9 +49,11 @@ export class Walk {
     private readonly pieces: Pieces,
     private readonly finisher: Finisher,
     private readonly resolver: Resolver,
-    private readonly trace: Trace | undefined,
+    private readonly trace: TraceWriter | undefined,
   ) {
     this.problem = selected.problem;
+    const isWorthSharing = !selected.isOptimised && allocation.editCount >= LEAST_SHARED_EDITS;
+    this.shared = isWorthSharing ? new SharedLines() : undefined;
   }
 
   appendAll(order: readonly Piece[]): void {
@@ -57,11 +64,7 @@ export class Walk {
   }
 
   private note(step: Step, beside: InstructionId): void {
-    const { trace } = this;
-    if (trace === undefined) return;
-    trace.lines.push(this.finisher.lines.length);
-    trace.steps.push(step);
-    trace.instructions.push(beside);
+    this.trace?.add(this.finisher.lines.length, step, beside);
   }
 
   private appendPiece(first: Piece, next: Piece): void {
@@ -155,14 +158,18 @@ export class Walk {
 
   /** An edit's step is its id plus the count of the instructions before it. On an edge that is `NONE`. */
   private appendEdits(gap: Gap, beside: InstructionId, instructionsBefore: number): void {
-    const { allocation, resolver } = this;
+    const { allocation, resolver, finisher } = this;
     for (let edit = allocation.firstEdit(gap); edit < allocation.endEdit(gap); edit++) {
       this.note(instructionsBefore === NONE ? NONE : instructionsBefore + edit, beside);
       const value = allocation.valueOf(edit);
       const to = allocation.to(edit);
       const from = allocation.from(edit);
       if (from === NOWHERE) this.appendRemat(value, to);
-      else this.finisher.appendMove(resolver.argumentAt(to), resolver.argumentAt(from), this.problem.sizeOf(value));
+      else {
+        const first = finisher.lines.length;
+        finisher.appendMove(resolver.argumentAt(to), resolver.argumentAt(from), this.problem.sizeOf(value));
+        this.shared?.shareFrom(finisher.lines, first);
+      }
     }
   }
 

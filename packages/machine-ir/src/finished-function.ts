@@ -1,4 +1,4 @@
-import type { InstructionId, RegisterId, Step } from '@placement/contracts';
+import type { RegisterId } from '@placement/contracts';
 import type { Line } from './line.js';
 
 /** Where things are once the prologue has run. */
@@ -24,11 +24,11 @@ export interface EarlyWrite {
  * pass can depend on it. An entry lasts until the next one starts, and the last only marks the end.
  */
 export interface Trace {
-  readonly lines: number[];
+  readonly lines: Int32Array;
   /** `NONE` for what is no step: a label, or the edits on an edge. */
-  readonly steps: Step[];
+  readonly steps: Int32Array;
   /** What the lines stand beside, or `NONE` for a label. */
-  readonly instructions: InstructionId[];
+  readonly instructions: Int32Array;
 }
 
 /**

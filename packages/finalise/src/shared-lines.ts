@@ -1,0 +1,44 @@
+import type { Argument, Line } from '@placement/machine-ir';
+
+const ENTRIES = 2 ** 16;
+
+/**
+ * Makes one object of equal lines. Most lines of a debug build are spills and reloads, which repeat, and in a large
+ * function they would take more memory than all else. It remembers just the latest line of each hash.
+ */
+export class SharedLines {
+  private readonly latest = new Array<Line | undefined>(ENTRIES);
+
+  /** The lines must be of edits, and no pass may change them. */
+  shareFrom(lines: Line[], first: number): void {
+    for (let index = first; index < lines.length; index++) {
+      const line = lines[index];
+      const hash = hashOf(line.args);
+      const known = this.latest[hash];
+      if (known?.opcode === line.opcode && known.args.every((each, at) => isSame(each, line.args[at]))) {
+        lines[index] = known;
+      } else this.latest[hash] = line;
+    }
+  }
+}
+
+function hashOf(args: readonly Argument[]): number {
+  let hash = 0;
+  for (let at = 0; at < args.length; at++) hash = Math.imul(hash + args[at].id + (args[at].offset << 7), 0x9e3779b1);
+  return hash >>> 16;
+}
+
+function isSame(one: Argument, other: Argument): boolean {
+  return (
+    one === other ||
+    (one.kind === other.kind &&
+      one.id === other.id &&
+      one.offset === other.offset &&
+      one.base === other.base &&
+      one.index === other.index &&
+      one.mode === other.mode &&
+      one.stepping === other.stepping &&
+      one.symbol === other.symbol &&
+      one.wide === other.wide)
+  );
+}
