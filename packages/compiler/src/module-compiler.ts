@@ -107,7 +107,8 @@ export class ModuleCompiler {
     for (const batch of this.read(first, end)) {
       options.onProgress?.(first + functions.length, this.headers.length);
       const names = batch.map((ssa) => (options.homes ? ssa.localNames.slice() : undefined));
-      const tasks = this.select(batch);
+      // The bodies are large, and nothing after selection reads them.
+      const tasks = this.select(batch.splice(0));
       const allocating = tasks.map((task, index) => this.allocate(task, names[index]));
       const printing = inLockstep(allocating, stopwatch.observe).map((outcome, index) => {
         functions.push(outcome.statistics);

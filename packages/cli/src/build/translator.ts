@@ -7,6 +7,7 @@ import { writeOutput } from '../system/files.js';
 import { Progress } from '../system/progress.js';
 import { hostTarget, tripleOf } from '../system/tools.js';
 import { CSource } from './c-source.js';
+import { collectSooner } from '../system/engine.js';
 import { isForDebugging, namesOf } from './choices.js';
 import type { CodeChoices } from './code-choices.js';
 import { type Input, isIr, readSource } from './input.js';
@@ -144,6 +145,7 @@ export class Translator {
       ...this.options,
       onProgress: (done, total) => progress.show(`${done} of ${total} functions`),
     };
+    if (isForDebugging(profile)) collectSooner();
     try {
       if (jobs === 1) return compile(module, options);
       const { compileOnThreads } = await import('./threads.js');

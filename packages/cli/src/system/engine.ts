@@ -41,6 +41,11 @@ export function tuneForShortRun(): void {
   setFlagsFromString([...passes, ...INLINING, ...COLLECTION].join(' '));
 }
 
+/** A debug build keeps a description of each variable to the end, and the heap must not grow to three times that. */
+export function collectSooner(): void {
+  setFlagsFromString('--heap-growing-percent=10');
+}
+
 /** A new thread starts in half the time under V8's own settings, as Node's saved bytecode is for those. */
 export function undoTuning(): void {
   const passes = UNPROFITABLE_PASSES.map((pass) => `--turbo-${pass}`);

@@ -10,6 +10,25 @@ const DIVIDING =
   'function @main(%count: i32) -> i32 {\n  %zero = sub %count, %count\n  %no = udiv 1, %zero\n  return %no\n}';
 const dividing = (file = 'test.pir') => parseModule({ file, text: DIVIDING });
 
+/** A selector would like to fold, rename or drop each of these locals. */
+const ONE_DEF = `data @pair = i64 10, i64 20
+function @main(%count: i32) -> i32 {
+entry:
+  %wide: i64 = zext %count
+  %same = copy %wide
+  %narrow: i32 = trunc %same
+  %seven = copy i64 7
+  %unread = mul %wide, 9
+  %place = address @pair + 8
+  %loaded: i64 = load %place
+  %sum = add %wide, %loaded
+  jump next
+next:
+  %merged = phi [entry: %sum]
+  call @printf("%ld %ld %d %ld %ld\\n", %wide, %same, %narrow, %seven, %merged)
+  return 0
+}`;
+
 afterEach(() => jest.restoreAllMocks());
 
 test('debug and checked call no allocator, and are verified twice', () => {
@@ -45,6 +64,22 @@ describe.each(TARGETS)('on %s', (target) => {
     const [run] = await runsOf(compile(dividing(file), { target, profile: 'checked' }).assembly, target, []);
     expect(run.stderr.split('\n')[0]).toBe(`${file}:3:3: division by zero`);
   });
+
+  test(
+    'a variable with one def has a home of its own, and the code reads what a debugger puts there',
+    async () => {
+      const { assembly } = compile(parseModule({ file: 'one.pir', text: ONE_DEF }), { target, profile: 'debug' });
+      const seen = await debugIn(assembly, target, {
+        first: ['advance 10', 'print unread', 'set var same = 2', 'set var narrow = 3', 'set var seven = 4'],
+        second: ['set var place = (char *) place - 8', 'next', 'print loaded', 'set var loaded = 40'],
+        third: ['advance 15', 'print merged', 'set var merged = 5', 'print sum', 'continue'],
+      });
+      const printed = (seen.first + seen.second + seen.third).match(/(?<=^\$\d+ = )\d+/gm);
+      expect(printed).toEqual(['9', '10', '41', '41']);
+      expect(seen.output).toBe('1 2 3 4 5\n');
+    },
+    PATIENCE,
+  );
 
   test(
     'debug and checked give each source variable the same home, and no two share one',

@@ -37,9 +37,12 @@ export class VariableTracker {
   /** The homes that start anew at each def of a local. */
   private readonly followers = new Map<LocalId, DebugHome[]>();
 
-  /** It turns the function's positions into anchors. `successors` joins the blocks of the input. */
+  /**
+   * It turns the function's positions into anchors. `successors` joins the blocks of the input.
+   * It lives until the function is printed, so it keeps no hold on `ssa`.
+   */
   constructor(
-    private readonly ssa: SsaFunction,
+    ssa: SsaFunction,
     info: DebugInfo,
     readonly debug: FunctionDebugInfo,
     readonly successors: Graph,
@@ -81,11 +84,12 @@ export class VariableTracker {
   }
 
   /** By the address of each frame object that is promoted: the mutable locals that it has become, by their offsets. */
-  notePromotions(promoted: ReadonlyMap<LocalId, ReadonlyMap<number, LocalId>>): void {
+  notePromotions(ssa: SsaFunction, promoted: ReadonlyMap<LocalId, ReadonlyMap<number, LocalId>>): void {
     this.homes = this.homes.filter((home) => {
       const operand = operandOf(home.place);
       const fields = typeof operand === 'number' ? promoted.get(operand) : undefined;
-      if (fields !== undefined && home.place.kind === 'memory') this.followFields(home, home.place.offsets, fields);
+      if (fields !== undefined && home.place.kind === 'memory')
+        this.followFields(ssa, home, home.place.offsets, fields);
       return fields === undefined;
     });
   }
@@ -96,8 +100,8 @@ export class VariableTracker {
   }
 
   /** Call it once the function is in SSA form, and before any step moves. */
-  noteDefinitions(): void {
-    const { ssa, blockStarts, assignments: bound } = this;
+  noteDefinitions(ssa: SsaFunction): void {
+    const { blockStarts, assignments: bound } = this;
     this.assignments = [];
     for (const parameter of ssa.parameters) this.noteDefinition(parameter, 0);
     for (let block = 0; this.followers.size > 0 && block < blockStarts.length - 1; block++) {
@@ -113,19 +117,24 @@ export class VariableTracker {
   }
 
   /** By local: the operand that has taken its place, or the local itself. */
-  noteReplacements(replacements: Int32Array): void {
+  noteReplacements(ssa: SsaFunction, replacements: Int32Array): void {
     for (const assignment of this.assignments) {
       const { place } = assignment;
       const operand = operandOf(place);
       if (typeof operand !== 'number' || place.kind === 'nothing' || replacements[operand] === operand) continue;
-      assignment.place = withOperand(place, toOperand(this.ssa, replacements[operand]));
+      assignment.place = withOperand(place, toOperand(ssa, replacements[operand]));
     }
   }
 
-  private followFields(home: DebugHome, path: readonly number[], fields: ReadonlyMap<number, LocalId>): void {
+  private followFields(
+    ssa: SsaFunction,
+    home: DebugHome,
+    path: readonly number[],
+    fields: ReadonlyMap<number, LocalId>,
+  ): void {
     const [start, ...offsets] = path;
     for (const [offset, local] of fields) {
-      const piece = { bitOffset: (offset - start) * 8, bits: bitsOf(this.ssa.typeOf(local)) };
+      const piece = { bitOffset: (offset - start) * 8, bits: bitsOf(ssa.typeOf(local)) };
       if (offsets.length > 0) {
         if (offset === start) this.follow(local, { ...home, place: { kind: 'memory', address: local, offsets } });
       } else if (offset >= start && home.piece === undefined) {

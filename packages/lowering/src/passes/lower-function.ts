@@ -58,7 +58,7 @@ export function lower(
   const landings = addLandings(draft);
   if (optimise) promoteFrameObjects(draft);
   constructSsa(draft);
-  draft.tracker?.noteDefinitions();
+  draft.tracker?.noteDefinitions(ssa);
   isolateReferences(draft);
   // Even unoptimised, code under `if (0)` must go: it may name a symbol that nothing defines.
   if (optimise) propagate(draft);

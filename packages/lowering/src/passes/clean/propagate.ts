@@ -30,7 +30,7 @@ class Propagation {
     const { order } = this.draft.flow;
     for (let rank = 0; rank < order.length; rank++) this.visit(order[rank]);
     if (this.replacements === undefined) return this.droppedEdges;
-    this.draft.tracker?.noteReplacements(this.replacements);
+    this.draft.tracker?.noteReplacements(this.draft.ssa, this.replacements);
     return this.finishPhis(order, this.replacements) || this.droppedEdges;
   }
 

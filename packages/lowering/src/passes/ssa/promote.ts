@@ -30,7 +30,7 @@ export function promoteFrameObjects(draft: Draft): void {
       object.variables.set(offset, ssa.addLocal(type, draft.nameLike(ssa.nameOf(object.address)), true));
     }
   }
-  draft.tracker?.notePromotions(new Map(promoted.map(({ address, variables }) => [address, variables])));
+  draft.tracker?.notePromotions(draft.ssa, new Map(promoted.map(({ address, variables }) => [address, variables])));
   const promoter = new Promoter(draft, escapes);
   for (let rank = 0; rank < order.length; rank++) {
     for (let step = ssa.firstStep(order[rank]); step !== NONE; step = ssa.next(step)) promoter.replace(step);
