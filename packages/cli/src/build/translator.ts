@@ -3,6 +3,7 @@ import { dumpFunctions, type SectionChoices, type SelectedProblem, selectProblem
 import { type Stage, TARGETS } from '@placement/compiler';
 import { ModuleError, type Source, type TargetName } from '@placement/ir';
 import { wrongUsage } from '../failure.js';
+import { inputLengths } from '../system/engine.js';
 import { writeOutput } from '../system/files.js';
 import { Progress } from '../system/progress.js';
 import { hostTarget, tripleOf } from '../system/tools.js';
@@ -140,6 +141,7 @@ export class Translator {
 
   private async compile({ reading, module }: Read): Promise<Compilation> {
     const { jobs = 1, homes, debugInfo, profile, names, explain } = this.settings;
+    inputLengths.publish(reading.source.text.length);
     const progress = new Progress(MILLISECONDS_WITHOUT_PROGRESS);
     const options: CompileOptions = {
       ...this.options,

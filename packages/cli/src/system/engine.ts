@@ -1,3 +1,4 @@
+import { channel } from 'node:diagnostics_channel';
 import { setFlagsFromString } from 'node:v8';
 
 /** The passes of V8's optimiser that cost more time in one compile than the code that they improve gives back. */
@@ -32,6 +33,14 @@ const USUAL_SETTINGS = [
   '--parallel-scavenge --allocation-site-pretenuring --heap-growing-percent=0',
 ];
 
+/** How many bytes of bytecode a function runs between V8's looks at it. A higher figure puts off optimising it. */
+const [USUAL_BUDGET, BUDGET_FOR_SMALL_INPUT] = [67_584, 1_000_000];
+/** In characters. Beyond about this, the optimised code runs long enough to pay for being made early. */
+const LARGEST_SMALL_INPUT = 1_500_000;
+
+/** Tells the launcher, if that started this process, how long the text is that is about to be compiled. */
+export const inputLengths = channel('placement:input-length');
+
 /**
  * A compile is over in seconds, so V8's optimiser has little time to earn its keep: left alone, it takes as much CPU
  * time as the compile itself.
@@ -39,6 +48,11 @@ const USUAL_SETTINGS = [
 export function tuneForShortRun(): void {
   const passes = UNPROFITABLE_PASSES.map((pass) => `--no-turbo-${pass}`);
   setFlagsFromString([...passes, ...INLINING, ...COLLECTION].join(' '));
+  let total = 0;
+  inputLengths.subscribe((length) => {
+    total += Number(length);
+    setBudget(total <= LARGEST_SMALL_INPUT ? BUDGET_FOR_SMALL_INPUT : USUAL_BUDGET);
+  });
 }
 
 /** A debug build keeps a description of each variable to the end, and the heap must not grow to three times that. */
@@ -50,4 +64,10 @@ export function collectSooner(): void {
 export function undoTuning(): void {
   const passes = UNPROFITABLE_PASSES.map((pass) => `--turbo-${pass}`);
   setFlagsFromString([...passes, ...USUAL_SETTINGS].join(' '));
+  setBudget(USUAL_BUDGET);
+}
+
+function setBudget(budget: number): void {
+  // After Node 20's, V8 has no such flag, and would complain on standard error.
+  if (process.versions.v8.startsWith('11.')) setFlagsFromString(`--interrupt-budget=${budget}`);
 }
