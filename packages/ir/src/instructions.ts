@@ -8,7 +8,8 @@ export const INTEGER_OPERATORS = [
   ...(['and', 'or', 'xor', 'shl', 'lshr', 'ashr'] as const),
 ] as const;
 export const FLOAT_OPERATORS = ['fadd', 'fsub', 'fmul', 'fdiv', 'frem'] as const;
-export type BinaryOperator = (typeof INTEGER_OPERATORS | typeof FLOAT_OPERATORS)[number];
+export const OPERATORS = [...INTEGER_OPERATORS, ...FLOAT_OPERATORS];
+export type BinaryOperator = (typeof OPERATORS)[number];
 
 export const INTEGER_PREDICATES = ['eq', 'ne', 'slt', 'sle', 'sgt', 'sge', 'ult', 'ule', 'ugt', 'uge'] as const;
 /** `fo` predicates are false when an input is NaN, and `fu` predicates true. */
@@ -16,6 +17,7 @@ export const FLOAT_PREDICATES = [
   ...(['foeq', 'fone', 'folt', 'fole', 'fogt', 'foge', 'ford'] as const),
   ...(['fueq', 'fune', 'fult', 'fule', 'fugt', 'fuge', 'funo'] as const),
 ] as const;
+export const PREDICATES = [...INTEGER_PREDICATES, ...FLOAT_PREDICATES];
 export type IntegerPredicate = (typeof INTEGER_PREDICATES)[number];
 export type FloatPredicate = (typeof FLOAT_PREDICATES)[number];
 export type Predicate = IntegerPredicate | FloatPredicate;

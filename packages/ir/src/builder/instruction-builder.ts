@@ -1,7 +1,6 @@
 import { type Fields, optional } from '../fields.js';
 import type { Access, AtomicOperator, BinaryOperator, Conversion, Instruction } from '../instructions.js';
-import { FLOAT_OPERATORS, FLOAT_PREDICATES, INTEGER_OPERATORS, INTEGER_PREDICATES } from '../instructions.js';
-import { isForFloats, type Ordering, type Predicate } from '../instructions.js';
+import { isForFloats, OPERATORS, type Ordering, type Predicate, PREDICATES } from '../instructions.js';
 import { INTRINSICS, type IntrinsicName, typesOf } from '../intrinsics.js';
 import type { LocalId } from '../operands.js';
 import type { Passed } from '../signature.js';
@@ -39,8 +38,6 @@ const ADDRESS_TERMS: Fields<AddressTerms> = {
   offset: optional('integer'),
 };
 const CALL_OPTIONS: Fields<CallOptions> = { tail: optional('boolean'), safepoint: optional('boolean') };
-const OPERATORS = [...INTEGER_OPERATORS, ...FLOAT_OPERATORS];
-const PREDICATES = [...INTEGER_PREDICATES, ...FLOAT_PREDICATES];
 const INTRINSIC_NAMES = Object.keys(INTRINSICS);
 
 /** The straight-line half of a `FunctionBuilder`. Each method appends one instruction and gives its result. */

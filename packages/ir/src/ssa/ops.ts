@@ -1,31 +1,6 @@
-import type { BinaryOperator, Conversion } from '../instructions.js';
+import { type BinaryOperator, type Conversion, CONVERSIONS, OPERATORS } from '../instructions.js';
 
-/**
- * What a step does. The meanings are those of `instructions.ts`.
- *
- * | op                 | operands                       | targets                   | details                        |
- * | ------------------ | ------------------------------ | ------------------------- | ------------------------------ |
- * | `Add` ... `Frem`   | left, right                    |                           |                                |
- * | `Trunc` ... `Copy` | value                          |                           |                                |
- * | `Compare`          | left, right                    |                           | predicate                      |
- * | `Select`           | condition, if true, if false   |                           |                                |
- * | `Address`          | base, and perhaps index        |                           | scale, offset                  |
- * | `Load`             | address                        |                           | access, traits                 |
- * | `Store`            | address, value                 |                           | access, traits                 |
- * | `AtomicUpdate`     | address, value                 |                           | ordering, operator, traits     |
- * | `CompareExchange`  | address, expected, replacement |                           | ordering, traits               |
- * | `Fence`            |                                |                           | ordering                       |
- * | `Reserve`          |                                |                           | size, align                    |
- * | `Alloca`           | size                           |                           | align                          |
- * | `Call`             | the arguments, then the callee |                           | signature, traits              |
- * | `Intrinsic`        | the arguments                  |                           | intrinsic                      |
- * | `Phi`              | operand `i` comes from ...     | ... target `i`            |                                |
- * | `Jump`             |                                | target                    |                                |
- * | `Branch`           | condition                      | if true, if false         | probability                    |
- * | `Switch`           | value, then constant `i` ...   | otherwise, ... target `i` |                                |
- * | `IndirectJump`     | address                        | each that it may reach    |                                |
- * | `Return`           | the values                     |                           |                                |
- */
+/** What a step does. `instructions.ts` gives each its meaning, and `layouts.ts` its operands, targets and details. */
 export enum Op {
   Add,
   Sub,
@@ -121,39 +96,13 @@ export enum StepTrait {
   Safepoint = 16,
 }
 
-/** The op of each binary operator and conversion. */
-export const OP_NAMED: Readonly<Record<BinaryOperator | Conversion, Op>> = {
-  add: Op.Add,
-  sub: Op.Sub,
-  mul: Op.Mul,
-  sdiv: Op.Sdiv,
-  udiv: Op.Udiv,
-  srem: Op.Srem,
-  urem: Op.Urem,
-  and: Op.And,
-  or: Op.Or,
-  xor: Op.Xor,
-  shl: Op.Shl,
-  lshr: Op.Lshr,
-  ashr: Op.Ashr,
-  fadd: Op.Fadd,
-  fsub: Op.Fsub,
-  fmul: Op.Fmul,
-  fdiv: Op.Fdiv,
-  frem: Op.Frem,
-  trunc: Op.Trunc,
-  zext: Op.Zext,
-  sext: Op.Sext,
-  bitcast: Op.Bitcast,
-  fptrunc: Op.Fptrunc,
-  fpext: Op.Fpext,
-  fptosi: Op.Fptosi,
-  fptoui: Op.Fptoui,
-  sitofp: Op.Sitofp,
-  uitofp: Op.Uitofp,
-};
+/** By op. */
+const NAMES = [...OPERATORS, ...CONVERSIONS];
 
-const NAMES = Object.keys(OP_NAMED);
+export const OP_NAMED = Object.fromEntries(NAMES.map((name, op) => [name, op])) as Record<
+  BinaryOperator | Conversion,
+  Op
+>;
 
 export function operatorOf(binary: Op): BinaryOperator {
   return NAMES[binary] as BinaryOperator;

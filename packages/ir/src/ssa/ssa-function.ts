@@ -6,7 +6,7 @@
  *       if (ssa.opOf(step) === Op.Load && isLocal(ssa.addressOf(step))) ssa.remove(step);
  *     }
  *
- * It holds all that a `FunctionDefinition` does, mutable locals too. `Op` lists each step's operands, `OperandTable`
+ * It holds all that a `FunctionDefinition` does, mutable locals too. `LAYOUTS` lists each step's operands, `OperandTable`
  * has the locals and constants, `StepTable` what all steps share, and a `StepWriter` makes steps.
  */
 import { NONE } from '@placement/contracts';
@@ -139,34 +139,18 @@ export class SsaFunction extends StepTable {
     return this.details[step * 2] as Ordering;
   }
 
-  setAccess(step: StepId, access: Access): void {
-    this.details[step * 2] = access;
-  }
-
   atomicOperatorOf(update: StepId): AtomicOperator {
     return this.details[update * 2 + 1] as AtomicOperator;
   }
 
-  setAtomicOperator(update: StepId, operator: AtomicOperator): void {
-    this.details[update * 2 + 1] = operator;
-  }
-
   /** An alloca's size is its `inputOf`. */
   sizeOf(reserve: StepId): number {
-    return this.details[reserve * 2] as number;
-  }
-
-  setSize(reserve: StepId, size: number): void {
-    this.details[reserve * 2] = size;
+    return this.details[reserve * 2 + 1] as number;
   }
 
   /** Of a reserve or an alloca. */
   alignOf(step: StepId): number {
-    return this.details[step * 2 + 1] as number;
-  }
-
-  setAlign(step: StepId, align: number): void {
-    this.details[step * 2 + 1] = align;
+    return this.details[step * 2] as number;
   }
 
   /** Of a call or an intrinsic. Argument `i` is operand `i`. */
@@ -188,10 +172,6 @@ export class SsaFunction extends StepTable {
 
   intrinsicOf(step: StepId): IntrinsicName {
     return this.details[step * 2] as IntrinsicName;
-  }
-
-  setIntrinsic(step: StepId, name: IntrinsicName): void {
-    this.details[step * 2] = name;
   }
 
   /** How often the condition holds, from 0 to 1, where that is known. */

@@ -131,6 +131,15 @@ export class StepTable extends OperandTable {
     this.pool[this.records[at + Field.Start] + this.records[at + Field.OperandCount] + index] = target;
   }
 
+  /** `SsaFunction` has a typed reader for each. */
+  detail(step: StepId, index: number): unknown {
+    return this.details[step * 2 + index];
+  }
+
+  setDetail(step: StepId, index: number, detail: unknown): void {
+    this.details[step * 2 + index] = detail;
+  }
+
   /** The first result, or `NONE`. Only a call or an intrinsic may have more. */
   result(step: StepId): LocalId {
     return this.records[step * Field.Size + Field.Result];

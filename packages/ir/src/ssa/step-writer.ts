@@ -4,11 +4,12 @@ import type { IntrinsicName } from '../intrinsics.js';
 import type { BlockId, LocalId, SsaOperand } from '../operands.js';
 import type { Signature } from '../signature.js';
 import type { Position } from '../source.js';
+import type { Type } from '../types.js';
 import { Op, StepTrait } from './ops.js';
 import type { SsaFunction } from './ssa-function.js';
 import type { StepId } from './step-table.js';
 
-/** Writes steps one after another at a place in a function. It folds nothing, checks nothing and keeps no array. */
+/** Writes steps one after another at a place in a function, and gives their values as new locals. It checks nothing. */
 export class StepWriter {
   block: BlockId = 0;
   /** The step that new ones go before, or `NONE` at the block's end. */
@@ -17,6 +18,11 @@ export class StepWriter {
   position: Position = -1;
 
   constructor(readonly ssa: SsaFunction) {}
+
+  /** The step that was made last. */
+  get latest(): StepId {
+    return this.ssa.stepCount - 1;
+  }
 
   atEnd(block: BlockId): this {
     this.block = block;
@@ -55,94 +61,79 @@ export class StepWriter {
     return step;
   }
 
-  copy(result: LocalId, value: SsaOperand): StepId {
-    return this.convert(Op.Copy, result, value);
+  /** The type of an operand that is given to this writer. */
+  typeOf(operand: SsaOperand): Type {
+    return this.ssa.typeOf(operand);
   }
 
-  convert(op: Op, result: LocalId, value: SsaOperand): StepId {
-    const step = this.blank(op, result, 1);
-    this.ssa.setOperand(step, 0, value);
-    return step;
+  copy(result: LocalId, value: SsaOperand): void {
+    this.write(Op.Copy, result, undefined, value);
   }
 
-  binary(op: Op, result: LocalId, left: SsaOperand, right: SsaOperand): StepId {
-    const step = this.blank(op, result, 2);
-    this.ssa.setOperand(step, 0, left);
-    this.ssa.setOperand(step, 1, right);
-    return step;
+  /** A copy that no pass sees through. */
+  opaque(result: LocalId, value: SsaOperand): void {
+    this.write(Op.Intrinsic, result, 'opaque', value);
   }
 
-  compare(predicate: Predicate, result: LocalId, left: SsaOperand, right: SsaOperand): StepId {
-    const step = this.binary(Op.Compare, result, left, right);
-    this.ssa.setPredicate(step, predicate);
-    return step;
+  convert(op: Op, value: SsaOperand, type: Type): SsaOperand {
+    return this.write(op, this.ssa.addLocal(type), undefined, value);
   }
 
-  select(result: LocalId, condition: SsaOperand, whenTrue: SsaOperand, whenFalse: SsaOperand): StepId {
-    return this.ternary(Op.Select, result, condition, whenTrue, whenFalse);
+  binary(op: Op, left: SsaOperand, right: SsaOperand): LocalId {
+    return this.write(op, this.ssa.addLocal(this.typeOf(left)), undefined, left, right);
+  }
+
+  compare(predicate: Predicate, left: SsaOperand, right: SsaOperand): LocalId {
+    return this.write(Op.Compare, this.ssa.addLocal('i1'), predicate, left, right);
+  }
+
+  select(condition: SsaOperand, whenTrue: SsaOperand, whenFalse: SsaOperand): LocalId {
+    return this.write(Op.Select, this.ssa.addLocal(this.typeOf(whenTrue)), undefined, condition, whenTrue, whenFalse);
   }
 
   /** `index` may be `NONE`. */
-  address(result: LocalId, base: SsaOperand, index: SsaOperand, scale: number, offset: number): StepId {
-    const step = this.blank(Op.Address, result, 2);
-    this.ssa.setAddress(step, base, index, scale, offset);
-    return step;
+  address(base: SsaOperand, index: SsaOperand, scale: number, offset: number): SsaOperand {
+    if (index === NONE && offset === 0) return base;
+    const result = this.write(Op.Address, this.ssa.addLocal('ptr'), scale, base, index);
+    this.ssa.setDetail(this.latest, 1, offset);
+    return result;
   }
 
-  load(result: LocalId, address: SsaOperand, access: Access): StepId {
-    const step = this.convert(Op.Load, result, address);
-    this.ssa.setAccess(step, access);
-    return step;
+  offset(base: SsaOperand, offset: number): SsaOperand {
+    return this.address(base, NONE, 1, offset);
   }
 
-  store(address: SsaOperand, value: SsaOperand, access: Access): StepId {
-    const step = this.binary(Op.Store, NONE, address, value);
-    this.ssa.setAccess(step, access);
-    return step;
+  load(type: Type, address: SsaOperand, access: Access = 'plain'): LocalId {
+    return this.write(Op.Load, this.ssa.addLocal(type), access, address);
   }
 
-  atomicUpdate(
-    operator: AtomicOperator,
-    result: LocalId,
-    address: SsaOperand,
-    value: SsaOperand,
-    ordering: Ordering,
-  ): StepId {
-    const step = this.binary(Op.AtomicUpdate, result, address, value);
-    this.ssa.setAccess(step, ordering);
-    this.ssa.setAtomicOperator(step, operator);
-    return step;
+  store(address: SsaOperand, value: SsaOperand, access: Access = 'plain'): void {
+    this.write(Op.Store, NONE, access, address, value);
   }
 
-  compareExchange(
-    result: LocalId,
-    address: SsaOperand,
-    expected: SsaOperand,
-    replacement: SsaOperand,
-    ordering: Ordering,
-  ): StepId {
-    const step = this.ternary(Op.CompareExchange, result, address, expected, replacement);
-    this.ssa.setAccess(step, ordering);
-    return step;
+  atomicUpdate(operator: AtomicOperator, address: SsaOperand, value: SsaOperand, ordering: Ordering): LocalId {
+    const result = this.write(Op.AtomicUpdate, this.ssa.addLocal(this.typeOf(value)), ordering, address, value);
+    this.ssa.setDetail(this.latest, 1, operator);
+    return result;
   }
 
-  fence(ordering: Ordering): StepId {
-    const step = this.blank(Op.Fence, NONE, 0);
-    this.ssa.setAccess(step, ordering);
-    return step;
+  compareExchange(address: SsaOperand, expected: SsaOperand, replacement: SsaOperand, ordering: Ordering): LocalId {
+    const result = this.ssa.addLocal(this.typeOf(expected));
+    return this.write(Op.CompareExchange, result, ordering, address, expected, replacement);
   }
 
-  reserve(result: LocalId, size: number, align: number): StepId {
-    const step = this.blank(Op.Reserve, result, 0);
-    this.ssa.setSize(step, size);
-    this.ssa.setAlign(step, align);
-    return step;
+  fence(ordering: Ordering): void {
+    this.write(Op.Fence, NONE, ordering);
   }
 
-  alloca(result: LocalId, size: SsaOperand, align: number): StepId {
-    const step = this.convert(Op.Alloca, result, size);
-    this.ssa.setAlign(step, align);
-    return step;
+  reserve(size: number, align: number): LocalId {
+    const result = this.write(Op.Reserve, this.ssa.addLocal('ptr'), align);
+    this.ssa.setDetail(this.latest, 1, size);
+    return result;
+  }
+
+  alloca(size: SsaOperand, align: number): LocalId {
+    return this.write(Op.Alloca, this.ssa.addLocal('ptr'), align, size);
   }
 
   call(
@@ -151,18 +142,17 @@ export class StepWriter {
     inputs: readonly SsaOperand[],
     signature: Signature,
     traits = StepTrait.None,
-  ): StepId {
+  ): void {
     const step = this.withLists(Op.Call, results, inputs, inputs.length + 1);
     this.ssa.setOperand(step, inputs.length, callee);
     this.ssa.setSignature(step, signature);
     this.ssa.setTraits(step, traits);
-    return step;
   }
 
-  intrinsic(name: IntrinsicName, results: readonly LocalId[], inputs: readonly SsaOperand[]): StepId {
-    const step = this.withLists(Op.Intrinsic, results, inputs, inputs.length);
-    this.ssa.setIntrinsic(step, name);
-    return step;
+  intrinsic(name: IntrinsicName, inputs: readonly SsaOperand[], resultTypes: readonly Type[] = []): LocalId[] {
+    const results = resultTypes.map((type) => this.ssa.addLocal(type));
+    this.ssa.setDetail(this.withLists(Op.Intrinsic, results, inputs, inputs.length), 0, name);
+    return results;
   }
 
   /** `values[i]` arrives from `sources[i]`. The writer must stand before all but phis. */
@@ -215,12 +205,14 @@ export class StepWriter {
     return this.blank(Op.Unreachable, NONE, 0);
   }
 
-  private ternary(op: Op, result: LocalId, first: SsaOperand, second: SsaOperand, third: SsaOperand): StepId {
-    const step = this.blank(op, result, 3);
-    this.ssa.setOperand(step, 0, first);
-    this.ssa.setOperand(step, 1, second);
-    this.ssa.setOperand(step, 2, third);
-    return step;
+  /** Gives the result back. */
+  private write(op: Op, result: LocalId, detail: unknown, first = NONE, second = NONE, third = NONE): LocalId {
+    const step = this.blank(op, result, third !== NONE ? 3 : second !== NONE ? 2 : first !== NONE ? 1 : 0);
+    if (first !== NONE) this.ssa.setOperand(step, 0, first);
+    if (second !== NONE) this.ssa.setOperand(step, 1, second);
+    if (third !== NONE) this.ssa.setOperand(step, 2, third);
+    this.ssa.setDetail(step, 0, detail);
+    return result;
   }
 
   private withLists(op: Op, results: readonly LocalId[], inputs: readonly SsaOperand[], operands: number): StepId {

@@ -1,12 +1,10 @@
 import { NONE } from '@placement/contracts';
-import type { Call, Instruction, Phi, Switch, Terminator } from '../instructions.js';
 import type { FunctionDefinition } from '../module.js';
-import type { Operand, SsaOperand } from '../operands.js';
+import type { BlockId, LocalId, Operand, SsaOperand } from '../operands.js';
 import { isFloat } from '../types.js';
-import { OP_NAMED, StepTrait } from './ops.js';
+import { type Fields, type Layout, LAYOUTS, type Step, TRAITS } from './layouts.js';
+import { OP_NAMED } from './ops.js';
 import { SsaFunction } from './ssa-function.js';
-import type { StepId } from './step-table.js';
-import { StepWriter } from './step-writer.js';
 
 /** Locals and blocks keep their ids, and steps are numbered in order. Only the definition's shape must be valid. */
 export function toSsa(definition: FunctionDefinition): SsaFunction {
@@ -15,106 +13,43 @@ export function toSsa(definition: FunctionDefinition): SsaFunction {
   ssa.parameters = definition.parameters.slice();
   ssa.debug = definition.debug;
   for (const { type, name, mutable } of locals) ssa.addLocal(type, name, mutable);
-  const copier = new StepCopier(ssa);
   for (const { name, phis, instructions, terminator } of blocks) {
-    copier.atEnd(ssa.addBlock(name));
-    for (let index = 0; index < phis.length; index++) copier.write(phis[index]);
-    for (let index = 0; index < instructions.length; index++) copier.write(instructions[index]);
-    copier.write(terminator);
+    const block = ssa.addBlock(name);
+    for (const step of [...phis, ...instructions, terminator]) append(ssa, block, step);
   }
   return ssa;
 }
 
-class StepCopier extends StepWriter {
-  write(step: Phi | Instruction | Terminator): StepId {
-    this.position = step.position;
-    switch (step.kind) {
-      case 'address': {
-        const index = step.index === undefined ? NONE : this.of(step.index);
-        return this.address(step.result, this.of(step.base), index, step.scale, step.offset);
-      }
-      case 'load':
-        return this.aligned(this.load(step.result, this.of(step.address), step.access), step.unaligned);
-      case 'store':
-        return this.aligned(this.store(this.of(step.address), this.of(step.value), step.access), step.unaligned);
-      case 'compare':
-        return this.compare(step.predicate, step.result, this.of(step.left), this.of(step.right));
-      case 'binary':
-        return this.binary(OP_NAMED[step.operator], step.result, this.of(step.left), this.of(step.right));
-      case 'convert':
-        return this.convert(OP_NAMED[step.conversion], step.result, this.of(step.value));
-      case 'copy':
-        return this.copy(step.result, this.of(step.value));
-      case 'select':
-        return this.select(step.result, this.of(step.condition), this.of(step.whenTrue), this.of(step.whenFalse));
-      case 'call':
-        return this.call(step.results, this.of(step.callee), this.all(step.arguments), step.signature, traitsOf(step));
-      case 'intrinsic':
-        return this.intrinsic(step.name, step.results, this.all(step.arguments));
-      case 'phi':
-        return this.phi(step.result, this.all(step.values), step.blocks);
-      case 'jump':
-        return this.jump(step.target);
-      case 'branch':
-        return this.branch(this.of(step.condition), step.whenTrue, step.whenFalse, step.probability);
-      case 'return':
-        return this.return(this.all(step.values));
-      case 'switch':
-        return this.writeSwitch(step);
-      case 'indirectJump':
-        return this.indirectJump(this.of(step.address), step.targets);
-      case 'unreachable':
-        return this.unreachable();
-      case 'reserve':
-        return this.reserve(step.result, step.size, step.align);
-      case 'alloca':
-        return this.alloca(step.result, this.of(step.size), step.align);
-      case 'atomicUpdate': {
-        const { operator, result, address, value, ordering, unaligned } = step;
-        return this.aligned(this.atomicUpdate(operator, result, this.of(address), this.of(value), ordering), unaligned);
-      }
-      case 'compareExchange': {
-        const [address, expected, replacement] = this.all([step.address, step.expected, step.replacement]);
-        const exchange = this.compareExchange(step.result, address, expected, replacement, step.ordering);
-        return this.aligned(exchange, step.unaligned);
-      }
-      case 'fence':
-        return this.fence(step.ordering);
+function append(ssa: SsaFunction, block: BlockId, given: Step): void {
+  const fields = given as unknown as Fields;
+  const layout: Layout = LAYOUTS[given.kind];
+  const op = typeof layout.op === 'string' ? OP_NAMED[fields[layout.op] as keyof typeof OP_NAMED] : layout.op;
+  const results = 'results' in given ? given.results : itemsOf<LocalId>(fields, ['result']);
+  const operands = itemsOf<Operand>(fields, layout.operands);
+  const targets = itemsOf<BlockId>(fields, layout.targets);
+  if (given.kind === 'switch') {
+    // The validator refuses a switch on a float or on no local, so any type does for its cases.
+    const input = inColumns(ssa, given.value);
+    const type = input < ssa.localCount ? ssa.typeOf(input) : 'i64';
+    for (const { value, target } of given.cases) {
+      operands.push({ kind: 'integer', type: isFloat(type) ? 'i64' : type, value });
+      targets.push(target);
     }
   }
-
-  private writeSwitch({ value, cases, otherwise }: Switch): StepId {
-    const { ssa } = this;
-    const input = this.of(value);
-    // The validator refuses a switch on a float or on no local, so any type does for its cases.
-    const given = input < ssa.localCount ? ssa.typeOf(input) : 'i64';
-    const type = isFloat(given) ? 'i64' : given;
-    const constants = cases.map((entry) => ssa.constant({ kind: 'integer', type, value: entry.value }));
-    const targets = cases.map((entry) => entry.target);
-    return this.switch(input, otherwise, constants, targets);
-  }
-
-  private aligned(step: StepId, unaligned: boolean | undefined): StepId {
-    if (unaligned) this.ssa.setTraits(step, StepTrait.Unaligned);
-    return step;
-  }
-
-  private of(operand: Operand): SsaOperand {
-    return typeof operand === 'number' ? operand : this.ssa.constant(operand);
-  }
-
-  private all(operands: readonly Operand[]): SsaOperand[] {
-    const all: SsaOperand[] = [];
-    for (let index = 0; index < operands.length; index++) all.push(this.of(operands[index]));
-    return all;
-  }
+  const moreResults = Math.max(results.length - 1, 0);
+  const step = ssa.addStep(op, given.position, results.at(0) ?? NONE, operands.length, targets.length, moreResults);
+  ssa.insert(step, block, NONE);
+  results.forEach((result, index) => ssa.setResult(step, index, result));
+  operands.forEach((operand, index) => ssa.setOperand(step, index, inColumns(ssa, operand)));
+  targets.forEach((target, index) => ssa.setTarget(step, index, target));
+  layout.details?.forEach((field, index) => ssa.setDetail(step, index, fields[field]));
+  for (const [field, trait] of TRAITS) if (fields[field]) ssa.setTraits(step, ssa.traitsOf(step) | trait);
 }
 
-function traitsOf({ tail, mustTail, returnsTwice, safepoint }: Call): StepTrait {
-  return (
-    (tail ? StepTrait.Tail : 0) |
-    (mustTail ? StepTrait.MustTail : 0) |
-    (returnsTwice ? StepTrait.ReturnsTwice : 0) |
-    (safepoint ? StepTrait.Safepoint : 0)
-  );
+function inColumns(ssa: SsaFunction, operand: Operand): SsaOperand {
+  return typeof operand === 'number' ? operand : ssa.constant(operand);
+}
+
+function itemsOf<Item>(fields: Fields, names: readonly string[] = []): Item[] {
+  return names.flatMap((name) => fields[name] ?? []) as Item[];
 }

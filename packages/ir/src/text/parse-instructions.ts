@@ -1,6 +1,5 @@
 import type { Address, Instruction, Phi } from '../instructions.js';
-import { ATOMIC_OPERATORS, CONVERSIONS, ORDERINGS } from '../instructions.js';
-import { FLOAT_OPERATORS, FLOAT_PREDICATES, INTEGER_OPERATORS, INTEGER_PREDICATES } from '../instructions.js';
+import { ATOMIC_OPERATORS, CONVERSIONS, OPERATORS, ORDERINGS, PREDICATES } from '../instructions.js';
 import { isIntrinsicName } from '../intrinsics.js';
 import { type BlockId, type Operand, symbolAddress } from '../operands.js';
 import { DEFAULT_STACK_ALIGNMENT } from '../symbols.js';
@@ -12,8 +11,6 @@ import { parseBytes } from './parse-structs.js';
 import type { Scanner } from './scanner.js';
 import type { Statement } from './statement.js';
 
-const OPERATORS = [...INTEGER_OPERATORS, ...FLOAT_OPERATORS];
-const PREDICATES = [...INTEGER_PREDICATES, ...FLOAT_PREDICATES];
 const ACCESSES = ['volatile', ...ORDERINGS] as const;
 
 export function parseInstruction(statement: Statement): Instruction {

@@ -5,8 +5,7 @@
  */
 import * as z from 'zod';
 import type { DebugInfo, FunctionDebugInfo } from '../debug/debug-info.js';
-import { ATOMIC_OPERATORS, CONVERSIONS, ORDERINGS } from '../instructions.js';
-import { FLOAT_OPERATORS, FLOAT_PREDICATES, INTEGER_OPERATORS, INTEGER_PREDICATES } from '../instructions.js';
+import { ATOMIC_OPERATORS, CONVERSIONS, OPERATORS, ORDERINGS, PREDICATES } from '../instructions.js';
 import { type IntrinsicName, isIntrinsicName } from '../intrinsics.js';
 import type { Module } from '../module.js';
 import type { Operand } from '../operands.js';
@@ -84,20 +83,8 @@ const result = id;
 const instruction = unionOnKind({
   address: () => ({ position, result, base: operand, index: orNothing(() => operand), scale: int, offset: int }),
   load: () => ({ position, result, address: operand, access: access(), unaligned: boolean.optional() }),
-  compare: () => ({
-    position,
-    result,
-    predicate: z.enum([...INTEGER_PREDICATES, ...FLOAT_PREDICATES]),
-    left: operand,
-    right: operand,
-  }),
-  binary: () => ({
-    position,
-    result,
-    operator: z.enum([...INTEGER_OPERATORS, ...FLOAT_OPERATORS]),
-    left: operand,
-    right: operand,
-  }),
+  compare: () => ({ position, result, predicate: z.enum(PREDICATES), left: operand, right: operand }),
+  binary: () => ({ position, result, operator: z.enum(OPERATORS), left: operand, right: operand }),
   store: () => ({ position, address: operand, value: operand, access: access(), unaligned: boolean.optional() }),
   call: () => ({
     position,

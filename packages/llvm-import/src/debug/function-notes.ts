@@ -53,7 +53,7 @@ export class FunctionNotes {
   }
 
   noteInstruction(): void {
-    this.positions.push(this.reader.emit.writer.position);
+    this.positions.push(this.reader.emit.position);
     this.locations.push(undefined);
     this.firstOfInstruction = this.reader.emit.ssa.stepCount - this.firstStepAfterPhis;
   }

@@ -26,7 +26,7 @@ export function readBody(reader: FunctionReader, heads: Heads): void {
 function bindParameters(reader: FunctionReader): void {
   const { emit, scope, ssa } = reader;
   const { convention, parameters, parameterNames, header } = reader.body;
-  emit.writer.position = header.position;
+  emit.position = header.position;
   ssa.parameters = emit.newLocals(convention.signature.parameters);
   const carriers = ssa.parameters.slice(convention.resultInMemory ? 1 : 0);
   if (convention.resultInMemory) reader.resultAddress = ssa.parameters[0];
@@ -40,12 +40,12 @@ function readBlock(reader: FunctionReader, heads: Heads): void {
   const start = scanner.start;
   const label = scanner.at(Token.Label) ? scanner.readName(Token.Label, 'a label') : scope.implicitName;
   if (typeof label === 'number') scope.implicitName = label + 1;
-  emit.writer.block = reader.labels.define(label, start);
-  let allowsPhi = emit.writer.block > 0;
+  emit.block = reader.labels.define(label, start);
+  let allowsPhi = emit.block > 0;
   for (;;) {
     if (allowsPhi) notes?.startInstructions();
     for (; scanner.at(Token.Hash); scanner.skipLine()) notes?.noteRecord();
-    emit.writer.position = scanner.start;
+    emit.position = scanner.start;
     if (ssa.stepCount >= LIMITS.instructions) throw emit.error(TOO_LONG);
     notes?.noteInstruction();
     const firstNewLocal = ssa.localCount;

@@ -22,13 +22,13 @@ export function emitCall(
   if (privateBecause !== undefined) {
     const name = nameOfCallee(emit.ssa, callee);
     if (signature.variadic || name === '') throw emit.error(privateBecause);
-    module.symbols.requireInternal(name, privateBecause, emit.writer.position);
+    module.symbols.requireInternal(name, privateBecause, emit.position);
   }
   const carriers: SsaOperand[] = [];
   if (resultInMemory) carriers.push(emit.reserve(result.type.size, result.type.align));
   for (let index = 0; index < values.length; index++) pack(emit, values[index], parameters[index].attributes, carriers);
   const results = emit.newLocals(signature.results);
-  emit.writer.call(results, callee, carriers, signature, traits);
+  emit.call(results, callee, carriers, signature, traits);
   if (resultInMemory) return loadValue(emit, result.type, carriers[0], 'plain');
   return result.type === module.types.void ? undefined : unpack(emit, result.type, results);
 }
@@ -44,7 +44,7 @@ export function callLibrary(
   const { emit, module, types } = reader;
   const parameters = values.map((value) => attributed(types.scalar(emit.typeOf(value))));
   const convention = module.conventionOf(attributed(result ? types.scalar(result) : types.void), parameters, false);
-  module.symbols.needLibraryFunction(name, emit.writer.position);
+  module.symbols.needLibraryFunction(name, emit.position);
   const value = emitCall(reader, emit.ssa.symbol(name), { parameters, values }, convention, traits);
   return value === undefined ? [] : emit.asValue(value).parts;
 }

@@ -1,6 +1,6 @@
 import { NONE } from '@placement/contracts';
 import { bitsOf, float, integerType, isFloat, isLocal, Op, StepWriter } from '@placement/ir';
-import type { Access, IntegerConstant, IntrinsicName, LocalId, ModuleError, Passed, Predicate } from '@placement/ir';
+import type { IntegerConstant, IntrinsicName, LocalId, ModuleError, Passed } from '@placement/ir';
 import type { SsaFunction, SsaOperand, Type } from '@placement/ir';
 import type { TextReader } from '../syntax/type-reader.js';
 import type { ScalarOrValue, Value } from './value.js';
@@ -9,18 +9,19 @@ import type { ScalarOrValue, Value } from './value.js';
 export const FIRST_PLACEHOLDER = 1 << 29;
 
 /** Appends scalar steps to a block. It folds only what the importer's own expansions would leave behind. */
-export class Emitter {
-  /** Its position is that of the LLVM instruction that is being read. */
-  readonly writer = new StepWriter(this.ssa);
+export class Emitter extends StepWriter {
   private readonly placeholderTypes: Type[] = [];
 
   constructor(
     private readonly text: TextReader,
-    readonly ssa: SsaFunction,
-  ) {}
+    ssa: SsaFunction,
+  ) {
+    super(ssa);
+  }
 
+  /** At the LLVM instruction that is being read. */
   error(reason: string): ModuleError {
-    return this.text.scanner.error(reason, this.writer.position);
+    return this.text.scanner.error(reason, this.position);
   }
 
   newLocals(passed: readonly Passed[]): LocalId[] {
@@ -33,7 +34,7 @@ export class Emitter {
     return FIRST_PLACEHOLDER + this.placeholderTypes.push(type) - 1;
   }
 
-  typeOf(operand: SsaOperand): Type {
+  override typeOf(operand: SsaOperand): Type {
     return operand < FIRST_PLACEHOLDER ? this.ssa.typeOf(operand) : this.placeholderTypes[operand - FIRST_PLACEHOLDER];
   }
 
@@ -54,30 +55,9 @@ export class Emitter {
     return isFloat(type) ? this.ssa.constant(float(type, 0)) : this.integer(type, 0);
   }
 
-  binary(op: Op, left: SsaOperand, right: SsaOperand): LocalId {
-    const result = this.ssa.addLocal(this.typeOf(left));
-    this.writer.binary(op, result, left, right);
-    return result;
-  }
-
-  compare(predicate: Predicate, left: SsaOperand, right: SsaOperand): LocalId {
-    const result = this.ssa.addLocal('i1');
-    this.writer.compare(predicate, result, left, right);
-    return result;
-  }
-
-  select(condition: SsaOperand, whenTrue: SsaOperand, whenFalse: SsaOperand): LocalId {
-    const result = this.ssa.addLocal(this.typeOf(whenTrue));
-    this.writer.select(result, condition, whenTrue, whenFalse);
-    return result;
-  }
-
-  convert(op: Op, value: SsaOperand, type: Type): SsaOperand {
+  override convert(op: Op, value: SsaOperand, type: Type): SsaOperand {
     const folded = isLocal(value) ? NONE : this.convertConstant(op, value, type);
-    if (folded !== NONE) return folded;
-    const result = this.ssa.addLocal(type);
-    this.writer.convert(op, result, value);
-    return result;
+    return folded !== NONE ? folded : super.convert(op, value, type);
   }
 
   bitcast(value: SsaOperand, type: Type): SsaOperand {
@@ -95,36 +75,9 @@ export class Emitter {
     return from === bits ? value : this.convert(from > bits ? Op.Trunc : extension, value, integerType(bits));
   }
 
-  /** `index` may be `NONE`. */
-  address(base: SsaOperand, index: SsaOperand, scale: number, offset: number): SsaOperand {
-    if (index === NONE && offset === 0) return base;
-    const folded = index === NONE && !isLocal(base) ? this.offsetConstant(base, offset) : NONE;
-    if (folded !== NONE) return folded;
-    const result = this.ssa.addLocal('ptr');
-    this.writer.address(result, base, index, scale, offset);
-    return result;
-  }
-
-  offset(base: SsaOperand, offset: number): SsaOperand {
-    return this.address(base, NONE, 1, offset);
-  }
-
-  load(type: Type, address: SsaOperand, access: Access = 'plain'): LocalId {
-    const result = this.ssa.addLocal(type);
-    this.writer.load(result, address, access);
-    return result;
-  }
-
-  reserve(size: number, align: number): LocalId {
-    const result = this.ssa.addLocal('ptr');
-    this.writer.reserve(result, size, align);
-    return result;
-  }
-
-  intrinsic(name: IntrinsicName, operands: readonly SsaOperand[], resultTypes: readonly Type[] = []): LocalId[] {
-    const results = resultTypes.map((type) => this.ssa.addLocal(type));
-    this.writer.intrinsic(name, results, operands);
-    return results;
+  override address(base: SsaOperand, index: SsaOperand, scale: number, offset: number): SsaOperand {
+    const folded = index === NONE && offset !== 0 && !isLocal(base) ? this.offsetConstant(base, offset) : NONE;
+    return folded !== NONE ? folded : super.address(base, index, scale, offset);
   }
 
   /** An intrinsic whose one result has its first operand's type. */

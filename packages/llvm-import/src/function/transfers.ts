@@ -30,8 +30,8 @@ export function loadValue(emit: Emitter, type: LlvmType, address: SsaOperand, ac
 }
 
 export function storeValue(emit: Emitter, value: ScalarOrValue, address: SsaOperand, access: Access): undefined {
-  if (typeof value === 'number') return void emit.writer.store(address, value, access);
-  if (value.type.kind === 'scalar') return void emit.writer.store(address, value.parts[0], access);
+  if (typeof value === 'number') return void emit.store(address, value, access);
+  if (value.type.kind === 'scalar') return void emit.store(address, value.parts[0], access);
   let next = 0;
   forEachMember(value.type, (member, offset) => {
     const lanes = value.parts.slice(next, (next += member.partCount));
@@ -41,7 +41,7 @@ export function storeValue(emit: Emitter, value: ScalarOrValue, address: SsaOper
       const group = lanes.slice(first, first + step);
       const [stored] = group.length === 1 ? group : regroup(emit, group, integerType(bits * group.length), 1);
       if (access === 'plain' && emit.ssa.isUndefined(stored)) continue;
-      emit.writer.store(emit.offset(address, offset + (first * bits) / 8), stored, access);
+      emit.store(emit.offset(address, offset + (first * bits) / 8), stored, access);
     }
   });
 }

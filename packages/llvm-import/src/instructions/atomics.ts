@@ -1,5 +1,5 @@
 import { ATOMIC_OPERATORS, bitsOf, StepTrait } from '@placement/ir';
-import type { AtomicOperator, Ordering, SsaOperand, StepId } from '@placement/ir';
+import type { AtomicOperator, Ordering, SsaOperand } from '@placement/ir';
 import type { FunctionReader } from '../function/function-reader.js';
 import { readNextValue, readPointer, readScalar, readTrailer } from '../function/operands.js';
 import type { Value } from '../function/value.js';
@@ -30,21 +30,22 @@ function requireAtomicType({ emit }: FunctionReader, type: LlvmType): asserts ty
   if (bits < 8 || bits !== powerOfTwoAtLeast(bits)) throw emit.error(`atomic access to ${type.name} is not supported`);
 }
 
-/** Reads the end of an atomic instruction, and marks the step if it is not aligned. */
-function readAlignment(reader: FunctionReader, { size }: ScalarType, step: StepId): void {
-  if ((readTrailer(reader) ?? size) < size) reader.ssa.setTraits(step, StepTrait.Unaligned);
+/** Reads the end of an atomic instruction, and marks the latest step if it is not aligned. */
+function readAlignment(reader: FunctionReader, { size }: ScalarType): void {
+  if ((readTrailer(reader) ?? size) < size) reader.ssa.setTraits(reader.emit.latest, StepTrait.Unaligned);
 }
 
 export function readAtomicLoad(reader: FunctionReader, type: LlvmType, address: SsaOperand): SsaOperand {
   requireAtomicType(reader, type);
-  const result = reader.ssa.addLocal(type.scalar);
-  readAlignment(reader, type, reader.emit.writer.load(result, address, readOrdering(reader)));
+  const result = reader.emit.load(type.scalar, address, readOrdering(reader));
+  readAlignment(reader, type);
   return result;
 }
 
 export function readAtomicStore(reader: FunctionReader, { type, parts }: Value, address: SsaOperand): undefined {
   requireAtomicType(reader, type);
-  readAlignment(reader, type, reader.emit.writer.store(address, parts[0], readOrdering(reader)));
+  reader.emit.store(address, parts[0], readOrdering(reader));
+  readAlignment(reader, type);
 }
 
 export function readAtomicUpdate(reader: FunctionReader): SsaOperand {
@@ -56,8 +57,8 @@ export function readAtomicUpdate(reader: FunctionReader): SsaOperand {
   const address = readPointer(reader);
   const { type, parts } = readNextValue(reader);
   requireAtomicType(reader, type);
-  const result = emit.ssa.addLocal(type.scalar);
-  readAlignment(reader, type, emit.writer.atomicUpdate(operator, result, address, parts[0], readOrdering(reader)));
+  const result = emit.atomicUpdate(operator, address, parts[0], readOrdering(reader));
+  readAlignment(reader, type);
   return result;
 }
 
@@ -72,8 +73,8 @@ export function readCompareExchange(reader: FunctionReader): Value {
   expectType(reader, type);
   const [expected, replacement] = [parts[0], readScalar(reader, type)];
   const ordering = joinOrderings(readOrdering(reader), readOrdering(reader));
-  const result = emit.ssa.addLocal(type.scalar);
-  readAlignment(reader, type, emit.writer.compareExchange(result, address, expected, replacement, ordering));
+  const result = emit.compareExchange(address, expected, replacement, ordering);
+  readAlignment(reader, type);
   return { type: types.struct([type, types.boolean], false), parts: [result, emit.compare('eq', result, expected)] };
 }
 
@@ -93,5 +94,5 @@ export function readFence(reader: FunctionReader): undefined {
   }
   const ordering = readOrdering(reader);
   if (signalsOnly) emit.intrinsic('barrier', []);
-  else emit.writer.fence(ordering);
+  else emit.fence(ordering);
 }

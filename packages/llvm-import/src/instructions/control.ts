@@ -26,7 +26,7 @@ export function phiHead({ scanner, types }: TextReader): InstructionReader {
     const parts: LocalId[] = [];
     for (let part = 0; part < partTypes.length; part++) {
       parts.push(ssa.addLocal(partTypes[part]));
-      const phi = emit.writer.blank(Op.Phi, parts[part], blocks.length, blocks.length);
+      const phi = emit.blank(Op.Phi, parts[part], blocks.length, blocks.length);
       for (let index = 0; index < blocks.length; index++) {
         const value = values[index];
         ssa.setOperand(phi, index, typeof value === 'number' ? value : value.parts[part]);
@@ -40,19 +40,19 @@ export function phiHead({ scanner, types }: TextReader): InstructionReader {
 /** Gives each predecessor once, and adds its value to `values`. */
 function readIncoming(reader: FunctionReader, type: LlvmType, values: ScalarOrValue[]): BlockId[] {
   const { scanner, scope } = reader;
-  const { writer } = reader.emit;
+  const { emit } = reader;
   const blocks: BlockId[] = [];
   // A constant expression must be computed before any of the edges, and the entry block comes before them all.
-  const own = writer.block;
-  writer.block = 0;
-  writer.following = reader.ssa.terminatorOf(0);
+  const own = emit.block;
+  emit.block = 0;
+  emit.following = reader.ssa.terminatorOf(0);
   scope.inPhi = true;
   for (;;) {
     const value = readOperand(reader, type);
     scanner.expect(Token.Comma);
     const block = reader.labels.readUse();
     scanner.expect(Token.CloseBracket);
-    if (reader.labels.isNewSource(block, writer.position)) {
+    if (reader.labels.isNewSource(block, emit.position)) {
       blocks.push(block);
       values.push(value);
     }
@@ -61,7 +61,7 @@ function readIncoming(reader: FunctionReader, type: LlvmType, values: ScalarOrVa
     scanner.expect(Token.OpenBracket);
   }
   scope.inPhi = false;
-  writer.atEnd(own);
+  emit.atEnd(own);
   return blocks;
 }
 
@@ -71,11 +71,11 @@ export function acceptTerminatorHead(text: TextReader): InstructionReader | unde
     throw scanner.error('the block before has no terminator');
   if (scanner.acceptWord('ret')) return readReturn;
   if (scanner.acceptWord('switch')) return readSwitch;
-  if (scanner.acceptWord('unreachable')) return ({ emit }) => void emit.writer.unreachable();
+  if (scanner.acceptWord('unreachable')) return ({ emit }) => void emit.unreachable();
   if (scanner.acceptWord('indirectbr')) return readIndirectJump;
   if (scanner.acceptWord('resume')) return readResume;
   if (!scanner.acceptWord('br')) return undefined;
-  if (scanner.acceptWord('label')) return ({ emit, labels }) => void emit.writer.jump(labels.readUse());
+  if (scanner.acceptWord('label')) return ({ emit, labels }) => void emit.jump(labels.readUse());
   expectType(text, types.boolean);
   return readBranch;
 }
@@ -89,7 +89,7 @@ function readBranch(reader: FunctionReader): undefined {
   const condition = readScalar(reader, reader.types.boolean);
   const whenTrue = readNextTarget(reader);
   const whenFalse = readNextTarget(reader);
-  reader.emit.writer.branch(condition, whenTrue, whenFalse, readProbability(reader));
+  reader.emit.branch(condition, whenTrue, whenFalse, readProbability(reader));
 }
 
 function readProbability({ scanner, module, notes }: FunctionReader): number | undefined {
@@ -110,7 +110,7 @@ function readReturn(reader: FunctionReader): undefined {
   expectType(reader, type);
   if (resultAddress !== NONE) storeValue(emit, readOperand(reader, type), resultAddress, 'plain');
   else if (type !== reader.types.void) pack(emit, readOperand(reader, type), attributes, values);
-  emit.writer.return(values);
+  emit.return(values);
 }
 
 function readSwitch(reader: FunctionReader): undefined {
@@ -130,7 +130,7 @@ function readSwitch(reader: FunctionReader): undefined {
     cases.push(constant);
     targets.push(readNextTarget(reader));
   }
-  emit.writer.switch(value, otherwise, cases, targets);
+  emit.switch(value, otherwise, cases, targets);
 }
 
 function readIndirectJump(reader: FunctionReader): undefined {
@@ -142,6 +142,6 @@ function readIndirectJump(reader: FunctionReader): undefined {
   if (scanner.acceptWord('label')) targets.add(reader.labels.readUse());
   else if (!scanner.at(Token.CloseBracket)) throw scanner.expected('`label`');
   while (!scanner.accept(Token.CloseBracket)) targets.add(readNextTarget(reader));
-  if (targets.size === 0) emit.writer.unreachable();
-  else emit.writer.indirectJump(address, [...targets]);
+  if (targets.size === 0) emit.unreachable();
+  else emit.indirectJump(address, [...targets]);
 }

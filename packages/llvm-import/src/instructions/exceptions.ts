@@ -10,13 +10,13 @@ export function exceptionRefusal(opcode: string): string {
 }
 
 function noteHandler({ handlers, labels, emit }: FunctionReader, opcode: string): void {
-  handlers.push({ opcode, block: labels.order.length - 1, position: emit.writer.position });
+  handlers.push({ opcode, block: labels.order.length - 1, position: emit.position });
 }
 
 export function readResume(reader: FunctionReader): undefined {
   noteHandler(reader, 'resume');
   readTypedValue(reader);
-  reader.emit.writer.unreachable();
+  reader.emit.unreachable();
 }
 
 export function readLandingPad(reader: FunctionReader): Value {

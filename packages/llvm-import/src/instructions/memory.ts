@@ -67,15 +67,13 @@ export function allocaHead({ types }: TextReader): InstructionReader {
     const align = readTrailer(reader) ?? type.align;
     const constant = ssa.integerOf(count);
     const bytes = Number(constant ?? -1) * type.size;
-    if (emit.writer.block === 0 && constant !== undefined && bytes >= 0 && Number.isSafeInteger(bytes)) {
+    if (emit.block === 0 && constant !== undefined && bytes >= 0 && Number.isSafeInteger(bytes)) {
       return emit.reserve(bytes, align);
     }
     let size = count;
     if (constant !== undefined) size = emit.integer('i64', constant * BigInt(type.size));
     else if (type.size !== 1) size = emit.binary(Op.Mul, count, emit.integer('i64', type.size));
-    const result = ssa.addLocal('ptr');
-    emit.writer.alloca(result, size, align);
-    return result;
+    return emit.alloca(size, align);
   };
 }
 

@@ -13,7 +13,7 @@ function blockOperation(letters: string, name: IntrinsicName): Expansion {
     if (emit.ssa.integerOf(volatile) === 0n) return emit.intrinsic(name, [destination, source, size]);
     const bytes = emit.ssa.integerOf(size) ?? 0n;
     if (bytes > 0 && bytes <= LARGEST_AS_INTEGER) {
-      emit.writer.store(destination, volatileContents(emit, source, Number(bytes)), 'volatile');
+      emit.store(destination, volatileContents(emit, source, Number(bytes)), 'volatile');
       return [];
     }
     // With its size hidden it is left to the library or to a loop, as it stands.

@@ -49,7 +49,7 @@ export const LIBRARY_INTRINSICS: Expansions = {
   // `__builtin_setjmp` has five words, too few for the C library. The second is left for us, and points at more.
   'eh.sjlj.setjmp': lanewise('p', (reader, [words]) => {
     const buffer = reader.emit.reserve(JUMP_BUFFER_SIZE, 16);
-    reader.emit.writer.store(reader.emit.offset(words, 8), buffer, 'plain');
+    reader.emit.store(reader.emit.offset(words, 8), buffer, 'plain');
     return callLibrary(reader, '_setjmp', [buffer], 'i32', StepTrait.ReturnsTwice);
   }),
   'eh.sjlj.longjmp': lanewise('p', (reader, [words]) => {

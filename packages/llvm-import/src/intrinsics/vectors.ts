@@ -58,7 +58,7 @@ const maskedStore: Expansion = {
   operands: 'ApI',
   expand: ({ emit }, [data, pointers, mask]) => {
     maskedAddresses(emit, pointers, mask, data).forEach((address, lane) =>
-      emit.writer.store(address, data.parts[lane], 'plain'),
+      emit.store(address, data.parts[lane], 'plain'),
     );
     return [];
   },

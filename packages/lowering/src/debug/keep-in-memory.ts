@@ -86,7 +86,7 @@ class Cells extends Builder {
     if (place.kind === 'value' ? place.addend !== 0 : this.frameAddresses.has(local)) return subject;
     // A collector finds a reference in a value's slot, but not in a frame object.
     if (ssa.typeOf(local) === 'ref') return subject;
-    if (cells[local] === NONE) cells[local] = this.reserve(Math.ceil(bytesOf(ssa.typeOf(local)) / 8) * 8, 8);
+    if (cells[local] === NONE) cells[local] = this.writer.reserve(Math.ceil(bytesOf(ssa.typeOf(local)) / 8) * 8, 8);
     const offsets = place.kind === 'value' ? this.atStart : [0, ...place.offsets];
     return { ...subject, place: { kind: 'memory', address: cells[local], offsets } };
   }

@@ -1,5 +1,5 @@
 import { NONE } from '@placement/contracts';
-import { type Access, bitsOf, type IntrinsicName, isFloat, type LocalId, Op, type Passed } from '@placement/ir';
+import { type Access, bitsOf, isFloat, type LocalId, Op, type Passed } from '@placement/ir';
 import { type Predicate, type SsaFunction, type SsaOperand, StepWriter, type Type } from '@placement/ir';
 import { foldBinary, foldCompare, foldConvert, foldSelect, standsReversed } from './clean/fold.js';
 import type { Draft } from './draft.js';
@@ -35,11 +35,10 @@ export class Builder {
   }
 
   binary(op: Op, left: SsaOperand, input: Input): SsaOperand {
-    const type = this.typeOf(left);
-    const right = this.operandOf(type, input);
+    const right = this.operandOf(this.typeOf(left), input);
     if (standsReversed(op, left, right)) return this.binary(op, right, left);
     const folded = foldBinary(this.ssa, op, left, right);
-    return folded !== NONE ? folded : this.ssa.result(this.writer.binary(op, this.ssa.addLocal(type), left, right));
+    return folded !== NONE ? folded : this.writer.binary(op, left, right);
   }
 
   shift(op: Op.Shl | Op.Lshr | Op.Ashr, value: SsaOperand, count: number): SsaOperand {
@@ -60,25 +59,20 @@ export class Builder {
   }
 
   compare(predicate: Predicate, left: SsaOperand, input: Input): SsaOperand {
-    const { ssa } = this;
     const right = this.operandOf(this.typeOf(left), input);
-    const folded = foldCompare(ssa, predicate, left, right);
-    return folded !== NONE ? folded : ssa.result(this.writer.compare(predicate, ssa.addLocal('i1'), left, right));
+    const folded = foldCompare(this.ssa, predicate, left, right);
+    return folded !== NONE ? folded : this.writer.compare(predicate, left, right);
   }
 
   select(condition: SsaOperand, whenTrue: SsaOperand, input: Input): SsaOperand {
-    const { ssa } = this;
-    const type = this.typeOf(whenTrue);
-    const whenFalse = this.operandOf(type, input);
-    const folded = foldSelect(ssa, condition, whenTrue, whenFalse);
-    return folded !== NONE
-      ? folded
-      : ssa.result(this.writer.select(ssa.addLocal(type), condition, whenTrue, whenFalse));
+    const whenFalse = this.operandOf(this.typeOf(whenTrue), input);
+    const folded = foldSelect(this.ssa, condition, whenTrue, whenFalse);
+    return folded !== NONE ? folded : this.writer.select(condition, whenTrue, whenFalse);
   }
 
   convert(op: Op, value: SsaOperand, type: Type): SsaOperand {
     const folded = foldConvert(this.ssa, op, value, type);
-    return folded !== NONE ? folded : this.ssa.result(this.writer.convert(op, this.ssa.addLocal(type), value));
+    return folded !== NONE ? folded : this.writer.convert(op, value, type);
   }
 
   /** Truncates or extends an integer. */
@@ -88,35 +82,20 @@ export class Builder {
   }
 
   offset(base: SsaOperand, offset: number): SsaOperand {
-    return offset === 0 ? base : this.ssa.result(this.writer.address(this.ssa.addLocal('ptr'), base, NONE, 1, offset));
-  }
-
-  indexed(base: SsaOperand, index: SsaOperand): SsaOperand {
-    return this.ssa.result(this.writer.address(this.ssa.addLocal('ptr'), base, index, 1, 0));
-  }
-
-  reserve(size: number, align: number): LocalId {
-    return this.ssa.result(this.writer.reserve(this.ssa.addLocal('ptr'), size, align));
+    return this.writer.offset(base, offset);
   }
 
   load(type: Type, address: SsaOperand, access: Access): SsaOperand {
-    return this.ssa.result(this.writer.load(this.ssa.addLocal(type), address, access));
+    return this.writer.load(type, address, access);
   }
 
   store(address: SsaOperand, value: SsaOperand, access: Access): void {
     this.writer.store(address, value, access);
   }
 
-  /** Emits the intrinsic as it is, so the selector must handle it. */
-  nativeIntrinsic(name: IntrinsicName, inputs: readonly SsaOperand[], resultTypes: readonly Type[]): SsaOperand[] {
-    const results = resultTypes.map((type) => this.ssa.addLocal(type));
-    this.writer.intrinsic(name, results, inputs);
-    return results;
-  }
-
   /** The low and the high half of the product of two `i64`s. */
   multiplyWide(left: SsaOperand, right: SsaOperand, signed: boolean): SsaOperand[] {
-    return this.nativeIntrinsic(signed ? 'smul_wide' : 'umul_wide', [left, right], ['i64', 'i64']);
+    return this.writer.intrinsic(signed ? 'smul_wide' : 'umul_wide', [left, right], ['i64', 'i64']);
   }
 
   /** Calls a function of libc, libm, libgcc or libatomic. */

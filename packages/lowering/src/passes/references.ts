@@ -34,7 +34,7 @@ export function isolateReferences(draft: Draft): void {
     if (op === Op.Call) ssa.setSignature(step, withPointers(ssa.signatureOf(step)));
     else if (op === Op.Copy && references.has(ssa.result(step)) && !isLocal(ssa.inputOf(step))) {
       // A selector would make the reference another name for a shared constant.
-      new StepWriter(ssa).replacing(step).intrinsic('opaque', [ssa.result(step)], [ssa.inputOf(step)]);
+      new StepWriter(ssa).replacing(step).opaque(ssa.result(step), ssa.inputOf(step));
     } else if (op === Op.Address ? escapes[ssa.result(step)] === 1 : readsBits(op)) throughPointers(draft, step);
   }
 }
@@ -77,12 +77,10 @@ function throughPointers({ ssa, references }: Draft, step: StepId): void {
   for (let index = 0; index < ssa.operandCount(step); index++) {
     const operand = ssa.operand(step, index);
     if (!isLocal(operand) || !references.has(operand)) continue;
-    const pointer = ssa.addLocal('ptr');
-    writer.intrinsic('opaque', [pointer], [operand]);
-    ssa.setOperand(step, index, pointer);
+    ssa.setOperand(step, index, writer.intrinsic('opaque', [operand], ['ptr'])[0]);
   }
   const result = ssa.result(step);
   if (!references.has(result)) return;
   ssa.setResult(step, 0, ssa.addLocal('ptr'));
-  writer.after(step).intrinsic('opaque', [result], [ssa.result(step)]);
+  writer.after(step).opaque(result, ssa.result(step));
 }

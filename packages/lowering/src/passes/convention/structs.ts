@@ -150,11 +150,11 @@ class StructExpander extends Builder {
   }
 
   private roomFor({ size, align }: Carried): LocalId {
-    return this.reserve(Math.ceil(size / WORD) * WORD, align);
+    return this.writer.reserve(Math.ceil(size / WORD) * WORD, align);
   }
 
   private copyBytes(to: SsaOperand, from: SsaOperand, size: number): void {
-    this.nativeIntrinsic('memcpy', [to, from, this.ssa.integer('i64', size)], []);
+    this.writer.intrinsic('memcpy', [to, from, this.ssa.integer('i64', size)]);
   }
 }
 

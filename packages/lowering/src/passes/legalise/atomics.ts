@@ -74,8 +74,7 @@ class AtomicBuilder extends SplittingBuilder {
   private update(cell: Cell, operator: AtomicOperator, input: SsaOperand): SsaOperand {
     const { address, type, ordering } = cell;
     if (cell.means === 'word' && this.options.nativeAtomics.includes(operator)) {
-      const value = this.bitsIn(cell, input);
-      return this.ssa.result(this.writer.atomicUpdate(operator, this.ssa.addLocal(type), address, value, ordering));
+      return this.writer.atomicUpdate(operator, address, this.bitsIn(cell, input), ordering);
     }
     // The first guess may be torn: the exchange then fails, and gives a better one.
     let found = this.load(type, address, 'volatile');
@@ -87,23 +86,16 @@ class AtomicBuilder extends SplittingBuilder {
     return this.loop(found, RETRY_PROBABILITY, fails, () => found);
   }
 
-  private exchange(
-    { address, type, ordering, means }: Cell,
-    expected: SsaOperand,
-    replacement: SsaOperand,
-  ): SsaOperand {
+  private exchange({ address, ordering, means }: Cell, expected: SsaOperand, replacement: SsaOperand): SsaOperand {
     if (means === 'library') return exchangeByLibrary(this, address, expected, replacement);
-    if (means === 'word') {
-      const result = this.ssa.addLocal(type);
-      return this.ssa.result(this.writer.compareExchange(result, address, expected, replacement, ordering));
-    }
+    if (means === 'word') return this.writer.compareExchange(address, expected, replacement, ordering);
     const halves = [expected, replacement].flatMap((value) => [value, this.shift(Op.Lshr, value, 64)]);
     return this.onPair('compare_exchange_pair', [address, ...halves.map((half) => this.resize(half, 'i64'))]);
   }
 
   /** Gives its two results as one. */
   private onPair(name: IntrinsicName, inputs: SsaOperand[]): SsaOperand {
-    const [low, high] = this.nativeIntrinsic(name, inputs, ['i64', 'i64']).map((half) => this.resize(half, 'i128'));
+    const [low, high] = this.writer.intrinsic(name, inputs, ['i64', 'i64']).map((half) => this.resize(half, 'i128'));
     return this.binary(Op.Or, low, this.shift(Op.Shl, high, 64));
   }
 
@@ -138,7 +130,7 @@ function updatedValue(build: Builder, operator: AtomicOperator, old: SsaOperand,
     case 'fminimum':
     case 'fmaximum':
       // `expandOperations` comes later.
-      return build.nativeIntrinsic(operator, [old, input], [build.typeOf(old)])[0];
+      return build.writer.intrinsic(operator, [old, input], [build.typeOf(old)])[0];
     default:
       return build.binary(OP_NAMED[operator], old, input);
   }

@@ -50,7 +50,7 @@ export class Expander extends Builder {
     const expansion = this.expansionOf(name, inputs);
     if (expansion !== undefined) return expansion(this, inputs);
     const type = this.typeOf(inputs[0]);
-    return this.nativeIntrinsic(name, inputs, name.endsWith('_overflow') ? [type, 'i1'] : [type]);
+    return this.writer.intrinsic(name, inputs, name.endsWith('_overflow') ? [type, 'i1'] : [type]);
   }
 
   /** Its first result. */

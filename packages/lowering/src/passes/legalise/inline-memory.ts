@@ -24,7 +24,7 @@ export function expandInlineMemory(draft: Draft, options: LoweringOptions): void
     if (given !== 'memcpy_inline' && given !== 'memset_inline') return false;
     const name = given === 'memcpy_inline' ? 'memcpy' : 'memset';
     const inputs = ssa.argumentsOf(step);
-    if (fitsInline(ssa, name, inputs, options)) build.nativeIntrinsic(name, inputs, []);
+    if (fitsInline(ssa, name, inputs, options)) build.writer.intrinsic(name, inputs);
     else writeWordsThenBytes(build, name, inputs);
     return true;
   });
@@ -38,8 +38,8 @@ function writeWordsThenBytes(build: SplittingBuilder, name: BulkName, [destinati
       REPEAT_PROBABILITY,
       (offset) => build.compare('ne', offset, end),
       (offset) => {
-        const value = fill ?? build.load(type, build.indexed(source, offset), 'plain');
-        build.store(build.indexed(destination, offset), build.resize(value, type), 'plain');
+        const value = fill ?? build.load(type, build.writer.address(source, offset, 1, 0), 'plain');
+        build.store(build.writer.address(destination, offset, 1, 0), build.resize(value, type), 'plain');
         return build.binary(Op.Add, offset, type === 'i64' ? 8n : 1n);
       },
     );

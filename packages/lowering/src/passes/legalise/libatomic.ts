@@ -8,7 +8,7 @@ import type { Builder } from '../builder.js';
 const SEQUENTIALLY_CONSISTENT = 5;
 
 export function loadByLibrary(build: Builder, type: Type, address: SsaOperand): SsaOperand {
-  const place = build.reserve(bytesOf(type), 16);
+  const place = build.writer.reserve(bytesOf(type), 16);
   call(build, 'load', type, [address, place]);
   return build.load(type, place, 'plain');
 }
@@ -37,7 +37,7 @@ function call(build: Builder, name: string, type: Type, inputs: SsaOperand[]): v
 }
 
 function inMemory(build: Builder, value: SsaOperand): SsaOperand {
-  const place = build.reserve(bytesOf(build.typeOf(value)), 16);
+  const place = build.writer.reserve(bytesOf(build.typeOf(value)), 16);
   build.store(place, value, 'plain');
   return place;
 }

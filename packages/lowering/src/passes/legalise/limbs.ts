@@ -55,7 +55,7 @@ export class LimbBuilder extends Builder {
     const limbs = types.map((limbType) => this.constant(limbType, 0n));
     for (const { offset, size } of this.piecesOf(type, access)) {
       if (size === 16) {
-        const halves = this.nativeIntrinsic('load_pair', [this.offset(address, offset)], ['i64', 'i64']);
+        const halves = this.writer.intrinsic('load_pair', [this.offset(address, offset)], ['i64', 'i64']);
         limbs.splice(offset >> 3, 2, ...halves);
         continue;
       }
@@ -70,7 +70,7 @@ export class LimbBuilder extends Builder {
     for (const { offset, size } of this.piecesOf(type, access)) {
       if (size === 16) {
         const halves = source.slice(offset >> 3, (offset >> 3) + 2);
-        this.nativeIntrinsic('store_pair', [this.offset(address, offset), ...halves], []);
+        this.writer.intrinsic('store_pair', [this.offset(address, offset), ...halves]);
         continue;
       }
       const piece = this.resize(this.shift(Op.Lshr, source[offset >> 3], 8 * (offset & 7)), integerType(8 * size));

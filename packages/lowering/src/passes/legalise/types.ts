@@ -79,7 +79,7 @@ class TypeLegaliser extends LimbBuilder {
         return this.loadLimbs(to, inputs[0], ssa.accessOf(step));
       case Op.Intrinsic:
         // All but `opaque` were expanded.
-        return first.flatMap((limb) => this.nativeIntrinsic('opaque', [limb], [ssa.typeOf(limb)]));
+        return first.flatMap((limb) => this.writer.intrinsic('opaque', [limb], [ssa.typeOf(limb)]));
       default:
         return this.refuse(`this operation on ${to}`);
     }

@@ -1,0 +1,52 @@
+import type { Instruction, Phi, Terminator } from '../instructions.js';
+import { Op, StepTrait } from './ops.js';
+
+export type Step = Phi | Instruction | Terminator;
+/** A step as the converters see it. */
+export type Fields = Record<string, unknown>;
+
+/** Which of a step's fields its columns hold, in order. A list stands for its items, and a missing index for none. */
+export interface Layout<Field extends PropertyKey = string> {
+  /** Or else the field that names it. */
+  readonly op: Op | Field;
+  readonly operands?: readonly Field[];
+  readonly targets?: readonly Field[];
+  readonly details?: readonly Field[];
+}
+
+export const LAYOUTS: { readonly [Each in Step as Each['kind']]: Layout<keyof Each> } = {
+  binary: { op: 'operator', operands: ['left', 'right'] },
+  convert: { op: 'conversion', operands: ['value'] },
+  compare: { op: Op.Compare, operands: ['left', 'right'], details: ['predicate'] },
+  select: { op: Op.Select, operands: ['condition', 'whenTrue', 'whenFalse'] },
+  address: { op: Op.Address, operands: ['base', 'index'], details: ['scale', 'offset'] },
+  copy: { op: Op.Copy, operands: ['value'] },
+  phi: { op: Op.Phi, operands: ['values'], targets: ['blocks'] },
+  reserve: { op: Op.Reserve, details: ['align', 'size'] },
+  alloca: { op: Op.Alloca, operands: ['size'], details: ['align'] },
+  load: { op: Op.Load, operands: ['address'], details: ['access'] },
+  store: { op: Op.Store, operands: ['address', 'value'], details: ['access'] },
+  atomicUpdate: { op: Op.AtomicUpdate, operands: ['address', 'value'], details: ['ordering', 'operator'] },
+  compareExchange: { op: Op.CompareExchange, operands: ['address', 'expected', 'replacement'], details: ['ordering'] },
+  fence: { op: Op.Fence, details: ['ordering'] },
+  call: { op: Op.Call, operands: ['arguments', 'callee'], details: ['signature'] },
+  intrinsic: { op: Op.Intrinsic, operands: ['arguments'], details: ['name'] },
+  jump: { op: Op.Jump, targets: ['target'] },
+  branch: { op: Op.Branch, operands: ['condition'], targets: ['whenTrue', 'whenFalse'], details: ['probability'] },
+  // Each case then adds its constant and its target.
+  switch: { op: Op.Switch, operands: ['value'], targets: ['otherwise'] },
+  indirectJump: { op: Op.IndirectJump, operands: ['address'], targets: ['targets'] },
+  return: { op: Op.Return, operands: ['values'] },
+  unreachable: { op: Op.Unreachable },
+};
+
+/** Each is the first of its layout's operands or targets. */
+export const LISTS: readonly string[] = ['arguments', 'values', 'blocks', 'targets'];
+
+export const TRAITS = [
+  ['unaligned', StepTrait.Unaligned],
+  ['tail', StepTrait.Tail],
+  ['mustTail', StepTrait.MustTail],
+  ['returnsTwice', StepTrait.ReturnsTwice],
+  ['safepoint', StepTrait.Safepoint],
+] as const;
