@@ -240,20 +240,3 @@ export interface Unreachable extends Positioned {
 }
 
 export type Terminator = Jump | Branch | Switch | IndirectJump | Return | Unreachable;
-
-/** One entry for each edge, so a block may stand twice. A switch's `otherwise` comes first. */
-export function successorsOf(terminator: Terminator): readonly BlockId[] {
-  switch (terminator.kind) {
-    case 'jump':
-      return [terminator.target];
-    case 'branch':
-      return [terminator.whenTrue, terminator.whenFalse];
-    case 'switch':
-      return [terminator.otherwise, ...terminator.cases.map((entry) => entry.target)];
-    case 'indirectJump':
-      return terminator.targets;
-    case 'return':
-    case 'unreachable':
-      return [];
-  }
-}

@@ -32,6 +32,10 @@ export interface Signature {
   readonly variadic: boolean;
 }
 
+export function direct(type: Type): Passed {
+  return { type, passing: { kind: 'direct' } };
+}
+
 /** A parameter or a result that is this struct, by value. */
 export function byValue(struct: StructType): Passed {
   return { type: 'ptr', passing: { kind: 'byValue', struct } };

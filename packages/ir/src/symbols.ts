@@ -47,6 +47,12 @@ export function zeroTerminated(bytes: Uint8Array): Uint8Array {
   return terminated;
 }
 
+/** A private one, which holds the bytes and a zero. */
+export function stringConstant(name: string, bytes: Uint8Array, position: Position): DataDefinition {
+  const data = dataDefinition(name, [{ kind: 'bytes', bytes: zeroTerminated(bytes) }], position);
+  return { ...data, linkage: 'private', readOnly: true };
+}
+
 /** Gives each distinct string one private constant. */
 export class StringPool {
   private readonly names = new Map<string, string>();
@@ -62,8 +68,7 @@ export class StringPool {
     do name = `string.${this.nextNumber++}`;
     while (this.isTaken(name));
     this.names.set(key, name);
-    const data = dataDefinition(name, [{ kind: 'bytes', bytes: zeroTerminated(bytes) }], position);
-    define({ ...data, linkage: 'private', readOnly: true });
+    define(stringConstant(name, bytes, position));
     return name;
   }
 }

@@ -1,9 +1,11 @@
+import { FlowGraph } from '@placement/flow';
 import { ModuleError } from '../errors.js';
 import { isRecord } from '../fields.js';
-import { type Instruction, type Phi, successorsOf, type Terminator } from '../instructions.js';
+import type { Instruction, Phi, Terminator } from '../instructions.js';
 import type { Block, FunctionDefinition } from '../module.js';
 import { type BlockId, float, integer, type LocalId, type Operand } from '../operands.js';
 import type { Position, Source } from '../source.js';
+import { toSsa } from '../ssa/to-ssa.js';
 import { bitsOf, isFloat, type Type } from '../types.js';
 import { ArgumentChecker } from './argument-checker.js';
 import type { DescribedUnit } from './debug-builder.js';
@@ -14,6 +16,9 @@ export interface Label {
   readonly id: BlockId;
   readonly owner: object;
 }
+
+/** Each kind of step, without those fields. */
+export type Without<Step, Field extends string> = Step extends unknown ? Omit<Step, Field> : never;
 
 const NO_POSITION = -1;
 
@@ -118,7 +123,7 @@ export class BlockWriter {
 
   /** Ends the block, unless the front end has. */
   fallTo(label: Label): void {
-    if (this.isOpen) this.terminate({ kind: 'jump', target: this.blockOf(label), position: this.impliedPosition });
+    if (this.isOpen) this.terminate({ kind: 'jump', target: this.blockOf(label) }, this.impliedPosition);
   }
 
   /** Code after a terminator goes to a block that nothing reaches, so a front end need not look out for it. */
@@ -127,8 +132,8 @@ export class BlockWriter {
     return { id: this.current ?? 0, owner: this };
   }
 
-  append(instruction: Instruction): void {
-    this.block().instructions.push(instruction);
+  append(instruction: Without<Instruction, 'position'>): void {
+    this.block().instructions.push({ ...instruction, position: this.position });
     this.isPlaced = true;
   }
 
@@ -137,8 +142,8 @@ export class BlockWriter {
     this.block().phis.push(phi);
   }
 
-  terminate(terminator: Terminator): void {
-    this.block().terminator = terminator;
+  terminate(terminator: Without<Terminator, 'position'>, position = this.position): void {
+    this.block().terminator = { ...terminator, position };
     this.current = undefined;
   }
 
@@ -149,8 +154,10 @@ export class BlockWriter {
     debug?.bindings.sort((one, other) => one.block - other.block);
     for (const id of this.unentered) this.fail(`the block ${blocks[id].name} is never entered`);
     if (this.current === undefined) return;
-    if (signature.results.length === 0) this.terminate({ kind: 'return', values: [], position: this.impliedPosition });
-    else if (this.isReachable(this.current)) this.fail('control reaches the end, but there is a result to return');
+    if (signature.results.length === 0) this.terminate({ kind: 'return', values: [] }, this.impliedPosition);
+    else if (new FlowGraph(toSsa(this.definition).edges()).isReachable(this.current)) {
+      this.fail('control reaches the end, but there is a result to return');
+    }
   }
 
   fail(reason: string): never {
@@ -169,12 +176,6 @@ export class BlockWriter {
 
   private block(): Block {
     return this.definition.blocks[this.here().id];
-  }
-
-  private isReachable(goal: BlockId): boolean {
-    const reached = new Set([0]);
-    for (const id of reached) for (const next of successorsOf(this.definition.blocks[id].terminator)) reached.add(next);
-    return reached.has(goal);
   }
 }
 

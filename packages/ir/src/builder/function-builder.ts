@@ -97,14 +97,14 @@ export class FunctionBuilder extends InstructionBuilder {
   }
 
   jump(label: Label): void {
-    this.writer.terminate({ kind: 'jump', target: this.writer.blockOf(label), position: this.writer.position });
+    this.writer.terminate({ kind: 'jump', target: this.writer.blockOf(label) });
   }
 
   /** `probability` is how often the condition holds, from 0 to 1. */
   branch(test: Input, yes: Label, no: Label, probability?: number): void {
     const { writer } = this;
     const [condition, whenTrue, whenFalse] = [writer.operand(test, 'i1'), writer.blockOf(yes), writer.blockOf(no)];
-    writer.terminate({ kind: 'branch', condition, whenTrue, whenFalse, probability, position: writer.position });
+    writer.terminate({ kind: 'branch', condition, whenTrue, whenFalse, probability });
   }
 
   switch(input: Value, targets: Iterable<readonly [number | bigint, Label]>, otherwise: Label): void {
@@ -119,18 +119,13 @@ export class FunctionBuilder extends InstructionBuilder {
       return { value: constant.value, target: writer.blockOf(label) };
     });
     const value = writer.operand(input);
-    writer.terminate({ kind: 'switch', value, cases, otherwise: writer.blockOf(otherwise), position: writer.position });
+    writer.terminate({ kind: 'switch', value, cases, otherwise: writer.blockOf(otherwise) });
   }
 
   indirectJump(pointer: Value, labels: readonly Label[]): void {
     const { writer } = this;
     const targets = writer.check.list('labels', labels).map((label) => writer.blockOf(label));
-    writer.terminate({
-      kind: 'indirectJump',
-      address: writer.operand(pointer, 'ptr'),
-      targets,
-      position: writer.position,
-    });
+    writer.terminate({ kind: 'indirectJump', address: writer.operand(pointer, 'ptr'), targets });
   }
 
   return(...inputs: Input[]): void {
@@ -138,10 +133,10 @@ export class FunctionBuilder extends InstructionBuilder {
     const { results } = writer.definition.signature;
     if (inputs.length !== results.length) writer.fail(`\`return\` needs ${counted(results.length, 'value')}`);
     const values = inputs.map((input, index) => writer.operand(input, results[index].type));
-    writer.terminate({ kind: 'return', values, position: writer.position });
+    writer.terminate({ kind: 'return', values });
   }
 
   unreachable(): void {
-    this.writer.terminate({ kind: 'unreachable', position: this.writer.position });
+    this.writer.terminate({ kind: 'unreachable' });
   }
 }

@@ -8,7 +8,7 @@ import type { Position } from '../source.js';
 import { DEFAULT_STACK_ALIGNMENT, RETURNS_TWICE } from '../symbols.js';
 import { isFloat, type Type } from '../types.js';
 import { counted } from '../wording.js';
-import type { BlockWriter } from './block-writer.js';
+import type { BlockWriter, Without } from './block-writer.js';
 import { PRINTF_FAMILY, typesReadBy } from './printf-format.js';
 import {
   type Callee,
@@ -67,22 +67,20 @@ export class InstructionBuilder {
   }
 
   assign(variable: Variable, input: Input): void {
-    const { writer } = this;
-    const result = writer.localOf(variable);
-    const value = writer.operand(input, variable.type);
-    writer.append({ kind: 'copy', result, value, position: writer.position });
+    const result = this.writer.localOf(variable);
+    this.writer.append({ kind: 'copy', result, value: this.writer.operand(input, variable.type) });
   }
 
   /** What the input holds now, which later assignments leave alone. */
   copy(input: Input, type = commonType(input)): LocalValue {
     const value = this.writer.operand(input, type);
-    return this.emit(type, (result, position) => ({ kind: 'copy', result, value, position }));
+    return this.emit(type, { kind: 'copy', value });
   }
 
   binary(operator: BinaryOperator, first: Input, second: Input): LocalValue {
     const type = typeFor(this.writer.check.oneOf('an operator', operator, OPERATORS), first, second);
     const [left, right] = [first, second].map((input) => this.writer.operand(input, type));
-    return this.emit(type, (result, position) => ({ kind: 'binary', result, operator, left, right, position }));
+    return this.emit(type, { kind: 'binary', operator, left, right });
   }
 
   /** Of integers or floats, as `sub` and `mul` are too. */
@@ -101,26 +99,19 @@ export class InstructionBuilder {
   compare(predicate: Predicate, first: Input, second: Input): LocalValue {
     const type = typeFor(this.writer.check.oneOf('a predicate', predicate, PREDICATES), first, second);
     const [left, right] = [first, second].map((input) => this.writer.operand(input, type));
-    return this.emit('i1', (result, position) => ({ kind: 'compare', result, predicate, left, right, position }));
+    return this.emit('i1', { kind: 'compare', predicate, left, right });
   }
 
   select(test: Input, first: Input, second: Input): LocalValue {
     const type = commonType(first, second);
     const condition = this.writer.operand(test, 'i1');
     const [whenTrue, whenFalse] = [first, second].map((input) => this.writer.operand(input, type));
-    return this.emit(type, (result, position) => ({
-      kind: 'select',
-      result,
-      condition,
-      whenTrue,
-      whenFalse,
-      position,
-    }));
+    return this.emit(type, { kind: 'select', condition, whenTrue, whenFalse });
   }
 
   convert(conversion: Conversion, input: Value, type: Type): LocalValue {
     const value = this.writer.operand(input);
-    return this.emit(type, (result, position) => ({ kind: 'convert', result, conversion, value, position }));
+    return this.emit(type, { kind: 'convert', conversion, value });
   }
 
   /** `pointer + index * scale + offset`. */
@@ -129,51 +120,47 @@ export class InstructionBuilder {
     const base = this.writer.operand(pointer, addressType(pointer));
     const index = terms.index === undefined ? undefined : this.writer.operand(terms.index, 'i64');
     const { scale = index === undefined ? 0 : 1, offset = 0 } = terms;
-    return this.emit('ptr', (result, position) => ({ kind: 'address', result, base, index, scale, offset, position }));
+    return this.emit('ptr', { kind: 'address', base, index, scale, offset });
   }
 
   load(type: Type, pointer: Value, access: Access = 'plain'): LocalValue {
     this.writer.check.type(type);
     const address = this.writer.operand(pointer, addressType(pointer));
-    return this.emit(type, (result, position) => ({ kind: 'load', result, address, access, position }));
+    return this.emit(type, { kind: 'load', address, access });
   }
 
   store(type: Type, pointer: Value, input: Input, access: Access = 'plain'): void {
     const { writer } = this;
     writer.check.type(type);
     const [address, value] = [writer.operand(pointer, addressType(pointer)), writer.operand(input, type)];
-    writer.append({ kind: 'store', address, value, access, position: writer.position });
+    writer.append({ kind: 'store', address, value, access });
   }
 
   /** Bytes in the frame, set aside once for each call. */
   reserve(size: number, align = DEFAULT_STACK_ALIGNMENT): LocalValue {
-    return this.emit('ptr', (result, position) => ({ kind: 'reserve', result, size, align, position }));
+    return this.emit('ptr', { kind: 'reserve', size, align });
   }
 
   /** Fresh bytes from the stack, each time that it runs. */
   alloca(bytes: Input, align = DEFAULT_STACK_ALIGNMENT): LocalValue {
     const size = this.writer.operand(bytes, 'i64');
-    return this.emit('ptr', (result, position) => ({ kind: 'alloca', result, size, align, position }));
+    return this.emit('ptr', { kind: 'alloca', size, align });
   }
 
   atomic(operator: AtomicOperator, pointer: Value, input: Value, ordering: Ordering = 'seq_cst'): LocalValue {
     const [address, value] = [this.writer.operand(pointer, 'ptr'), this.writer.operand(input)];
-    return this.emit(this.writer.value(input).type, (result, position) => {
-      return { kind: 'atomicUpdate', result, operator, address, value, ordering, position };
-    });
+    return this.emit(this.writer.value(input).type, { kind: 'atomicUpdate', operator, address, value, ordering });
   }
 
   compareExchange(pointer: Value, old: Value, fresh: Input, ordering: Ordering = 'seq_cst'): LocalValue {
     const address = this.writer.operand(pointer, 'ptr');
     const { type } = this.writer.value(old);
     const [expected, replacement] = [old, fresh].map((input) => this.writer.operand(input, type));
-    return this.emit(type, (result, position) => {
-      return { kind: 'compareExchange', result, address, expected, replacement, ordering, position };
-    });
+    return this.emit(type, { kind: 'compareExchange', address, expected, replacement, ordering });
   }
 
   fence(ordering: Ordering = 'seq_cst'): void {
-    this.writer.append({ kind: 'fence', ordering, position: this.writer.position });
+    this.writer.append({ kind: 'fence', ordering });
   }
 
   /** Gives each result. To call a pointer, give `{ ...pointer, signature }`. */
@@ -204,7 +191,6 @@ export class InstructionBuilder {
       tail,
       returnsTwice: target.kind === 'symbol' && RETURNS_TWICE.includes(target.symbol),
       ...(safepoint && { safepoint }),
-      position: writer.position,
     });
     return values;
   }
@@ -218,7 +204,7 @@ export class InstructionBuilder {
     const operands = inputs.map((input, index) => writer.operand(input, parameterTypes[index]));
     const values = resultTypes.map((type) => writer.local(type));
     const ids = values.map((value) => value.id);
-    writer.append({ kind: 'intrinsic', name, results: ids, arguments: operands, position: writer.position });
+    writer.append({ kind: 'intrinsic', name, results: ids, arguments: operands });
     return values;
   }
 
@@ -248,9 +234,12 @@ export class InstructionBuilder {
     return this.writer.fail(`argument ${index + 1} has the type ${type}, but the format reads ${wanted}: convert it`);
   }
 
-  private emit(type: Type, make: (result: LocalId, position: Position) => Instruction): LocalValue {
+  private emit(
+    type: Type,
+    step: Without<Extract<Instruction, { result: LocalId }>, 'result' | 'position'>,
+  ): LocalValue {
     const value = this.writer.local(type);
-    this.writer.append(make(value.id, this.writer.position));
+    this.writer.append({ ...step, result: value.id });
     return value;
   }
 }

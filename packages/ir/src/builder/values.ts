@@ -1,7 +1,7 @@
 import { type Fields, isRecord, optional } from '../fields.js';
 import { entriesOf, type NamedList } from '../named-list.js';
 import type { Constant, LocalId } from '../operands.js';
-import type { Passed, Signature } from '../signature.js';
+import { direct, type Passed, type Signature } from '../signature.js';
 import type { Type } from '../types.js';
 import type { ArgumentChecker } from './argument-checker.js';
 
@@ -50,7 +50,7 @@ export function signatureOf(
 }
 
 export function passedAs(type: Type | Passed): Passed {
-  return typeof type === 'string' ? { type, passing: { kind: 'direct' } } : type;
+  return typeof type === 'string' ? direct(type) : type;
 }
 
 export function isValue(input: Input): input is Value {

@@ -44,9 +44,9 @@ export const LAYOUTS: { readonly [Each in Step as Each['kind']]: Layout<keyof Ea
 export const LISTS: readonly string[] = ['arguments', 'values', 'blocks', 'targets'];
 
 export const TRAITS = [
-  ['unaligned', StepTrait.Unaligned],
-  ['tail', StepTrait.Tail],
-  ['mustTail', StepTrait.MustTail],
-  ['returnsTwice', StepTrait.ReturnsTwice],
-  ['safepoint', StepTrait.Safepoint],
+  { name: 'unaligned', trait: StepTrait.Unaligned },
+  { name: 'tail', trait: StepTrait.Tail },
+  { name: 'mustTail', trait: StepTrait.MustTail },
+  { name: 'returnsTwice', trait: StepTrait.ReturnsTwice },
+  { name: 'safepoint', trait: StepTrait.Safepoint },
 ] as const;

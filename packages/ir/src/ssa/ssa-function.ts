@@ -9,7 +9,8 @@
  * It holds all that a `FunctionDefinition` does, mutable locals too. `LAYOUTS` lists each step's operands, `OperandTable`
  * has the locals and constants, `StepTable` what all steps share, and a `StepWriter` makes steps.
  */
-import { NONE } from '@placement/contracts';
+import { newIntegers, NONE } from '@placement/contracts';
+import type { Graph } from '@placement/flow';
 import type { FunctionDebugInfo } from '../debug/debug-info.js';
 import type { Access, AtomicOperator, Ordering, Predicate } from '../instructions.js';
 import { type IntrinsicName, INTRINSICS } from '../intrinsics.js';
@@ -43,6 +44,21 @@ export class SsaFunction extends StepTable {
 
   hasPhis(block: BlockId): boolean {
     return this.opOf(this.firstStep(block)) === Op.Phi;
+  }
+
+  /** Each block's last target comes first, so that a search leaves the first one earliest in reverse postorder. */
+  edges(): Graph {
+    const { blockCount } = this;
+    const starts = newIntegers(blockCount + 1);
+    for (let block = 0; block < blockCount; block++) {
+      starts[block + 1] = starts[block] + this.targetCount(this.terminatorOf(block));
+    }
+    const ends = newIntegers(starts[blockCount]);
+    for (let block = 0, edge = 0; block < blockCount; block++) {
+      const terminator = this.terminatorOf(block);
+      for (let way = starts[block + 1] - edge - 1; way >= 0; way--) ends[edge++] = this.target(terminator, way);
+    }
+    return { starts, ends };
   }
 
   effectOf(step: StepId): Effect {
@@ -190,10 +206,10 @@ export class SsaFunction extends StepTable {
 
   // These make a new array each time, so they are for the rarer steps.
 
-  /** Block by block. */
-  allSteps(): StepId[] {
+  /** Block by block: by default, of them all. */
+  allSteps(blocks: Iterable<BlockId> = this.blockNames.keys()): StepId[] {
     const steps: StepId[] = [];
-    for (let block = 0; block < this.blockCount; block++) {
+    for (const block of blocks) {
       for (let step = this.firstStep(block); step !== NONE; step = this.next(step)) steps.push(step);
     }
     return steps;

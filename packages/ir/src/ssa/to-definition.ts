@@ -47,14 +47,15 @@ function toStep(ssa: SsaFunction, step: StepId): Step {
   if (typeof layout.op === 'string') fields[layout.op] = isBinary(op) ? operatorOf(op) : conversionOf(op);
   if (op === Op.Call || op === Op.Intrinsic) fields.results = ssa.resultsOf(step);
   else if (ssa.result(step) !== NONE) fields.result = ssa.result(step);
-  const operands = Array.from({ length: ssa.operandCount(step) }, (_, at) => toOperand(ssa, ssa.operand(step, at)));
+  const operands = ssa.argumentsOf(step).map((operand) => toOperand(ssa, operand));
+  if (op === Op.Call) operands.push(toOperand(ssa, ssa.calleeOf(step)));
   const targets = ssa.targetsOf(step);
   dealOut(operands, fields, layout.operands);
   dealOut(targets, fields, layout.targets);
   if (op === Op.Switch) fields.cases = targets.map((target, index) => ({ value: ssa.caseOf(step, index + 1), target }));
   layout.details?.forEach((name, index) => (fields[name] = ssa.detail(step, index)));
   if (op === Op.Call) fields.tail = fields.returnsTwice = false;
-  for (const [name, trait] of TRAITS) if (ssa.hasTrait(step, trait)) fields[name] = true;
+  for (const { name, trait } of TRAITS) if (ssa.hasTrait(step, trait)) fields[name] = true;
   return fields as unknown as Step;
 }
 

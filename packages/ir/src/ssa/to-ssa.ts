@@ -43,13 +43,20 @@ function append(ssa: SsaFunction, block: BlockId, given: Step): void {
   operands.forEach((operand, index) => ssa.setOperand(step, index, inColumns(ssa, operand)));
   targets.forEach((target, index) => ssa.setTarget(step, index, target));
   layout.details?.forEach((field, index) => ssa.setDetail(step, index, fields[field]));
-  for (const [field, trait] of TRAITS) if (fields[field]) ssa.setTraits(step, ssa.traitsOf(step) | trait);
+  for (const { name, trait } of TRAITS) if (fields[name]) ssa.setTraits(step, ssa.traitsOf(step) | trait);
 }
 
 function inColumns(ssa: SsaFunction, operand: Operand): SsaOperand {
   return typeof operand === 'number' ? operand : ssa.constant(operand);
 }
 
+/** `flatMap` would take most of the conversion's time. */
 function itemsOf<Item>(fields: Fields, names: readonly string[] = []): Item[] {
-  return names.flatMap((name) => fields[name] ?? []) as Item[];
+  let items: Item[] = [];
+  for (const name of names) {
+    const field = fields[name] as Item | Item[] | undefined;
+    if (Array.isArray(field)) items = field.slice();
+    else if (field !== undefined) items.push(field);
+  }
+  return items;
 }

@@ -1,5 +1,5 @@
 import { newBytes, newIntegers, NONE } from '@placement/contracts';
-import { Dominators, FlowGraph, type Graph } from '@placement/flow';
+import { Dominators, FlowGraph } from '@placement/flow';
 import { type BlockId, isLocal, type LocalId, type SsaOperand } from '../operands.js';
 import type { SsaFunction } from '../ssa/ssa-function.js';
 import type { StepId } from '../ssa/step-table.js';
@@ -39,7 +39,7 @@ export class FunctionChecker {
 
   /** Many functions are too simple to need this, or the next. */
   get flow(): FlowGraph {
-    return (this.knownFlow ??= new FlowGraph(edgesOf(this.ssa)));
+    return (this.knownFlow ??= new FlowGraph(this.ssa.edges()));
   }
 
   get dominators(): Dominators {
@@ -109,18 +109,4 @@ export class FunctionChecker {
     this.isSound[index] = 1;
     return ssa.typeOf(operand);
   }
-}
-
-function edgesOf(ssa: SsaFunction): Graph {
-  const { blockCount } = ssa;
-  const starts = newIntegers(blockCount + 1);
-  for (let block = 0; block < blockCount; block++) {
-    starts[block + 1] = starts[block] + ssa.targetCount(ssa.terminatorOf(block));
-  }
-  const ends = newIntegers(starts[blockCount]);
-  for (let block = 0, edge = 0; block < blockCount; block++) {
-    const terminator = ssa.terminatorOf(block);
-    for (let index = 0; edge < starts[block + 1]; index++) ends[edge++] = ssa.target(terminator, index);
-  }
-  return { starts, ends };
 }

@@ -1,14 +1,12 @@
 /** The checks of the `checked` profile. A failed one flushes the C streams, says what and where, and aborts. */
-import { locationAt, Op } from '@placement/ir';
-import type { DataDefinition, DebugInfo, Position, SsaFunction, SsaOperand, StepId } from '@placement/ir';
+import { locationAt, Op, stringConstant, utf8 } from '@placement/ir';
+import type { DebugInfo, Position, SsaFunction, SsaOperand, StepId } from '@placement/ir';
 import type { Draft } from '../passes/draft.js';
 import { identity } from '../passes/flow/control-flow.js';
 import { isDivision } from '../passes/legalise/division.js';
 import { leastSigned } from '../passes/legalise/expander.js';
 import { SplittingBuilder } from '../passes/splitting-builder.js';
 import { PinnedBindings } from './pinned-bindings.js';
-
-declare const TextEncoder: new () => { encode(text: string): Uint8Array };
 
 const STANDARD_ERROR = 2;
 
@@ -32,22 +30,6 @@ function describePlace(info: DebugInfo | undefined, { debug, header }: SsaFuncti
   if (!info || location === undefined || info.locations[location].line === 0) return `in function \`${header.name}\``;
   const { file, line, column } = info.locations[location];
   return `${info.files[file]}:${line}${column === 0 ? '' : `:${column}`}`;
-}
-
-function formatNamed(name: string, text: string): DataDefinition {
-  return {
-    kind: 'data',
-    name,
-    linkage: 'private',
-    visibility: 'default',
-    preemptible: false,
-    position: -1,
-    items: [{ kind: 'bytes', bytes: new TextEncoder().encode(`${text.replaceAll('%', '%%')}\0`) }],
-    align: 1,
-    readOnly: true,
-    threadLocal: false,
-    section: undefined,
-  };
 }
 
 /** Each check cuts its block in two, with a block that stops the program between them. */
@@ -92,7 +74,8 @@ class Checker extends SplittingBuilder {
     // A name that an assembler takes as it is needs no number from the module.
     const owner = ssa.header.name.replace(/\W/g, (character) => `.${character.charCodeAt(0)}.`);
     const name = `placement.check.${owner}.${messages.length}`;
-    messages.push(formatNamed(name, `${describePlace(this.info, ssa, this.writer.position)}: ${fault}\n`));
+    const text = `${describePlace(this.info, ssa, this.writer.position)}: ${fault}\n`;
+    messages.push(stringConstant(name, utf8(text.replaceAll('%', '%%')), -1));
     this.callLibrary('fflush', [ssa.integer('ptr', 0)], 'i32');
     this.callLibrary('dprintf', [ssa.integer('i32', STANDARD_ERROR), ssa.symbol(name)], 'i32', true);
     this.callLibrary('abort', [], 'i32');

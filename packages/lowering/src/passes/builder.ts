@@ -1,5 +1,5 @@
 import { NONE } from '@placement/contracts';
-import { type Access, bitsOf, isFloat, type LocalId, Op, type Passed } from '@placement/ir';
+import { type Access, bitsOf, direct, isFloat, type LocalId, Op } from '@placement/ir';
 import { type Predicate, type SsaFunction, type SsaOperand, StepWriter, type Type } from '@placement/ir';
 import { foldBinary, foldCompare, foldConvert, foldSelect, standsReversed } from './clean/fold.js';
 import type { Draft } from './draft.js';
@@ -100,7 +100,6 @@ export class Builder {
 
   /** Calls a function of libc, libm, libgcc or libatomic. */
   callLibrary(name: string, inputs: readonly SsaOperand[], resultType: Type, variadic = false): SsaOperand {
-    const direct = (type: Type): Passed => ({ type, passing: { kind: 'direct' } });
     const result = this.ssa.addLocal(resultType);
     const parameters = inputs.map((input) => direct(this.typeOf(input)));
     this.writer.call([result], this.ssa.symbol(name), inputs, { parameters, results: [direct(resultType)], variadic });

@@ -1,4 +1,4 @@
-import { newBytes, newIntegers, newReals, NONE } from '@placement/contracts';
+import { newIntegers, newReals, NONE } from '@placement/contracts';
 import { type BlockId, type FunctionDefinition, type Module, type SsaFunction } from '@placement/ir';
 import { toDefinition, toSsa, validateShape } from '@placement/ir';
 import { addChecks } from '../debug/checks.js';
@@ -110,7 +110,7 @@ function tidy(draft: Draft): void {
 
 function renumber(
   { ssa, flow, tracker, references, residents, messages }: Draft,
-  { order, loopTops, preheaders: oldPreheaders }: Layout,
+  { order, preheaders: oldPreheaders }: Layout,
   oldFrequencies: Float64Array,
   landings: Map<string, BlockId>,
   isOptimised: boolean,
@@ -124,8 +124,6 @@ function renumber(
     reversePostorder[flow.rank[order[block]]] = block;
     preheaders[block] = newIds[oldPreheaders[order[block]]];
   }
-  const loopHeads = newBytes(order.length);
-  for (let index = 0; index < loopTops.length; index++) loopHeads[newIds[loopTops[index]]] = 1;
   landings.forEach((block, name) =>
     newIds[block] === NONE ? landings.delete(name) : landings.set(name, newIds[block]),
   );
@@ -135,7 +133,6 @@ function renumber(
     tracker,
     frequencies,
     reversePostorder,
-    loopHeads,
     preheaders,
     landings,
     references,

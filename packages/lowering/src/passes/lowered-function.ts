@@ -50,8 +50,6 @@ export interface LoweredFunction {
   readonly frequencies: Float64Array;
   /** The blocks in an order in which a def comes before each use but a phi's. */
   readonly reversePostorder: Int32Array;
-  /** For each block, 1 if it is the first of a loop in the final order, and so worth aligning. */
-  readonly loopHeads: Uint8Array;
   /** For each block in a loop, its nearest dominator outside the innermost one. For another, the block itself. */
   readonly preheaders: Int32Array;
   /** Where the label of a `blockAddress` goes, by the name in that constant, for each target of an `indirectJump`. */

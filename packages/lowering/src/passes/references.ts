@@ -7,7 +7,7 @@
  *     %end = address %array + 64      becomes      %now = opaque %array
  *     %done = eq %next, %end                       %end = address %now + 64
  */
-import { newBytes, NONE } from '@placement/contracts';
+import { newBytes } from '@placement/contracts';
 import { isConversion, isLocal, Op, StepWriter } from '@placement/ir';
 import type { Passed, Signature, SsaFunction, StepId, Type } from '@placement/ir';
 import type { Draft } from './draft.js';
@@ -23,10 +23,7 @@ export function isolateReferences(draft: Draft): void {
     ssa.setType(local, 'ptr');
   }
   ssa.signature = withPointers(ssa.signature);
-  const steps: StepId[] = [];
-  for (const block of draft.flow.order) {
-    for (let step = ssa.firstStep(block); step !== NONE; step = ssa.next(step)) steps.push(step);
-  }
+  const steps = ssa.allSteps(draft.flow.order);
   const escapes = findEscapingPointers(ssa, steps);
   for (const step of steps) {
     const op = ssa.opOf(step);

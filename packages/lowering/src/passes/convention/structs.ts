@@ -1,7 +1,6 @@
 /** Rewrites each `byValue` parameter and result, in a function and in its calls, as the target's C ABI carries it. */
-import { NONE } from '@placement/contracts';
-import { alignOf, bytesOf, integerType, isFloat, Op, sizeOf, StepTrait } from '@placement/ir';
-import type { LocalId, Passed, Signature, SsaOperand, StepId, StructType, Type } from '@placement/ir';
+import { alignOf, bytesOf, direct, integerType, isFloat, Op, sizeOf, StepTrait } from '@placement/ir';
+import type { LocalId, Passed, Signature, SsaOperand, StepId, StructType } from '@placement/ir';
 import { Builder } from '../builder.js';
 import type { Draft } from '../draft.js';
 import { passesStructs, type StructPassing } from './struct-passing.js';
@@ -22,11 +21,9 @@ export function expandStructs(draft: Draft, classify: (struct: StructType) => St
   if (!draft.contents.byValue && !passesStructs(ssa.signature)) return;
   const expander = new StructExpander(draft, classify);
   expander.expandEntry();
-  for (let block = 0; block < ssa.blockCount; block++) {
-    for (let step = ssa.firstStep(block); step !== NONE; step = ssa.next(step)) {
-      if (ssa.opOf(step) === Op.Return) expander.expandReturn(step);
-      else if (ssa.opOf(step) === Op.Call && passesStructs(ssa.signatureOf(step))) expander.expandCall(step);
-    }
+  for (const step of ssa.allSteps()) {
+    if (ssa.opOf(step) === Op.Return) expander.expandReturn(step);
+    else if (ssa.opOf(step) === Op.Call && passesStructs(ssa.signatureOf(step))) expander.expandCall(step);
   }
 }
 
@@ -156,8 +153,4 @@ class StructExpander extends Builder {
   private copyBytes(to: SsaOperand, from: SsaOperand, size: number): void {
     this.writer.intrinsic('memcpy', [to, from, this.ssa.integer('i64', size)]);
   }
-}
-
-function direct(type: Type): Passed {
-  return { type, passing: { kind: 'direct' } };
 }

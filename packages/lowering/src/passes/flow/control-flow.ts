@@ -21,7 +21,7 @@ export class ControlFlow {
   /** It empties `origins`, which `Draft` explains. */
   constructor(ssa: SsaFunction, origins: Map<BlockId, BlockId>) {
     this.blockCount = ssa.blockCount;
-    this.successors = successorsOf(ssa);
+    this.successors = ssa.edges();
     this.graph = new FlowGraph(this.successors);
     this.order = this.graph.reversePostorder;
     this.rank = this.graph.rank;
@@ -95,21 +95,6 @@ export class ControlFlow {
       ssa.setTarget(phi, way, source);
     }
   }
-}
-
-/** Each block's last target comes first, so that a search leaves the first one earliest in reverse postorder. */
-function successorsOf(ssa: SsaFunction): Graph {
-  const { blockCount } = ssa;
-  const starts = newIntegers(blockCount + 1);
-  for (let block = 0; block < blockCount; block++) {
-    starts[block + 1] = starts[block] + ssa.targetCount(ssa.terminatorOf(block));
-  }
-  const ends = newIntegers(starts[blockCount]);
-  for (let block = 0, edge = 0; block < blockCount; block++) {
-    const terminator = ssa.terminatorOf(block);
-    for (let way = starts[block + 1] - edge - 1; way >= 0; way--) ends[edge++] = ssa.target(terminator, way);
-  }
-  return { starts, ends };
 }
 
 /** An edge that is repeated, or comes from an unreachable block, means nothing to phis, dominators or loops. */

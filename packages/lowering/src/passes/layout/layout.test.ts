@@ -3,24 +3,22 @@ import { lower, times } from '../lowering.test-support.js';
 /** Each block calls something, so that none is threaded or merged away. */
 function layOut(blocks: Record<string, string>) {
   const body = Object.entries(blocks).map(([name, terminator]) => `${name}:\ncall @g()\n${terminator}`);
-  const { definition, frequencies, loopHeads } = lower(`function @f(%c: i1, %p: ptr) {\n${body.join('\n')}\n}`);
+  const { definition, frequencies } = lower(`function @f(%c: i1, %p: ptr) {\n${body.join('\n')}\n}`);
   const order = definition.blocks.map((block) => block.name);
   return {
     order,
-    heads: order.filter((_, index) => loopHeads[index] === 1),
     frequencyOf: (name: string) => frequencies[order.indexOf(name)],
   };
 }
 
 test('a loop that tests at its top is rotated, so its back edge is the conditional branch', () => {
-  const { order, heads } = layOut({
+  const { order } = layOut({
     entry: 'jump test',
     test: 'branch %c, body, done',
     body: 'jump test',
     done: 'return',
   });
   expect(order).toEqual(['entry', 'body', 'test', 'done']);
-  expect(heads).toEqual(['body']);
 });
 
 test('both arms of an `if` stay inside their loop, which still falls out at its end', () => {

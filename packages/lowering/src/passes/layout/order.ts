@@ -16,13 +16,11 @@ interface Region {
 
 export interface Layout {
   readonly order: Int32Array;
-  /** The first block of each loop. */
-  readonly loopTops: BlockId[];
   readonly preheaders: Int32Array;
 }
 
 export function sourceOrder({ order, blockCount }: ControlFlow): Layout {
-  return { order: order.toSorted(), loopTops: [], preheaders: identity(blockCount) };
+  return { order: order.toSorted(), preheaders: identity(blockCount) };
 }
 
 /**
@@ -58,19 +56,17 @@ class Chains {
   }
 
   layOut(): Layout {
-    const loopTops = this.loops.headers.map((header) => this.layOutLoop(header));
+    for (const header of this.loops.headers) this.layOutLoop(header);
     const { warm } = this.fallThroughs;
     this.concatenate(this.formChains(WHOLE_FUNCTION).sort((left, right) => warm[right] - warm[left]));
-    return { order: followChain(this.next, this.flow.order.length), loopTops, preheaders: this.loops.preheaders() };
+    return { order: followChain(this.next, this.flow.order.length), preheaders: this.loops.preheaders() };
   }
 
-  /** Gives its first block. */
-  private layOutLoop(header: BlockId): BlockId {
+  private layOutLoop(header: BlockId): void {
     const chains = this.formChains(header);
     const top = chains.length === 1 ? chains[0] : this.concatenate(this.arrangeLoop(header, chains));
     this.endOfPart[top] = this.lastOf[top];
     this.region(this.homeOf(header, this.loops.outer[header])).parts.push(top);
-    return top;
   }
 
   private loopOf(block: BlockId): BlockId {

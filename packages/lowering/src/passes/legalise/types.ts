@@ -1,5 +1,4 @@
-import { NONE } from '@placement/contracts';
-import { bitsOf, isBinary, isConversion, isLocal, Op } from '@placement/ir';
+import { bitsOf, direct, isBinary, isConversion, isLocal, Op } from '@placement/ir';
 import type { LocalId, Passed, Signature, SsaFunction, SsaOperand, StepId, Type } from '@placement/ir';
 import type { Draft } from '../draft.js';
 import { hasType, isLegal, limbTypesOf } from './legal-types.js';
@@ -29,12 +28,7 @@ class TypeLegaliser extends LimbBuilder {
     writer.before(ssa.firstStep(0));
     ssa.signature = this.legalSignature(ssa.signature);
     ssa.parameters = ssa.parameters.flatMap((parameter) => this.newLimbs(parameter));
-    const steps: StepId[] = [];
-    for (const block of this.draft.flow.order) {
-      for (let step = ssa.firstStep(block); step !== NONE; step = ssa.next(step)) {
-        if (!isLegalStep(ssa, step)) steps.push(step);
-      }
-    }
+    const steps = ssa.allSteps(this.draft.flow.order).filter((step) => !isLegalStep(ssa, step));
     // A phi's result may be read before its inputs are made.
     const phis = steps.filter((step) => ssa.opOf(step) === Op.Phi);
     const results = phis.map((phi) => this.newLimbs(ssa.result(phi)));
@@ -116,12 +110,7 @@ class TypeLegaliser extends LimbBuilder {
   private legalPassed({ type, passing }: Passed, lowHalf: Passed['passing']): Passed[] {
     const bits = bitsOf(type);
     if (bits > 128) return this.refuse(`passing ${type}, which is wider than 128 bits, by value`);
-    if (bits > 64) {
-      return [
-        { type: 'i64', passing: lowHalf },
-        { type: 'i64', passing: { kind: 'direct' } },
-      ];
-    }
+    if (bits > 64) return [{ type: 'i64', passing: lowHalf }, direct('i64')];
     const fillsWord = !isLegal(type) && bits > 16 && passing.kind === 'extended';
     return [{ type: limbTypesOf(type)[0], passing: fillsWord ? { kind: 'direct' } : passing }];
   }
