@@ -10,3 +10,5 @@ export { Access, directive, DROPPED, family, Flags, GIVEN, LABEL, Meaning, Opcod
 export { type OpcodeOptions, type Parameter, reads, readsLate, STACK_MAP, updates, type View } from './opcode.js';
 export { writes, writesEarly } from './opcode.js';
 export { spellLine, withOffset } from './spell.js';
+export { checkFinished } from './check/check-finished.js';
+export { type CheckSubject, FinishedCodeError } from './check/subject.js';

@@ -103,6 +103,8 @@ export interface OpcodeOptions {
   readonly name?: string;
   readonly meaning?: Meaning;
   readonly flags?: Flags;
+  /** Of a move or a pair of loads: it fills the rest of a register with the sign, and not with zeros. */
+  readonly extendsSign?: boolean;
   /** What the Problem's instruction has, beside `Commutes`. */
   readonly traits?: InstructionTrait;
   /** How many of the arguments may be memory, slots among them. */
@@ -125,6 +127,7 @@ export class Opcode {
   readonly name: string;
   readonly meaning: Meaning;
   readonly flags: Flags;
+  readonly extendsSign: boolean;
   readonly traits: InstructionTrait;
   readonly memoryLimit: number;
   readonly clobbers: readonly RegisterId[];
@@ -144,6 +147,7 @@ export class Opcode {
     this.name = options.name ?? (space < 0 ? spelling : spelling.slice(0, space));
     this.meaning = options.meaning ?? Meaning.Computes;
     this.flags = options.flags ?? Flags.Kept;
+    this.extendsSign = options.extendsSign ?? false;
     this.traits = options.traits ?? InstructionTrait.None;
     this.memoryLimit = options.memoryLimit ?? UNLIMITED;
     this.clobbers = options.clobbers ?? NO_REGISTERS;

@@ -4,7 +4,7 @@ import { bindVariables, describeFunction } from '@placement/debug-info';
 import { finalise, FrameLayout } from '@placement/finalise';
 import { type FunctionHeader, ModuleError } from '@placement/ir';
 import type { LoweredFunction } from '@placement/lowering';
-import { dumpMachineFunction } from '@placement/machine-ir';
+import { checkFinished, dumpMachineFunction, FinishedCodeError, type FinishedFunction } from '@placement/machine-ir';
 import { type SelectedCode, selectFunction, Selection } from '@placement/select';
 import type { TargetDescription } from './description.js';
 import type { SelectedFunction } from './target.js';
@@ -49,7 +49,7 @@ export class FunctionEmitter implements SelectedFunction {
     const finisher = target.finisherFor({ header, selected, allocation, layout });
     const finished = finalise(selected, allocation, instructionSet, finisher, bound !== undefined);
     yield 'finalise' as const;
-    // The last check goes here.
+    this.check(allocation, finished);
     yield 'last-check' as const;
     const { isOptimised } = selected;
     const notes = bound && describeFunction(assembly, bound, { machine, isOptimised, allocation, locations, finished });
@@ -68,5 +68,17 @@ export class FunctionEmitter implements SelectedFunction {
   dump(): string {
     const names = this.machine.registers.map(({ name }) => name);
     return dumpMachineFunction(this.selected, names);
+  }
+
+  private check(allocation: Allocation, finished: FinishedFunction): void {
+    const { machine, selected, header } = this;
+    const { instructionSet, name } = this.target;
+    try {
+      checkFinished({ machine, instructionSet, selected, allocation, finished, mayUseRedZone: !header.noRedZone });
+    } catch (error) {
+      if (!(error instanceof FinishedCodeError)) throw error;
+      const reason = `the last check finds a fault of the ${name} back end in ${error.message}`;
+      throw new ModuleError(this.assembly.module.source, header.position, reason, { cause: error });
+    }
   }
 }

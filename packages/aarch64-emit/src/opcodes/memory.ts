@@ -14,7 +14,7 @@ export const STP = family((view: View) =>
   opcode('stp {1}, {2}, {0}', [writes(bytes(2 * view.size)), reads(view), reads(view)], { meaning: Meaning.StorePair }),
 );
 const LDPSW = family((view: View) =>
-  listed('ldpsw', [writes(view), writes(view), reads(bytes(8))], { meaning: Meaning.LoadPair }),
+  listed('ldpsw', [writes(view), writes(view), reads(bytes(8))], { meaning: Meaning.LoadPair, extendsSign: true }),
 );
 
 /** Each plain access that is made so far, which may also step its base, with the row that does the work of two. */
@@ -30,7 +30,10 @@ export const LDR = familyOfTwo((view: View, size: number) => {
   return plain(row, size < 4 ? undefined : LDP(view));
 });
 export const LDRS = familyOfTwo((view: View, size: number) => {
-  const row = listed(`ldrs${ending(size) || 'w'}`, [writes(view), reads(bytes(size))], { meaning: Meaning.Move });
+  const row = listed(`ldrs${ending(size) || 'w'}`, [writes(view), reads(bytes(size))], {
+    meaning: Meaning.Move,
+    extendsSign: true,
+  });
   return plain(row, size < 4 ? undefined : LDPSW(view));
 });
 export const STR = familyOfTwo((view: View, size: number) => {

@@ -1,0 +1,220 @@
+/**
+ * Follows each run of finished lines from its label, along the path that the Problem takes from there. Where control
+ * arrives at a label both sides must be alike, so each run is checked once and alone, with no data flow.
+ */
+import { type Allocation, type BlockId, type Gap, type InstructionId, InstructionTrait } from '@placement/contracts';
+import { newBytes, newIntegers, NONE, NOWHERE, type Problem, slotLocation, type ValueId } from '@placement/contracts';
+import { Kind } from '../argument.js';
+import type { Line } from '../line.js';
+import { Exit } from '../machine-function.js';
+import { LABEL, Meaning, STACK_MAP } from '../opcode.js';
+import { Labels, type Point } from './labels.js';
+import { isInert, isStraight, Lockstep } from './lockstep.js';
+import { type CheckSubject, FinishedCodeError, quote } from './subject.js';
+
+/** The lines from `start` take the frame down, and the line `end` leaves for the instruction `at`. */
+export interface Epilogue {
+  readonly start: number;
+  readonly end: number;
+  readonly at: InstructionId;
+}
+
+export class Body {
+  readonly epilogues: Epilogue[] = [];
+  readonly lockstep: Lockstep;
+  makesCalls = false;
+  private readonly problem: Problem;
+  private readonly allocation: Allocation;
+  private readonly labels: Labels;
+  /** By value, once an edit repeats one. */
+  private definitions: Int32Array | undefined = undefined;
+
+  constructor(private readonly subject: CheckSubject) {
+    this.problem = subject.selected.problem;
+    this.allocation = subject.allocation;
+    this.labels = new Labels(subject);
+    this.lockstep = new Lockstep(subject);
+  }
+
+  check(): void {
+    const { lockstep } = this;
+    this.followRun(0);
+    while (!lockstep.isAtEnd) {
+      const { opcode, args } = lockstep.next;
+      if (opcode !== LABEL) throw lockstep.fault('it follows the end of a block, and has no label');
+      lockstep.advance();
+      this.followRun(args[0].id);
+    }
+    this.checkComputedJumps();
+  }
+
+  private followRun(first: Point): void {
+    const { lockstep, labels, problem } = this;
+    let idle = 0;
+    for (let point = first; ;) {
+      const before = lockstep.cursor;
+      point = this.followPoint(point);
+      if (point === NONE) return lockstep.meet();
+      const { opcode, args } = lockstep.next;
+      const isJump = opcode.meaning === Meaning.Jump && args.length > 0 && args[args.length - 1].kind === Kind.Label;
+      if ((isJump || opcode === LABEL) && labels.leadsTo(point, args[args.length - 1].id)) {
+        lockstep.meet();
+        if (isJump) lockstep.advance();
+        return;
+      }
+      // Else the code of the point is repeated here, or all of its work is done already.
+      idle = lockstep.cursor === before ? idle + 1 : 0;
+      const isAstray = (isJump || opcode === LABEL) && !lockstep.hasParted && labels.mustHaveLines(point);
+      if (isAstray || idle > problem.blockCount + problem.edgeCount) {
+        throw lockstep.fault(`control should go to ${labels.describe(point)}`);
+      }
+    }
+  }
+
+  /** Gives the point that follows, or `NONE` if control has left. */
+  private followPoint(point: Point): Point {
+    const { problem, allocation, labels } = this;
+    if (point >= problem.blockCount) {
+      this.followEdits(allocation.gapOn(point - problem.blockCount));
+      return problem.targetOf(point - problem.blockCount);
+    }
+    this.lockstep.forgetFlags();
+    const edge = labels.edgeInto(point);
+    if (edge !== NONE) this.followEdits(allocation.gapOn(edge));
+    const exit = this.subject.selected.exits[point];
+    const last = problem.terminatorOf(point);
+    let way = 0;
+    for (let at = problem.firstInstruction(point); at <= last; at++) {
+      if (allocation.hasEdits(allocation.gapBefore(at))) this.followEdits(allocation.gapBefore(at));
+      if (labels.hasCode(at)) way = this.followInstruction(at, at === last && exit === Exit.Branch ? point : NONE);
+      if (problem.instructionIs(at, InstructionTrait.Safepoint)) this.followStackMap(at);
+      if (allocation.hasEdits(allocation.gapAfter(at))) this.followEdits(allocation.gapAfter(at));
+    }
+    return exit === Exit.Away ? NONE : labels.pointOn(problem.firstEdge(point) + way);
+  }
+
+  /** For the branch that ends `branching`, gives the way out that is not taken. */
+  private followInstruction(at: InstructionId, branching: BlockId): number {
+    const { lockstep } = this;
+    lockstep.places.first = this.problem.firstOperand(at);
+    lockstep.requireUnnamed(at);
+    for (let line = this.subject.selected.lines[at]; line !== undefined; line = line.next) {
+      const { opcode } = line;
+      if (branching !== NONE && line.next === undefined) return this.followBranch(line, branching);
+      if (opcode.meaning === Meaning.Exit) this.followExit(line, at);
+      else if (!isInert(opcode)) {
+        if (opcode.meaning === Meaning.Call) this.makesCalls = true;
+        if (opcode.meaning === Meaning.Jump) lockstep.leaveBy(line);
+        const row = opcode.commuted !== undefined && this.allocation.isSwapped(at) ? opcode.commuted() : opcode;
+        lockstep.followLine(line, row, at);
+      }
+    }
+    return 0;
+  }
+
+  private followBranch(line: Line, block: BlockId): number {
+    const { lockstep, labels } = this;
+    const { opcode, args } = lockstep.next;
+    const taken = opcode.formOf === line.opcode ? 0 : 1;
+    const last = args.length - 1;
+    const isRow = taken === 0 || opcode.formOf === line.opcode.opposite?.();
+    if (!isRow || !lockstep.places.match(line.args, args, last) || args[last].kind !== Kind.Label) {
+      throw lockstep.fault(`it should be ${quote(this.subject, lockstep.resolve(line, line.opcode))} or its opposite`);
+    }
+    lockstep.leaveBy(line);
+    const point = labels.pointOn(this.problem.firstEdge(block) + taken);
+    if (!labels.leadsTo(point, args[last].id)) {
+      throw lockstep.fault(`where its condition holds, control should go to ${labels.describe(point)}`);
+    }
+    lockstep.advance();
+    return 1 - taken;
+  }
+
+  /** The epilogue is checked later, when all that the body writes is known. */
+  private followExit(line: Line, at: InstructionId): void {
+    const { lockstep } = this;
+    lockstep.leaveBy(line);
+    const start = lockstep.cursor;
+    while (isStraight(lockstep.next.opcode)) lockstep.advance();
+    const { opcode, args } = lockstep.next;
+    if (opcode.formOf !== line.opcode || !lockstep.places.match(line.args, args)) {
+      throw lockstep.fault(`it should be ${quote(this.subject, lockstep.resolve(line, line.opcode))}`);
+    }
+    this.epilogues.push({ start, end: lockstep.cursor, at });
+    lockstep.advance();
+  }
+
+  private followStackMap(call: InstructionId): void {
+    const { lockstep } = this;
+    const slots = this.allocation.stackMapOf(call);
+    const { opcode, args } = lockstep.next;
+    if (opcode !== STACK_MAP) throw lockstep.fault('a stack map should stand here, just after its call');
+    const isTrue =
+      args.length === slots.length && args.every((at, n) => lockstep.places.isAt(at, slotLocation(slots[n])));
+    if (!isTrue) throw lockstep.fault('it does not name the slots that hold references');
+    lockstep.advance();
+  }
+
+  private followEdits(gap: Gap): void {
+    const { allocation, lockstep } = this;
+    for (let edit = allocation.firstEdit(gap); edit < allocation.endEdit(gap); edit++) {
+      const value = allocation.valueOf(edit);
+      if (allocation.from(edit) !== NOWHERE) {
+        lockstep.followEdit(allocation.to(edit), allocation.from(edit), this.problem.sizeOf(value));
+        continue;
+      }
+      lockstep.places.repeatedInto = allocation.to(edit);
+      for (let line = this.subject.selected.lines[this.definitionOf(value)]; line !== undefined; line = line.next) {
+        if (!isInert(line.opcode)) lockstep.followLine(line, line.opcode, NONE);
+      }
+      lockstep.places.repeatedInto = NONE;
+    }
+  }
+
+  /** A rematerialisable value's one def is the only operand of its instruction. */
+  private definitionOf(value: ValueId): InstructionId {
+    const { problem } = this;
+    if (this.definitions === undefined) {
+      this.definitions = newIntegers(problem.valueCount);
+      for (let at = 0; at < problem.instructionCount; at++) {
+        const only = problem.firstOperand(at);
+        if (only + 1 === problem.endOperand(at) && problem.isDef(only)) this.definitions[problem.valueOf(only)] = at;
+      }
+    }
+    return this.definitions[value];
+  }
+
+  /** Each edge of a computed jump is in a table, or else its target's address is taken and so its edits stand there. */
+  private checkComputedJumps(): void {
+    const { problem, labels, subject } = this;
+    const { selected, finished } = subject;
+    if (selected.jumpTables.length + selected.landings.size === 0) return;
+    const require = (what: string, point: Point, label = NONE): void => {
+      if (labels.leadsTo(point, label)) return;
+      throw new FinishedCodeError(subject, undefined, `${what} should lead to ${labels.describe(point)}`);
+    };
+    const isInTable = newBytes(problem.edgeCount);
+    selected.jumpTables.forEach(({ symbol, edges }, index) => {
+      const table = finished.jumpTables.at(index);
+      for (let entry = 0; entry < edges.length; entry++) {
+        isInTable[edges[entry]] = 1;
+        if (!problem.flow.isReachable(problem.flow.sourceOf(edges[entry]))) continue;
+        const label = table?.symbol === symbol ? table.labels[entry] : NONE;
+        require(`an entry of the table \`${symbol}\``, labels.pointOn(edges[entry]), label);
+      }
+    });
+    for (const [name, block] of selected.landings) {
+      if (problem.flow.isReachable(block)) require(`the address \`${name}\``, block, finished.landings.get(name));
+    }
+    for (let edge = 0; edge < problem.edgeCount; edge++) {
+      const source = problem.flow.sourceOf(edge);
+      if (selected.exits[source] !== Exit.Away || isInTable[edge] === 1 || labels.pointOn(edge) < problem.blockCount)
+        continue;
+      throw new FinishedCodeError(
+        subject,
+        undefined,
+        `a computed jump passes by ${labels.describe(labels.pointOn(edge))}`,
+      );
+    }
+  }
+}
