@@ -1,6 +1,7 @@
 /** A worker's side of `compileInParallel`. All that goes to it and comes back is what a structured clone keeps. */
 import { AllocationError, ContractError } from '@placement/contracts';
 import { checkFields, type Fields, type Module, ModuleError, type Source, type SsaModule } from '@placement/ir';
+import { FinishedCodeError } from '@placement/machine-ir';
 import { ModuleCompiler, type Part } from './module-compiler.js';
 import type { CompileOptions } from './options.js';
 
@@ -14,12 +15,13 @@ export interface Batch {
 
 /** A `ModuleError`. A clone of that would keep only its message. */
 interface Refusal extends Pick<ModuleError, 'position' | 'reason'> {
-  readonly cause?: Pick<AllocationError, 'message' | 'kind' | 'functionName' | 'instruction' | 'reason'> | string;
+  readonly cause?: { readonly message: string; readonly fields: Pick<Error, 'name'> };
 }
 
 export type CompiledBatch =
   { readonly part: Part; readonly phases: Readonly<Record<string, number>> } | { readonly refusal: Refusal };
 
+const CAUSES: Readonly<Record<string, { prototype: Error }>> = { AllocationError, ContractError, FinishedCodeError };
 const BATCH: Fields<Batch> = { first: ['integer'], end: ['integer'], setting: ['string'] };
 
 /** Gives what a worker does with each batch of `compileInParallel`. It takes the same module and options. */
@@ -49,14 +51,14 @@ export function settingOf({ module, targetName }: ModuleCompiler, options: Compi
 }
 
 function refusalOf({ position, reason, cause }: ModuleError): Refusal {
-  if (cause instanceof AllocationError) return { position, reason, cause: { ...cause, message: cause.message } };
-  return { position, reason, cause: cause instanceof ContractError ? cause.message : undefined };
+  if (!(cause instanceof Error)) return { position, reason };
+  return { position, reason, cause: { message: cause.message, fields: { ...cause } } };
 }
 
 export function errorOf(source: Source | undefined, { position, reason, cause }: Refusal): ModuleError {
   if (cause === undefined) return new ModuleError(source, position, reason);
-  if (typeof cause === 'string') return new ModuleError(source, position, reason, { cause: new ContractError(cause) });
-  const described = { name: cause.functionName, describeInstruction: String };
-  const again = Object.assign(new AllocationError(cause.kind, described, cause.instruction, cause.reason), cause);
-  return new ModuleError(source, position, reason, { cause: again });
+  const again = Object.assign(new Error(cause.message), cause.fields);
+  return new ModuleError(source, position, reason, {
+    cause: Object.setPrototypeOf(again, (CAUSES[again.name] ?? Error).prototype),
+  });
 }
