@@ -182,6 +182,7 @@ export const MUTATIONS: Record<string, Mutation> = {
     fits: (line, at, subject) => at >= subject.finished.bodyStart && isSaveOrRestore(line, at, subject),
     make: (site) => (site.random.chance(0.5) ? lost(site) : withOtherData(site)),
   },
+  // A frame that is 16 bytes larger may be right, though the executor would see `alloca` give other addresses.
   'wrong frame size': {
     fits: (line, at, subject) =>
       is(line, Meaning.Add, Meaning.Subtract) && line.args[2].kind === Kind.Immediate && isFrameCode(at, subject),
@@ -189,7 +190,7 @@ export const MUTATIONS: Record<string, Mutation> = {
       withArgument(
         site,
         ({ kind }) => kind === Kind.Immediate,
-        ({ offset }) => immediate(offset + site.random.pick([-16, -8, 8, 16])),
+        ({ offset }) => immediate(offset + site.random.pick([-16, -8, 8])),
       ),
   },
   'wrongly paired load': {
