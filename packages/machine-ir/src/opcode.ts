@@ -60,7 +60,7 @@ export enum Flags {
   Kept = 0,
   Read = 1,
   Written = 2,
-  Updated = Read | Written,
+  Updated = 3,
 }
 
 /** What the last check and the shared passes know of an instruction. The numbers are its parameters. */
