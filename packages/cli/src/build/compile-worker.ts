@@ -20,7 +20,8 @@ async function load({ reading, names, ...options }: Assignment): Promise<(batch:
 
 function serve(): (batch: Batch) => Promise<Answer<CompiledBatch>> {
   let compiler: ReturnType<typeof load> | undefined;
-  return (batch) => answerWith(async () => (await (compiler ??= load(getEnvironmentData('assignment') as Assignment)))(batch));
+  return (batch) =>
+    answerWith(async () => (await (compiler ??= load(getEnvironmentData('assignment') as Assignment)))(batch));
 }
 
 export default serve();
