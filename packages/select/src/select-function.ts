@@ -61,7 +61,10 @@ export function selectFunction(selection: Selection, selector: Selector): Select
 function keepWholeFrame(selection: Selection): void {
   selection.frame.needsFramePointer = true;
   for (const address of frameAddressesOf(selection.ssa)) selection.frameObjectOf(address);
-  selection.lowered.residents?.forEach((isResident, local) => {
+  const { residents, ssa } = selection.lowered;
+  if (residents === undefined) return;
+  for (const parameter of ssa.parameters) if (residents[parameter] === 1) selection.house(parameter);
+  residents.forEach((isResident, local) => {
     if (isResident === 1 && selection.uses.definitionOf(local) !== NONE) selection.house(local);
   });
 }

@@ -22,10 +22,14 @@ entry:
   %place = address @pair + 8
   %loaded: i64 = load %place
   %sum = add %wide, %loaded
-  jump next
+  %small: i8 = trunc %sum
+  %odd: i1 = trunc %small
+  branch %odd, wrong, next
+wrong:
+  return 1
 next:
   %merged = phi [entry: %sum]
-  call @printf("%ld %ld %d %ld %ld\\n", %wide, %same, %narrow, %seven, %merged)
+  call @printf("%d %ld %ld %d %ld %ld\\n", %count, %wide, %same, %narrow, %seven, %merged)
   return 0
 }`;
 
@@ -72,11 +76,21 @@ describe.each(TARGETS)('on %s', (target) => {
       const seen = await debugIn(assembly, target, {
         first: ['advance 10', 'print unread', 'set var same = 2', 'set var narrow = 3', 'set var seven = 4'],
         second: ['set var place = (char *) place - 8', 'next', 'print loaded', 'set var loaded = 40'],
-        third: ['advance 15', 'print merged', 'set var merged = 5', 'print sum', 'continue'],
+        third: [
+          'advance 14',
+          'print odd',
+          'set var odd = 0',
+          'set var count = 6',
+          'advance 19',
+          'print merged',
+          'set var merged = 5',
+          'print sum',
+          'continue',
+        ],
       });
-      const printed = (seen.first + seen.second + seen.third).match(/(?<=^\$\d+ = )\d+/gm);
-      expect(printed).toEqual(['9', '10', '41', '41']);
-      expect(seen.output).toBe('1 2 3 4 5\n');
+      const printed = (seen.first + seen.second + seen.third).match(/(?<=^\$\d+ = )\w+/gm);
+      expect(printed).toEqual(['9', '10', 'true', '41', '41']);
+      expect(seen.output).toBe('6 1 2 3 4 5\n');
     },
     PATIENCE,
   );

@@ -5,31 +5,21 @@
  *
  *     %total = add %total, 1      ==>      %old = load %cell;  %total = add %old, 1;  store %cell, %total
  *
- * A *resident* needs none of that. It has one def and fills a register, so selection makes its cell the slot of its value.
+ * A local that has one def and fits a register needs none of that. It is a *resident*: selection makes its cell the slot
+ * of its value. A narrow one, whose upper bits may be anything, has for its cell a resident that is its extension.
  */
 import { newBytes, newIntegers, NONE } from '@placement/contracts';
-import { bytesOf, isLocal, Op, StepTrait } from '@placement/ir';
-import type {
-  BlockId,
-  DebugBinding,
-  DebugHome,
-  FunctionDebugInfo,
-  LocalId,
-  SsaFunction,
-  SsaOperand,
-  StepId,
-  Type,
-} from '@placement/ir';
+import { bytesOf, isLocal, Op, type SsaFunction, type SsaOperand, type StepId, StepTrait } from '@placement/ir';
+import type { BlockId, DebugBinding, DebugHome, FunctionDebugInfo, LocalId } from '@placement/ir';
 import { Builder } from '../passes/builder.js';
 import type { Draft } from '../passes/draft.js';
+import { isLegal } from '../passes/legalise/legal-types.js';
 import { frameAddressesOf } from './frame-addresses.js';
 import { PinnedBindings } from './pinned-bindings.js';
-import { operandOf } from './places.js';
+import { operandOf, withOperand } from './places.js';
 
 /** No source line has it, so no breakpoint comes before the code that does. */
 const NO_POSITION = -1;
-
-const WORDS: readonly Type[] = ['i64', 'ptr', 'i32', 'f64', 'f32'];
 
 export function keepVariablesInMemory(draft: Draft, optimise: boolean): void {
   const { ssa } = draft;
@@ -40,16 +30,19 @@ export function keepVariablesInMemory(draft: Draft, optimise: boolean): void {
 }
 
 function findResidents(ssa: SsaFunction, { homes, bindings }: FunctionDebugInfo): Uint8Array {
-  const residents = newBytes(ssa.localCount);
+  // Each may yet get an extension.
+  const residents = newBytes(ssa.localCount * 2);
   const places = [...homes, ...bindings].map(({ place }) => place);
   for (const place of places) {
     const local = operandOf(place);
-    if (typeof local === 'number' && !ssa.isMutable(local) && WORDS.includes(ssa.typeOf(local))) residents[local] = 1;
+    if (typeof local === 'number' && !ssa.isMutable(local) && isLegal(ssa.typeOf(local))) residents[local] = 1;
   }
   for (const place of places)
     if (place.kind === 'value' && place.addend !== 0 && isLocal(place.value)) residents[place.value] = 0;
   // These may stand for a place in the frame, which has no def.
-  for (const parameter of ssa.parameters) residents[parameter] = 0;
+  ssa.signature.parameters.forEach(({ passing }, index) => {
+    if (passing.kind === 'stackCopy' || passing.kind === 'byValue') residents[ssa.parameters[index]] = 0;
+  });
   for (let step = 0; step < ssa.stepCount; step++) if (ssa.opOf(step) === Op.Reserve) residents[ssa.result(step)] = 0;
   return residents;
 }
@@ -82,13 +75,24 @@ class Cells extends Builder {
     const { ssa, cells } = this;
     const { place } = subject;
     const local = operandOf(place);
-    if (place.kind === 'nothing' || typeof local !== 'number' || this.draft.residents?.[local] === 1) return subject;
+    if (place.kind === 'nothing' || typeof local !== 'number') return subject;
+    const { residents } = this.draft;
+    if (residents?.[local] === 1) {
+      if (this.bitsOf(local) >= 32) return subject;
+      residents[local] = 0;
+      residents[(cells[local] = ssa.addLocal('i32'))] = 1;
+    }
+    if (this.isExtended(local)) return { ...subject, place: withOperand(place, cells[local]) };
     if (place.kind === 'value' ? place.addend !== 0 : this.frameAddresses.has(local)) return subject;
     // A collector finds a reference in a value's slot, but not in a frame object.
     if (ssa.typeOf(local) === 'ref') return subject;
     if (cells[local] === NONE) cells[local] = this.writer.reserve(Math.ceil(bytesOf(ssa.typeOf(local)) / 8) * 8, 8);
     const offsets = place.kind === 'value' ? this.atStart : [0, ...place.offsets];
     return { ...subject, place: { kind: 'memory', address: cells[local], offsets } };
+  }
+
+  private isExtended(local: LocalId): boolean {
+    return this.cells[local] !== NONE && this.typeOf(this.cells[local]) === 'i32';
   }
 
   /** Gives the block's first instruction. */
@@ -140,10 +144,16 @@ class Cells extends Builder {
   private loadFromCell(step: StepId, index: number): void {
     const operand = this.ssa.operand(step, index);
     if (!isLocal(operand) || this.cells[operand] === NONE) return;
-    this.ssa.setOperand(step, index, this.load(this.typeOf(operand), this.cells[operand], 'plain'));
+    const [type, cell] = [this.typeOf(operand), this.cells[operand]];
+    this.ssa.setOperand(
+      step,
+      index,
+      this.isExtended(operand) ? this.resize(cell, type) : this.load(type, cell, 'plain'),
+    );
   }
 
   private storeInCell(local: LocalId): void {
-    if (this.cells[local] !== NONE) this.store(this.cells[local], local, 'plain');
+    if (this.isExtended(local)) this.ssa.setOperand(this.writer.blank(Op.Zext, this.cells[local], 1), 0, local);
+    else if (this.cells[local] !== NONE) this.store(this.cells[local], local, 'plain');
   }
 }

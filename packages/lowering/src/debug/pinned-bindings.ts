@@ -1,6 +1,8 @@
 import { newIntegers, NONE } from '@placement/contracts';
 import { Op, type SsaFunction, type StepId } from '@placement/ir';
 
+const FILLS_A_CELL = [Op.Reserve, Op.Store, Op.Zext];
+
 /** Keeps each binding just after the instruction that it follows, while a pass adds others and splits blocks. */
 export class PinnedBindings {
   private readonly firstNew: StepId;
@@ -27,8 +29,7 @@ export class PinnedBindings {
     }
     const bindings = ssa.debug.bindings.map((binding, at) => {
       let step = pins[at] === NONE ? ssa.afterPhis(newIds?.[binding.block] ?? binding.block) : ssa.next(pins[at]);
-      while (step >= this.firstNew && (ssa.opOf(step) === Op.Store || ssa.opOf(step) === Op.Reserve))
-        step = ssa.next(step);
+      while (step >= this.firstNew && FILLS_A_CELL.includes(ssa.opOf(step))) step = ssa.next(step);
       return { ...binding, block: ssa.blockOf(step), index: indices[step] };
     });
     ssa.debug = { ...ssa.debug, bindings };
