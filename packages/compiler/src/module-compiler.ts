@@ -106,16 +106,8 @@ export class ModuleCompiler {
     const homes: FunctionHomes[] = [];
     for (const batch of this.read(first, end)) {
       options.onProgress?.(first + functions.length, this.headers.length);
-      const names = batch.map((ssa) => (options.homes ? ssa.localNames.slice() : undefined));
-      // The bodies are large, and nothing after selection reads them.
-      const tasks = this.select(batch.splice(0));
-      const allocating = tasks.map((task, index) => this.allocate(task, names[index]));
-      const printing = inLockstep(allocating, stopwatch.observe).map((outcome, index) => {
-        functions.push(outcome.statistics);
-        if (outcome.homes !== undefined) homes.push(outcome.homes);
-        return tasks[index].selected.printInSteps(outcome.allocation, outcome.locations);
-      });
-      for (const printed of inLockstep(printing, stopwatch.observe)) for (const chunk of printed) chunks.push(chunk);
+      const finished = this.finishBatch(batch, functions, homes);
+      for (const printer of finished) for (const chunk of printer.print()) chunks.push(chunk);
       stopwatch.observe('print');
     }
     return { chunks, additions: this.backEnd.takeAdditions(), functions, homes };
@@ -134,6 +126,20 @@ export class ModuleCompiler {
       statistics: { phases: stopwatch.phases, functions: parts.flatMap(({ functions }) => functions) },
       homes: this.options.homes ? parts.flatMap(({ homes }) => homes) : undefined,
     };
+  }
+
+  /** Each form of a function is let go once the next is made, since those of a large one don't fit beside each other. */
+  private finishBatch(batch: SsaFunction[], functions: FunctionStatistics[], homes: FunctionHomes[]) {
+    const { observe } = this.stopwatch;
+    const names = batch.map((ssa) => (this.options.homes ? ssa.localNames.slice() : undefined));
+    const tasks = this.select(batch.splice(0));
+    const allocating = tasks.map((task, index) => this.allocate(task, names[index]));
+    const finishing = inLockstep(allocating, observe).map((outcome, index) => {
+      functions.push(outcome.statistics);
+      if (outcome.homes !== undefined) homes.push(outcome.homes);
+      return tasks[index].selected.finishInSteps(outcome.allocation, outcome.locations);
+    });
+    return inLockstep(finishing, observe);
   }
 
   private *allocate(task: Task, names: readonly string[] | undefined): Steps<Outcome> {

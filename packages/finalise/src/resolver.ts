@@ -10,6 +10,9 @@ import { slotAt } from '@placement/contracts';
 import { type Argument, Base, type Frame, Kind, type Line, memory, memoryAtRegister } from '@placement/machine-ir';
 import { type Opcode, register } from '@placement/machine-ir';
 
+/** A debug build may have 100,000 slots, each of which serves a few lines in a row. */
+const MOST_KEPT_SLOTS = 4096;
+
 /** Puts registers and frame offsets in place of a selected line's operands and frame objects. */
 export class Resolver {
   private readonly locations: Int32Array;
@@ -21,13 +24,17 @@ export class Resolver {
     private readonly stackPointer: RegisterId,
   ) {
     this.locations = allocation.columns.operandLocation;
-    this.slots = new Array<Argument | undefined>(allocation.slotCount);
+    this.slots = new Array<Argument | undefined>(Math.min(allocation.slotCount, MOST_KEPT_SLOTS));
   }
 
   argumentAt(location: Location): Argument {
     if (!isSlot(location)) return register(location);
     const slot = slotAt(location);
-    return (this.slots[slot] ??= memoryAtRegister(this.frame.base, this.frame.slotOffsets[slot]));
+    const offset = this.frame.slotOffsets[slot];
+    const kept = this.slots[slot % MOST_KEPT_SLOTS];
+    return kept?.offset === offset
+      ? kept
+      : (this.slots[slot % MOST_KEPT_SLOTS] = memoryAtRegister(this.frame.base, offset));
   }
 
   /** `first` is the instruction's first operand. A branch is given its `destination`. */

@@ -1,12 +1,13 @@
-import { type ModuleAssembly, printFunction } from '@placement/assembly';
+import type { ModuleAssembly } from '@placement/assembly';
 import type { Allocation, Machine, Problem, VariableLocations } from '@placement/contracts';
-import { bindVariables, describeFunction } from '@placement/debug-info';
+import { bindVariables } from '@placement/debug-info';
 import { finalise, FrameLayout } from '@placement/finalise';
 import { type FunctionHeader, ModuleError } from '@placement/ir';
 import type { LoweredFunction } from '@placement/lowering';
 import { checkFinished, dumpMachineFunction, FinishedCodeError, type FinishedFunction } from '@placement/machine-ir';
 import { type SelectedCode, selectFunction, Selection } from '@placement/select';
 import type { TargetDescription } from './description.js';
+import { FunctionPrinter } from './function-printer.js';
 import type { SelectedFunction } from './target.js';
 
 /** Leaves room below 2 GB for saved registers and for offsets into an object. */
@@ -38,31 +39,27 @@ export class FunctionEmitter implements SelectedFunction {
     this.print = this.print.bind(this);
   }
 
-  *printInSteps(allocation: Allocation, locations?: VariableLocations) {
+  *finishInSteps(allocation: Allocation, locations?: VariableLocations) {
     const { target, assembly, header, messages, selected, bound, machine } = this;
-    const { instructionSet, tableForm } = target;
     const layout = new FrameLayout(selected, allocation);
     if (layout.span > LARGEST_FRAME) {
       const reason = `the frame of \`${header.name}\` takes ${layout.span} bytes, and the limit is ${LARGEST_FRAME}`;
       throw new ModuleError(assembly.module.source, header.position, `${reason}: put its large objects on the heap`);
     }
     const finisher = target.finisherFor({ header, selected, allocation, layout });
-    const finished = finalise(selected, allocation, instructionSet, finisher, bound !== undefined);
+    const finished = finalise(selected, allocation, target.instructionSet, finisher, bound !== undefined);
     yield 'finalise' as const;
     this.check(allocation, finished);
     yield 'last-check' as const;
-    const { isOptimised } = selected;
-    const notes = bound && describeFunction(assembly, bound, { machine, isOptimised, allocation, locations, finished });
-    const chunks = printFunction(assembly, header, finished, instructionSet, tableForm, notes);
-    for (const message of messages) chunks.push(assembly.printData(message));
-    return chunks;
+    const code = { machine, isOptimised: selected.isOptimised, allocation, locations, finished };
+    return new FunctionPrinter(target, assembly, header, messages, bound, code);
   }
 
   print(allocation: Allocation, locations?: VariableLocations): string {
-    const steps = this.printInSteps(allocation, locations);
+    const steps = this.finishInSteps(allocation, locations);
     let step = steps.next();
     while (!step.done) step = steps.next();
-    return step.value.join('');
+    return step.value.print().join('');
   }
 
   dump(): string {

@@ -46,8 +46,11 @@ export interface SelectedFunction {
   readonly problem: Problem;
   /** GNU assembly, given an Allocation of `problem`, and where the variables of its bindings are. */
   print(allocation: Allocation, locations?: VariableLocations): string;
-  /** The same in chunks. It pauses as each phase before printing ends. */
-  printInSteps(allocation: Allocation, locations?: VariableLocations): Generator<'finalise' | 'last-check', string[]>;
+  /** The same up to printing, which gives chunks. It pauses as each phase ends. */
+  finishInSteps(
+    allocation: Allocation,
+    locations?: VariableLocations,
+  ): Generator<'finalise' | 'last-check', { print(): string[] }>;
   /** The machine function, for reading. */
   dump(): string;
 }
