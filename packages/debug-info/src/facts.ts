@@ -105,9 +105,9 @@ export class Facts {
     return { kind: 'symbolAddress', symbol: assembly.labelOf(constant.symbol), offset: constant.offset };
   }
 
-  private instanceOf({ variable, inlinedAt }: DebugSubject): number {
-    const key = (inlinedAt ?? NONE) * this.info.variables.length + variable;
-    const instance = this.instanceIds.get(key) ?? this.instances.push({ variable, inlinedAt }) - 1;
+  private instanceOf(subject: DebugSubject): number {
+    const key = (subject.inlinedAt ?? NONE) * this.info.variables.length + subject.variable;
+    const instance = this.instanceIds.get(key) ?? this.instances.push(subject) - 1;
     this.instanceIds.set(key, instance);
     return instance;
   }

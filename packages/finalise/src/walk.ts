@@ -39,6 +39,7 @@ const LEAST_SHARED_EDITS = 10_000;
 
 export class Walk {
   private readonly problem: Problem;
+  private readonly labels: (Argument | undefined)[];
   private readonly shared: SharedLines | undefined;
   /** By rematerialisable value: its def. Most functions repeat none. */
   private definitions: Int32Array | undefined = undefined;
@@ -52,6 +53,7 @@ export class Walk {
     private readonly trace: TraceWriter | undefined,
   ) {
     this.problem = selected.problem;
+    this.labels = new Array<Argument | undefined>(this.problem.blockCount + this.problem.edgeCount);
     const isWorthSharing = !selected.isOptimised && allocation.editCount >= LEAST_SHARED_EDITS;
     this.shared = isWorthSharing ? new SharedLines() : undefined;
   }
@@ -67,10 +69,14 @@ export class Walk {
     this.trace?.add(this.finisher.lines.length, step, beside);
   }
 
+  private labelOf(piece: Piece): Argument {
+    return (this.labels[piece] ??= label(piece));
+  }
+
   private appendPiece(first: Piece, next: Piece): void {
     const { pieces, finisher } = this;
     this.note(NONE, NONE);
-    if (first !== 0) finisher.lines.push(new Line(LABEL, [label(first)]));
+    if (first !== 0) finisher.lines.push(new Line(LABEL, [this.labelOf(first)]));
     let frequency = pieces.frequencyOf(first);
     let repeated = 0;
     for (let piece = first; ;) {
@@ -82,7 +88,7 @@ export class Walk {
       piece = pieces.successorOf(piece, way);
       if (piece === next && !pieces.keepsJump(first)) return;
       repeated += Math.max(pieces.sizeOf(piece), 1);
-      if (!this.isWorthRepeating(piece, repeated, frequency)) return finisher.appendJump(label(piece));
+      if (!this.isWorthRepeating(piece, repeated, frequency)) return finisher.appendJump(this.labelOf(piece));
     }
   }
 
@@ -110,7 +116,11 @@ export class Walk {
     let taken: 0 | 1 = this.shareOf(block, 0) >= 0.5 ? 0 : 1;
     if (pieces.successorOf(block, 0) === next) taken = 1;
     else if (pieces.successorOf(block, 1) === next) taken = 0;
-    this.appendInstruction(this.problem.terminatorOf(block), label(pieces.successorOf(block, taken)), taken === 1);
+    this.appendInstruction(
+      this.problem.terminatorOf(block),
+      this.labelOf(pieces.successorOf(block, taken)),
+      taken === 1,
+    );
     return taken === 0 ? 1 : 0;
   }
 

@@ -62,10 +62,11 @@ function simple(kind: Kind, id: number, offset: number): Argument {
   return new Argument(kind, id, offset, Base.Zero, NONE, 0, Stepping.Never, '', undefined);
 }
 
-/** Most arguments are among the first few operands and registers, so those are made once. */
+/** Most arguments are among the first few operands, registers and numbers, so those are made once. */
 const SHARED = 72;
 const OPERANDS = Array.from({ length: SHARED }, (_, position) => simple(Kind.Operand, position, 0));
 const REGISTERS = Array.from({ length: SHARED }, (_, id) => simple(Kind.Register, id, 0));
+const IMMEDIATES = Array.from({ length: SHARED }, (_, value) => simple(Kind.Immediate, NONE, value));
 
 export function operand(position: number): Argument {
   return position < SHARED ? OPERANDS[position] : simple(Kind.Operand, position, 0);
@@ -77,6 +78,7 @@ export function register(id: RegisterId): Argument {
 
 export function immediate(value: number | bigint): Argument {
   const rounded = Number(value);
+  if (rounded >= 0 && rounded < SHARED) return IMMEDIATES[rounded | 0];
   if ((rounded | 0) === rounded) return simple(Kind.Immediate, NONE, rounded | 0);
   const wide = BigInt(value);
   const low = Number(BigInt.asIntN(32, wide)) | 0;
