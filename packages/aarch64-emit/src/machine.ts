@@ -1,6 +1,5 @@
 import { Machine, type RegisterId } from '@placement/contracts';
-import { bytesOf, isFloat, type Type } from '@placement/ir';
-import type { Convention, ValueShape } from '@placement/select';
+import type { Convention } from '@placement/select';
 
 const span = (first: number, last: number): number[] => Array.from({ length: last - first + 1 }, (_, at) => first + at);
 const xs = (first: number, last: number): string[] => span(first, last).map((number) => `x${number}`);
@@ -67,14 +66,3 @@ export const convention: Convention = {
   resultAddress: 8,
   strictGroups: true,
 };
-
-/** Each integer fills a whole register and slot, so a truncation is free and known zeros survive any edit. */
-const INTEGER: ValueShape = { classId: 0, size: 8 };
-const SINGLE: ValueShape = { classId: 1, size: 4 };
-const DOUBLE: ValueShape = { classId: 1, size: 8 };
-export const VECTOR: ValueShape = { classId: 1, size: 16 };
-
-export function shapeOf(type: Type): ValueShape {
-  if (!isFloat(type)) return INTEGER;
-  return bytesOf(type) === 4 ? SINGLE : DOUBLE;
-}

@@ -1,6 +1,7 @@
+import { shapeOf } from '@placement/select';
 import { defineTarget, type Target } from '@placement/target';
 import { Aarch64Finisher } from './finish/finisher.js';
-import { getMachine, shapeOf } from './machine.js';
+import { getMachine } from './machine.js';
 import { instructionSet } from './opcodes/operands.js';
 import { NATIVE_INTRINSICS } from './select/arithmetic-intrinsics.js';
 import { NATIVE_ATOMICS } from './select/atomics.js';

@@ -1,5 +1,5 @@
 import { bitsOf, bytesOf, type DataDefinition, type DataItem, ModuleError, type SsaSymbol } from '@placement/ir';
-import { isZeroItem } from '@placement/ir';
+import { isZeroItem, sizeOfItems } from '@placement/ir';
 import { withOffset } from '@placement/machine-ir';
 import { quoteBytes } from './quoting.js';
 import type { SymbolTable } from './symbol-table.js';
@@ -24,10 +24,6 @@ export function printData(symbols: SymbolTable, data: DataDefinition): string {
 export function printItems(symbols: SymbolTable, owner: SsaSymbol, items: readonly DataItem[]): string {
   checkDistances(symbols, owner, items);
   return items.map((item) => printItem(symbols, item)).join('');
-}
-
-export function sizeOfItems(items: readonly DataItem[]): number {
-  return items.reduce((sum, item) => sum + sizeOf(item), 0);
 }
 
 function isLeftToLinker({
@@ -66,11 +62,6 @@ function sectionHolding(symbols: SymbolTable, name: string): string | undefined 
   return symbol.kind === 'data' && isLeftToLinker(symbol) ? undefined : symbols.sections.directiveOf(symbol);
 }
 
-function sizeOf(item: DataItem): number {
-  if (item.kind === 'bytes') return item.bytes.length;
-  return item.kind === 'zeros' ? item.size : bytesOf(item.type);
-}
-
 function printItem(symbols: SymbolTable, item: DataItem): string {
   switch (item.kind) {
     case 'integer':
@@ -87,7 +78,7 @@ function printItem(symbols: SymbolTable, item: DataItem): string {
     case 'zeros':
       return item.size === 0 ? '' : `\t.zero ${item.size}\n`;
     case 'distance':
-      return `\t${DIRECTIVES[sizeOf(item)]} ${symbols.expressionOf(item.to)}-(${symbols.expressionOf(item.from)})\n`;
+      return `\t${DIRECTIVES[bytesOf(item.type)]} ${symbols.expressionOf(item.to)}-(${symbols.expressionOf(item.from)})\n`;
   }
 }
 

@@ -1,14 +1,12 @@
 import { createDwarfUnit, type DwarfUnit, type GlobalSymbol, type UnitOptions } from '@placement/dwarf';
 import { type Alias, callTargetOf, type DataDefinition, type FunctionHeader, type Hook } from '@placement/ir';
-import type { SsaFunction } from '@placement/ir';
+import { DEFAULT_PRIORITY, sizeOfItems, type SsaFunction } from '@placement/ir';
 import { alignUp, withOffset } from '@placement/machine-ir';
 import { type Additions, merged, noAdditions } from './additions.js';
-import { printBits, printData, printItems, sizeOfItems } from './data.js';
+import { printBits, printData, printItems } from './data.js';
 import { quoteText } from './quoting.js';
 import { CONSTANTS, enterSection, type Outline, RELOCATED_CONSTANTS } from './sections.js';
 import { SymbolTable } from './symbol-table.js';
-
-const DEFAULT_PRIORITY = 65535;
 
 /** The GNU assembly for ELF that surrounds the instructions, which is the same on each target. */
 export class ModuleAssembly extends SymbolTable {

@@ -11,7 +11,7 @@ export { bytesOfDebugType, typesWithin, underlyingType } from './debug/debug-typ
 export { type CallTarget, callTargetOf, describeCalls } from './debug/describe-calls.js';
 export { describeByOwnText, withOwnDebugInfo } from './debug/own-debug-info.js';
 export { ModuleError } from './errors.js';
-export { declaration, isZeroItem, stringConstant } from './symbols.js';
+export { declaration, DEFAULT_PRIORITY, isZeroItem, sizeOfItems, stringConstant } from './symbols.js';
 export { checkFields, type FieldKinds, type Fields, optional } from './fields.js';
 export type * from './instructions.js';
 export { FLOAT_OPERATORS, FLOAT_PREDICATES, INTEGER_OPERATORS, INTEGER_PREDICATES } from './instructions.js';

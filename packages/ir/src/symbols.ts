@@ -1,6 +1,7 @@
 /** The defaults that `.pir` text and the builder share. */
 import type { DataDefinition, DataItem, Declaration, ModuleSymbol, Visibility } from './module.js';
 import type { Position } from './source.js';
+import { bytesOf } from './types.js';
 
 export const DEFAULT_PRIORITY = 65535;
 export const DEFAULT_STACK_ALIGNMENT = 8;
@@ -75,6 +76,15 @@ export class StringPool {
 
 /** The C library's functions that return twice, as C compilers know them by name. */
 export const RETURNS_TWICE = ['setjmp', '_setjmp', 'sigsetjmp', '__sigsetjmp', 'getcontext', 'vfork'];
+
+function sizeOfItem(item: DataItem): number {
+  if (item.kind === 'bytes') return item.bytes.length;
+  return item.kind === 'zeros' ? item.size : bytesOf(item.type);
+}
+
+export function sizeOfItems(items: readonly DataItem[]): number {
+  return items.reduce((sum, item) => sum + sizeOfItem(item), 0);
+}
 
 export function isZeroItem(item: DataItem): boolean {
   switch (item.kind) {

@@ -1,6 +1,7 @@
 import { NONE, type RegisterId } from '@placement/contracts';
-import { bytesOf, checkFields, type Fields, isFloat, optional, type Passed } from '@placement/ir';
+import { bytesOf, checkFields, type Fields, isFloat, Op, optional, type Passed } from '@placement/ir';
 import { alignUp } from '@placement/machine-ir';
+import type { Selection } from './selection.js';
 
 export interface Convention {
   readonly integer: readonly RegisterId[];
@@ -54,6 +55,16 @@ export function planArguments(passed: readonly Passed[], convention: Convention)
     else plan.placeScalar(passed[next]);
   }
   return plan;
+}
+
+/** An `alloca` gives memory above the outgoing arguments, so their size must be known before it is selected. */
+export function reserveOutgoing({ ssa, frame }: Selection, convention: Convention): void {
+  if (ssa.countMade(Op.Alloca) === 0) return;
+  for (const step of ssa.allSteps()) {
+    if (ssa.opOf(step) !== Op.Call) continue;
+    const { stackSize, stackAlign } = planArguments(ssa.signatureOf(step).parameters, convention);
+    if (stackSize > 0 || stackAlign > 16) frame.noteCall(stackSize, stackAlign);
+  }
 }
 
 class Planner implements ArgumentPlan {

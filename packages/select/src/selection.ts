@@ -3,9 +3,9 @@ import { type FrameObjectId, newIntegers, NONE, type ValueId, ValueTrait } from 
 import { type BlockId, type LocalId, ModuleError, Op, type SsaFunction, type SsaOperand } from '@placement/ir';
 import type { StepId, Type } from '@placement/ir';
 import type { LoweredFunction } from '@placement/lowering';
-import { FrameRequest } from '@placement/machine-ir';
+import { FrameRequest, type Opcode } from '@placement/machine-ir';
 import { CodeBuffer } from './code-buffer.js';
-import type { CodeWriter } from './code-writer.js';
+import type { CodeWriter, Input } from './code-writer.js';
 import { SharedConstants } from './shared-constants.js';
 import { Uses } from './uses.js';
 import { type ValueShape, ValueTable } from './value-table.js';
@@ -119,6 +119,13 @@ export class Selection {
 
   temporary(type: Type, traits = ValueTrait.None): ValueId {
     return this.values.add(this.shapeOf(type), traits, '');
+  }
+
+  /** Emits an instruction whose first argument is a new integer or pointer, and gives that for the next to read. */
+  compute(opcode: Opcode, ...inputs: Input[]): ValueId {
+    const value = this.temporary('i64');
+    this.code.emit(opcode, value, ...inputs);
+    return value;
   }
 
   addValue(shape: ValueShape, traits = ValueTrait.None): ValueId {

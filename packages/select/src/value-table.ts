@@ -1,10 +1,23 @@
 import { type ClassId, doubled, type FrameObjectId, newIntegers, NONE, type ValueId } from '@placement/contracts';
 import type { ProblemColumns, ValueTrait } from '@placement/contracts';
+import { isFloat, type Type } from '@placement/ir';
 import { UNSET } from './code-buffer.js';
 
 export interface ValueShape {
   readonly classId: ClassId;
   readonly size: number;
+}
+
+/** Each integer fills a whole register and slot, so a truncation is free and known zeros survive any edit. */
+const INTEGER: ValueShape = { classId: 0, size: 8 };
+const SINGLE: ValueShape = { classId: 1, size: 4 };
+const DOUBLE: ValueShape = { classId: 1, size: 8 };
+export const VECTOR: ValueShape = { classId: 1, size: 16 };
+
+/** For a Machine whose first class holds integers, and whose second holds floats and vectors. */
+export function shapeOf(type: Type): ValueShape {
+  if (!isFloat(type)) return INTEGER;
+  return type === 'f32' ? SINGLE : DOUBLE;
 }
 
 enum Field {

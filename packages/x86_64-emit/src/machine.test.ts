@@ -1,4 +1,5 @@
-import { CALLEE_SAVED_IDS, CALLER_SAVED_SUBSET, machineFor, REGISTERS, shapeOf, VECTOR } from './machine.js';
+import { shapeOf, VECTOR } from '@placement/select';
+import { CALLEE_SAVED_IDS, CALLER_SAVED_SUBSET, machineFor, REGISTERS } from './machine.js';
 
 test.each([false, true])('the fixed ids are those of the machine (frame pointer: %s)', (needsFramePointer) => {
   const machine = machineFor(needsFramePointer);

@@ -1,6 +1,5 @@
 import { Machine, type RegisterId, type SubsetId } from '@placement/contracts';
-import { isFloat, type Type } from '@placement/ir';
-import type { Convention, ValueShape } from '@placement/select';
+import type { Convention } from '@placement/select';
 
 /** In the order of their DWARF numbers. */
 const INTEGER_REGISTERS = [
@@ -63,14 +62,3 @@ export const CALLER_SAVED_SUBSET: SubsetId = 0;
 export const ARGUMENTS: Convention = { integer: idsOf(INTEGER_ARGUMENTS), float: idsOf(FLOAT_ARGUMENTS) };
 /** C needs two of each class. The rest are LLVM's, which clang uses between the functions of one module. */
 export const RESULTS: Convention = { integer: idsOf(['rax', 'rdx', 'rcx']), float: idsOf(FLOAT_REGISTERS.slice(0, 4)) };
-
-// Every integer has the register's size, so that a truncation is only another name for its input.
-const INTEGER: ValueShape = { classId: 0, size: 8 };
-const SINGLE: ValueShape = { classId: 1, size: 4 };
-const DOUBLE: ValueShape = { classId: 1, size: 8 };
-export const VECTOR: ValueShape = { classId: 1, size: 16 };
-
-export function shapeOf(type: Type): ValueShape {
-  if (!isFloat(type)) return INTEGER;
-  return type === 'f32' ? SINGLE : DOUBLE;
-}

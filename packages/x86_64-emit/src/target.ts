@@ -1,6 +1,7 @@
+import { shapeOf } from '@placement/select';
 import { defineTarget, type Target } from '@placement/target';
 import { X86Finisher } from './finish/finisher.js';
-import { machineFor, shapeOf } from './machine.js';
+import { machineFor } from './machine.js';
 import { LOWERING_OPTIONS, X86Selector } from './select/selector.js';
 import { INSTRUCTION_SET } from './syntax.js';
 

@@ -5,7 +5,7 @@ import type { Selection } from '@placement/select';
 import { D, S, viewOf, W, X } from '../opcodes/operands.js';
 import * as rows from '../opcodes/table.js';
 import { shiftCount } from './bitwise.js';
-import { compute, valueFor } from './values.js';
+import { valueFor } from './values.js';
 
 /** Those that are one instruction, with the same operands in the same order. */
 const ON_INTEGERS = { ctlz: rows.CLZ, ctlz_nonzero: rows.CLZ, bswap: rows.REV, bitreverse: rows.RBIT };
@@ -41,7 +41,7 @@ export function selectArithmeticIntrinsic(selection: Selection, name: IntrinsicN
   if (row !== undefined) {
     code.emit(row(view, viewOf(type)), result, ...sources);
   } else if (name === 'cttz' || name === 'cttz_nonzero') {
-    code.emit(rows.CLZ(view), result, compute(selection, rows.RBIT(view), sources[0]));
+    code.emit(rows.CLZ(view), result, selection.compute(rows.RBIT(view), sources[0]));
   } else if (name === 'ctpop') {
     selectPopulationCount(selection, view, result, sources[0]);
   } else if (name === 'abs') {
@@ -83,11 +83,11 @@ function selectFunnelShift(selection: Selection, isLeft: boolean, view: View, re
   }
   const places = shiftCount(selection, view, count);
   if (high === low) {
-    return void code.emit(rows.ROR(view), result, upper, isLeft ? compute(selection, rows.NEG(view), places) : places);
+    return void code.emit(rows.ROR(view), result, upper, isLeft ? selection.compute(rows.NEG(view), places) : places);
   }
   // The other half shifts by the width less the count, in two steps, since that may be the whole width.
   const [along, against] = isLeft ? [rows.LSL(view), rows.LSR(view)] : [rows.LSR(view), rows.LSL(view)];
-  const stepped = compute(selection, against, isLeft ? lower : upper, immediate(1));
-  const rest = compute(selection, against, stepped, compute(selection, rows.MVN(view), places));
-  code.emit(rows.ORR(view), result, compute(selection, along, isLeft ? upper : lower, places), rest);
+  const stepped = selection.compute(against, isLeft ? lower : upper, immediate(1));
+  const rest = selection.compute(against, stepped, selection.compute(rows.MVN(view), places));
+  code.emit(rows.ORR(view), result, selection.compute(along, isLeft ? upper : lower, places), rest);
 }

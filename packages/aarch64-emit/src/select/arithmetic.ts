@@ -8,7 +8,7 @@ import { Modifier, W, X } from '../opcodes/operands.js';
 import * as rows from '../opcodes/table.js';
 import { emitModified, extendedOperand, extensionOf, foldableShift, shiftedOperand } from './second-operand.js';
 import { soleExtension } from './second-operand.js';
-import { compute, integerValue, isZero, valueFor } from './values.js';
+import { integerValue, isZero, valueFor } from './values.js';
 
 export function addConstant(selection: Selection, view: View, sum: ValueId, term: ValueId, by: bigint | number): void {
   const row = by < 0 ? rows.SUB(view) : rows.ADD(view);
@@ -16,7 +16,7 @@ export function addConstant(selection: Selection, view: View, sum: ValueId, term
   const low = magnitude % 0x1000;
   if (isArithmeticImmediate(magnitude)) selection.code.emit(row, sum, term, immediate(magnitude));
   else if (magnitude >= 0x1000000) selection.code.emit(rows.ADD(view), sum, term, integerValue(selection, by, view));
-  else selection.code.emit(row, sum, compute(selection, row, term, immediate(magnitude - low)), immediate(low));
+  else selection.code.emit(row, sum, selection.compute(row, term, immediate(magnitude - low)), immediate(low));
 }
 
 export function selectSum(selection: Selection, op: Op, view: View, result: ValueId): void {
@@ -92,5 +92,5 @@ export function selectPlainBinary(selection: Selection, op: Op, view: View, resu
   const left = valueFor(selection, ssa.leftOf(step));
   const right = valueFor(selection, ssa.rightOf(step));
   if (op !== Op.Srem && op !== Op.Urem) code.emit(row, result, left, right);
-  else code.emit(rows.MSUB(view, rows.Factors.Whole), result, compute(selection, row, left, right), right, left);
+  else code.emit(rows.MSUB(view, rows.Factors.Whole), result, selection.compute(row, left, right), right, left);
 }

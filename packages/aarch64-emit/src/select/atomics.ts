@@ -5,7 +5,7 @@ import type { Selection } from '@placement/select';
 import { viewOf, viewOfSize, X, X16 } from '../opcodes/operands.js';
 import * as rows from '../opcodes/table.js';
 import { extended } from './extension.js';
-import { compute, pointedAt, valueFor, valueOrZero } from './values.js';
+import { pointedAt, valueFor, valueOrZero } from './values.js';
 
 const { ADD, SUB, AND, ORR, EOR } = rows;
 const UPDATES: Partial<Record<AtomicOperator, rows.ByView>> = { add: ADD, sub: SUB, and: AND, or: ORR, xor: EOR };
@@ -26,7 +26,7 @@ export function selectOrderedLoad(selection: Selection, load: StepId): void {
   const place = pointedAt(selection, ssa.addressOf(load));
   const result = selection.valueOf(ssa.result(load));
   if (!isFloat(type)) code.emit(rows.LDAR(size), result, place);
-  else code.emit(rows.FMOV(viewOf(type), viewOfSize(size)), result, compute(selection, rows.LDAR(size), place));
+  else code.emit(rows.FMOV(viewOf(type), viewOfSize(size)), result, selection.compute(rows.LDAR(size), place));
 }
 
 export function selectOrderedStore(selection: Selection, store: StepId): void {
@@ -34,7 +34,7 @@ export function selectOrderedStore(selection: Selection, store: StepId): void {
   const stored = ssa.storedOf(store);
   const type = ssa.typeOf(stored);
   const data = isFloat(type)
-    ? compute(selection, rows.FMOV(viewOfSize(bytesOf(type)), viewOf(type)), valueFor(selection, stored))
+    ? selection.compute(rows.FMOV(viewOfSize(bytesOf(type)), viewOf(type)), valueFor(selection, stored))
     : valueOrZero(selection, stored);
   code.emit(rows.STLR(bytesOf(type)), data, pointedAt(selection, ssa.addressOf(store)));
 }

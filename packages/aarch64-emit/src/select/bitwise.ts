@@ -14,14 +14,14 @@ import {
   soleExtension,
   soleShift,
 } from './second-operand.js';
-import { unsignedOf, valueFor } from './values.js';
+import { valueFor } from './values.js';
 
 export function selectLogical(selection: Selection, op: Op, view: View, result: ValueId): void {
   const { ssa, code, step } = selection;
   const left = ssa.leftOf(step);
   const right = ssa.rightOf(step);
   const plain = op === Op.And ? rows.AND : op === Op.Or ? rows.ORR : rows.EOR;
-  const mask = unsignedOf(ssa, right);
+  const mask = ssa.unsignedOf(right);
   if (mask !== undefined) {
     if (op === Op.And && selectField(selection, view, result, left, mask)) return;
     if (isLogicalImmediate(mask, view.size * 8)) {
@@ -98,6 +98,6 @@ export function shiftCount(selection: Selection, view: View, count: SsaOperand):
   const source = extensionOf(selection, count)?.source ?? count;
   const step = selection.soleDefinitionAs(Op.And, source);
   const low = BigInt(view.size * 8 - 1);
-  const isMask = step !== NONE && ((unsignedOf(ssa, ssa.rightOf(step)) ?? 0n) & low) === low;
+  const isMask = step !== NONE && ((ssa.unsignedOf(ssa.rightOf(step)) ?? 0n) & low) === low;
   return valueFor(selection, isMask ? ssa.leftOf(step) : source);
 }

@@ -1,8 +1,7 @@
 /** `memcpy`, `memmove` and `memset` of a small constant size. */
 import { NONE } from '@placement/contracts';
 import { type Argument, displaced, immediate } from '@placement/machine-ir';
-import { chunksOf, type Selection } from '@placement/select';
-import { VECTOR } from '../machine.js';
+import { chunksOf, type Selection, VECTOR } from '@placement/select';
 import { V16, viewOfSize, X, ZR } from '../opcodes/operands.js';
 import * as rows from '../opcodes/table.js';
 import { emitStore } from './memory.js';

@@ -8,7 +8,7 @@ import { indexMode, Modifier, viewOf, W, X, ZR } from '../opcodes/operands.js';
 import * as rows from '../opcodes/table.js';
 import { chainIn, foldableCompare, negatedBy, testCondition } from './conditions.js';
 import { isZeroExtended } from './extension.js';
-import { compute, defineLabel, isZero, unsignedOf, valueFor, valueOrZero } from './values.js';
+import { defineLabel, isZero, valueFor, valueOrZero } from './values.js';
 
 export function selectSelect(selection: Selection, step: StepId): void {
   const { ssa, code } = selection;
@@ -31,7 +31,7 @@ type Variant = readonly [row: rows.Conditional, source: SsaOperand];
 /** The select that makes this integer of its second input, which is zero where the source is `NONE`. */
 function variantOf(selection: Selection, operand: SsaOperand): Variant | undefined {
   const { ssa } = selection;
-  if (unsignedOf(ssa, operand) === 1n) return [rows.CSINC, NONE];
+  if (ssa.unsignedOf(operand) === 1n) return [rows.CSINC, NONE];
   if (ssa.numberOf(operand) === -1) return [rows.CSINV, NONE];
   const step = selection.soleDefinitionOf(operand);
   if (step === NONE) return undefined;
@@ -64,7 +64,7 @@ function branchWithoutFlags(selection: Selection, compare: StepId): boolean {
   if (constant !== 0 || (predicate !== 'eq' && predicate !== 'ne')) return false;
   const step = selection.soleDefinitionAs(Op.And, left);
   if (step !== NONE) {
-    const bit = exponentOf(unsignedOf(ssa, ssa.rightOf(step)) ?? 0n);
+    const bit = exponentOf(ssa.unsignedOf(ssa.rightOf(step)) ?? 0n);
     if (bit >= 0) branchOnBit(selection, ssa.leftOf(step), bit, predicate === 'ne');
     return bit >= 0;
   }
@@ -83,5 +83,5 @@ export function selectJumpTable(selection: Selection, index: SsaOperand): void {
   const label = selection.addJumpTable();
   const table = selection.sharedConstant(label, 'ptr', (value) => defineLabel(selection.code, value, label));
   const entry = memoryAtValue(table, 0, valueFor(selection, index), indexMode(Modifier.Lsl, 2));
-  selection.code.emit(rows.BR, compute(selection, rows.ADD(X), table, compute(selection, rows.LDRS(X, 4), entry)));
+  selection.code.emit(rows.BR, selection.compute(rows.ADD(X), table, selection.compute(rows.LDRS(X, 4), entry)));
 }

@@ -9,7 +9,7 @@ import * as rows from '../opcodes/table.js';
 import { Condition, opposite } from '../opcodes/table.js';
 import { extended, isZeroExtended } from './extension.js';
 import { emitModified, extendedOperand, shiftedOperand } from './second-operand.js';
-import { isZero, unsignedOf, valueFor } from './values.js';
+import { isZero, valueFor } from './values.js';
 
 const { Eq, Ne, Hs, Lo, Mi, Pl, Vs, Vc, Hi, Ls, Ge, Lt, Gt, Le } = Condition;
 const CONDITION_OF: Record<Predicate, Condition> = {
@@ -127,7 +127,7 @@ function emitTest(selection: Selection, operand: SsaOperand): boolean {
   const bits = bitsOf(ssa.typeOf(operand));
   const view = viewOf(ssa.typeOf(operand));
   const step = selection.soleDefinitionAs(Op.And, operand);
-  const mask = step === NONE ? undefined : unsignedOf(ssa, ssa.rightOf(step));
+  const mask = step === NONE ? undefined : ssa.unsignedOf(ssa.rightOf(step));
   if (mask !== undefined && isLogicalImmediate(mask, view.size * 8)) {
     code.emit(rows.TST(view), valueFor(selection, ssa.leftOf(step)), immediate(mask));
   } else if (step !== NONE && (bits >= 32 || mask !== undefined)) {

@@ -2,14 +2,13 @@
 import { Constraint, type FrameObjectId, type RegisterId } from '@placement/contracts';
 import { bytesOf, type SsaOperand } from '@placement/ir';
 import { displaced, memoryInFrame } from '@placement/machine-ir';
-import { Incoming, type Selection, type ValueShape } from '@placement/select';
-import { convention, shapeOf, VECTOR } from '../machine.js';
+import { Incoming, type Selection, shapeOf, type ValueShape, VECTOR } from '@placement/select';
+import { convention } from '../machine.js';
 import { viewOf, viewOfSize, X } from '../opcodes/operands.js';
 import * as rows from '../opcodes/table.js';
 import { memoryForRun } from './addresses.js';
 import { planParameters } from './calls.js';
 import { emitStore, storeTo } from './memory.js';
-import { compute } from './values.js';
 
 /** The unnamed argument registers of one class, and where they are kept. */
 interface SaveArea {
@@ -41,7 +40,7 @@ export class Entry {
     const pointers = [memoryInFrame(selection.frame.addIncoming(plan.stackSize, 0)), ...ends];
     const start = memoryForRun(selection, list);
     pointers.forEach((pointer, field) =>
-      emitStore(selection.code, X, 8, displaced(start, field * 8), compute(selection, rows.ADDRESS, pointer)),
+      emitStore(selection.code, X, 8, displaced(start, field * 8), selection.compute(rows.ADDRESS, pointer)),
     );
     sizes.forEach((size, field) =>
       storeTo(selection, displaced(start, 24 + field * 4), selection.ssa.integer('i32', -size)),

@@ -7,7 +7,7 @@ import { bitLength } from '../immediates.js';
 import { W } from '../opcodes/operands.js';
 import * as rows from '../opcodes/table.js';
 import { emitLoad } from './memory.js';
-import { integerValue, unsignedOf, valueFor } from './values.js';
+import { integerValue, valueFor } from './values.js';
 
 const DEEPEST = 3;
 const WIDEST_PHI = 4;
@@ -15,7 +15,7 @@ const WIDEST_PHI = 4;
 /** How many low bits of the operand's whole register may be set. Each case is a promise that its selection keeps. */
 function significantBits(selection: Selection, operand: SsaOperand, depth = DEEPEST): number {
   const { ssa } = selection;
-  const constant = unsignedOf(ssa, operand);
+  const constant = ssa.unsignedOf(operand);
   if (constant !== undefined) return bitLength(constant);
   const step = selection.uses.definitionOf(operand);
   if (step === NONE) return 64;
@@ -65,7 +65,7 @@ export function extended(selection: Selection, view: View, operand: SsaOperand, 
   const { ssa } = selection;
   const bits = bitsOf(ssa.typeOf(operand));
   if (bits >= view.size * 8) return valueFor(selection, operand);
-  const constant = signed ? ssa.integerOf(operand) : unsignedOf(ssa, operand);
+  const constant = signed ? ssa.integerOf(operand) : ssa.unsignedOf(operand);
   if (constant !== undefined) return integerValue(selection, constant, view);
   if (significantBits(selection, operand) <= (signed ? bits - 1 : bits)) return valueFor(selection, operand);
   const value = selection.temporary('i64');

@@ -1,8 +1,8 @@
 import { NONE, type ValueId } from '@placement/contracts';
 import { isBinary, Op, type SsaOperand, type StepId } from '@placement/ir';
 import { immediate, memoryAtRegister, register } from '@placement/machine-ir';
-import type { Selection, Selector } from '@placement/select';
-import { FRAME_POINTER } from '../machine.js';
+import { reserveOutgoing, type Selection, type Selector } from '@placement/select';
+import { convention, FRAME_POINTER } from '../machine.js';
 import { SP, viewOf, W, X } from '../opcodes/operands.js';
 import * as rows from '../opcodes/table.js';
 import { memoryForRun, selectAddress } from './addresses.js';
@@ -18,9 +18,9 @@ import { emitCompare, selectChain } from './conditions.js';
 import { selectConversion } from './conversions.js';
 import { Entry } from './entry.js';
 import { selectLoad, selectStore, selectStorePair } from './memory.js';
-import { measureOutgoing, selectAlloca, selectReserve, selectSaveRegisters } from './stack.js';
+import { selectAlloca, selectReserve, selectSaveRegisters } from './stack.js';
 import { selectGetRounding, selectSetRounding, selectThreadLocalAddress } from './system-registers.js';
-import { defineConstant, pointedAt, unsignedOf, valueFor } from './values.js';
+import { defineConstant, pointedAt, valueFor } from './values.js';
 
 const VA_LIST_SIZE = 32;
 // The operands of `brk` by which debuggers and handlers know clang's traps.
@@ -34,7 +34,7 @@ export class Aarch64Selector implements Selector {
 
   constructor(private readonly selection: Selection) {
     this.entry = new Entry(selection);
-    if (selection.ssa.countMade(Op.Alloca) > 0) measureOutgoing(selection);
+    reserveOutgoing(selection, convention);
   }
 
   selectEntry(): void {
@@ -121,13 +121,13 @@ export class Aarch64Selector implements Selector {
       case 'memcpy':
       case 'memmove':
       case 'va_copy': {
-        const size = name === 'va_copy' ? VA_LIST_SIZE : Number(unsignedOf(ssa, inputs[2]));
+        const size = name === 'va_copy' ? VA_LIST_SIZE : Number(ssa.unsignedOf(inputs[2]));
         const to = memoryForRun(selection, inputs[0]);
         return copyBytes(selection, to, memoryForRun(selection, inputs[1]), size, name === 'memmove');
       }
       case 'memset': {
-        const size = Number(unsignedOf(ssa, inputs[2]));
-        return fillBytes(selection, memoryForRun(selection, inputs[0]), unsignedOf(ssa, inputs[1]) ?? 0n, size);
+        const size = Number(ssa.unsignedOf(inputs[2]));
+        return fillBytes(selection, memoryForRun(selection, inputs[0]), ssa.unsignedOf(inputs[1]) ?? 0n, size);
       }
       case 'load_pair': {
         const halves = ssa.resultsOf(step).map((half) => selection.valueOf(half));
@@ -162,7 +162,7 @@ export class Aarch64Selector implements Selector {
       case 'debug_trap':
         return void code.emit(rows.BRK, immediate(name === 'trap' ? TRAP : BREAKPOINT));
       case 'coded_trap':
-        return void code.emit(rows.BRK, immediate(FIRST_CODED_TRAP + Number(unsignedOf(ssa, inputs[0]) ?? 0n)));
+        return void code.emit(rows.BRK, immediate(FIRST_CODED_TRAP + Number(ssa.unsignedOf(inputs[0]) ?? 0n)));
       case 'barrier':
         return;
       default:

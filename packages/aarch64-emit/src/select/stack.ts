@@ -1,13 +1,13 @@
 /** Memory in the frame. The stack pointer is only ever aligned to 16, so a stricter object is padded and rounded up. */
 import { NONE, type ValueId } from '@placement/contracts';
-import { Op, type StepId } from '@placement/ir';
+import { type StepId } from '@placement/ir';
 import { alignUp, type Argument, Base, displaced, immediate, memory, memoryInFrame } from '@placement/machine-ir';
-import { planArguments, type Selection } from '@placement/select';
-import { convention, getMachine, STACK_ALIGN } from '../machine.js';
+import { type Selection } from '@placement/select';
+import { getMachine, STACK_ALIGN } from '../machine.js';
 import { SP, X, X16 } from '../opcodes/operands.js';
 import * as rows from '../opcodes/table.js';
 import { addConstant } from './arithmetic.js';
-import { compute, valueFor } from './values.js';
+import { valueFor } from './values.js';
 
 export function selectReserve(selection: Selection, step: StepId): void {
   const { ssa, frame } = selection;
@@ -19,22 +19,13 @@ export function selectReserve(selection: Selection, step: StepId): void {
   defineAligned(selection, selection.valueOf(ssa.result(step)), memoryInFrame(object), align);
 }
 
-/** An `alloca` gives memory above the outgoing arguments, so their size must be known before it is selected. */
-export function measureOutgoing({ ssa, frame }: Selection): void {
-  for (let step = 0; step < ssa.stepCount; step++) {
-    if (ssa.opOf(step) !== Op.Call || ssa.blockOf(step) === NONE) continue;
-    const { stackSize } = planArguments(ssa.signatureOf(step).parameters, convention);
-    frame.outgoingSize = Math.max(frame.outgoingSize, stackSize);
-  }
-}
-
 export function selectAlloca(selection: Selection, step: StepId): void {
   const { ssa, code, frame } = selection;
   const align = ssa.alignOf(step);
   frame.needsFramePointer = true;
   const padded = selection.temporary('i64');
   addConstant(selection, X, padded, valueFor(selection, ssa.inputOf(step)), Math.max(align, STACK_ALIGN) - 1);
-  const bytes = compute(selection, rows.AND(X), padded, immediate(-STACK_ALIGN));
+  const bytes = selection.compute(rows.AND(X), padded, immediate(-STACK_ALIGN));
   if (ssa.header.probeStack) code.emit(rows.SUB(X), X16, SP, bytes).line(rows.PROBE_DOWN, SP, X16);
   else code.emit(rows.SUB(X), SP, SP, bytes);
   const start = memory(Base.Outgoing, NONE, alignUp(frame.outgoingSize, STACK_ALIGN));
@@ -50,6 +41,6 @@ export function selectSaveRegisters({ frame, code }: Selection): void {
 
 function defineAligned(selection: Selection, result: ValueId, start: Argument, align: number): void {
   if (align <= STACK_ALIGN) return void selection.code.emit(rows.ADDRESS, result, start);
-  const beyond = compute(selection, rows.ADDRESS, displaced(start, align - STACK_ALIGN));
+  const beyond = selection.compute(rows.ADDRESS, displaced(start, align - STACK_ALIGN));
   selection.code.emit(rows.AND(X), result, beyond, immediate(-align));
 }

@@ -7,7 +7,7 @@ import { LINK } from '../machine.js';
 import { Relocation, W, X, X16 } from '../opcodes/operands.js';
 import * as rows from '../opcodes/table.js';
 import { addConstant } from './arithmetic.js';
-import { addLoad, compute, valueFor } from './values.js';
+import { addLoad, valueFor } from './values.js';
 
 export function selectThreadLocalAddress(selection: Selection, local: LocalId, given: SsaOperand): void {
   const { assembly, code } = selection;
@@ -20,10 +20,10 @@ export function selectThreadLocalAddress(selection: Selection, local: LocalId, g
     addLoad(code.begin('gottprel').def(distance), X16, X, label, Relocation.ThreadOffset);
     code.line(rows.MOV(X), operand(0), X16);
   } else askResolver(selection, distance, label);
-  const thread = compute(selection, rows.READ_THREAD_POINTER);
+  const thread = selection.compute(rows.READ_THREAD_POINTER);
   const result = selection.valueOf(local);
   if (variable.offset === 0) code.emit(rows.ADD(X), result, thread, distance);
-  else addConstant(selection, X, result, compute(selection, rows.ADD(X), thread, distance), variable.offset);
+  else addConstant(selection, X, result, selection.compute(rows.ADD(X), thread, distance), variable.offset);
 }
 
 /**
@@ -44,12 +44,12 @@ function askResolver({ code, frame }: Selection, distance: ValueId, label: strin
 const MODE_BIT = 22;
 
 export function selectGetRounding(selection: Selection, result: LocalId): void {
-  const raised = compute(selection, rows.ADD(W), compute(selection, rows.READ_FPCR), immediate(1 << MODE_BIT));
+  const raised = selection.compute(rows.ADD(W), selection.compute(rows.READ_FPCR), immediate(1 << MODE_BIT));
   selection.code.emit(rows.UBFX(W), selection.valueOf(result), raised, immediate(MODE_BIT), immediate(2));
 }
 
 export function selectSetRounding(selection: Selection, input: SsaOperand): void {
-  const mode = compute(selection, rows.SUB(X), valueFor(selection, input), immediate(1));
+  const mode = selection.compute(rows.SUB(X), valueFor(selection, input), immediate(1));
   const code = selection.code.begin('set_rounding').use(mode);
   code.line(rows.READ_FPCR, X16);
   code.line(rows.BFI, X16, operand(0), immediate(MODE_BIT), immediate(2));

@@ -1,9 +1,9 @@
 /** Puts operands in values. A narrow constant is built with zeros above it, which `significantBits` relies on. */
 import { type FrameObjectId, NONE, type ValueId } from '@placement/contracts';
-import { bitsOf, type FloatConstant, floatValue, isLocal, type SsaFunction, type SsaOperand } from '@placement/ir';
+import { type FloatConstant, floatValue, isLocal, type SsaFunction, type SsaOperand } from '@placement/ir';
 import type { SymbolAddress } from '@placement/ir';
 import { type Argument, Base, immediate, type Line, memory, memoryAtValue, memoryInFrame } from '@placement/machine-ir';
-import { type Opcode, operand as operandAt, symbol, type View } from '@placement/machine-ir';
+import { operand as operandAt, symbol, type View } from '@placement/machine-ir';
 import type { CodeWriter, Input, Selection } from '@placement/select';
 import { isFloatImmediate, moveWide } from '../immediates.js';
 import { SCRATCH } from '../machine.js';
@@ -14,11 +14,6 @@ import * as rows from '../opcodes/table.js';
 export const LARGEST_SYMBOL_OFFSET = 2 ** 20;
 /** The one operand of a constant's def. */
 const TARGET = operandAt(0);
-
-export function unsignedOf(ssa: SsaFunction, operand: SsaOperand): bigint | undefined {
-  const value = ssa.integerOf(operand);
-  return value === undefined || value >= 0n ? value : BigInt.asUintN(bitsOf(ssa.typeOf(operand)), value);
-}
 
 export function isZero(ssa: SsaFunction, operand: SsaOperand): boolean {
   if (isLocal(operand)) return false;
@@ -40,7 +35,7 @@ function valueForConstant(selection: Selection, constant: SsaOperand): ValueId {
     return value;
   }
   // Integers with the same bits share a value, whatever their types. The operand itself is a negative number.
-  const bits = unsignedOf(ssa, constant);
+  const bits = ssa.unsignedOf(constant);
   const key = bits === undefined ? constant : bits <= 0xffffffffn ? Number(bits) : `${bits}`;
   return selection.sharedConstant(key, ssa.typeOf(constant), (value) => defineConstant(selection, value, constant));
 }
@@ -65,13 +60,6 @@ export function pointedAt(selection: Selection, address: SsaOperand): Argument {
   return memoryAtValue(valueFor(selection, address));
 }
 
-/** Emits an instruction whose first argument is a fresh integer, and gives that for the next to read. */
-export function compute(selection: Selection, opcode: Opcode, ...inputs: Input[]): ValueId {
-  const value = selection.temporary('i64');
-  selection.code.emit(opcode, value, ...inputs);
-  return value;
-}
-
 /** Emits one instruction of the Problem, whose only operand is the value. The constant must not be `undefined`. */
 export function defineConstant(selection: Selection, value: ValueId, operand: SsaOperand): void {
   const { ssa, code, assembly } = selection;
@@ -79,7 +67,7 @@ export function defineConstant(selection: Selection, value: ValueId, operand: Ss
   if (constant.kind === 'float') return defineFloat(selection, value, constant);
   if (constant.kind === 'symbol') return defineSymbol(selection, value, constant);
   if (constant.kind === 'blockAddress') return defineLabel(code, value, assembly.expressionOf(constant));
-  const bits = unsignedOf(ssa, operand) ?? 0n;
+  const bits = ssa.unsignedOf(operand) ?? 0n;
   if (bits < 0x10000n) code.emit(rows.MOV(W), value, immediate(bits));
   else addLines(code.begin('mov').def(value), moveWide(TARGET, bits, bits > 0xffffffffn ? X : W));
 }

@@ -2,6 +2,7 @@
 import type { DataDefinition, FunctionHeader, Module } from '../module.js';
 import type { SsaFunction } from '../ssa/ssa-function.js';
 import { type SsaModule, type SsaSymbol, toModule, toSsaModule } from '../ssa/ssa-module.js';
+import { sizeOfItems } from '../symbols.js';
 import { bytesOf } from '../types.js';
 import type { DebugHome, DebugInfo, DebugMark, FunctionDebugInfo } from './debug-info.js';
 import { emptyDebugInfo } from './empty-debug-info.js';
@@ -63,11 +64,7 @@ class Describer {
   describeData(data: DataDefinition): void {
     const types = new Set(data.items.map((item) => ('type' in item ? item.type : 'i8')));
     const [element] = types.size === 1 ? types : (['i8'] as const);
-    let bytes = 0;
-    for (const item of data.items) {
-      bytes += item.kind === 'bytes' ? item.bytes.length : item.kind === 'zeros' ? item.size : bytesOf(item.type);
-    }
-    const count = bytes / bytesOf(element);
+    const count = sizeOfItems(data.items) / bytesOf(element);
     let type = this.types.of(element);
     if (count !== 1) type = this.types.arrayOf(type, count);
     this.info.globals.push({ ...this.declared(data), type, symbol: data.name });

@@ -99,6 +99,12 @@ export class OperandTable {
     return operand >= NONE ? undefined : this.constants[FIRST_CONSTANT - operand].number;
   }
 
+  /** The unsigned value, if the operand is an integer constant. */
+  unsignedOf(operand: SsaOperand): bigint | undefined {
+    const value = this.integerOf(operand);
+    return value === undefined || value >= 0n ? value : BigInt.asUintN(bitsOf(this.typeOf(operand)), value);
+  }
+
   isUndefined(operand: SsaOperand): boolean {
     return operand < NONE && this.constants[FIRST_CONSTANT - operand].kind === 'undefined';
   }

@@ -3,7 +3,7 @@ import type { Selection } from '@placement/select';
 import { CMPXCHG, LOCK_ADD, LOCK_SUB, LOCK_XADD, MFENCE, NEG, XCHG } from '../opcodes.js';
 import { memoryAt } from './addresses.js';
 import { registerOf } from './constants.js';
-import { computed, widthOf } from './forms.js';
+import { widthOf } from './forms.js';
 import { directSourceOf } from './sources.js';
 
 export const NATIVE_ATOMICS: readonly AtomicOperator[] = ['xchg', 'add', 'sub'];
@@ -19,7 +19,7 @@ export function selectAtomicUpdate(selection: Selection, update: StepId): void {
     return;
   }
   let input = registerOf(selection, value);
-  if (operator === 'sub') input = computed(selection, NEG(8), input);
+  if (operator === 'sub') input = selection.compute(NEG(8), input);
   const rows = operator === 'xchg' ? XCHG : LOCK_XADD;
   code.emit(rows(width), selection.valueOf(result), input, memoryAt(selection, address));
 }

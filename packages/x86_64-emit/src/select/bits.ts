@@ -2,7 +2,7 @@ import { immediate } from '@placement/machine-ir';
 import type { Selection } from '@placement/select';
 import { BSF, BSR, BSWAP, CMOV, NEG, ROL, XOR } from '../opcodes.js';
 import { registerOf } from './constants.js';
-import { computed, type Intrinsic, widthOf } from './forms.js';
+import { type Intrinsic, widthOf } from './forms.js';
 import { placeOf } from './sources.js';
 
 export function selectByteSwap(selection: Selection, { results: [result], inputs: [input] }: Intrinsic): void {
@@ -19,12 +19,12 @@ export function selectTrailingZeros(selection: Selection, { results: [result], i
 
 export function selectLeadingZeros(selection: Selection, { results: [result], inputs: [input] }: Intrinsic): void {
   const width = widthOf(selection, result);
-  const highest = computed(selection, BSR(width), placeOf(selection, input, width));
+  const highest = selection.compute(BSR(width), placeOf(selection, input, width));
   selection.code.emit(XOR.inRegister(4), selection.valueOf(result), highest, immediate(width * 8 - 1));
 }
 
 export function selectAbsolute(selection: Selection, { results: [result], inputs: [input] }: Intrinsic): void {
   const width = widthOf(selection, result);
   const value = registerOf(selection, input);
-  selection.code.emit(CMOV('s')(width), selection.valueOf(result), computed(selection, NEG(width), value), value);
+  selection.code.emit(CMOV('s')(width), selection.valueOf(result), selection.compute(NEG(width), value), value);
 }

@@ -2,12 +2,11 @@
 import { type ValueId, ValueTrait } from '@placement/contracts';
 import { integerType } from '@placement/ir';
 import { type Argument, displaced } from '@placement/machine-ir';
-import { type Chunk, chunksOf, type Selection } from '@placement/select';
-import { VECTOR } from '../machine.js';
+import { type Chunk, chunksOf, type Selection, VECTOR } from '@placement/select';
 import { COPY_BYTES, LEA, MOV, VECTOR_MOV, ZERO_EXTEND, ZERO_VECTOR } from '../opcodes.js';
 import { memoryAt } from './addresses.js';
 import { NOUGHT, pooled, registerOf } from './constants.js';
-import { computed, type Intrinsic } from './forms.js';
+import { type Intrinsic } from './forms.js';
 import { emitStore } from './memory.js';
 
 /** A `memmove` holds all its bytes in registers at once. */
@@ -29,8 +28,8 @@ export function emitCopy(selection: Selection, to: Argument, from: Argument, siz
     for (const chunk of chunksOf(size)) storeChunk(selection, loadChunk(selection, from, chunk), to, chunk);
     return;
   }
-  const destination = computed(selection, LEA(8), to);
-  const source = computed(selection, LEA(8), from);
+  const destination = selection.compute(LEA(8), to);
+  const source = selection.compute(LEA(8), from);
   selection.code.emit(COPY_BYTES, destination, source, registerOf(selection, selection.ssa.integer('i64', size)));
 }
 

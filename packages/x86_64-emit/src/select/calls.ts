@@ -1,6 +1,6 @@
 /** The sending side of the System V ABI: calls, tail calls and returns. */
 import { Constraint, NONE, type RegisterId } from '@placement/contracts';
-import { isLocal, Op, type Passed, type SsaOperand, type StepId } from '@placement/ir';
+import { isLocal, type Passed, type SsaOperand, type StepId } from '@placement/ir';
 import { type Argument, Base, Kind, memory, type Opcode, operand, register, symbol } from '@placement/machine-ir';
 import { type ArgumentPlan, type Input, planArguments, type Selection } from '@placement/select';
 import { ARGUMENTS, RAX, RESULTS } from '../machine.js';
@@ -95,15 +95,6 @@ function placeResults(selection: Selection, results: readonly Passed[]): Argumen
   if (plan.stackSize === 0) return plan.places;
   const limit = `${RESULTS.integer.length} integers and ${RESULTS.float.length} floats`;
   throw selection.refusal(`x86_64 returns at most ${limit}: return the others through memory`);
-}
-
-/** Makes room for each call's stack arguments before any is selected. */
-export function reserveOutgoing({ ssa, frame }: Selection): void {
-  for (const step of ssa.allSteps()) {
-    if (ssa.opOf(step) !== Op.Call) continue;
-    const { stackSize, stackAlign } = planArguments(ssa.signatureOf(step).parameters, ARGUMENTS);
-    if (stackSize > 0 || stackAlign > 16) frame.noteCall(stackSize, stackAlign);
-  }
 }
 
 export function selectCall(selection: Selection, call: StepId): void {

@@ -1,6 +1,5 @@
-import type { ValueId } from '@placement/contracts';
 import { bytesOf, type IntrinsicName, type LocalId, type SsaOperand } from '@placement/ir';
-import { type Argument, Kind, type Opcode } from '@placement/machine-ir';
+import { type Argument, Kind } from '@placement/machine-ir';
 import type { Input, Selection } from '@placement/select';
 import type { Width } from '../syntax.js';
 
@@ -33,11 +32,4 @@ export function comparing(local: LocalId): number {
 
 export function isMemory(input: Input): input is Argument {
   return typeof input !== 'number' && input.kind === Kind.Memory;
-}
-
-/** A new integer, or pointer, that the row makes of the source. */
-export function computed(selection: Selection, opcode: Opcode, source: Input): ValueId {
-  const result = selection.temporary('i64');
-  selection.code.emit(opcode, result, source);
-  return result;
 }

@@ -1,8 +1,7 @@
 import { NONE } from '@placement/contracts';
 import { isFloat, isLocal, type LocalId, type SsaOperand, type StepId } from '@placement/ir';
 import { type Argument, immediate } from '@placement/machine-ir';
-import type { Selection } from '@placement/select';
-import { VECTOR } from '../machine.js';
+import { type Selection, VECTOR } from '@placement/select';
 import { ALIGNED_VECTOR_MOV, FLOAT_MOV, HIGH_TO_LOW, LOW_TO_HIGH, MFENCE, MOV, SUB, TRANSFER } from '../opcodes.js';
 import { VECTOR_MOV, XCHG, ZERO_EXTEND } from '../opcodes.js';
 import { memoryAt } from './addresses.js';

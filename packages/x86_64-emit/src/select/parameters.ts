@@ -6,7 +6,7 @@ import { ARGUMENTS, RAX } from '../machine.js';
 import { ALIGNED_VECTOR_MOV, END_OF_SKIP, LEA, MOV, SKIP_IF_ZERO, TEST } from '../opcodes.js';
 import { memoryAt } from './addresses.js';
 import { emitCopy } from './block-memory.js';
-import { computed, type Intrinsic } from './forms.js';
+import { type Intrinsic } from './forms.js';
 import { emitLoad, emitStore } from './memory.js';
 
 const FLOAT_SAVES_START = ARGUMENTS.integer.length * 8;
@@ -58,7 +58,7 @@ export class Parameters {
     if (this.saveArea === NONE) this.saveArea = frame.addLocal(SAVE_AREA_SIZE, 16);
     const list = memoryAt(selection, pointer);
     const storeAddress = (object: FrameObjectId, field: number): void => {
-      code.emit(MOV(8), displaced(list, field), computed(selection, LEA(8), memoryInFrame(object)));
+      code.emit(MOV(8), displaced(list, field), selection.compute(LEA(8), memoryInFrame(object)));
     };
     emitStore(selection, ssa.integer('i32', integerCount * 8), displaced(list, VA_LIST.integerOffset));
     emitStore(selection, ssa.integer('i32', FLOAT_SAVES_START + floatCount * 16), displaced(list, VA_LIST.floatOffset));

@@ -4,7 +4,8 @@ import { type IntrinsicName, isBinary, isConversion, type LocalId, Op, operatorO
 import type { SsaOperand, StepId } from '@placement/ir';
 import type { LoweringOptions } from '@placement/lowering';
 import { immediate } from '@placement/machine-ir';
-import type { Selection, Selector } from '@placement/select';
+import { reserveOutgoing, type Selection, type Selector } from '@placement/select';
+import { ARGUMENTS } from '../machine.js';
 import { BREAKPOINT, CODED_TRAP, FLOAT_ADD, FLOAT_DIV, FLOAT_MUL, FLOAT_SUB, OR, SAR, SHL } from '../opcodes.js';
 import { SHR, type Sized, TRAP } from '../opcodes.js';
 import { memoryAt } from './addresses.js';
@@ -13,7 +14,7 @@ import { selectTwoAddress, selectXor } from './arithmetic.js';
 import { NATIVE_ATOMICS, selectAtomicUpdate, selectCompareExchange, selectFence } from './atomics.js';
 import { selectAbsolute, selectByteSwap, selectLeadingZeros, selectTrailingZeros } from './bits.js';
 import { INLINE_BYTES, selectMemcpy, selectMemmove, selectMemset } from './block-memory.js';
-import { reserveOutgoing, selectCall, selectTailCall } from './calls.js';
+import { selectCall, selectTailCall } from './calls.js';
 import { selectCompare } from './comparisons.js';
 import { registerOf, selectConstant } from './constants.js';
 import { selectTerminator } from './control.js';
@@ -152,7 +153,7 @@ export class X86Selector implements Selector {
 
   constructor(private readonly selection: Selection) {
     this.parameters = new Parameters(selection);
-    if (selection.ssa.countMade(Op.Alloca) > 0) reserveOutgoing(selection);
+    reserveOutgoing(selection, ARGUMENTS);
   }
 
   selectEntry(): void {

@@ -6,7 +6,7 @@ import type { Selection } from '@placement/select';
 import { CALLEE_SAVED_IDS, RBP, RSP } from '../machine.js';
 import { AND, LEA, MOV, NEG, PROBE_DOWN } from '../opcodes.js';
 import { registerOf } from './constants.js';
-import { computed, type Intrinsic } from './forms.js';
+import { type Intrinsic } from './forms.js';
 
 const STACK_ALIGN = 16;
 
@@ -19,8 +19,7 @@ export function selectReserve(selection: Selection, reserve: StepId): void {
     code.emit(LEA(8), selection.valueOf(result), memoryInFrame(selection.frameObjectOf(result)));
     return;
   }
-  const last = computed(
-    selection,
+  const last = selection.compute(
     LEA(8),
     memoryInFrame(frame.addLocal(ssa.sizeOf(reserve) + slack, STACK_ALIGN), slack),
   );

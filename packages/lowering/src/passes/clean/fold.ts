@@ -3,12 +3,6 @@ import { NONE } from '@placement/contracts';
 import { bitsOf, float, type FloatConstant, floatValue, isFloat, isFloatBinary, isLocal, Op } from '@placement/ir';
 import type { Predicate, SsaFunction, SsaOperand, Type } from '@placement/ir';
 
-/** The value of an integer constant, taken as unsigned. */
-export function unsignedOf(ssa: SsaFunction, operand: SsaOperand): bigint | undefined {
-  const value = ssa.integerOf(operand);
-  return value === undefined ? undefined : BigInt.asUintN(bitsOf(ssa.typeOf(operand)), value);
-}
-
 /** The `n` for which `value` is 2 to the `n`, or -1. */
 export function exactLogarithm(value: bigint): number {
   return value > 0n && (value & (value - 1n)) === 0n ? value.toString(2).length - 1 : -1;
@@ -103,7 +97,7 @@ export function foldCompare(ssa: SsaFunction, predicate: Predicate, left: SsaOpe
 }
 
 function compareConstants(ssa: SsaFunction, predicate: Predicate, left: SsaOperand, right: SsaOperand): SsaOperand {
-  const [a, b] = [left, right].map((each) => (predicate[0] === 'u' ? unsignedOf(ssa, each) : ssa.integerOf(each)));
+  const [a, b] = [left, right].map((each) => (predicate[0] === 'u' ? ssa.unsignedOf(each) : ssa.integerOf(each)));
   if (a === undefined || b === undefined) return NONE;
   const relations: Record<string, boolean> = { eq: a === b, ne: a !== b, lt: a < b, le: a <= b, gt: a > b, ge: a >= b };
   return ssa.integer('i1', relations[predicate.slice(-2)] ? 1 : 0);
@@ -125,7 +119,7 @@ function convertConstant(ssa: SsaFunction, op: Op, value: SsaOperand, type: Type
     if (op !== Op.Bitcast) return isDenormal(constant) ? NONE : foldedFloat(ssa, type, floatValue(constant));
     return isFloat(type) ? value : ssa.integer(type, constant.bits);
   }
-  const number = op === Op.Sext || op === Op.Sitofp ? ssa.integerOf(value) : unsignedOf(ssa, value);
+  const number = op === Op.Sext || op === Op.Sitofp ? ssa.integerOf(value) : ssa.unsignedOf(value);
   if (number === undefined) return NONE;
   if (!isFloat(type)) return ssa.integer(type, number);
   if (op === Op.Bitcast) return ssa.constant({ kind: 'float', type, bits: number });

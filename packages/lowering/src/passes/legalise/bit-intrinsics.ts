@@ -1,6 +1,6 @@
 /** Counting, reversing and funnel shifts. Each is reduced to `i32` or `i64`, and then to what the target has. */
 import { bitsOf, type IntrinsicName, Op, type SsaOperand } from '@placement/ir';
-import { exactLogarithm, unsignedOf } from '../clean/fold.js';
+import { exactLogarithm } from '../clean/fold.js';
 import { divide } from './division.js';
 import { wordTypeFor, type Expander, type Expansions } from './expander.js';
 
@@ -111,7 +111,7 @@ function funnelShift(
   if (rotates && build.isNative(opposite, type)) return build.apply(opposite, high, low, build.negate(count));
 
   const amount = divide(build, Op.Urem, count, build.constant(type, BigInt(bits)));
-  const known = Number(unsignedOf(build.ssa, amount) ?? -1);
+  const known = Number(build.ssa.unsignedOf(amount) ?? -1);
   if (known >= 0) {
     if (known === 0) return unshifted;
     if (build.isNative(opposite, type))

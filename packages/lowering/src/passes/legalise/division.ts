@@ -2,7 +2,7 @@
 import { NONE } from '@placement/contracts';
 import { bitsOf, Op, operatorOf, type SsaOperand } from '@placement/ir';
 import type { Builder } from '../builder.js';
-import { exactLogarithm, foldBinary, unsignedOf } from '../clean/fold.js';
+import { exactLogarithm, foldBinary } from '../clean/fold.js';
 import { wordTypeFor } from './expander.js';
 
 export function isDivision(op: Op): boolean {
@@ -16,7 +16,7 @@ export function divide(build: Builder, op: Op, left: SsaOperand, right: SsaOpera
   if (folded !== NONE) return folded;
   const signed = op === Op.Sdiv || op === Op.Srem;
   const remainder = op === Op.Srem || op === Op.Urem;
-  const divisor = (signed ? ssa.integerOf(right) : unsignedOf(ssa, right)) ?? 0n;
+  const divisor = (signed ? ssa.integerOf(right) : ssa.unsignedOf(right)) ?? 0n;
   const magnitude = divisor < 0n ? -divisor : divisor;
   const logarithm = exactLogarithm(magnitude);
   if (logarithm >= 0 && !signed) {

@@ -1,5 +1,4 @@
 import { Op, type SsaFunction, type SsaOperand } from '@placement/ir';
-import { unsignedOf } from '../clean/fold.js';
 import type { Draft } from '../draft.js';
 import type { LoweringOptions } from '../lowered-function.js';
 import { SplittingBuilder } from '../splitting-builder.js';
@@ -10,7 +9,7 @@ const REPEAT_PROBABILITY = 0.9;
 
 /** Whether a selector writes out this copy or fill by itself. */
 export function fitsInline(ssa: SsaFunction, name: BulkName, inputs: SsaOperand[], options: LoweringOptions): boolean {
-  const isSmall = (unsignedOf(ssa, inputs[2]) ?? Infinity) <= options.inlineBytes[name];
+  const isSmall = (ssa.unsignedOf(inputs[2]) ?? Infinity) <= options.inlineBytes[name];
   return isSmall && (name !== 'memset' || ssa.integerOf(inputs[1]) !== undefined);
 }
 

@@ -1,6 +1,5 @@
 /** The basic operators on limbs. The builder's folding drops the work on limbs that are known to be zero. */
 import { Op, type Predicate, type SsaOperand, type Type } from '@placement/ir';
-import { unsignedOf } from '../clean/fold.js';
 import type { LimbBuilder, Limbs } from './limbs.js';
 
 const AS_UNSIGNED: Partial<Record<Predicate, Predicate>> = { slt: 'ult', sle: 'ule', sgt: 'ugt', sge: 'uge' };
@@ -94,7 +93,7 @@ function shift(build: LimbBuilder, op: Op, value: Limbs, count: SsaOperand): Lim
   const moved = (limbs: Limbs, places: number): Limbs =>
     limbs.map((_, index) => limbs[index + direction * places] ?? fill);
   let limbs = value;
-  const known = unsignedOf(build.ssa, count);
+  const known = build.ssa.unsignedOf(count);
   if (known !== undefined) limbs = moved(limbs, Number(known >> 6n));
   else {
     for (let places = 1; places < value.length; places *= 2) {

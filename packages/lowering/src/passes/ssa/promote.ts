@@ -6,7 +6,6 @@
 import { NONE } from '@placement/contracts';
 import { bitsOf, bytesOf, integerType, type LocalId, Op, type SsaOperand, type StepId, type Type } from '@placement/ir';
 import { Builder } from '../builder.js';
-import { unsignedOf } from '../clean/fold.js';
 import type { Draft } from '../draft.js';
 import { bulkSizeOf, Escapes, isPlainAccess, type Pointer } from './escapes.js';
 
@@ -69,7 +68,7 @@ class Promoter extends Builder {
     const [to, from] = [this.escapes.pointerOf(destination), this.escapes.pointerOf(source)];
     if (to !== undefined) {
       this.writer.replacing(step);
-      const byte = this.ssa.intrinsicOf(step) === 'memset' ? unsignedOf(this.ssa, source) : undefined;
+      const byte = this.ssa.intrinsicOf(step) === 'memset' ? this.ssa.unsignedOf(source) : undefined;
       const fields = this.fieldsAt(to, size);
       // The two ranges may overlap, so all is read before anything is written.
       const values = fields.map((field) => this.snapshot(this.contentsFor(field, source, byte)));
