@@ -70,3 +70,10 @@ test('a call is a tail call, or returns twice, only where LLVM says so', () => {
     [false, true],
   ]);
 });
+
+test.each(['i32 sret(i64)', 'i32 byval(i64)', '<2 x i64> byval(i64)'])('%s is refused at its place', (parameter) => {
+  expect(() => read(`define void @f(${parameter} %p) {\nret void\n}`)).toThrow(':1:16: `byval` and `sret` need a ptr');
+  expect(() => read(`define void @f(ptr %g) {\ncall void %g(${parameter} undef)\nret void\n}`)).toThrow(
+    ':2:14: `byval` and `sret` need a ptr',
+  );
+});

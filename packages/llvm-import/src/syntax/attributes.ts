@@ -77,7 +77,13 @@ export function readResult(text: TextReader): Attributed {
 }
 
 export function readParameter(text: TextReader): Attributed {
-  return attributed(text.types.readValueType(), readAttributes(text));
+  const { start } = text.scanner;
+  const type = text.types.readValueType();
+  const attributes = readAttributes(text);
+  if ((attributes.byValue ?? attributes.resultAddress) !== undefined && type.name !== 'ptr') {
+    throw text.scanner.error(`\`byval\` and \`sret\` need a ptr, but this has type ${type.name}`, start);
+  }
+  return attributed(type, attributes);
 }
 
 function readAttributes({ scanner, types }: TextReader): AbiAttributes {
