@@ -148,6 +148,13 @@ describe('a dump', () => {
     expect(dumpFunctions(read(), 'machine', { target })).toMatch(multiplication);
   });
 
+  test('of a machine function quotes the names that are not one word', () => {
+    const text = 'internal function @"a\\nb"(%"x, y": i64) -> i64 {\n%"z\\n" = mul %"x, y", %"x, y"\nreturn %"z\\n"\n}';
+    const lines = dumpFunctions(read(text), 'machine', { target: 'aarch64' }).split('\n');
+    expect(lines).toContain('function "a\\nb"');
+    expect(lines).toContain('  %"z\\n" = mul %"z\\n", %"x, y", %"x, y"  <- %"x, y", %"x, y"');
+  });
+
   test('of an unknown stage is refused', () => {
     expect(() => dumpFunctions(read(), 'tokens')).toThrow('choose from ssa, machine');
   });

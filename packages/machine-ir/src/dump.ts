@@ -1,5 +1,5 @@
 /** A selected function as text, for reading and for tests. A finished one is read as its assembly. */
-import { type InstructionId, NONE, type Problem } from '@placement/contracts';
+import { type InstructionId, NONE, type Problem, type ValueId } from '@placement/contracts';
 import { type Argument, Base, Kind } from './argument.js';
 import type { Line } from './line.js';
 import { Exit, type MachineFunction } from './machine-function.js';
@@ -9,7 +9,7 @@ import { withOffset } from './spell.js';
 /** Each line is in the target's spelling, with values for registers and brackets for memory. */
 export function dumpMachineFunction(selected: MachineFunction, registerNames: readonly string[]): string {
   const { problem, frame } = selected;
-  const text = [`function ${problem.name}`];
+  const text = [`function ${spell(problem.name)}`];
   frame.sizes.forEach((size, object) => {
     const offset = frame.incomingOffsets[object];
     text.push(
@@ -18,7 +18,7 @@ export function dumpMachineFunction(selected: MachineFunction, registerNames: re
   });
   for (let block = 0; block < problem.blockCount; block++) {
     const values = (valueAt: (index: number) => number, count: number): string =>
-      count === 0 ? '' : `(${Array.from({ length: count }, (_, at) => problem.describeValue(valueAt(at))).join(', ')})`;
+      count === 0 ? '' : `(${Array.from({ length: count }, (_, at) => nameOf(problem, valueAt(at))).join(', ')})`;
     text.push(`block${block}${values((at) => problem.parameterOf(block, at), problem.parameterCount(block))}:`);
     for (let at = problem.firstInstruction(block); at < problem.endInstruction(block); at++) {
       const isJump = at === problem.terminatorOf(block) && selected.exits[block] === Exit.Jump;
@@ -37,7 +37,7 @@ function dumpInstruction({ problem, lines }: MachineFunction, at: InstructionId,
   const [defs, uses]: string[][] = [[], []];
   for (let operand = problem.firstOperand(at); operand < problem.endOperand(at); operand++) {
     const fixed = problem.fixedRegisterOf(at, operand);
-    const value = problem.describeValue(problem.valueOf(operand));
+    const value = nameOf(problem, problem.valueOf(operand));
     (problem.isDef(operand) ? defs : uses).push(fixed === NONE ? value : `${value}:${names[fixed]}`);
   }
   const parts: string[] = [];
@@ -47,8 +47,7 @@ function dumpInstruction({ problem, lines }: MachineFunction, at: InstructionId,
 }
 
 function dumpLine({ opcode, args }: Line, problem: Problem, at: InstructionId, names: readonly string[]): string {
-  const valueAt = (position: number): string =>
-    problem.describeValue(problem.valueOf(problem.firstOperand(at) + position));
+  const valueAt = (position: number): string => nameOf(problem, problem.valueOf(problem.firstOperand(at) + position));
   const dumpMemory = ({ base, id, index, mode, offset, symbol }: Argument): string => {
     const terms = [symbol, index === NONE ? '' : `${valueAt(index)}<${mode}>`];
     if (base === Base.Value) terms.unshift(valueAt(id));
@@ -67,4 +66,13 @@ function dumpLine({ opcode, args }: Line, problem: Problem, at: InstructionId, n
   return opcode.spelling
     .replace(/\s*\n\s*/g, '; ')
     .replace(/\{(\d)\}/g, (_, hole: string) => dumpArgument(args[Number(hole)], opcode.parameters[Number(hole)]));
+}
+
+/** A name that isn't one word is quoted, so that it can pass for no other part of the text. */
+function spell(name: string): string {
+  return /^[\w.$~]+$/.test(name) ? name : JSON.stringify(name);
+}
+
+function nameOf(problem: Problem, value: ValueId): string {
+  return `%${spell(problem.describeValue(value).slice(1))}`;
 }
