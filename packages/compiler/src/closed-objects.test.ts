@@ -1,9 +1,11 @@
 /** Each object that the back end's packages take refuses a key that it doesn't know. */
+import { allocate } from '@placement/allocate';
 import { createDwarfUnit } from '@placement/dwarf';
 import { array, byValue, integer, ModuleBuilder, offsetOf, parseModule, printModule, sizeOf } from '@placement/ir';
 import { struct, symbolAddress, validateModule } from '@placement/ir';
 import { lowerFunction } from '@placement/lowering';
 import { planArguments } from '@placement/select';
+import { defineTarget } from '@placement/target';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expectClosed } from './closed-objects.test-support.js';
@@ -167,6 +169,26 @@ describe('lowering and the emitters', () => {
     for (const target of Object.values(TARGETS)) {
       await expectClosed({ optimise: false, debugInfo: true }, (given) => target.prepareModule(module, given));
     }
+  });
+
+  test('take a closed description of a target', async () => {
+    const part = () => undefined;
+    const registers = { stackPointer: 2, link: 1, alsoPreserved: [], zero: 0, redZone: 0 };
+    const instructionSet = { ...registers, immediatePrefix: '', spellSymbol: part, spellMemory: part };
+    const parts = { shapeOf: part, selectorFor: part, machineFor: part, finisherFor: part };
+    const description = { name: 'toy', lowering: options, ...parts, instructionSet, tableForm: 'offsets' };
+    await expectClosed(description, defineTarget);
+    expect(() => defineTarget({ ...description, finisherFor: undefined })).toThrow('`finisherFor` is missing');
+    expect(() => defineTarget({ ...description, tableForm: 'address' })).toThrow('must be addresses or offsets');
+  });
+
+  test("refuse to print another function's Allocation", () => {
+    const two = read('function @f() {\nreturn\n}\nfunction @g(%x: i64) -> i64 {\nreturn %x\n}');
+    const emitter = TARGETS.x86_64.prepareModule(two);
+    const [f, g] = two.symbols.map((symbol) => emitter.select(symbol));
+    const { allocation } = allocate(g.machine, g.problem, { allocator: ALLOCATORS.greedy });
+    expect(g.print(allocation)).toContain('movq %rdi,%rax');
+    expect(() => f.print(allocation)).toThrow(/Allocation.*operandLocation/);
   });
 
   test("refuse another target's module, and a function that was not validated with the module", () => {

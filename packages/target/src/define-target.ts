@@ -1,8 +1,8 @@
 import { ModuleAssembly } from '@placement/assembly';
 import { checkFields, type Fields, ModuleError, optional, type SsaModule } from '@placement/ir';
 import { toSsa, toSsaModule, validateModule } from '@placement/ir';
-import { checkLoweringOptions, lower } from '@placement/lowering';
-import type { TargetDescription } from './description.js';
+import { lower } from '@placement/lowering';
+import { checkDescription, type TargetDescription } from './description.js';
 import { FunctionEmitter } from './emit-function.js';
 import type { EmitOptions, ModulePhases, Target } from './target.js';
 
@@ -14,7 +14,7 @@ const EMIT_OPTIONS: Fields<EmitOptions> = {
 };
 
 export function defineTarget(target: TargetDescription): Target {
-  checkLoweringOptions(target.lowering);
+  checkDescription(target);
   return {
     name: target.name,
     phasesFor: (module, options) => phasesFor(target, module, options),

@@ -1,5 +1,11 @@
 import type { ModuleAssembly } from '@placement/assembly';
-import type { Allocation, Machine, Problem, VariableLocations } from '@placement/contracts';
+import {
+  type Allocation,
+  type Machine,
+  type Problem,
+  validateAllocation,
+  type VariableLocations,
+} from '@placement/contracts';
 import { bindVariables } from '@placement/debug-info';
 import { finalise, FrameLayout } from '@placement/finalise';
 import { type FunctionHeader, ModuleError } from '@placement/ir';
@@ -56,6 +62,7 @@ export class FunctionEmitter implements SelectedFunction {
   }
 
   print(allocation: Allocation, locations?: VariableLocations): string {
+    validateAllocation(this.machine, this.problem, allocation);
     const steps = this.finishInSteps(allocation, locations);
     let step = steps.next();
     while (!step.done) step = steps.next();
