@@ -132,7 +132,8 @@ export class ModuleCompiler {
   private finishBatch(batch: SsaFunction[], functions: FunctionStatistics[], homes: FunctionHomes[]) {
     const { observe } = this.stopwatch;
     const names = batch.map((ssa) => (this.options.homes ? ssa.localNames.slice() : undefined));
-    const tasks = this.select(batch.splice(0));
+    const tasks = this.select(batch);
+    batch.length = 0;
     const allocating = tasks.map((task, index) => this.allocate(task, names[index]));
     const finishing = inLockstep(allocating, observe).map((outcome, index) => {
       functions.push(outcome.statistics);

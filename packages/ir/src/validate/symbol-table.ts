@@ -66,6 +66,11 @@ export class SymbolTable {
     throw new ModuleError(this.module.source, position, reason);
   }
 
+  /** The table outlives the body, and must not keep it. */
+  leave(): void {
+    this.current = undefined;
+  }
+
   private find(name: string, position: Position): SsaSymbol {
     return this.symbols.get(name) ?? this.fail(position, `@${spellName(name)} is neither defined nor declared`);
   }

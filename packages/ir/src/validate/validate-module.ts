@@ -45,6 +45,7 @@ export class ModuleValidator {
     this.symbols.enter(ssa);
     checkFunction(ssa, this.symbols);
     if (ssa.debug !== undefined) checkFunctionDebugInfo(this.module.debug, ssa, ssa.debug, this.symbols);
+    this.symbols.leave();
   }
 }
 
