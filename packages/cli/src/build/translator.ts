@@ -147,7 +147,7 @@ export class Translator {
       ...this.options,
       onProgress: (done, total) => progress.show(`${done} of ${total} functions`),
     };
-    if (isForDebugging(profile)) collectSooner();
+    if (isForDebugging(profile) && hasHugeFunction(module)) collectSooner();
     try {
       if (jobs === 1) return compile(module, options);
       const { compileOnThreads } = await import('./threads.js');
@@ -165,4 +165,11 @@ export class Translator {
       progress.clear();
     }
   }
+}
+
+/** It goes by the text, since no body has been read. Such a function has about 40,000 instructions, or more. */
+function hasHugeFunction({ source, symbols }: Read['module']): boolean {
+  const bounds = symbols.flatMap(({ kind, position }) => (kind === 'function' && position >= 0 ? position : []));
+  bounds.sort((one, other) => one - other).push(source?.text.lastIndexOf('\n}') ?? 0);
+  return bounds.some((end, index) => index > 0 && end - bounds[index - 1] > 1_500_000);
 }

@@ -55,7 +55,7 @@ export function tuneForShortRun(): void {
   });
 }
 
-/** A debug build keeps a description of each variable to the end, and the heap must not grow to three times that. */
+/** It costs CPU time. But a debug build of a huge function keeps so much that the heap must not grow to thrice that. */
 export function collectSooner(): void {
   setFlagsFromString('--heap-growing-percent=10');
 }
