@@ -1,4 +1,4 @@
-import type { Argument, Line } from '@placement/machine-ir';
+import { areSame, type Argument, type Line } from '@placement/machine-ir';
 
 const ENTRIES = 2 ** 16;
 
@@ -15,7 +15,7 @@ export class SharedLines {
       const line = lines[index];
       const hash = hashOf(line.args);
       const known = this.latest[hash];
-      if (known?.opcode === line.opcode && known.args.every((each, at) => isSame(each, line.args[at]))) {
+      if (known?.opcode === line.opcode && known.args.every((each, at) => areSame(each, line.args[at]))) {
         lines[index] = known;
       } else this.latest[hash] = line;
     }
@@ -26,19 +26,4 @@ function hashOf(args: readonly Argument[]): number {
   let hash = 0;
   for (let at = 0; at < args.length; at++) hash = Math.imul(hash + args[at].id + (args[at].offset << 7), 0x9e3779b1);
   return hash >>> 16;
-}
-
-function isSame(one: Argument, other: Argument): boolean {
-  return (
-    one === other ||
-    (one.kind === other.kind &&
-      one.id === other.id &&
-      one.offset === other.offset &&
-      one.base === other.base &&
-      one.index === other.index &&
-      one.mode === other.mode &&
-      one.stepping === other.stepping &&
-      one.symbol === other.symbol &&
-      one.wide === other.wide)
-  );
 }

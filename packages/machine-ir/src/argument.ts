@@ -53,6 +53,21 @@ export class Argument {
   ) {}
 }
 
+export function areSame(one: Argument, other: Argument): boolean {
+  return (
+    one === other ||
+    (one.kind === other.kind &&
+      one.id === other.id &&
+      one.offset === other.offset &&
+      one.base === other.base &&
+      one.index === other.index &&
+      one.mode === other.mode &&
+      one.stepping === other.stepping &&
+      one.symbol === other.symbol &&
+      one.wide === other.wide)
+  );
+}
+
 /** Once V8 has met one whole number in the form of a float in a field, it boxes that field of each object. */
 function unboxed(number: number): number {
   return (number | 0) === number ? number | 0 : number;

@@ -49,9 +49,7 @@ function parameterMaker(access: Access, role: Role) {
 }
 
 export const reads = parameterMaker(Access.Reads, Role.Use);
-export const readsLate = parameterMaker(Access.Reads, Role.LateUse);
 export const writes = parameterMaker(Access.Writes, Role.Def);
-export const writesEarly = parameterMaker(Access.Writes, Role.EarlyDef);
 export const updates = parameterMaker(Access.Updates, Role.Use);
 /** An immediate, a symbol, a label, or an address that is only computed. */
 export const GIVEN: Parameter = parameterMaker(Access.None, Role.Use)({ names: [], size: 0 });

@@ -1,5 +1,5 @@
 import { Constraint, isSlot, type Location, NONE, type RegisterId, slotAt } from '@placement/contracts';
-import { type Argument, Base, Kind, memory, memoryAtRegister, register, Stepping } from '../argument.js';
+import { areSame, type Argument, Base, Kind, memory, memoryAtRegister, register, Stepping } from '../argument.js';
 import type { Frame } from '../finished-function.js';
 import type { Line } from '../line.js';
 import { Meaning, type Parameter } from '../opcode.js';
@@ -90,19 +90,4 @@ export function keepsConstraints({ opcode: { parameters }, args }: Line): boolea
 /** A register may be copied whole, but a slot has no room to spare. */
 function carries({ view }: Parameter, location: Location, size: number): boolean {
   return isSlot(location) ? view.size === size : view.size >= size;
-}
-
-function areSame(one: Argument, other: Argument): boolean {
-  return (
-    one === other ||
-    (one.kind === other.kind &&
-      one.id === other.id &&
-      one.offset === other.offset &&
-      one.base === other.base &&
-      one.index === other.index &&
-      one.mode === other.mode &&
-      one.stepping === other.stepping &&
-      one.symbol === other.symbol &&
-      one.wide === other.wide)
-  );
 }
