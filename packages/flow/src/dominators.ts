@@ -33,6 +33,13 @@ export class Dominators {
     }
   }
 
+  /** The reachable nodes, each followed at once by those that it dominates. */
+  treeOrder(): Int32Array {
+    const order = new Int32Array(this.size[0]);
+    for (let node = 0; node < this.size.length; node++) if (this.isReachable(node)) order[this.first[node]] = node;
+    return order;
+  }
+
   isReachable(node: NodeId): boolean {
     return this.size[node] > 0;
   }

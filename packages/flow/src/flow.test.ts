@@ -45,6 +45,12 @@ test('a node dominates exactly those that the entry cannot reach without it', ()
       const above = [...flow.preorder].filter((other) => other !== node && expected[other][node]);
       expect([dominators.parent[node], dominators.depth[node]]).toEqual([above.at(-1), above.length]);
     }
+    const order = [...dominators.treeOrder()];
+    expect(order.toSorted()).toEqual([...flow.preorder].toSorted());
+    order.forEach((node, index) => {
+      const below = order.filter((other) => expected[node][other]);
+      expect(order.slice(index, index + below.length)).toEqual(below);
+    });
   });
 });
 
