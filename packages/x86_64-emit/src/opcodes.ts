@@ -82,10 +82,12 @@ export const TRANSFER = byWidth((width) =>
 );
 export const HIGH_TO_LOW = opcode('movhlps {1},{0}', [out(8), input(16)]);
 export const LOW_TO_HIGH = opcode('movlhps {2},{0}', [tied(16), input(8), input(8)]);
-export const COPY_BYTES = opcode('rep movsb', [inputIn(RDI, 8), inputIn(RSI, 8), inputIn(RCX, 8)], {
-  name: 'rep movsb',
-  clobbers: [RDI, RSI, RCX],
-});
+/** The memory at `rdi` gets that at `rsi`. It counts in `rcx`, and leaves all three changed. */
+export function copyingBytes(size: number): Opcode {
+  const block = { size, names: [] };
+  const counters = [RDI, RSI, RCX].map((counter) => inputIn(counter, 8));
+  return opcode('rep movsb', [writes(block), reads(block), ...counters], { name: 'rep movsb' });
+}
 
 // Conversions, by the source's width, and before that by the result's where there is a choice.
 
@@ -272,12 +274,21 @@ export const TLS_CALL_INDIRECT = opcode('.byte 0x66\n\trex64 call *{0}', [input(
 
 export const PUSH = opcode('pushq {1}', [out(8), input(8)], MOVES);
 export const POP = opcode('popq {0}', [out(8), input(8)], MOVES);
-/** Lowers the stack pointer to a register's value, and reads from each page on the way. */
-export const PROBE_DOWN = opcode(
-  `1: cmpb $0,({0})\n\tsubq $${PROBE_INTERVAL},{0}\n\tcmpq {1},{0}\n\tja 1b\n\tmovq {1},{0}\n\tcmpb $0,({0})`,
-  [out(8), input(8)],
-  { meaning: Meaning.Move, flags: Flags.Written, length: 6 },
-);
+
+/** Lowers the stack pointer to a register's value, and never further. On the way it reads the memory 2, at the top. */
+function probing(instructions: string[]): Opcode {
+  const options = { name: 'probe', meaning: Meaning.Move, flags: Flags.Written, length: instructions.length };
+  return opcode(instructions.join('\n\t'), [out(8), input(8), input(1)], options);
+}
+
+const PAGE = `$${PROBE_INTERVAL}`;
+/** By one or more whole pages, from a place that has been touched. */
+export const PROBE_PAGES = probing([`1: subq ${PAGE},{0}`, 'cmpb $0,{2}', 'cmpq {1},{0}', 'jne 1b']);
+/** By any distance. The register is a page too high meanwhile. */
+export const PROBE_DOWN = probing([
+  ...[`addq ${PAGE},{1}`, 'jmp 2f', `1: subq ${PAGE},{0}`, '2: cmpb $0,{2}', 'cmpq {1},{0}', 'ja 1b'],
+  ...[`subq ${PAGE},{1}`, 'movq {1},{0}', 'cmpb $0,{2}'],
+]);
 const NAMED: Parameter = { ...GIVEN, view: bytes(8) };
 export const CFA = directive('.cfi_def_cfa {0},{1}', [NAMED, GIVEN]);
 export const CFA_REGISTER = directive('.cfi_def_cfa_register {0}', [NAMED]);

@@ -4,13 +4,14 @@ import { type Opcode, register, Stepping } from '@placement/machine-ir';
 import { PROBE_INTERVAL } from '@placement/select';
 import type { AllocatedFunction } from '@placement/target';
 import { CALLEE_SAVED_IDS, R11, RBP, RSP } from '../machine.js';
-import { ADD, AND, CFA, CFA_OFFSET, CFA_REGISTER, LEA, MOV, POP, PROBE_DOWN, PUSH } from '../opcodes.js';
+import { ADD, AND, CFA, CFA_OFFSET, CFA_REGISTER, LEA, MOV, POP, PROBE_DOWN, PROBE_PAGES, PUSH } from '../opcodes.js';
 import { REMEMBER_STATE, RESTORE_STATE, SAVED_AT, SUB } from '../opcodes.js';
 import { INSTRUCTION_SET } from '../syntax.js';
 
 const STACK_POINTER = register(RSP);
 /** No argument travels in it. */
 const SCRATCH = register(R11);
+const TOP = memoryAtRegister(RSP);
 const PUSHED = memoryAtRegister(RSP, -8, Stepping.Before);
 const POPPED = memoryAtRegister(RSP, 8, Stepping.After);
 
@@ -52,7 +53,7 @@ export class FrameWriter {
 
   appendPrologue(): void {
     const { saved, hasPointer, adjustment } = this;
-    const { header, selected } = this.allocated;
+    const { selected } = this.allocated;
     for (let index = 0; index < saved.length; index++) {
       const depth = 16 + 8 * index;
       this.add(PUSH, PUSHED, register(saved[index]));
@@ -62,18 +63,19 @@ export class FrameWriter {
       this.add(MOV(8), register(RBP), STACK_POINTER);
       this.add(CFA_REGISTER, register(RBP));
     }
-    const rest = header.probeStack ? adjustment % PROBE_INTERVAL : adjustment;
+    const rest = adjustment % PROBE_INTERVAL;
     if (rest < adjustment) this.probePages(adjustment - rest);
     if (rest > 0) this.add(SUB.inRegister(8), STACK_POINTER, STACK_POINTER, immediate(rest));
     if (adjustment > 0 && !hasPointer) this.add(CFA_OFFSET, immediate(this.pushed + adjustment));
-    if (selected.frame.outgoingAlign > 16) this.realign(selected.frame.outgoingAlign, header.probeStack === true);
+    if (selected.frame.outgoingAlign > 16)
+      this.realign(selected.frame.outgoingAlign, rest + selected.frame.outgoingAlign > PROBE_INTERVAL);
   }
 
   /** While the stack pointer moves, the scratch register finds the frame for an unwinder. */
   private probePages(size: number): void {
     this.add(LEA(8), SCRATCH, memoryAtRegister(RSP, -size));
     if (!this.hasPointer) this.add(CFA, SCRATCH, immediate(this.pushed + size));
-    this.add(PROBE_DOWN, STACK_POINTER, SCRATCH);
+    this.add(PROBE_PAGES, STACK_POINTER, SCRATCH, TOP);
     if (!this.hasPointer) this.add(CFA_REGISTER, STACK_POINTER);
   }
 
@@ -81,7 +83,7 @@ export class FrameWriter {
     const rounded = probes ? SCRATCH : STACK_POINTER;
     if (probes) this.add(MOV(8), SCRATCH, STACK_POINTER);
     this.add(AND.inRegister(8), rounded, rounded, immediate(-align));
-    if (probes) this.add(PROBE_DOWN, STACK_POINTER, SCRATCH);
+    if (probes) this.add(PROBE_DOWN, STACK_POINTER, SCRATCH, TOP);
   }
 
   /** For the code that follows, the call-frame rules are as they were. */

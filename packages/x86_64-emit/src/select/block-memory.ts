@@ -1,9 +1,10 @@
 /** Small copies and fills, written out in the widest moves that fit. The last may overlap the one before it. */
-import { type ValueId, ValueTrait } from '@placement/contracts';
+import { Constraint, type ValueId, ValueTrait } from '@placement/contracts';
 import { integerType } from '@placement/ir';
-import { type Argument, displaced } from '@placement/machine-ir';
+import { type Argument, displaced, memoryAtRegister, operand } from '@placement/machine-ir';
 import { type Chunk, chunksOf, type Selection, VECTOR } from '@placement/select';
-import { COPY_BYTES, LEA, MOV, VECTOR_MOV, ZERO_EXTEND, ZERO_VECTOR } from '../opcodes.js';
+import { RCX, RDI, RSI } from '../machine.js';
+import { copyingBytes, LEA, MOV, VECTOR_MOV, ZERO_EXTEND, ZERO_VECTOR } from '../opcodes.js';
 import { memoryAt } from './addresses.js';
 import { NOUGHT, pooled, registerOf } from './constants.js';
 import { type Intrinsic } from './forms.js';
@@ -30,7 +31,11 @@ export function emitCopy(selection: Selection, to: Argument, from: Argument, siz
   }
   const destination = selection.compute(LEA(8), to);
   const source = selection.compute(LEA(8), from);
-  selection.code.emit(COPY_BYTES, destination, source, registerOf(selection, selection.ssa.integer('i64', size)));
+  const count = registerOf(selection, selection.ssa.integer('i64', size));
+  const code = selection.code.begin('rep movsb');
+  code.use(destination, Constraint.Fixed, RDI).use(source, Constraint.Fixed, RSI).use(count, Constraint.Fixed, RCX);
+  code.line(copyingBytes(size), memoryAtRegister(RDI), memoryAtRegister(RSI), operand(0), operand(1), operand(2));
+  code.clobber(RDI).clobber(RSI).clobber(RCX);
 }
 
 export function selectMemcpy(selection: Selection, { inputs: [to, from, size] }: Intrinsic): void {

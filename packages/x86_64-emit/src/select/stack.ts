@@ -40,9 +40,8 @@ export function selectAlloca(selection: Selection, alloca: StepId): void {
     .use(size);
   code.line(NEG(8), address, operand(1)).line(LEA(8), address, memory(Base.Register, RSP, outgoing, address.id, 1));
   code.line(AND.inRegister(8), address, address, immediate(-Math.max(ssa.alignOf(alloca), frame.outgoingAlign)));
-  code.line(LEA(8), ssa.header.probeStack ? address : register(RSP), bottom);
-  if (!ssa.header.probeStack) return;
-  code.line(PROBE_DOWN, register(RSP), address).line(LEA(8), address, memoryAtRegister(RSP, outgoing));
+  code.line(LEA(8), address, bottom).line(PROBE_DOWN, register(RSP), address, memoryAtRegister(RSP));
+  code.line(LEA(8), address, memoryAtRegister(RSP, outgoing));
 }
 
 /** `stack_save` and `frame_address`. */
