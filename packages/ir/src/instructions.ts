@@ -1,3 +1,4 @@
+import type { AssemblyCode } from './assembly.js';
 import type { IntrinsicName } from './intrinsics.js';
 import type { BlockId, LocalId, Operand } from './operands.js';
 import type { Signature } from './signature.js';
@@ -118,11 +119,19 @@ export interface Store extends Positioned, Addressed {
   access: Access;
 }
 
+/** The `nearCanary` of the canary, which lies between the saved registers and all the frame's other objects. */
+export const CANARY = 4;
+
 /** The address of bytes in the frame. They are set aside once for each call, however often this runs. */
 export interface Reserve extends WithResult {
   kind: 'reserve';
   size: number;
   align: number;
+  /**
+   * Under `stackProtector`, objects lie nearer to the canary the higher this is: 3 suits a large array, 2 a small one,
+   * and 1 another object whose address is taken. Lowering gives the canary itself `CANARY`.
+   */
+  nearCanary?: number;
 }
 
 /** Takes `size` fresh bytes, an `i64`, from the stack, until the function returns or `stack_restore` frees them. */
@@ -132,21 +141,27 @@ export interface Alloca extends WithResult {
   align: number;
 }
 
-export interface Call extends Positioned {
-  kind: 'call';
+interface Calling extends Positioned {
   /** One for each result of the signature. */
   results: LocalId[];
   callee: Operand;
   arguments: Operand[];
   signature: Signature;
+  /** A collector may run during the call, and move what the caller's references point to. */
+  safepoint?: boolean;
+  /** Under `markBranchTargets`, a call through a pointer that may land where there is no mark. */
+  untracked?: boolean;
+}
+
+/** An exception passes through it, and on to the function's caller. */
+export interface Call extends Calling {
+  kind: 'call';
   /** The callee reads nothing in the caller's frame, so the call may become a jump where a return follows it. */
   tail: boolean;
   /** With `tail`: the call is a jump under each profile, or the function is refused. */
   mustTail?: boolean;
   /** As `setjmp` does. */
   returnsTwice: boolean;
-  /** A collector may run during the call, and move what the caller's references point to. */
-  safepoint?: boolean;
 }
 
 export interface Intrinsic extends Positioned {
@@ -177,6 +192,49 @@ export interface Fence extends Positioned {
   ordering: Ordering;
 }
 
+interface Assembling extends Positioned {
+  code: AssemblyCode;
+  results: LocalId[];
+  arguments: Operand[];
+}
+
+export interface Assembly extends Assembling {
+  kind: 'assembly';
+}
+
+/** What the register of this name holds: the stack or frame pointer, or one of `reservedRegisters`. */
+export interface ReadRegister extends WithResult {
+  kind: 'readRegister';
+  register: string;
+}
+
+export interface WriteRegister extends Positioned {
+  kind: 'writeRegister';
+  register: string;
+  value: Operand;
+}
+
+/** A type is the name of the symbol that describes it to the personality routine. */
+export type Clause =
+  /** Takes an exception of this type, or with none any exception. */
+  | { readonly kind: 'catch'; readonly type: string | undefined }
+  /** Takes an exception that has none of these types. */
+  | { readonly kind: 'filter'; readonly types: readonly string[] };
+
+/** The first instruction of each block that an `invoke` unwinds to. No other edge may lead there. */
+export interface LandingPad extends Positioned {
+  kind: 'landingPad';
+  /**
+   * The exception, a `ptr`, and an `i32` that tells which clause took it: the `type_id` of a catch, a negative number
+   * for a filter, or 0 for none.
+   */
+  results: LocalId[];
+  /** Tried in order. */
+  clauses: readonly Clause[];
+  /** The pad runs for an exception that no clause takes, too. It must have this or a clause. */
+  cleanup: boolean;
+}
+
 export type Instruction =
   | Copy
   | Binary
@@ -192,7 +250,11 @@ export type Instruction =
   | Intrinsic
   | AtomicUpdate
   | CompareExchange
-  | Fence;
+  | Fence
+  | Assembly
+  | ReadRegister
+  | WriteRegister
+  | LandingPad;
 
 /** `values[i]` arrives from `blocks[i]`. Each predecessor stands once, however many edges come from it. */
 export interface Phi extends WithResult {
@@ -239,4 +301,25 @@ export interface Unreachable extends Positioned {
   kind: 'unreachable';
 }
 
-export type Terminator = Jump | Branch | Switch | IndirectJump | Return | Unreachable;
+/** A call that goes to `unwind` if an exception leaves the callee. Its results hold on the edge to `normal` alone. */
+export interface Invoke extends Calling {
+  kind: 'invoke';
+  normal: BlockId;
+  unwind: BlockId;
+  returnsTwice?: boolean;
+}
+
+/** Assembly that may jump to one of `targets`, and else goes on at `next`. Its results hold on each edge. */
+export interface AssemblyJump extends Assembling {
+  kind: 'assemblyJump';
+  next: BlockId;
+  targets: BlockId[];
+}
+
+/** Lets the exception that a landing pad gave go on to the function's caller. */
+export interface Resume extends Positioned {
+  kind: 'resume';
+  exception: Operand;
+}
+
+export type Terminator = Jump | Branch | Switch | IndirectJump | Return | Unreachable | Invoke | AssemblyJump | Resume;

@@ -108,6 +108,18 @@ export const INTRINSICS = {
   thread_local_address: pure(['ptr'], ['ptr']),
   /** Has the function save every callee-saved register in its frame, where a conservative collector finds it. */
   save_registers: effect([]),
+  // The `reserve` that the argument points into holds nothing before a start, or after an end, so others may use its
+  // bytes then. One that has no start lives as long as the call. Each start leaves the contents undefined.
+  lifetime_start: effect(['ptr']),
+  lifetime_end: effect(['ptr']),
+  // Lowering makes these for `stackProtector`, and the guard's value never outlives either. The first copies the guard
+  // to the `reserve` that is its argument. The second gives zero just if the two are still equal.
+  canary_set: effect(['ptr']),
+  canary_check: effect(['ptr'], ['i64']),
+  /** What a landing pad gives for a catch of this type, which is a symbol or `null`. It holds in this function alone. */
+  type_id: pure(['ptr'], ['i32']),
+  /** Tells the processor that this loop waits for another thread. */
+  spin_hint: effect([]),
   trap: effect([]),
   /** A trap whose instruction holds this constant, which tells a handler what check has failed. */
   coded_trap: effect(['i8']),

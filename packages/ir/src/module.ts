@@ -59,11 +59,27 @@ export interface FunctionHeader extends DefinitionBase {
   align: number | undefined;
   /** The register holds nothing else, and the function joins the chain of frames: always, or if it makes calls. */
   framePointer?: 'always' | 'calls';
-  /** It touches each page of the stack that it takes, so that it can't step over a guard page. */
+  /** It changes nothing: each function touches each page of the stack that it takes. */
   probeStack?: boolean;
   /** It keeps nothing below the stack pointer. */
   noRedZone?: boolean;
   noJumpTables?: boolean;
+  /** The routine that the unwinder asks about its landing pads. A function that has one needs this. */
+  personality?: string;
+  /** Registers, by name, that hold no value of its own and that it neither saves nor restores. */
+  reservedRegisters?: string[];
+  /** It takes the stack pointer to be aligned to 8 at most, and aligns it to this power of two, or as calls need. */
+  realignStack?: number;
+  /** It keeps a canary above its frame's objects, and calls `__stack_chk_fail` if that has changed when it leaves. */
+  stackProtector?: boolean;
+  /** Each place that an indirect jump or call may reach starts with a mark, as it does if the module says so. */
+  markBranchTargets?: boolean;
+  /** But for its entry, which only `untracked` and direct calls reach. */
+  unmarkedEntry?: boolean;
+  /** It signs its return address and checks it before it leaves: always, or if it saves that address. */
+  signReturn?: 'always' | 'calls';
+  /** It signs with the processor's second key. */
+  secondKey?: boolean;
   /** What its processor has beyond the target's plainest, in the target's own words. */
   features?: string[];
   /** Data that ends at the function's address. */
@@ -96,24 +112,31 @@ export type DataItem =
       readonly from: SymbolAddress | BlockAddress;
     };
 
-export interface DataDefinition extends DefinitionBase {
+/** How code finds thread-local data. With none of these, of which at most one is set, it takes the general way. */
+export interface ThreadModel {
+  /** It is in the same shared object or program as the code. */
+  localDynamic?: boolean;
+  /** It lies at a fixed distance from the thread pointer, so no call is needed to find it. */
+  initialExec?: boolean;
+  /** It is in the program itself, so the linker knows that distance. */
+  localExec?: boolean;
+}
+
+export interface DataDefinition extends DefinitionBase, ThreadModel {
   kind: 'data';
   /** Laid end to end, with no padding. */
   items: DataItem[];
   align: number;
   readOnly: boolean;
   threadLocal: boolean;
-  /** For thread-local data: it lies at a fixed distance from the thread pointer, so no call is needed to find it. */
-  initialExec?: boolean;
   /** For zeros in a named section: it takes no room in the file, if all its data says so. */
   zeroFilled?: boolean;
 }
 
 /** A symbol that is defined elsewhere. Its linkage is `external`, or `weak` if it may be missing. */
-export interface Declaration extends SymbolBase {
+export interface Declaration extends SymbolBase, ThreadModel {
   kind: 'declaration';
   threadLocal: boolean;
-  initialExec?: boolean;
 }
 
 export interface Alias extends SymbolBase {
@@ -134,6 +157,15 @@ export interface Hook {
 /** The name of an instruction set and its ABI, such as `x86_64`. Whoever writes a target chooses it. */
 export type TargetName = string;
 
+/** Where the value of each canary is. What is left out is as the target's C library has it. */
+export interface StackGuard {
+  /** In a variable, at an offset from a segment register, or at one from what a system register holds. */
+  readonly kind?: 'global' | 'tls' | 'sysreg';
+  readonly register?: string;
+  readonly offset?: number;
+  readonly symbol?: string;
+}
+
 export interface Module {
   source: Source | undefined;
   /** Set where the module has already taken on one target's ABI, as clang's output has. */
@@ -142,6 +174,15 @@ export interface Module {
   shared?: boolean;
   /** Calls of preemptible functions go through the GOT, and so are bound when the program is loaded. */
   noPlt?: boolean;
+  /** Texts that go to the assembler as they are, before all else. They may name the module's symbols. */
+  assembly?: string[];
+  stackGuard?: StackGuard;
+  /** Each function has `markBranchTargets`, and the object tells the linker so (IBT, BTI). */
+  markBranchTargets?: boolean;
+  /** The object tells the linker that it can run with a shadow stack (SHSTK, GCS). */
+  shadowStack?: boolean;
+  /** The object tells the linker that its functions have `signReturn` (PAC). */
+  signedReturns?: boolean;
   symbols: ModuleSymbol[];
   constructors: Hook[];
   destructors: Hook[];

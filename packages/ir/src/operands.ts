@@ -1,6 +1,7 @@
 import { refuse } from './errors.js';
 import { describeValue } from './fields.js';
-import { bitsOf, type FloatType, type IntegerType, type Type } from './types.js';
+import { bitsOf, type FloatType, type IntegerType, isWideFloat, type Type } from './types.js';
+import { narrow, widen } from './wide-floats.js';
 
 /** An index into a function's `locals`. */
 export type LocalId = number & { readonly idOf?: 'local' };
@@ -65,13 +66,16 @@ export function float(type: FloatType, value: number): FloatConstant {
   if (typeof value !== 'number') {
     refuse(`\`float\` takes a type and a number, not ${describeValue(type)} and ${describeValue(value)}`);
   }
+  if (isWideFloat(type)) return { kind: 'float', type, bits: widen(type, value) };
   const view = new DataView(new ArrayBuffer(8));
   if (type === 'f32') view.setFloat32(4, value);
   else view.setFloat64(0, value);
   return { kind: 'float', type, bits: view.getBigUint64(0) };
 }
 
+/** An `f80` or an `f128` may lose digits. */
 export function floatValue(constant: FloatConstant): number {
+  if (isWideFloat(constant.type)) return narrow(constant.type, constant.bits);
   const view = new DataView(new ArrayBuffer(8));
   view.setBigUint64(0, constant.bits);
   return constant.type === 'f32' ? view.getFloat32(4) : view.getFloat64(0);

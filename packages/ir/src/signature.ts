@@ -24,12 +24,21 @@ export interface Passed {
   readonly passing: Passing;
 }
 
+/**
+ * Other ways to call than the target's C. The callee keeps other registers under the first three, as under LLVM's
+ * conventions of those names, and under `preserve_every` each one that holds no result. `win64` is Microsoft's.
+ */
+export const CONVENTIONS = ['preserve_none', 'preserve_most', 'preserve_all', 'preserve_every', 'win64'] as const;
+export type Convention = (typeof CONVENTIONS)[number];
+
 export interface Signature {
   /** At a variadic call, this lists the extra arguments too. */
   readonly parameters: readonly Passed[];
   /** Several results come back as the fields of a small C struct do: each in the next result register of its class. */
   readonly results: readonly Passed[];
   readonly variadic: boolean;
+  /** A target refuses one that it lacks. */
+  readonly convention?: Convention;
 }
 
 export function direct(type: Type): Passed {

@@ -2,12 +2,18 @@ import { LIMITS } from './limits.js';
 
 /** An integer of any width from 1 bit. It has no sign: the operations do. */
 export type IntegerType = `i${number}`;
-export type FloatType = 'f32' | 'f64';
+/** The x87's extended format, of which ten bytes are stored, and IEEE's quadruple one. */
+export type WideFloatType = 'f80' | 'f128';
+export type FloatType = 'f32' | 'f64' | WideFloatType;
 /** What a local or a constant can be. A `ptr` has 64 bits, and so has a `ref`, which a collector may update. */
 export type Type = IntegerType | FloatType | 'ptr' | 'ref';
 
 export function isFloat(type: Type): type is FloatType {
-  return type === 'f64' || type === 'f32';
+  return type === 'f64' || type === 'f32' || type === 'f80' || type === 'f128';
+}
+
+export function isWideFloat(type: Type): type is WideFloatType {
+  return type === 'f80' || type === 'f128';
 }
 
 export function isInteger(type: Type): type is IntegerType {
@@ -61,5 +67,6 @@ export function bytesOf(type: Type): number {
 export function isType(text: unknown): text is Type {
   if (text === 'ptr' || text === 'i32' || text === 'i64' || text === 'i1' || text === 'i8') return true;
   if (text === 'i16' || text === 'f64' || text === 'f32' || text === 'ref') return true;
+  if (text === 'f80' || text === 'f128') return true;
   return typeof text === 'string' && /^i[1-9][0-9]*$/.test(text) && Number(text.slice(1)) <= LIMITS.integerBits;
 }

@@ -31,6 +31,10 @@ export const LAYOUTS: { readonly [Each in Step as Each['kind']]: Layout<keyof Ea
   fence: { op: Op.Fence, details: ['ordering'] },
   call: { op: Op.Call, operands: ['arguments', 'callee'], details: ['signature'] },
   intrinsic: { op: Op.Intrinsic, operands: ['arguments'], details: ['name'] },
+  assembly: { op: Op.Assembly, operands: ['arguments'], details: ['code'] },
+  readRegister: { op: Op.ReadRegister, details: ['register'] },
+  writeRegister: { op: Op.WriteRegister, operands: ['value'], details: ['register'] },
+  landingPad: { op: Op.LandingPad, details: ['clauses', 'cleanup'] },
   jump: { op: Op.Jump, targets: ['target'] },
   branch: { op: Op.Branch, operands: ['condition'], targets: ['whenTrue', 'whenFalse'], details: ['probability'] },
   // Each case then adds its constant and its target.
@@ -38,9 +42,12 @@ export const LAYOUTS: { readonly [Each in Step as Each['kind']]: Layout<keyof Ea
   indirectJump: { op: Op.IndirectJump, operands: ['address'], targets: ['targets'] },
   return: { op: Op.Return, operands: ['values'] },
   unreachable: { op: Op.Unreachable },
+  resume: { op: Op.Resume, operands: ['exception'] },
+  invoke: { op: Op.Invoke, operands: ['arguments', 'callee'], targets: ['normal', 'unwind'], details: ['signature'] },
+  assemblyJump: { op: Op.AssemblyJump, operands: ['arguments'], targets: ['next', 'targets'], details: ['code'] },
 };
 
-/** Each is the first of its layout's operands or targets. */
+/** A layout has at most one among its operands, and one among its targets. */
 export const LISTS: readonly string[] = ['arguments', 'values', 'blocks', 'targets'];
 
 export const TRAITS = [
@@ -49,4 +56,5 @@ export const TRAITS = [
   { name: 'mustTail', trait: StepTrait.MustTail },
   { name: 'returnsTwice', trait: StepTrait.ReturnsTwice },
   { name: 'safepoint', trait: StepTrait.Safepoint },
+  { name: 'untracked', trait: StepTrait.Untracked },
 ] as const;

@@ -48,6 +48,10 @@ export enum Op {
   Fence,
   Call,
   Intrinsic,
+  Assembly,
+  ReadRegister,
+  WriteRegister,
+  LandingPad,
 
   Jump,
   Branch,
@@ -55,9 +59,12 @@ export enum Op {
   IndirectJump,
   Return,
   Unreachable,
+  Resume,
+  Invoke,
+  AssemblyJump,
 }
 
-export const OP_COUNT = 48;
+export const OP_COUNT = 55;
 
 export function isBinary(op: Op): boolean {
   return op <= Op.Frem;
@@ -73,6 +80,10 @@ export function isConversion(op: Op): boolean {
 
 export function isTerminator(op: Op): boolean {
   return op >= Op.Jump;
+}
+
+export function isCall(op: Op): boolean {
+  return op === Op.Call || op === Op.Invoke;
 }
 
 export enum Effect {
@@ -94,6 +105,7 @@ export enum StepTrait {
   MustTail = 4,
   ReturnsTwice = 8,
   Safepoint = 16,
+  Untracked = 32,
 }
 
 /** By op. */

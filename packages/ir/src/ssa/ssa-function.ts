@@ -11,14 +11,18 @@
  */
 import { newIntegers, NONE } from '@placement/contracts';
 import type { Graph } from '@placement/flow';
+import { type AssemblyCode, isPureAssembly } from '../assembly.js';
 import type { FunctionDebugInfo } from '../debug/debug-info.js';
-import type { Access, AtomicOperator, Ordering, Predicate } from '../instructions.js';
+import type { Access, AtomicOperator, Clause, Ordering, Predicate } from '../instructions.js';
 import { type IntrinsicName, INTRINSICS } from '../intrinsics.js';
 import type { FunctionHeader } from '../module.js';
 import type { BlockId, IntegerConstant, LocalId, SsaOperand } from '../operands.js';
 import type { Signature } from '../signature.js';
-import { Effect, Op } from './ops.js';
+import { Effect, isCall, Op } from './ops.js';
 import { type StepId, StepTable } from './step-table.js';
+
+/** A reserve has no traits, so its `nearCanary` lies above their bits. */
+const NEAR_CANARY_SHIFT = 16;
 
 export class SsaFunction extends StepTable {
   /** At first the header's. Lowering changes it with the parameters. */
@@ -66,6 +70,7 @@ export class SsaFunction extends StepTable {
     if (op <= Op.Address) return Effect.None;
     if (op <= Op.Alloca) return Effect.Pinned;
     if (op === Op.Load && this.accessOf(step) === 'plain') return Effect.ReadsMemory;
+    if (op === Op.Assembly && isPureAssembly(this.codeOf(step))) return Effect.Pinned;
     return op === Op.Intrinsic && INTRINSICS[this.intrinsicOf(step)].pure ? Effect.Pinned : Effect.OrdersLoads;
   }
 
@@ -77,7 +82,7 @@ export class SsaFunction extends StepTable {
     return this.operand(step, 1);
   }
 
-  /** Of a copy, a conversion or a switch. */
+  /** Of a copy, a conversion, a switch, a resume or a write to a register. */
   inputOf(step: StepId): SsaOperand {
     return this.operand(step, 0);
   }
@@ -164,14 +169,23 @@ export class SsaFunction extends StepTable {
     return this.details[reserve * 2 + 1] as number;
   }
 
+  /** 0 if it has none. */
+  nearCanaryOf(reserve: StepId): number {
+    return this.traitsOf(reserve) >> NEAR_CANARY_SHIFT;
+  }
+
+  setNearCanary(reserve: StepId, nearness: number): void {
+    this.setTraits(reserve, nearness << NEAR_CANARY_SHIFT);
+  }
+
   /** Of a reserve or an alloca. */
   alignOf(step: StepId): number {
     return this.details[step * 2] as number;
   }
 
-  /** Of a call or an intrinsic. Argument `i` is operand `i`. */
+  /** Of a call, an invoke, an intrinsic or assembly. Argument `i` is operand `i`. */
   argumentCount(step: StepId): number {
-    return this.opOf(step) === Op.Call ? this.operandCount(step) - 1 : this.operandCount(step);
+    return isCall(this.opOf(step)) ? this.operandCount(step) - 1 : this.operandCount(step);
   }
 
   calleeOf(call: StepId): SsaOperand {
@@ -188,6 +202,32 @@ export class SsaFunction extends StepTable {
 
   intrinsicOf(step: StepId): IntrinsicName {
     return this.details[step * 2] as IntrinsicName;
+  }
+
+  /** Of assembly, or an assembly jump, whose target 0 is `next` and whose label `i` is target `i + 1`. */
+  codeOf(step: StepId): AssemblyCode {
+    return this.details[step * 2] as AssemblyCode;
+  }
+
+  /** Of a read or a write of a register. */
+  registerOf(step: StepId): string {
+    return this.details[step * 2] as string;
+  }
+
+  clausesOf(pad: StepId): readonly Clause[] {
+    return this.details[pad * 2] as readonly Clause[];
+  }
+
+  isCleanup(pad: StepId): boolean {
+    return this.details[pad * 2 + 1] as boolean;
+  }
+
+  normalOf(invoke: StepId): BlockId {
+    return this.target(invoke, 0);
+  }
+
+  unwindOf(invoke: StepId): BlockId {
+    return this.target(invoke, 1);
   }
 
   /** How often the condition holds, from 0 to 1, where that is known. */

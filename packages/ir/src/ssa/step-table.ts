@@ -140,7 +140,7 @@ export class StepTable extends OperandTable {
     this.details[step * 2 + index] = detail;
   }
 
-  /** The first result, or `NONE`. Only a call or an intrinsic may have more. */
+  /** The first result, or `NONE`. Only a call, an intrinsic, assembly or a landing pad may have more. */
   result(step: StepId): LocalId {
     return this.records[step * Field.Size + Field.Result];
   }
@@ -152,13 +152,13 @@ export class StepTable extends OperandTable {
   resultAt(step: StepId, index: number): LocalId {
     const at = step * Field.Size;
     if (index === 0) return this.records[at + Field.Result];
-    return this.pool[this.records[at + Field.Start] + this.records[at + Field.OperandCount] + index - 1];
+    return this.pool[this.endOfTargets(at) + index - 1];
   }
 
   setResult(step: StepId, index: number, local: LocalId): void {
     const at = step * Field.Size;
     if (index === 0) this.records[at + Field.Result] = local;
-    else this.pool[this.records[at + Field.Start] + this.records[at + Field.OperandCount] + index - 1] = local;
+    else this.pool[this.endOfTargets(at) + index - 1] = local;
   }
 
   /** Gives a step with at most one result new numbers of operands and targets. The caller then sets them all. */
@@ -295,6 +295,11 @@ export class StepTable extends OperandTable {
       }
     }
     return newIds;
+  }
+
+  private endOfTargets(at: number): number {
+    const { records } = this;
+    return records[at + Field.Start] + records[at + Field.OperandCount] + records[at + Field.TargetCount];
   }
 
   private take(count: number): number {

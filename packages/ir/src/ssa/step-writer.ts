@@ -1,5 +1,6 @@
 import { NONE } from '@placement/contracts';
-import type { Access, AtomicOperator, Ordering, Predicate } from '../instructions.js';
+import type { AssemblyCode } from '../assembly.js';
+import type { Access, AtomicOperator, Clause, Ordering, Predicate } from '../instructions.js';
 import type { IntrinsicName } from '../intrinsics.js';
 import type { BlockId, LocalId, SsaOperand } from '../operands.js';
 import type { Signature } from '../signature.js';
@@ -8,6 +9,8 @@ import type { Type } from '../types.js';
 import { Op, StepTrait } from './ops.js';
 import type { SsaFunction } from './ssa-function.js';
 import type { StepId } from './step-table.js';
+
+const NO_TARGETS: readonly BlockId[] = [];
 
 /** Writes steps one after another at a place in a function, and gives their values as new locals. It checks nothing. */
 export class StepWriter {
@@ -136,14 +139,22 @@ export class StepWriter {
     return this.write(Op.Alloca, this.ssa.addLocal('ptr'), align, size);
   }
 
+  /** With two targets, the normal one and the landing pad, it is an invoke. */
   call(
     results: readonly LocalId[],
     callee: SsaOperand,
     inputs: readonly SsaOperand[],
     signature: Signature,
     traits = StepTrait.None,
+    targets = NO_TARGETS,
   ): void {
-    const step = this.withLists(Op.Call, results, inputs, inputs.length + 1);
+    const step = this.withLists(
+      targets.length === 0 ? Op.Call : Op.Invoke,
+      results,
+      inputs,
+      inputs.length + 1,
+      targets,
+    );
     this.ssa.setOperand(step, inputs.length, callee);
     this.ssa.setSignature(step, signature);
     this.ssa.setTraits(step, traits);
@@ -153,6 +164,26 @@ export class StepWriter {
     const results = resultTypes.map((type) => this.ssa.addLocal(type));
     this.ssa.setDetail(this.withLists(Op.Intrinsic, results, inputs, inputs.length), 0, name);
     return results;
+  }
+
+  /** With targets, `next` and then its labels, it is an assembly jump. */
+  assembly(results: readonly LocalId[], code: AssemblyCode, inputs: readonly SsaOperand[], targets = NO_TARGETS): void {
+    const op = targets.length === 0 ? Op.Assembly : Op.AssemblyJump;
+    this.ssa.setDetail(this.withLists(op, results, inputs, inputs.length, targets), 0, code);
+  }
+
+  readRegister(register: string, type: Type): LocalId {
+    return this.write(Op.ReadRegister, this.ssa.addLocal(type), register);
+  }
+
+  writeRegister(register: string, value: SsaOperand): void {
+    this.write(Op.WriteRegister, NONE, register, value);
+  }
+
+  landingPad(exception: LocalId, selector: LocalId, clauses: readonly Clause[], cleanup: boolean): void {
+    const step = this.withLists(Op.LandingPad, [exception, selector], [], 0);
+    this.ssa.setDetail(step, 0, clauses);
+    this.ssa.setDetail(step, 1, cleanup);
   }
 
   /** `values[i]` arrives from `sources[i]`. The writer must stand before all but phis. */
@@ -201,6 +232,10 @@ export class StepWriter {
     return this.withLists(Op.Return, [], values, values.length);
   }
 
+  resume(exception: SsaOperand): void {
+    this.write(Op.Resume, NONE, undefined, exception);
+  }
+
   unreachable(): StepId {
     return this.blank(Op.Unreachable, NONE, 0);
   }
@@ -215,11 +250,18 @@ export class StepWriter {
     return result;
   }
 
-  private withLists(op: Op, results: readonly LocalId[], inputs: readonly SsaOperand[], operands: number): StepId {
+  private withLists(
+    op: Op,
+    results: readonly LocalId[],
+    inputs: readonly SsaOperand[],
+    operands: number,
+    targets = NO_TARGETS,
+  ): StepId {
     const step =
       results.length === 0
-        ? this.blank(op, NONE, operands)
-        : this.blank(op, results[0], operands, 0, results.length - 1);
+        ? this.blank(op, NONE, operands, targets.length)
+        : this.blank(op, results[0], operands, targets.length, results.length - 1);
+    for (let index = 0; index < targets.length; index++) this.ssa.setTarget(step, index, targets[index]);
     for (let index = 0; index < inputs.length; index++) this.ssa.setOperand(step, index, inputs[index]);
     for (let index = 1; index < results.length; index++) this.ssa.setResult(step, index, results[index]);
     return step;

@@ -3,11 +3,12 @@ import type { Instruction, Terminator } from '../instructions.js';
 import type { Block, FunctionDefinition } from '../module.js';
 import { type BlockId, isLocal, type Operand, type SsaOperand } from '../operands.js';
 import { type Fields, type Layout, LAYOUTS, LISTS, type Step, TRAITS } from './layouts.js';
-import { conversionOf, isBinary, Op, operatorOf } from './ops.js';
+import { conversionOf, isBinary, isCall, Op, operatorOf } from './ops.js';
 import type { SsaFunction } from './ssa-function.js';
 import type { StepId } from './step-table.js';
 
 const KINDS = Object.keys(LAYOUTS) as Step['kind'][];
+const WITH_RESULTS = [Op.Call, Op.Invoke, Op.Intrinsic, Op.Assembly, Op.AssemblyJump, Op.LandingPad];
 
 /** The function as plain objects. Locals and blocks keep their ids, and each block must end in a terminator. */
 export function toDefinition(ssa: SsaFunction): FunctionDefinition {
@@ -45,23 +46,23 @@ function toStep(ssa: SsaFunction, step: StepId): Step {
   const layout: Layout = LAYOUTS[kind];
   const fields: Fields = { kind, position: ssa.positionOf(step) };
   if (typeof layout.op === 'string') fields[layout.op] = isBinary(op) ? operatorOf(op) : conversionOf(op);
-  if (op === Op.Call || op === Op.Intrinsic) fields.results = ssa.resultsOf(step);
+  if (WITH_RESULTS.includes(op)) fields.results = ssa.resultsOf(step);
   else if (ssa.result(step) !== NONE) fields.result = ssa.result(step);
   const operands = ssa.argumentsOf(step).map((operand) => toOperand(ssa, operand));
-  if (op === Op.Call) operands.push(toOperand(ssa, ssa.calleeOf(step)));
+  if (isCall(op)) operands.push(toOperand(ssa, ssa.calleeOf(step)));
   const targets = ssa.targetsOf(step);
   dealOut(operands, fields, layout.operands);
   dealOut(targets, fields, layout.targets);
   if (op === Op.Switch) fields.cases = targets.map((target, index) => ({ value: ssa.caseOf(step, index + 1), target }));
   layout.details?.forEach((name, index) => (fields[name] = ssa.detail(step, index)));
   if (op === Op.Call) fields.tail = fields.returnsTwice = false;
+  if (op === Op.Reserve && ssa.nearCanaryOf(step) > 0) fields.nearCanary = ssa.nearCanaryOf(step);
   for (const { name, trait } of TRAITS) if (ssa.hasTrait(step, trait)) fields[name] = true;
   return fields as unknown as Step;
 }
 
 /** Takes the items that it deals from the list. */
 function dealOut(items: unknown[], fields: Fields, names: readonly string[] = []): void {
-  for (const name of names) {
-    fields[name] = LISTS.includes(name) ? items.splice(0, items.length - names.length + 1) : items.shift();
-  }
+  const listLength = items.length - names.length + 1;
+  for (const name of names) fields[name] = LISTS.includes(name) ? items.splice(0, listLength) : items.shift();
 }

@@ -43,6 +43,7 @@ function append(ssa: SsaFunction, block: BlockId, given: Step): void {
   operands.forEach((operand, index) => ssa.setOperand(step, index, inColumns(ssa, operand)));
   targets.forEach((target, index) => ssa.setTarget(step, index, target));
   layout.details?.forEach((field, index) => ssa.setDetail(step, index, fields[field]));
+  if (given.kind === 'reserve') ssa.setNearCanary(step, given.nearCanary ?? 0);
   for (const { name, trait } of TRAITS) if (fields[name]) ssa.setTraits(step, ssa.traitsOf(step) | trait);
 }
 
@@ -55,7 +56,7 @@ function itemsOf<Item>(fields: Fields, names: readonly string[] = []): Item[] {
   let items: Item[] = [];
   for (const name of names) {
     const field = fields[name] as Item | Item[] | undefined;
-    if (Array.isArray(field)) items = field.slice();
+    if (Array.isArray(field)) items = items.concat(field);
     else if (field !== undefined) items.push(field);
   }
   return items;

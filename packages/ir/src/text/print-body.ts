@@ -1,9 +1,20 @@
-import type { Address, Call, Instruction, Phi, Terminator } from '../instructions.js';
+import type {
+  Address,
+  Assembly,
+  AssemblyJump,
+  Call,
+  Clause,
+  Instruction,
+  Invoke,
+  Phi,
+  Terminator,
+} from '../instructions.js';
 import type { FunctionDefinition } from '../module.js';
 import type { BlockId, LocalId, Operand } from '../operands.js';
 import type { Signature } from '../signature.js';
-import { spellName } from './lexicon.js';
-import { printConstant, printOffset, printPassed, printPassing } from './print-constants.js';
+import { quoteText, spellName } from './lexicon.js';
+import { printAssembly } from './print-assembly.js';
+import { printConstant, printConvention, printOffset, printPassed, printPassing } from './print-constants.js';
 import { DebugLinePrinter } from './print-debug.js';
 
 /** Prints one function's parameters and blocks. Locals without a name are numbered as they first appear. */
@@ -62,9 +73,15 @@ export class BodyPrinter {
         return `fence ${instruction.ordering}`;
       case 'call':
         return this.call(instruction);
-      case 'intrinsic': {
-        const results = instruction.results.map((id) => this.result(id));
-        return `${assigned(results)}${instruction.name} ${this.plainList(instruction.arguments)}`.trimEnd();
+      case 'intrinsic':
+        return `${this.results(instruction)}${instruction.name} ${this.plainList(instruction.arguments)}`.trimEnd();
+      case 'assembly':
+        return this.assembly(instruction);
+      case 'writeRegister':
+        return `write_register ${quoteText(instruction.register)}, ${this.withType(instruction.value)}`;
+      case 'landingPad': {
+        const clauses = [...(instruction.cleanup ? ['cleanup'] : []), ...instruction.clauses.map(printClause)];
+        return `${this.results(instruction)}landing_pad ${clauses.join(', ')}`;
       }
       default:
         return this.assignment(instruction);
@@ -96,7 +113,9 @@ export class BodyPrinter {
       case 'load':
         return `load ${accessWords(step.access, step.unaligned)}${this.plain(step.address)}`;
       case 'reserve':
-        return `reserve ${step.size} align ${step.align}`;
+        return `reserve ${step.size} align ${step.align}${step.nearCanary ? ` near_canary ${step.nearCanary}` : ''}`;
+      case 'readRegister':
+        return `read_register ${quoteText(step.register)}`;
       case 'alloca':
         return `alloca ${this.plain(step.size)} align ${step.align}`;
       case 'atomicUpdate':
@@ -113,17 +132,28 @@ export class BodyPrinter {
     return `address ${start}${term}${printOffset(offset)}`;
   }
 
-  private call(call: Call): string {
+  private assembly(step: Assembly | AssemblyJump): string {
+    const results = this.results(step);
+    return (
+      results +
+      printAssembly(
+        step.code,
+        step.arguments.map((operand) => this.withType(operand)),
+      )
+    );
+  }
+
+  private call(call: Call | Invoke): string {
     const { signature, callee } = call;
     const prototype = typeof callee !== 'number' && callee.kind === 'symbol' && this.prototypes.get(callee.symbol);
     const follows = prototype && !signature.variadic && describe(prototype) === describe(signature);
     const results = call.results.map(
       (id, index) => `${this.result(id)}${follows ? '' : printPassing(signature.results[index].passing)}`,
     );
-    const form = follows ? '' : signature.variadic ? 'variadic ' : 'fixed ';
-    const tail = call.mustTail ? 'must_tail ' : call.tail ? 'tail ' : '';
+    const form = follows ? '' : `${signature.variadic ? 'variadic' : 'fixed'}${printConvention(signature)} `;
+    const tail = call.kind === 'invoke' ? '' : call.mustTail ? 'must_tail ' : call.tail ? 'tail ' : '';
     const words = `${tail}${call.returnsTwice ? 'returns_twice ' : ''}`;
-    const head = `call ${words}${call.safepoint ? 'safepoint ' : ''}${form}${this.plain(callee)}`;
+    const head = `${call.kind} ${words}${call.safepoint ? 'safepoint ' : ''}${call.untracked ? 'untracked ' : ''}${form}${this.plain(callee)}`;
     const operands = call.arguments.map((operand, index) =>
       follows ? this.plain(operand) : `${this.withType(operand)}${printPassing(signature.parameters[index].passing)}`,
     );
@@ -144,10 +174,14 @@ export class BodyPrinter {
         const otherwise = this.label(terminator.otherwise);
         return `switch ${this.withType(terminator.value)}, [${cases.join(', ')}] else ${otherwise}`;
       }
-      case 'indirectJump': {
-        const targets = terminator.targets.map((id) => this.label(id));
-        return `indirect_jump ${this.plain(terminator.address)}, [${targets.join(', ')}]`;
-      }
+      case 'indirectJump':
+        return `indirect_jump ${this.plain(terminator.address)}, ${this.labels(terminator.targets)}`;
+      case 'invoke':
+        return `${this.call(terminator)} to ${this.label(terminator.normal)} unwind ${this.label(terminator.unwind)}`;
+      case 'assemblyJump':
+        return `${this.assembly(terminator)} to ${this.label(terminator.next)} or ${this.labels(terminator.targets)}`;
+      case 'resume':
+        return `resume ${this.plain(terminator.exception)}`;
       case 'return':
         return `return ${this.plainList(terminator.values)}`.trimEnd();
       case 'unreachable':
@@ -158,6 +192,10 @@ export class BodyPrinter {
   private label(id: BlockId): string {
     const { name } = this.definition.blocks[id];
     return name === '' ? String(id) : spellName(name);
+  }
+
+  private labels(ids: readonly BlockId[]): string {
+    return `[${ids.map((id) => this.label(id)).join(', ')}]`;
   }
 
   private local(id: LocalId): string {
@@ -172,6 +210,10 @@ export class BodyPrinter {
     if (mutable && this.typed.has(id)) return this.local(id);
     this.typed.add(id);
     return `${this.local(id)}: ${type}`;
+  }
+
+  private results({ results }: { results: readonly LocalId[] }): string {
+    return assigned(results.map((id) => this.result(id)));
   }
 
   /** An operand whose type its context gives. */
@@ -194,10 +236,15 @@ function assigned(results: readonly string[]): string {
   return results.length === 0 ? '' : `${results.join(', ')} = `;
 }
 
+function printClause(clause: Clause): string {
+  if (clause.kind === 'filter') return `filter [${clause.types.map((type) => `@${spellName(type)}`).join(', ')}]`;
+  return clause.type === undefined ? 'catch null' : `catch @${spellName(clause.type)}`;
+}
+
 function accessWords(access: string, unaligned = false): string {
   return (access === 'plain' ? '' : `${access} `) + (unaligned ? 'unaligned ' : '');
 }
 
-function describe({ parameters, results, variadic }: Signature): string {
-  return `${parameters.map(printPassed).join()} ${variadic} ${results.map(printPassed).join()}`;
+function describe({ parameters, results, variadic, convention }: Signature): string {
+  return `${parameters.map(printPassed).join()} ${variadic} ${convention} ${results.map(printPassed).join()}`;
 }

@@ -1,6 +1,7 @@
 import { type Constant, type FloatConstant, floatValue } from '../operands.js';
-import type { Passed, Passing } from '../signature.js';
+import type { Passed, Passing, Signature } from '../signature.js';
 import type { MemoryType } from '../structs.js';
+import { isWideFloat } from '../types.js';
 import { spellName } from './lexicon.js';
 
 /** A constant, with its type unless the spelling or the context gives that. */
@@ -14,7 +15,7 @@ export function printConstant(constant: Constant, typeIsKnown: boolean): string 
     case 'undefined':
       return `${prefix}undefined`;
     case 'float':
-      return Number.isNaN(floatValue(constant))
+      return isWideFloat(constant.type) || Number.isNaN(floatValue(constant))
         ? `${constant.type} bits 0x${constant.bits.toString(16)}`
         : `${prefix}${printNumber(constant)}`;
     case 'integer':
@@ -40,6 +41,10 @@ function printNumber(constant: FloatConstant): string {
   }
   const text = magnitude === Infinity ? 'inf' : String(shortest).replace(/^[0-9]+$/, '$&.0');
   return value < 0 || Object.is(value, -0) ? `-${text}` : text;
+}
+
+export function printConvention({ convention }: Signature): string {
+  return convention === undefined ? '' : ` ${convention}`;
 }
 
 export function printPassed({ type, passing }: Passed): string {

@@ -11,6 +11,7 @@ const OPTIONS: Fields<LoweringOptions> = {
   nativeAtomics: ['array'],
   nativeUnsignedConversions: ['boolean'],
   inlineBytes: ['object'],
+  longDouble: optional('string'),
   // It is asked only about a struct that goes by value.
   classifyStruct: optional('function'),
 };

@@ -21,6 +21,7 @@ export class Draft {
   readonly references = new Set<LocalId>();
   /** As in `LoweredFunction`. */
   residents: Uint8Array | undefined = undefined;
+  readonly caughtTypes: (string | undefined)[] = [];
   /** What the checks print. */
   readonly messages: DataDefinition[] = [];
   readonly contents: Contents = { byValue: false, returnsTwice: false, atomic: false, inlineMemory: false };

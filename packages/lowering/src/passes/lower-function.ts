@@ -109,7 +109,7 @@ function tidy(draft: Draft): void {
 }
 
 function renumber(
-  { ssa, flow, tracker, references, residents, messages }: Draft,
+  { ssa, flow, tracker, references, residents, messages, caughtTypes }: Draft,
   { order, preheaders: oldPreheaders }: Layout,
   oldFrequencies: Float64Array,
   landings: Map<string, BlockId>,
@@ -135,6 +135,7 @@ function renumber(
     reversePostorder,
     preheaders,
     landings,
+    caughtTypes,
     references,
     residents,
     messages,

@@ -1,12 +1,13 @@
 import type {
   AtomicOperator,
   BlockId,
+  Convention,
   DataDefinition,
   FunctionDefinition,
   IntrinsicName,
   LocalId,
 } from '@placement/ir';
-import type { SsaFunction, StructType, Type } from '@placement/ir';
+import type { SsaFunction, StructType, Type, WideFloatType } from '@placement/ir';
 import type { StructPassing } from './convention/struct-passing.js';
 import type { VariableTracker } from '../debug/variable-tracker.js';
 
@@ -35,7 +36,9 @@ export interface LoweringOptions {
   readonly nativeUnsignedConversions: boolean;
   /** The largest constant size, in bytes, at which the selector writes out each of these. Others become calls. */
   readonly inlineBytes: { readonly memcpy: number; readonly memmove: number; readonly memset: number };
-  readonly classifyStruct: (struct: StructType) => StructPassing;
+  /** What C's `long double` is, which decides the names in libm. Without it, both wide floats are refused. */
+  readonly longDouble?: WideFloatType;
+  readonly classifyStruct: (struct: StructType, convention?: Convention) => StructPassing;
 }
 
 /** A function in the legal form that docs/lowering.md defines. */
@@ -54,6 +57,8 @@ export interface LoweredFunction {
   readonly preheaders: Int32Array;
   /** Where the label of a `blockAddress` goes, by the name in that constant, for each target of an `indirectJump`. */
   readonly landings: ReadonlyMap<string, BlockId>;
+  /** What its landing pads and `type_id`s name, `undefined` for any exception. A type's id is its index plus one. */
+  readonly caughtTypes: readonly (string | undefined)[];
   /** The locals that had the type `ref`. */
   readonly references: ReadonlySet<LocalId>;
   /** Under `variablesInMemory`, by local: 1 if its value must live in a frame object, and its def be folded nowhere. */

@@ -1,9 +1,9 @@
-import { type MemoryType, offsetOf, type Signature, sizeOf, type Type } from '@placement/ir';
+import { type FloatType, type MemoryType, offsetOf, type Signature, sizeOf, type Type } from '@placement/ir';
 
 /** How a target's C ABI carries a struct. */
 export type StructPassing =
   /** In registers, or together on the stack. The parts lie end to end, and the last may reach beyond the struct. */
-  | { readonly kind: 'parts'; readonly types: readonly ('i64' | 'f32' | 'f64')[] }
+  | { readonly kind: 'parts'; readonly types: readonly ('i64' | FloatType)[] }
   /** As bytes among the stack arguments, or as the address of the caller's copy. A result goes through an address. */
   | { readonly kind: 'onStack' | 'byAddress' };
 
