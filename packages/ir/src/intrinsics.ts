@@ -108,7 +108,7 @@ export const INTRINSICS = {
   thread_local_address: pure(['ptr'], ['ptr']),
   /** Has the function save every callee-saved register in its frame, where a conservative collector finds it. */
   save_registers: effect([]),
-  // The `reserve` that the argument points into holds nothing before a start, or after an end, so others may use its
+  // The `reserve` whose result is the argument holds nothing before a start, or after an end, so others may use its
   // bytes then. One that has no start lives as long as the call. Each start leaves the contents undefined.
   lifetime_start: effect(['ptr']),
   lifetime_end: effect(['ptr']),

@@ -204,6 +204,11 @@ export class SsaFunction extends StepTable {
     return this.details[step * 2] as IntrinsicName;
   }
 
+  isLifetimeMarker(step: StepId): boolean {
+    if (this.opOf(step) !== Op.Intrinsic) return false;
+    return this.intrinsicOf(step) === 'lifetime_start' || this.intrinsicOf(step) === 'lifetime_end';
+  }
+
   /** Of assembly, or an assembly jump, whose target 0 is `next` and whose label `i` is target `i + 1`. */
   codeOf(step: StepId): AssemblyCode {
     return this.details[step * 2] as AssemblyCode;

@@ -17,7 +17,7 @@ export function checkDefinedness(checker: FunctionChecker): void {
   }
   if (ofMutables.size === 0) return;
 
-  const search = new AssignmentSearch(checker.flow.predecessors, dominators);
+  const search = new AssignmentSearch(checker.splitFlow.predecessors, dominators);
   for (const [local, uses] of ofMutables) {
     search.start(local, checker.assigningBlocks[local]);
     for (const use of uses) if (!search.isAssigned(use.block, use.atEnd)) undefinedUse(checker, use);

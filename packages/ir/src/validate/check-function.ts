@@ -5,6 +5,7 @@ import type { SsaFunction } from '../ssa/ssa-function.js';
 import type { StepId } from '../ssa/step-table.js';
 import { spellName } from '../text/lexicon.js';
 import { checkDefinedness } from './check-definedness.js';
+import { checkUnwindEdges } from './check-exceptions.js';
 import { checkSafepoints } from './check-safepoints.js';
 import { checkCount, checkSignature, checkStep } from './check-types.js';
 import { FunctionChecker } from './function-checker.js';
@@ -16,6 +17,7 @@ export function checkFunction(ssa: SsaFunction, symbols: SymbolTable): void {
   checkNames(checker, ssa.blockNames, 'blocks');
   checkParameters(checker);
   checkEdges(checker);
+  if (ssa.countMade(Op.Invoke) + ssa.countMade(Op.LandingPad) > 0) checkUnwindEdges(checker);
   for (let block = 0; block < ssa.blockCount; block++) checkBlock(checker, block);
   if (ssa.countMade(Op.Phi) > 0) new PhiChecker(checker).checkAll();
   if (checker.openUses.length > 0) checkDefinedness(checker);
@@ -125,7 +127,7 @@ class PhiChecker {
       if (latestSuccessor[from] !== block) checker.fail(`${checker.spellBlock(from)} does not lead to this phi`);
       if (latestPhi[from] === phi) checker.fail(`this phi has two values for ${checker.spellBlock(from)}`);
       latestPhi[from] = phi;
-      if (checker.use(value, from, true) !== type) checker.mismatch(value, type);
+      if (checker.use(value, checker.sourceOf(from, block), true) !== type) checker.mismatch(value, type);
     }
   }
 

@@ -74,7 +74,9 @@ function findDerived(ssa: SsaFunction, steps: readonly StepId[]): Set<LocalId> {
 /** An index or a condition may stand among them, as neither is ever a pointer. */
 function sourcesOf(ssa: SsaFunction, step: StepId): SsaOperand[] {
   const op = ssa.opOf(step);
-  const passesOn = isConversion(op) || [Op.Address, Op.Copy, Op.Select, Op.Phi, Op.Intrinsic].includes(op);
+  const passesOn =
+    isConversion(op) ||
+    [Op.Address, Op.Copy, Op.Select, Op.Phi, Op.Intrinsic, Op.Assembly, Op.AssemblyJump].includes(op);
   return passesOn ? ssa.argumentsOf(step) : [];
 }
 
@@ -94,6 +96,8 @@ function checkBlock(checker: FunctionChecker, derived: ReadonlySet<LocalId>, blo
       safepoints++;
       checkArguments(checker, derived, step);
     }
+    // Where it unwinds, a mutable result keeps its old value.
+    if (ssa.opOf(step) === Op.Invoke) break;
     for (const result of ssa.resultsOf(step)) if (derived.has(result)) safepointsBeforeDef.set(result, safepoints);
   }
   return { safepoints, safepointsBeforeDef };

@@ -1,6 +1,6 @@
 /** The typing rule of each step. Each notes its uses before its defs, as it reads before it writes. */
 import { NONE } from '@placement/contracts';
-import { type Conversion, isForFloats } from '../instructions.js';
+import { CANARY, type Conversion, isForFloats } from '../instructions.js';
 import { INTRINSICS, isTypeFamily } from '../intrinsics.js';
 import { isLocal, type SsaOperand } from '../operands.js';
 import type { Passed, Signature } from '../signature.js';
@@ -9,6 +9,8 @@ import type { StepId } from '../ssa/step-table.js';
 import { holdsReference, LARGEST_BY_VALUE, sizeOf, type StructType } from '../structs.js';
 import { bitsOf, isFloat, isInteger, type Type } from '../types.js';
 import { counted } from '../wording.js';
+import { checkAssembly, checkNamedRegister } from './check-assembly.js';
+import { checkLandingPad, checkTypeId } from './check-exceptions.js';
 import type { FunctionChecker } from './function-checker.js';
 import { ALIGNMENT_RULE, isAlignment } from './ranges.js';
 
@@ -44,6 +46,7 @@ export function checkStep(checker: FunctionChecker, step: StepId): void {
       return checker.defineAs(result, 'i1');
     }
     case Op.Call:
+    case Op.Invoke:
       return checkCall(checker, step);
     case Op.Select:
       checker.useAs(ssa.conditionOf(step), 'i1');
@@ -55,6 +58,7 @@ export function checkStep(checker: FunctionChecker, step: StepId): void {
     case Op.Reserve:
     case Op.Alloca:
       if (op === Op.Alloca) checker.useAs(ssa.inputOf(step), 'i64');
+      else if (ssa.nearCanaryOf(step) > CANARY) checker.fail(`\`near_canary\` is at most ${CANARY - 1}`);
       if (!isAlignment(ssa.alignOf(step))) checker.fail(ALIGNMENT_RULE);
       return checker.defineAs(result, 'ptr');
     case Op.AtomicUpdate:
@@ -68,6 +72,16 @@ export function checkStep(checker: FunctionChecker, step: StepId): void {
       return checkSwitch(checker, step);
     case Op.IndirectJump:
       return checker.useAs(ssa.addressOf(step), 'ptr');
+    case Op.Assembly:
+    case Op.AssemblyJump:
+      return checkAssembly(checker, step);
+    case Op.ReadRegister:
+    case Op.WriteRegister:
+      return checkNamedRegister(checker, step);
+    case Op.LandingPad:
+      return checkLandingPad(checker, step);
+    case Op.Resume:
+      return checker.useAs(ssa.inputOf(step), 'ptr');
     case Op.Phi:
       return checker.fail('the phis of a block must come first');
     case Op.Fence:
@@ -177,9 +191,9 @@ function converts(conversion: Conversion, from: Type, to: Type): boolean {
     case 'bitcast':
       return bitsOf(from) === bitsOf(to);
     case 'fptrunc':
-      return from === 'f64' && to === 'f32';
+      return isFloat(from) && isFloat(to) && bitsOf(from) > bitsOf(to);
     case 'fpext':
-      return from === 'f32' && to === 'f64';
+      return isFloat(from) && isFloat(to) && bitsOf(from) < bitsOf(to);
     case 'fptosi':
     case 'fptoui':
       return isFloat(from) && isInteger(to);
@@ -198,6 +212,7 @@ function checkCall(checker: FunctionChecker, call: StepId): void {
   checker.useAs(ssa.calleeOf(call), 'ptr');
   usePassed(checker, call, parameters, 'parameter');
   checkCount(checker, ssa.resultCount(call), results.length, 'result');
+  if (ssa.opOf(call) === Op.Invoke) checker.block = checker.normalEdgeOf(checker.block);
   for (let index = 0; index < results.length; index++) checker.defineAs(ssa.resultAt(call, index), results[index].type);
 }
 
@@ -208,6 +223,7 @@ function checkIntrinsic(checker: FunctionChecker, step: StepId): void {
   checkCount(checker, ssa.operandCount(step), parameters.length, 'operand');
   checkCount(checker, ssa.resultCount(step), results.length, 'result');
   if (name === 'coded_trap' && isLocal(ssa.operand(step, 0))) checker.fail('`coded_trap` needs a constant');
+  if (name === 'type_id') checkTypeId(checker, step);
   let familyType: Type | undefined;
   for (let index = 0; index < parameters.length; index++) {
     const pattern = parameters[index];

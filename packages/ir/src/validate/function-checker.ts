@@ -1,6 +1,7 @@
 import { newBytes, newIntegers, NONE } from '@placement/contracts';
-import { Dominators, FlowGraph } from '@placement/flow';
+import { Dominators, FlowGraph, type Graph } from '@placement/flow';
 import { type BlockId, isLocal, type LocalId, type SsaOperand } from '../operands.js';
+import { Op } from '../ssa/ops.js';
 import type { SsaFunction } from '../ssa/ssa-function.js';
 import type { StepId } from '../ssa/step-table.js';
 import { spellName } from '../text/lexicon.js';
@@ -27,6 +28,7 @@ export class FunctionChecker {
   readonly openUses: OpenUse[] = [];
   private readonly isSound: Uint8Array;
   private knownFlow: FlowGraph | undefined = undefined;
+  private knownSplitFlow: FlowGraph | undefined = undefined;
   private knownDominators: Dominators | undefined = undefined;
 
   constructor(
@@ -42,8 +44,27 @@ export class FunctionChecker {
     return (this.knownFlow ??= new FlowGraph(this.ssa.edges()));
   }
 
+  /** The same, with one more block on the normal edge of each invoke, where its results are defined. */
+  get splitFlow(): FlowGraph {
+    if (this.ssa.countMade(Op.Invoke) === 0) return this.flow;
+    return (this.knownSplitFlow ??= new FlowGraph(this.splitEdges()));
+  }
+
   get dominators(): Dominators {
-    return (this.knownDominators ??= new Dominators(this.flow));
+    return (this.knownDominators ??= new Dominators(this.splitFlow));
+  }
+
+  /** That block of `splitFlow`, for one that ends in an invoke. */
+  normalEdgeOf(block: BlockId): BlockId {
+    return this.ssa.blockCount + block;
+  }
+
+  /** The block of `splitFlow` from which an edge arrives. */
+  sourceOf(from: BlockId, to: BlockId): BlockId {
+    const terminator = this.ssa.terminatorOf(from);
+    return this.ssa.opOf(terminator) === Op.Invoke && this.ssa.normalOf(terminator) === to
+      ? this.normalEdgeOf(from)
+      : from;
   }
 
   /** Notes a def, and gives its type. */
@@ -96,6 +117,24 @@ export class FunctionChecker {
     const { header } = this.ssa;
     const position = step === NONE ? header.position : this.ssa.positionOf(step);
     return this.symbols.fail(position, `in @${spellName(header.name)}, ${reason}`);
+  }
+
+  private splitEdges(): Graph {
+    const { ssa } = this;
+    const whole = ssa.edges();
+    const starts = newIntegers(2 * ssa.blockCount + 1);
+    const ends = newIntegers(whole.ends.length + ssa.countMade(Op.Invoke));
+    starts.set(whole.starts);
+    ends.set(whole.ends);
+    for (let block = 0, used = whole.ends.length; block < ssa.blockCount; block++) {
+      if (ssa.opOf(ssa.terminatorOf(block)) === Op.Invoke) {
+        const normalEdge = starts[block + 1] - 1;
+        ends[used++] = ends[normalEdge];
+        ends[normalEdge] = this.normalEdgeOf(block);
+      }
+      starts[this.normalEdgeOf(block) + 1] = used;
+    }
+    return { starts, ends: ends.subarray(0, starts[2 * ssa.blockCount]) };
   }
 
   private typeOfLocal(local: LocalId): Type {

@@ -5,10 +5,11 @@
  */
 import * as z from 'zod';
 import type { DebugInfo, FunctionDebugInfo } from '../debug/debug-info.js';
-import { ATOMIC_OPERATORS, CONVERSIONS, OPERATORS, ORDERINGS, PREDICATES } from '../instructions.js';
+import { ATOMIC_OPERATORS, CANARY, CONVERSIONS, OPERATORS, ORDERINGS, PREDICATES } from '../instructions.js';
 import { type IntrinsicName, isIntrinsicName } from '../intrinsics.js';
 import type { Module } from '../module.js';
 import type { Operand } from '../operands.js';
+import { CONVENTIONS } from '../signature.js';
 import type { MemoryType } from '../structs.js';
 import { type IntegerType, isFloat, isType, type Type } from '../types.js';
 import { ALIGNMENT_RULE, isAlignment, isLinkerName, LINKER_NAME_RULE } from './ranges.js';
@@ -21,6 +22,7 @@ function once<Made>(make: () => Made): () => Made {
 
 const string = z.string();
 const boolean = z.boolean();
+const flag = boolean.optional();
 const int = z.int();
 const size = int.min(0);
 // Columns hold ids and positions in 32 bits.
@@ -39,7 +41,7 @@ const integer = once(() => ({
   ),
   value: z.bigint(),
 }));
-const float = () => ({ type: z.enum(['f32', 'f64']), bits: z.bigint() });
+const float = () => ({ type: z.enum(['f32', 'f64', 'f80', 'f128']), bits: z.bigint() });
 const symbolAddress = once(() => ({ type: z.literal('ptr'), symbol: string, offset: int }));
 const blockAddress = () => ({ type: z.literal('ptr'), function: string, block: string });
 const constants = { integer, symbol: symbolAddress, float, undefined: () => ({ type }), blockAddress };
@@ -77,26 +79,54 @@ const passing = unionOnKind({
   byValue: () => ({ struct: struct() }),
 });
 const passed = z.array(z.strictObject({ type, passing }));
-export const signature = apart(() => z.strictObject({ parameters: passed, results: passed, variadic: boolean }));
+export const signature = apart(() =>
+  z.strictObject({
+    parameters: passed,
+    results: passed,
+    variadic: boolean,
+    convention: z.enum(CONVENTIONS).optional(),
+  }),
+);
+
+const calling = () => ({
+  position,
+  results: ids,
+  callee: operand,
+  arguments: operands,
+  signature,
+  safepoint: flag,
+  untracked: flag,
+});
+
+const assembling = once(() => {
+  const reference = () => ({ index: id, modifier: string });
+  const pieces = z.array(z.union([string, unionOnKind({ operand: reference, label: reference, unique: () => ({}) })]));
+  const described = z.strictObject({
+    direction: z.enum(['in', 'out']),
+    codes: z.array(string),
+    early: flag,
+    tie: id.optional(),
+    indirect: flag,
+  });
+  const code = z.strictObject({
+    pieces,
+    operands: z.array(described),
+    clobbers: z.array(string),
+    volatile: boolean,
+    dialect: string.optional(),
+    alignStack: flag,
+  });
+  return { position, code, results: ids, arguments: operands };
+});
 
 const result = id;
 const instruction = unionOnKind({
   address: () => ({ position, result, base: operand, index: orNothing(() => operand), scale: int, offset: int }),
-  load: () => ({ position, result, address: operand, access: access(), unaligned: boolean.optional() }),
+  load: () => ({ position, result, address: operand, access: access(), unaligned: flag }),
   compare: () => ({ position, result, predicate: z.enum(PREDICATES), left: operand, right: operand }),
   binary: () => ({ position, result, operator: z.enum(OPERATORS), left: operand, right: operand }),
-  store: () => ({ position, address: operand, value: operand, access: access(), unaligned: boolean.optional() }),
-  call: () => ({
-    position,
-    results: ids,
-    callee: operand,
-    arguments: operands,
-    signature,
-    tail: boolean,
-    mustTail: boolean.optional(),
-    returnsTwice: boolean,
-    safepoint: boolean.optional(),
-  }),
+  store: () => ({ position, address: operand, value: operand, access: access(), unaligned: flag }),
+  call: () => ({ ...calling(), tail: boolean, mustTail: flag, returnsTwice: boolean }),
   convert: () => ({ position, result, conversion: z.enum(CONVERSIONS), value: operand }),
   select: () => ({ position, result, condition: operand, whenTrue: operand, whenFalse: operand }),
   copy: () => ({ position, result, value: operand }),
@@ -106,7 +136,7 @@ const instruction = unionOnKind({
     results: ids,
     arguments: operands,
   }),
-  reserve: () => ({ position, result, size, align }),
+  reserve: () => ({ position, result, size, align, nearCanary: id.max(CANARY).optional() }),
   alloca: () => ({ position, result, size: operand, align }),
   atomicUpdate: () => ({
     position,
@@ -115,7 +145,7 @@ const instruction = unionOnKind({
     address: operand,
     value: operand,
     ordering: ordering(),
-    unaligned: boolean.optional(),
+    unaligned: flag,
   }),
   compareExchange: () => ({
     position,
@@ -124,9 +154,19 @@ const instruction = unionOnKind({
     expected: operand,
     replacement: operand,
     ordering: ordering(),
-    unaligned: boolean.optional(),
+    unaligned: flag,
   }),
   fence: () => ({ position, ordering: ordering() }),
+  assembly: assembling,
+  readRegister: () => ({ position, result, register: string }),
+  writeRegister: () => ({ position, register: string, value: operand }),
+  landingPad: () => {
+    const clause = unionOnKind({
+      catch: () => ({ type: orNothing(() => string) }),
+      filter: () => ({ types: z.array(string) }),
+    });
+    return { position, results: ids, clauses: z.array(clause), cleanup: boolean };
+  },
 });
 
 const terminator = unionOnKind({
@@ -147,6 +187,9 @@ const terminator = unionOnKind({
   }),
   indirectJump: () => ({ position, address: operand, targets: ids }),
   unreachable: () => ({ position }),
+  invoke: () => ({ ...calling(), normal: id, unwind: id, returnsTwice: flag }),
+  assemblyJump: () => ({ ...assembling(), next: id, targets: ids }),
+  resume: () => ({ position, exception: operand }),
 });
 
 const phi = apart(() => ofKind('phi', { position, result, blocks: ids, values: operands }));
@@ -184,12 +227,11 @@ const head = {
   linkage: z.enum(['external', 'internal', 'private', 'weak', 'common']),
   visibility: z.enum(['default', 'hidden', 'protected']),
   preemptible: boolean,
-  eager: boolean.optional(),
+  eager: flag,
 };
-const flag = boolean.optional();
 const group = apart(() => z.strictObject({ name: linkerName, comdat: boolean })).optional();
 const place = { section: orNothing(() => linkerName), group, retained: flag, associated: string.optional() };
-const storage = { threadLocal: boolean, initialExec: flag };
+const storage = { threadLocal: boolean, localDynamic: flag, initialExec: flag, localExec: flag };
 const symbol = unionOnKind({
   function: () => ({
     ...head,
@@ -203,6 +245,14 @@ const symbol = unionOnKind({
     probeStack: flag,
     noRedZone: flag,
     noJumpTables: flag,
+    personality: string.optional(),
+    reservedRegisters: z.array(linkerName).optional(),
+    realignStack: align.optional(),
+    stackProtector: flag,
+    markBranchTargets: flag,
+    unmarkedEntry: flag,
+    signReturn: z.enum(['always', 'calls']).optional(),
+    secondKey: flag,
     features: z.array(linkerName).optional(),
     prefix: apart(() => z.array(dataItem())).optional(),
     prologue: apart(() => z.array(dataItem())).optional(),
@@ -228,6 +278,18 @@ export const moduleSchema: z.ZodType<Module> = z.strictObject({
   target: orNothing(() => string.min(1, "a target's name is not empty")),
   shared: flag,
   noPlt: flag,
+  assembly: z.array(string).optional(),
+  stackGuard: apart(() =>
+    z.strictObject({
+      kind: z.enum(['global', 'tls', 'sysreg']).optional(),
+      register: linkerName.optional(),
+      offset: z.int32().optional(),
+      symbol: linkerName.optional(),
+    }),
+  ).optional(),
+  markBranchTargets: flag,
+  shadowStack: flag,
+  signedReturns: flag,
   symbols: z.array(symbol),
   constructors: hooks,
   destructors: hooks,

@@ -1,4 +1,4 @@
-import type { DataItem, Hook, Module } from '../module.js';
+import type { DataDefinition, DataItem, Declaration, FunctionHeader, Hook, Module } from '../module.js';
 import type { Position } from '../source.js';
 import type { SsaFunction } from '../ssa/ssa-function.js';
 import { type SsaModule, type SsaSymbol, toSsaModule } from '../ssa/ssa-module.js';
@@ -30,10 +30,7 @@ export class ModuleValidator {
       checkPlacing(symbol, symbols);
       checkLinkage(symbol, symbols);
       if (symbol.kind === 'data') checkItems(symbol.items, symbol.position, symbols);
-      else if (symbol.kind === 'function') {
-        if (symbol.prefix !== undefined) checkItems(symbol.prefix, symbol.position, symbols);
-        if (symbol.prologue !== undefined) checkItems(symbol.prologue, symbol.position, symbols);
-      }
+      else if (symbol.kind === 'function') checkHeader(symbol, symbols);
     }
     for (const hook of [...module.constructors, ...module.destructors]) checkHook(hook, symbols);
     checkGroups(module, symbols);
@@ -66,9 +63,7 @@ function checkLinkage(symbol: SsaSymbol, symbols: SymbolTable): void {
   if (symbol.kind === 'data' && symbol.zeroFilled && !isZeroData(symbol)) {
     fail('is zero-filled, so it must be writable data of zeros');
   }
-  if ('initialExec' in symbol && symbol.initialExec && !symbol.threadLocal) {
-    fail('is not thread-local, so it cannot be initial-exec');
-  }
+  if (symbol.kind === 'data' || symbol.kind === 'declaration') checkThreadModel(symbol, fail);
   if ('associated' in symbol && symbol.associated !== undefined) {
     const { kind, linkage } = symbols.resolve(symbol.associated, symbol.position);
     if (kind === 'declaration' || linkage === 'common') {
@@ -77,6 +72,29 @@ function checkLinkage(symbol: SsaSymbol, symbols: SymbolTable): void {
   }
   if (symbol.kind === 'alias' && symbols.resolve(symbol.name, symbol.position).kind === 'declaration') {
     fail('is an alias of something that this module does not define');
+  }
+}
+
+function checkThreadModel(symbol: DataDefinition | Declaration, fail: (reason: string) => never): void {
+  const { localDynamic, initialExec, localExec } = symbol;
+  if (!localDynamic && !initialExec && !localExec) return;
+  const models = [localDynamic && 'local-dynamic', initialExec && 'initial-exec', localExec && 'local-exec'];
+  const [first, second] = models.filter((model) => typeof model === 'string');
+  if (!symbol.threadLocal) fail(`is not thread-local, so it cannot be ${first}`);
+  if (second !== undefined) fail(`cannot be both ${first} and ${second}`);
+}
+
+function checkHeader(header: FunctionHeader, symbols: SymbolTable): void {
+  const { name, position, prefix, prologue, personality, realignStack } = header;
+  if (prefix !== undefined) checkItems(prefix, position, symbols);
+  if (prologue !== undefined) checkItems(prologue, position, symbols);
+  if (realignStack !== undefined && !isAlignment(realignStack)) symbols.fail(position, ALIGNMENT_RULE);
+  if (personality === undefined) return;
+  if (symbols.resolve(personality, position).kind === 'data' || symbols.isThreadLocal(personality, position)) {
+    symbols.fail(
+      position,
+      `@${spellName(personality)} is data, so it cannot be the personality of @${spellName(name)}`,
+    );
   }
 }
 

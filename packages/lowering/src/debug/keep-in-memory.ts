@@ -9,11 +9,12 @@
  * of its value. A narrow one, whose upper bits may be anything, has for its cell a resident that is its extension.
  */
 import { newBytes, newIntegers, NONE } from '@placement/contracts';
-import { bytesOf, isLocal, Op, type SsaFunction, type SsaOperand, type StepId, StepTrait } from '@placement/ir';
+import { bytesOf, isCall, isLocal, Op, type SsaFunction, type SsaOperand, type StepId, StepTrait } from '@placement/ir';
 import type { BlockId, DebugBinding, DebugHome, FunctionDebugInfo, LocalId } from '@placement/ir';
 import { Builder } from '../passes/builder.js';
 import type { Draft } from '../passes/draft.js';
-import { isLegal } from '../passes/legalise/legal-types.js';
+import { ownsItsTargets } from '../passes/flow/own-edges.js';
+import { isCommon } from '../passes/legalise/legal-types.js';
 import { frameAddressesOf } from './frame-addresses.js';
 import { PinnedBindings } from './pinned-bindings.js';
 import { operandOf, withOperand } from './places.js';
@@ -35,7 +36,7 @@ function findResidents(ssa: SsaFunction, { homes, bindings }: FunctionDebugInfo)
   const places = [...homes, ...bindings].map(({ place }) => place);
   for (const place of places) {
     const local = operandOf(place);
-    if (typeof local === 'number' && !ssa.isMutable(local) && isLegal(ssa.typeOf(local))) residents[local] = 1;
+    if (typeof local === 'number' && !ssa.isMutable(local) && isCommon(ssa.typeOf(local))) residents[local] = 1;
   }
   for (const place of places)
     if (place.kind === 'value' && place.addend !== 0 && isLocal(place.value)) residents[place.value] = 0;
@@ -43,7 +44,11 @@ function findResidents(ssa: SsaFunction, { homes, bindings }: FunctionDebugInfo)
   ssa.signature.parameters.forEach(({ passing }, index) => {
     if (passing.kind === 'stackCopy' || passing.kind === 'byValue') residents[ssa.parameters[index]] = 0;
   });
-  for (let step = 0; step < ssa.stepCount; step++) if (ssa.opOf(step) === Op.Reserve) residents[ssa.result(step)] = 0;
+  for (let step = 0; step < ssa.stepCount; step++) {
+    if (ssa.opOf(step) === Op.Reserve) residents[ssa.result(step)] = 0;
+    // The extension of such a result would need a def on each edge.
+    else if (ssa.opOf(step) === Op.AssemblyJump) for (const result of ssa.resultsOf(step)) residents[result] = 0;
+  }
   return residents;
 }
 
@@ -68,6 +73,7 @@ class Cells extends Builder {
     for (const parameter of ssa.parameters) this.storeInCell(parameter);
     for (let block = 0; block < ssa.blockCount; block++) this.rewriteFrom(block === 0 ? first : this.storePhis(block));
     for (let block = 1; block < ssa.blockCount; block++) this.loadPhiInputs(block);
+    for (let block = 0; block < ssa.blockCount; block++) this.storeOnEdges(ssa.terminatorOf(block));
     pinned.restore();
   }
 
@@ -113,13 +119,22 @@ class Cells extends Builder {
       writer.before(step);
       for (let turn = 0; turn < count; turn++) {
         // A callee stands last, but is loaded first.
-        const index = ssa.opOf(step) === Op.Call ? (turn + count - 1) % count : turn;
+        const index = isCall(ssa.opOf(step)) ? (turn + count - 1) % count : turn;
         if (!isLeaving || !this.isResultAddress(ssa.operand(step, index))) this.loadFromCell(step, index);
       }
       // Nothing may come between such a call and its return.
-      if (isLeaving) return;
+      if (isLeaving || ssa.next(step) === NONE) return;
       writer.after(step);
       for (let index = 0; index < ssa.resultCount(step); index++) this.storeInCell(ssa.resultAt(step, index));
+    }
+  }
+
+  private storeOnEdges(terminator: StepId): void {
+    const { ssa, writer } = this;
+    if (!ownsItsTargets(ssa.opOf(terminator))) return;
+    for (const edge of ssa.opOf(terminator) === Op.Invoke ? [ssa.normalOf(terminator)] : ssa.targetsOf(terminator)) {
+      writer.before(ssa.firstStep(edge)).position = ssa.positionOf(terminator);
+      for (const result of ssa.resultsOf(terminator)) this.storeInCell(result);
     }
   }
 

@@ -19,6 +19,7 @@ export function prologueLength(info: DebugInfo, ssa: SsaFunction, debug: Functio
   let length = 0;
   let isOpening = true;
   for (let step = ssa.firstStep(0), index = 0; step !== ssa.terminatorOf(0); step = ssa.next(step), index++) {
+    if (ssa.isLifetimeMarker(step)) continue;
     const isReserve = ssa.opOf(step) === Op.Reserve;
     if (isReserve && !bindingPoints.has(index + 1)) continue;
     const id = locationAt(debug, ssa.positionOf(step));
@@ -70,7 +71,8 @@ class ParameterHomes {
       if (base) this.addresses.set(ssa.result(step), { home: base.home, offset: base.offset + ssa.offsetOf(step) });
       if (base) return true;
     }
-    if (ssa.opOf(step) === Op.Call || !ssa.argumentsOf(step).some((each) => this.carriers.has(each))) return false;
+    const isOpaque = ssa.opOf(step) === Op.Call || ssa.opOf(step) === Op.Assembly;
+    if (isOpaque || !ssa.argumentsOf(step).some((each) => this.carriers.has(each))) return false;
     for (const result of ssa.resultsOf(step)) this.carriers.add(result);
     return true;
   }

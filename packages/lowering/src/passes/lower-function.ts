@@ -11,9 +11,13 @@ import { propagate } from './clean/propagate.js';
 import { expandStructs } from './convention/structs.js';
 import { Draft } from './draft.js';
 import { splitConditions } from './flow/conditions.js';
+import { expandResumes, numberCaughtTypes } from './flow/exceptions.js';
 import { addLandings } from './flow/landings.js';
 import { Loops } from './flow/loops.js';
+import { assignOnNormalEdges, giveEdgesOwnBlocks } from './flow/own-edges.js';
 import { lowerSwitches } from './flow/switches.js';
+import { pruneLifetimes } from './frame/lifetimes.js';
+import { protectStack } from './frame/protector.js';
 import { FallThroughs } from './layout/fall-throughs.js';
 import { estimateFrequencies } from './layout/frequencies.js';
 import { type Layout, orderBlocks, sourceOrder } from './layout/order.js';
@@ -23,6 +27,7 @@ import { expandAtomics } from './legalise/atomics.js';
 import { expandInlineMemory } from './legalise/inline-memory.js';
 import { expandOperations } from './legalise/operations.js';
 import { legaliseTypes } from './legalise/types.js';
+import { expandWideFloats } from './legalise/wide-floats.js';
 import type { LoweredDefinition, LoweredFunction, LoweringOptions } from './lowered-function.js';
 import { isolateReferences } from './references.js';
 import { constructSsa } from './ssa/construct.js';
@@ -49,6 +54,8 @@ export function lower(
 ): LoweredFunction {
   const { optimise } = options;
   const draft = new Draft(module.source, ssa);
+  giveEdgesOwnBlocks(draft);
+  numberCaughtTypes(draft);
   if (options.variablesInMemory) keepVariablesInMemory(draft, optimise);
   if (options.checks) addChecks(draft, module.debug);
   if (options.debugInfo && module.debug && ssa.debug) {
@@ -56,6 +63,7 @@ export function lower(
   }
   expandStructs(draft, options.classifyStruct);
   const landings = addLandings(draft);
+  assignOnNormalEdges(draft);
   if (optimise) promoteFrameObjects(draft);
   constructSsa(draft);
   draft.tracker?.noteDefinitions(ssa);
@@ -63,9 +71,12 @@ export function lower(
   // Even unoptimised, code under `if (0)` must go: it may name a symbol that nothing defines.
   if (optimise) propagate(draft);
   else dropIdleBranches(draft);
+  pruneLifetimes(draft, optimise && !options.variablesInMemory);
   legalise(draft, withFeatures(draft, options));
   if (optimise) tidy(draft);
   dropIdleBranches(draft);
+  protectStack(draft);
+  expandResumes(draft);
 
   const { flow } = draft;
   const loops = new Loops(flow);
@@ -78,13 +89,13 @@ export function lower(
 }
 
 function withFeatures(draft: Draft, options: LoweringOptions): LoweringOptions {
-  const { features, position } = draft.ssa.header;
+  const { features } = draft.ssa.header;
   if (features === undefined) return options;
   const nativeIntrinsics = { ...options.nativeIntrinsics };
   for (const name of features) {
     Object.assign(
       nativeIntrinsics,
-      options.featureIntrinsics?.get(name) ?? draft.refuse(position, `on this target, the feature \`${name}\``),
+      options.featureIntrinsics?.get(name) ?? draft.refuseFunction(`on this target, the feature \`${name}\``),
     );
   }
   return { ...options, nativeIntrinsics };
@@ -95,8 +106,9 @@ function legalise(draft: Draft, options: LoweringOptions): void {
   const atomics = expandAtomics(draft, options);
   expandInlineMemory(draft, options);
   const copies = expandOperations(draft, options);
+  const floats = expandWideFloats(draft, options.longDouble);
   const limbs = legaliseTypes(draft);
-  if (options.optimise && (atomics || copies || limbs)) propagate(draft);
+  if (options.optimise && (atomics || copies || floats || limbs)) propagate(draft);
 }
 
 function tidy(draft: Draft): void {

@@ -8,7 +8,7 @@
  *     %done = eq %next, %end                       %end = address %now + 64
  */
 import { newBytes } from '@placement/contracts';
-import { isConversion, isLocal, Op, StepWriter } from '@placement/ir';
+import { isCall, isConversion, isLocal, Op, StepWriter } from '@placement/ir';
 import type { Passed, Signature, SsaFunction, StepId, Type } from '@placement/ir';
 import type { Draft } from './draft.js';
 import { hasType } from './legalise/legal-types.js';
@@ -16,7 +16,7 @@ import { hasType } from './legalise/legal-types.js';
 /** Needs SSA, and must run before anything is folded. */
 export function isolateReferences(draft: Draft): void {
   const { ssa, references } = draft;
-  if (!draft.hasIllegalTypes() || !hasType(ssa, isReference)) return;
+  if (!draft.hasRareTypes() || !hasType(ssa, isReference)) return;
   for (let local = 0; local < ssa.localCount; local++) {
     if (!isReference(ssa.typeOf(local))) continue;
     references.add(local);
@@ -28,7 +28,7 @@ export function isolateReferences(draft: Draft): void {
   for (const step of steps) {
     const op = ssa.opOf(step);
     replaceConstants(ssa, step);
-    if (op === Op.Call) ssa.setSignature(step, withPointers(ssa.signatureOf(step)));
+    if (isCall(op)) ssa.setSignature(step, withPointers(ssa.signatureOf(step)));
     else if (op === Op.Copy && references.has(ssa.result(step)) && !isLocal(ssa.inputOf(step))) {
       // A selector would make the reference another name for a shared constant.
       new StepWriter(ssa).replacing(step).opaque(ssa.result(step), ssa.inputOf(step));
@@ -44,9 +44,9 @@ function readsBits(op: Op): boolean {
   return isConversion(op) || op === Op.AtomicUpdate || op === Op.CompareExchange;
 }
 
-function withPointers({ parameters, results, variadic }: Signature): Signature {
+function withPointers(signature: Signature): Signature {
   const erase = (passed: Passed): Passed => (isReference(passed.type) ? { ...passed, type: 'ptr' } : passed);
-  return { parameters: parameters.map(erase), results: results.map(erase), variadic };
+  return { ...signature, parameters: signature.parameters.map(erase), results: signature.results.map(erase) };
 }
 
 /** The collector would follow an undefined reference, so it is null too. */

@@ -2,8 +2,9 @@ import { NONE } from '@placement/contracts';
 import { type BlockId, isLocal, Op, type SsaFunction, type StepId, StepTrait, StepWriter } from '@placement/ir';
 import type { Draft } from '../draft.js';
 import { identity } from '../flow/control-flow.js';
+import { ownsItsTargets } from '../flow/own-edges.js';
 
-/** Sends each edge past empty blocks, where the block beyond has no phi. Landing blocks stay. */
+/** Sends each edge past empty blocks, where the block beyond has no phi. Those that an edge owns stay. */
 export function threadEmptyBlocks(draft: Draft): void {
   const { ssa } = draft;
   const { order } = draft.flow;
@@ -17,7 +18,7 @@ export function threadEmptyBlocks(draft: Draft): void {
   if (destinations === undefined) return;
   for (let rank = 0; rank < order.length; rank++) {
     const terminator = ssa.terminatorOf(order[rank]);
-    if (ssa.opOf(terminator) === Op.IndirectJump) continue;
+    if (ssa.opOf(terminator) === Op.IndirectJump || ownsItsTargets(ssa.opOf(terminator))) continue;
     for (let way = 0; way < ssa.targetCount(terminator); way++) {
       ssa.setTarget(terminator, way, destinations[ssa.target(terminator, way)]);
     }

@@ -1,6 +1,16 @@
 /** Each fold gives an operand that equals the operation, or `NONE` if an instruction is needed. */
 import { NONE } from '@placement/contracts';
-import { bitsOf, float, type FloatConstant, floatValue, isFloat, isFloatBinary, isLocal, Op } from '@placement/ir';
+import {
+  bitsOf,
+  float,
+  type FloatConstant,
+  floatValue,
+  isFloat,
+  isFloatBinary,
+  isLocal,
+  isWideFloat,
+  Op,
+} from '@placement/ir';
 import type { Predicate, SsaFunction, SsaOperand, Type } from '@placement/ir';
 
 /** The `n` for which `value` is 2 to the `n`, or -1. */
@@ -70,7 +80,7 @@ function evaluate(op: Op, bits: number, a: bigint, b: bigint): bigint | undefine
 /** A double has so many more bits than an `f32` that rounding twice gives the same as rounding once. */
 function foldFloats(ssa: SsaFunction, op: Op, left: SsaOperand, right: SsaOperand): SsaOperand {
   const [one, other] = [ssa.constantOf(left), ssa.constantOf(right)];
-  if (one.kind !== 'float' || other.kind !== 'float' || isDenormal(one) || isDenormal(other)) return NONE;
+  if (one.kind !== 'float' || other.kind !== 'float' || !isFoldable(one) || !isFoldable(other)) return NONE;
   const [a, b] = [floatValue(one), floatValue(other)];
   const value = op === Op.Fadd ? a + b : op === Op.Fsub ? a - b : op === Op.Fmul ? a * b : a / b;
   return op === Op.Frem ? NONE : foldedFloat(ssa, one.type, value);
@@ -80,6 +90,11 @@ function foldFloats(ssa: SsaFunction, op: Op, left: SsaOperand, right: SsaOperan
 function foldedFloat(ssa: SsaFunction, type: Type, value: number): SsaOperand {
   const result = isFloat(type) && !Number.isNaN(value) ? float(type, value) : undefined;
   return result === undefined || isDenormal(result) ? NONE : ssa.constant(result);
+}
+
+/** A number can't hold a wide float. */
+function isFoldable(constant: FloatConstant): boolean {
+  return !isWideFloat(constant.type) && !isDenormal(constant);
 }
 
 /** A program may have the processor take these for zero, as `-ffast-math` does. */
@@ -116,7 +131,7 @@ export function foldConvert(ssa: SsaFunction, op: Op, value: SsaOperand, type: T
 function convertConstant(ssa: SsaFunction, op: Op, value: SsaOperand, type: Type): SsaOperand {
   const constant = ssa.constantOf(value);
   if (constant.kind === 'float') {
-    if (op !== Op.Bitcast) return isDenormal(constant) ? NONE : foldedFloat(ssa, type, floatValue(constant));
+    if (op !== Op.Bitcast) return isFoldable(constant) ? foldedFloat(ssa, type, floatValue(constant)) : NONE;
     return isFloat(type) ? value : ssa.integer(type, constant.bits);
   }
   const number = op === Op.Sext || op === Op.Sitofp ? ssa.integerOf(value) : ssa.unsignedOf(value);

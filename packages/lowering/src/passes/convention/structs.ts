@@ -1,12 +1,15 @@
 /** Rewrites each `byValue` parameter and result, in a function and in its calls, as the target's C ABI carries it. */
-import { alignOf, bytesOf, direct, integerType, isFloat, Op, sizeOf, StepTrait } from '@placement/ir';
-import type { LocalId, Passed, Signature, SsaOperand, StepId, StructType } from '@placement/ir';
+import { alignOf, direct, integerType, isCall, isFloat, Op, sizeOf, StepTrait } from '@placement/ir';
+import type { Convention, LocalId, Passed, Signature, SsaOperand, StepId, StructType } from '@placement/ir';
 import { Builder } from '../builder.js';
 import type { Draft } from '../draft.js';
+import { enterNormalEdge } from '../flow/own-edges.js';
 import { passesStructs, type StructPassing } from './struct-passing.js';
 
 const WORD = 8;
 const RESULT_ADDRESS: Passed = { type: 'ptr', passing: { kind: 'resultAddress' } };
+
+type Classifier = (struct: StructType, convention?: Convention) => StructPassing;
 
 /** A struct, and how it travels as an argument. */
 interface Carried {
@@ -16,14 +19,14 @@ interface Carried {
   readonly passed: readonly Passed[];
 }
 
-export function expandStructs(draft: Draft, classify: (struct: StructType) => StructPassing): void {
+export function expandStructs(draft: Draft, classify: Classifier): void {
   const { ssa } = draft;
   if (!draft.contents.byValue && !passesStructs(ssa.signature)) return;
   const expander = new StructExpander(draft, classify);
   expander.expandEntry();
   for (const step of ssa.allSteps()) {
     if (ssa.opOf(step) === Op.Return) expander.expandReturn(step);
-    else if (ssa.opOf(step) === Op.Call && passesStructs(ssa.signatureOf(step))) expander.expandCall(step);
+    else if (isCall(ssa.opOf(step)) && passesStructs(ssa.signatureOf(step))) expander.expandCall(step);
   }
 }
 
@@ -33,17 +36,17 @@ class StructExpander extends Builder {
 
   constructor(
     draft: Draft,
-    private readonly classify: (struct: StructType) => StructPassing,
+    private readonly classify: Classifier,
   ) {
     super(draft);
-    this.returned = this.carriedAs(draft.ssa.signature.results.at(0));
+    this.returned = this.carriedAs(draft.ssa.signature.results.at(0), draft.ssa.signature);
   }
 
   expandEntry(): void {
     const { ssa, returned } = this;
     this.writer.before(ssa.firstStep(0));
     const locals = ssa.parameters.flatMap((local, index) => {
-      const struct = this.carriedAs(ssa.signature.parameters[index]);
+      const struct = this.carriedAs(ssa.signature.parameters[index], ssa.signature);
       return struct?.how === 'parts' ? this.gather(struct, this.newParts(struct), local) : [local];
     });
     if (returned !== undefined && returned.how !== 'parts') this.resultAddress = ssa.addLocal('ptr');
@@ -65,38 +68,40 @@ class StructExpander extends Builder {
     const signature = ssa.signatureOf(call);
     writer.replacing(call);
     const inputs = ssa.argumentsOf(call).flatMap((operand, index) => {
-      const struct = this.carriedAs(signature.parameters[index]);
+      const struct = this.carriedAs(signature.parameters[index], signature);
       if (struct === undefined || struct.how === 'onStack') return [operand];
       if (struct.how === 'parts') return this.loadParts(struct, operand);
       const copy = this.roomFor(struct);
       this.copyBytes(copy, operand, struct.size);
       return [copy];
     });
-    const returned = this.carriedAs(signature.results.at(0));
+    const returned = this.carriedAs(signature.results.at(0), signature);
     let results = ssa.resultsOf(call);
     if (returned !== undefined) {
       results = returned.how === 'parts' ? this.newParts(returned) : [];
       if (returned.how !== 'parts') inputs.unshift(this.roomFor(returned));
     }
     // The copies and the result lie in this frame.
-    writer.call(results, ssa.calleeOf(call), inputs, this.expanded(signature), ssa.traitsOf(call) & ~StepTrait.Tail);
+    const traits = ssa.traitsOf(call) & ~StepTrait.Tail;
+    writer.call(results, ssa.calleeOf(call), inputs, this.expanded(signature), traits, ssa.targetsOf(call));
+    if (ssa.opOf(call) === Op.Invoke) enterNormalEdge(writer, call);
     if (returned?.how === 'parts') this.gather(returned, results, ssa.result(call));
     else if (returned !== undefined) this.copy(ssa.result(call), inputs[0]);
   }
 
-  private expanded({ parameters, results, variadic }: Signature): Signature {
-    const sent = parameters.flatMap((parameter) => this.carriedAs(parameter)?.passed ?? [parameter]);
-    const returned = this.carriedAs(results.at(0));
-    if (returned === undefined) return { parameters: sent, results, variadic };
-    if (returned.how !== 'parts') return { parameters: [RESULT_ADDRESS, ...sent], results: [], variadic };
-    return { parameters: sent, results: returned.passed.map(({ type }) => direct(type)), variadic };
+  private expanded(signature: Signature): Signature {
+    const sent = signature.parameters.flatMap((each) => this.carriedAs(each, signature)?.passed ?? [each]);
+    const returned = this.carriedAs(signature.results.at(0), signature);
+    if (returned === undefined) return { ...signature, parameters: sent };
+    if (returned.how !== 'parts') return { ...signature, parameters: [RESULT_ADDRESS, ...sent], results: [] };
+    return { ...signature, parameters: sent, results: returned.passed.map(({ type }) => direct(type)) };
   }
 
-  private carriedAs(passed: Passed | undefined): Carried | undefined {
+  private carriedAs(passed: Passed | undefined, { convention }: Signature): Carried | undefined {
     if (passed?.passing.kind !== 'byValue') return undefined;
     const { struct } = passed.passing;
     const [size, align] = [sizeOf(struct), Math.max(alignOf(struct), WORD)];
-    const passing = this.classify(struct);
+    const passing = this.classify(struct, convention);
     const carried = { size, align, how: passing.kind };
     if (passing.kind === 'parts') {
       const [first, ...rest] = passing.types;
@@ -117,7 +122,7 @@ class StructExpander extends Builder {
     let offset = 0;
     for (const part of parts) {
       this.store(this.offset(area, offset), part, 'plain');
-      offset += bytesOf(this.typeOf(part));
+      offset += sizeOf(this.typeOf(part));
     }
     this.copy(pointer, area);
     return parts;
@@ -127,7 +132,7 @@ class StructExpander extends Builder {
     let end = 0;
     return passed.map(({ type }) => {
       const offset = end;
-      end += bytesOf(type);
+      end += sizeOf(type);
       const address = this.offset(source, offset);
       return isFloat(type) || end <= size ? this.load(type, address, 'plain') : this.loadTail(address, size - offset);
     });

@@ -1,6 +1,7 @@
 import { newBytes, newReals } from '@placement/contracts';
 import { type BlockId, Op, type SsaFunction } from '@placement/ir';
 import type { ControlFlow } from '../flow/control-flow.js';
+import { ownsItsTargets } from '../flow/own-edges.js';
 import { COLD_PROBABILITY, type Prediction } from './probabilities.js';
 
 /** What a taken branch costs beyond the instruction itself, in instructions. */
@@ -30,6 +31,7 @@ export class FallThroughs {
     for (let rank = 0; rank < order.length; rank++) {
       const op = ssa.opOf(ssa.terminatorOf(order[rank]));
       if (op === Op.Jump || op === Op.Branch) this.weighEdgesOf(order[rank], frequencies);
+      else if (ownsItsTargets(op)) this.savings[2 * order[rank]] = frequencies[order[rank]] * (1 + TAKEN_COST);
     }
   }
 

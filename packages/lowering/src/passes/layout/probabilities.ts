@@ -45,7 +45,11 @@ export class Prediction {
     let isDoomed = ssa.opOf(terminator) === Op.Return ? 0 : 1;
     for (let way = 0; way < ways; way++) isDoomed &= doomed[flow.successor(block, way)];
     doomed[block] = isDoomed;
-    if (ssa.opOf(terminator) === Op.Branch) {
+    if (ssa.opOf(terminator) === Op.Invoke) {
+      // A throw is no more likely for being caught.
+      doomed[block] = doomed[flow.successor(block, 0)];
+      this.first[block] = ALWAYS;
+    } else if (ssa.opOf(terminator) === Op.Branch) {
       this.first[block] = Math.min(Math.max(this.predictBranch(block, terminator), NEVER), ALWAYS);
       ssa.setProbability(terminator, this.first[block]);
     } else if (ways > 0) this.first[block] = 1 / ways;
@@ -96,8 +100,9 @@ export class Prediction {
   private nearbyDefinition(block: BlockId, operand: SsaOperand): StepId {
     const { ssa } = this;
     let step = ssa.previous(ssa.terminatorOf(block));
-    for (let distance = 0; distance < NEARBY && step !== NONE; distance++, step = ssa.previous(step)) {
+    for (let distance = 0; distance < NEARBY && step !== NONE; step = ssa.previous(step)) {
       if (ssa.result(step) === operand) return step;
+      if (!ssa.isLifetimeMarker(step)) distance++;
     }
     return NONE;
   }

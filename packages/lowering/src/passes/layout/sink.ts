@@ -2,6 +2,7 @@ import { newIntegers, NONE } from '@placement/contracts';
 import { type BlockId, Effect, isLocal, Op, type SsaFunction, type SsaOperand, type StepId } from '@placement/ir';
 import type { ControlFlow } from '../flow/control-flow.js';
 import type { Loops } from '../flow/loops.js';
+import { ownsItsTargets } from '../flow/own-edges.js';
 
 const UNUSED = -1;
 const SEVERAL = -2;
@@ -24,7 +25,7 @@ export function sinkInstructions(ssa: SsaFunction, flow: ControlFlow, loops: Loo
 class Sinker {
   /** By local: the one block that uses it. */
   private readonly userOf: Int32Array;
-  /** By block that has been visited: its first step after the phis. */
+  /** By block that has been visited: its first step after the phis and a landing pad. */
   private readonly fronts: Int32Array;
 
   constructor(
@@ -47,7 +48,7 @@ class Sinker {
   visit(block: BlockId): void {
     const { ssa, fronts } = this;
     const terminator = ssa.terminatorOf(block);
-    let memoryWritten = false;
+    let memoryWritten = ownsItsTargets(ssa.opOf(terminator));
     for (let step = terminator, previous: StepId; step !== NONE && ssa.opOf(step) !== Op.Phi; step = previous) {
       previous = ssa.previous(step);
       const effect = ssa.effectOf(step);
@@ -57,9 +58,9 @@ class Sinker {
         if (user >= 0 && user !== block && this.isWorthMoving(block, user)) {
           if (effect === Effect.None || (!memoryWritten && this.flow.onlyPredecessor(user) === block)) home = user;
         }
-      } else if (step !== terminator) memoryWritten = true;
+      } else if (step !== terminator && !ssa.isLifetimeMarker(step)) memoryWritten = true;
       if (home !== block) ssa.moveBefore(step, fronts[home]);
-      fronts[home] = step;
+      if (ssa.opOf(step) !== Op.LandingPad) fronts[home] = step;
       for (let index = ssa.operandCount(step) - 1; index >= 0; index--) this.noteUse(ssa.operand(step, index), home);
     }
   }

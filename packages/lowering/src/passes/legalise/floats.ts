@@ -2,9 +2,11 @@
  * Float intrinsics, and conversions between floats and integers. Each expansion raises only the exceptions of the
  * operation that it stands for, since strict floating point goes through them too.
  */
-import { bitsOf, float, integerType, type FloatType, Op, type SsaOperand, type Type } from '@placement/ir';
-import type { Builder } from '../builder.js';
+import { bitsOf, float, integerType, type FloatType, isWideFloat, Op, type SsaOperand, type Type } from '@placement/ir';
 import { leastSigned, wordTypeFor, type Expander, type Expansion, type Expansions } from './expander.js';
+
+const QUIET_BITS = { f32: 22n, f64: 51n, f80: 62n, f128: 111n };
+const LIBGCC_MODES = { f32: 'sf', f64: 'df', f80: 'xf', f128: 'tf' };
 
 export const FLOAT_EXPANSIONS: Expansions = {
   sqrt: libm('sqrt'),
@@ -39,14 +41,15 @@ function libm(name: string, resultType?: Type): Expansion {
   return (build, inputs) => [callLibm(build, name, inputs, resultType)];
 }
 
-export function callLibm(build: Builder, name: string, inputs: SsaOperand[], resultType?: Type): SsaOperand {
+export function callLibm(build: Expander, name: string, inputs: SsaOperand[], resultType?: Type): SsaOperand {
   const type = build.typeOf(inputs[0]);
-  return build.callLibrary(type === 'f32' ? `${name}f` : name, inputs, resultType ?? type);
+  const suffix = type === build.options.longDouble ? 'l' : type === 'f128' ? 'f128' : type === 'f32' ? 'f' : '';
+  return build.callLibrary(name + suffix, inputs, resultType ?? type);
 }
 
 /** Doubling the fraction is exact, and carries into the whole part just where it is a half or more. */
 function roundByTruncating(build: Expander, value: SsaOperand): SsaOperand {
-  const type: FloatType = build.typeOf(value) === 'f32' ? 'f32' : 'f64';
+  const type = build.typeOf(value) as FloatType;
   const isFinite = build.compare('folt', build.apply('fabs', value), build.ssa.constant(float(type, Infinity)));
   const finite = build.select(isFinite, value, 0n);
   const fraction = build.binary(Op.Fsub, finite, build.apply('ftrunc', finite));
@@ -58,7 +61,7 @@ function extremum(prefersLeft: 'folt' | 'fogt', quietNaN: 'wins' | 'loses'): Exp
   return (build, [left, right]) => {
     const type = build.typeOf(left);
     const [first, second] = [left, right].map((value) => build.convert(Op.Bitcast, value, integerType(bitsOf(type))));
-    const quietBit = type === 'f32' ? 1n << 22n : 1n << 51n;
+    const quietBit = 1n << QUIET_BITS[type as FloatType];
     const unlessNaN = (value: SsaOperand, own: SsaOperand, other: SsaOperand, otherwise: SsaOperand): SsaOperand => {
       const quietened = build.binary(Op.Or, own, quietBit);
       const instead =
@@ -76,13 +79,18 @@ function extremum(prefersLeft: 'folt' | 'fogt', quietNaN: 'wins' | 'loses'): Exp
 export function integerToFloat(build: Expander, value: SsaOperand, type: Type, signed: boolean): SsaOperand {
   const bits = build.bitsOf(value);
   if (bits > 128) return build.refuse(`conversion to a float from i${bits}, which is wider than 128 bits,`);
-  if (bits > 64) {
-    const name = `__float${signed ? '' : 'un'}ti${libgccMode(type)}`;
-    return build.callLibrary(name, [build.resize(value, 'i128', signed)], type);
+  if (bits > 64 || type === 'f128') {
+    const name = `__float${signed ? '' : 'un'}${bits > 64 ? 'ti' : 'di'}${libgccMode(type)}`;
+    return build.callLibrary(name, [build.resize(value, bits > 64 ? 'i128' : 'i64', signed)], type);
   }
   // With a spare bit on top, an unsigned value is a signed one too.
   if (signed || bits < 64) {
-    return build.convert(Op.Sitofp, build.resize(value, wordTypeFor(signed ? bits : bits + 1), signed), type);
+    return build.convert(Op.Sitofp, build.resize(value, signedWordFor(type, bits, signed), signed), type);
+  }
+  if (type === 'f80') {
+    // It holds each such value, so the sum is exact.
+    const wrapped = build.convert(Op.Sitofp, value, type);
+    return build.binary(Op.Fadd, wrapped, powerOrZero(build, build.compare('slt', value, 0n), 64, type));
   }
   // The lowest bit is kept, so that halving doesn't change the rounding.
   const halved = build.binary(Op.Or, build.shift(Op.Lshr, value, 1), build.binary(Op.And, value, 1n));
@@ -93,19 +101,19 @@ export function integerToFloat(build: Expander, value: SsaOperand, type: Type, s
 
 export function floatToInteger(build: Expander, value: SsaOperand, type: Type, signed: boolean): SsaOperand {
   const bits = bitsOf(type);
-  const source: FloatType = build.typeOf(value) === 'f32' ? 'f32' : 'f64';
+  const source = build.typeOf(value) as FloatType;
   if (bits > 128) return build.refuse(`conversion of a float to ${type}, which is wider than 128 bits,`);
-  if (bits > 64) {
-    return build.resize(build.callLibrary(`__fix${signed ? '' : 'uns'}${libgccMode(source)}ti`, [value], 'i128'), type);
+  if (bits > 64 || source === 'f128') {
+    const name = `__fix${signed ? '' : 'uns'}${libgccMode(source)}${bits > 64 ? 'ti' : 'di'}`;
+    return build.resize(build.callLibrary(name, [value], bits > 64 ? 'i128' : 'i64'), type);
   }
   if (signed || bits < 64) {
-    return build.resize(build.convert(Op.Fptosi, value, wordTypeFor(signed ? bits : bits + 1)), type);
+    return build.resize(build.convert(Op.Fptosi, value, signedWordFor(source, bits, signed)), type);
   }
   const limit = build.ssa.constant(float(source, 2 ** 63));
   // Only a value that is too large to be signed is lowered by the limit, and for that the subtraction is exact.
   const isLarge = build.compare('foge', value, limit);
-  const offset = build.select(isLarge, build.convert(Op.Bitcast, limit, integerType(bitsOf(source))), 0n);
-  const lowered = build.binary(Op.Fsub, value, build.convert(Op.Bitcast, offset, source));
+  const lowered = build.binary(Op.Fsub, value, powerOrZero(build, isLarge, 63, source));
   return build.binary(
     Op.Xor,
     build.convert(Op.Fptosi, lowered, type),
@@ -113,6 +121,18 @@ export function floatToInteger(build: Expander, value: SsaOperand, type: Type, s
   );
 }
 
-function libgccMode(type: Type): string {
-  return type === 'f32' ? 'sf' : 'df';
+/** The integer type through which the selector converts. */
+function signedWordFor(floatType: Type, bits: number, signed: boolean): Type {
+  return floatType === 'f80' ? 'i64' : wordTypeFor(signed ? bits : bits + 1);
+}
+
+/** It chooses among the bits, which takes no branch on any target. */
+function powerOrZero(build: Expander, condition: SsaOperand, exponent: number, type: FloatType): SsaOperand {
+  const carrier = isWideFloat(type) ? 'f32' : type;
+  const bits = build.constant(integerType(bitsOf(carrier)), float(carrier, 2 ** exponent).bits);
+  return build.convert(Op.Fpext, build.convert(Op.Bitcast, build.select(condition, bits, 0n), carrier), type);
+}
+
+export function libgccMode(floatType: Type): string {
+  return LIBGCC_MODES[floatType as FloatType];
 }

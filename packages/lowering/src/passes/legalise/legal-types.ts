@@ -1,6 +1,20 @@
-import { bitsOf, isAtomicAccess, Op, type SsaFunction, type StepId, StepTrait, type Type } from '@placement/ir';
+import {
+  bitsOf,
+  isAtomicAccess,
+  isWideFloat,
+  Op,
+  type SsaFunction,
+  type StepId,
+  StepTrait,
+  type Type,
+} from '@placement/ir';
 
 export function isLegal(type: Type): boolean {
+  return isCommon(type) || isWideFloat(type);
+}
+
+/** It is legal, and no pass has to look for it. */
+export function isCommon(type: Type): boolean {
   switch (type) {
     case 'ptr':
     case 'i32':

@@ -1,5 +1,5 @@
 import { NONE } from '@placement/contracts';
-import { isBinary, Op, type SsaFunction, type SsaOperand, type StepId, type Type } from '@placement/ir';
+import { isBinary, isWideFloat, Op, type SsaFunction, type SsaOperand, type StepId, type Type } from '@placement/ir';
 import type { Draft } from '../draft.js';
 import type { LoweringOptions } from '../lowered-function.js';
 import { ARITHMETIC_EXPANSIONS } from './arithmetic-intrinsics.js';
@@ -33,7 +33,8 @@ function isSuspect(ssa: SsaFunction, step: StepId): boolean {
   const op = ssa.opOf(step);
   if (op === Op.Load) return ssa.typeOf(ssa.result(step)) === 'i1';
   if (op === Op.Store || op === Op.Compare) return ssa.typeOf(ssa.operand(step, 1)) === 'i1';
-  if (!isBinary(op)) return op === Op.Intrinsic || (op >= Op.Fptosi && op <= Op.Uitofp);
+  if (op === Op.Intrinsic) return !ssa.isLifetimeMarker(step);
+  if (!isBinary(op)) return (op >= Op.Fptosi && op <= Op.Uitofp) || op === Op.Assembly || op === Op.AssemblyJump;
   return isDivision(op) || op === Op.Frem || (ssa.typeOf(ssa.result(step)) === 'i1' && !isLogical(op));
 }
 
@@ -63,6 +64,9 @@ function expand(build: Expander, step: StepId): SsaOperand[] | undefined {
       if (name === 'memcpy' || name === 'memmove' || name === 'memset') return expandBulkMemory(build, name, inputs);
       return build.expansionOf(name, inputs)?.(build, inputs);
     }
+    case Op.Assembly:
+    case Op.AssemblyJump:
+      return widenTruths(build, step, inputs);
     case Op.Frem:
       return [callLibm(build, 'fmod', inputs)];
     // These three are suspect only on `i1`.
@@ -83,8 +87,19 @@ function expand(build: Expander, step: StepId): SsaOperand[] | undefined {
 function expandConversion(build: Expander, op: Op, value: SsaOperand, type: Type): SsaOperand[] | undefined {
   const toFloat = op === Op.Sitofp || op === Op.Uitofp;
   const signed = op === Op.Sitofp || op === Op.Fptosi;
-  if (isWord(toFloat ? build.typeOf(value) : type) && (signed || build.options.nativeUnsignedConversions)) return;
+  const [integer, float] = toFloat ? [build.typeOf(value), type] : [type, build.typeOf(value)];
+  if (isWord(integer) && !isWideFloat(float) && (signed || build.options.nativeUnsignedConversions)) return;
   return [(toFloat ? integerToFloat : floatToInteger)(build, value, type, signed)];
+}
+
+/** Assembly sees a whole register, so it gets an `i1` as a byte that is 0 or 1. */
+function widenTruths(build: Expander, step: StepId, inputs: readonly SsaOperand[]): undefined {
+  const { ssa } = build;
+  if (ssa.resultsOf(step).some((result) => ssa.typeOf(result) === 'i1'))
+    build.refuse('an output of assembly that has type i1');
+  inputs.forEach((input, index) => {
+    if (ssa.typeOf(input) === 'i1') ssa.setOperand(step, index, build.resize(input, 'i8'));
+  });
 }
 
 function expandBulkMemory(build: Expander, name: BulkName, inputs: SsaOperand[]): [] | undefined {

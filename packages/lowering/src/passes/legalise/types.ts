@@ -1,4 +1,4 @@
-import { bitsOf, direct, isBinary, isConversion, isLocal, Op } from '@placement/ir';
+import { bitsOf, direct, isBinary, isCall, isConversion, isLocal, Op } from '@placement/ir';
 import type { LocalId, Passed, Signature, SsaFunction, SsaOperand, StepId, Type } from '@placement/ir';
 import type { Draft } from '../draft.js';
 import { hasType, isLegal, limbTypesOf } from './legal-types.js';
@@ -10,7 +10,7 @@ import { LimbBuilder, type Limbs } from './limbs.js';
  * and all but the basic operators must be gone.
  */
 export function legaliseTypes(draft: Draft): boolean {
-  if (!draft.hasIllegalTypes() || !hasType(draft.ssa, isOddInteger)) return false;
+  if (!draft.hasRareTypes() || !hasType(draft.ssa, isOddInteger)) return false;
   new TypeLegaliser(draft).run();
   return true;
 }
@@ -43,11 +43,29 @@ class TypeLegaliser extends LimbBuilder {
     if (ssa.opOf(step) === Op.Return) writer.return(this.passed(inputs, this.returned));
     else if (ssa.opOf(step) === Op.Store) {
       this.storeLimbs(ssa.typeOf(inputs[1]), inputs[0], this.limbsOf(inputs[1]), ssa.accessOf(step));
-    } else if (ssa.opOf(step) === Op.Call) {
+    } else if (isCall(ssa.opOf(step))) {
       const signature = ssa.signatureOf(step);
       const sent = this.passed(inputs, signature.parameters);
       const results = ssa.resultsOf(step).flatMap((result) => this.newLimbs(result));
-      writer.call(results, ssa.calleeOf(step), sent, this.legalSignature(signature), ssa.traitsOf(step));
+      writer.call(
+        results,
+        ssa.calleeOf(step),
+        sent,
+        this.legalSignature(signature),
+        ssa.traitsOf(step),
+        ssa.targetsOf(step),
+      );
+    } else if (ssa.opOf(step) === Op.Assembly || ssa.opOf(step) === Op.AssemblyJump) {
+      for (const type of [...inputs, ...ssa.resultsOf(step)].map((operand) => ssa.typeOf(operand))) {
+        if (limbTypesOf(type).length > 1) this.refuse(`an operand of assembly that has type ${type}`);
+      }
+      const results = ssa.resultsOf(step).flatMap((result) => this.newLimbs(result));
+      writer.assembly(
+        results,
+        ssa.codeOf(step),
+        inputs.flatMap((input) => this.limbsOf(input)),
+        ssa.targetsOf(step),
+      );
     } else {
       const limbs = this.compute(step, inputs);
       if (isLegal(ssa.typeOf(ssa.result(step)))) this.copy(ssa.result(step), limbs[0]);
@@ -97,21 +115,25 @@ class TypeLegaliser extends LimbBuilder {
     });
   }
 
-  private legalSignature({ parameters, results, variadic }: Signature): Signature {
+  private legalSignature(signature: Signature): Signature {
+    const { parameters, results, convention } = signature;
+    const split = [...parameters, ...results].find(({ type }) => limbTypesOf(type).length > 1);
+    if (split && convention === 'win64') this.refuse(`under \`win64\`, passing ${split.type} by value`);
     return {
+      ...signature,
       parameters: parameters.flatMap((parameter) =>
         this.legalPassed(parameter, { kind: 'group', count: 2, align: 16 }),
       ),
       results: results.flatMap((result) => this.legalPassed(result, { kind: 'direct' })),
-      variadic,
     };
   }
 
   private legalPassed({ type, passing }: Passed, lowHalf: Passed['passing']): Passed[] {
+    if (isLegal(type)) return [{ type, passing }];
     const bits = bitsOf(type);
     if (bits > 128) return this.refuse(`passing ${type}, which is wider than 128 bits, by value`);
     if (bits > 64) return [{ type: 'i64', passing: lowHalf }, direct('i64')];
-    const fillsWord = !isLegal(type) && bits > 16 && passing.kind === 'extended';
+    const fillsWord = bits > 16 && passing.kind === 'extended';
     return [{ type: limbTypesOf(type)[0], passing: fillsWord ? { kind: 'direct' } : passing }];
   }
 

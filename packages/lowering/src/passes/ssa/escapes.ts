@@ -84,7 +84,8 @@ export class Escapes {
 
   private noteInstruction(step: StepId): void {
     if (isPlainAccess(this.ssa, step)) this.noteAccess(step);
-    else if (!this.derivePointer(step) && !this.noteBulkAccess(step)) this.escapeOperands(step);
+    else if (!this.ssa.isLifetimeMarker(step) && !this.derivePointer(step) && !this.noteBulkAccess(step))
+      this.escapeOperands(step);
   }
 
   private escapeOperands(step: StepId): void {

@@ -46,6 +46,8 @@ class Promoter extends Builder {
 
   replace(step: StepId): void {
     if (isPlainAccess(this.ssa, step)) return this.replaceAccess(step);
+    if (this.ssa.isLifetimeMarker(step) && this.escapes.pointerOf(this.ssa.operand(step, 0)))
+      return this.ssa.remove(step);
     const size = bulkSizeOf(this.ssa, step);
     if (size !== NONE) this.replaceBulkAccess(step, size);
   }
