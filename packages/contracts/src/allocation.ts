@@ -24,7 +24,7 @@ export function slotAt(location: Location): SlotId {
   return -2 - location;
 }
 
-/** No edit goes from a slot to a slot, and a remat goes to a register. */
+/** No edit goes from a slot to a slot, or between registers that overlap, and a remat goes to a register. */
 export enum EditKind {
   Move,
   Spill,
@@ -55,10 +55,13 @@ const columns = z.strictObject({
   instructionMapStart: integerColumn,
   mapSlot: integerColumn,
   /**
-   * Sorted: each allocatable register that an edit, a clobber, or the def of an instruction with code writes. A call's
-   * clobbers count only where the register is callee-saved.
+   * Sorted: each allocatable register that overlaps one that an edit, a clobber, or the def of an instruction with code
+   * writes. A call's clobbers count only for the registers of which calls keep something.
    */
   clobbered: integerColumn,
+  /** For each safepoint that maps registers, those that hold references. Both may be absent where there are none. */
+  instructionRegisterMapStart: integerColumn.optional(),
+  mapRegister: integerColumn.optional(),
 });
 export type AllocationColumns = z.output<typeof columns>;
 export const allocationSchema = columns.check(
@@ -76,7 +79,8 @@ export const allocationSchema = columns.check(
       boundsFault('editFrom', data.editFrom, lastSlot, INT32_END) ??
       boundsFault('editTo', data.editTo, lastSlot, INT32_END) ??
       boundsFault('mapSlot', data.mapSlot, 0, data.slotSize.length) ??
-      contentFault(data)
+      contentFault(data) ??
+      registerMapFault(data)
     );
   }),
 );
@@ -89,6 +93,18 @@ function contentFault({ editFrom, editTo, slotSize }: AllocationColumns): Fault 
   const odd = slotSize.findIndex((size) => size < 1 || size > 64 || (size & (size - 1)) !== 0);
   return odd === NONE ? undefined : `slotSize[${odd}] must be a power of two to 64`;
 }
+
+function registerMapFault(data: AllocationColumns): Fault {
+  const { instructionRegisterMapStart: starts, mapRegister } = data;
+  if (starts === undefined && mapRegister === undefined) return undefined;
+  if (starts === undefined || mapRegister === undefined) return 'a register map needs both of its columns';
+  return (
+    lengthFault('instructionRegisterMapStart', starts, data.instructionMapStart.length) ??
+    startsFault('instructionRegisterMapStart', starts, mapRegister.length)
+  );
+}
+
+const NO_REGISTERS = new Int32Array(0);
 
 /** Slots that are no frame object, each aligned to its size. */
 export interface SpillArea {
@@ -202,6 +218,13 @@ export class Allocation {
     return mapSlot.subarray(instructionMapStart[instruction], instructionMapStart[instruction + 1]);
   }
 
+  /** The registers that hold references at a safepoint that maps registers. */
+  registerMapOf(instruction: InstructionId): Int32Array {
+    const { instructionRegisterMapStart: starts, mapRegister } = this.columns;
+    if (starts === undefined || mapRegister === undefined) return NO_REGISTERS;
+    return mapRegister.subarray(starts[instruction], starts[instruction + 1]);
+  }
+
   get clobbered(): Int32Array {
     return this.columns.clobbered;
   }
@@ -237,6 +260,7 @@ export function validateAllocation(machine: Machine, problem: Problem, allocatio
       boundsFault('editFrom', data.editFrom, -INT32_END, registers) ??
       boundsFault('editTo', data.editTo, -INT32_END, registers) ??
       boundsFault('clobbered', data.clobbered, 0, registers) ??
+      boundsFault('mapRegister', data.mapRegister ?? NO_REGISTERS, 0, registers) ??
       boundsFault('slotFrameObject', data.slotFrameObject, NONE, problem.columns.frameObjectSize.length),
   );
 }

@@ -49,12 +49,15 @@ export interface Allocator {
   readonly name: string;
   /** It leaves the scratch-shared registers alone, for `scratch-pass` to give out. */
   readonly leavesScratch?: boolean;
+  /** It is given the Problem before `leave-ssa`, and places each block parameter apart from its arguments. */
+  readonly wantsSsa?: boolean;
   place(input: AllocatorInput): Placement;
 }
 
 export const allocatorSchema = z.looseObject({
   name: z.string().min(1),
   leavesScratch: z.boolean().optional(),
+  wantsSsa: z.boolean().optional(),
   place: z.custom<Allocator['place']>((place) => typeof place === 'function', 'expected a function'),
 });
 

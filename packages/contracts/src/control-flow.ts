@@ -85,6 +85,12 @@ export class ControlFlow {
     return this.incomingEdges[this.incomingStart[block] + index];
   }
 
+  /** Whether no edits may stand on it: they would need a block of their own, and it can't be split. */
+  isSealed(edge: EdgeId): boolean {
+    if (this.columns.edgeUnsplittable?.[edge] !== 1) return false;
+    return this.isReachable(this.edgeSource[edge]) && this.siteOf(edge) === EdgeSite.OwnBlock;
+  }
+
   siteOf(edge: EdgeId): EdgeSite {
     const { columns } = this;
     const source = this.edgeSource[edge];

@@ -42,5 +42,13 @@ export function copyOfColumns(columns: ProblemColumns): ProblemColumns {
     blockNames: columns.blockNames,
     opcodeNames: columns.opcodeNames,
     variableNames: columns.variableNames,
+    operandPartClass: columns.operandPartClass,
+    operandPartOffset: columns.operandPartOffset,
+    operandSubset: columns.operandSubset,
+    operandEdge: columns.operandEdge,
+    groupFirstOperand: columns.groupFirstOperand,
+    groupEndOperand: columns.groupEndOperand,
+    groupClass: columns.groupClass,
+    edgeUnsplittable: columns.edgeUnsplittable,
   };
 }

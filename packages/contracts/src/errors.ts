@@ -5,7 +5,7 @@ export class ContractError extends Error {
   override readonly name = 'ContractError';
 }
 
-export type AllocationFailure = 'invalid-problem' | 'undefined-value' | 'unsatisfiable' | 'rejected';
+export type AllocationFailure = 'invalid-problem' | 'undefined-value' | 'unsatisfiable' | 'unspillable' | 'rejected';
 
 interface Described {
   readonly name: string;

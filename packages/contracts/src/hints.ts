@@ -19,6 +19,8 @@ export enum HintKind {
   Claim,
   /** The target is a value whose register it would like to stay out of. */
   Rival,
+  /** The target is an operand, in a group or with a part: it would like the register that lines up with that. */
+  Beside,
 }
 
 const columns = z.strictObject({
@@ -35,7 +37,7 @@ export const hintsSchema = columns.check(
       lengthFault('hintTarget', data.hintTarget, data.hintKind.length) ??
       lengthFault('hintWeight', data.hintWeight, data.hintKind.length) ??
       startsFault('valueHintStart', data.valueHintStart, data.hintKind.length) ??
-      boundsFault('hintKind', data.hintKind, 0, HintKind.Rival + 1) ??
+      boundsFault('hintKind', data.hintKind, 0, HintKind.Beside + 1) ??
       magnitudeFault('hintWeight', data.hintWeight),
   ),
 );
@@ -87,7 +89,15 @@ export function validateHints(machine: Machine, problem: Problem, hints: Hints):
   const { valueHintStart, hintKind, hintTarget } = checkContract('Hints', hintsSchema, hints.columns);
   requireFit('Hints', lengthFault('valueHintStart', valueHintStart, problem.valueCount + 1));
   const registers = machine.registers.length;
-  const targets = [registers, problem.valueCount, machine.subsets.length, 1, registers, problem.valueCount];
+  const targets = [
+    registers,
+    problem.valueCount,
+    machine.subsets.length,
+    1,
+    registers,
+    problem.valueCount,
+    problem.operandCount,
+  ];
   for (let hint = 0; hint < hintKind.length; hint++) {
     const target = hintTarget[hint];
     if (target < 0 || target >= targets[hintKind[hint]]) requireFit('Hints', `hint ${hint} has no target ${target}`);

@@ -9,8 +9,11 @@ export type SlotId = number & { readonly idOf?: 'slot' };
 export type EditId = number & { readonly idOf?: 'edit' };
 export type RangeId = number & { readonly idOf?: 'range' };
 export type SegmentId = number & { readonly idOf?: 'segment' };
-/** Counts through all of a Machine's registers, class after class. */
+/** Counts through all of a Machine's registers, class after class. One of over 32 starts at 256 or later. */
 export type RegisterId = number & { readonly idOf?: 'register' };
+/** A register that is made of no others. Two registers overlap where they share one. */
+export type UnitId = RegisterId;
+export type GroupId = number & { readonly idOf?: 'group' };
 export type ClassId = number & { readonly idOf?: 'class' };
 export type SubsetId = number & { readonly idOf?: 'subset' };
 

@@ -29,8 +29,8 @@ test('a set tells apart all 32 registers of a class whose ids pass a multiple of
 
 test.each([
   [
-    { registers: Array.from({ length: 33 }, (_, index) => ({ name: `r${index}` })) },
-    'a class has at most 32 registers',
+    { registers: Array.from({ length: 1025 }, (_, index) => ({ name: `r${index}` })) },
+    'class `int` may have at most 1024 registers',
   ],
   [{ order: ['c'] }, 'class `int` has no register `c`'],
   [{ order: ['a', 'a'] }, 'register `a` stands twice'],

@@ -1,84 +1,31 @@
-import * as z from 'zod';
-import { type Fault, parseContract, refinement } from './columns.js';
+import { parseContract } from './columns.js';
 import { type ClassId, NONE, type RegisterId, type SubsetId } from './ids.js';
-import { Registers, type RegisterSet } from './register-set.js';
-
-export const MOST_REGISTERS = 32;
-const MOST_CLASSES = 256;
-const name = z.string().min(1);
-const bytes = z.literal([1, 2, 4, 8, 16, 32, 64]);
-
-const classSchema = z.strictObject({
-  name,
-  /** The bytes in one register. */
-  size: bytes,
-  registers: z
-    .array(z.strictObject({ name, dwarf: z.int().nonnegative().optional() }))
-    .max(MOST_REGISTERS, `a class has at most ${MOST_REGISTERS} registers`),
-  /** The allocatable registers, best first. The others are reserved, and never tracked. */
-  order: z.array(name).min(1),
-  /** A call keeps the low `size` bytes of each of these, and destroys all else. */
-  calleeSaved: z.array(z.strictObject({ register: name, size: bytes })).default([]),
-  argumentStaging: z.array(name).default([]),
-  scratchShared: z.array(name).default([]),
-  subsets: z.array(z.strictObject({ name, registers: z.array(name).min(1) })).default([]),
-});
-type ClassData = z.output<typeof classSchema>;
-
-export const machineSchema = z
-  .strictObject({
-    name,
-    classes: z.array(classSchema).min(1).max(MOST_CLASSES, `a machine has at most ${MOST_CLASSES} classes`),
-  })
-  .check(refinement(({ classes }) => machineFault(classes)));
-export type MachineDescription = z.input<typeof machineSchema>;
-export type MachineData = z.output<typeof machineSchema>;
-
-function repeatFault(what: string, names: string[]): Fault {
-  const seen = new Set<string>();
-  const repeated = names.find((entry) => seen.size === seen.add(entry).size);
-  return repeated === undefined ? undefined : `${what} \`${repeated}\` stands twice`;
-}
-
-function classFault(data: ClassData): Fault {
-  const saved = data.calleeSaved.map((entry) => entry.register);
-  const unknown = data.order.find((entry) => !data.registers.some((register) => register.name === entry));
-  if (unknown !== undefined) return `class \`${data.name}\` has no register \`${unknown}\``;
-  const roles = [saved, data.argumentStaging, data.scratchShared, ...data.subsets.map((subset) => subset.registers)];
-  const reserved = roles.flat().find((entry) => !data.order.includes(entry));
-  if (reserved !== undefined) return `\`${reserved}\` is not an allocatable register of class \`${data.name}\``;
-  return repeatFault('register', data.order) ?? repeatFault('callee-saved register', saved);
-}
-
-function machineFault(classes: ClassData[]): Fault {
-  const names = (entries: { name: string }[]): string[] => entries.map((entry) => entry.name);
-  return (
-    repeatFault('class', names(classes)) ??
-    repeatFault('register', names(classes.flatMap((data) => data.registers))) ??
-    repeatFault('subset', names(classes.flatMap((data) => data.subsets))) ??
-    classes.map(classFault).find((fault) => fault !== undefined)
-  );
-}
+import { type MachineData, type MachineDescription, machineSchema, SIZES } from './machine-description.js';
+import { Part } from './part.js';
+import { FIRST_WIDE_ID, listMembers, lowestWideMember, MASK_BITS } from './register-set.js';
+import { readWideSet, Registers, type RegisterSet, writeWideSet } from './register-set.js';
+import { numberRegisters, type Register } from './registers.js';
 
 export interface RegisterClass {
   readonly id: ClassId;
   readonly name: string;
   readonly size: number;
+  /** Its ids, the reserved ones too, run from the first up to the end. */
+  readonly firstRegister: RegisterId;
+  readonly endRegister: RegisterId;
   readonly order: readonly RegisterId[];
   readonly allocatable: RegisterSet;
-  /** Those of which a call keeps at least a part. */
+  /** Those of which a call keeps at least the lowest byte. */
   readonly calleeSaved: RegisterSet;
   readonly argumentStaging: RegisterSet;
   readonly scratchShared: RegisterSet;
-}
-
-export interface Register {
-  readonly name: string;
-  readonly classId: ClassId;
-  readonly dwarf: number | undefined;
-  readonly allocatable: boolean;
-  /** How many of its low bytes survive a call. */
-  readonly savedSize: number;
+  readonly spillable: boolean;
+  /** Whether one of its registers overlaps another, of any class. */
+  readonly hasOverlap: boolean;
+  /** The classes with a register that overlaps one of its own, itself too, in rising order. */
+  readonly sharers: readonly ClassId[];
+  /** The first of the classes that are allocated together with it: its sharers, theirs, and so on. */
+  readonly bank: ClassId;
 }
 
 export interface Subset {
@@ -87,51 +34,79 @@ export interface Subset {
   readonly registers: RegisterSet;
 }
 
-/** A register file and its calling convention. No two registers overlap. */
+/** A register file and its calling convention. */
 export class Machine {
   readonly data: MachineData;
   readonly name: string;
   readonly classes: readonly RegisterClass[];
+  /** By id. The ids that a wide class skips have the class `NONE`, no name and no units. */
   readonly registers: readonly Register[];
   readonly subsets: readonly Subset[];
+  readonly hasOverlap: boolean;
+  readonly hasUnspillable: boolean;
+  /** Whether some of its sets are too wide for a mask, and so cost more. */
+  readonly hasWideSets: boolean;
+  private readonly ids: ReadonlyMap<string, RegisterId>;
   /** By class, and then by the logarithm of a value's size. */
   private readonly callClobbers: RegisterSet[][];
+  /** By register: its index in its class's order. */
+  private readonly ranks: Int32Array;
+  /** By class: whether it is wide, and its order is that of its ids. */
+  private readonly isWideAndRising: boolean[];
+  /** By class, and then by the register that blocks. */
+  private readonly blocked: (RegisterSet[] | undefined)[];
+  private readonly parts = new Map<number, Part>();
 
   constructor(description: MachineDescription) {
     this.data = parseContract('Machine', machineSchema, description);
     this.name = this.data.name;
     const { classes } = this.data;
-    this.registers = classes.flatMap((data, classId) =>
-      data.registers.map(({ name, dwarf }) => ({
-        name,
-        classId,
-        dwarf,
-        allocatable: data.order.includes(name),
-        savedSize: data.calleeSaved.find((saved) => saved.register === name)?.size ?? 0,
-      })),
-    );
-    const ids = (names: string[]): RegisterId[] => names.map((entry) => this.registerNamed(entry));
+    const { registers, ids, firstIds } = numberRegisters(classes);
+    this.registers = registers;
+    this.ids = ids;
+    this.hasWideSets = registers.length > FIRST_WIDE_ID;
+    const idsOf = (names: string[]): RegisterId[] => names.map((entry) => this.registerNamed(entry));
+    const members = classes.map((data, id) => registers.slice(firstIds[id], firstIds[id] + data.registers.length));
+    const overlapping = members.map((all) => all.filter(({ aliases }) => aliases.length > 1));
+    const sharers = overlapping.map((all, id) => {
+      const found = all.flatMap(({ aliases }) => aliases.map((alias) => registers[alias].classId));
+      return [...new Set([id, ...found])].sort((a, b) => a - b);
+    });
     this.classes = classes.map((data, id) => ({
       id,
       name: data.name,
       size: data.size,
-      order: ids(data.order),
-      allocatable: Registers.of(ids(data.order)),
-      calleeSaved: Registers.of(ids(data.calleeSaved.map((saved) => saved.register))),
-      argumentStaging: Registers.of(ids(data.argumentStaging)),
-      scratchShared: Registers.of(ids(data.scratchShared)),
+      firstRegister: firstIds[id],
+      endRegister: firstIds[id] + data.registers.length,
+      order: idsOf(data.order),
+      allocatable: Registers.of(idsOf(data.order)),
+      calleeSaved: Registers.of(idsOf(data.order).filter((register) => registers[register].savedSize > 0)),
+      argumentStaging: Registers.of(idsOf(data.argumentStaging)),
+      scratchShared: Registers.of(idsOf(data.scratchShared)),
+      spillable: data.spillable ?? true,
+      hasOverlap: overlapping[id].length > 0,
+      sharers: sharers[id],
+      bank: bankOf(id, sharers),
     }));
+    this.hasOverlap = this.classes.some(({ hasOverlap }) => hasOverlap);
+    this.hasUnspillable = this.classes.some(({ spillable }) => !spillable);
     this.subsets = classes.flatMap((data, classId) =>
-      data.subsets.map(({ name, registers }) => ({ name, classId, registers: Registers.of(ids(registers)) })),
+      data.subsets.map(({ name, registers }) => ({ name, classId, registers: Registers.of(idsOf(registers)) })),
     );
     this.callClobbers = this.classes.map(({ order }) =>
-      [...bytes.values].map((size) => Registers.of(order.filter((id) => this.registers[id].savedSize < size))),
+      SIZES.map((size) => Registers.of(order.filter((id) => registers[id].savedSize < size))),
     );
+    this.ranks = new Int32Array(registers.length).fill(NONE);
+    for (const { order } of this.classes) order.forEach((register, rank) => (this.ranks[register] = rank));
+    this.isWideAndRising = this.classes.map(
+      ({ order }) => order.length > MASK_BITS && order.every((id, rank) => rank === 0 || id > order[rank - 1]),
+    );
+    this.blocked = classes.map(() => undefined);
   }
 
   /** Gives `NONE` for an unknown name, as `classNamed` and `subsetNamed` do. */
   registerNamed(name: string): RegisterId {
-    return this.registers.findIndex((register) => register.name === name);
+    return this.ids.get(name) ?? NONE;
   }
 
   classNamed(name: string): ClassId {
@@ -150,6 +125,10 @@ export class Machine {
   /** The set's first register in allocation order, or `NONE`. */
   firstOf(classId: ClassId, set: RegisterSet): RegisterId {
     if (Registers.isEmpty(set)) return NONE;
+    if (this.isWideAndRising[classId]) {
+      const lowest = lowestWideMember(set);
+      if (this.registers[lowest].allocatable) return lowest;
+    }
     const { order } = this.classes[classId];
     for (let index = 0; index < order.length; index++) if (Registers.has(set, order[index])) return order[index];
     return NONE;
@@ -157,6 +136,68 @@ export class Machine {
 
   /** The set's registers in allocation order. */
   membersOf(classId: ClassId, set: RegisterSet): RegisterId[] {
-    return this.classes[classId].order.filter((register) => Registers.has(set, register));
+    const { order, firstRegister } = this.classes[classId];
+    if (order.length <= MASK_BITS) return order.filter((register) => Registers.has(set, register));
+    const { ranks } = this;
+    const members = listMembers(set, firstRegister).filter((register) => ranks[register] !== NONE);
+    return this.isWideAndRising[classId] ? members : members.sort((a, b) => ranks[a] - ranks[b]);
   }
+
+  /** Fills the words with the set. Bit `i`, counting from the lowest, is the register `firstRegister + i`. */
+  toWords(classId: ClassId, set: RegisterSet, words: Int32Array): void {
+    const { firstRegister } = this.classes[classId];
+    if (firstRegister >= FIRST_WIDE_ID) return writeWideSet(set, firstRegister, words);
+    words.fill(0);
+    for (const member of listMembers(set, firstRegister)) words[0] |= 1 << (member - firstRegister);
+  }
+
+  /** The reverse of `toWords`. No bit past the class's last register may be set. */
+  fromWords(classId: ClassId, words: Int32Array): RegisterSet {
+    const { firstRegister } = this.classes[classId];
+    if (firstRegister >= FIRST_WIDE_ID) return readWideSet(words, firstRegister);
+    let set = Registers.none;
+    for (let word = words[0]; word !== 0; word &= word - 1) {
+      set = Registers.with(set, firstRegister + 31 - Math.clz32(word & -word));
+    }
+    return set;
+  }
+
+  /** Whether they share a unit, as each register does with itself. */
+  overlaps(one: RegisterId, other: RegisterId): boolean {
+    return one === other || (this.hasOverlap && this.registers[one].aliases.includes(other));
+  }
+
+  /** The registers of a class that overlap this one, which may be of any class. */
+  blockedBy(register: RegisterId, classId: ClassId): RegisterSet {
+    return (this.blocked[classId] ??= this.registers.map(({ aliases }) =>
+      Registers.of(aliases.filter((alias) => this.registers[alias].classId === classId)),
+    ))[register];
+  }
+
+  /** The registers of a class that overlap any in a set of `setClass`. With overlap it takes a step for each member. */
+  blockedByAll(set: RegisterSet, setClass: ClassId, classId: ClassId): RegisterSet {
+    const { hasOverlap, firstRegister } = this.classes[setClass];
+    if (!hasOverlap) return setClass === classId ? set : Registers.none;
+    let blocked = Registers.none;
+    for (const member of listMembers(set, firstRegister)) {
+      blocked = Registers.union(blocked, this.blockedBy(member, classId));
+    }
+    return blocked;
+  }
+
+  /** The part of class `classId` that starts `offset` bytes into the registers of `wholeClass`. */
+  part(wholeClass: ClassId, classId: ClassId, offset: number): Part {
+    const { classes, parts } = this;
+    const key = (offset * classes.length + wholeClass) * classes.length + classId;
+    let part = parts.get(key);
+    if (part === undefined)
+      parts.set(key, (part = new Part(this.registers, classes[wholeClass], classes[classId], offset)));
+    return part;
+  }
+}
+
+function bankOf(classId: ClassId, sharers: readonly ClassId[][]): ClassId {
+  const bank = new Set([classId]);
+  for (const member of bank) for (const sharer of sharers[member]) bank.add(sharer);
+  return Math.min(...bank);
 }

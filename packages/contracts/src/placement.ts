@@ -13,7 +13,7 @@ import { newIntegers } from './slabs.js';
 export type Place = number;
 /** The value's one slot. */
 export const STACK: Place = -1;
-/** Nowhere: the value's def is repeated where it is needed. */
+/** Nowhere: the value's def is repeated where it is needed, or it is pinned to a reserved register. */
 export const REMAT: Place = -2;
 
 /** Whether a Place or a Location is a register. */
@@ -23,7 +23,7 @@ export function isRegister(place: number): boolean {
 
 /** Where a value goes when it gets no register. */
 export function placeOutsideRegisters(problem: Problem, value: ValueId): Place {
-  return problem.valueIs(value, ValueTrait.Rematerialisable) ? REMAT : STACK;
+  return problem.valueIs(value, ValueTrait.Rematerialisable | ValueTrait.Pinned) ? REMAT : STACK;
 }
 
 const columns = z.strictObject({

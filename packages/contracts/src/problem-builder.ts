@@ -1,10 +1,11 @@
 import { toIntegers } from './columns.js';
 import { ContractError } from './errors.js';
 import type { BlockId, ClassId, EdgeId, FrameObjectId, InstructionId, OperandId, RegisterId, ValueId } from './ids.js';
-import { NONE } from './ids.js';
+import { NONE, type SubsetId } from './ids.js';
 import { BindingKind, Constraint, InstructionTrait, Role, UNLIMITED, ValueTrait } from './problem-columns.js';
 import { withOwnMemory } from './own-memory.js';
 import { Problem } from './problem.js';
+import { RareColumnsDraft } from './rare-columns.js';
 import { newIntegers, newReals } from './slabs.js';
 
 function starts(entries: readonly number[], total: number): Int32Array {
@@ -48,6 +49,7 @@ export class ProblemBuilder {
   private readonly clobbers = ids();
   private readonly constants = names();
   private readonly variableNames = names();
+  private rareDraft: RareColumnsDraft | undefined = undefined;
 
   constructor(
     private readonly name: string,
@@ -116,6 +118,80 @@ export class ProblemBuilder {
     this.addOperand(from, Role.Use, Constraint.Any);
   }
 
+  /** The operand reads or writes only this part of its value. A def leaves the rest undefined, unless it is tied. */
+  setPart(operand: OperandId, classId: ClassId, offset: number): void {
+    this.rareFor(operand).partClasses.set(operand, classId);
+    this.rare.partOffsets.set(operand, offset);
+  }
+
+  /** Adds a def of a part that keeps the rest, and after it the use of the old contents to which that is tied. */
+  addPartDef(
+    value: ValueId,
+    classId: ClassId,
+    offset: number,
+    constraint = Constraint.Register,
+    detail = 0,
+  ): OperandId {
+    const position = this.operand.value.length - this.firstOperandOfLatest();
+    const def = this.addOperand(value, Role.Def, Constraint.Tied, position + 1);
+    this.setPart(def, classId, offset);
+    this.addOperand(value, Role.Use, constraint, detail);
+    return def;
+  }
+
+  /**
+   * Holds an operand of the latest instruction to a `Subset` or a `Fixed` register, beside what it has. A tied def has
+   * the place of its use, which must have been added, so that takes the constraint.
+   */
+  constrain(operand: OperandId, constraint: Constraint.Subset | Constraint.Fixed, detail: SubsetId | RegisterId): void {
+    const { constraint: constraints, detail: details } = this.operand;
+    const first = this.firstOperandOfLatest();
+    const held = constraints[operand] === Constraint.Tied ? first + details[operand] : operand;
+    if (operand < first || constraints[held] === undefined) {
+      throw new ContractError(`operand ${operand}, and any use that it is tied to, must be the latest instruction's`);
+    }
+    const [had, hadDetail] = [constraints[held], details[held]];
+    if (had === constraint && hadDetail === detail) return;
+    const isLoose = had === Constraint.Register || had === Constraint.Any;
+    const hasRoom = had === Constraint.Subset || (had === Constraint.Fixed && constraint === Constraint.Subset);
+    if (!isLoose && (!hasRoom || this.rare.subsets.has(held))) {
+      throw new ContractError('one place can be held to two subsets, or to a subset and a register, and no more');
+    }
+    if (!isLoose) this.rare.subsets.set(held, constraint === Constraint.Subset ? detail : hadDetail);
+    if (!isLoose && constraint === Constraint.Subset) return;
+    constraints[held] = constraint;
+    details[held] = detail;
+  }
+
+  /** The operands from this one on, `count` in all, fill one register of the class from its lowest byte. */
+  addGroup(first: OperandId, count: number, classId: ClassId): void {
+    this.rareFor(first).groups.push({ first, end: first + count, classId });
+  }
+
+  /** A terminator's def is defined only on the edge of this position among its own. */
+  defineOnEdge(def: OperandId, position: number): void {
+    this.rareFor(def).edges.set(def, position);
+  }
+
+  /** No block can be put on the edge. */
+  forbidSplitting(edge: EdgeId): void {
+    if (this.edge.target[edge] === undefined) throw new ContractError(`there is no edge ${edge}`);
+    this.rare.unsplittable.set(edge, 1);
+  }
+
+  private firstOperandOfLatest(): OperandId {
+    return this.instruction.operand.at(-1) ?? 0;
+  }
+
+  private get rare(): RareColumnsDraft {
+    return (this.rareDraft ??= new RareColumnsDraft());
+  }
+
+  private rareFor(operand: OperandId): RareColumnsDraft {
+    if (this.operand.value[operand] === undefined) throw new ContractError(`there is no operand ${operand}`);
+    return this.rare;
+  }
+
   addClobber(register: RegisterId): void {
     this.clobbers.push(register);
   }
@@ -179,6 +255,7 @@ export class ProblemBuilder {
       blockNames: block.names,
       opcodeNames: this.opcodeNames,
       variableNames: this.variableNames,
+      ...this.rareDraft?.build(operand.value.length, edge.target.length),
     });
     return new Problem(columns);
   }

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { boundsFault, type Fault, INT32_END, integerColumn, lengthFault, magnitudeFault } from './columns.js';
 import { nameList, realColumn, refinement, startsFault } from './columns.js';
 import { NONE } from './ids.js';
+import { hasRareColumns, rareColumns, rareShapeFault } from './rare-columns.js';
 
 export enum Role {
   /** Read at the early point, so a def or a clobber may take its place. */
@@ -44,6 +45,8 @@ export enum InstructionTrait {
   Undefined = 16,
   /** Its first two `Use` operands may exchange their values. */
   Commutes = 32,
+  /** For a safepoint: the collector can also update references in the registers that outlast it. */
+  MapsRegisters = 64,
 }
 
 export enum ValueTrait {
@@ -54,6 +57,8 @@ export enum ValueTrait {
   Rematerialisable = 2,
   /** It lives in a slot of its own throughout, as one that is live across `setjmp` must. */
   MemoryBound = 4,
+  /** It only names a reserved register, to which each of its operands is fixed. Nothing tracks or moves it. */
+  Pinned = 8,
 }
 
 export enum BindingKind {
@@ -94,7 +99,7 @@ const columns = z.strictObject({
   instructionMemoryLimit: integerColumn,
   instructionOperandStart: integerColumn,
   instructionClobberStart: integerColumn,
-  /** Destroyed between the early and the late point. Only a def that is fixed to one may take it. */
+  /** Destroyed between the early and the late point. Only a fixed def or a temporary may overlap one. */
   clobberRegister: integerColumn,
   operandValue: integerColumn,
   operandRole: integerColumn,
@@ -120,6 +125,8 @@ const columns = z.strictObject({
   blockNames: nameList,
   opcodeNames: nameList,
   variableNames: nameList,
+
+  ...rareColumns,
 });
 
 export type ProblemColumns = z.output<typeof columns>;
@@ -158,19 +165,20 @@ function shapeFault(data: ProblemColumns): Fault {
     startsFault('blockParameterStart', data.blockParameterStart, data.parameterValue.length) ??
     startsFault('edgeArgumentStart', data.edgeArgumentStart, data.argumentValue.length) ??
     startsFault('instructionOperandStart', data.instructionOperandStart, operands) ??
-    startsFault('instructionClobberStart', data.instructionClobberStart, data.clobberRegister.length)
+    startsFault('instructionClobberStart', data.instructionClobberStart, data.clobberRegister.length) ??
+    (hasRareColumns(data) ? rareShapeFault(data, operands, data.edgeTarget.length) : undefined)
   );
 }
 
 function idFault(data: ProblemColumns): Fault {
   const values = data.valueClass.length;
   return (
-    boundsFault('valueTraits', data.valueTraits, 0, ValueTrait.MemoryBound * 2) ??
+    boundsFault('valueTraits', data.valueTraits, 0, ValueTrait.Pinned * 2) ??
     boundsFault('valueFrameObject', data.valueFrameObject, NONE, data.frameObjectSize.length) ??
     boundsFault('parameterValue', data.parameterValue, 0, values) ??
     boundsFault('argumentValue', data.argumentValue, 0, values) ??
     boundsFault('edgeTarget', data.edgeTarget, 0, data.blockEdgeStart.length - 1) ??
-    boundsFault('instructionTraits', data.instructionTraits, 0, InstructionTrait.Commutes * 2) ??
+    boundsFault('instructionTraits', data.instructionTraits, 0, InstructionTrait.MapsRegisters * 2) ??
     boundsFault('instructionMemoryLimit', data.instructionMemoryLimit, 0, INT32_END) ??
     boundsFault('operandValue', data.operandValue, 0, values) ??
     boundsFault('operandRole', data.operandRole, 0, Role.EarlyDef + 1) ??

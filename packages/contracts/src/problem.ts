@@ -1,11 +1,14 @@
-import { countKeys, fillGroups, lengthOf } from './columns.js';
+import { lengthOf } from './columns.js';
 import { ControlFlow } from './control-flow.js';
 import { copyOfColumns } from './copy-columns.js';
+import { definesEachValueOnce, findGroups, findReadValues, findTiedDefs } from './derived-columns.js';
 import type { BlockId, ClassId, EdgeId, FrameObjectId, InstructionId, OperandId, RegisterId, ValueId } from './ids.js';
-import { NONE } from './ids.js';
+import { type GroupId, NONE, type SubsetId } from './ids.js';
 import type { Machine } from './machine.js';
-import { ownIntegers } from './own-memory.js';
+import { Occurrences } from './occurrences.js';
+import type { Part } from './part.js';
 import { Constraint, InstructionTrait, type ProblemColumns, Role, type ValueTrait } from './problem-columns.js';
+import { hasRareColumns } from './rare-columns.js';
 import { Registers, type RegisterSet } from './register-set.js';
 
 /**
@@ -41,6 +44,12 @@ export class Problem {
   readonly edgeCount: number;
   readonly instructionCount: number;
   readonly operandCount: number;
+  readonly groupCount: number;
+  /** Whether it has parts, groups, further subsets, defs for one edge or edges that can't be split. */
+  readonly hasRareColumns: boolean;
+  private operandGroup: Int32Array | undefined = undefined;
+  private operandTiedDef: Int32Array | undefined = undefined;
+  private isValueRead: Uint8Array | undefined = undefined;
   private cachedOccurrences: Occurrences | undefined = undefined;
   private hasNumberedValues: boolean | undefined = undefined;
   private hasNumberedBlocks: boolean | undefined = undefined;
@@ -78,6 +87,8 @@ export class Problem {
     this.edgeCount = lengthOf('Problem', 'edgeTarget', columns.edgeTarget);
     this.instructionCount = lengthOf('Problem', 'instructionOpcode', columns.instructionOpcode);
     this.operandCount = lengthOf('Problem', 'operandValue', columns.operandValue);
+    this.hasRareColumns = hasRareColumns(columns);
+    this.groupCount = columns.groupClass?.length ?? 0;
   }
 
   get flow(): ControlFlow {
@@ -86,6 +97,11 @@ export class Problem {
 
   get occurrences(): Occurrences {
     return (this.cachedOccurrences ??= new Occurrences(this.columns, this.flow));
+  }
+
+  /** Whether no value has two defs, counting block parameters. It takes a pass. */
+  isSsa(): boolean {
+    return definesEachValueOnce(this.columns);
   }
 
   /** A Problem with other columns in place of some. Its blocks, its edges and its runs of operands must stay. */
@@ -232,8 +248,111 @@ export class Problem {
     return this.constraintOf(governor) === Constraint.Fixed ? this.detailOf(governor) : NONE;
   }
 
-  /** The registers that meet the constraint of an operand that isn't tied. */
+  /** The def that is tied to this use, or `NONE`. */
+  tiedDefOf(use: OperandId): OperandId {
+    return (this.operandTiedDef ??= findTiedDefs(this.columns, this.flow.operandInstruction))[use];
+  }
+
+  /** Whether it is an early def of a value that nothing reads or passes. It may take a clobbered register. */
+  isTemporary(operand: OperandId): boolean {
+    if (this.roleOf(operand) !== Role.EarlyDef) return false;
+    return (this.isValueRead ??= findReadValues(this.columns))[this.valueOf(operand)] === 0;
+  }
+
+  hasPart(operand: OperandId): boolean {
+    return (this.columns.operandPartClass?.[operand] ?? NONE) !== NONE;
+  }
+
+  /** The part of its value that the operand reads or writes. Its location is still the whole value's. */
+  partOf(machine: Machine, operand: OperandId): Part | undefined {
+    const { operandPartClass, operandPartOffset } = this.columns;
+    if (operandPartClass === undefined || operandPartOffset === undefined || !this.hasPart(operand)) return undefined;
+    return machine.part(this.classOf(this.valueOf(operand)), operandPartClass[operand], operandPartOffset[operand]);
+  }
+
+  /** A subset that holds beside the operand's constraint, or `NONE`. */
+  extraSubsetOf(operand: OperandId): SubsetId {
+    return this.columns.operandSubset?.[operand] ?? NONE;
+  }
+
+  /** `edgeOf`, counted from the terminator's first edge. */
+  edgePositionOf(def: OperandId): number {
+    return this.columns.operandEdge?.[def] ?? NONE;
+  }
+
+  /** The only edge on which a terminator's def is defined, or `NONE`. */
+  edgeOf(def: OperandId): EdgeId {
+    const position = this.edgePositionOf(def);
+    return position === NONE ? NONE : this.firstEdge(this.flow.blockOf(this.flow.instructionOf(def))) + position;
+  }
+
+  /** Or `NONE`. */
+  groupOf(operand: OperandId): GroupId {
+    return this.groupCount === 0 ? NONE : (this.operandGroup ??= findGroups(this.columns))[operand];
+  }
+
+  firstMember(group: GroupId): OperandId {
+    return this.columns.groupFirstOperand?.[group] ?? NONE;
+  }
+
+  endMember(group: GroupId): OperandId {
+    return this.columns.groupEndOperand?.[group] ?? NONE;
+  }
+
+  classOfGroup(group: GroupId): ClassId {
+    return this.columns.groupClass?.[group] ?? NONE;
+  }
+
+  /** The part of its group's register that a member must be in. */
+  memberPartOf(machine: Machine, member: OperandId): Part {
+    const group = this.groupOf(member);
+    let offset = 0;
+    for (let before = this.firstMember(group); before < member; before++) {
+      offset += machine.classes[this.classOf(this.valueOf(before))].size;
+    }
+    return machine.part(this.classOfGroup(group), this.classOf(this.valueOf(member)), offset);
+  }
+
+  /** The registers of the group's class whose parts meet all its members' constraints. */
+  registersForGroup(machine: Machine, group: GroupId): RegisterSet {
+    const classId = this.classOfGroup(group);
+    let wholes = machine.classes[classId].allocatable;
+    for (let member = this.firstMember(group); member < this.endMember(group); member++) {
+      const part = this.memberPartOf(machine, member);
+      wholes = Registers.intersect(wholes, part.groupWholes);
+      const allowed = this.registersFor(machine, member);
+      if (allowed === part.members) continue;
+      wholes = Registers.of(machine.membersOf(classId, wholes).filter((id) => Registers.has(allowed, part.of(id))));
+    }
+    return wholes;
+  }
+
+  /**
+   * The registers that will do for an operand that isn't tied: they meet its constraint and its further subset, have its
+   * part and that of a def that is tied to it, and could be its place in its group.
+   */
   registersFor(machine: Machine, operand: OperandId): RegisterSet {
+    const registers = this.registersOfConstraint(machine, operand);
+    return this.hasRareColumns ? this.narrowed(machine, operand, registers) : registers;
+  }
+
+  private narrowed(machine: Machine, operand: OperandId, admitted: RegisterSet): RegisterSet {
+    const subset = this.extraSubsetOf(operand);
+    let registers = subset === NONE ? admitted : Registers.intersect(admitted, machine.subsets[subset].registers);
+    if (this.groupOf(operand) !== NONE) {
+      registers = Registers.intersect(registers, this.memberPartOf(machine, operand).members);
+    }
+    if (this.columns.operandPartClass === undefined) return registers;
+    registers = this.havingPart(machine, operand, registers);
+    return this.tiedDefOf(operand) === NONE ? registers : this.havingPart(machine, this.tiedDefOf(operand), registers);
+  }
+
+  private havingPart(machine: Machine, operand: OperandId, registers: RegisterSet): RegisterSet {
+    const part = this.partOf(machine, operand);
+    return part === undefined ? registers : Registers.intersect(registers, part.wholes);
+  }
+
+  private registersOfConstraint(machine: Machine, operand: OperandId): RegisterSet {
     switch (this.constraintOf(operand)) {
       case Constraint.Fixed:
         return Registers.only(this.detailOf(operand));
@@ -271,34 +390,6 @@ export class Problem {
     const isCopy = this.instructionIs(instruction, InstructionTrait.Copy);
     const opcode = this.columns.opcodeNames[this.opcodeOf(instruction)] || (isCopy ? 'copy' : '');
     return `instruction ${instruction}${opcode && ` (\`${opcode}\`)`}`;
-  }
-}
-
-/** Each value's operands, in program order. Block parameters and edge arguments are no operands. */
-export class Occurrences {
-  private readonly start: Int32Array;
-  private readonly operands: Int32Array;
-  private readonly instructions: Int32Array;
-
-  constructor({ operandValue, valueClass }: ProblemColumns, flow: ControlFlow) {
-    const [start, operands] = ownIntegers(valueClass.length + 1, operandValue.length);
-    countKeys(operandValue, start);
-    fillGroups(operandValue, start, operands);
-    this.start = start;
-    this.operands = operands;
-    this.instructions = flow.operandInstruction;
-  }
-
-  count(value: ValueId): number {
-    return this.start[value + 1] - this.start[value];
-  }
-
-  operandOf(value: ValueId, index: number): OperandId {
-    return this.operands[this.start[value] + index];
-  }
-
-  instructionOf(operand: OperandId): InstructionId {
-    return this.instructions[operand];
   }
 }
 

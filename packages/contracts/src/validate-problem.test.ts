@@ -14,7 +14,7 @@ test.each([
   ['op -> b; b(%x): op', 'block b takes 1 arguments, but is given 0'],
   ['op -> b(%y:4); b(%x): op', 'a copy of %y to %x needs one class and one size'],
   ['%x = copy %y:reference; op', 'both or neither to be references'],
-  ['op %x:sp', '%x is fixed to `sp`, which is reserved'],
+  ['op %x:sp; op %x', '%x is pinned to a reserved register, so each of its operands must be fixed to that'],
   ['%x:state = op', 'cannot be `state`'],
   ['%x:tied(2) = op %y', '%x is tied to no operand'],
   ['%x:tied(1) = op %y:late', 'must be a def tied to a use'],

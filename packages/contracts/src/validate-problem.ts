@@ -5,12 +5,14 @@ import type { Machine } from './machine.js';
 import { Constraint, InstructionTrait, problemSchema, Role, ValueTrait } from './problem-columns.js';
 import type { Problem } from './problem.js';
 import { newBytes, newIntegers } from './slabs.js';
+import { validateRarities } from './validate-rarities.js';
 
 /** Checks the columns against their schema, and then what they mean on this Machine, in linear time. */
 export function validateProblem(machine: Machine, problem: Problem): void {
   const error = conforms(problemSchema, problem.columns) ? undefined : problemSchema.safeParse(problem.columns).error;
   if (error !== undefined) throw new AllocationError('invalid-problem', problem, undefined, describeIssue(error));
   new ProblemCheck(machine, problem).run();
+  if (problem.hasRareColumns || machine.hasUnspillable) validateRarities(machine, problem);
 }
 
 const CODELESS = InstructionTrait.Copy | InstructionTrait.Undefined;
@@ -23,6 +25,7 @@ class ProblemCheck {
   private readonly definedBefore: Int32Array;
   private readonly parameterBefore: Int32Array;
   private readonly isTied: Uint8Array;
+  private hasPinned = false;
 
   constructor(
     private readonly machine: Machine,
@@ -39,6 +42,7 @@ class ProblemCheck {
     this.checkOperands();
     this.checkInstructions();
     this.checkEdges();
+    if (this.hasPinned) this.checkPinned();
   }
 
   private checkValues(): void {
@@ -89,14 +93,18 @@ class ProblemCheck {
   private checkInstructions(): void {
     const { problem } = this;
     const { instructionTraits, instructionClobberStart, clobberRegister } = problem.columns;
+    const { registers } = this.machine;
     for (let at = 0; at < instructionTraits.length; at++) {
       const traits = instructionTraits[at];
+      if ((traits & (InstructionTrait.MapsRegisters | InstructionTrait.Safepoint)) === InstructionTrait.MapsRegisters) {
+        this.report(at, 'it maps registers, but is no safepoint');
+      }
       if ((traits & (CODELESS | InstructionTrait.Commutes)) === 0) continue;
       this.report(at, (traits & CODELESS) !== 0 ? this.codelessFault(at) : this.commuteFault(at));
     }
     for (let clobber = 0; clobber < clobberRegister.length; clobber++) {
       const register = clobberRegister[clobber];
-      if (register >= 0 && register < this.machine.registers.length) continue;
+      if (register >= 0 && register < registers.length && registers[register].classId !== NONE) continue;
       const at = firstAbove(instructionClobberStart, 0, problem.instructionCount, clobber) - 1;
       this.report(at, `it clobbers unknown register ${register}`);
     }
@@ -107,6 +115,25 @@ class ProblemCheck {
     for (let edge = 0; edge < problem.edgeCount; edge++) {
       const fault = this.edgeFault(edge);
       if (fault !== undefined) this.report(problem.terminatorOf(problem.flow.sourceOf(edge)), fault);
+    }
+  }
+
+  private checkPinned(): void {
+    const { problem } = this;
+    const registers = new Map<ValueId, number>();
+    for (let operand = 0; operand < problem.operandCount; operand++) {
+      const value = problem.valueOf(operand);
+      if (!problem.valueIs(value, ValueTrait.Pinned)) continue;
+      const register = registers.get(value) ?? problem.detailOf(operand);
+      registers.set(value, register);
+      if (problem.constraintOf(operand) !== Constraint.Fixed || problem.detailOf(operand) !== register) {
+        this.reportOperand(operand, 'is pinned to a reserved register, so each of its operands must be fixed to that');
+      }
+      const at = problem.flow.instructionOf(operand);
+      const commutes = operand === problem.commutingOperand(at, 0) || operand === problem.commutingOperand(at, 1);
+      if (commutes || problem.tiedDefOf(operand) !== NONE) {
+        this.reportOperand(operand, 'is pinned to a reserved register, so it can neither commute nor be tied');
+      }
     }
   }
 
@@ -132,6 +159,14 @@ class ProblemCheck {
     const most = machine.classes[classId].size;
     if (size < 1 || size > most || (size & (size - 1)) !== 0) return `needs a size that is a power of two to ${most}`;
     const object = problem.frameObjectOf(value);
+    if (problem.valueIs(value, ValueTrait.Pinned)) {
+      this.hasPinned = true;
+      const isPlain = problem.columns.valueTraits[value] === ValueTrait.Pinned && object === NONE;
+      if (!isPlain) return 'is pinned to a reserved register, so it can have no other trait and no frame object';
+    }
+    if (!machine.classes[classId].spillable && (problem.valueIs(value, ValueTrait.MemoryBound) || object !== NONE)) {
+      return `is bound to memory or in a frame object, but class ${machine.classes[classId].name} cannot be spilled`;
+    }
     if (problem.valueIs(value, ValueTrait.Rematerialisable)) {
       const needsSlot = problem.valueIs(value, ValueTrait.Reference | ValueTrait.MemoryBound) || object !== NONE;
       if (needsSlot) return 'is rematerialisable, so it cannot be a reference, bound to memory or in a frame object';
@@ -153,6 +188,7 @@ class ProblemCheck {
       const value = problem.parameterOf(block, index);
       if (this.parameterBefore[value] === block + 1) return `has ${problem.describeValue(value)} as a parameter twice`;
       if (problem.valueIs(value, ValueTrait.Rematerialisable)) return 'has a rematerialisable parameter';
+      if (problem.valueIs(value, ValueTrait.Pinned)) return 'has a parameter that is pinned to a reserved register';
       this.parameterBefore[value] = block + 1;
     }
     return undefined;
@@ -173,6 +209,9 @@ class ProblemCheck {
 
   private copyFault(to: ValueId, from: ValueId): Fault {
     const { problem } = this;
+    if (this.hasPinned && problem.valueIs(from, ValueTrait.Pinned)) {
+      return `${problem.describeValue(from)} is pinned to a reserved register, so only an instruction can copy it`;
+    }
     const alike =
       problem.classOf(to) === problem.classOf(from) &&
       problem.sizeOf(to) === problem.sizeOf(from) &&
@@ -207,7 +246,14 @@ class ProblemCheck {
       case Constraint.Fixed: {
         const register = machine.registers[detail];
         if (register?.classId !== classId) return 'is fixed to a register outside its class';
-        return register.allocatable ? undefined : `is fixed to \`${register.name}\`, which is reserved`;
+        const isPinned = this.hasPinned && problem.valueIs(problem.valueOf(operand), ValueTrait.Pinned);
+        if (!isPinned)
+          return register.allocatable
+            ? undefined
+            : `is fixed to \`${register.name}\`, which is reserved, but is not pinned`;
+        const alias = register.aliases.find((id) => machine.registers[id].allocatable);
+        if (alias === undefined) return undefined;
+        return `is pinned to \`${register.name}\`, but \`${machine.registers[alias].name}\` is allocatable`;
       }
       case Constraint.Subset:
         return machine.subsets[detail]?.classId === classId ? undefined : 'is held to a subset outside its class';

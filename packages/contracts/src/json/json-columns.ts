@@ -19,6 +19,7 @@ const reals = numbers('a finite number', Number.isFinite).transform((all) => new
 export function fromPlainColumns<Schema extends z.ZodObject>(schema: Schema): z.ZodType<z.output<Schema>> {
   const fields = Object.entries(schema.shape).map(([name, field]): [string, z.ZodType] => {
     if (field === integerColumn) return [name, integers];
+    if (field instanceof z.ZodOptional) return [name, integers.optional()];
     return [name, field === realColumn ? reals : z.unknown()];
   });
   const plain: z.ZodType = z.strictObject(Object.fromEntries(fields));
@@ -28,5 +29,6 @@ export function fromPlainColumns<Schema extends z.ZodObject>(schema: Schema): z.
 export function toPlainColumns(data: object): Record<string, unknown> {
   const plain = (field: unknown): unknown =>
     field instanceof Int32Array || field instanceof Float64Array ? Array.from(field) : field;
-  return Object.fromEntries(Object.entries(data).map(([name, field]) => [name, plain(field)]));
+  const present = Object.entries(data).filter(([, field]) => field !== undefined);
+  return Object.fromEntries(present.map(([name, field]) => [name, plain(field)]));
 }

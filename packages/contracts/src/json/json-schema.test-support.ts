@@ -15,6 +15,7 @@ export function jsonSchemaOf(contract: string, version: number, data: z.ZodObjec
 
 function plainForm(field: z.ZodType): z.ZodType {
   if (field === integerColumn) return z.array(z.int32());
+  if (field instanceof z.ZodOptional) return z.array(z.int32()).optional();
   if (field === realColumn) return z.array(z.number());
   return field === nameList ? z.array(z.string()) : field;
 }

@@ -1,12 +1,13 @@
 import { type BlockId, NONE, type RegisterId } from '../ids.js';
 import type { Machine } from '../machine.js';
 import { ProblemBuilder } from '../problem-builder.js';
-import { BindingKind, Constraint, InstructionTrait, Role, UNLIMITED } from '../problem-columns.js';
+import { BindingKind, InstructionTrait, Role, UNLIMITED } from '../problem-columns.js';
 import { Problem } from '../problem.js';
 import { defaultConstraint, impliedTrait, INSTRUCTION_TRAITS } from './keywords.js';
 import { type Label, nameOf, NameTable, readLabel } from './labels.js';
 import type { Scanner, Token } from './scanner.js';
 import { type Mention, ValueReader } from './value-reader.js';
+import { writeOperands } from './write-operands.js';
 
 const MOST_INSTRUCTIONS = 1_000_000;
 
@@ -160,15 +161,7 @@ export class FunctionReader {
     const { traits, memoryLimit, clobbers } = this.readAttributes(implied);
     builder.addInstruction(opcode, traits, memoryLimit);
     const operands = traits & InstructionTrait.Copy && defs.length > 0 ? this.pair(defs, others) : defs.concat(others);
-    for (const operand of operands) {
-      const detail = operand.detail === NONE ? this.tiedPosition(operand, operands) : operand.detail;
-      builder.addOperand(
-        operand.value,
-        operand.role ?? Role.Use,
-        operand.constraint ?? defaultConstraint(traits),
-        detail,
-      );
-    }
+    writeOperands(scanner, builder, operands, defaultConstraint(traits));
     for (const register of clobbers) builder.addClobber(register);
     this.blockState = scanner.accept('->') ? 'ended' : 'open';
     if (this.blockState === 'ended') scanner.list(() => this.readEdge());
@@ -176,7 +169,9 @@ export class FunctionReader {
   }
 
   private readOperands(role: Role): Mention[] {
-    const operands = this.scanner.sees('%') ? this.scanner.list(() => this.values.readOperand()) : [];
+    const { scanner, values } = this;
+    if (!scanner.sees('%') && !scanner.sees('{')) return [];
+    const operands = scanner.list(() => (scanner.sees('{') ? values.readGroup() : values.readOperand())).flat();
     for (const operand of operands) operand.role ??= role;
     return operands;
   }
@@ -184,14 +179,6 @@ export class FunctionReader {
   private pair(defs: Mention[], sources: Mention[]): Mention[] {
     if (defs.length !== sources.length) this.scanner.fail('a copy needs one source for each def', defs[0].token);
     return defs.flatMap((def, index) => [def, sources[index]]);
-  }
-
-  private tiedPosition({ tiedValue, token }: Mention, operands: Mention[]): number {
-    const position = operands.findIndex(
-      ({ role, value, constraint }) =>
-        role === Role.Use && constraint !== Constraint.State && (tiedValue === NONE || value === tiedValue),
-    );
-    return position === NONE ? this.scanner.fail('the instruction has no such use to be tied to', token) : position;
   }
 
   private readAttributes(traits: InstructionTrait): Attributes {
@@ -218,6 +205,9 @@ export class FunctionReader {
 
   private readEdge(): void {
     this.edgeTargets.push(readLabel(this.scanner, 'a block'));
-    this.builder.addEdge(NONE, this.readValueList());
+    const edge = this.builder.addEdge(NONE, this.readValueList());
+    if (!this.scanner.accept(':')) return;
+    this.scanner.expect('unsplittable');
+    this.builder.forbidSplitting(edge);
   }
 }

@@ -29,6 +29,7 @@ export const INSTRUCTION_TRAITS: ReadonlyMap<string, InstructionTrait> = new Map
   ['safepoint', InstructionTrait.Safepoint],
   ['undefined', InstructionTrait.Undefined],
   ['commutes', InstructionTrait.Commutes],
+  ['maps-registers', InstructionTrait.MapsRegisters],
 ]);
 
 /** Opcodes that bring the trait of their name. */

@@ -1,8 +1,8 @@
 import { ContractError } from '../errors.js';
-import { Machine, type MachineData, MOST_REGISTERS } from '../machine.js';
+import { type ClassData, MOST_UNSPILLABLE_REGISTERS } from '../machine-description.js';
+import { Machine } from '../machine.js';
 import { type Scanner, spell } from './scanner.js';
 
-type ClassData = MachineData['classes'][number];
 type Size = ClassData['size'];
 
 const RANGE = /^(.*?)(\d{1,9})\.\.\1(\d{1,9})$/;
@@ -24,7 +24,8 @@ export function readMachine(scanner: Scanner): Machine {
 }
 
 function readClass(scanner: Scanner): ClassData {
-  if (!scanner.accept('class')) scanner.expected('`class`, `order`, `saved`, `staging`, `scratch`, `subset` or `}`');
+  if (!scanner.accept('class'))
+    scanner.expected('`class`, `order`, `saved`, `staging`, `scratch`, `subset`, `unspillable` or `}`');
   const name = scanner.name("the class's name").text;
   const size = readSize(scanner, 8);
   const registers = scanner.parenthesisedList(() => readDeclaredRegisters(scanner)).flat();
@@ -39,10 +40,11 @@ function readClass(scanner: Scanner): ClassData {
     scratchShared: [],
     subsets: [],
   };
+  const known = new Set(order);
   const readKnown = (): string[] => {
     const token = scanner.current;
     const names = readRange(scanner);
-    const unknown = names.find((entry) => !order.includes(entry));
+    const unknown = names.find((entry) => !known.has(entry));
     return unknown === undefined ? names : scanner.fail(`class \`${name}\` has no register \`${unknown}\``, token);
   };
   const readSaved = (): ClassData['calleeSaved'] => {
@@ -58,6 +60,7 @@ function readClass(scanner: Scanner): ClassData {
     else if (scanner.accept('staging')) data.argumentStaging.push(...readSet());
     else if (scanner.accept('scratch')) data.scratchShared.push(...readSet());
     else if (scanner.accept('subset')) data.subsets.push({ name: scanner.name('a name').text, registers: readSet() });
+    else if (scanner.accept('unspillable')) data.spillable = false;
     else return data;
   }
 }
@@ -69,9 +72,25 @@ function readSize(scanner: Scanner, otherwise: Size): Size {
 
 function readDeclaredRegisters(scanner: Scanner): ClassData['registers'] {
   const names = readRange(scanner);
-  if (!scanner.accept('=')) return names.map((name) => ({ name }));
-  const first = scanner.integer('a DWARF number', 0, Number.MAX_SAFE_INTEGER);
-  return names.map((name, index) => ({ name, dwarf: first + index }));
+  const registers: ClassData['registers'] = names.map((name) => ({ name }));
+  if (scanner.accept('=')) {
+    const first = scanner.integer('a DWARF number', 0, Number.MAX_SAFE_INTEGER);
+    registers.forEach((register, index) => (register.dwarf = first + index));
+  }
+  if (scanner.sees('(')) scanner.parenthesised(() => dealOutPieces(scanner, registers));
+  return registers;
+}
+
+/** Each register gets a run of the pieces, all of one length. `by N` says how far apart the runs start. */
+function dealOutPieces(scanner: Scanner, registers: ClassData['registers']): void {
+  const token = scanner.current;
+  const pieces = scanner.list(() => readRange(scanner)).flat();
+  const step = scanner.accept('by') ? scanner.integer('a step', 1) : pieces.length / registers.length;
+  const length = pieces.length - (registers.length - 1) * step;
+  if (!Number.isInteger(step) || length < 1) {
+    scanner.fail(`${pieces.length} registers cannot be dealt out evenly to ${registers.length}`, token);
+  }
+  registers.forEach((register, index) => (register.madeOf = pieces.slice(index * step, index * step + length)));
 }
 
 function readRange(scanner: Scanner): string[] {
@@ -80,7 +99,7 @@ function readRange(scanner: Scanner): string[] {
   const [, prefix, first, last] = RANGE.exec(token.text) ?? [];
   const length = Number(last) - Number(first) + 1;
   if (!(length > 0)) scanner.expected('a rising range such as `r0..r7`', token);
-  if (length > MOST_REGISTERS) scanner.fail(`a class has at most ${MOST_REGISTERS} registers`, token);
+  if (length > MOST_UNSPILLABLE_REGISTERS) scanner.fail(`no class can have ${length} registers`, token);
   return Array.from({ length }, (_, index) => `${prefix}${Number(first) + index}`);
 }
 
@@ -92,7 +111,12 @@ function printClass(data: ClassData): string[] {
   const register = (name: string): string => (name.includes('..') ? JSON.stringify(name) : spell(name));
   const clause = (head: string, items: string[]): string[] =>
     items.length > 0 ? [`    ${head}(${items.join(', ')})`] : [];
-  const declared = data.registers.map(({ name, dwarf }) => register(name) + (dwarf === undefined ? '' : `=${dwarf}`));
+  const declared = data.registers.map(
+    ({ name, dwarf, madeOf }) =>
+      register(name) +
+      (dwarf === undefined ? '' : `=${dwarf}`) +
+      (madeOf ? `(${madeOf.map(register).join(', ')})` : ''),
+  );
   const isInOrder = data.registers.every(({ name }, index) => name === data.order[index]);
   const saved = data.calleeSaved.map(
     (entry) => register(entry.register) + (entry.size === data.size ? '' : `:${entry.size}`),
@@ -104,5 +128,6 @@ function printClass(data: ClassData): string[] {
     ...clause('staging', data.argumentStaging.map(register)),
     ...clause('scratch', data.scratchShared.map(register)),
     ...data.subsets.flatMap((subset) => clause(`subset ${spell(subset.name)}`, subset.registers.map(register))),
+    ...(data.spillable === false ? ['    unspillable'] : []),
   ];
 }

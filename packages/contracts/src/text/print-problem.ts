@@ -1,4 +1,12 @@
-import { type BlockId, type EdgeId, type InstructionId, NONE, type OperandId, type ValueId } from '../ids.js';
+import {
+  type BlockId,
+  type ClassId,
+  type EdgeId,
+  type InstructionId,
+  NONE,
+  type OperandId,
+  type ValueId,
+} from '../ids.js';
 import type { Machine } from '../machine.js';
 import { BindingKind, Constraint, InstructionTrait, Role, UNLIMITED } from '../problem-columns.js';
 import type { Problem } from '../problem.js';
@@ -108,9 +116,13 @@ class FunctionPrinter {
   }
 
   private edge(edge: EdgeId): string {
-    const { edgeArgumentStart, argumentValue } = this.problem.columns;
+    const { edgeArgumentStart, argumentValue, edgeUnsplittable } = this.problem.columns;
     const values = argumentValue.subarray(edgeArgumentStart[edge], edgeArgumentStart[edge + 1]);
-    return this.blocks[this.problem.targetOf(edge)] + this.valueList([...values]);
+    return (
+      this.blocks[this.problem.targetOf(edge)] +
+      this.valueList([...values]) +
+      (edgeUnsplittable?.[edge] === 1 ? ':unsplittable' : '')
+    );
   }
 
   private binding(binding: number): string {
@@ -167,7 +179,28 @@ class FunctionPrinter {
     const { problem } = this;
     const roles = keywordsFor(ROLES, (role) => role === problem.roleOf(operand) && role !== usualRole);
     const constraints = problem.constraintOf(operand) === usualConstraint ? [] : [this.constraint(operand)];
-    return [this.values[problem.valueOf(operand)], ...roles, ...constraints].join(':');
+    const text = [this.values[problem.valueOf(operand)], ...roles, ...constraints, ...this.rarities(operand)].join(':');
+    const group = problem.groupOf(operand);
+    if (group === NONE) return text;
+    const opening = operand === problem.firstMember(group) ? '{' : '';
+    const closing = operand + 1 === problem.endMember(group) ? `}:${this.className(problem.classOfGroup(group))}` : '';
+    return opening + text + closing;
+  }
+
+  private className(classId: ClassId): string {
+    return spell(this.machine.classes[classId].name);
+  }
+
+  private rarities(operand: OperandId): string[] {
+    const { problem, machine } = this;
+    const suffixes: string[] = [];
+    const subset = problem.extraSubsetOf(operand);
+    if (subset !== NONE) suffixes.push(`reg(${spell(machine.subsets[subset].name)})`);
+    const part = problem.partOf(machine, operand);
+    const rest = problem.isDef(operand) && problem.constraintOf(operand) !== Constraint.Tied ? ', undef' : '';
+    if (part !== undefined) suffixes.push(`part(${this.className(part.classId)}, ${part.offset}${rest})`);
+    if (problem.edgePositionOf(operand) !== NONE) suffixes.push(`edge(${problem.edgePositionOf(operand)})`);
+    return suffixes;
   }
 
   private constraint(operand: OperandId): string {

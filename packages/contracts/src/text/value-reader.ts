@@ -23,6 +23,16 @@ export interface Mention {
   /** `NONE` for a tie that gives no position. */
   detail: number;
   tiedValue: ValueId;
+  /** The subsets and registers that it is held to beside its constraint. */
+  readonly further: [constraint: Constraint.Subset | Constraint.Fixed, detail: number][];
+  part?: { readonly classId: ClassId; readonly offset: number; readonly keepsRest: boolean };
+  edge?: number;
+  /** On a group's first member. */
+  group?: { readonly classId: ClassId; readonly count: number };
+}
+
+function isNarrowing(constraint: Constraint | undefined): constraint is Constraint.Subset | Constraint.Fixed {
+  return constraint === Constraint.Subset || constraint === Constraint.Fixed;
 }
 
 /** Reads `%name:suffix:suffix`, and gathers what all the mentions of each value say about it. */
@@ -40,14 +50,34 @@ export class ValueReader {
   readOperand(): Mention {
     const token = this.scanner.current;
     const value = this.readName();
-    const mention: Mention = { token, value, role: undefined, constraint: undefined, detail: 0, tiedValue: NONE };
+    const mention: Mention = {
+      token,
+      value,
+      role: undefined,
+      constraint: undefined,
+      detail: 0,
+      tiedValue: NONE,
+      further: [],
+    };
     while (this.scanner.accept(':')) this.readSuffix(mention);
     return mention;
   }
 
+  /** Reads `{%a, %b}:class`. */
+  readGroup(): Mention[] {
+    const { scanner } = this;
+    scanner.expect('{');
+    const members = scanner.list(() => this.readOperand());
+    scanner.expect('}');
+    scanner.expect(':');
+    members[0].group = { classId: this.readClass(), count: members.length };
+    return members;
+  }
+
   readValue(): ValueId {
-    const { token, value, role, constraint } = this.readOperand();
-    if ((role ?? constraint) !== undefined) this.scanner.fail('only an operand has a role or a constraint', token);
+    const { token, value, role, constraint, part, edge } = this.readOperand();
+    if ((role ?? constraint ?? part ?? edge) !== undefined)
+      this.scanner.fail('only an operand has a role or a constraint', token);
     return value;
   }
 
@@ -78,6 +108,10 @@ export class ValueReader {
       const value = this.builder.addValue(registerClass.id, size === NONE ? registerClass.size : size, traits, name);
       this.builder.homeInFrameObject(value, frameObject);
     }
+  }
+
+  private readClass(): ClassId {
+    return this.readNamed('class', (name) => this.machine.classNamed(name));
   }
 
   private readName(): ValueId {
@@ -144,8 +178,22 @@ export class ValueReader {
         scanner.parenthesised(() => this.readFrameObject()),
       );
     else if (word === 'tied') this.readTie(mention);
+    // With no parenthesis, these are free to be names of the machine's.
+    else if (word === 'part' && scanner.sees('(') && !mention.part) scanner.parenthesised(() => this.readPart(mention));
+    else if (word === 'edge' && scanner.sees('(') && mention.edge === undefined)
+      mention.edge = scanner.parenthesised(() => scanner.integer("an edge's position"));
     else return false;
     return true;
+  }
+
+  private readPart(mention: Mention): void {
+    const { scanner } = this;
+    const classId = this.readClass();
+    scanner.expect(',');
+    const offset = scanner.integer('an offset in bytes');
+    const keepsRest = !scanner.accept(',');
+    if (!keepsRest) scanner.expect('undef');
+    mention.part = { classId, offset, keepsRest };
   }
 
   private readTie(mention: Mention): void {
@@ -158,9 +206,18 @@ export class ValueReader {
   }
 
   private constrain(mention: Mention, constraint: Constraint, detail: number): void {
-    if (mention.constraint !== undefined) this.scanner.fail('an operand has one constraint', mention.token);
-    mention.constraint = constraint;
-    mention.detail = detail;
+    const had = mention.constraint;
+    if (isNarrowing(constraint) && (had === Constraint.Tied || isNarrowing(had))) {
+      mention.further.push([constraint, detail]);
+    } else {
+      if (constraint === Constraint.Tied && isNarrowing(had)) mention.further.push([had, mention.detail]);
+      else if (had !== undefined) this.scanner.fail('an operand has one constraint', mention.token);
+      mention.constraint = constraint;
+      mention.detail = detail;
+    }
+    if (constraint === Constraint.Fixed && !this.machine.registers[detail].allocatable) {
+      this.drafts[mention.value].traits |= ValueTrait.Pinned;
+    }
     if (constraint === Constraint.Fixed) this.settle(mention, 'classId', this.machine.registers[detail].classId);
     if (constraint === Constraint.Subset) this.settle(mention, 'classId', this.machine.subsets[detail].classId);
   }
