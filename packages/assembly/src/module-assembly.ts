@@ -4,14 +4,24 @@ import { DEFAULT_PRIORITY, sizeOfItems, type SsaFunction } from '@placement/ir';
 import { alignUp, withOffset } from '@placement/machine-ir';
 import { type Additions, merged, noAdditions } from './additions.js';
 import { printBits, printData, printItems } from './data.js';
-import { quoteText } from './quoting.js';
-import { CONSTANTS, enterSection, type Outline, RELOCATED_CONSTANTS } from './sections.js';
+import { type ObjectProperty, printPropertyNote } from './property-note.js';
+import { quoteName, quoteText } from './quoting.js';
+import {
+  CONSTANTS,
+  enterSection,
+  EXCEPTION_TABLES,
+  type Outline,
+  RELOCATED_CONSTANTS,
+  type Section,
+} from './sections.js';
 import { SymbolTable } from './symbol-table.js';
 
 /** The GNU assembly for ELF that surrounds the instructions, which is the same on each target. */
 export class ModuleAssembly extends SymbolTable {
   /** The functions that it is given wait among the additions until `finish`. */
   readonly dwarf: DwarfUnit | undefined;
+  /** Whether the module's own assembly may give a word of an inline statement any meaning. */
+  readonly definesMacros: boolean;
   private readonly unit: DwarfUnit | undefined;
 
   /** `threadOffsetSuffix` makes a thread-local symbol's offset, where the target's assembler has a way to. */
@@ -22,9 +32,16 @@ export class ModuleAssembly extends SymbolTable {
     dwarfOptions?: UnitOptions,
   ) {
     super(module);
+    this.definesMacros = module.assembly?.some((text) => /\.(?:macro|include)\b/i.test(text)) ?? false;
     if (!debugInfo || module.debug === undefined) return;
     this.unit = createDwarfUnit(module.debug, dwarfOptions);
     this.dwarf = { ...this.unit, addFunction: (code) => void this.additions.described.push(code) };
+  }
+
+  /** What stands before the functions. The module's own assembly comes first, since it may define macros for theirs. */
+  preamble(): string {
+    const own = this.module.assembly?.map((text) => `\t.text\n${text}\n`).join('') ?? '';
+    return own + (this.dwarf?.fileDirectives() ?? '');
   }
 
   /** Notes how a debugger would call the function, which only shows before lowering. */
@@ -39,6 +56,17 @@ export class ModuleAssembly extends SymbolTable {
     const label = `.Lpool${size}_${unsigned.toString(16)}`;
     const section = `\t.section .rodata.cst${size},"aM",%progbits,${size}\n`;
     this.additions.pool.set(label, `${section}\t.balign ${size}\n${label}:\n${printBits(unsigned, size)}`);
+    return label;
+  }
+
+  /** The label of a word that holds the routine's address. All objects share that of a routine that they can all name. */
+  personalityPointerOf(name: string): string {
+    const linkage = this.symbolNamed(name)?.linkage;
+    const isOwn = linkage === 'internal' || linkage === 'private';
+    const label = isOwn ? `${this.labelPrefixOf(name)}pointer` : quoteName(`DW.ref.${name}`);
+    let text = enterSection(RELOCATED_CONSTANTS, isOwn ? undefined : { name: `DW.ref.${name}`, comdat: true });
+    if (!isOwn) text += `\t.weak ${label}\n\t.hidden ${label}\n\t.type ${label},%object\n\t.size ${label},8\n`;
+    this.additions.pool.set(label, `${text}\t.balign 8\n${label}:\n\t.quad ${this.labelOf(name)}\n`);
     return label;
   }
 
@@ -66,10 +94,12 @@ export class ModuleAssembly extends SymbolTable {
   }
 
   /** Enters the section for a function's jump tables, which the linker must drop if it drops the function. */
-  enterTableSection({ group, section }: FunctionHeader, holdsAddresses: boolean): string {
-    const usual = holdsAddresses ? RELOCATED_CONSTANTS : CONSTANTS;
-    if (section === undefined) return enterSection(usual, group);
-    return enterSection({ ...usual, name: quoteText(`${usual.name}.tables.${section}`) }, group);
+  enterTableSection(header: FunctionHeader, holdsAddresses: boolean): string {
+    return enterSectionBeside(header, holdsAddresses ? RELOCATED_CONSTANTS : CONSTANTS);
+  }
+
+  enterExceptionSection(header: FunctionHeader): string {
+    return enterSectionBeside(header, EXCEPTION_TABLES);
   }
 
   takeAdditions(): Additions {
@@ -79,7 +109,7 @@ export class ModuleAssembly extends SymbolTable {
   }
 
   /** All of the module that isn't a function. It is given what `takeAdditions` has handed over, here or elsewhere. */
-  finish(taken: readonly Additions[] = []): string {
+  finish(taken: readonly Additions[] = [], properties: readonly ObjectProperty[] = []): string {
     const { symbols, constructors, destructors } = this.module;
     const parts = symbols.map((symbol) => (symbol.kind === 'data' ? printData(this, symbol) : ''));
     const all = [...taken, this.additions];
@@ -92,7 +122,7 @@ export class ModuleAssembly extends SymbolTable {
     const blocks = merged([...all.map((each) => each.wantedBlocks), ...all.map((each) => each.placedBlocks)]);
     for (const [label, place] of blocks) parts.push(`\t.set ${label},${place}\n`);
     if (this.unit !== undefined) parts.push(this.printDwarf(this.unit, all));
-    parts.push('\t.section .note.GNU-stack,"",%progbits\n');
+    parts.push(printPropertyNote(properties), '\t.section .note.GNU-stack,"",%progbits\n');
     return parts.join('');
   }
 
@@ -125,4 +155,9 @@ export class ModuleAssembly extends SymbolTable {
     });
     return printed.join('');
   }
+}
+
+function enterSectionBeside({ group, section }: FunctionHeader, usual: Section): string {
+  if (section === undefined) return enterSection(usual, group);
+  return enterSection({ ...usual, name: quoteText(`${usual.name}.tables.${section}`) }, group);
 }

@@ -1,5 +1,6 @@
 import type { FunctionHeader } from '@placement/ir';
-import { type FinishedFunction, type InstructionSet, spellLine, STACK_MAP } from '@placement/machine-ir';
+import { type FinishedFunction, type InstructionSet, spellLine, STACK_MAP, UNWINDS } from '@placement/machine-ir';
+import { announceExceptionTable, printExceptionTable, returnLabel } from './exception-table.js';
 import type { ModuleAssembly } from './module-assembly.js';
 import { stackMapEntry } from './stack-maps.js';
 
@@ -13,19 +14,21 @@ const LINES_IN_A_CHUNK = 1024;
 export function printFunction(
   assembly: ModuleAssembly,
   header: FunctionHeader,
-  { lines, jumpTables, landings }: FinishedFunction,
+  { lines, jumpTables, landings, handlers }: FinishedFunction,
   set: InstructionSet,
   tableForm: TableForm,
   notesBefore?: (line: number) => string,
 ): string[] {
   const prefix = assembly.labelPrefixOf(header.name);
   const chunks = [assembly.openFunction(header)];
+  if (handlers && header.personality) chunks.push(announceExceptionTable(assembly, header.name, header.personality));
   for (let first = 0; first < lines.length; first += LINES_IN_A_CHUNK) {
     const texts: string[] = [];
     for (let index = first; index < Math.min(first + LINES_IN_A_CHUNK, lines.length); index++) {
       const line = lines[index];
-      const text =
-        line.opcode === STACK_MAP ? stackMapEntry(line.args.map(({ offset }) => offset)) : spellLine(line, set, prefix);
+      let text: string;
+      if (line.opcode === STACK_MAP) text = stackMapEntry(line.args.map(({ offset }) => offset));
+      else text = line.opcode === UNWINDS ? `${returnLabel(prefix, index)}:` : spellLine(line, set, prefix);
       texts.push(notesBefore === undefined ? text : notesBefore(index) + text);
     }
     texts.push('');
@@ -34,6 +37,7 @@ export function printFunction(
   landings.forEach((label, name) => assembly.placeBlock(header.name, name, prefix + label));
 
   let text = (notesBefore?.(lines.length) ?? '') + assembly.closeFunction(header);
+  if (handlers !== undefined) text += printExceptionTable(assembly, header, lines, handlers);
   for (const { symbol, labels } of jumpTables) {
     const entries = labels.map((label) => (tableForm === 'addresses' ? prefix + label : `${prefix}${label}-${symbol}`));
     const [align, word] = tableForm === 'addresses' ? [8, 'quad'] : [4, 'long'];

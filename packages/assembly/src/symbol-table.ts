@@ -121,9 +121,22 @@ export class SymbolTable {
     return symbol?.kind !== 'function' && symbol?.initialExec === true;
   }
 
+  threadModelOf(name: string): 'general' | 'localDynamic' | 'initialExec' | 'localExec' {
+    const symbol = this.resolve(name);
+    if (symbol === undefined || symbol.kind === 'function') return 'general';
+    if (symbol.localExec) return 'localExec';
+    return symbol.initialExec ? 'initialExec' : symbol.localDynamic ? 'localDynamic' : 'general';
+  }
+
   /** What each label within the function starts with. A block's label follows it with digits alone. */
   labelPrefixOf(name: string): string {
     return `.L${this.entries.get(name)?.index}_`;
+  }
+
+  /** Digits that no other function gets, and this one for no other `count`. */
+  uniqueNumberOf(name: string, count: number): string {
+    const { length } = this.module.symbols;
+    return String(count * length + (this.entries.get(name)?.index ?? 0));
   }
 
   /** The address as an expression for the assembler. */

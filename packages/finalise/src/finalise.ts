@@ -1,9 +1,9 @@
 import { type Allocation, newIntegers } from '@placement/contracts';
 import { DROPPED, type EarlyWrite, type FinishedFunction, type InstructionSet } from '@placement/machine-ir';
-import type { Line, MachineFunction, Trace } from '@placement/machine-ir';
+import type { Line, MachineFunction, Opcode, Trace } from '@placement/machine-ir';
 import type { Finisher } from './finisher.js';
 import { orderPieces } from './piece-order.js';
-import { Pieces } from './pieces.js';
+import { type Piece, Pieces } from './pieces.js';
 import { Resolver } from './resolver.js';
 import { TraceWriter } from './trace-writer.js';
 import { Walk } from './walk.js';
@@ -12,7 +12,7 @@ import { Walk } from './walk.js';
 export function finalise(
   selected: MachineFunction,
   allocation: Allocation,
-  { stackPointer }: InstructionSet,
+  { stackPointer, landingMark }: InstructionSet,
   finisher: Finisher,
   keepsTrace = false,
 ): FinishedFunction {
@@ -25,7 +25,9 @@ export function finalise(
   const resolver = new Resolver(allocation, frame, stackPointer);
   finisher.appendPrologue();
   const bodyStart = lines.length;
-  new Walk(selected, allocation, pieces, finisher, resolver, traced).appendAll(orderPieces(selected, pieces));
+  const order = orderPieces(selected, pieces);
+  const marks = selected.marksTargets && landingMark ? chooseMarks(selected, pieces, landingMark) : undefined;
+  new Walk(selected, allocation, pieces, finisher, resolver, traced, marks).appendAll(order);
   const trace = traced?.finish();
   const earlyWrites: EarlyWrite[] = [];
   finisher.runPasses(earlyWrites);
@@ -35,7 +37,22 @@ export function finalise(
     symbol,
     labels: edges.map((edge) => pieces.destinationOf(edge)),
   }));
-  return { lines, bodyStart, frame, jumpTables, landings: labelLandings(selected, pieces), trace, earlyWrites };
+  const landings = labelLandings(selected, pieces);
+  return { lines, bodyStart, frame, jumpTables, landings, handlers: selected.handlers, trace, earlyWrites };
+}
+
+/** The pieces that an indirect jump reaches, each with its mark. */
+function chooseMarks(
+  { landings, jumpTables, handlers }: MachineFunction,
+  pieces: Pieces,
+  { row, inTables }: NonNullable<InstructionSet['landingMark']>,
+): ReadonlyMap<Piece, Opcode> {
+  const marks = new Map<Piece, Opcode>();
+  landings.forEach((block) => marks.set(pieces.forward(block), row));
+  handlers?.pads.forEach((_, block) => marks.set(pieces.successorOf(block, 1), row));
+  if (inTables)
+    for (const { edges } of jumpTables) for (const edge of edges) marks.set(pieces.destinationOf(edge), row);
+  return marks;
 }
 
 function removeDropped(lines: Line[], trace: Trace | undefined, earlyWrites: readonly EarlyWrite[]): void {

@@ -1,9 +1,10 @@
 import { type Allocation, type FrameObjectId, NONE, type RegisterId } from '@placement/contracts';
 import { alignUp, type Frame, type MachineFunction } from '@placement/machine-ir';
+import { packObjects } from './pack-objects.js';
 
 /**
  * The part of a frame below the saved registers. From its bottom: the outgoing arguments, the spill area, and then the
- * local objects, the small ones first, since a short offset has a short encoding.
+ * local objects, tier by tier. The small ones come first, since a short offset has a short encoding.
  */
 export class FrameLayout {
   /** A multiple of 8. */
@@ -18,10 +19,11 @@ export class FrameLayout {
   private readonly slotOffsets: readonly number[];
 
   constructor(
-    { frame, isOptimised }: MachineFunction,
+    selected: MachineFunction,
     private readonly allocation: Allocation,
   ) {
-    const { sizes, aligns, incomingOffsets } = frame;
+    const { frame, isOptimised } = selected;
+    const { sizes, aligns, tiers, incomingOffsets } = frame;
     this.incomingOffsets = incomingOffsets;
     this.outgoingSize = alignUp(frame.outgoingSize, frame.outgoingAlign);
     const spillArea = allocation.layOutSpillArea();
@@ -33,14 +35,19 @@ export class FrameLayout {
       if (incomingOffsets[object] === NONE) locals.push(object);
       else incomingEnd = Math.max(incomingEnd, incomingOffsets[object] + sizes[object]);
     }
-    if (locals.length > 1) locals.sort((a, b) => sizes[a] - sizes[b]);
+    if (locals.length > 1) locals.sort((a, b) => tiers[a] - tiers[b] || sizes[a] - sizes[b]);
     // In a debug build, further temporaries must not change an object's distance from the frame's top.
-    let end = alignUp(this.outgoingSize + spillArea.size, isOptimised ? 1 : 16);
+    const floor = alignUp(this.outgoingSize + spillArea.size, isOptimised ? 1 : 16);
+    let [end, needed] = [floor, floor];
     for (const object of locals) {
       this.objectOffsets[object] = alignUp(end, aligns[object]);
       end = this.objectOffsets[object] + sizes[object];
+      needed += sizes[object];
     }
     this.size = alignUp(end, 8);
+    if (isOptimised && locals.length > 1 && (frame.lifetimes !== undefined || alignUp(needed, 8) < this.size)) {
+      this.size = packObjects(selected, locals.reverse(), floor, this.size, this.objectOffsets);
+    }
     this.span = this.size + incomingEnd;
   }
 

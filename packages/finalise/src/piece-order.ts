@@ -71,7 +71,7 @@ function chooseLeaders(selected: MachineFunction, pieces: Pieces, fixed: Piece[]
 function jumpsFrom(selected: MachineFunction, pieces: Pieces, block: Piece, next: Piece): number {
   const exit = pieces.exitOf(block);
   if (exit === Exit.Away || pieces.successorOf(block, 0) === next) return 0;
-  if (exit === Exit.Jump) return pieces.frequencyOf(block);
+  if (exit !== Exit.Branch) return pieces.frequencyOf(block);
   if (pieces.successorOf(block, 1) === next) return 0;
   const edge = selected.problem.firstEdge(block);
   return Math.min(selected.edgeFrequencies[edge], selected.edgeFrequencies[edge + 1]);

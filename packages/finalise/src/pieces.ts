@@ -14,7 +14,8 @@ export class Pieces {
   private readonly problem: Problem;
   /** By piece: how many instructions it has, beside a plain jump. */
   private readonly sizes: Int32Array;
-  private readonly calls: Uint8Array;
+  /** By piece: 1 if it has a call, which isn't worth repeating, or assembly, which must not be repeated. */
+  private readonly single: Uint8Array;
   private readonly forwards: Int32Array;
 
   constructor(
@@ -24,11 +25,12 @@ export class Pieces {
     const problem = (this.problem = selected.problem);
     this.count = problem.blockCount + problem.edgeCount;
     this.sizes = newIntegers(this.count);
-    this.calls = newBytes(this.count);
+    this.single = newBytes(this.count);
     this.kept = newBytes(problem.instructionCount);
     this.forwards = newIntegers(this.count).fill(NONE);
     const order = problem.flow.reversePostorder;
     for (let index = 0; index < order.length; index++) this.measure(order[index]);
+    for (const at of selected.assemblies) this.single[problem.flow.blockOf(at)] = 1;
     // The entry holds the prologue, so it is never passed over.
     this.forwards[0] = 0;
   }
@@ -40,7 +42,7 @@ export class Pieces {
     const end = problem.endInstruction(block);
     let size = allocation.endEdit(allocation.gapAfter(end - 1)) - allocation.firstEdit(allocation.gapBefore(first));
     for (let at = first; at < end; at++) {
-      if (problem.instructionIs(at, InstructionTrait.Call)) this.calls[block] = 1;
+      if (problem.instructionIs(at, InstructionTrait.Call)) this.single[block] = 1;
       if (lines[at] === undefined || this.isDropped(at)) continue;
       this.kept[at] = 1;
       size++;
@@ -80,8 +82,8 @@ export class Pieces {
     return this.sizes[piece];
   }
 
-  makesCall(piece: Piece): boolean {
-    return this.calls[piece] === 1;
+  mayBeRepeated(piece: Piece): boolean {
+    return this.single[piece] === 0;
   }
 
   exitOf(piece: Piece): Exit {
@@ -99,8 +101,8 @@ export class Pieces {
     return this.problem.flow.isReachable(piece) && this.forward(piece) === piece;
   }
 
-  /** Where control goes by the piece's first (0) or second (1) way out. */
-  successorOf(piece: Piece, which: 0 | 1): Piece {
+  /** Where control goes by the piece's way out of this index. */
+  successorOf(piece: Piece, which: number): Piece {
     const edge = this.edgeOf(piece);
     if (edge !== NONE) return this.forward(this.problem.targetOf(edge));
     return this.destinationOf(this.problem.firstEdge(piece) + which);

@@ -22,7 +22,7 @@ import {
 } from '@placement/contracts';
 import type { RegisterId, ValueId } from '@placement/contracts';
 import { type Argument, Exit, LABEL, label, Line, type MachineFunction, Meaning } from '@placement/machine-ir';
-import { STACK_MAP } from '@placement/machine-ir';
+import { immediate, Kind, type Opcode, STACK_MAP, UNWINDS } from '@placement/machine-ir';
 import type { Finisher } from './finisher.js';
 import type { Piece, Pieces } from './pieces.js';
 import type { Resolver } from './resolver.js';
@@ -51,6 +51,7 @@ export class Walk {
     private readonly finisher: Finisher,
     private readonly resolver: Resolver,
     private readonly trace: TraceWriter | undefined,
+    private readonly marks: ReadonlyMap<Piece, Opcode> | undefined,
   ) {
     this.problem = selected.problem;
     this.labels = new Array<Argument | undefined>(this.problem.blockCount + this.problem.edgeCount);
@@ -77,6 +78,8 @@ export class Walk {
     const { pieces, finisher } = this;
     this.note(NONE, NONE);
     if (first !== 0) finisher.lines.push(new Line(LABEL, [this.labelOf(first)]));
+    const mark = this.marks?.get(first);
+    if (mark !== undefined) finisher.lines.push(new Line(mark, []));
     let frequency = pieces.frequencyOf(first);
     let repeated = 0;
     for (let piece = first; ;) {
@@ -94,7 +97,7 @@ export class Walk {
 
   private isWorthRepeating(piece: Piece, repeated: number, frequency: number): boolean {
     const { pieces } = this;
-    if (pieces.makesCall(piece) || !this.selected.isOptimised) return false;
+    if (!pieces.mayBeRepeated(piece) || !this.selected.isOptimised) return false;
     if (this.isDispatch(piece)) return repeated <= MOST_REPEATED_DISPATCH;
     const following = pieces.exitOf(piece) === Exit.Jump ? pieces.successorOf(piece, 0) : NONE;
     if (following !== NONE && this.isDispatch(following))
@@ -136,8 +139,7 @@ export class Walk {
     for (let at = problem.firstInstruction(piece); at <= last; at++) {
       if (allocation.hasEdits(allocation.gapBefore(at))) this.appendEdits(allocation.gapBefore(at), at, at);
       if (this.trace !== undefined) this.note(allocation.stepOf(at), at);
-      if (at < last ? pieces.kept[at] === 1 : exit === Exit.Away) this.appendInstruction(at, undefined, false);
-      if (problem.instructionIs(at, InstructionTrait.Safepoint)) this.appendStackMap(at);
+      if (at < last ? pieces.kept[at] === 1 : exit >= Exit.Away) this.appendInstruction(at, undefined, false);
       if (allocation.hasEdits(allocation.gapAfter(at))) this.appendEdits(allocation.gapAfter(at), at, at + 1);
     }
     if (exit === Exit.Jump) this.appendEdge(problem.firstEdge(piece));
@@ -150,9 +152,28 @@ export class Walk {
       if (opcode.commuted !== undefined && this.allocation.isSwapped(at)) opcode = opcode.commuted();
       if (isInverted && opcode.opposite !== undefined && line.next === undefined) opcode = opcode.opposite();
       const resolved = this.resolver.resolve(line, opcode, at, first, destination);
+      if (opcode.meaning === Meaning.Assembly) this.resolveLabels(resolved, this.problem.flow.blockOf(at));
       if (opcode.meaning === Meaning.Exit) this.finisher.appendExit(resolved);
       else this.finisher.append(resolved);
+      if (opcode.meaning === Meaning.Call) this.appendAtReturn(at);
     }
+  }
+
+  private resolveLabels(assembly: Line, block: BlockId): void {
+    assembly.args = assembly.args.map((argument) =>
+      argument.kind === Kind.Label ? this.labelOf(this.pieces.successorOf(block, argument.id)) : argument,
+    );
+  }
+
+  /** A collector and an unwinder know a call by its return address. */
+  private appendAtReturn(call: InstructionId): void {
+    const { problem } = this;
+    const { handlers } = this.selected;
+    if (problem.instructionIs(call, InstructionTrait.Safepoint)) this.appendStackMap(call);
+    if (handlers === undefined) return;
+    const block = problem.flow.blockOf(call);
+    if (call !== problem.terminatorOf(block) || !handlers.pads.has(block)) return;
+    this.finisher.lines.push(new Line(UNWINDS, [this.labelOf(this.pieces.successorOf(block, 1)), immediate(block)]));
   }
 
   private appendStackMap(call: InstructionId): void {

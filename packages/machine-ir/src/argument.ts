@@ -6,7 +6,7 @@ export enum Kind {
   Register,
   Immediate,
   Symbol,
-  /** A label of the function, by its number. */
+  /** A label of the function, by its number. Before allocation: an edge of the line's block, by its index there. */
   Label,
   Memory,
 }

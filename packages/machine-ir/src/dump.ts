@@ -3,12 +3,13 @@ import { type InstructionId, NONE, type Problem, type ValueId } from '@placement
 import { type Argument, Base, Kind } from './argument.js';
 import type { Line } from './line.js';
 import { Exit, type MachineFunction } from './machine-function.js';
-import type { Parameter } from './opcode.js';
+import { Meaning, type Parameter } from './opcode.js';
 import { withOffset } from './spell.js';
 
 /** Each line is in the target's spelling, with values for registers and brackets for memory. */
 export function dumpMachineFunction(selected: MachineFunction, registerNames: readonly string[]): string {
   const { problem, frame } = selected;
+  const lifetimes = frame.lifetimes ?? new Map<never, never>();
   const text = [`function ${spell(problem.name)}`];
   frame.sizes.forEach((size, object) => {
     const offset = frame.incomingOffsets[object];
@@ -20,6 +21,9 @@ export function dumpMachineFunction(selected: MachineFunction, registerNames: re
     const values = (valueAt: (index: number) => number, count: number): string =>
       count === 0 ? '' : `(${Array.from({ length: count }, (_, at) => nameOf(problem, valueAt(at))).join(', ')})`;
     text.push(`block${block}${values((at) => problem.parameterOf(block, at), problem.parameterCount(block))}:`);
+    for (const { object, starts } of lifetimes.get(block) ?? []) {
+      text.push(`  object${object} ${starts ? 'starts' : 'ends'}`);
+    }
     for (let at = problem.firstInstruction(block); at < problem.endInstruction(block); at++) {
       const isJump = at === problem.terminatorOf(block) && selected.exits[block] === Exit.Jump;
       if (!isJump) text.push(`  ${dumpInstruction(selected, at, registerNames)}`);
@@ -48,24 +52,27 @@ function dumpInstruction({ problem, lines }: MachineFunction, at: InstructionId,
 
 function dumpLine({ opcode, args }: Line, problem: Problem, at: InstructionId, names: readonly string[]): string {
   const valueAt = (position: number): string => nameOf(problem, problem.valueOf(problem.firstOperand(at) + position));
+  const nameRegister = (id: number): string => names[id] ?? `register${id}`;
   const dumpMemory = ({ base, id, index, mode, offset, symbol }: Argument): string => {
     const terms = [symbol, index === NONE ? '' : `${valueAt(index)}<${mode}>`];
     if (base === Base.Value) terms.unshift(valueAt(id));
-    else if (base === Base.Register) terms.unshift(names[id] ?? `register${id}`);
+    else if (base === Base.Register) terms.unshift(nameRegister(id));
     else if (base === Base.FrameObject) terms.unshift(`object${id}`);
     else if (base === Base.Outgoing) terms.unshift('outgoing');
     return `[${withOffset(terms.filter((term) => term !== '').join('+'), offset)}]`;
   };
   const dumpArgument = (argument: Argument, { view }: Parameter): string => {
     if (argument.kind === Kind.Operand) return valueAt(argument.id);
-    if (argument.kind === Kind.Register) return view.names[argument.id];
+    if (argument.kind === Kind.Register) return view.names[argument.id] ?? nameRegister(argument.id);
     if (argument.kind === Kind.Immediate) return String(argument.wide ?? argument.offset);
     if (argument.kind === Kind.Symbol) return withOffset(argument.symbol, argument.offset);
-    return argument.kind === Kind.Label ? 'first edge' : dumpMemory(argument);
+    if (argument.kind === Kind.Label) return argument.id === NONE ? 'first edge' : `edge ${argument.id}`;
+    return dumpMemory(argument);
   };
-  return opcode.spelling
-    .replace(/\s*\n\s*/g, '; ')
-    .replace(/\{(\d)\}/g, (_, hole: string) => dumpArgument(args[Number(hole)], opcode.parameters[Number(hole)]));
+  const { texts, holes } = opcode.template;
+  const filled = holes.map((hole, index) => dumpArgument(args[hole], opcode.parameters[hole]) + texts[index + 1]);
+  const text = (texts[0] + filled.join('')).trim().replace(/\s*\n\s*/g, '; ');
+  return opcode.meaning === Meaning.Assembly ? `assembly ${JSON.stringify(text)}` : text;
 }
 
 /** A name that isn't one word is quoted, so that it can pass for no other part of the text. */

@@ -1,5 +1,6 @@
 import type { RegisterId } from '@placement/contracts';
 import type { Line } from './line.js';
+import type { Handlers } from './machine-function.js';
 
 /** Where things are once the prologue has run. */
 export interface Frame {
@@ -44,6 +45,7 @@ export interface FinishedFunction {
   readonly jumpTables: readonly { readonly symbol: string; readonly labels: readonly number[] }[];
   /** The label for each of the machine function's landings that control can reach. */
   readonly landings: ReadonlyMap<string, number>;
+  readonly handlers: Handlers | undefined;
   readonly trace: Trace | undefined;
   readonly earlyWrites: readonly EarlyWrite[];
 }

@@ -1,13 +1,15 @@
 export { alignUp } from './align.js';
 export { areSame, Argument, Base, DESTINATION, displaced, immediate, Kind, label, memory } from './argument.js';
 export { memoryAtRegister, memoryAtValue, memoryInFrame, operand, register, Stepping, symbol } from './argument.js';
+export { CallFrameLines } from './call-frame-lines.js';
 export { dumpMachineFunction } from './dump.js';
 export type { EarlyWrite, FinishedFunction, Frame, Trace } from './finished-function.js';
+export { FrameRequest, type LifetimeMark } from './frame-request.js';
 export type { InstructionSet } from './instruction-set.js';
 export { Line } from './line.js';
-export { Exit, FrameRequest, type MachineFunction } from './machine-function.js';
+export { Exit, type Handlers, type LandingPad, type MachineFunction } from './machine-function.js';
 export { Access, directive, DROPPED, family, Flags, GIVEN, LABEL, Meaning, Opcode, opcode } from './opcode.js';
-export { type OpcodeOptions, type Parameter, reads, STACK_MAP, updates, type View, writes } from './opcode.js';
+export { type OpcodeOptions, type Parameter, reads, STACK_MAP, UNWINDS, updates, type View, writes } from './opcode.js';
 export { spellLine, withOffset } from './spell.js';
 export { checkFinished } from './check/check-finished.js';
 export { type CheckSubject, FinishedCodeError } from './check/subject.js';

@@ -1,5 +1,6 @@
 import type { RegisterId } from '@placement/contracts';
 import type { Argument } from './argument.js';
+import type { Opcode } from './opcode.js';
 
 /** What holds for all of a target's opcodes. */
 export interface InstructionSet {
@@ -13,6 +14,10 @@ export interface InstructionSet {
   readonly zero: RegisterId;
   /** How many bytes below the stack pointer are safe from signal handlers. */
   readonly redZone: number;
+  /** The least size of the guard below a stack, if the target's code never steps over that. */
+  readonly guardSize?: number;
+  /** What must stand where an indirect jump lands, in a function that `marksTargets`. Jumps by tables may be exempt. */
+  readonly landingMark?: { readonly row: Opcode; readonly inTables: boolean };
   /** The `mode` of an address whose index is added as it is, if a finisher ever makes such an address of a sum. */
   readonly plainIndexMode?: number;
   /** What an immediate starts with, where a register could stand too. A `GIVEN` one is a bare number. */

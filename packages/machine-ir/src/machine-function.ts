@@ -1,4 +1,5 @@
-import { type BlockId, type EdgeId, type FrameObjectId, NONE, type Problem } from '@placement/contracts';
+import type { BlockId, EdgeId, InstructionId, Problem } from '@placement/contracts';
+import type { FrameRequest } from './frame-request.js';
 import type { Line } from './line.js';
 
 /** How a block ends. */
@@ -9,39 +10,22 @@ export enum Exit {
   Branch,
   /** By the terminator's own doing: a return, a tail call, a trap, or a jump to a computed address. */
   Away,
+  /** By its first edge once the terminator has run, unless that takes another: a call that unwinds, or assembly. */
+  Onward,
 }
 
-/** What selection learns about the frame. */
-export class FrameRequest {
-  makesCalls = false;
-  needsFramePointer = false;
-  /** The most that any call passes on the stack, and the strictest alignment among it. */
-  outgoingSize = 0;
-  outgoingAlign = 16;
-  readonly sizes: number[] = [];
-  readonly aligns: number[] = [];
-  /** By frame object: its offset in the stack arguments that the caller wrote, or `NONE` for a local one. */
-  readonly incomingOffsets: number[] = [];
+/** What a landing pad asks of the personality routine. A type's id is its index in `Handlers.types` plus one. */
+export interface LandingPad {
+  /** In order: the id of a type to catch, or the ids of those that a filter lets through. */
+  readonly clauses: readonly (number | readonly number[])[];
+  readonly cleanup: boolean;
+}
 
-  addLocal(size: number, align: number): FrameObjectId {
-    return this.add(size, align, NONE);
-  }
-
-  addIncoming(offset: number, size: number): FrameObjectId {
-    return this.add(size, offset % 8 === 0 ? 8 : 1, offset);
-  }
-
-  noteCall(stackSize = 0, stackAlign = 16): void {
-    this.makesCalls = true;
-    this.outgoingSize = Math.max(this.outgoingSize, stackSize);
-    this.outgoingAlign = Math.max(this.outgoingAlign, stackAlign);
-  }
-
-  private add(size: number, align: number, incomingOffset: number): FrameObjectId {
-    this.sizes.push(size);
-    this.aligns.push(align);
-    return this.incomingOffsets.push(incomingOffset) - 1;
-  }
+export interface Handlers {
+  /** Their symbols' names. `undefined` takes any exception. */
+  readonly types: readonly (string | undefined)[];
+  /** By each block that ends in a call, and whose second edge an exception takes. */
+  readonly pads: ReadonlyMap<BlockId, LandingPad>;
 }
 
 /** A selected function: a Problem, and beside it what each instruction is to the target. The ids are the Problem's. */
@@ -61,4 +45,10 @@ export interface MachineFunction {
   readonly jumpTables: readonly { readonly symbol: string; readonly edges: readonly EdgeId[] }[];
   /** The blocks whose addresses are taken, by their names. */
   readonly landings: ReadonlyMap<string, BlockId>;
+  /** Whether each place that an indirect jump reaches must start with the target's `landingMark`. */
+  readonly marksTargets: boolean;
+  /** Undefined if no call unwinds to it. */
+  readonly handlers: Handlers | undefined;
+  /** The instructions that hold inline assembly. */
+  readonly assemblies: readonly InstructionId[];
 }

@@ -10,6 +10,7 @@
  * What the instruction reads or writes unasked is a parameter too, which the spelling leaves out.
  */
 import { Constraint, InstructionTrait, type RegisterId, Role, UNLIMITED } from '@placement/contracts';
+import type { Argument } from './argument.js';
 
 /** A way to name registers, such as `eax` for `rax`. */
 export interface View {
@@ -88,11 +89,13 @@ export enum Meaning {
   Jump,
   Branch,
   Call,
+  /** Text of the program's own, which may do anything that it declares. No pass repeats it, or looks across it. */
+  Assembly,
   /** Leaves the function, as a return or a tail call. The frame is taken down before it. */
   Exit,
   /** Defines the label 0. */
   Label,
-  /** Takes no room, and changes nothing. */
+  /** Changes nothing, and unless it has a `length` takes no room. */
   Directive,
 }
 
@@ -117,6 +120,10 @@ export interface OpcodeOptions {
   readonly formOf?: Opcode;
   /** How many instructions it is spelt as. By default one, and none for a label or a directive. */
   readonly length?: number;
+  /** Of a move to the stack pointer: it touches each page on the way down, and the last. */
+  readonly probes?: boolean;
+  /** In place of the one that the spelling gives. */
+  readonly template?: Template;
 }
 
 const NO_REGISTERS: readonly RegisterId[] = [];
@@ -133,7 +140,8 @@ export class Opcode {
   readonly opposite: (() => Opcode) | undefined;
   readonly formOf: Opcode;
   readonly length: number;
-  private cachedTemplate: Template | undefined = undefined;
+  readonly probes: boolean;
+  private cachedTemplate: Template | undefined;
 
   /** In the spelling, `{1}` stands for the argument of that number. */
   constructor(
@@ -153,6 +161,8 @@ export class Opcode {
     this.opposite = options.opposite;
     this.formOf = options.formOf ?? this;
     this.length = options.length ?? (this.meaning === Meaning.Label || this.meaning === Meaning.Directive ? 0 : 1);
+    this.probes = options.probes ?? false;
+    this.cachedTemplate = options.template;
   }
 
   get template(): Template {
@@ -164,6 +174,8 @@ export class Opcode {
 export interface Template {
   readonly texts: readonly string[];
   readonly holes: readonly number[];
+  /** Fills the hole of this index with an argument that is no label, where the parameter's view does not. */
+  readonly fill: ((hole: number, argument: Argument) => string) | undefined;
 }
 
 function templateOf({ spelling, meaning }: Opcode): Template {
@@ -171,6 +183,7 @@ function templateOf({ spelling, meaning }: Opcode): Template {
   return {
     texts: parts.filter((_, index) => index % 2 === 0),
     holes: parts.filter((_, index) => index % 2 === 1).map(Number),
+    fill: undefined,
   };
 }
 
@@ -195,5 +208,7 @@ export function directive(spelling: string, parameters: readonly Parameter[] = [
 export const LABEL = opcode('{0}:', [GIVEN], { meaning: Meaning.Label });
 /** Follows a safepoint's call. It takes any number of arguments: the slots that hold references. */
 export const STACK_MAP = directive('stack_map');
+/** Follows a call that may unwind. Its arguments are the label where that lands, and the number of the call's block. */
+export const UNWINDS = directive('unwinds to {0}', [GIVEN, GIVEN]);
 /** What a pass leaves in place of a line that it drops. */
 export const DROPPED = directive('dropped');

@@ -5,15 +5,14 @@ import { GIVEN, type Parameter } from './opcode.js';
 
 /** A finished line as the assembler reads it, with no line feed. A label is spelt as the prefix and its number. */
 export function spellLine({ opcode, args }: Line, set: InstructionSet, labelPrefix: string): string {
-  const { texts, holes } = opcode.template;
+  const { texts, holes, fill } = opcode.template;
   let text = texts[0];
   for (let index = 0; index < holes.length; index++) {
     const argument = args[holes[index]];
     const parameter = opcode.parameters[holes[index]];
-    text +=
-      argument.kind === Kind.Register
-        ? parameter.view.names[argument.id]
-        : spellOther(argument, parameter, set, labelPrefix);
+    if (fill !== undefined && argument.kind !== Kind.Label) text += fill(index, argument);
+    else if (argument.kind === Kind.Register) text += parameter.view.names[argument.id];
+    else text += spellOther(argument, parameter, set, labelPrefix);
     text += texts[index + 1];
   }
   return text;

@@ -1,5 +1,17 @@
 import { NONE, type RegisterId } from '@placement/contracts';
-import { bytesOf, checkFields, type Fields, isFloat, Op, optional, type Passed } from '@placement/ir';
+import {
+  bytesOf,
+  checkFields,
+  type Fields,
+  isCall,
+  isFloat,
+  isWideFloat,
+  Op,
+  optional,
+  type Passed,
+  type Signature,
+} from '@placement/ir';
+import type { Type } from '@placement/ir';
 import { alignUp } from '@placement/machine-ir';
 import type { Selection } from './selection.js';
 
@@ -40,6 +52,11 @@ const checked = new WeakSet<Convention>();
 
 const WORD = 8;
 
+/** The size and the alignment of a scalar's place among the stack arguments. */
+export function stackBytesOf(type: Type): number {
+  return isWideFloat(type) ? 2 * WORD : WORD;
+}
+
 /** Gives each parameter, or each result, the next register of its class, or else a place on the stack. */
 export function planArguments(passed: readonly Passed[], convention: Convention): ArgumentPlan {
   if (!checked.has(convention)) {
@@ -58,11 +75,16 @@ export function planArguments(passed: readonly Passed[], convention: Convention)
 }
 
 /** An `alloca` gives memory above the outgoing arguments, so their size must be known before it is selected. */
-export function reserveOutgoing({ ssa, frame }: Selection, convention: Convention): void {
+export function reserveOutgoing(
+  { ssa, frame }: Selection,
+  planner: Convention | ((signature: Signature) => ArgumentPlan),
+): void {
   if (ssa.countMade(Op.Alloca) === 0) return;
   for (const step of ssa.allSteps()) {
-    if (ssa.opOf(step) !== Op.Call) continue;
-    const { stackSize, stackAlign } = planArguments(ssa.signatureOf(step).parameters, convention);
+    if (!isCall(ssa.opOf(step))) continue;
+    const signature = ssa.signatureOf(step);
+    const { stackSize, stackAlign } =
+      typeof planner === 'function' ? planner(signature) : planArguments(signature.parameters, planner);
     if (stackSize > 0 || stackAlign > 16) frame.noteCall(stackSize, stackAlign);
   }
 }
@@ -86,9 +108,10 @@ class Planner implements ArgumentPlan {
     const { integer, float, resultAddress } = this.convention;
     let register: RegisterId;
     if (passing.kind === 'resultAddress' && resultAddress !== undefined) register = resultAddress;
+    else if (type === 'f80') register = NONE;
     else if (isFloat(type)) register = this.floatCount < float.length ? float[this.floatCount++] : NONE;
     else register = this.integerCount < integer.length ? integer[this.integerCount++] : NONE;
-    if (register === NONE) this.placeCopy(WORD, WORD);
+    if (register === NONE) this.placeCopy(stackBytesOf(type), stackBytesOf(type));
     else this.place(register, 0);
   }
 
@@ -103,7 +126,8 @@ class Planner implements ArgumentPlan {
     const floats = parts.filter((part) => isFloat(part.type)).length;
     const integers = parts.length - floats;
     if (strictGroups && integers > 0 && align >= 16) this.integerCount = alignUp(this.integerCount, 2);
-    if (this.integerCount + integers <= integer.length && this.floatCount + floats <= float.length) {
+    const fits = this.integerCount + integers <= integer.length && this.floatCount + floats <= float.length;
+    if (fits && !parts.some((part) => part.type === 'f80')) {
       for (const part of parts) this.placeScalar(part);
       return;
     }
@@ -111,9 +135,10 @@ class Planner implements ArgumentPlan {
     if (strictGroups && floats > 0) this.floatCount = float.length;
     this.alignStack(align);
     for (const { type } of parts) {
-      const offset = alignUp(this.stackSize, bytesOf(type));
+      const size = isWideFloat(type) ? stackBytesOf(type) : bytesOf(type);
+      const offset = alignUp(this.stackSize, size);
       this.place(NONE, offset);
-      this.stackSize = offset + bytesOf(type);
+      this.stackSize = offset + size;
     }
     this.alignStack(WORD);
   }

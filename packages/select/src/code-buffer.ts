@@ -1,6 +1,6 @@
 import { Constraint, doubled, InstructionTrait, newIntegers, NONE, Role, UNLIMITED } from '@placement/contracts';
 import type { RegisterId, ValueId } from '@placement/contracts';
-import type { Position } from '@placement/ir';
+import type { Position, Signature } from '@placement/ir';
 import { type Argument, Base, Kind, Line, memory, type Opcode, operand } from '@placement/machine-ir';
 import type { CodeWriter, Input } from './code-writer.js';
 
@@ -41,8 +41,10 @@ export class CodeBuffer implements CodeWriter {
   records = UNSET;
   operands = UNSET;
   readonly clobbers: RegisterId[] = [];
-  /** The calls such as `setjmp`. */
+  /** The calls such as `setjmp`, the calls under another convention, and inline assembly. */
   readonly returningTwice: number[] = [];
+  readonly foreignCalls: { readonly index: number; readonly signature: Signature }[] = [];
+  readonly assemblies: number[] = [];
   operandCount = 0;
   cancelledCount = 0;
   /** Where the instructions that are now emitted come from. */
@@ -182,6 +184,11 @@ export class CodeBuffer implements CodeWriter {
     return this.names.length - 1;
   }
 
+  /** That of the next operand, among those of the latest instruction. */
+  get nextPosition(): number {
+    return this.operandCount - this.firstOperand;
+  }
+
   get latestCall(): number {
     let index = this.latest;
     while (index > 0 && (this.records[index * Field.Size + Field.Traits] & InstructionTrait.Call) === 0) index--;
@@ -190,6 +197,32 @@ export class CodeBuffer implements CodeWriter {
 
   addTraits(traits: InstructionTrait, index = this.latest): void {
     this.records[index * Field.Size + Field.Traits] |= traits;
+  }
+
+  /** The value that the instruction leaves in the register, or `NONE`. */
+  fixedDefOf(index: number, register: RegisterId): ValueId {
+    const { operands } = this;
+    for (let operand = this.firstOperandOf(index); operand < this.firstOperandOf(index + 1); operand++) {
+      const at = operand * OperandField.Size;
+      const isFixed = operands[at + OperandField.Constraint] === Constraint.Fixed;
+      const isDef = operands[at + OperandField.Role] === Role.Def;
+      if (isFixed && isDef && operands[at + OperandField.Detail] === register) return operands[at + OperandField.Value];
+    }
+    return NONE;
+  }
+
+  /** Adds a def to an instruction that need not be the latest. */
+  addFixedDef(index: number, value: ValueId, register: RegisterId): void {
+    const at = this.firstOperandOf(index + 1) * OperandField.Size;
+    const last = this.operandCount * OperandField.Size;
+    this.def(value, Constraint.Fixed, register);
+    const added = this.operands.slice(last, last + OperandField.Size);
+    this.operands.copyWithin(at + OperandField.Size, at, last).set(added, at);
+    for (let later = index + 1; later <= this.latest; later++) this.records[later * Field.Size + Field.FirstOperand]++;
+  }
+
+  private firstOperandOf(index: number): number {
+    return index > this.latest ? this.operandCount : this.records[index * Field.Size + Field.FirstOperand];
   }
 
   isChained(index: number): boolean {
@@ -202,10 +235,10 @@ export class CodeBuffer implements CodeWriter {
     this.cancelledCount++;
   }
 
-  /** Puts the instructions that are in no chain yet before this chain, which may be `NONE`. Gives the new head. */
-  prependTo(chain: number): number {
+  /** Puts the instructions that are in no chain yet, up to `end`, before a chain or `NONE`. Gives the new head. */
+  prependTo(chain: number, end = this.names.length): number {
     const head = this.chainedCount;
-    const end = (this.chainedCount = this.names.length);
+    this.chainedCount = end;
     if (head === end) return chain;
     for (let index = head; index < end; index++) {
       this.records[index * Field.Size + Field.Follower] = index + 1 < end ? index + 1 : chain;

@@ -1,6 +1,6 @@
 import { Constraint, type FrameObjectId, NONE } from '@placement/contracts';
 import { bytesOf, type LocalId } from '@placement/ir';
-import type { ArgumentPlan } from './arguments.js';
+import { type ArgumentPlan, stackBytesOf } from './arguments.js';
 import type { Selection } from './selection.js';
 
 /** A parameter that an instruction after the entry's must define: as the object's address, or as its contents. */
@@ -41,7 +41,10 @@ export class Incoming {
         const object = selection.frame.addIncoming(offset, bytesOf(selection.ssa.typeOf(parameter)));
         fetches.push({ parameter, object, isAddress: false });
       } else {
-        selection.values.homeIn(value, selection.frame.addIncoming(offset, 8));
+        selection.values.homeIn(
+          value,
+          selection.frame.addIncoming(offset, stackBytesOf(selection.ssa.typeOf(parameter))),
+        );
         selection.code.def(value, Constraint.Stack);
       }
     });

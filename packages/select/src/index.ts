@@ -1,9 +1,11 @@
 export { type ArgumentPlan, type Convention, planArguments, reserveOutgoing } from './arguments.js';
+export type * from './assembly/rules.js';
 export { type Chunk, chunksOf } from './chunks.js';
 export type { CodeWriter, Input } from './code-writer.js';
+export { fitToMachine } from './fit-to-machine.js';
 export { Incoming } from './incoming.js';
 export { selectFunction, type Selector } from './select-function.js';
-export { Selection } from './selection.js';
+export { Selection, type SelectionTarget } from './selection.js';
 export { PROBE_INTERVAL } from './stack-probes.js';
 export { shapeOf, type ValueShape, VECTOR } from './value-table.js';
 export type { SelectedCode } from './write-problem.js';

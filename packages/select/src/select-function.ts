@@ -3,7 +3,7 @@
  * bottom up, so it meets all uses of a local before its def, and drops the defs that every user folded. Phis become
  * block parameters.
  */
-import { InstructionTrait, NONE, type ValueId } from '@placement/contracts';
+import { NONE, type ValueId } from '@placement/contracts';
 import {
   type BlockId,
   Effect,
@@ -16,6 +16,8 @@ import {
 } from '@placement/ir';
 import { frameAddressesOf } from '@placement/lowering';
 import { Exit } from '@placement/machine-ir';
+import { selectAssembly } from './assembly/select-assembly.js';
+import { endWithCall, noteCall, requireConvention } from './calls.js';
 import { delaySteps } from './delay-steps.js';
 import type { Selection } from './selection.js';
 import { tailCallBefore } from './tail-calls.js';
@@ -30,9 +32,10 @@ const NO_EDGES: DraftEdge[] = [];
 export interface Selector {
   /** Runs last, and defines the parameters that are needed. */
   selectEntry(): void;
+  /** It is given no assembly and no landing pad, and an invoke only if the target has `exceptionRegisters`. */
   selectInstruction(step: StepId): void;
   /**
-   * For any terminator but a jump. Emits at least one instruction, of which the last ends the block. The edges are added
+   * For a terminator that is no jump, invoke or assembly. Emits at least one instruction, of which the last ends the block. The edges are added
    * for it. A branch's last line goes to `DESTINATION` if the condition holds, and its row has an `opposite`.
    */
   selectTerminator(terminator: StepId): void;
@@ -44,14 +47,16 @@ export interface Selector {
 
 export function selectFunction(selection: Selection, selector: Selector): SelectedCode {
   const { ssa, buffer } = selection;
+  requireConvention(selection, ssa.signature);
   if (selection.lowered.isOptimised) delaySteps(ssa, selection.uses);
   else keepWholeFrame(selection);
-  const driver = new Driver(selection, selector);
   const drafts = new Array<DraftBlock>(ssa.blockCount);
+  const driver = new Driver(selection, selector, drafts);
   const order = selection.lowered.reversePostorder;
   for (let rank = order.length - 1; rank >= 0; rank--) drafts[order[rank]] = driver.selectBlock(order[rank]);
   selection.constants.endStretch();
   buffer.position = NONE;
+  selection.step = NONE;
   selector.selectEntry();
   drafts[0].chain = buffer.prependTo(drafts[0].chain);
   return writeProblem(selection, drafts);
@@ -78,6 +83,7 @@ class Driver {
   constructor(
     private readonly selection: Selection,
     private readonly selector: Selector,
+    private readonly drafts: readonly DraftBlock[],
   ) {
     this.ssa = selection.ssa;
     this.frequencies = selection.lowered.frequencies;
@@ -102,7 +108,8 @@ class Driver {
       selection.step = step;
       buffer.position = ssa.positionOf(step);
       if (op === Op.Call) this.selectCall(step);
-      else this.selector.selectInstruction(step);
+      else if (op === Op.Assembly) selectAssembly(selection, step);
+      else if (op !== Op.LandingPad) this.selector.selectInstruction(step);
       draft.chain = buffer.prependTo(draft.chain);
     }
     return draft;
@@ -110,15 +117,11 @@ class Driver {
 
   private selectCall(call: StepId): void {
     const { selection, ssa } = this;
-    const { buffer } = selection;
     if (ssa.hasTrait(call, StepTrait.MustTail)) throw selection.refusal(NO_JUMP);
+    requireConvention(selection, ssa.signatureOf(call));
     selection.constants.endStretch();
     this.selector.selectInstruction(call);
-    if (ssa.hasTrait(call, StepTrait.ReturnsTwice)) buffer.returningTwice.push(buffer.latestCall);
-    if (!ssa.hasTrait(call, StepTrait.Safepoint)) return;
-    buffer.addTraits(InstructionTrait.Safepoint, buffer.latestCall);
-    // The collector walks the chain of frame pointers.
-    selection.frame.needsFramePointer = true;
+    noteCall(selection, call);
   }
 
   /** Of an instruction that has no effect. */
@@ -151,6 +154,7 @@ class Driver {
     const { buffer } = this.selection;
     const op = this.ssa.opOf(terminator);
     buffer.position = this.ssa.positionOf(terminator);
+    if (op === Op.Invoke || op === Op.AssemblyJump) return this.selectOnward(terminator, op);
     const edges = this.edgesOf(terminator, op);
     for (let index = 0; index < edges.length; index++)
       if (edges[index].input !== NONE && !edges[index].hasOwnBlock) this.selectArguments(edges[index]);
@@ -159,6 +163,21 @@ class Driver {
     const chain = buffer.prependTo(NONE);
     for (let index = 0; index < edges.length; index++) if (edges[index].hasOwnBlock) this.selectOwnBlock(edges[index]);
     return { chain, exit: op === Op.Jump ? Exit.Jump : op === Op.Branch ? Exit.Branch : Exit.Away, edges };
+  }
+
+  /** Each successor has no other predecessor and no phi, and is selected already. */
+  private selectOnward(terminator: StepId, op: Op): DraftBlock {
+    const { selection, ssa } = this;
+    const { buffer, target } = selection;
+    const edges = ssa.targetsOf(terminator).map((block) => this.edgeTo(block, this.frequencies[block]));
+    if (op === Op.Invoke) {
+      if (target.exceptionRegisters === undefined) throw selection.refusal(`${target.name} has no exceptions`);
+      this.selectCall(terminator);
+      return { chain: endWithCall(selection, terminator, this.drafts), exit: Exit.Onward, edges };
+    }
+    selectAssembly(selection, terminator);
+    if (edges.length === 1) buffer.begin('jump');
+    return { chain: buffer.prependTo(NONE), exit: edges.length === 1 ? Exit.Jump : Exit.Onward, edges };
   }
 
   private selectOwnBlock(edge: DraftEdge): void {

@@ -1,14 +1,36 @@
 import type { ModuleAssembly } from '@placement/assembly';
-import { type FrameObjectId, newIntegers, NONE, type ValueId, ValueTrait } from '@placement/contracts';
+import {
+  type FrameObjectId,
+  type Machine,
+  newIntegers,
+  NONE,
+  type RegisterId,
+  type ValueId,
+  ValueTrait,
+} from '@placement/contracts';
 import { type BlockId, type LocalId, ModuleError, Op, type SsaFunction, type SsaOperand } from '@placement/ir';
-import type { StepId, Type } from '@placement/ir';
+import type { Position, Signature, StepId, Type } from '@placement/ir';
 import type { LoweredFunction } from '@placement/lowering';
-import { FrameRequest, type Opcode } from '@placement/machine-ir';
+import { FrameRequest, type LandingPad, type Opcode } from '@placement/machine-ir';
+import { type PlannedAssembly, planAssembly } from './assembly/plan.js';
+import type { AssemblyRules } from './assembly/rules.js';
 import { CodeBuffer } from './code-buffer.js';
 import type { CodeWriter, Input } from './code-writer.js';
+import { type Marker, takeMarkers } from './lifetimes.js';
 import { SharedConstants } from './shared-constants.js';
 import { Uses } from './uses.js';
 import { type ValueShape, ValueTable } from './value-table.js';
+
+/** What shared selection asks of a target. It refuses what needs a part that is missing. */
+export interface SelectionTarget {
+  readonly name: string;
+  shapeOf(type: Type): ValueShape;
+  readonly inlineAssembly?: AssemblyRules<Selection>;
+  /** Where the unwinder leaves the exception and its selector. A selector must then take an invoke for a call. */
+  readonly exceptionRegisters?: readonly [RegisterId, RegisterId];
+  /** A Machine whose callee-saved registers are those that such a callee keeps. Undefined for an unknown convention. */
+  calleeMachineFor?(signature: Signature): Machine | undefined;
+}
 
 /** A local's record, which starts as `NONE` throughout. */
 enum Field {
@@ -30,6 +52,8 @@ export class Selection {
   readonly uses: Uses;
   readonly frame = new FrameRequest();
   readonly code: CodeWriter;
+  /** Whether each place that an indirect jump or call may reach must start with a mark. */
+  readonly marksTargets: boolean;
 
   // Kept by `selectFunction`.
   readonly buffer: CodeBuffer;
@@ -37,19 +61,33 @@ export class Selection {
   readonly constants: SharedConstants;
   /** Each with the block that ends in its switch. */
   readonly jumpTables: { readonly symbol: string; readonly block: BlockId }[] = [];
+  /** By the block that ends in the invoke. */
+  readonly pads: { readonly block: BlockId; readonly pad: LandingPad }[] = [];
+  readonly markers: readonly Marker[] | undefined;
+  readonly assemblyPlans: ReadonlyMap<StepId, PlannedAssembly> | undefined;
   block: BlockId = 0;
   /** The instruction or terminator in hand. */
   step: StepId = NONE;
   epoch = 0;
 
   private readonly locals: Int32Array;
+  private paddedObjects: Map<LocalId, FrameObjectId> | undefined = undefined;
 
   constructor(
     readonly assembly: ModuleAssembly,
     readonly lowered: LoweredFunction,
-    private readonly shapeOf: (type: Type) => ValueShape,
+    readonly target: SelectionTarget,
   ) {
     const ssa = (this.ssa = lowered.ssa);
+    this.marksTargets = ssa.header.markBranchTargets === true || assembly.module.markBranchTargets === true;
+    if (ssa.header.realignStack !== undefined) {
+      this.frame.baseAlign = 8;
+      this.frame.needsFramePointer = true;
+      this.frame.outgoingAlign = Math.max(ssa.header.realignStack, 16);
+    }
+    this.markers = takeMarkers(ssa);
+    const hasAssembly = ssa.countMade(Op.Assembly) + ssa.countMade(Op.AssemblyJump) > 0;
+    this.assemblyPlans = hasAssembly ? planAssembly(this, target) : undefined;
     this.uses = new Uses(ssa);
     this.code = this.buffer = new CodeBuffer(ssa.stepCount);
     this.values = new ValueTable(ssa.localCount);
@@ -88,7 +126,7 @@ export class Selection {
     const at = local * Field.Size;
     locals[at + Field.Asker] = this.block;
     if (locals[at + Field.Value] !== NONE) return locals[at + Field.Value];
-    const value = this.values.add(this.shapeOf(ssa.typeOf(local)), this.traitsOf(local), ssa.nameOf(local));
+    const value = this.values.add(this.target.shapeOf(ssa.typeOf(local)), this.traitsOf(local), ssa.nameOf(local));
     return (locals[at + Field.Value] = value);
   }
 
@@ -118,7 +156,7 @@ export class Selection {
   }
 
   temporary(type: Type, traits = ValueTrait.None): ValueId {
-    return this.values.add(this.shapeOf(type), traits, '');
+    return this.values.add(this.target.shapeOf(type), traits, '');
   }
 
   /** Emits an instruction whose first argument is a new integer or pointer, and gives that for the next to read. */
@@ -143,9 +181,11 @@ export class Selection {
   /** Gives a resident its value, which lives in a frame object. Its def is then selected, and each use reads it. */
   house(local: LocalId): void {
     const { ssa, values } = this;
-    const value = values.add(this.shapeOf(ssa.typeOf(local)), ValueTrait.MemoryBound, ssa.nameOf(local));
+    const shape = this.target.shapeOf(ssa.typeOf(local));
+    const size = Math.max(shape.size, 8);
+    const value = values.add(shape, ValueTrait.MemoryBound, ssa.nameOf(local));
     this.locals[local * Field.Size + Field.Value] = value;
-    values.homeIn(value, this.frame.addLocal(8, 8));
+    values.homeIn(value, this.frame.addLocal(size, Math.min(size, this.frame.baseAlign)));
     this.uses.hideDefinition(local);
   }
 
@@ -154,14 +194,34 @@ export class Selection {
     return this.constants.valueIn(this.block, key, () => this.temporary(type, ValueTrait.Rematerialisable), define);
   }
 
-  /** The frame object behind a `reserve` or a `stackCopy` parameter, or `NONE`. It must be aligned to at most 16. */
+  /** The frame object behind a `reserve` or a `stackCopy` parameter, or `NONE`. It must be aligned to at most `baseAlign`. */
   frameObjectOf(local: LocalId): FrameObjectId {
     const { locals, ssa } = this;
     const at = local * Field.Size + Field.FrameObject;
     if (locals[at] !== NONE) return locals[at];
     const reserve = this.definitionAs(Op.Reserve, local);
-    if (reserve === NONE || ssa.alignOf(reserve) > 16) return NONE;
-    return (locals[at] = this.frame.addLocal(ssa.sizeOf(reserve), ssa.alignOf(reserve)));
+    if (reserve === NONE || ssa.alignOf(reserve) > this.frame.baseAlign) return NONE;
+    return (locals[at] = this.frame.addLocal(ssa.sizeOf(reserve), ssa.alignOf(reserve), this.tierOf(reserve)));
+  }
+
+  /** For a `reserve` that is aligned more strictly than the frame: an object with room to round its address up. */
+  paddedObjectOf(reserve: StepId): FrameObjectId {
+    const { ssa, frame } = this;
+    const size = ssa.sizeOf(reserve) + ssa.alignOf(reserve) - frame.baseAlign;
+    const object = this.objectHolding(ssa.result(reserve));
+    if (object !== NONE) return object;
+    const added = frame.addLocal(size, frame.baseAlign, this.tierOf(reserve));
+    (this.paddedObjects ??= new Map()).set(ssa.result(reserve), added);
+    return added;
+  }
+
+  /** The object, padded or not, that a `reserve`'s result points into. `NONE` if nothing has asked for one. */
+  objectHolding(local: LocalId): FrameObjectId {
+    return this.paddedObjects?.get(local) ?? this.knownFrameObjectOf(local);
+  }
+
+  private tierOf(reserve: StepId): number {
+    return this.ssa.header.stackProtector === true ? this.ssa.nearCanaryOf(reserve) : 0;
   }
 
   /** Says that a `stackCopy` parameter is the address of these incoming bytes. */
@@ -176,9 +236,14 @@ export class Selection {
     return symbol;
   }
 
-  /** An error at the instruction in hand. */
-  refusal(reason: string): ModuleError {
-    const position = this.ssa.positionOf(this.step);
-    return new ModuleError(this.assembly.module.source, this.lowered.tracker?.positionOf(position) ?? position, reason);
+  /** An error at a step: by default the one in hand, or the function's header if there is none. */
+  refusal(reason: string, step = this.step): ModuleError {
+    if (step === NONE) return new ModuleError(this.assembly.module.source, this.ssa.header.position, reason);
+    return new ModuleError(this.assembly.module.source, this.sourcePositionOf(this.ssa.positionOf(step)), reason);
+  }
+
+  /** Where debug information is wanted, a step's position is an anchor. */
+  sourcePositionOf(anchor: Position): Position {
+    return this.lowered.tracker?.positionOf(anchor) ?? anchor;
   }
 }

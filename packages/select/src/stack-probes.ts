@@ -1,2 +1,2 @@
-/** The least size of the guard below a stack. A function with `probeStack` leaves no gap so large untouched. */
+/** The least size of the guard below a stack. No function leaves a gap so large untouched. */
 export const PROBE_INTERVAL = 4096;

@@ -1,12 +1,19 @@
 import { NONE } from '@placement/contracts';
-import { Op, type Passed, type SsaFunction, type StepId, StepTrait } from '@placement/ir';
+import { Op, type Passed, type Signature, type SsaFunction, type StepId, StepTrait } from '@placement/ir';
 
 /** The step before the terminator, if it is a `tail` call after which the function only returns what the call gave. */
 export function tailCallBefore(ssa: SsaFunction, terminator: StepId): StepId {
   const call = ssa.opOf(terminator) === Op.Return ? ssa.previous(terminator) : NONE;
   if (call === NONE || ssa.opOf(call) !== Op.Call) return NONE;
   if (!ssa.hasTrait(call, StepTrait.Tail) || ssa.hasTrait(call, StepTrait.ReturnsTwice)) return NONE;
-  return returnsAsGiven(ssa, call, terminator) ? call : NONE;
+  return keepsAlike(ssa.signature, ssa.signatureOf(call)) && returnsAsGiven(ssa, call, terminator) ? call : NONE;
+}
+
+/** The callee must keep what this function has promised to, and the epilogue must restore no argument's register. */
+function keepsAlike({ convention }: Signature, callee: Signature): boolean {
+  const keepsArguments =
+    convention === 'preserve_most' || convention === 'preserve_all' || convention === 'preserve_every';
+  return convention === callee.convention && !keepsArguments;
 }
 
 function returnsAsGiven(ssa: SsaFunction, call: StepId, exit: StepId): boolean {

@@ -17,7 +17,7 @@ export const VECTOR: ValueShape = { classId: 1, size: 16 };
 /** For a Machine whose first class holds integers, and whose second holds floats and vectors. */
 export function shapeOf(type: Type): ValueShape {
   if (!isFloat(type)) return INTEGER;
-  return type === 'f32' ? SINGLE : DOUBLE;
+  return type === 'f32' ? SINGLE : type === 'f64' ? DOUBLE : VECTOR;
 }
 
 enum Field {

@@ -7,8 +7,8 @@ import {
   ownIntegers,
 } from '@placement/contracts';
 import { Problem, type ProblemColumns, type ValueId } from '@placement/contracts';
-import { type BlockId, Op } from '@placement/ir';
-import { Exit, type Line, type MachineFunction } from '@placement/machine-ir';
+import { type BlockId, Op, type Signature } from '@placement/ir';
+import { Exit, type LifetimeMark, type Line, type MachineFunction } from '@placement/machine-ir';
 import { CANCELLED, Field, OperandField } from './code-buffer.js';
 import { bindToMemoryAcross } from './returns-twice.js';
 import type { Selection } from './selection.js';
@@ -33,15 +33,23 @@ export interface DraftBlock {
 export interface SelectedCode extends MachineFunction {
   /** By instruction: the position of the step that it was selected for, or `NONE`. */
   readonly anchors: Int32Array;
+  /** The function's own, as lowering has left it. */
+  readonly signature: Signature;
+  /** The calls that name a convention, and those that may return a second time. */
+  readonly foreignCalls: readonly { readonly at: InstructionId; readonly signature: Signature }[];
+  readonly returningTwice: readonly InstructionId[];
 }
 
 /** Writes the selected blocks as a Problem, in their final order, each followed by the blocks on its edges. */
 export function writeProblem(selection: Selection, drafts: readonly DraftBlock[]): SelectedCode {
-  const { frame, lowered } = selection;
+  const { frame, lowered, buffer, pads, marksTargets } = selection;
   const writer = new ProblemWriter(selection, drafts);
   for (let block = 0; block < drafts.length; block++) writer.write(block, drafts[block]);
-  const { lines, anchors, exits, isEdgeBlock, edgeFrequencies, numbers } = writer;
-  const problem = bindToMemoryAcross(new Problem(writer.columns), writer.returningTwice);
+  const { lines, anchors, exits, isEdgeBlock, edgeFrequencies, numbers, ids } = writer;
+  const idOf = (index: number): InstructionId => ids[index];
+  const returningTwice = buffer.returningTwice.map(idOf);
+  const problem = bindToMemoryAcross(new Problem(writer.columns), returningTwice);
+  frame.lifetimes = markLifetimes(selection, numbers);
   const jumpTables = selection.jumpTables.map(({ symbol, block }) => ({
     symbol,
     edges: tableEdges(selection, block, drafts[block], problem.firstEdge(numbers[block])),
@@ -65,8 +73,28 @@ export function writeProblem(selection: Selection, drafts: readonly DraftBlock[]
     edgeFrequencies,
     jumpTables,
     landings,
+    marksTargets,
+    handlers:
+      pads.length === 0
+        ? undefined
+        : { types: lowered.caughtTypes, pads: new Map(pads.map(({ block, pad }) => [numbers[block], pad])) },
+    assemblies: buffer.assemblies.map(idOf),
     anchors,
+    signature: selection.ssa.signature,
+    foreignCalls: buffer.foreignCalls.map(({ index, signature }) => ({ at: ids[index], signature })),
+    returningTwice,
   };
+}
+
+function markLifetimes(selection: Selection, numbers: Int32Array): Map<ProblemBlockId, LifetimeMark[]> | undefined {
+  if (selection.markers === undefined) return undefined;
+  const lifetimes = new Map<ProblemBlockId, LifetimeMark[]>();
+  for (const { block, local, starts } of selection.markers) {
+    const mark = { object: selection.objectHolding(local), starts };
+    if (mark.object === NONE) continue;
+    if (lifetimes.get(numbers[block])?.push(mark) === undefined) lifetimes.set(numbers[block], [mark]);
+  }
+  return lifetimes;
 }
 
 class ProblemWriter {
@@ -78,7 +106,8 @@ class ProblemWriter {
   readonly exits: Exit[] = [];
   readonly isEdgeBlock: boolean[] = [];
   readonly edgeFrequencies: number[] = [];
-  readonly returningTwice: InstructionId[] = [];
+  /** By instruction of the buffer: its id in the Problem. */
+  readonly ids: Int32Array;
   private readonly opcodes = new Map<string, number>();
   private readonly opcodeNames: string[] = [];
   private readonly blockNames: string[] = [];
@@ -156,6 +185,7 @@ class ProblemWriter {
     this.columns.frameObjectAlign.set(frame.aligns);
     values.writeTo(this.columns);
     this.anchors = newIntegers(instructions);
+    this.ids = newIntegers(buffer.names.length);
   }
 
   write(block: BlockId, { chain, exit, edges }: DraftBlock): void {
@@ -199,7 +229,7 @@ class ProblemWriter {
     const { records, operands } = buffer;
     const from = index * Field.Size;
     const at = this.lines.push(buffer.lines[index]) - 1;
-    if (buffer.returningTwice.length > 0 && buffer.returningTwice.includes(index)) this.returningTwice.push(at);
+    this.ids[index] = at;
     this.anchors[at] = records[from + Field.Position];
     columns.instructionOpcode[at] = this.opcodeNamed(buffer.names[index]);
     columns.instructionTraits[at] = records[from + Field.Traits];

@@ -45,13 +45,13 @@ function phasesFor(target: TargetDescription, module: SsaModule, options: EmitOp
   const assembly = new ModuleAssembly(module, debugInfo, threadOffsetSuffix, { fixedDistances });
   const settings = { ...lowering, optimise, debugInfo, variablesInMemory, checks };
   return {
-    preamble: assembly.dwarf?.fileDirectives() ?? '',
+    preamble: assembly.preamble(),
     lower(ssa) {
       assembly.noteEntry(ssa);
       return lower(module, ssa, settings);
     },
     select: (lowered) => new FunctionEmitter(target, assembly, lowered),
     takeAdditions: () => assembly.takeAdditions(),
-    finish: (additions) => assembly.finish(additions),
+    finish: (additions) => assembly.finish(additions, target.propertiesOf?.(module)),
   };
 }

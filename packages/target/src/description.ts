@@ -1,19 +1,18 @@
-import type { TableForm } from '@placement/assembly';
-import type { Allocation, Machine } from '@placement/contracts';
-import type { Finisher, FrameLayout } from '@placement/finalise';
-import { checkFields, type Fields, type FunctionHeader, optional, type Type } from '@placement/ir';
+import type { ObjectProperty, TableForm } from '@placement/assembly';
+import type { Machine } from '@placement/contracts';
+import type { Finisher } from '@placement/finalise';
+import { checkFields, type Fields, type FunctionHeader, optional, type SsaModule } from '@placement/ir';
 import { checkLoweringOptions, type LoweringOptions } from '@placement/lowering';
-import type { InstructionSet, MachineFunction } from '@placement/machine-ir';
-import type { Selection, Selector, ValueShape } from '@placement/select';
+import type { InstructionSet } from '@placement/machine-ir';
+import type { SelectedCode, Selection, SelectionTarget, Selector } from '@placement/select';
+import type { AllocatedFunction } from './allocated-function.js';
 
 /** All that an instruction set brings of its own, in the order in which a function meets it. */
-export interface TargetDescription {
-  readonly name: string;
+export interface TargetDescription extends SelectionTarget {
   readonly lowering: LoweringOptions;
-  shapeOf(type: Type): ValueShape;
   selectorFor(selection: Selection): Selector;
-  /** Runs once the function is selected, and may still ask for a frame pointer. */
-  machineFor(selected: MachineFunction, header: FunctionHeader): Machine;
+  /** Its callee-saved registers are those that the function must keep. It may still ask for a frame pointer. */
+  machineFor(selected: SelectedCode, header: FunctionHeader): Machine;
   finisherFor(allocated: AllocatedFunction): Finisher;
   readonly instructionSet: InstructionSet;
   readonly tableForm: TableForm;
@@ -21,13 +20,8 @@ export interface TargetDescription {
   readonly fixedDistances?: boolean;
   /** Makes a thread-local symbol's offset, where the target's assembler has a way to. */
   readonly threadOffsetSuffix?: string;
-}
-
-export interface AllocatedFunction {
-  readonly header: FunctionHeader;
-  readonly selected: MachineFunction;
-  readonly allocation: Allocation;
-  readonly layout: FrameLayout;
+  /** For the note that tells the linker which protections all of the object's code has. */
+  propertiesOf?(module: SsaModule): readonly ObjectProperty[];
 }
 
 const DESCRIPTION: Fields<TargetDescription> = {
@@ -41,6 +35,10 @@ const DESCRIPTION: Fields<TargetDescription> = {
   tableForm: ['string'],
   fixedDistances: optional('boolean'),
   threadOffsetSuffix: optional('string'),
+  propertiesOf: optional('function'),
+  inlineAssembly: optional('object'),
+  exceptionRegisters: optional('array'),
+  calleeMachineFor: optional('function'),
 };
 
 const INSTRUCTION_SET: Fields<InstructionSet> = {
@@ -49,6 +47,8 @@ const INSTRUCTION_SET: Fields<InstructionSet> = {
   alsoPreserved: ['array'],
   zero: ['integer'],
   redZone: ['integer'],
+  guardSize: optional('integer'),
+  landingMark: optional('object'),
   plainIndexMode: optional('integer'),
   immediatePrefix: ['string'],
   spellSymbol: ['function'],

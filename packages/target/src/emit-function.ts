@@ -7,11 +7,12 @@ import {
   type VariableLocations,
 } from '@placement/contracts';
 import { bindVariables } from '@placement/debug-info';
-import { finalise, FrameLayout } from '@placement/finalise';
+import { finalise } from '@placement/finalise';
 import { type FunctionHeader, ModuleError } from '@placement/ir';
 import type { LoweredFunction } from '@placement/lowering';
 import { checkFinished, dumpMachineFunction, FinishedCodeError, type FinishedFunction } from '@placement/machine-ir';
-import { type SelectedCode, selectFunction, Selection } from '@placement/select';
+import { fitToMachine, type SelectedCode, selectFunction, Selection } from '@placement/select';
+import { AllocatedFunction } from './allocated-function.js';
 import type { TargetDescription } from './description.js';
 import { FunctionPrinter } from './function-printer.js';
 import type { SelectedFunction } from './target.js';
@@ -36,10 +37,14 @@ export class FunctionEmitter implements SelectedFunction {
     this.header = lowered.ssa.header;
     this.messages = lowered.messages;
     for (const message of lowered.messages) assembly.adopt(message);
-    const selection = new Selection(assembly, lowered, target.shapeOf);
-    const selected = (this.selected = selectFunction(selection, target.selectorFor(selection)));
+    const selection = new Selection(assembly, lowered, target);
+    if (selection.marksTargets && target.instructionSet.landingMark === undefined) {
+      throw selection.refusal(`${target.name} has no marks for the targets of branches`);
+    }
+    const draft = selectFunction(selection, target.selectorFor(selection));
+    this.machine = target.machineFor(draft, this.header);
+    const selected = (this.selected = fitToMachine(selection, draft, this.machine));
     this.bound = bindVariables(selection, selected);
-    this.machine = target.machineFor(selected, this.header);
     this.problem = this.bound?.problem ?? selected.problem;
     // Callers take it off the object. V8 would put an arrow function in its old space, and so keep all this for long.
     this.print = this.print.bind(this);
@@ -47,12 +52,20 @@ export class FunctionEmitter implements SelectedFunction {
 
   *finishInSteps(allocation: Allocation, locations?: VariableLocations) {
     const { target, assembly, header, messages, selected, bound, machine } = this;
-    const layout = new FrameLayout(selected, allocation);
+    const allocated = new AllocatedFunction(
+      header,
+      selected,
+      machine,
+      allocation,
+      assembly.module.source,
+      bound?.tracker,
+    );
+    const { layout } = allocated;
     if (layout.span > LARGEST_FRAME) {
       const reason = `the frame of \`${header.name}\` takes ${layout.span} bytes, and the limit is ${LARGEST_FRAME}`;
-      throw new ModuleError(assembly.module.source, header.position, `${reason}: put its large objects on the heap`);
+      throw allocated.refusal(`${reason}: put its large objects on the heap`);
     }
-    const finisher = target.finisherFor({ header, selected, allocation, layout });
+    const finisher = target.finisherFor(allocated);
     const finished = finalise(selected, allocation, target.instructionSet, finisher, bound !== undefined);
     yield 'finalise' as const;
     this.check(allocation, finished);

@@ -1,4 +1,5 @@
 export type { Additions } from '@placement/assembly';
+export type { AllocatedFunction } from './allocated-function.js';
 export { defineTarget } from './define-target.js';
-export type { AllocatedFunction, TargetDescription } from './description.js';
+export type { TargetDescription } from './description.js';
 export type { EmitOptions, ModuleEmitter, ModulePhases, SelectedFunction, Target } from './target.js';

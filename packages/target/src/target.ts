@@ -21,7 +21,7 @@ export interface EmitOptions extends Pick<LoweringOptions, 'variablesInMemory' |
 
 /** The module's assembly is `preamble`, then what `print` gives for each function, in any order, followed by what `finish` gives. */
 export interface ModuleEmitter {
-  /** Empty unless there is debug information. */
+  /** The module's own assembly, and the files of its debug information. */
   readonly preamble: string;
   /** Lowers one function of the module and selects its instructions. */
   select(definition: FunctionDefinition): SelectedFunction;

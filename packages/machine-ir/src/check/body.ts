@@ -3,14 +3,15 @@
  * arrives at a label both sides must be alike, so each run is checked once and alone, with no data flow.
  */
 import { type Allocation, type BlockId, type Gap, type InstructionId, InstructionTrait } from '@placement/contracts';
-import { newBytes, newIntegers, NONE, NOWHERE, type Problem, slotLocation, type ValueId } from '@placement/contracts';
+import { newIntegers, NONE, NOWHERE, type Problem, slotLocation, type ValueId } from '@placement/contracts';
 import { Kind } from '../argument.js';
 import type { Line } from '../line.js';
 import { Exit } from '../machine-function.js';
-import { LABEL, Meaning, STACK_MAP } from '../opcode.js';
+import { LABEL, Meaning, STACK_MAP, UNWINDS } from '../opcode.js';
+import { checkComputedJumps } from './computed-jumps.js';
 import { Labels, type Point } from './labels.js';
 import { isInert, isStraight, Lockstep } from './lockstep.js';
-import { type CheckSubject, FinishedCodeError, quote } from './subject.js';
+import { type CheckSubject, quote } from './subject.js';
 
 /** The lines from `start` take the frame down, and the line `end` leaves for the instruction `at`. */
 export interface Epilogue {
@@ -28,6 +29,7 @@ export class Body {
   private readonly labels: Labels;
   /** By value, once an edit repeats one. */
   private definitions: Int32Array | undefined = undefined;
+  private assemblySeen: Set<InstructionId> | undefined = undefined;
 
   constructor(private readonly subject: CheckSubject) {
     this.problem = subject.selected.problem;
@@ -45,7 +47,7 @@ export class Body {
       lockstep.advance();
       this.followRun(args[0].id);
     }
-    this.checkComputedJumps();
+    checkComputedJumps(this.subject, this.labels);
   }
 
   private followRun(first: Point): void {
@@ -87,7 +89,6 @@ export class Body {
     for (let at = problem.firstInstruction(point); at <= last; at++) {
       if (allocation.hasEdits(allocation.gapBefore(at))) this.followEdits(allocation.gapBefore(at));
       if (labels.hasCode(at)) way = this.followInstruction(at, at === last && exit === Exit.Branch ? point : NONE);
-      if (problem.instructionIs(at, InstructionTrait.Safepoint)) this.followStackMap(at);
       if (allocation.hasEdits(allocation.gapAfter(at))) this.followEdits(allocation.gapAfter(at));
     }
     return exit === Exit.Away ? NONE : labels.pointOn(problem.firstEdge(point) + way);
@@ -102,11 +103,12 @@ export class Body {
       const { opcode } = line;
       if (branching !== NONE && line.next === undefined) return this.followBranch(line, branching);
       if (opcode.meaning === Meaning.Exit) this.followExit(line, at);
+      else if (opcode.meaning === Meaning.Assembly) this.followAssembly(line, at);
       else if (!isInert(opcode)) {
-        if (opcode.meaning === Meaning.Call) this.makesCalls = true;
         if (opcode.meaning === Meaning.Jump) lockstep.leaveBy(line);
         const row = opcode.commuted !== undefined && this.allocation.isSwapped(at) ? opcode.commuted() : opcode;
         lockstep.followLine(line, row, at);
+        if (opcode.meaning === Meaning.Call) this.followReturn(at);
       }
     }
     return 0;
@@ -141,6 +143,44 @@ export class Body {
       throw lockstep.fault(`it should be ${quote(this.subject, lockstep.resolve(line, line.opcode))}`);
     }
     this.epilogues.push({ start, end: lockstep.cursor, at });
+    lockstep.advance();
+  }
+
+  /** What must stand at a call's return address. */
+  private followReturn(call: InstructionId): void {
+    const { problem, lockstep, labels } = this;
+    this.makesCalls = true;
+    if (problem.instructionIs(call, InstructionTrait.Safepoint)) this.followStackMap(call);
+    if (this.subject.selected.handlers === undefined) return;
+    const block = problem.flow.blockOf(call);
+    if (call !== problem.terminatorOf(block) || this.subject.selected.exits[block] !== Exit.Onward) return;
+    const point = labels.pointOn(problem.firstEdge(block) + 1);
+    const { opcode, args } = lockstep.next;
+    if (opcode !== UNWINDS || !labels.leadsTo(point, args[0].id) || args[1].offset !== block) {
+      throw lockstep.fault(`the call before it should unwind to ${labels.describe(point)}`);
+    }
+    lockstep.advance();
+  }
+
+  /** Its labels are its last arguments. */
+  private followAssembly(line: Line, at: InstructionId): void {
+    const { problem, lockstep, labels } = this;
+    this.assemblySeen ??= new Set();
+    if (this.assemblySeen.has(at)) throw lockstep.fault('assembly may define labels, so it must stand only once');
+    this.assemblySeen.add(at);
+    const count = line.args.findIndex(({ kind }) => kind === Kind.Label);
+    if (count === NONE) return lockstep.followLine(line, line.opcode, at);
+    lockstep.leaveBy(line);
+    const { opcode, args } = lockstep.next;
+    if (opcode !== line.opcode || !lockstep.places.match(line.args, args, count)) {
+      throw lockstep.fault(`it should be ${quote(this.subject, lockstep.resolve(line, line.opcode))}`);
+    }
+    for (let index = count; index < args.length; index++) {
+      const point = labels.pointOn(problem.firstEdge(problem.flow.blockOf(at)) + line.args[index].id);
+      if (args[index].kind === Kind.Label && labels.leadsTo(point, args[index].id)) continue;
+      throw lockstep.fault(`one of its labels should lead to ${labels.describe(point)}`);
+    }
+    lockstep.forgetFlags();
     lockstep.advance();
   }
 
@@ -182,39 +222,5 @@ export class Body {
       }
     }
     return this.definitions[value];
-  }
-
-  /** Each edge of a computed jump is in a table, or else its target's address is taken and so its edits stand there. */
-  private checkComputedJumps(): void {
-    const { problem, labels, subject } = this;
-    const { selected, finished } = subject;
-    if (selected.jumpTables.length + selected.landings.size === 0) return;
-    const require = (what: string, point: Point, label = NONE): void => {
-      if (labels.leadsTo(point, label)) return;
-      throw new FinishedCodeError(subject, undefined, `${what} should lead to ${labels.describe(point)}`);
-    };
-    const isInTable = newBytes(problem.edgeCount);
-    selected.jumpTables.forEach(({ symbol, edges }, index) => {
-      const table = finished.jumpTables.at(index);
-      for (let entry = 0; entry < edges.length; entry++) {
-        isInTable[edges[entry]] = 1;
-        if (!problem.flow.isReachable(problem.flow.sourceOf(edges[entry]))) continue;
-        const label = table?.symbol === symbol ? table.labels[entry] : NONE;
-        require(`an entry of the table \`${symbol}\``, labels.pointOn(edges[entry]), label);
-      }
-    });
-    for (const [name, block] of selected.landings) {
-      if (problem.flow.isReachable(block)) require(`the address \`${name}\``, block, finished.landings.get(name));
-    }
-    for (let edge = 0; edge < problem.edgeCount; edge++) {
-      const source = problem.flow.sourceOf(edge);
-      if (selected.exits[source] !== Exit.Away || isInTable[edge] === 1 || labels.pointOn(edge) < problem.blockCount)
-        continue;
-      throw new FinishedCodeError(
-        subject,
-        undefined,
-        `a computed jump passes by ${labels.describe(labels.pointOn(edge))}`,
-      );
-    }
   }
 }

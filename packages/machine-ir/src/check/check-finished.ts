@@ -18,6 +18,8 @@ export function checkFinished(subject: CheckSubject): void {
   const changed = body.lockstep.otherWrites;
   const { clobbered } = subject.allocation;
   for (let index = 0; index < clobbered.length; index++) changed.push(clobbered[index]);
+  const { writtenByAssembly } = subject.selected.frame;
+  for (let index = 0; index < writtenByAssembly.length; index++) changed.push(writtenByAssembly[index]);
   const { base } = subject.finished.frame;
   if (changed.includes(base)) {
     const reason = `its body writes ${nameRegister(subject, base)}, from which the frame is reached`;

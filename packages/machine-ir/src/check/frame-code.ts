@@ -23,6 +23,9 @@ class FrameRun extends Interpreter {
   /** The strictest alignment that an address was rounded down to, and how many bytes that took on this run. */
   roundedTo = 0;
   roundedBy = 0;
+  /** The lowest byte that is touched, and how much more than on this run the rounding since then may take. */
+  private touched: number;
+  private unprobedRounding = 0;
   private line = 0;
 
   /** An epilogue has what `before` left, but in the registers that the body has `changed`. */
@@ -33,6 +36,7 @@ class FrameRun extends Interpreter {
     private readonly changed: readonly RegisterId[] = [],
   ) {
     super(subject.instructionSet);
+    this.touched = -returnAddressSize(subject);
   }
 
   runLines(start: number, end: number): void {
@@ -49,8 +53,19 @@ class FrameRun extends Interpreter {
         if (stores) throw this.fault('it writes memory in a way that its row does not explain');
       }
       if (!keepsConstraints(lines[this.line])) throw this.fault('it breaks a tie or a fixed register of its row');
+      if (opcode.probes) this.requireProbed(this.offsetIn(this.set.stackPointer), 0);
       this.run(lines[this.line]);
+      if (!opcode.probes) continue;
+      this.touched = this.offsetIn(this.set.stackPointer);
+      this.unprobedRounding = 0;
     }
+  }
+
+  /** No guard page may fit between the offset and what has been touched. */
+  requireProbed(offset: number, rounding = this.unprobedRounding): void {
+    const { guardSize } = this.set;
+    if (guardSize === undefined || this.touched - offset + rounding < guardSize) return;
+    throw this.fault(`the stack has grown by ${guardSize} bytes or more with no probe`);
   }
 
   offsetIn(register: RegisterId): number {
@@ -90,12 +105,15 @@ class FrameRun extends Interpreter {
     const offset = this.offset();
     if (this.before !== undefined) throw this.fault('an epilogue may not write memory');
     this.requireSafe(offset);
+    this.requireProbed(offset + size);
+    this.touched = Math.min(this.touched, offset);
     this.saves.push({ offset, size, low, high });
   }
 
   protected override mask(low: number, high: number): void {
     this.roundedTo = Math.max(this.roundedTo, -low);
     this.roundedBy += this.low & ~low;
+    this.unprobedRounding += -low - Math.min(8, -low) - (this.low & ~low);
     super.mask(low, high);
   }
 
@@ -118,8 +136,8 @@ export function returnAddressSize({ instructionSet }: CheckSubject): number {
   return instructionSet.link === NONE ? 8 : 0;
 }
 
-export function redZoneOf({ instructionSet, mayUseRedZone }: CheckSubject): number {
-  return mayUseRedZone ? instructionSet.redZone : 0;
+export function redZoneOf({ instructionSet, mayUseRedZone, selected }: CheckSubject): number {
+  return mayUseRedZone && !selected.frame.forbidsRedZone ? instructionSet.redZone : 0;
 }
 
 function isPreserved({ machine, instructionSet: set }: CheckSubject, register: RegisterId): boolean {
@@ -146,6 +164,7 @@ export class FrameCode {
       const reason = `the prologue does not leave ${nameRegister(subject, base)} ${depth} bytes below the frame's top`;
       throw new FinishedCodeError(subject, finished.bodyStart, reason);
     }
+    prologue.requireProbed(prologue.offsetIn(instructionSet.stackPointer));
     const { problem } = selected;
     for (let index = 0; index < prologue.writtenCount; index++) {
       const register = prologue.written[index];
@@ -173,6 +192,19 @@ export class FrameCode {
       this.requireRestored(run, run.written, run.writtenCount, epilogue.end);
       this.requireCargoKept(run, epilogue);
     }
+    for (let index = 0; index < changed.length && epilogues.length > 0; index++) this.requireSavedWhole(changed[index]);
+  }
+
+  /** The interpreter follows only the low 8 bytes of a register. */
+  private requireSavedWhole(register: RegisterId): void {
+    const { subject, entry } = this;
+    const { registers } = subject.machine;
+    if (register >= registers.length || registers[register].savedSize <= 8) return;
+    entry.read(register);
+    const { savedSize } = registers[register];
+    if (this.prologue.saves.some(({ size, low }) => low === entry.low && size >= savedSize)) return;
+    const reason = `the prologue does not save all ${savedSize} bytes of ${nameRegister(subject, register)}`;
+    throw new FinishedCodeError(subject, subject.finished.bodyStart, reason);
   }
 
   private requireRestored(run: FrameRun, registers: readonly RegisterId[], count: number, line: number): void {

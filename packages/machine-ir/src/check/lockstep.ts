@@ -12,7 +12,7 @@ import { type InstructionId, isSlot, type Location, NONE, type RegisterId } from
 import { Kind, Stepping } from '../argument.js';
 import { Line } from '../line.js';
 import { Access, DROPPED, family, Flags, LABEL, Meaning, type Opcode, opcode } from '../opcode.js';
-import { reads, STACK_MAP, writes } from '../opcode.js';
+import { reads, STACK_MAP, UNWINDS, writes } from '../opcode.js';
 import { flagsNamed, Interpreter } from './interpreter.js';
 import { keepsConstraints, Places } from './places.js';
 import { type CheckSubject, FinishedCodeError, nameRegister, quote } from './subject.js';
@@ -169,12 +169,18 @@ export class Lockstep {
     throw this.fault(`here ${nameRegister(this.subject, register)} does not hold what the Allocation has in it`);
   }
 
-  private noteLiteralWrites({ opcode: { parameters }, args }: Line): void {
+  private noteLiteralWrites({ opcode: { parameters, meaning }, args }: Line): void {
     for (let index = 0; index < args.length; index++) {
       const { kind, id, stepping } = args[index];
       const isWritten =
         kind === Kind.Register ? parameters[index].access >= Access.Writes : stepping !== Stepping.Never;
-      if (isWritten) this.noteWrite(id);
+      if (!isWritten) continue;
+      this.noteWrite(id);
+      const { stackPointer, guardSize } = this.subject.instructionSet;
+      const mayLower = meaning === Meaning.Subtract || meaning === Meaning.Address || meaning === Meaning.And;
+      if (id === stackPointer && mayLower && guardSize !== undefined) {
+        throw this.fault('it lowers the stack pointer with no probe');
+      }
     }
   }
 
@@ -259,12 +265,12 @@ export class Lockstep {
 }
 
 export function isInert(row: Opcode): boolean {
-  return row.meaning >= Meaning.Label && row !== LABEL && row !== STACK_MAP;
+  return row.meaning >= Meaning.Label && row !== LABEL && row !== STACK_MAP && row !== UNWINDS;
 }
 
 /** Whether the interpreter can run it: control neither arrives nor leaves there. */
 export function isStraight({ meaning }: Opcode): boolean {
-  return meaning < Meaning.Jump || meaning === Meaning.Call;
+  return meaning < Meaning.Jump || meaning === Meaning.Call || meaning === Meaning.Assembly;
 }
 
 function onlyNamesFlags({ opcode: { flags, parameters }, flagsKey, isVolatile }: Line): boolean {
