@@ -1,10 +1,12 @@
 export type * from './assembly.js';
 export { takesResult } from './assembly.js';
+export type { AssemblyOptions, GivenOperand } from './builder/assembly.js';
 export type { Label } from './builder/block-writer.js';
 export type { DebugBuilder } from './builder/debug-builder.js';
 export type { FunctionBuilder, Loop, PhiValue } from './builder/function-builder.js';
 export { type FunctionAddress, ModuleBuilder, type UnwrittenFunction } from './builder/module-builder.js';
 export type { SourceBuilder, SourceVariable, VariablePlace } from './builder/source-builder.js';
+export type { Handler } from './builder/unwinding.js';
 export type { Callee, Input, LocalValue, SignatureDescription, Value, Variable } from './builder/values.js';
 export type * from './debug/debug-info.js';
 export { locationAt } from './debug/debug-info.js';

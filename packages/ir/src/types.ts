@@ -4,7 +4,8 @@ import { LIMITS } from './limits.js';
 export type IntegerType = `i${number}`;
 /** The x87's extended format, of which ten bytes are stored, and IEEE's quadruple one. */
 export type WideFloatType = 'f80' | 'f128';
-export type FloatType = 'f32' | 'f64' | WideFloatType;
+export const FLOAT_TYPES = ['f32', 'f64', 'f80', 'f128'] as const;
+export type FloatType = (typeof FLOAT_TYPES)[number];
 /** What a local or a constant can be. A `ptr` has 64 bits, and so has a `ref`, which a collector may update. */
 export type Type = IntegerType | FloatType | 'ptr' | 'ref';
 

@@ -3,6 +3,8 @@ import type { WideFloatType } from './types.js';
 
 const BIAS = 16383;
 const TOP_EXPONENT = 0x7fffn;
+/** Ten to this power is too large for either type, and its inverse rounds to zero. */
+const DECIMAL_RANGE = 5000;
 
 /** The bits below the exponent. An `f80` spends one of them on the leading digit. */
 function fieldBits(type: WideFloatType): bigint {
@@ -23,7 +25,7 @@ function pack(type: WideFloatType, isNegative: boolean, exponent: bigint, digits
 }
 
 /** The float nearest to a ratio of two numbers that aren't negative. A tie goes to the even one. */
-export function roundRatio(type: WideFloatType, isNegative: boolean, numerator: bigint, denominator: bigint): bigint {
+function roundRatio(type: WideFloatType, isNegative: boolean, numerator: bigint, denominator: bigint): bigint {
   if (numerator === 0n) return pack(type, isNegative, 0n, 0n);
   const precision = precisionOf(type);
   const over = (power: number): [bigint, bigint] =>
@@ -40,6 +42,17 @@ export function roundRatio(type: WideFloatType, isNegative: boolean, numerator: 
   if (digits === leading * 2n) [digits, exponent] = [leading, exponent + 1];
   if (exponent > BIAS) return pack(type, isNegative, TOP_EXPONENT, leading);
   return pack(type, isNegative, digits < leading ? 0n : BigInt(exponent + BIAS), digits);
+}
+
+/** The float nearest to a number as `.pir` writes one, or `undefined` if that would be an infinity. */
+export function readWideFloat(type: WideFloatType, isNegative: boolean, text: string): bigint | undefined {
+  const [mantissa, exponent = '0'] = text.startsWith('0x') ? [text] : text.split(/e/i);
+  const [whole, fraction = ''] = mantissa.split('.');
+  const power = Math.min(Math.max(Number(exponent) - fraction.length, -DECIMAL_RANGE - text.length), DECIMAL_RANGE);
+  const [digits, scale] = [BigInt(whole + fraction), 10n ** BigInt(Math.abs(power))];
+  const bits =
+    power < 0 ? roundRatio(type, isNegative, digits, scale) : roundRatio(type, isNegative, digits * scale, 1n);
+  return ((bits >> fieldBits(type)) & TOP_EXPONENT) === TOP_EXPONENT ? undefined : bits;
 }
 
 /** The same value. A NaN becomes the default quiet one. */

@@ -1,7 +1,7 @@
 import { FlowGraph } from '@placement/flow';
 import { ModuleError } from '../errors.js';
 import { isRecord } from '../fields.js';
-import type { Instruction, Phi, Terminator } from '../instructions.js';
+import type { Clause, Instruction, Phi, Terminator } from '../instructions.js';
 import type { Block, FunctionDefinition } from '../module.js';
 import { type BlockId, float, integer, type LocalId, type Operand } from '../operands.js';
 import type { Position, Source } from '../source.js';
@@ -9,12 +9,24 @@ import { toSsa } from '../ssa/to-ssa.js';
 import { bitsOf, isFloat, type Type } from '../types.js';
 import { ArgumentChecker } from './argument-checker.js';
 import type { DescribedUnit } from './debug-builder.js';
-import { commonType, type Input, isValue, type LocalValue, type Value } from './values.js';
+import { commonType, type Input, isValue, type LocalValue, type Value, type Variable } from './values.js';
 
 /** A block of the function that `owner` builds. */
 export interface Label {
   readonly id: BlockId;
   readonly owner: object;
+}
+
+/** Code whose calls unwind to one landing pad. */
+export interface Region {
+  readonly pad: Label;
+  /** Where the pad, and the regions inside, go to have `exception` handled. */
+  readonly dispatch: Label;
+  readonly clauses: readonly Clause[];
+  readonly cleanup: boolean;
+  /** It shares these two with the regions around it. */
+  readonly exception: Variable;
+  readonly selector: Variable;
 }
 
 /** Each kind of step, without those fields. */
@@ -30,6 +42,8 @@ export class BlockWriter {
   isPlaced = false;
   /** Is told of each position that the front end gives. */
   onPosition: ((position: Position) => void) | undefined;
+  /** The innermost one that is being written. */
+  region: Region | undefined;
   private current: BlockId | undefined;
   private readonly unentered = new Set<BlockId>();
   private readonly localNames = new UniqueNames();
@@ -64,6 +78,10 @@ export class BlockWriter {
     const local = { name: this.localNames.take(this.check.text('a name', name)), type: this.check.type(type), mutable };
     const id = this.definition.locals.push(local) - 1;
     return { kind: 'local', type, id, owner: this };
+  }
+
+  variable(type: Type, name = ''): Variable {
+    return { ...this.local(type, name, true), mutable: true };
   }
 
   rename(value: LocalValue, name: string): void {
@@ -145,6 +163,14 @@ export class BlockWriter {
   terminate(terminator: Without<Terminator, 'position'>, position = this.position): void {
     this.block().terminator = { ...terminator, position };
     this.current = undefined;
+  }
+
+  /** Ends the block with a terminator that goes on at a new one, and writes on there. */
+  interrupt(terminator: (next: BlockId) => Without<Terminator, 'position'>): void {
+    const next = this.label('next');
+    this.terminate(terminator(next.id));
+    this.enter(next);
+    this.isPlaced = true;
   }
 
   /** A function without results returns at its end. In another, the end must be out of reach. */

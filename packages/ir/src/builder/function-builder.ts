@@ -1,11 +1,13 @@
 import type { DebugScopeId } from '../debug/debug-info.js';
-import type { Phi } from '../instructions.js';
-import type { BlockAddress } from '../operands.js';
+import { type Fields, optional } from '../fields.js';
+import type { Clause, Phi } from '../instructions.js';
+import type { BlockAddress, SymbolAddress } from '../operands.js';
 import type { Type } from '../types.js';
 import { counted } from '../wording.js';
 import type { Label } from './block-writer.js';
 import { InstructionBuilder } from './instruction-builder.js';
 import { SourceBuilder } from './source-builder.js';
+import { type Handler, passOn, writeRegion } from './unwinding.js';
 import type { Input, LocalValue, Value } from './values.js';
 
 export interface Loop {
@@ -17,6 +19,15 @@ export interface PhiValue extends LocalValue {
   /** Gives the value that arrives from one predecessor. */
   from(predecessor: Label, input: Input): void;
 }
+
+interface PadOptions {
+  /** In order. `null` takes any exception. */
+  catches?: readonly (SymbolAddress | null)[];
+  cleanup?: boolean;
+}
+
+const HANDLER: Fields<Handler> = { type: optional('object'), handle: ['function'] };
+const PAD_OPTIONS: Fields<PadOptions> = { catches: optional('array'), cleanup: optional('boolean') };
 
 /** Writes one function's body, in the order in which it runs: by `if` and `while`, or by labels and jumps. */
 export class FunctionBuilder extends InstructionBuilder {
@@ -59,6 +70,69 @@ export class FunctionBuilder extends InstructionBuilder {
     body({ break: () => this.jump(done), continue: () => this.jump(top) });
     writer.fallTo(top);
     this.enter(done);
+  }
+
+  /** An exception that leaves a call in `body` goes to the first handler that takes it, and else goes on. */
+  try(body: () => void, ...handlers: Handler[]): void {
+    const { writer } = this;
+    writer.check.callback('the body of `try`', body);
+    if (handlers.length === 0) writer.fail('`try` needs a handler');
+    for (const handler of handlers) writer.check.fields('a handler', handler, HANDLER);
+    const end = this.label('end');
+    const region = writeRegion(
+      writer,
+      body,
+      handlers.map(({ type }) => this.catchOf(type ?? null)),
+      false,
+      end,
+    );
+    for (const { type, handle } of handlers) {
+      const [taken, other] = [this.label('catch'), this.label('other')];
+      if (type === undefined) this.jump(taken);
+      else this.branch(this.compare('eq', region.selector, this.intrinsic('type_id', type)[0]), taken, other);
+      this.enter(taken);
+      writer.check.callback('a handler', handle)(this.copy(region.exception));
+      writer.fallTo(end);
+      this.enter(other);
+    }
+    passOn(writer, region);
+    this.enter(end);
+  }
+
+  /** `cleanup` runs just if an exception leaves a call in `body`. The exception then goes on. */
+  withCleanup(body: () => void, cleanup: () => void): void {
+    const { writer } = this;
+    writer.check.callback('the body of `withCleanup`', body);
+    writer.check.callback('the clean-up', cleanup);
+    const end = this.label('end');
+    const region = writeRegion(writer, body, [], true, end);
+    // The clean-up may catch an exception of its own.
+    const [exception, selector] = [this.copy(region.exception), this.copy(region.selector)];
+    cleanup();
+    this.assign(region.exception, exception);
+    this.assign(region.selector, selector);
+    passOn(writer, region);
+    this.enter(end);
+  }
+
+  /** Starts a block that is the `unwind` of some calls. */
+  landingPad(options: PadOptions): [exception: LocalValue, selector: LocalValue] {
+    const { writer } = this;
+    writer.check.fields('the options of a landing pad', options, PAD_OPTIONS);
+    const clauses = writer.check.list('types', options.catches ?? []).map((type) => this.catchOf(type));
+    const [exception, selector] = [writer.local('ptr'), writer.local('i32')];
+    writer.append({
+      kind: 'landingPad',
+      results: [exception.id, selector.id],
+      clauses,
+      cleanup: options.cleanup ?? false,
+    });
+    return [exception, selector];
+  }
+
+  /** Lets the exception go on to the function's caller, past any `try` around this. */
+  resume(exception: Value): void {
+    this.writer.terminate({ kind: 'resume', exception: this.writer.operand(exception, 'ptr') });
   }
 
   /** A block to `enter` later. Its name is made unique. */
@@ -138,5 +212,9 @@ export class FunctionBuilder extends InstructionBuilder {
 
   unreachable(): void {
     this.writer.terminate({ kind: 'unreachable' });
+  }
+
+  private catchOf(type: SymbolAddress | null): Clause {
+    return { kind: 'catch', type: type === null ? undefined : this.writer.check.wholeSymbol(type) };
   }
 }

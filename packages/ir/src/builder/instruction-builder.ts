@@ -8,7 +8,8 @@ import type { Position } from '../source.js';
 import { DEFAULT_STACK_ALIGNMENT, RETURNS_TWICE } from '../symbols.js';
 import { isFloat, type Type } from '../types.js';
 import { counted } from '../wording.js';
-import type { BlockWriter, Without } from './block-writer.js';
+import { type AssemblyOptions, type GivenOperand, writeAssembly } from './assembly.js';
+import type { BlockWriter, Label, Without } from './block-writer.js';
 import { PRINTF_FAMILY, typesReadBy } from './printf-format.js';
 import {
   type Callee,
@@ -30,6 +31,9 @@ interface AddressTerms {
 interface CallOptions {
   tail?: boolean;
   safepoint?: boolean;
+  untracked?: boolean;
+  /** The landing pad for an exception that leaves the callee. Within `try` and `withCleanup`, theirs by default. */
+  unwind?: Label;
 }
 
 const ADDRESS_TERMS: Fields<AddressTerms> = {
@@ -37,7 +41,12 @@ const ADDRESS_TERMS: Fields<AddressTerms> = {
   scale: optional('integer'),
   offset: optional('integer'),
 };
-const CALL_OPTIONS: Fields<CallOptions> = { tail: optional('boolean'), safepoint: optional('boolean') };
+const CALL_OPTIONS: Fields<CallOptions> = {
+  tail: optional('boolean'),
+  safepoint: optional('boolean'),
+  untracked: optional('boolean'),
+  unwind: optional('object'),
+};
 const INTRINSIC_NAMES = Object.keys(INTRINSICS);
 
 /** The straight-line half of a `FunctionBuilder`. Each method appends one instruction and gives its result. */
@@ -61,7 +70,7 @@ export class InstructionBuilder {
 
   /** A mutable local. Without an initial value it must be assigned on each path to a use. */
   variable(name: string, type: Type, initial?: Input): Variable {
-    const variable: Variable = { ...this.writer.local(type, name, true), mutable: true };
+    const variable = this.writer.variable(type, name);
     if (initial !== undefined) this.assign(variable, initial);
     return variable;
   }
@@ -137,8 +146,8 @@ export class InstructionBuilder {
   }
 
   /** Bytes in the frame, set aside once for each call. */
-  reserve(size: number, align = DEFAULT_STACK_ALIGNMENT): LocalValue {
-    return this.emit('ptr', { kind: 'reserve', size, align });
+  reserve(size: number, align = DEFAULT_STACK_ALIGNMENT, nearCanary?: number): LocalValue {
+    return this.emit('ptr', { kind: 'reserve', size, align, ...(nearCanary !== undefined && { nearCanary }) });
   }
 
   /** Fresh bytes from the stack, each time that it runs. */
@@ -170,10 +179,10 @@ export class InstructionBuilder {
     if (target.signature === undefined) {
       writer.fail(`a callee needs a \`signature\`, but this has only the keys ${Object.keys(target).join(', ')}`);
     }
-    const { parameters: declared, results, variadic } = writer.check.signature(target.signature);
+    const { parameters: declared, results, variadic, convention } = writer.check.signature(target.signature);
     const inputs = writer.check.list('arguments', given);
     writer.check.fields('the options of a call', options, CALL_OPTIONS);
-    const { tail = false, safepoint = false } = options;
+    const { tail = false, safepoint = false, untracked = false, unwind = writer.region?.pad } = options;
     if (variadic ? inputs.length < declared.length : inputs.length !== declared.length) {
       writer.fail(`a callee that takes ${counted(declared.length, 'argument')} is given ${inputs.length}`);
     }
@@ -182,16 +191,17 @@ export class InstructionBuilder {
       (input, index) => declared.at(index) ?? this.passedAsExtra(input, index, read.at(index - declared.length)),
     );
     const values = results.map(({ type }) => writer.local(type));
-    writer.append({
-      kind: 'call',
+    const call = {
       results: values.map((value) => value.id),
       callee: writer.operand(target, 'ptr'),
       arguments: inputs.map((input, index) => writer.operand(input, parameters[index].type)),
-      signature: { parameters, results, variadic },
-      tail,
+      signature: { parameters, results, variadic, ...(convention && { convention }) },
       returnsTwice: target.kind === 'symbol' && RETURNS_TWICE.includes(target.symbol),
       ...(safepoint && { safepoint }),
-    });
+      ...(untracked && { untracked }),
+    };
+    if (unwind === undefined) writer.append({ kind: 'call', ...call, tail });
+    else writer.interrupt((normal) => ({ kind: 'invoke', ...call, normal, unwind: writer.blockOf(unwind) }));
     return values;
   }
 
@@ -206,6 +216,19 @@ export class InstructionBuilder {
     const ids = values.map((value) => value.id);
     writer.append({ kind: 'intrinsic', name, results: ids, arguments: operands });
     return values;
+  }
+
+  /** Gives its direct outputs. */
+  assembly(template: string, operands: readonly GivenOperand[] = [], options: AssemblyOptions = {}): LocalValue[] {
+    return writeAssembly(this.writer, template, operands, options);
+  }
+
+  readRegister(register: string, type: Type = 'i64'): LocalValue {
+    return this.emit(type, { kind: 'readRegister', register });
+  }
+
+  writeRegister(register: string, input: Input): void {
+    this.writer.append({ kind: 'writeRegister', register, value: this.writer.operand(input) });
   }
 
   private typesInFormat(target: Callee, format: Input): Type[] {

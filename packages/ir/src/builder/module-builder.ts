@@ -2,7 +2,7 @@ import { emptyDebugInfo, type UnitDescription } from '../debug/empty-debug-info.
 import { ModuleError, refuse } from '../errors.js';
 import { checkFields, type Fields, isRecord, optional } from '../fields.js';
 import type { Alias, DataDefinition, DataItem, Declaration, FunctionDefinition, Module } from '../module.js';
-import type { ModuleSymbol, SectionGroup } from '../module.js';
+import type { ModuleSymbol, SectionGroup, ThreadModel } from '../module.js';
 import { type SymbolAddress, symbolAddress } from '../operands.js';
 import type { Signature } from '../signature.js';
 import {
@@ -27,15 +27,21 @@ type Options<Symbol extends ModuleSymbol, Own extends keyof Symbol> = Partial<
 >;
 
 type Place = 'section' | 'align' | 'group' | 'retained' | 'associated';
-type Storage = 'threadLocal' | 'initialExec';
-type Manner = 'framePointer' | 'probeStack' | 'noRedZone' | 'noJumpTables' | 'features';
+type Storage = 'threadLocal' | keyof ThreadModel;
+type Manner =
+  'framePointer' | 'probeStack' | 'noRedZone' | 'noJumpTables' | 'features' | 'reservedRegisters' | 'realignStack';
+type Hardening = 'stackProtector' | 'markBranchTargets' | 'unmarkedEntry' | 'signReturn' | 'secondKey';
 type Items = readonly (DataItem | string)[];
 
 type FunctionOptions = SignatureDescription &
-  Options<FunctionDefinition, Place | Manner> & { prefix?: Items; prologue?: Items };
+  Options<FunctionDefinition, Place | Manner | Hardening> & {
+    prefix?: Items;
+    prologue?: Items;
+    personality?: SymbolAddress;
+  };
 type DeclarationOptions = SignatureDescription & Options<Declaration, Storage>;
 type DataOptions = Options<DataDefinition, Place | Storage | 'readOnly' | 'zeroFilled'>;
-type ModuleOptions = Partial<Pick<Module, 'source' | 'target' | 'shared' | 'noPlt'>>;
+type ModuleOptions = Partial<Omit<Module, 'symbols' | 'constructors' | 'destructors' | 'debug'>>;
 
 const FLAG = optional('boolean');
 const MODULE: Fields<ModuleOptions> = {
@@ -43,6 +49,11 @@ const MODULE: Fields<ModuleOptions> = {
   target: optional('string'),
   shared: FLAG,
   noPlt: FLAG,
+  assembly: optional('array'),
+  stackGuard: optional('object'),
+  markBranchTargets: FLAG,
+  shadowStack: FLAG,
+  signedReturns: FLAG,
 };
 const UNIT: Fields<UnitDescription> = {
   file: ['string'],
@@ -65,7 +76,7 @@ const PLACED = {
   retained: FLAG,
   associated: optional('string'),
 };
-const STORAGE = { threadLocal: FLAG, initialExec: FLAG };
+const STORAGE = { threadLocal: FLAG, localDynamic: FLAG, initialExec: FLAG, localExec: FLAG };
 const FUNCTION: Fields<FunctionOptions> = {
   ...SIGNATURE_FIELDS,
   ...PLACED,
@@ -74,11 +85,23 @@ const FUNCTION: Fields<FunctionOptions> = {
   noRedZone: FLAG,
   noJumpTables: FLAG,
   features: optional('array'),
+  reservedRegisters: optional('array'),
+  realignStack: optional('integer'),
+  personality: optional('object'),
+  stackProtector: FLAG,
+  markBranchTargets: FLAG,
+  unmarkedEntry: FLAG,
+  signReturn: optional('string'),
+  secondKey: FLAG,
   prefix: optional('array'),
   prologue: optional('array'),
 };
 const DECLARATION: Fields<DeclarationOptions> = { ...SIGNATURE_FIELDS, ...SYMBOL, ...STORAGE };
 const DATA: Fields<DataOptions> = { ...PLACED, ...STORAGE, readOnly: FLAG, zeroFilled: FLAG };
+const KEPT_BY_DECLARATIONS = [
+  ...(['linkage', 'visibility', 'preemptible', 'eager'] as const),
+  ...(['threadLocal', 'localDynamic', 'initialExec', 'localExec'] as const),
+];
 
 const UNPLACED = new ArgumentChecker(refuse);
 
@@ -136,6 +159,7 @@ export class ModuleBuilder {
     for (const key of ['prefix', 'prologue'] as const) {
       if (description[key] !== undefined) definition[key] = dataItemsOf(description[key], check);
     }
+    if (description.personality !== undefined) definition.personality = check.wholeSymbol(description.personality);
     const address = { ...this.add(definition), signature };
     const define: UnwrittenFunction['define'] = (write) => {
       if (definition.blocks.length > 0) this.fail(definition, 'is defined twice');
@@ -156,7 +180,7 @@ export class ModuleBuilder {
     const { signature } = signatureOf(description, check);
     const earlier = this.symbols.get(name);
     if (earlier?.kind === 'declaration') {
-      for (const key of ['linkage', 'visibility', 'preemptible', 'eager', 'threadLocal', 'initialExec'] as const) {
+      for (const key of KEPT_BY_DECLARATIONS) {
         const was = earlier[key] ?? false;
         if ((description[key] ?? was) === was) continue;
         check.fail(`\`${key}\` is ${description[key]}, but an earlier declaration made it ${was}`);

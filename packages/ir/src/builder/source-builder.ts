@@ -120,6 +120,8 @@ export class SourceBuilder {
     const { types, variables } = this.unit.info;
     const type = underlyingType(types, variables[variable]?.type);
     if (type?.kind !== 'base' || type.encoding !== 'float') return undefined;
+    if (type.bytes > 8)
+      this.writer.fail('a number for a float of more than 8 bytes needs its type: give `float(type, n)`');
     return type.bytes === 4 ? 'f32' : 'f64';
   }
 

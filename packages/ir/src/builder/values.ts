@@ -1,7 +1,7 @@
 import { type Fields, isRecord, optional } from '../fields.js';
 import { entriesOf, type NamedList } from '../named-list.js';
 import type { Constant, LocalId } from '../operands.js';
-import { direct, type Passed, type Signature } from '../signature.js';
+import { type Convention, direct, type Passed, type Signature } from '../signature.js';
 import type { Type } from '../types.js';
 import type { ArgumentChecker } from './argument-checker.js';
 
@@ -30,22 +30,29 @@ export interface SignatureDescription {
   readonly parameters?: NamedList<Type | Passed>;
   readonly returns?: Type | Passed | readonly (Type | Passed)[];
   readonly variadic?: boolean;
+  readonly convention?: Convention;
 }
 
 export const SIGNATURE_FIELDS: Fields<SignatureDescription> = {
   parameters: optional('object', 'array'),
   returns: optional('string', 'object', 'array'),
   variadic: optional('boolean'),
+  convention: optional('string'),
 };
 
 /** Gives the parameters' names too. */
 export function signatureOf(
-  { parameters = {}, returns = [], variadic = false }: SignatureDescription,
+  { parameters = {}, returns = [], variadic = false, convention }: SignatureDescription,
   check: ArgumentChecker,
 ): { signature: Signature; names: string[] } {
   const entries = entriesOf('the parameters', parameters, check.fail);
   const results = [returns].flat().map(passedAs);
-  const signature = check.signature({ parameters: entries.map(([, type]) => passedAs(type)), results, variadic });
+  const signature = check.signature({
+    parameters: entries.map(([, type]) => passedAs(type)),
+    results,
+    variadic,
+    ...(convention !== undefined && { convention }),
+  });
   return { signature, names: entries.map(([name]) => name) };
 }
 

@@ -5,7 +5,7 @@
 import type { FunctionDefinition } from '../module.js';
 import type { Passed, Signature } from '../signature.js';
 import { sizeOf } from '../structs.js';
-import { bytesOf, isFloat } from '../types.js';
+import { bytesOf, isFloat, isWideFloat } from '../types.js';
 import type { DebugHome, DebugInfo, DebugScopeId, FunctionDebugInfo } from './debug-info.js';
 import { bytesOfDebugType, type DebugFunctionType, type DebugType, type DebugTypeId } from './debug-types.js';
 import { typesWithin, underlyingType } from './debug-types.js';
@@ -69,18 +69,18 @@ function withDeclared(listed: readonly DebugTypeId[], declared = new Map<number,
 
 function takesAsDescribed(
   types: readonly DebugType[],
-  { parameters, results }: Signature,
+  { parameters, results, convention }: Signature,
   described: DebugFunctionType,
   promotesFloats: boolean,
 ): boolean {
-  if (parameters.length !== described.parameters.length) return false;
+  if (convention !== undefined || parameters.length !== described.parameters.length) return false;
   const takes = (passed: Passed, index: number): boolean => {
     const { passing, type } = passed;
     const id = described.parameters[index];
     if (passing.kind === 'stackCopy' || passing.kind === 'resultAddress') return false;
     // In registers, the parts of a group lie where as many scalars would.
     if (passing.kind === 'group' && (passing.align > WORD || parameters.length > ARGUMENT_REGISTERS)) return false;
-    if (promotesFloats && isFloatType(underlyingType(types, id))) return type === 'f64';
+    if (promotesFloats && !isWideFloat(type) && isFloatType(underlyingType(types, id))) return type === 'f64';
     const bytesSent = Math.max(bytesOfDebugType(types, id) ?? 0, C_INT);
     return travelsAs(types, passed, id) && (passing.kind === 'byValue' || bytesSent >= bytesOf(type));
   };
@@ -97,7 +97,7 @@ function travelsAs(types: readonly DebugType[], { type, passing }: Passed, id: D
   if (described === undefined || bytes === undefined) return false;
   if ('members' in described && described.byReference) return false;
   if (passing.kind === 'byValue') return 'members' in described && bytes === sizeOf(passing.struct);
-  if (isFloat(type)) return isFloatType(described) && bytes === bytesOf(type);
+  if (isFloat(type)) return isFloatType(described) && bytes === sizeOf(type);
   // C passes an array by its address.
   if (bytes > WORD || bytesOf(type) > WORD || 'dimensions' in described) return false;
   return 'members' in described ? !typesWithin(types, id).some(isFloatType) : !isFloatType(described);

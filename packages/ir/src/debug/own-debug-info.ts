@@ -63,7 +63,8 @@ class Describer {
 
   describeData(data: DataDefinition): void {
     const types = new Set(data.items.map((item) => ('type' in item ? item.type : 'i8')));
-    const [element] = types.size === 1 ? types : (['i8'] as const);
+    // Items lie end to end, but the elements of an array of `f80` are padded.
+    const [element] = types.size === 1 && !types.has('f80') ? types : (['i8'] as const);
     const count = sizeOfItems(data.items) / bytesOf(element);
     let type = this.types.of(element);
     if (count !== 1) type = this.types.arrayOf(type, count);

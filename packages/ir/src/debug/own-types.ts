@@ -49,7 +49,9 @@ export class OwnTypes {
   private describeScalar(name: Type): DebugType {
     if (name === 'ptr') return { kind: 'pointer' };
     const [bits, bytes] = [bitsOf(name), bytesOf(name)];
-    if (isFloat(name)) return { kind: 'base', name, bytes, encoding: 'float' };
+    // A debugger tells the two formats of 16 bytes apart by this name.
+    if (isFloat(name))
+      return { kind: 'base', name: name === 'f128' ? '_Float128' : name, bytes: sizeOf(name), encoding: 'float' };
     if (bits === 1) return { kind: 'base', name, bytes, encoding: 'boolean' };
     if (bits === 8 * bytes) return { kind: 'base', name, bytes, encoding: 'signed' };
     // The bits above an odd width hold anything, and only a bit-field leaves them out.

@@ -46,6 +46,10 @@ export function quoteText(text: string): string {
   return `"${text.replace(/["\\\p{C}\p{Zl}\p{Zp}]/gu, escape)}"`;
 }
 
+export function quoteTexts(texts: readonly string[]): string {
+  return `[${texts.map((text) => quoteText(text)).join(', ')}]`;
+}
+
 export function quoteBytes(bytes: Uint8Array): string {
   let text = '"';
   for (const byte of bytes) {

@@ -53,16 +53,17 @@ function parseBlock(scope: FunctionScope, signature: Signature, id: number): Blo
   while (!scope.atLabel()) {
     if (scanner.at('}')) scanner.fail('the last block must end, with `return` for instance');
     if (acceptDeclaration(scope, id, instructions.length)) continue;
-    const terminator = parseTerminator(scope, signature);
-    if (terminator !== undefined) {
-      scanner.expectLineEnd();
-      return { name, phis, instructions, terminator };
+    let terminator = parseTerminator(scope, signature);
+    if (terminator === undefined) {
+      const statement = new Statement(scope);
+      const step = scanner.accept('phi') ? parsePhi(statement) : parseInstruction(statement);
+      if (step.kind === 'invoke' || step.kind === 'assemblyJump') terminator = step;
+      else if (step.kind !== 'phi') instructions.push(step);
+      else if (instructions.length === 0) phis.push(step);
+      else statement.fail("a phi must stand before its block's other instructions");
     }
-    const statement = new Statement(scope);
-    if (!scanner.accept('phi')) instructions.push(parseInstruction(statement));
-    else if (instructions.length === 0) phis.push(parsePhi(statement));
-    else statement.fail("a phi must stand before its block's other instructions");
     scanner.expectLineEnd();
+    if (terminator !== undefined) return { name, phis, instructions, terminator };
   }
   return { name, phis, instructions, terminator: { kind: 'jump', target: id + 1, position: scanner.position } };
 }
@@ -107,6 +108,7 @@ function parseTerminator(scope: FunctionScope, signature: Signature): Terminator
     const values = scanner.atLineEnd() ? [] : scanner.list((index) => scope.operand(signature.results.at(index)?.type));
     return { kind: 'return', values, position };
   }
+  if (scanner.accept('resume')) return { kind: 'resume', exception: scope.operand('ptr'), position };
   if (scanner.accept('switch')) return parseSwitch(scope, position);
   if (scanner.accept('indirect_jump')) {
     const address = parseBeforeComma(scope, 'ptr');

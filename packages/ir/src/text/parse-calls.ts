@@ -1,9 +1,10 @@
-import type { Call, Intrinsic } from '../instructions.js';
+import type { Call, Clause, Intrinsic, Invoke, LandingPad } from '../instructions.js';
 import { INTRINSICS, type IntrinsicName, isTypeFamily, typesOf } from '../intrinsics.js';
 import type { Operand } from '../operands.js';
-import type { Passed, Signature } from '../signature.js';
+import { CONVENTIONS, type Passed, type Signature } from '../signature.js';
 import { RETURNS_TWICE } from '../symbols.js';
 import { counted } from '../wording.js';
+import { parseSymbol } from './parse-constants.js';
 import { parsePassing } from './parse-signature.js';
 import type { Statement } from './statement.js';
 
@@ -18,7 +19,9 @@ export function parseCall(statement: Statement): Call {
   const tail = mustTail || scanner.accept('tail');
   const saysTwice = scanner.accept('returns_twice');
   const safepoint = scanner.accept('safepoint');
+  const untracked = scanner.accept('untracked');
   const form = scanner.acceptOneOf(['fixed', 'variadic']);
+  const stated = scanner.acceptOneOf(CONVENTIONS);
   const callee = scope.operand('ptr');
   const name = typeof callee !== 'number' && callee.kind === 'symbol' ? callee.symbol : undefined;
   const isOutside = name !== undefined && scope.outer.declareCallee(name, position) && form === undefined;
@@ -29,18 +32,45 @@ export function parseCall(statement: Statement): Call {
     parseArgument(statement, prototype?.parameters.at(index), parameters),
   );
   if (prototype !== undefined) checkArgumentCount(statement, prototype, operands.length);
+  const convention = stated ?? prototype?.convention;
   const signature: Signature = {
     parameters,
     results:
       prototype?.results ??
       statement.destinations.map(({ passing }, index) => ({ type: statement.requiredType(index), passing })),
-    variadic: prototype?.variadic ?? (form === 'variadic' || isOutside),
+    variadic: prototype?.variadic ?? (form === 'variadic' || (isOutside && stated === undefined)),
+    ...(convention && { convention }),
   };
   const results = statement.results(signature.results.map((result) => result.type));
   const returnsTwice = saysTwice || (isOutside && RETURNS_TWICE.includes(name));
   const call: Call = { kind: 'call', results, callee, arguments: operands, signature, tail, returnsTwice, position };
   if (mustTail) call.mustTail = true;
+  if (untracked) call.untracked = true;
   return safepoint ? { ...call, safepoint } : call;
+}
+
+export function parseInvoke(statement: Statement): Invoke {
+  const { scope } = statement;
+  const { tail, returnsTwice, ...call } = parseCall(statement);
+  if (tail) statement.fail('an `invoke` needs its frame to unwind to, so it cannot be a tail call');
+  scope.scanner.expect('to');
+  const normal = scope.label();
+  scope.scanner.expect('unwind');
+  return { ...call, kind: 'invoke', normal, unwind: scope.label(), ...(returnsTwice && { returnsTwice }) };
+}
+
+export function parseLandingPad(statement: Statement): LandingPad {
+  const { scanner, outer } = statement.scope;
+  const parseType = () => parseSymbol(scanner, outer.mention);
+  const clauses: Clause[] = [];
+  const words = scanner.list(() => {
+    const kind = scanner.expectOneOf(['cleanup', 'catch', 'filter']);
+    if (kind === 'catch') clauses.push({ kind, type: scanner.accept('null') ? undefined : parseType() });
+    else if (kind === 'filter') clauses.push({ kind, types: scanner.bracketed('[]', parseType) });
+    return kind;
+  });
+  const results = statement.results(['ptr', 'i32']);
+  return { kind: 'landingPad', results, clauses, cleanup: words.includes('cleanup'), position: statement.position };
 }
 
 function parseArgument({ scope }: Statement, declared: Passed | undefined, parameters: Passed[]): Operand {

@@ -2,7 +2,8 @@ import { LIMITS } from '../limits.js';
 import type { BlockAddress, Constant, FloatConstant, IntegerConstant, SymbolAddress } from '../operands.js';
 import { float, integer, symbolAddress } from '../operands.js';
 import type { Position } from '../source.js';
-import { bitsOf, type FloatType, integerType, isFloat, isType, type Type } from '../types.js';
+import { bitsOf, FLOAT_TYPES, type FloatType, integerType, isFloat, isType, isWideFloat, type Type } from '../types.js';
+import { readWideFloat } from '../wide-floats.js';
 import { acceptQuery, parseBytes } from './parse-structs.js';
 import { nameOf, type Scanner, shortened } from './scanner.js';
 
@@ -30,7 +31,7 @@ export function acceptType(scanner: Scanner): Type | undefined {
   // A slice of the source would not compare by identity.
   if (text === 'ptr') return 'ptr';
   if (text === 'ref') return 'ref';
-  if (isFloat(text)) return text === 'f32' ? 'f32' : 'f64';
+  if (isFloat(text)) return FLOAT_TYPES[FLOAT_TYPES.indexOf(text)];
   return integerType(bitsOf(text));
 }
 
@@ -116,6 +117,16 @@ export function typeInteger(scanner: Scanner, literal: Literal, type: IntegerCon
 }
 
 function typeFloat(scanner: Scanner, literal: Literal, type: FloatType): FloatConstant {
+  if (isWideFloat(type)) {
+    if (literal.text === 'nan') return float(type, NaN);
+    if (literal.text === 'inf') return float(type, literal.negative ? -Infinity : Infinity);
+    const bits = readWideFloat(type, literal.negative, literal.text);
+    return {
+      kind: 'float',
+      type,
+      bits: bits ?? scanner.fail(`${spell(literal)} does not fit in ${type}`, literal.position),
+    };
+  }
   if (literal.text === 'nan') return { kind: 'float', type, bits: type === 'f32' ? 0x7fc00000n : 0x7ff8n << 48n };
   const magnitude = literal.text === 'inf' ? Infinity : Number(literal.text);
   const overflows = literal.text !== 'inf' && !Number.isFinite(type === 'f32' ? Math.fround(magnitude) : magnitude);

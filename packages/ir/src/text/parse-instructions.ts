@@ -1,11 +1,12 @@
-import type { Address, Instruction, Phi } from '../instructions.js';
+import type { Address, AssemblyJump, Instruction, Invoke, Phi } from '../instructions.js';
 import { ATOMIC_OPERATORS, CONVERSIONS, OPERATORS, ORDERINGS, PREDICATES } from '../instructions.js';
 import { isIntrinsicName } from '../intrinsics.js';
 import { type BlockId, type Operand, symbolAddress } from '../operands.js';
 import { DEFAULT_STACK_ALIGNMENT } from '../symbols.js';
 import type { Type } from '../types.js';
 import type { FunctionScope } from './function-scope.js';
-import { parseCall, parseIntrinsic } from './parse-calls.js';
+import { parseAssembly, parseNamedRegister } from './parse-assembly.js';
+import { parseCall, parseIntrinsic, parseInvoke, parseLandingPad } from './parse-calls.js';
 import { parseSymbol, typeInteger } from './parse-constants.js';
 import { parseBytes } from './parse-structs.js';
 import type { Scanner } from './scanner.js';
@@ -13,7 +14,8 @@ import type { Statement } from './statement.js';
 
 const ACCESSES = ['volatile', ...ORDERINGS] as const;
 
-export function parseInstruction(statement: Statement): Instruction {
+/** Or one of the terminators that have results. */
+export function parseInstruction(statement: Statement): Instruction | Invoke | AssemblyJump {
   const { scanner } = statement.scope;
   const word = scanner.text;
   if (isIntrinsicName(word)) {
@@ -21,10 +23,14 @@ export function parseInstruction(statement: Statement): Instruction {
     return parseIntrinsic(statement, word);
   }
   if (scanner.accept('call')) return parseCall(statement);
+  if (scanner.accept('invoke')) return parseInvoke(statement);
+  if (scanner.accept('landing_pad')) return parseLandingPad(statement);
+  if (scanner.accept('assembly')) return parseAssembly(statement);
   return (
     parseComputation(statement) ??
     parseMemoryAccess(statement) ??
     parseAtomic(statement) ??
+    parseNamedRegister(statement) ??
     (scanner.is('word') ? scanner.fail(`\`${word}\` is not an instruction`) : scanner.expected('an instruction'))
   );
 }
@@ -94,7 +100,9 @@ function parseMemoryAccess(statement: Statement): Instruction | undefined {
   }
   if (scanner.accept('reserve')) {
     const size = parseBytes(scanner);
-    return { kind: 'reserve', result: statement.result('ptr'), size, align: parseAlignment(scanner), position };
+    const align = parseAlignment(scanner);
+    const mark = scanner.accept('near_canary') ? { nearCanary: scanner.count() } : undefined;
+    return { kind: 'reserve', result: statement.result('ptr'), size, align, position, ...mark };
   }
   if (!scanner.accept('alloca')) return undefined;
   const size = scope.operand('i64');

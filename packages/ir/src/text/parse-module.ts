@@ -3,13 +3,14 @@ import type { Source } from '../source.js';
 import { DEFAULT_PRIORITY, defaultAlignment, preemptibleByDefault, zeroTerminated } from '../symbols.js';
 import { FunctionScope, type LocalEntry } from './function-scope.js';
 import { bytesOfString, FORMAT_VERSION } from './lexicon.js';
+import { acceptModuleLine } from './module-lines.js';
 import { ModuleScope } from './module-scope.js';
 import { parseBody, surveyBody } from './parse-body.js';
 import { acceptType, parseAddress, parseConstant, parseSymbol, parseSymbolAddress } from './parse-constants.js';
 import { DebugParser } from './parse-debug.js';
 import { parseSignature } from './parse-signature.js';
 import { parseBytes, parseTypeDefinition } from './parse-structs.js';
-import { parseGroup, parseLayout, parseManner } from './properties.js';
+import { parseGroup, parseLayout, parseManner, parseThreadModel } from './properties.js';
 import { checkSource } from '../validate/check-shape.js';
 import { nameOf, Scanner } from './scanner.js';
 
@@ -38,13 +39,11 @@ export function parseModule(source: Source): Module {
   if (scanner.accept('version')) parseVersion(scanner);
   while (!scanner.is('end')) {
     if (module.target === undefined && scanner.accept('target')) module.target = parseTargetName(scanner);
-    else if (scanner.accept('shared')) module.shared = true;
-    else if (scanner.accept('no_plt')) module.noPlt = true;
     else if (scanner.accept('type')) parseTypeDefinition(scanner);
     else if (scanner.accept('constructor')) module.constructors.push(parseHook(scope));
     else if (scanner.accept('destructor')) module.destructors.push(parseHook(scope));
     else if (scanner.accept('debug')) parseDebugLine(scope);
-    else scope.define(parseDefinition(scope, readBodies));
+    else if (!acceptModuleLine(scanner, module)) scope.define(parseDefinition(scope, readBodies));
     scanner.expectLineEnd();
   }
   if (scope.debug !== undefined) module.debug = scope.debug.finish();
@@ -87,7 +86,7 @@ function parseDefinition(scope: ModuleScope, readBodies: (() => void)[]): Module
   const binding = scanner.acceptOneOf(['preemptible', 'nonpreemptible']);
   const eager = scanner.accept('eager');
   const threadLocal = scanner.accept('thread_local');
-  const storage = { threadLocal, ...(threadLocal && scanner.accept('initial_exec') && { initialExec: true }) };
+  const storage = { threadLocal, ...(threadLocal && parseThreadModel(scanner)) };
   const word = scanner.expectOneOf(
     threadLocal ? ['data', 'constant', 'declare'] : ['function', 'data', 'constant', 'declare', 'alias'],
   );
@@ -152,6 +151,7 @@ function parseFunction(outer: ModuleScope, head: Head, readBodies: (() => void)[
   scanner.skipBlankLines();
   const start = surveyBody(scope);
   readBodies.push(() => {
+    if (definition.personality !== undefined) outer.declareCallee(definition.personality, head.position);
     scanner.seek(start);
     definition.blocks = parseBody(scope, signature);
     definition.locals = scope.locals();

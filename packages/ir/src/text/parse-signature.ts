@@ -1,4 +1,4 @@
-import type { Passed, Passing, Signature } from '../signature.js';
+import { CONVENTIONS, type Passed, type Passing, type Signature } from '../signature.js';
 import { parseType } from './parse-constants.js';
 import { parseMemoryType } from './parse-structs.js';
 import type { Scanner } from './scanner.js';
@@ -27,7 +27,7 @@ function parseByValue(scanner: Scanner): Passing {
   return scanner.fail('only a struct goes by value', position);
 }
 
-/** Reads `(PARAMETER, ...) -> RESULT, RESULT`. `readName` takes what stands before each parameter's type. */
+/** Reads `(PARAMETER, ...) -> RESULT, RESULT CONVENTION`. `readName` takes what stands before each parameter's type. */
 export function parseSignature(scanner: Scanner, readName: () => void): Signature {
   const parsePassed = (): Passed => ({ type: parseType(scanner), passing: parsePassing(scanner) });
   const parameters: Passed[] = [];
@@ -39,5 +39,7 @@ export function parseSignature(scanner: Scanner, readName: () => void): Signatur
     readName();
     parameters.push(parsePassed());
   });
-  return { parameters, results: scanner.accept('->') ? scanner.list(parsePassed) : [], variadic };
+  const results = scanner.accept('->') ? scanner.list(parsePassed) : [];
+  const convention = scanner.acceptOneOf(CONVENTIONS);
+  return { parameters, results, variadic, ...(convention && { convention }) };
 }

@@ -1,5 +1,5 @@
 import { type AssemblyCode, takesResult } from '../assembly.js';
-import { quoteText } from './lexicon.js';
+import { quoteText, quoteTexts } from './lexicon.js';
 import { printTemplate } from './template.js';
 
 /** All of the statement between its results and its labels. */
@@ -11,7 +11,7 @@ export function printAssembly(code: AssemblyCode, inputs: readonly string[]): st
       operand.early && 'early',
       operand.indirect && 'indirect',
       operand.tie !== undefined && `tied ${operand.tie}`,
-      operand.codes.length > 0 && printTexts(operand.codes),
+      operand.codes.length > 0 && quoteTexts(operand.codes),
       !takesResult(operand) && inputs[next++],
     ]
       .filter(Boolean)
@@ -24,12 +24,8 @@ export function printAssembly(code: AssemblyCode, inputs: readonly string[]): st
     code.dialect !== undefined && `dialect ${quoteText(code.dialect)}`,
     quoteText(printTemplate(code.pieces)),
     operands.length > 0 && `(${operands.join(', ')})`,
-    code.clobbers.length > 0 && `clobbers ${printTexts(code.clobbers)}`,
+    code.clobbers.length > 0 && `clobbers ${quoteTexts(code.clobbers)}`,
   ]
     .filter(Boolean)
     .join(' ');
-}
-
-export function printTexts(texts: readonly string[]): string {
-  return `[${texts.map((text) => quoteText(text)).join(', ')}]`;
 }

@@ -3,10 +3,11 @@ import type { Signature } from '../signature.js';
 import { DEFAULT_PRIORITY, defaultAlignment, preemptibleByDefault } from '../symbols.js';
 import { validateShape } from '../validate/check-shape.js';
 import { FORMAT_VERSION, quoteBytes, spellName } from './lexicon.js';
+import { printModuleLines } from './module-lines.js';
 import { BodyPrinter } from './print-body.js';
-import { printConstant, printPassed } from './print-constants.js';
+import { printConstant, printConvention, printPassed } from './print-constants.js';
 import { printDebugTables } from './print-debug.js';
-import { printGroup, printLayout, printManner } from './properties.js';
+import { printGroup, printLayout, printManner, printThreadModel } from './properties.js';
 
 const LONGEST_DATA_LINE = 80;
 
@@ -25,14 +26,9 @@ export function printModule(module: Module): string {
   return `${parts.join('\n\n')}\n`;
 }
 
-function printHeader({ target, shared, noPlt }: Module): string {
-  const lines = [
-    `version ${FORMAT_VERSION}`,
-    target && `target ${spellName(target)}`,
-    shared && 'shared',
-    noPlt && 'no_plt',
-  ];
-  return lines.filter(Boolean).join('\n');
+function printHeader(module: Module): string {
+  const target = module.target === undefined ? [] : [`target ${spellName(module.target)}`];
+  return [`version ${FORMAT_VERSION}`, ...target, ...printModuleLines(module)].join('\n');
 }
 
 function printHook(hook: Hook): string {
@@ -48,7 +44,7 @@ function printQualifiers(symbol: ModuleSymbol): string {
   }
   if (symbol.eager) text += 'eager ';
   if (!('threadLocal' in symbol && symbol.threadLocal)) return text;
-  return `${text}thread_local ${symbol.initialExec ? 'initial_exec ' : ''}`;
+  return `${text}thread_local ${printThreadModel(symbol)}`;
 }
 
 function printSymbol(symbol: ModuleSymbol, prototypes: ReadonlyMap<string, Signature>): string {
@@ -94,5 +90,5 @@ function printFunction(definition: FunctionDefinition, prototypes: ReadonlyMap<s
   const parameters = printer.parameters().concat(signature.variadic ? ['...'] : []);
   const results = signature.results.length === 0 ? '' : ` -> ${signature.results.map(printPassed).join(', ')}`;
   const properties = printLayout(definition, align) + printManner(definition, printItem);
-  return `(${parameters.join(', ')})${results}${properties} {\n${printer.lines().join('\n')}\n}`;
+  return `(${parameters.join(', ')})${results}${printConvention(signature)}${properties} {\n${printer.lines().join('\n')}\n}`;
 }

@@ -114,6 +114,14 @@ export class Scanner {
     return this.advance().slice(1, -1);
   }
 
+  string(): string {
+    return textOfString(this.stringBody());
+  }
+
+  strings(): string[] {
+    return this.bracketed('[]', () => this.string());
+  }
+
   symbolName(): string {
     if (this.kind !== 'symbol') this.expected('a symbol, such as @main');
     return nameOf(this.advance().slice(1));

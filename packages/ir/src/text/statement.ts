@@ -30,7 +30,8 @@ export class Statement {
     });
     scanner.expect('=');
     const passed = this.destinations.find(({ passing }) => passing.kind !== 'direct');
-    if (passed && !scanner.at('call')) scanner.fail('only the result of a call says how it is passed', passed.position);
+    if (passed && !scanner.at('call') && !scanner.at('invoke'))
+      scanner.fail('only the result of a call says how it is passed', passed.position);
   }
 
   /** A result's type, if it is written here or was declared. */

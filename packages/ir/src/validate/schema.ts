@@ -11,7 +11,7 @@ import type { Module } from '../module.js';
 import type { Operand } from '../operands.js';
 import { CONVENTIONS } from '../signature.js';
 import type { MemoryType } from '../structs.js';
-import { type IntegerType, isFloat, isType, type Type } from '../types.js';
+import { FLOAT_TYPES, type IntegerType, isFloat, isType, type Type } from '../types.js';
 import { ALIGNMENT_RULE, isAlignment, isLinkerName, LINKER_NAME_RULE } from './ranges.js';
 import { apart, inFullOnKind, ofKind, orNothing, testOnKind, unionOnKind } from './schema-parts.js';
 
@@ -41,7 +41,7 @@ const integer = once(() => ({
   ),
   value: z.bigint(),
 }));
-const float = () => ({ type: z.enum(['f32', 'f64', 'f80', 'f128']), bits: z.bigint() });
+const float = () => ({ type: z.enum(FLOAT_TYPES), bits: z.bigint() });
 const symbolAddress = once(() => ({ type: z.literal('ptr'), symbol: string, offset: int }));
 const blockAddress = () => ({ type: z.literal('ptr'), function: string, block: string });
 const constants = { integer, symbol: symbolAddress, float, undefined: () => ({ type }), blockAddress };
