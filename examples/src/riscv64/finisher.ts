@@ -5,8 +5,10 @@ import { alignUp, type Argument, type Frame, immediate, Kind, Line, type Opcode 
 import { memoryAtRegister, register } from '@placement/machine-ir';
 import type { AllocatedFunction } from '@placement/target';
 import { FAR, machine, RA, SP } from './machine.js';
-import { ADD, ADDI, ADDRESS, CFI_DEPTH, CFI_OFFSET, CFI_REMEMBER, CFI_RESTORE } from './opcodes.js';
-import { JUMP, LI, LOAD, MV, STORE } from './opcodes.js';
+import { ADD, ADDI, ADDRESS, CALL_FRAME, JUMP, LI, LOAD, MV, PROBE_DOWN, STORE } from './opcodes.js';
+
+/** A call touches no memory, so what a caller and its callee leave untouched must add up to less than a page. */
+const UNPROBED = 1024;
 
 const fitsInstruction = (offset: number): boolean => offset >= -2048 && offset < 2048;
 
@@ -28,18 +30,22 @@ export class RiscvFinisher implements Finisher {
     this.moveStack(0, this.savedSize);
     this.saved.forEach((id, index) => {
       this.push(STORE(8), memoryAtRegister(SP, index * 8), register(id));
-      this.push(CFI_OFFSET, immediate(id), immediate(index * 8 - this.savedSize));
+      this.lines.push(CALL_FRAME.savedAt(id, index * 8 - this.savedSize));
     });
-    this.moveStack(this.savedSize, this.frame.depth);
+    const { depth } = this.frame;
+    if (depth - this.savedSize <= UNPROBED) return this.moveStack(this.savedSize, depth);
+    for (const [row, parts] of sum(FAR, SP, this.savedSize - depth)) this.push(row, ...parts);
+    this.lines.push(CALL_FRAME.cfa(FAR, depth));
+    this.push(PROBE_DOWN, register(SP), register(FAR));
+    this.lines.push(CALL_FRAME.cfaRegister(SP));
   }
 
   appendExit(line: Line): void {
-    this.push(CFI_REMEMBER);
+    this.lines.push(CALL_FRAME.remembered());
     this.moveStack(this.frame.depth, this.savedSize);
     this.saved.forEach((id, index) => this.push(LOAD(8), register(id), memoryAtRegister(SP, index * 8)));
     this.moveStack(this.savedSize, 0);
-    this.lines.push(line);
-    this.push(CFI_RESTORE);
+    this.lines.push(line, CALL_FRAME.recalled());
   }
 
   append(line: Line): void {
@@ -72,7 +78,7 @@ export class RiscvFinisher implements Finisher {
   private moveStack(depth: number, newDepth: number): void {
     if (newDepth === depth) return;
     for (const [row, parts] of sum(SP, SP, depth - newDepth)) this.push(row, ...parts);
-    this.push(CFI_DEPTH, immediate(newDepth));
+    this.lines.push(CALL_FRAME.cfaOffset(newDepth));
   }
 
   private push(row: Opcode, ...args: Argument[]): void {

@@ -1,6 +1,6 @@
 /** The table of opcodes. Only the rows that the finisher makes, and those that pass control, need a `meaning`. */
 import { InstructionTrait } from '@placement/contracts';
-import { directive, family, GIVEN, Meaning, type Opcode, opcode, reads, writes } from '@placement/machine-ir';
+import { CallFrameLines, family, GIVEN, Meaning, type Opcode, opcode, reads, writes } from '@placement/machine-ir';
 import { NAMES } from './machine.js';
 
 const bytes = (size: number) => ({ names: NAMES, size });
@@ -34,6 +34,12 @@ export const BRANCH = family((condition: string): Opcode => {
 });
 export const JUMP = opcode('j {0}', [GIVEN], { meaning: Meaning.Jump });
 export const UNIMP = opcode('unimp');
+/** Lowers `sp` to a register's value, and reads from each page on the way. */
+export const PROBE_DOWN = opcode(
+  '1: lb zero, 0({0})\n\taddi {0}, {0}, -2048\n\tbgtu {0}, {1}, 1b\n\tmv {0}, {1}\n\tlb zero, 0({0})',
+  [OUT, IN],
+  { meaning: Meaning.Move, probes: true, length: 5 },
+);
 
 // The last argument of each is `ra`.
 const CALLS = { meaning: Meaning.Call, traits: InstructionTrait.Call | InstructionTrait.ArgumentPoint };
@@ -41,7 +47,4 @@ export const CALL = opcode('call {0}@plt', [GIVEN, OUT], CALLS);
 export const JALR = opcode('jalr {0}', [IN, OUT], CALLS);
 export const RET = opcode('ret', [IN], { meaning: Meaning.Exit });
 
-export const CFI_DEPTH = directive('.cfi_def_cfa_offset {0}', [GIVEN]);
-export const CFI_OFFSET = directive('.cfi_offset {0}, {1}', [GIVEN, GIVEN]);
-export const CFI_REMEMBER = directive('.cfi_remember_state');
-export const CFI_RESTORE = directive('.cfi_restore_state');
+export const CALL_FRAME = new CallFrameLines(NAMES);

@@ -45,6 +45,20 @@ test.each(['collatz', 'phi_swap', 'sieve', 'three_paths', 'unusual_widths'])('th
   expect(outputOf(compiled(read(`${path}.pir`), {}))).toBe(read(`${path}.expected`));
 });
 
+test('a frame of many pages is probed', () => {
+  const compilation = compiled(
+    `function @main() -> i32 {
+      %text = reserve 100000
+      call @sprintf(%text, "%d", i32 7)
+      call @puts(%text)
+      return 0
+    }`,
+    {},
+  );
+  expect(compilation.assembly).toContain('lb zero, 0(sp)');
+  expect(outputOf(compilation)).toBe('7\n');
+});
+
 test.each([
   ['%x: f64 = load %p\n%y = fadd %x, %x\nstore %p, %y', 'a.pir:4:1', 'the type f64'],
   ['%x: i64 = load acquire %p', 'a.pir:2:1', 'an atomic access'],

@@ -1,5 +1,6 @@
 /** RV64IM for Linux: integers, memory, branches and calls. It refuses all else by name. */
 import { withOffset } from '@placement/machine-ir';
+import { PROBE_INTERVAL } from '@placement/select';
 import { defineTarget } from '@placement/target';
 import { RiscvFinisher } from './finisher.js';
 import { machine, NAMES, RA, SP, ZERO } from './machine.js';
@@ -26,6 +27,7 @@ export const riscv64 = defineTarget({
     alsoPreserved: [],
     zero: ZERO,
     redZone: 0,
+    guardSize: PROBE_INTERVAL,
     immediatePrefix: '',
     spellSymbol: ({ symbol, offset }) => withOffset(symbol, offset),
     spellMemory: ({ id, offset }) => `${offset}(${NAMES[id]})`,

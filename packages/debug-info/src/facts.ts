@@ -87,8 +87,9 @@ export class Facts {
     const object = selection.knownFrameObjectOf(operand);
     if (object !== NONE) return [BindingKind.FrameObject, object, undefined];
     const value = selection.knownValueOf(operand);
-    // The bits of a register above a narrow value hold anything.
-    if (value === NONE || bitsOf(selection.ssa.typeOf(operand)) < neededBits) return ABSENT;
+    const type = selection.ssa.typeOf(operand);
+    // The bits of a register above a narrow value hold anything, which for an `f80` are only padding.
+    if (value === NONE || (type === 'f80' ? 128 : bitsOf(type)) < neededBits) return ABSENT;
     return [BindingKind.Value, selection.values.originalOf(value), undefined];
   }
 

@@ -7,9 +7,14 @@ import type { InstructionSet } from '@placement/machine-ir';
 import type { SelectedCode, Selection, SelectionTarget, Selector } from '@placement/select';
 import type { AllocatedFunction } from './allocated-function.js';
 
+/** The fields of a function's header that only a target's own code can act on. */
+export const TARGET_FIELDS = ['reservedRegisters', 'realignStack', 'signReturn'] as const;
+
 /** All that an instruction set brings of its own, in the order in which a function meets it. */
 export interface TargetDescription extends SelectionTarget {
   readonly lowering: LoweringOptions;
+  /** A function that has any other of those fields is refused. */
+  readonly honours?: readonly (typeof TARGET_FIELDS)[number][];
   selectorFor(selection: Selection): Selector;
   /** Its callee-saved registers are those that the function must keep. It may still ask for a frame pointer. */
   machineFor(selected: SelectedCode, header: FunctionHeader): Machine;
@@ -35,6 +40,7 @@ const DESCRIPTION: Fields<TargetDescription> = {
   tableForm: ['string'],
   fixedDistances: optional('boolean'),
   threadOffsetSuffix: optional('string'),
+  honours: optional('array'),
   propertiesOf: optional('function'),
   inlineAssembly: optional('object'),
   exceptionRegisters: optional('array'),
