@@ -13,3 +13,12 @@ export function negate(condition: BranchCondition): BranchCondition;
 export function negate(condition: BranchCondition): BranchCondition {
   return CONDITIONS[CONDITIONS.indexOf(condition) ^ 1];
 }
+
+const SYNONYMS = new Map<string, Condition>(Object.entries({ c: 'b', z: 'e', pe: 'p', po: 'np' } as const));
+
+/** What an output of inline assembly such as `{@ccnbe}` asks of the flags. */
+export function flagConditionOf(code: string): Condition | undefined {
+  const [, not, name] = /^\{@cc(n?)([a-z]{1,2})\}$/.exec(code) ?? ['', '', ''];
+  const condition = SYNONYMS.get(name) ?? (CONDITIONS.find((known) => known === name) as Condition | undefined);
+  return condition !== undefined && not === 'n' ? negate(condition) : condition;
+}

@@ -1,22 +1,22 @@
-import { Machine, type RegisterId, type SubsetId } from '@placement/contracts';
-import type { Convention } from '@placement/select';
+import { Machine, NONE, type RegisterId, type SubsetId } from '@placement/contracts';
+import type { FunctionHeader, Signature } from '@placement/ir';
+import { ARGUMENTS, CALLEE_SAVED, planParameters } from './conventions.js';
+import { FLOAT_REGISTERS, idsOf, INTEGER_REGISTERS, RBP, registerNamed, REGISTERS } from './registers.js';
 
-/** In the order of their DWARF numbers. */
-const INTEGER_REGISTERS = [
-  ...['rax', 'rdx', 'rcx', 'rbx', 'rsi', 'rdi', 'rbp', 'rsp'],
-  ...['r8', 'r9', 'r10', 'r11', 'r12', 'r13', 'r14', 'r15'],
-];
-const FLOAT_REGISTERS = Array.from({ length: 16 }, (_, index) => `xmm${index}`);
-/** By id. */
-export const REGISTERS = [...INTEGER_REGISTERS, ...FLOAT_REGISTERS];
+export const [INTEGER_CLASS, FLOAT_CLASS] = [0, 1];
+export const [CALLER_SAVED_SUBSET, HIGH_BYTE_SUBSET, LEGACY_SUBSET]: SubsetId[] = [0, 1, 2];
+
 const FIRST_FLOAT_DWARF = 17;
+const CALLER_SAVED = idsOf(['rax', 'rcx', 'rdx', 'rsi', 'rdi', 'r8', 'r9', 'r10', 'r11']);
+const SCRATCH = idsOf(['r11', 'r10', 'rbx', 'r12', 'r13', 'r14', 'r15']);
+const NO_REGISTERS: readonly RegisterId[] = [];
 
-const INTEGER_ARGUMENTS = ['rdi', 'rsi', 'rdx', 'rcx', 'r8', 'r9'];
-const FLOAT_ARGUMENTS = FLOAT_REGISTERS.slice(0, 8);
-const CALLER_SAVED = ['rax', 'rcx', 'rdx', 'rsi', 'rdi', 'r8', 'r9', 'r10', 'r11'];
-const CALLEE_SAVED = ['rbx', 'r14', 'r15', 'r12', 'r13', 'rbp'];
-
-function describeMachine(name: string, calleeSaved: string[]): Machine {
+function describeMachine(name: string, kept: readonly RegisterId[], reserved: readonly RegisterId[]): Machine {
+  const free = (ids: readonly RegisterId[]): string[] =>
+    ids.filter((id) => !reserved.includes(id)).map((id) => REGISTERS[id]);
+  const savedOf = (ids: readonly RegisterId[], size: 8 | 16) =>
+    free(ids.filter((id) => kept.includes(id))).map((register) => ({ register, size }));
+  const [integers, floats] = [[...CALLER_SAVED, ...CALLEE_SAVED], idsOf(FLOAT_REGISTERS)];
   return new Machine({
     name,
     classes: [
@@ -24,41 +24,57 @@ function describeMachine(name: string, calleeSaved: string[]): Machine {
         name: 'int',
         size: 8,
         registers: INTEGER_REGISTERS.map((register, dwarf) => ({ name: register, dwarf })),
-        order: [...CALLER_SAVED, ...calleeSaved],
-        calleeSaved: calleeSaved.map((register) => ({ register, size: 8 })),
-        argumentStaging: INTEGER_ARGUMENTS,
-        scratchShared: ['r10', 'r11'],
-        subsets: [{ name: 'callerSaved', registers: CALLER_SAVED }],
+        order: free([...integers.filter((id) => !kept.includes(id)), ...integers.filter((id) => kept.includes(id))]),
+        calleeSaved: savedOf(integers, 8),
+        argumentStaging: free(ARGUMENTS.integer),
+        scratchShared: free(idsOf(['r10', 'r11'])),
+        subsets: [
+          { name: 'callerSaved', registers: free(CALLER_SAVED) },
+          { name: 'highByte', registers: free(idsOf(INTEGER_REGISTERS.slice(0, 4))) },
+          { name: 'legacy', registers: free(idsOf(INTEGER_REGISTERS.slice(0, 7))) },
+        ],
       },
       {
         name: 'float',
         size: 16,
         registers: FLOAT_REGISTERS.map((register, index) => ({ name: register, dwarf: FIRST_FLOAT_DWARF + index })),
-        order: FLOAT_REGISTERS,
-        argumentStaging: FLOAT_ARGUMENTS,
-        scratchShared: ['xmm14', 'xmm15'],
+        order: free(floats),
+        calleeSaved: savedOf(floats, 16),
+        argumentStaging: free(ARGUMENTS.float),
+        scratchShared: free(idsOf(['xmm14', 'xmm15'])),
       },
     ],
   });
 }
 
-const machines: { plain?: Machine; withFramePointer?: Machine } = {};
+const machines = new Map<string, Machine>();
 
-/** The two have the same ids, but one reserves `rbp`. Each is made at its first use, to keep an import cheap. */
-export function machineFor(needsFramePointer: boolean): Machine {
-  if (!needsFramePointer) return (machines.plain ??= describeMachine('x86_64', CALLEE_SAVED));
-  return (machines.withFramePointer ??= describeMachine(
-    'x86_64_frame_pointer',
-    CALLEE_SAVED.filter((name) => name !== 'rbp'),
-  ));
+function maskOf(registers: readonly RegisterId[]): string {
+  return (registers.reduce((mask, id) => mask | (1 << id), 0) >>> 0).toString(16);
 }
 
-const idsOf = (names: string[]): RegisterId[] => names.map((name) => REGISTERS.indexOf(name));
-export const [RAX, RBX, RCX, RDX, RSI, RDI] = idsOf(['rax', 'rbx', 'rcx', 'rdx', 'rsi', 'rdi']);
-export const [RBP, RSP, R11, XMM0] = idsOf(['rbp', 'rsp', 'r11', 'xmm0']);
-export const CALLEE_SAVED_IDS: readonly RegisterId[] = idsOf(CALLEE_SAVED);
-export const CALLER_SAVED_SUBSET: SubsetId = 0;
+/** All have the same ids. Each is made at its first use, to keep an import cheap. */
+export function machineFor(hasFramePointer: boolean, kept = CALLEE_SAVED, reserved = NO_REGISTERS): Machine {
+  let name = hasFramePointer ? 'x86_64_frame_pointer' : 'x86_64';
+  if (kept !== CALLEE_SAVED) name += `_keeping_${maskOf(kept)}`;
+  if (reserved.length > 0) name += `_without_${maskOf(reserved)}`;
+  let machine = machines.get(name);
+  if (machine !== undefined) return machine;
+  machines.set(name, (machine = describeMachine(name, kept, hasFramePointer ? [RBP, ...reserved] : reserved)));
+  return machine;
+}
 
-export const ARGUMENTS: Convention = { integer: idsOf(INTEGER_ARGUMENTS), float: idsOf(FLOAT_ARGUMENTS) };
-/** C needs two of each class. The rest are LLVM's, which clang uses between the functions of one module. */
-export const RESULTS: Convention = { integer: idsOf(['rax', 'rdx', 'rcx']), float: idsOf(FLOAT_REGISTERS.slice(0, 4)) };
+export function reservedBy({ reservedRegisters }: FunctionHeader): readonly RegisterId[] {
+  return reservedRegisters === undefined ? NO_REGISTERS : reservedRegisters.map(registerNamed);
+}
+
+/** No instruction needs these, nor any call in C's convention. */
+export function mayBeReserved(id: RegisterId): boolean {
+  return SCRATCH.includes(id) || FLOAT_REGISTERS.indexOf(REGISTERS[id]) >= ARGUMENTS.float.length;
+}
+
+/** A register that holds nothing at the function's entry, though it may have to be saved. Else `NONE`. */
+export function entryScratchOf(header: FunctionHeader, signature: Signature): RegisterId {
+  const taken = [...reservedBy(header), ...planParameters(signature).places.map(({ register }) => register)];
+  return SCRATCH.find((id) => !taken.includes(id)) ?? NONE;
+}

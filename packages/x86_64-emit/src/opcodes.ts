@@ -4,7 +4,8 @@ import { directive, family, Flags, GIVEN, Meaning, type Opcode, opcode } from '@
 import { type OpcodeOptions, type Parameter, reads, updates, writes } from '@placement/machine-ir';
 import { PROBE_INTERVAL } from '@placement/select';
 import { type BranchCondition, type Condition, negate } from './conditions.js';
-import { CALLER_SAVED_SUBSET, RAX, RBX, RCX, RDI, RDX, RSI } from './machine.js';
+import { CALLER_SAVED_SUBSET } from './machine.js';
+import { RAX, RBX, RCX, RDI, RDX, RSI } from './registers.js';
 import { bytes, type Width } from './syntax.js';
 
 export type Sized = (width: Width) => Opcode;
@@ -69,6 +70,8 @@ export const MOV = unary('mov#', { ...MOVES, memoryLimit: 1 });
 export const FLOAT_MOV = unary('mov~', { ...MOVES, memoryLimit: 1 });
 export const VECTOR_MOV = opcode('movups {1},{0}', [out(16), input(16)], MOVES);
 export const ALIGNED_VECTOR_MOV = opcode('movaps {1},{0}', [out(16), input(16)], MOVES);
+/** Only to save and restore the registers of a caller that has AVX. */
+export const DOUBLE_VECTOR_MOV = opcode('vmovups {1},{0}', [out(32), input(32)], MOVES);
 /** A pass shortens it where it fills a register. The assembler picks `movabsq` where it must. */
 export const CONSTANT = opcode('movq {1},{0}', [out(8), input(8)], MOVES);
 export const CONSTANT_ANYWHERE = opcode('movq {1},{0}', [writes(bytes(8), Constraint.Any), input(8)], MOVES);
@@ -139,6 +142,10 @@ export const SUM = commuting(
 export const NEG = inPlace('neg#', SETS_FLAGS);
 export const NOT = inPlace('not#');
 export const BSWAP = inPlace('bswap#');
+/** In place, for a register that has a second byte. */
+export const EXCHANGE_BYTES = opcode('xchgb {0}', [
+  updates({ size: 2, names: ['%al,%ah', '%dl,%dh', '%cl,%ch', '%bl,%bh'] }),
+]);
 export const BSR = unary('bsr#', SETS_FLAGS);
 /** Processors that have `tzcnt` run this as that. The two agree on all but zero. */
 export const BSF = unary('rep bsf#', { name: 'bsf', flags: Flags.Written });
@@ -220,6 +227,7 @@ export const CMPXCHG_PAIR = opcode(
   SETS_FLAGS,
 );
 export const MFENCE = opcode('mfence');
+export const PAUSE = opcode('pause');
 
 // Control. The registers that carry arguments and results are operands of the Problem's instruction.
 
@@ -257,15 +265,24 @@ export const TAIL_CALL_INDIRECT = opcode(
   [reads(bytes(8), Constraint.Subset, CALLER_SAVED_SUBSET)],
   TAIL_CALLS,
 );
+export const WIN64_TAIL_CALL_INDIRECT = opcode('jmp *{0}', [inputIn(RAX, 8)], TAIL_CALLS);
+/** The same indirect jump or call, which may land where there is no `endbr64`. */
+export const UNTRACKED = family(({ spelling, parameters, name, meaning, flags, traits }: Opcode) =>
+  opcode(`notrack ${spelling}`, parameters, { name, meaning, flags, traits }),
+);
+export const END_BRANCH = opcode('endbr64', [], { meaning: Meaning.Directive, length: 1 });
 export const RET = opcode('ret', [], { meaning: Meaning.Exit });
 export const TRAP = opcode('ud2');
 /** The code is the displacement, which is where a handler of clang's traps looks for it. */
 export const CODED_TRAP = opcode('ud1l {0}(%eax),%eax', [GIVEN]);
 export const BREAKPOINT = opcode('int3');
 
-// Thread-local data. The linker looks for these very prefixes.
+// Thread-local data. The linker looks for the very prefixes of the general model.
 
 export const ADD_THREAD_POINTER = opcode('addq %fs:0,{0}', [tied(8), input(8)], SETS_FLAGS);
+export const ADD_DISTANCE = opcode('leaq {2}({1}),{0}', [out(8), input(8), GIVEN]);
+/** From a number or a symbol, counted from the base of `fs` or `gs`. */
+export const SEGMENT_LOAD = family((segment: string) => opcode(`movq %${segment}:{1},{0}`, [out(8), GIVEN]));
 export const TLS_LEA = opcode('data16 leaq {1},{0}', [out(8), GIVEN]);
 export const TLS_CALL = opcode('.value 0x6666\n\trex64 call {0}', [GIVEN], CALLS);
 export const TLS_CALL_INDIRECT = opcode('.byte 0x66\n\trex64 call *{0}', [input(8)], CALLS);
@@ -277,8 +294,8 @@ export const POP = opcode('popq {0}', [out(8), input(8)], MOVES);
 
 /** Lowers the stack pointer to a register's value, and never further. On the way it reads the memory 2, at the top. */
 function probing(instructions: string[]): Opcode {
-  const options = { name: 'probe', meaning: Meaning.Move, flags: Flags.Written, length: instructions.length };
-  return opcode(instructions.join('\n\t'), [out(8), input(8), input(1)], options);
+  const options = { name: 'probe', meaning: Meaning.Move, flags: Flags.Written, probes: true };
+  return opcode(instructions.join('\n\t'), [out(8), input(8), input(1)], { ...options, length: instructions.length });
 }
 
 const PAGE = `$${PROBE_INTERVAL}`;
@@ -289,10 +306,3 @@ export const PROBE_DOWN = probing([
   ...[`addq ${PAGE},{1}`, 'jmp 2f', `1: subq ${PAGE},{0}`, '2: cmpb $0,{2}', 'cmpq {1},{0}', 'ja 1b'],
   ...[`subq ${PAGE},{1}`, 'movq {1},{0}', 'cmpb $0,{2}'],
 ]);
-const NAMED: Parameter = { ...GIVEN, view: bytes(8) };
-export const CFA = directive('.cfi_def_cfa {0},{1}', [NAMED, GIVEN]);
-export const CFA_REGISTER = directive('.cfi_def_cfa_register {0}', [NAMED]);
-export const CFA_OFFSET = directive('.cfi_def_cfa_offset {0}', [GIVEN]);
-export const SAVED_AT = directive('.cfi_offset {0},{1}', [NAMED, GIVEN]);
-export const REMEMBER_STATE = directive('.cfi_remember_state');
-export const RESTORE_STATE = directive('.cfi_restore_state');

@@ -1,7 +1,7 @@
 /** How AT&T syntax spells registers, symbols and memory. */
 import { NONE } from '@placement/contracts';
-import { type Argument, Base, family, type InstructionSet, type View, withOffset } from '@placement/machine-ir';
-import { RBP, REGISTERS, RSP, XMM0 } from './machine.js';
+import { type Argument, Base, family, type View, withOffset } from '@placement/machine-ir';
+import { nameAt, REGISTERS } from './registers.js';
 
 /** How many bytes of an integer an instruction works on. */
 export type Width = 1 | 2 | 4 | 8;
@@ -13,30 +13,27 @@ export enum Relocation {
   Got,
   ThreadOffset,
   GeneralDynamic,
+  LocalDynamic,
+  /** From the start of the object's thread-local data, and from the thread pointer. */
+  BlockDistance,
+  ThreadDistance,
 }
 
-const RELOCATIONS = ['', '@PLT', '@GOTPCREL', '@gottpoff', '@tlsgd'];
+const RELOCATIONS = ['', '@PLT', '@GOTPCREL', '@gottpoff', '@tlsgd', '@tlsld', '@dtpoff', '@tpoff'];
 
-function narrowNameOf(name: string, size: number): string {
-  if (size >= 8) return name;
-  if (/\d/.test(name)) return name + (size === 1 ? 'b' : size === 2 ? 'w' : 'd');
-  const word = name.slice(1);
-  return size === 1 ? `${word.replace('x', '')}l` : size === 2 ? word : `e${word}`;
-}
-
-/** A float register has one name at each size. */
-export const bytes = family((size: number): View => {
-  return { size, names: REGISTERS.map((name, id) => `%${id < XMM0 ? narrowNameOf(name, size) : name}`) };
-});
+export const bytes = family((size: number): View => ({
+  size,
+  names: REGISTERS.map((_, id) => `%${nameAt(size, id)}`),
+}));
 
 const NAMES = bytes(8).names;
 const INDIRECT = NAMES.map((name) => `(${name})`);
 
-function spellSymbol({ symbol, offset, mode }: Argument): string {
+export function spellSymbol({ symbol, offset, mode }: Argument): string {
   return withOffset(symbol + RELOCATIONS[mode], offset);
 }
 
-function spellMemory(memory: Argument): string {
+export function spellMemory(memory: Argument): string {
   const { base, id, offset, index } = memory;
   if (base === Base.Symbol) return `${spellSymbol(memory)}(%rip)`;
   const registers =
@@ -44,14 +41,4 @@ function spellMemory(memory: Argument): string {
   return offset === 0 ? registers : offset + registers;
 }
 
-export const INSTRUCTION_SET: InstructionSet = {
-  stackPointer: RSP,
-  link: NONE,
-  alsoPreserved: [RBP],
-  zero: NONE,
-  redZone: 128,
-  plainIndexMode: 1,
-  immediatePrefix: '$',
-  spellSymbol,
-  spellMemory,
-};
+export const RED_ZONE = 128;

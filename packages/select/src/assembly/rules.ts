@@ -43,6 +43,8 @@ export interface ChosenOperand {
 export interface Surroundings {
   readonly before?: readonly Line[];
   readonly after?: readonly Line[];
+  /** Text to stand right before and right after the statement's own, as to switch the assembler's syntax. */
+  readonly brackets?: readonly [string, string];
   /** By operand: the text that stands for one that is carried. */
   readonly spellings?: readonly (string | undefined)[];
 }

@@ -158,13 +158,13 @@ class Statement {
   private addLines(operands: readonly ChosenOperand[]): void {
     const { selection, code, step } = this;
     const { ssa, assembly } = selection;
-    const { before = [], after = [], spellings } = this.rules.surround?.(selection, code, operands) ?? {};
+    const { before = [], after = [], spellings, brackets } = this.rules.surround?.(selection, code, operands) ?? {};
     const labelCount = Math.max(ssa.targetCount(step) - 1, 0);
     if (labelCount > 0 && after.length + this.after.length > 0) {
       throw selection.refusal('assembly that jumps must leave its outputs in plain registers, and restore nothing');
     }
     const row = rowOfText(this.rules.spell, {
-      code,
+      code: brackets ? { ...code, pieces: [brackets[0], ...code.pieces, brackets[1]] } : code,
       operands,
       parameters: operands.map((each, index) => parameterFor(each, code.operands[index].direction === 'out')),
       labelCount,

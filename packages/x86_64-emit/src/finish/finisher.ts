@@ -1,7 +1,7 @@
 import type { Finisher } from '@placement/finalise';
 import { type Argument, Base, Kind, type Line, Meaning, memory, memoryAtRegister } from '@placement/machine-ir';
-import { XMM0 } from '../machine.js';
 import { ADD, ALIGNED_VECTOR_MOV, FLOAT_MOV, JUMP, LEA, MOV, SUM, VECTOR_MOV } from '../opcodes.js';
+import { XMM0 } from '../registers.js';
 import type { Width } from '../syntax.js';
 import { FrameWriter } from './frame.js';
 import { shortenConstants, simplifyTests } from './passes.js';

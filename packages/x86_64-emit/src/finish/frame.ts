@@ -1,23 +1,24 @@
-import type { RegisterId } from '@placement/contracts';
-import { alignUp, type Argument, type Frame, immediate, Line, memoryAtRegister } from '@placement/machine-ir';
-import { type Opcode, register, Stepping } from '@placement/machine-ir';
+import { NONE, type RegisterId } from '@placement/contracts';
+import { alignUp, type Argument, CallFrameLines, type Frame, immediate, Line } from '@placement/machine-ir';
+import { memoryAtRegister, type Opcode, register, Stepping } from '@placement/machine-ir';
 import { PROBE_INTERVAL } from '@placement/select';
 import type { AllocatedFunction } from '@placement/target';
-import { CALLEE_SAVED_IDS, R11, RBP, RSP } from '../machine.js';
-import { ADD, AND, CFA, CFA_OFFSET, CFA_REGISTER, LEA, MOV, POP, PROBE_DOWN, PROBE_PAGES, PUSH } from '../opcodes.js';
-import { REMEMBER_STATE, RESTORE_STATE, SAVED_AT, SUB } from '../opcodes.js';
-import { INSTRUCTION_SET } from '../syntax.js';
+import { entryScratchOf } from '../machine.js';
+import { ADD, AND, DOUBLE_VECTOR_MOV, END_BRANCH, LEA, MOV, POP, PROBE_DOWN, PROBE_PAGES } from '../opcodes.js';
+import { PUSH, SUB, VECTOR_MOV } from '../opcodes.js';
+import { RBP, RSP, XMM0 } from '../registers.js';
+import { bytes, RED_ZONE } from '../syntax.js';
 
 const STACK_POINTER = register(RSP);
-/** No argument travels in it. */
-const SCRATCH = register(R11);
 const TOP = memoryAtRegister(RSP);
 const PUSHED = memoryAtRegister(RSP, -8, Stepping.Before);
 const POPPED = memoryAtRegister(RSP, 8, Stepping.After);
+const CFI = new CallFrameLines(bytes(8).names, ',');
 
 /**
- * From the top: the incoming arguments, the return address, the saved registers, and then the `FrameLayout`. All but
- * the outgoing arguments are reached from `rbp` where there is a frame pointer, and else from `rsp`.
+ * From the top: the incoming arguments, the return address, the saved integer registers, the saved vector ones, and
+ * then the `FrameLayout`. All but the outgoing arguments are reached from `rbp` where there is a frame pointer, and
+ * else from `rsp`.
  */
 export class FrameWriter {
   readonly lines: Line[] = [];
@@ -25,26 +26,45 @@ export class FrameWriter {
   private readonly hasPointer: boolean;
   /** In the order in which they are pushed. A frame pointer is the first. */
   private readonly saved: RegisterId[] = [];
-  /** The bytes of those and of the return address. */
+  private readonly savedVectors: RegisterId[] = [];
+  private readonly vectorSize: 16 | 32 = 16;
+  /** The bytes of the pushes and of the return address. */
   private readonly pushed: number;
   /** How far the prologue lowers the stack pointer after its pushes. */
   private readonly adjustment: number;
+  /** For probing, or `NONE`. */
+  private readonly scratch: RegisterId = NONE;
 
   constructor(protected readonly allocated: AllocatedFunction) {
     const { header, selected, allocation, layout } = allocated;
-    const { makesCalls, needsFramePointer } = selected.frame;
+    const { makesCalls, needsFramePointer, forbidsRedZone, outgoingAlign } = selected.frame;
+    const { convention } = selected.signature;
     const { clobbered } = allocation;
     this.hasPointer = needsFramePointer;
     if (needsFramePointer) this.saved.push(RBP);
-    for (let index = 0; index < clobbered.length; index++) {
-      if (CALLEE_SAVED_IDS.includes(clobbered[index])) this.saved.push(clobbered[index]);
+    for (let index = 0; index < clobbered.length; index++) this.save(clobbered[index]);
+    // A caller that has AVX expects the upper halves back too, unless the convention is Microsoft's.
+    if (this.savedVectors.length > 0 && convention !== 'win64' && header.features?.includes('avx'))
+      this.vectorSize = 32;
+    if (this.sizeBelowPushes() + outgoingAlign > PROBE_INTERVAL) {
+      this.save((this.scratch = entryScratchOf(header, selected.signature)));
     }
     const pushed = (this.pushed = 8 * (this.saved.length + 1));
-    const size = makesCalls || layout.size > 0 ? alignUp(pushed + layout.size, 16) - pushed : 0;
-    const redZone = header.noRedZone ? 0 : INSTRUCTION_SET.redZone;
+    const size = makesCalls || layout.size + this.savedVectors.length > 0 ? this.sizeBelowPushes() : 0;
+    const redZone = header.noRedZone || forbidsRedZone || convention === 'win64' ? 0 : RED_ZONE;
     this.adjustment = makesCalls || needsFramePointer || size > redZone ? size : 0;
     const depth = needsFramePointer ? 16 : pushed + this.adjustment;
     this.frame = layout.placed(needsFramePointer ? RBP : RSP, depth, pushed + size);
+  }
+
+  private save(id: RegisterId): void {
+    const saved = id < XMM0 ? this.saved : this.savedVectors;
+    if (this.allocated.machine.registers[id].savedSize > 0 && !saved.includes(id)) saved.push(id);
+  }
+
+  private sizeBelowPushes(): number {
+    const pushed = 8 * (this.saved.length + 1);
+    return alignUp(pushed + this.savedVectors.length * this.vectorSize + this.allocated.layout.size, 16) - pushed;
   }
 
   protected add(opcode: Opcode, ...args: Argument[]): void {
@@ -52,57 +72,73 @@ export class FrameWriter {
   }
 
   appendPrologue(): void {
-    const { saved, hasPointer, adjustment } = this;
-    const { selected } = this.allocated;
+    const { lines, saved, hasPointer, adjustment } = this;
+    const { header, selected } = this.allocated;
+    if (selected.marksTargets && !header.unmarkedEntry) this.add(END_BRANCH);
     for (let index = 0; index < saved.length; index++) {
       const depth = 16 + 8 * index;
       this.add(PUSH, PUSHED, register(saved[index]));
-      if (!hasPointer || index === 0) this.add(CFA_OFFSET, immediate(depth));
-      this.add(SAVED_AT, register(saved[index]), immediate(-depth));
+      if (!hasPointer || index === 0) lines.push(CFI.cfaOffset(depth));
+      lines.push(CFI.savedAt(saved[index], -depth));
       if (!hasPointer || index > 0) continue;
       this.add(MOV(8), register(RBP), STACK_POINTER);
-      this.add(CFA_REGISTER, register(RBP));
+      lines.push(CFI.cfaRegister(RBP));
     }
     const rest = adjustment % PROBE_INTERVAL;
     if (rest < adjustment) this.probePages(adjustment - rest);
     if (rest > 0) this.add(SUB.inRegister(8), STACK_POINTER, STACK_POINTER, immediate(rest));
-    if (adjustment > 0 && !hasPointer) this.add(CFA_OFFSET, immediate(this.pushed + adjustment));
-    if (selected.frame.outgoingAlign > 16)
-      this.realign(selected.frame.outgoingAlign, rest + selected.frame.outgoingAlign > PROBE_INTERVAL);
+    if (adjustment > 0 && !hasPointer) lines.push(CFI.cfaOffset(this.pushed + adjustment));
+    const { outgoingAlign, baseAlign } = selected.frame;
+    if (outgoingAlign > baseAlign) this.realign(outgoingAlign);
+    if (this.savedVectors.length > 0) this.moveVectors(true);
   }
 
   /** While the stack pointer moves, the scratch register finds the frame for an unwinder. */
   private probePages(size: number): void {
-    this.add(LEA(8), SCRATCH, memoryAtRegister(RSP, -size));
-    if (!this.hasPointer) this.add(CFA, SCRATCH, immediate(this.pushed + size));
-    this.add(PROBE_PAGES, STACK_POINTER, SCRATCH, TOP);
-    if (!this.hasPointer) this.add(CFA_REGISTER, STACK_POINTER);
+    const { lines, scratch, hasPointer } = this;
+    this.add(LEA(8), register(scratch), memoryAtRegister(RSP, -size));
+    if (!hasPointer) lines.push(CFI.cfa(scratch, this.pushed + size));
+    this.add(PROBE_PAGES, STACK_POINTER, register(scratch), TOP);
+    if (!hasPointer) lines.push(CFI.cfaRegister(RSP));
   }
 
-  private realign(align: number, probes: boolean): void {
-    const rounded = probes ? SCRATCH : STACK_POINTER;
-    if (probes) this.add(MOV(8), SCRATCH, STACK_POINTER);
+  private realign(align: number): void {
+    const probes = this.scratch !== NONE;
+    const rounded = probes ? register(this.scratch) : STACK_POINTER;
+    if (probes) this.add(MOV(8), rounded, STACK_POINTER);
     this.add(AND.inRegister(8), rounded, rounded, immediate(-align));
-    if (probes) this.add(PROBE_DOWN, STACK_POINTER, SCRATCH, TOP);
+    if (probes) this.add(PROBE_DOWN, STACK_POINTER, rounded, TOP);
+  }
+
+  private moveVectors(isSaving: boolean): void {
+    const { frame, vectorSize } = this;
+    const move = vectorSize === 16 ? VECTOR_MOV : DOUBLE_VECTOR_MOV;
+    this.savedVectors.forEach((id, index) => {
+      const depth = this.pushed + (index + 1) * vectorSize;
+      const place = memoryAtRegister(frame.base, frame.depth - depth);
+      if (isSaving) this.lines.push(new Line(move, [place, register(id)]), CFI.savedAt(id, -depth));
+      else this.lines.push(new Line(move, [register(id), place]), CFI.restored(id));
+    });
   }
 
   /** For the code that follows, the call-frame rules are as they were. */
   appendExit(exit: Line): void {
-    const { saved, hasPointer, adjustment } = this;
-    const hasFrame = saved.length > 0 || adjustment > 0;
-    if (hasFrame) this.add(REMEMBER_STATE);
+    const { lines, saved, hasPointer, adjustment } = this;
+    const hasFrame = saved.length + this.savedVectors.length + adjustment > 0;
+    if (hasFrame) lines.push(CFI.remembered());
+    if (this.savedVectors.length > 0) this.moveVectors(false);
     if (hasPointer) {
       this.add(LEA(8), STACK_POINTER, memoryAtRegister(RBP, 16 - this.pushed));
     } else if (adjustment > 0) {
       this.add(ADD.inRegister(8), STACK_POINTER, STACK_POINTER, immediate(adjustment));
-      this.add(CFA_OFFSET, immediate(this.pushed));
+      lines.push(CFI.cfaOffset(this.pushed));
     }
     for (let index = saved.length - 1; index >= 0; index--) {
       this.add(POP, register(saved[index]), POPPED);
-      if (!hasPointer) this.add(CFA_OFFSET, immediate(8 + 8 * index));
+      if (!hasPointer) lines.push(CFI.cfaOffset(8 + 8 * index));
     }
-    if (hasPointer) this.add(CFA, STACK_POINTER, immediate(8));
-    this.lines.push(exit);
-    if (hasFrame) this.add(RESTORE_STATE);
+    if (hasPointer) lines.push(CFI.cfa(RSP, 8));
+    lines.push(exit);
+    if (hasFrame) lines.push(CFI.recalled());
   }
 }

@@ -8,11 +8,14 @@ import type { SsaOperand, StepId } from '@placement/ir';
 import { immediate } from '@placement/machine-ir';
 import type { Selection } from '@placement/select';
 import { type BranchCondition, type Condition, negate } from '../conditions.js';
-import { BT, CMP, FLOAT_COMPARE, FLOAT_EQUAL_MASK, FLOAT_UNEQUAL_MASK, SET, TEST, TRANSFER } from '../opcodes.js';
+import { AND, BT, CMP, FLOAT_COMPARE, FLOAT_EQUAL_MASK, FLOAT_UNEQUAL_MASK, OR, SET, TEST } from '../opcodes.js';
+import { TRANSFER } from '../opcodes.js';
+import { FUCOMIP } from '../x87-opcodes.js';
 import { isWideInteger, NOUGHT, registerOf, smallIntegerOf } from './constants.js';
 import { comparing, describing, isMemory, widthOf } from './forms.js';
 import { countOf } from './shifts.js';
 import { directSourceOf, isFoldable, placeOf, sourceOf } from './sources.js';
+import { emitX87Compare } from './x87.js';
 
 /** For the inputs as they stand, and for the inputs exchanged. */
 const INTEGER_CONDITIONS: Readonly<Record<IntegerPredicate, readonly [Condition, Condition]>> = {
@@ -87,6 +90,10 @@ function emitCompare(selection: Selection, compare: StepId): BranchCondition {
   const right = ssa.rightOf(compare);
   if (!isFloat(ssa.typeOf(left))) return emitIntegerCompare(selection, compare);
   const { condition, swaps } = FLOAT_CONDITIONS[ssa.predicateOf(compare) as FloatPredicate];
+  if (ssa.typeOf(left) === 'f80') {
+    emitX87Compare(selection, FUCOMIP, swaps ? right : left, swaps ? left : right);
+    return condition;
+  }
   const width = widthOf(selection, left);
   const first = registerOf(selection, swaps ? right : left);
   const second = placeOf(selection, swaps ? left : right, width);
@@ -157,6 +164,15 @@ export function selectCompare(selection: Selection, compare: StepId): void {
   const result = selection.valueOf(ssa.result(compare));
   if (!isCompound(selection, compare)) {
     code.emit(SET(emitCompare(selection, compare) as Condition), result);
+    return;
+  }
+  if (ssa.typeOf(ssa.leftOf(compare)) === 'f80') {
+    const isEquality = emitCompare(selection, compare) === 'equalAndOrdered';
+    const [zero, parity] = [
+      selection.compute(SET(isEquality ? 'e' : 'ne')),
+      selection.compute(SET(isEquality ? 'np' : 'p')),
+    ];
+    code.emit((isEquality ? AND : OR).inRegister(4), result, zero, parity);
     return;
   }
   const width = widthOf(selection, ssa.leftOf(compare));

@@ -1,5 +1,5 @@
 import { NONE, type ValueId } from '@placement/contracts';
-import { bitsOf, type Constant, isFloat, isLocal, type LocalId, Op, type SsaOperand } from '@placement/ir';
+import { bitsOf, type Constant, isFloat, isLocal, isWideFloat, type LocalId, Op, type SsaOperand } from '@placement/ir';
 import {
   type Argument,
   Base,
@@ -10,7 +10,7 @@ import {
   type Opcode,
 } from '@placement/machine-ir';
 import type { Selection } from '@placement/select';
-import { CONSTANT, CONSTANT_ANYWHERE, FLOAT_MOV, LEA, MOV, ZERO_VECTOR } from '../opcodes.js';
+import { CONSTANT, CONSTANT_ANYWHERE, FLOAT_MOV, LEA, MOV, VECTOR_MOV, ZERO_VECTOR } from '../opcodes.js';
 import { Relocation } from '../syntax.js';
 
 /** An offset within this of a label or a frame object can't carry the address out of a displacement's reach. */
@@ -89,6 +89,7 @@ export function repeatableOf(selection: Selection, operand: SsaOperand): Repeata
   if (constant.kind !== 'float' || constant.bits === 0n) {
     return { opcode: isFloat(constant.type) ? ZERO_VECTOR : CONSTANT, source: NOUGHT };
   }
+  if (isWideFloat(constant.type)) return { opcode: VECTOR_MOV, source: pooled(selection, constant.bits, 16) };
   const width = constant.type === 'f32' ? 4 : 8;
   return { opcode: FLOAT_MOV(width), source: pooled(selection, constant.bits, width) };
 }

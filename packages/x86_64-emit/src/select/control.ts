@@ -1,7 +1,7 @@
 import { Op, type StepId } from '@placement/ir';
 import { DESTINATION, memoryAtValue } from '@placement/machine-ir';
 import type { Selection } from '@placement/select';
-import { BRANCH, JUMP_INDIRECT, LEA, TRAP } from '../opcodes.js';
+import { BRANCH, JUMP_INDIRECT, LEA, TRAP, UNTRACKED } from '../opcodes.js';
 import { selectReturn } from './calls.js';
 import { selectBranchCondition } from './comparisons.js';
 import { memoryAtSymbol, registerOf } from './constants.js';
@@ -23,5 +23,6 @@ function selectSwitch(selection: Selection, terminator: StepId): void {
   const { ssa, code } = selection;
   const name = selection.addJumpTable();
   const table = selection.sharedConstant(name, 'ptr', (value) => code.emit(LEA(8), value, memoryAtSymbol(name)));
-  code.emit(JUMP_INDIRECT, memoryAtValue(table, 0, registerOf(selection, ssa.inputOf(terminator)), 8));
+  const jump = selection.marksTargets ? UNTRACKED(JUMP_INDIRECT) : JUMP_INDIRECT;
+  code.emit(jump, memoryAtValue(table, 0, registerOf(selection, ssa.inputOf(terminator)), 8));
 }

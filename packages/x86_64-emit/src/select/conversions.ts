@@ -11,6 +11,7 @@ import { registerWidthOf, widthOf } from './forms.js';
 import { isZeroExtended } from './known-zeros.js';
 import { emitLoad } from './memory.js';
 import { foldablePointerOf, placeOf } from './sources.js';
+import { selectX87Operation, selectX87Rounding, selectX87Truncation } from './x87.js';
 
 export function selectConversion(selection: Selection, op: Op, result: LocalId, input: SsaOperand): void {
   const { ssa } = selection;
@@ -33,11 +34,16 @@ export function selectConversion(selection: Selection, op: Op, result: LocalId, 
       return;
     }
     case Op.Fptrunc:
+      if (ssa.typeOf(input) === 'f80') return selectX87Rounding(selection, result, input);
+      return emitConversion(selection, FLOAT_RESIZE(width), target, input);
     case Op.Fpext:
+      if (ssa.typeOf(result) === 'f80') return selectX87Operation(selection);
       return emitConversion(selection, FLOAT_RESIZE(width), target, input);
     case Op.Fptosi:
+      if (ssa.typeOf(input) === 'f80') return selectX87Truncation(selection, result, input);
       return emitConversion(selection, FLOAT_TO_INTEGER(width), target, input);
     case Op.Sitofp:
+      if (ssa.typeOf(result) === 'f80') return selectX87Operation(selection);
       return emitConversion(selection, INTEGER_TO_FLOAT(width), target, input);
     default:
       throw selection.refusal(`lowering has left \`${conversionOf(op)}\`, which x86_64 lacks`);

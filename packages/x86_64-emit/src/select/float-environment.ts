@@ -2,11 +2,13 @@
 import { Constraint } from '@placement/contracts';
 import { immediate, memoryInFrame, register } from '@placement/machine-ir';
 import type { CodeWriter, Selection } from '@placement/select';
-import { RAX, RCX } from '../machine.js';
 import { ADD, AND, FLOAT_SIGNALLING_COMPARE, IMUL_IMMEDIATE, MOV, OR, SHR, SSE_CONTROL } from '../opcodes.js';
 import { X87_CONTROL, ZERO_EXTEND } from '../opcodes.js';
+import { FCOMIP } from '../x87-opcodes.js';
+import { RAX, RCX } from '../registers.js';
 import { registerOf } from './constants.js';
 import { type Intrinsic, widthOf } from './forms.js';
+import { emitX87Compare } from './x87.js';
 
 // Tables of four two-bit entries. The processor counts nearest, down, up, zero; C counts zero, nearest, up, down.
 const TO_C = 0b00_10_11_01;
@@ -23,6 +25,7 @@ function lookUp(code: CodeWriter, table: number): void {
 }
 
 export function selectRaiseUnordered(selection: Selection, { inputs }: Intrinsic): void {
+  if (selection.ssa.typeOf(inputs[0]) === 'f80') return emitX87Compare(selection, FCOMIP, inputs[0], inputs[1]);
   const values = inputs.map((input) => registerOf(selection, input));
   selection.code.emit(FLOAT_SIGNALLING_COMPARE(widthOf(selection, inputs[0])), ...values);
 }

@@ -5,6 +5,7 @@ import { pooled, registerOf } from './constants.js';
 import { emitConversion } from './conversions.js';
 import { type Intrinsic, widthOf } from './forms.js';
 import { placeOf, prefersSwap } from './sources.js';
+import { selectX87Operation, selectX87Rounding } from './x87.js';
 
 export function selectFloatBinary(
   selection: Selection,
@@ -13,6 +14,7 @@ export function selectFloatBinary(
   left: SsaOperand,
   right: SsaOperand,
 ): void {
+  if (selection.ssa.typeOf(result) === 'f80') return selectX87Operation(selection);
   const width = widthOf(selection, result);
   const swaps = rows(width).commuted !== undefined && prefersSwap(selection, left, right, width);
   const first = registerOf(selection, swaps ? right : left);
@@ -21,6 +23,7 @@ export function selectFloatBinary(
 
 /** `fneg` flips the sign bit, and `fabs` clears it. */
 export function selectSignChange(selection: Selection, { name, results: [result], inputs: [input] }: Intrinsic): void {
+  if (selection.ssa.typeOf(result) === 'f80') return selectX87Operation(selection);
   const sign = widthOf(selection, result) === 4 ? 1n << 31n : 1n << 63n;
   const mask = pooled(selection, name === 'fneg' ? sign : sign - 1n, 16);
   const opcode = name === 'fneg' ? VECTOR_XOR : VECTOR_AND;
@@ -29,5 +32,7 @@ export function selectSignChange(selection: Selection, { name, results: [result]
 
 /** `sqrt` and `lrint`. */
 export function selectFloatUnary(selection: Selection, { name, results: [result], inputs: [input] }: Intrinsic): void {
+  if (selection.ssa.typeOf(result) === 'f80') return selectX87Operation(selection);
+  if (selection.ssa.typeOf(input) === 'f80') return selectX87Rounding(selection, result, input);
   emitConversion(selection, name === 'sqrt' ? FLOAT_SQRT : FLOAT_TO_ROUNDED_INTEGER, selection.valueOf(result), input);
 }

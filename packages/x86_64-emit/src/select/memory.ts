@@ -4,25 +4,35 @@ import { type Argument, immediate } from '@placement/machine-ir';
 import { type Selection, VECTOR } from '@placement/select';
 import { ALIGNED_VECTOR_MOV, FLOAT_MOV, HIGH_TO_LOW, LOW_TO_HIGH, MFENCE, MOV, SUB, TRANSFER } from '../opcodes.js';
 import { VECTOR_MOV, XCHG, ZERO_EXTEND } from '../opcodes.js';
+import { FLD, FSTP } from '../x87-opcodes.js';
 import { memoryAt } from './addresses.js';
 import { ARITHMETIC } from './arithmetic.js';
 import { registerOf } from './constants.js';
 import { type Intrinsic, widthOf } from './forms.js';
 import { directSourceOf, foldablePointerOf } from './sources.js';
+import { F80_SIZE, X87Instruction } from './x87.js';
 
 /** Each load on x86 acquires. */
 export function emitLoad(selection: Selection, result: LocalId, memory: Argument): void {
-  const rows = isFloat(selection.ssa.typeOf(result)) ? FLOAT_MOV : ZERO_EXTEND;
-  selection.code.emit(rows(widthOf(selection, result)), selection.valueOf(result), memory);
+  const type = selection.ssa.typeOf(result);
+  if (type === 'f80') return new X87Instruction(selection).add(FLD(F80_SIZE), memory).popInto(result).emit('x87_load');
+  const row = type === 'f128' ? VECTOR_MOV : (isFloat(type) ? FLOAT_MOV : ZERO_EXTEND)(widthOf(selection, result));
+  selection.code.emit(row, selection.valueOf(result), memory);
 }
 
 export function emitStore(selection: Selection, value: SsaOperand, memory: Argument): void {
   const { ssa, code } = selection;
   const width = widthOf(selection, value);
+  if (width > 8) return emitWideStore(selection, value, memory);
   const constant = isLocal(value) ? undefined : ssa.constantOf(value);
   const bits = constant?.kind === 'float' ? immediate(BigInt.asIntN(width * 8, constant.bits)) : undefined;
   if (bits !== undefined && bits.wide === undefined) code.emit(MOV(width), memory, bits);
   else code.emit((isFloat(ssa.typeOf(value)) ? FLOAT_MOV : MOV)(width), memory, directSourceOf(selection, value));
+}
+
+function emitWideStore(selection: Selection, value: SsaOperand, memory: Argument): void {
+  if (selection.ssa.typeOf(value) === 'f128') selection.code.emit(VECTOR_MOV, memory, registerOf(selection, value));
+  else new X87Instruction(selection).push(value).add(FSTP(F80_SIZE), memory).emit('x87_store');
 }
 
 export function selectStore(selection: Selection, store: StepId): void {

@@ -5,9 +5,9 @@ import type { SsaOperand, StepId } from '@placement/ir';
 import type { LoweringOptions } from '@placement/lowering';
 import { immediate } from '@placement/machine-ir';
 import { reserveOutgoing, type Selection, type Selector } from '@placement/select';
-import { ARGUMENTS } from '../machine.js';
+import { planParameters } from '../conventions.js';
 import { BREAKPOINT, CODED_TRAP, FLOAT_ADD, FLOAT_DIV, FLOAT_MUL, FLOAT_SUB, OR, SAR, SHL } from '../opcodes.js';
-import { SHR, type Sized, TRAP } from '../opcodes.js';
+import { PAUSE, SHR, type Sized, TRAP } from '../opcodes.js';
 import { memoryAt } from './addresses.js';
 import { selectAdd, selectAddress, selectAnd, selectMultiply, selectSubtract } from './arithmetic.js';
 import { selectTwoAddress, selectXor } from './arithmetic.js';
@@ -15,6 +15,7 @@ import { NATIVE_ATOMICS, selectAtomicUpdate, selectCompareExchange, selectFence 
 import { selectAbsolute, selectByteSwap, selectLeadingZeros, selectTrailingZeros } from './bits.js';
 import { INLINE_BYTES, selectMemcpy, selectMemmove, selectMemset } from './block-memory.js';
 import { selectCall, selectTailCall } from './calls.js';
+import { selectCanaryCheck, selectCanarySet } from './canary.js';
 import { selectCompare } from './comparisons.js';
 import { registerOf, selectConstant } from './constants.js';
 import { selectTerminator } from './control.js';
@@ -25,6 +26,7 @@ import { selectGetRounding, selectRaiseUnordered, selectSetRounding } from './fl
 import { selectFloatBinary, selectFloatUnary, selectSignChange } from './floats.js';
 import type { Intrinsic } from './forms.js';
 import { emitLoad, selectLoadPair, selectStore, selectStorePair } from './memory.js';
+import { checkReserved, selectReadRegister, selectWriteRegister } from './named-registers.js';
 import { selectWithOverflow } from './overflow.js';
 import { Parameters, selectVaCopy } from './parameters.js';
 import { selectSelect } from './selects.js';
@@ -33,12 +35,14 @@ import { selectAlloca, selectReserve, selectReturnAddress, selectSaveRegisters }
 import { selectStackRegister, selectStackRestore } from './stack.js';
 import { classifyStruct } from './structs.js';
 import { selectThreadLocalAddress } from './thread-local.js';
+import { Win64Parameters } from './win64-parameters.js';
 
 const WORDS = ['i32', 'i64'] as const;
 
 /** What baseline x86-64 has. Lowering builds the rest from it. */
 export const LOWERING_OPTIONS: LoweringOptions = {
   optimise: true,
+  longDouble: 'f80',
   classifyStruct,
   nativeIntrinsics: {
     ctlz_nonzero: WORDS,
@@ -53,8 +57,8 @@ export const LOWERING_OPTIONS: LoweringOptions = {
     usub_overflow: WORDS,
     smul_overflow: WORDS,
     umul_overflow: WORDS,
-    sqrt: ['f32', 'f64'],
-    lrint: ['f32', 'f64'],
+    sqrt: ['f32', 'f64', 'f80'],
+    lrint: ['f32', 'f64', 'f80'],
   },
   featureIntrinsics: FEATURE_INTRINSICS,
   nativeAtomics: NATIVE_ATOMICS,
@@ -107,6 +111,9 @@ const INTRINSICS: Readonly<Partial<Record<IntrinsicName, (selection: Selection, 
   trap: ({ code }) => code.emit(TRAP),
   coded_trap: ({ ssa, code }, { inputs }) => code.emit(CODED_TRAP, immediate((ssa.numberOf(inputs[0]) ?? 0) & 0xff)),
   debug_trap: ({ code }) => code.emit(BREAKPOINT),
+  canary_set: selectCanarySet,
+  canary_check: selectCanaryCheck,
+  spin_hint: ({ code }) => code.emit(PAUSE),
   barrier: () => undefined,
   opaque: selectOpaque,
 };
@@ -149,11 +156,13 @@ function selectBinary(selection: Selection, op: Op, result: LocalId, left: SsaOp
 }
 
 export class X86Selector implements Selector {
-  private readonly parameters: Parameters;
+  private readonly parameters: Parameters | Win64Parameters;
 
   constructor(private readonly selection: Selection) {
-    this.parameters = new Parameters(selection);
-    reserveOutgoing(selection, ARGUMENTS);
+    const { header, signature } = selection.ssa;
+    if (header.reservedRegisters !== undefined) checkReserved(selection, header.reservedRegisters);
+    this.parameters = signature.convention === 'win64' ? new Win64Parameters(selection) : new Parameters(selection);
+    reserveOutgoing(selection, planParameters);
   }
 
   selectEntry(): void {
@@ -184,6 +193,7 @@ export class X86Selector implements Selector {
       case Op.Store:
         return selectStore(selection, step);
       case Op.Call:
+      case Op.Invoke:
         return selectCall(selection, step);
       case Op.Address:
         return selectAddress(selection, step);
@@ -209,6 +219,10 @@ export class X86Selector implements Selector {
         return selectCompareExchange(selection, step);
       case Op.Fence:
         return selectFence(selection, step);
+      case Op.ReadRegister:
+        return selectReadRegister(selection, step);
+      case Op.WriteRegister:
+        return selectWriteRegister(selection, step);
     }
   }
 

@@ -3,26 +3,23 @@ import type { StepId } from '@placement/ir';
 import { alignUp, Base, immediate, memory, memoryAtRegister, memoryInFrame } from '@placement/machine-ir';
 import { operand, register } from '@placement/machine-ir';
 import type { Selection } from '@placement/select';
-import { CALLEE_SAVED_IDS, RBP, RSP } from '../machine.js';
+import { CALLEE_SAVED } from '../conventions.js';
+import { reservedBy } from '../machine.js';
 import { AND, LEA, MOV, NEG, PROBE_DOWN } from '../opcodes.js';
+import { RBP, RSP } from '../registers.js';
 import { registerOf } from './constants.js';
 import { type Intrinsic } from './forms.js';
-
-const STACK_ALIGN = 16;
 
 /** The frame is never realigned: an over-aligned object takes more room, and its address is rounded up. */
 export function selectReserve(selection: Selection, reserve: StepId): void {
   const { ssa, code, frame } = selection;
   const result = ssa.result(reserve);
-  const slack = ssa.alignOf(reserve) - STACK_ALIGN;
+  const slack = ssa.alignOf(reserve) - frame.baseAlign;
   if (slack <= 0) {
     code.emit(LEA(8), selection.valueOf(result), memoryInFrame(selection.frameObjectOf(result)));
     return;
   }
-  const last = selection.compute(
-    LEA(8),
-    memoryInFrame(frame.addLocal(ssa.sizeOf(reserve) + slack, STACK_ALIGN), slack),
-  );
+  const last = selection.compute(LEA(8), memoryInFrame(selection.paddedObjectOf(reserve), slack));
   code.emit(AND.inRegister(8), selection.valueOf(result), last, immediate(-ssa.alignOf(reserve)));
 }
 
@@ -56,10 +53,11 @@ export function selectStackRestore(selection: Selection, { inputs: [saved] }: In
 }
 
 /** The prologue saves what the function clobbers, and `rbp` with the frame pointer. */
-export function selectSaveRegisters({ code, frame }: Selection, { name }: Intrinsic): void {
+export function selectSaveRegisters({ ssa, code, frame }: Selection, { name }: Intrinsic): void {
   frame.needsFramePointer = true;
   code.begin(name);
-  for (const saved of CALLEE_SAVED_IDS) if (saved !== RBP) code.clobber(saved);
+  const reserved = reservedBy(ssa.header);
+  for (const saved of CALLEE_SAVED) if (saved !== RBP && !reserved.includes(saved)) code.clobber(saved);
 }
 
 export function selectReturnAddress(selection: Selection, { results: [result] }: Intrinsic): void {
