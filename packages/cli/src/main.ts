@@ -7,8 +7,9 @@ import { commandWords } from './system/words.js';
 export async function main(words: readonly string[] = commandWords()): Promise<void> {
   process.once('exit', reportAbandoned);
   try {
-    // The options of `cc` follow no grammar that commander knows.
-    if (words[0] === 'cc') await (await import('./cc/run-cc.js')).runCc(words.slice(1));
+    const [command, ...rest] = words;
+    // The options of a compiler follow no grammar that commander knows.
+    if (command === 'cc' || command === 'c++') await (await import('./cc/run-cc.js')).runCc(rest, command);
     else await runProgram(words);
   } catch (error) {
     if (!(error instanceof Failure || error instanceof ModuleError)) throw error;

@@ -5,7 +5,7 @@ import { asOperand, clang, runTool } from '../system/tools.js';
 import { placeInC } from './c-place.js';
 import type { Input } from './input.js';
 
-/** A C file, which clang turns into IR. */
+/** A C or C++ file, which clang turns into IR. */
 export class CSource {
   /** Standard input can be read only once. */
   private readonly piped: ReturnType<typeof readInput> | undefined;

@@ -4,7 +4,10 @@ import { Failure } from '../failure.js';
 import { checkInput, isFile, readInput, readStart, STANDARD_STREAM } from '../system/files.js';
 
 /** What `-x` may name. An `object` is anything for the linker. */
-export const LANGUAGES = ['c', 'cpp-output', 'c-header', 'assembler', 'assembler-with-cpp', 'ir', 'pir'] as const;
+export const LANGUAGES = [
+  ...(['c', 'cpp-output', 'c-header', 'c++', 'c++-cpp-output', 'c++-header'] as const),
+  ...(['assembler', 'assembler-with-cpp', 'ir', 'pir'] as const),
+];
 export type Language = (typeof LANGUAGES)[number] | 'object';
 
 export interface Input {
@@ -16,6 +19,9 @@ const LANGUAGE_BY_EXTENSION = new Map<string, Language>([
   ['.c', 'c'],
   ['.i', 'cpp-output'],
   ['.h', 'c-header'],
+  ...['.C', '.cc', '.cp', '.cpp', '.cxx', '.c++'].map((extension) => [extension, 'c++'] as const),
+  ['.ii', 'c++-cpp-output'],
+  ...['.H', '.hh', '.hpp', '.hxx'].map((extension) => [extension, 'c++-header'] as const),
   ['.s', 'assembler'],
   ['.S', 'assembler-with-cpp'],
   ['.sx', 'assembler-with-cpp'],
@@ -23,18 +29,17 @@ const LANGUAGE_BY_EXTENSION = new Map<string, Language>([
   ['.bc', 'ir'],
   ['.pir', 'pir'],
 ]);
-const OTHER_LANGUAGES = /^\.(?:cc|cp|cpp|cppm|cxx|c\+\+|hh|hpp|hxx|ii|m|mi|mm|cu|cl|hip|f|for|f\d\d)$/i;
+const OTHER_LANGUAGES = /^\.(?:cppm|ixx|m|mi|mm|cu|cl|hip|f|for|f\d\d)$/i;
 const LINKER_NAMES = /\.(?:o|a|so(?:\.\d+)*|lds?)$/i;
 const LINKER_MAGIC = ['\x7fELF', '!<arch>', '!<thin>'];
 const BITCODE_MAGIC = ['4243c0de', 'dec0170b'];
 
 export function inputNamed(file: string): Input {
   const extension = extname(file);
-  if (extension === '.C' || extension === '.H') {
-    throw new Failure(`${file}: ${extension} stands for C++, which is not supported; for C, write it in lower case`);
-  }
   if (OTHER_LANGUAGES.test(extension)) {
-    throw new Failure(`${file}: the language of ${extension} files is not supported; give C, LLVM IR (.ll) or .pir`);
+    throw new Failure(
+      `${file}: the language of ${extension} files is not supported; give C, C++, LLVM IR (.ll) or .pir`,
+    );
   }
   const language = LANGUAGE_BY_EXTENSION.get(extension) ?? LANGUAGE_BY_EXTENSION.get(extension.toLowerCase());
   return { file, language: language ?? 'object' };
@@ -45,7 +50,7 @@ export function faultOfUnknown({ file, language }: Input): string | undefined {
   if (language !== 'object' || LINKER_NAMES.test(file) || !isFile(file)) return undefined;
   const start = readStart(file);
   if (LINKER_MAGIC.some((magic) => start.startsWith(magic))) return undefined;
-  const endings = '.c, .i, .ll, .pir, .s or .S, or for a linker script in .ld';
+  const endings = '.c, .cpp, .i, .ll, .pir, .s or .S, or for a linker script in .ld';
   return `${file}: this is no object or library, so its name must say what it holds: it must end in ${endings}`;
 }
 
@@ -53,8 +58,13 @@ export function isIr({ language }: Input): boolean {
   return language === 'ir' || language === 'pir';
 }
 
-export function isC({ language }: Input): boolean {
-  return language === 'c' || language === 'cpp-output';
+/** Whether it is C or C++, from which clang makes IR. */
+export function isForClang(input: Input): boolean {
+  return input.language === 'c' || input.language === 'cpp-output' || isCPlusPlus(input);
+}
+
+export function isCPlusPlus({ language }: Input): boolean {
+  return language === 'c++' || language === 'c++-cpp-output';
 }
 
 /** An empty C file is valid, but only a build system means to compile one. */

@@ -1,9 +1,10 @@
 export const CC_HELP = `Usage: placement cc [options] <files...>
 
 Stands in for cc: clang makes the IR, Placement makes the code, and the system's
-compiler driver assembles and links.
+compiler driver assembles and links. \`placement c++\` stands in for c++.
+placement-cc and placement-c++ are the same, in one word.
 
-Files: .c, .i, .ll, .pir, .s, .S, objects, archives and shared libraries.
+Files: C, C++, .ll, .pir, .s, .S, objects, archives and shared libraries.
 
 Options:
   -c, -S, -E          stop at an object, at assembly, or after preprocessing

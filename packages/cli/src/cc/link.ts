@@ -12,13 +12,14 @@ export const USUAL_PROGRAM = 'a.out';
 const TAKES_PLACE = /^-Wl,(?:.*,)?--?(?:rpath(?:-link)?|R|L|soname|h|Map|version-script|dynamic-list)$/;
 
 export async function link(request: Request, target: TargetName, maker: ObjectMaker, scratch: Scratch): Promise<void> {
-  const { linkLine, linksByClang, output = USUAL_PROGRAM } = request;
+  const { linkLine, linksByClang, linkDriver, output = USUAL_PROGRAM } = request;
   const words = linksByClang ? [`--target=${tripleOf(target)}`, '-Qunused-arguments'] : [];
+  if (linksByClang && linkDriver === 'c++') words.unshift('--driver-mode=g++');
   for (const item of linkLine) {
     if (typeof item === 'string') words.push(item);
     else words.push(await maker.objectOf(item, item.language === 'object' ? [] : sideFileFlags(request, item)));
   }
-  const driver = linksByClang ? clang() : systemDriver(target);
+  const driver = linksByClang ? clang() : systemDriver(target, linkDriver);
   try {
     writeByTool(output, scratch, (path) => runTool(driver, [...words, '-o', asOperand(path)]));
   } catch (error) {

@@ -34,6 +34,19 @@ test.each([
   expect([request.profile, request.clangLevel, request.clangFlags]).toEqual([profile, level, []]);
 });
 
+test.each([
+  ['cc', 'a.c', 'c', 'cc'],
+  ['cc', 'a.o', 'object', 'cc'],
+  ['cc', 'a.C', 'c++', 'c++'],
+  ['cc', 'A.CPP', 'c++', 'c++'],
+  ['cc', '-x c++ a', 'c++', 'c++'],
+  ['c++', 'a.c', 'c++', 'c++'],
+  ['c++', '-x c a.c', 'c', 'c++'],
+  ['c++', 'a.o', 'object', 'c++'],
+])('to %s, %s is %s, and is linked by %s', (driver, line, language, linkDriver) => {
+  expect(parseRequest(line.split(' '), driver)).toMatchObject({ linkLine: [{ language }], linkDriver });
+});
+
 test('the earliest stage wins', () => {
   expect(['-c -S', '-S -c', '-E -c', '-c -MM', '-c -MD'].map((line) => parse(line).stage)).toEqual([
     ...['assembly', 'assembly', 'preprocess', 'preprocess', 'object'],
@@ -43,10 +56,9 @@ test('the earliest stage wins', () => {
 test.each([
   ['a.c -o', '-o needs a value'],
   ['-m32', 'the option -m32 is not supported'],
-  ['-x c++ a', 'the language `c++` is not supported'],
-  ['a.cpp', 'a.cpp: the language of .cpp files is not supported'],
-  ['A.CPP', 'A.CPP: the language of .CPP files is not supported'],
-  ['a.C', 'a.C: .C stands for C++'],
+  ['-x objective-c a', 'the language `objective-c` is not supported'],
+  ['a.mm', 'a.mm: the language of .mm files is not supported'],
+  ['A.F90', 'A.F90: the language of .F90 files is not supported'],
   ['--target=x86_64-apple-darwin', 'there is no target'],
 ])('%s is refused', (line, message) => {
   expect(() => parse(line)).toThrow(message);

@@ -3,9 +3,10 @@ import type { ProfileName, SectionChoices } from '@placement/compiler';
 import type { TargetName } from '@placement/ir';
 import { chooseProfile, chooseTarget } from '../build/choices.js';
 import type { CodeChoices } from '../build/code-choices.js';
-import { type Input, inputNamed, type Language, LANGUAGES } from '../build/input.js';
+import { type Input, inputNamed, isCPlusPlus, type Language, LANGUAGES } from '../build/input.js';
 import { type Failure, wrongUsage } from '../failure.js';
 import { STANDARD_STREAM } from '../system/files.js';
+import type { Driver } from '../system/tools.js';
 import { CODE_BY_FLAG, SECTIONS_BY_FLAG } from './options/choices.js';
 import { FOR_INNER_FRONT_END } from './options/front-end.js';
 import { anyOf } from './options/patterns.js';
@@ -23,6 +24,8 @@ export interface Request {
   readonly linkLine: (Input | string)[];
   /** Whether an option picks one of clang's runtime libraries. */
   linksByClang?: boolean;
+  /** The one that links. */
+  linkDriver: Driver;
   clangLevel?: string;
   readonly clangFlags: string[];
   /** Those of clang's flags that ask something of the machine code. */
@@ -55,6 +58,11 @@ const STAGE_BY_FLAG = new Map<string, Stage>([
   ['-S', 'assembly'],
   ['-c', 'object'],
 ]);
+const AS_CPLUSPLUS = new Map<Language, Language>([
+  ['c', 'c++'],
+  ['cpp-output', 'c++-cpp-output'],
+  ['c-header', 'c++-header'],
+]);
 const LEVEL = anyOf('-O(\\d*|[sgz]|fast)');
 const DEPENDENCIES = anyOf('-MM?D? -M[FTQPGV]');
 const QUERY = anyOf(
@@ -64,10 +72,11 @@ const QUERY = anyOf(
 const DEBUG_LEVEL = anyOf('-g(gdb)?[0-3]? -gdwarf(-[2-5])? -gline-(tables|directives)-only -g(lldb|sce|dbx|full|used)');
 const INNER = anyOf(...FOR_INNER_FRONT_END);
 
-export function parseRequest(words: readonly string[]): Request {
+export function parseRequest(words: readonly string[], driver: Driver = 'cc'): Request {
   const request: Request = {
     stage: 'link',
     linkLine: [],
+    linkDriver: driver,
     clangFlags: [],
     machineCodeFlags: [],
     assemblerFlags: [],
@@ -80,7 +89,9 @@ export function parseRequest(words: readonly string[]): Request {
   for (const option of splitOptions(words)) {
     const [flag, value = ''] = option;
     if (flag === STANDARD_STREAM || !flag.startsWith('-')) {
-      request.linkLine.push(language === undefined ? inputNamed(flag) : { file: flag, language });
+      const input = { file: flag, language: language ?? languageOf(flag, driver) };
+      request.linkLine.push(input);
+      if (isCPlusPlus(input)) request.linkDriver = 'c++';
     } else if (flag === '-x') language = chooseLanguage(value);
     else if (LEVEL.test(flag)) level = flag;
     else if (!takeOwnOption(request, flag, value) && !takeStage(request, option)) passOn(request, option);
@@ -88,6 +99,11 @@ export function parseRequest(words: readonly string[]): Request {
   takeLevel(request, level);
   if (request.linkLine.includes('-shared')) request.clangFlags.unshift('-fPIC');
   return request;
+}
+
+function languageOf(file: string, driver: Driver): Language {
+  const { language } = inputNamed(file);
+  return driver === 'c++' ? (AS_CPLUSPLUS.get(language) ?? language) : language;
 }
 
 function takeOwnOption(request: Request, flag: string, value: string): boolean {

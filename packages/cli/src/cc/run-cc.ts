@@ -9,15 +9,15 @@ import { checkDistinct, checkInput, STANDARD_STREAM, writeOutput } from '../syst
 import { printAside } from '../system/print.js';
 import { expandResponseFiles } from '../system/response-files.js';
 import { Scratch } from '../system/scratch.js';
-import { asOperand, clang, runTool } from '../system/tools.js';
+import { asOperand, clang, type Driver, runTool } from '../system/tools.js';
 import { answerQuery, banner } from './answer-query.js';
 import { link, namedInputs, USUAL_PROGRAM } from './link.js';
 import { parseRequest, type Request } from './parse-request.js';
 import { dependencyFlags, sideFileFlags, withExtension } from './side-files.js';
 
 /** Does what cc would: clang makes the IR, we make the code, and the system's driver assembles and links. */
-export async function runCc(words: readonly string[]): Promise<void> {
-  const request = parseRequest(expandResponseFiles(words));
+export async function runCc(words: readonly string[], driver: Driver): Promise<void> {
+  const request = parseRequest(expandResponseFiles(words), driver);
   if (request.query !== undefined) return answerQuery(request.query, request);
   const inputs = namedInputs(request);
   if (request.assemblerFlags.includes('-v')) {
@@ -62,7 +62,7 @@ function checkFile({ stage, machineCodeFlags }: Request, input: Input): void {
   const { file, language } = input;
   if (file !== STANDARD_STREAM) checkInput(file);
   else if (language === 'object' && stage !== 'preprocess') throw wrongUsage('standard input needs -x, as in -x c');
-  if (language === 'c-header' && stage !== 'preprocess' && stage !== 'check') {
+  if (language.endsWith('-header') && stage !== 'preprocess' && stage !== 'check') {
     throw new Failure(`${file}: precompiled headers are not supported; compile the files that include it`);
   }
   if (isIr(input) && machineCodeFlags.length > 0) {
@@ -76,7 +76,7 @@ function checkFile({ stage, machineCodeFlags }: Request, input: Input): void {
 function leaveToClang(request: Request, inputs: readonly Input[], translator: Translator): void {
   const unsuited = inputs.find(isIr);
   if (unsuited !== undefined)
-    throw new Failure(`${unsuited.file}: only C and assembly can be preprocessed; use -S or -c`);
+    throw new Failure(`${unsuited.file}: only C, C++ and assembly can be preprocessed; use -S or -c`);
   const { stage, output, dependencyOptions } = request;
   const keepsOutput = stage === 'preprocess' && output !== undefined;
   const texts = inputs.map((input) => {

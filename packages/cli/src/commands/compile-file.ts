@@ -1,6 +1,6 @@
 import type { SelectedProblem } from '@placement/compiler';
 import { type Machine, printProblem } from '@placement/contracts';
-import { checkNotEmpty, inputNamed, isC, isIr } from '../build/input.js';
+import { checkNotEmpty, inputNamed, isForClang, isIr } from '../build/input.js';
 import { type Settings, Translator } from '../build/translator.js';
 import { Failure, wrongUsage } from '../failure.js';
 import { checkDistinct, isStandardOutput, writeOutput } from '../system/files.js';
@@ -23,8 +23,8 @@ export async function compileFile(
     throw wrongUsage(`--emit ${emit} stops before allocation, so there is nothing for --homes or --stats to show`);
   checkNotEmpty(file);
   const input = inputNamed(file);
-  if (!isIr(input) && !isC(input))
-    throw new Failure(`${file}: the name must end in .pir, .ll or .c, to say what it holds`);
+  if (!isIr(input) && !isForClang(input))
+    throw new Failure(`${file}: the name must end in .pir, .ll, .c or .cpp, to say what it holds`);
   for (const name of outputs) checkDistinct(name, [file, ...settings.plugInFiles]);
 
   const translator = new Translator([input], settings);

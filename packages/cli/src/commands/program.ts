@@ -67,10 +67,12 @@ function describeProgram(programArguments: readonly string[]): Command {
     await (await import('./run-files.js')).runFiles(request, await settingsOf(options));
   });
 
-  program
-    .command('cc')
-    .description('stand in for cc in a Makefile')
-    .configureHelp({ formatHelp: () => CC_HELP });
+  for (const driver of ['cc', 'c++']) {
+    program
+      .command(driver)
+      .description(`stand in for ${driver} in a Makefile`)
+      .configureHelp({ formatHelp: () => CC_HELP });
+  }
   addLabCommands(program);
   return program;
 }

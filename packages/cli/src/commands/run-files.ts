@@ -1,4 +1,4 @@
-import { checkNotEmpty, faultOfUnknown, inputNamed } from '../build/input.js';
+import { checkNotEmpty, faultOfUnknown, inputNamed, isCPlusPlus } from '../build/input.js';
 import { ObjectMaker } from '../build/objects.js';
 import { type Settings, Translator } from '../build/translator.js';
 import { Failure, wrongUsage } from '../failure.js';
@@ -32,7 +32,8 @@ export async function runFiles(request: RunRequest, settings: Settings): Promise
     translator.writeReports(printAside);
     executor = new Executor();
     const program = scratch.pathFor('program');
-    runTool(systemDriver(translator.target), [...objects, ...linkerFlags, ...maker.libraries, '-lm', '-o', program]);
+    const driver = systemDriver(translator.target, inputs.some(isCPlusPlus) ? 'c++' : 'cc');
+    runTool(driver, [...objects, ...linkerFlags, ...maker.libraries, '-lm', '-o', program]);
     outcome = await executor.execute(program, programArguments, translator.target);
   } finally {
     executor?.close();

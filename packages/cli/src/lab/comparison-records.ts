@@ -1,7 +1,7 @@
 /** A comparison for programs: JSON and CSV. */
 import type { Comparison, Summary } from '@placement/lab';
 import { stringify } from 'csv-stringify/sync';
-import { inputNamed, isC } from '../build/input.js';
+import { inputNamed, isForClang } from '../build/input.js';
 import { plugInFiles } from '../plug-ins/plug-in-files.js';
 import { clang, runTool } from '../system/tools.js';
 import { version } from '../version.js';
@@ -37,7 +37,7 @@ export function describeSetting(
     D = [],
     ignoreAttribute,
   } = request;
-  const usesClang = suites.some(({ file }) => isC(inputNamed(file)));
+  const usesClang = suites.some(({ file }) => isForClang(inputNamed(file)));
   const clangVersion = usesClang
     ? runTool(clang(), ['--version'], { stdio: 'pipe' }).toString().split('\n')[0]
     : undefined;

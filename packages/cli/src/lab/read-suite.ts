@@ -3,7 +3,7 @@ import { extname } from 'node:path';
 import { validateProblem } from '@placement/contracts';
 import type { TargetName } from '@placement/ir';
 import type { Subject } from '@placement/lab';
-import { checkNotEmpty, inputNamed, isC, isIr, readSource } from '../build/input.js';
+import { checkNotEmpty, inputNamed, isForClang, isIr, readSource } from '../build/input.js';
 import type { AnyModule } from '../build/reading.js';
 import { Translator } from '../build/translator.js';
 import { type SourceOptions, sourceSettingsOf } from '../commands/options.js';
@@ -28,7 +28,7 @@ export function readSuite(file: string, options: SourceOptions): Suite {
   checkNotEmpty(file);
   if (holdsProblems(file)) return { file, subjects: readProblems(file) };
   const input = inputNamed(file);
-  if (!isIr(input) && !isC(input)) {
+  if (!isIr(input) && !isForClang(input)) {
     throw new Failure(`${file}: the name must end in .problem, .pir, .ll or .c, to say what it holds`);
   }
   const translator = new Translator([input], { ...sourceSettingsOf(options), plugInFiles: [] });

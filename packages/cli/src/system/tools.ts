@@ -42,13 +42,17 @@ export function clang(): Tool {
   return { command: found ?? 'clang', remedy };
 }
 
+/** `c++` takes C files for C++, and links the library of C++ too. */
+export type Driver = 'cc' | 'c++';
+
 /** The system's compiler driver, which only assembles and links for us. */
-export function systemDriver(target: TargetName): Tool {
+export function systemDriver(target: TargetName, driver: Driver = 'cc'): Tool {
+  const gnuName = driver === 'cc' ? 'gcc' : 'g++';
   if (target === hostTarget())
-    return { command: 'cc', remedy: 'it assembles and links: install it (`apt install gcc`)' };
-  const debianPackage = `gcc-${tripleOf(target).replace('_', '-')}`;
+    return { command: driver, remedy: `it assembles and links: install it (\`apt install ${gnuName}\`)` };
+  const debianPackage = `${gnuName}-${tripleOf(target).replace('_', '-')}`;
   const remedy = `it assembles and links for ${target}: install it (\`apt install ${debianPackage}\`)`;
-  return { command: `${tripleOf(target)}-gcc`, remedy };
+  return { command: `${tripleOf(target)}-${gnuName}`, remedy };
 }
 
 export function emulator(target: TargetName): Tool {

@@ -43,7 +43,6 @@ const DIALECT = [
   settings('-f', 'ms-compatibility-version msc-version openmp-version module-(name|map-file) modules-cache-path'),
 ];
 
-/** Builds often hand C the flags that they have for C++. */
 const OF_CPLUSPLUS = [
   switches(
     '-f',
@@ -51,7 +50,11 @@ const OF_CPLUSPLUS = [
   ),
   switches('-f', 'elide-constructors operator-names sized-deallocation aligned-(new|allocation) access-control'),
   switches('-f', 'coroutines strict-(enums|return) implicit-templates delayed-template-parsing'),
-  '-ftemplate-depth[-=].* -fshow-overloads=.*',
+  switches('-f', 'strict-vtable-pointers force-emit-vtables assume-unique-vtables rtti-data experimental-library'),
+  switches('-f', 'assume-sane-operator-new new-infallible assume-nothrow-exception-dtor c\\+\\+-static-destructors'),
+  switches('-f', 'relaxed-template-template-args coro-aligned-allocation visibility-inlines-hidden-static-local-var'),
+  settings('-f', 'new-alignment aligned-new operator-arrow-depth show-overloads visibility-global-new-delete'),
+  '-ftemplate-depth[-=].* -fvisibility-(ms-compat|global-new-delete-hidden) -cxx-isystem',
 ];
 
 const LAYOUT_AND_LINKAGE = [

@@ -7,7 +7,7 @@ export type Option = readonly [flag: string] | readonly [flag: string, value: st
 /** Their value is the next word, or is joined on. Of two that start alike, the longer comes first. */
 const JOINED_OR_SEPARATE = [
   '-o -x -l -L -I -D -U -B -u -z -T -MF -MT -MQ -include -imacros -isystem-after -isystem -iquote -idirafter -isysroot',
-  '-iprefix -iwithprefixbefore -iwithprefix -iwithsysroot -ivfsoverlay',
+  '-iprefix -iwithprefixbefore -iwithprefix -iwithsysroot -ivfsoverlay -cxx-isystem',
 ].flatMap((line) => line.split(' '));
 /** Their value is the next word, or follows `=`. */
 const EQUALS_OR_SEPARATE = anyOf(

@@ -21,14 +21,14 @@ const FOR_LINKER = [
 
 const PICK_RUNTIME = [
   '--coverage -fcreate-profile -fprofile-(instr-)?generate=.* -fcs-profile-generate(=.*)? -fopenmp=.*',
-  '-ffp-model=.* -(rtlib|unwindlib)=.* --gcc-(toolchain|install-dir|triple)=.*',
+  '-ffp-model=.* -(rtlib|unwindlib|stdlib)=.* --gcc-(toolchain|install-dir|triple)=.*',
   switches('-f', 'openmp profile-arcs test-coverage profile-(instr-)?generate fast-math unsafe-math-optimizations'),
   switches('-f', 'sanitize(-coverage)?=.* sanitize-(trap|recover)(=.*)? sanitize-undefined-trap-on-error'),
   switches('-f', 'sanitize-(minimal-runtime|link-runtime|link-c\\+\\+-runtime|stats)'),
 ];
 
 const FOR_CLANG_AS_LINKER = [
-  '-(shared|static)-liba?san -static-openmp -noprofilelib --ld-path=.* -fuse-ld=.* --dyld-prefix=.*',
+  '-(shared|static)-liba?san -static-openmp -noprofilelib -nostdlib\\+\\+ --ld-path=.* -fuse-ld=.* --dyld-prefix=.*',
   switches('-f', 'rtlib-add-rpath'),
   switches('-m', 'daz-ftz'),
 ];
@@ -37,14 +37,12 @@ const FOR_CLANG_AS_LINKER = [
 const WITHOUT_EFFECT = [
   // How the driver goes about its work.
   '-pipe -(no-)?canonical-prefixes -Q[ny] -Qunused-arguments --(start|end)-no-unused-arguments --no-default-config',
-  '-(no-)?integrated-as -no-integrated-cpp -(no-)?cpp-precomp -fno-temp-file -stdlib=.* -nostdlib\\+\\+ -dA',
+  '-(no-)?integrated-as -no-integrated-cpp -(no-)?cpp-precomp -fno-temp-file -dA',
   switches('-f', 'integrated-(as|cc1) ident verbose-asm preserve-as-comments addrsig autolink dwarf2-cfi-asm'),
   settings('-f', 'random-seed binutils-version'),
   // Link-time optimisation: our objects hold machine code, which links with or without it.
   '-flto(-jobs|-partitions?)?=.*',
   switches('-f', 'lto fat-lto-objects use-linker-plugin split-lto-unit unified-lto'),
-  // It concerns C++ alone.
-  switches('-f', 'strict-vtable-pointers'),
   // The form of the debug information.
   '-gdwarf32 -gdwarf-aranges -gno-(split-dwarf|embed-source|modules|codeview-.+) -fdebug-default-version=.*',
   switches('-g', '(gnu-)?pubnames strict-dwarf record-(command-line|gcc-switches) call-site-info key-instructions'),
