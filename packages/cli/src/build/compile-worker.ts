@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { getEnvironmentData } from 'node:worker_threads';
 import { type Batch, type CompiledBatch, type CompileOptions, createBatchCompiler } from '@placement/compiler';
 import type { TargetName } from '@placement/ir';
@@ -21,7 +22,12 @@ async function load({ reading, names, ...options }: Assignment): Promise<(batch:
 function serve(): (batch: Batch) => Promise<Answer<CompiledBatch>> {
   let compiler: ReturnType<typeof load> | undefined;
   return (batch) =>
-    answerWith(async () => (await (compiler ??= load(getEnvironmentData('assignment') as Assignment)))(batch));
+    answerWith(async () => {
+      const compiled = (await (compiler ??= load(getEnvironmentData('assignment') as Assignment)))(batch);
+      // An idle worker runs no timer, so what a plug-in throws from one would be lost.
+      await setTimeout();
+      return compiled;
+    });
 }
 
 export default serve();

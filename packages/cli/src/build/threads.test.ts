@@ -48,6 +48,7 @@ test.each([
     "throw new Error('no room')",
     /^large\.pir: with the allocator `stack`, function `f1`: .*no room[^]*is saved as f1-/,
   ],
+  ['throws from a timer', "setTimeout(() => { throw new Error('too late'); })", /too late/],
   ['ends its thread', 'process.exit(0)', /the work was left unfinished/],
 ])('a plug-in that %s on a worker fails the compile', (_, statement, message) => {
   const plugIn = PLUG_IN.replace("noteFallback('on a worker')", statement);
