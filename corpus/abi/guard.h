@@ -2,6 +2,12 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#ifdef __x86_64__
+typedef __float128 quad;
+#else
+typedef long double quad;
+#endif
+
 /* Calls abi_callee with the same arguments and a known value in each callee-saved register. */
 extern void (*abi_guard)(void), (*abi_callee)(void);
 /* Checks the stack's alignment, and overwrites each register that a call may. */

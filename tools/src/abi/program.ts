@@ -3,7 +3,7 @@
  * line for whatever is wrong. -DCALLER_ONLY and -DCALLEES_ONLY select a half, so that two compilers can share it.
  */
 import { Random } from './random.js';
-import { type CType, PALETTES, promoted, TypeMaker, valueFrom } from './types.js';
+import { type CType, FLOATS, promoted, TypeMaker, valueFrom } from './types.js';
 
 const WORDS = 64;
 
@@ -24,7 +24,7 @@ interface Signature {
 }
 
 function randomSignature(name: string, random: Random, types: TypeMaker): Signature {
-  const palette = random.pick(PALETTES);
+  const palette = random.pick(types.palettes);
   const variable = (variableName: string): Variable => {
     const type = types.any(palette);
     const contents = type.leaves.map(({ path, scalar }) => ({
@@ -92,9 +92,13 @@ function caller({ name, fixed, variadic, result }: Signature): string {
   ]);
 }
 
-export function abiProgram(seed: number, signatureCount: number): { source: string; expected: string } {
+export function abiProgram(
+  seed: number,
+  signatureCount: number,
+  floats: readonly string[] = FLOATS,
+): { source: string; expected: string } {
   const random = new Random(seed);
-  const types = new TypeMaker(random);
+  const types = new TypeMaker(random, floats);
   const signatures = Array.from({ length: signatureCount }, (_, index) => randomSignature(`f${index}`, random, types));
   const lines = [
     '#include "guard.h"',

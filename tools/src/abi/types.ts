@@ -16,10 +16,9 @@ export interface CType {
 
 const NARROW = ['_Bool', 'signed char', 'unsigned char', 'short', 'unsigned short'];
 const INTEGERS = [...NARROW, 'int', 'unsigned', 'long', 'unsigned long', 'void *', '__int128'];
-const FLOATS = ['float', 'double'];
-
-/** Leaning one way exhausts one class of argument registers while the other has some left. */
-export const PALETTES = [INTEGERS, FLOATS, [...INTEGERS, ...FLOATS, ...FLOATS, ...FLOATS]];
+export const FLOATS = ['float', 'double'];
+/** `quad` is the header's name for the target's 128-bit float. */
+export const WIDE_FLOATS = ['long double', 'long double', '_Complex long double', 'quad'];
 
 function scalar(name: string): CType {
   return { name, leaves: [{ path: '', scalar: name }] };
@@ -36,13 +35,24 @@ export function valueFrom(type: string, word: string): string {
   if (type === '_Bool') return `(_Bool)(${word} & 1)`;
   if (type === '__int128') return `(__int128)((unsigned __int128)${word} << 64 | ${word} * 3)`;
   if (FLOATS.includes(type)) return `(${type})(${word} & 0xfffff) / 8`;
+  if (type.startsWith('_Complex')) return `__builtin_complex((long double)${word} / 3, -(long double)${word} / 7)`;
+  // Each bit of the significand counts.
+  if (WIDE_FLOATS.includes(type)) return `(${type})${word} / 3`;
   return `(${type})${word}`;
 }
 
 export class TypeMaker {
   readonly declarations: string[] = [];
 
-  constructor(private readonly random: Random) {}
+  /** Leaning one way exhausts one class of argument registers while the other has some left. */
+  readonly palettes: readonly (readonly string[])[];
+
+  constructor(
+    private readonly random: Random,
+    private readonly floats: readonly string[],
+  ) {
+    this.palettes = [INTEGERS, floats, [...INTEGERS, ...floats, ...floats, ...floats]];
+  }
 
   any(palette: readonly string[]): CType {
     const { random } = this;
@@ -51,12 +61,12 @@ export class TypeMaker {
       case 1:
         return this.aggregate(
           'struct',
-          random.list(1, 4, () => this.member(random.pick(PALETTES))),
+          random.list(1, 4, () => this.member(random.pick(this.palettes))),
         );
       case 2:
         return this.aggregate(
           'union',
-          random.list(1, 3, () => this.member(random.pick(PALETTES))),
+          random.list(1, 3, () => this.member(random.pick(this.palettes))),
         );
       case 3:
         return this.floatAggregate();
@@ -75,7 +85,7 @@ export class TypeMaker {
   /** Up to four members travel in float registers on AArch64, and five do not. */
   private floatAggregate(): CType {
     const { random } = this;
-    const element = scalar(random.pick(FLOATS));
+    const element = scalar(random.pick(this.floats));
     const members = random.oneIn(3) ? [this.array(element, random.between(1, 5))] : random.list(1, 5, () => element);
     return this.aggregate('struct', members);
   }

@@ -8,9 +8,10 @@ import { make } from './suites/make.js';
 import { clangs, hardCases, programs, vectorised } from './suites/own.js';
 import { real } from './suites/real.js';
 import { torture } from './suites/torture.js';
+import { unwinding } from './suites/unwinding.js';
 
 /** Those with long jobs come first, so that a parallel run ends evenly. */
-export const SUITES: readonly Suite[] = [real, make, hardCases, programs, abi, clangs, vectorised, csmith, torture];
+export const SUITES: readonly Suite[] = [real, make, unwinding, hardCases, programs, abi, clangs, vectorised, csmith, torture];
 
 export interface Selection extends Choice {
   /** A name may end in `*`. None means all. */
@@ -41,14 +42,14 @@ function isSelected({ program, variant, sampled }: Case, selection: Selection): 
 const IN_EACH_PROFILE = [programs.name, hardCases.name];
 
 function jobsOf(suite: string, each: Case, turn: number, selection: Selection): Job[] {
-  const { program, variant, contrarian, slow } = each;
+  const { program, variant, contrarian, slow, onlyTarget } = each;
   const kept = slow && selection.sample ? 1 : Infinity;
   const isThorough = IN_EACH_PROFILE.includes(suite);
   const configurations = [
     ...configurationsFor(selection, contrarian, isThorough ? undefined : turn),
     ...(isThorough || !selection.sample ? splitConfigurationsFor(selection, turn) : []),
   ].slice(0, kept);
-  return TARGETS.filter((target) => target === (selection.target ?? target))
+  return TARGETS.filter((target) => target === (selection.target ?? target) && target === (onlyTarget ?? target))
     .slice(0, kept)
     .map((target) => ({ suite, program, variant, target, configurations }));
 }

@@ -6,7 +6,7 @@ import type { Configuration } from './configurations.js';
 export interface Subject {
   /** A .ll or .pir file. */
   readonly input: string;
-  /** Object files in the cache, whose names therefore stand for their contents. */
+  /** Linker flags, and files whose names stand for their contents, as those in the cache do. */
   readonly linkWith?: readonly string[];
   /** Without it, status 0 is all that is asked. */
   readonly expected?: string;
@@ -37,6 +37,8 @@ export interface Case {
   readonly contrarian: boolean;
   /** Whether `npm test` can afford it only once: on x86_64, in its first configuration. */
   readonly slow?: boolean;
+  /** Where it is not for both. */
+  readonly onlyTarget?: Target;
   /** Does, through the cache, all the work that needs no back end. */
   prepare(target: Target): Trial;
 }

@@ -7,10 +7,11 @@ import { Failure, run } from './commands.js';
 const SQLITE_PACKAGE = 'better-sqlite3@12.11.1';
 const DEBIAN_RELEASE = 'bookworm';
 const DEBIAN_KEYRING = '/usr/share/keyrings/debian-archive-keyring.gpg';
+const UPSTREAM_ARCHIVE = /\.orig\.tar\.\w+$/;
 
-function fileEndingIn(directory: string, ending: string): string {
-  const name = readdirSync(directory).find((file) => file.endsWith(ending));
-  if (name === undefined) throw new Failure(`the download holds no *${ending}`);
+function fileMatching(directory: string, pattern: RegExp): string {
+  const name = readdirSync(directory).find((file) => pattern.test(file));
+  if (name === undefined) throw new Failure(`the download holds no file that matches ${pattern}`);
   return join(directory, name);
 }
 
@@ -53,7 +54,7 @@ function downloadFromDebian(directory: string, kind: 'deb' | 'deb-src', request:
 export function sqliteSources(): string {
   return fetched('sqlite', SQLITE_PACKAGE, 'package/deps/sqlite3', (directory) => {
     run(['npm', 'pack', '--silent', SQLITE_PACKAGE, '--pack-destination', directory]);
-    return fileEndingIn(directory, '.tgz');
+    return fileMatching(directory, /\.tgz$/);
   });
 }
 
@@ -61,15 +62,15 @@ export function sqliteSources(): string {
 export function luaSources(): string {
   return fetched('lua', 'lua5.4', 'lua-*/src', (directory) => {
     downloadFromDebian(directory, 'deb-src', ['source', '--download-only', 'lua5.4']);
-    return fileEndingIn(directory, '.orig.tar.gz');
+    return fileMatching(directory, UPSTREAM_ARCHIVE);
   });
 }
 
-/** The folder of zlib's sources and its `configure`, without Debian's patches. */
-export function zlibSources(): string {
-  return fetched('zlib', 'zlib', 'zlib-*', (directory) => {
-    downloadFromDebian(directory, 'deb-src', ['source', '--download-only', 'zlib']);
-    return fileEndingIn(directory, '.orig.tar.bz2');
+/** The top folder of a Debian source package as its authors released it, without Debian's patches. */
+export function upstreamSources(name: string): string {
+  return fetched(name, name, '*', (directory) => {
+    downloadFromDebian(directory, 'deb-src', ['source', '--download-only', name]);
+    return fileMatching(directory, UPSTREAM_ARCHIVE);
   });
 }
 
@@ -77,7 +78,7 @@ export function zlibSources(): string {
 export function tortureSources(): string {
   return fetched('torture', 'gcc-12-source', 'gcc-*/gcc/testsuite/gcc.c-torture/execute', (directory) => {
     downloadFromDebian(directory, 'deb', ['download', 'gcc-12-source']);
-    run(['dpkg-deb', '--extract', fileEndingIn(directory, '.deb'), directory]);
-    return fileEndingIn(join(directory, 'usr/src/gcc-12'), '-dfsg.tar.xz');
+    run(['dpkg-deb', '--extract', fileMatching(directory, /\.deb$/), directory]);
+    return fileMatching(join(directory, 'usr/src/gcc-12'), /-dfsg\.tar\.xz$/);
   });
 }

@@ -1,12 +1,15 @@
 /** A wrong ABI passes when caller and callee are wrong alike, so here a peer compiles one of the two. */
 import { readFileSync } from 'node:fs';
 import { abiProgram } from '../../abi/program.js';
+import { FLOATS, WIDE_FLOATS } from '../../abi/types.js';
 import { stored } from '../../system/cache.js';
 import { type CSource, llvmIr, type Peer, PEER_CLANG, peerObject, withFlags } from '../../system/toolchain.js';
 import type { Case, Suite } from '../suite.js';
 import { trialOf } from '../trial.js';
 
-const FILES = 10;
+const FILES = 15;
+/** From this seed on, signatures have `long double` and its kin too. */
+const FIRST_WIDE_SEED = 11;
 const SIGNATURES_A_FILE = 32;
 const PEERS: readonly Peer[] = ['gcc', 'clang'];
 const DIRECTIONS = [
@@ -44,7 +47,8 @@ function structAbi(): Halves {
 }
 
 function randomSignatures(seed: number): Halves {
-  const { source, expected } = abiProgram(seed, SIGNATURES_A_FILE);
+  const floats = seed < FIRST_WIDE_SEED ? FLOATS : [...FLOATS, ...WIDE_FLOATS];
+  const { source, expected } = abiProgram(seed, SIGNATURES_A_FILE, floats);
   const path = stored(`abi/signatures-${seed}.c`, source);
   return { source: { path, flags: ['-I', 'corpus/abi'], includes: ['corpus/abi/guard.h'] }, expected };
 }
@@ -55,7 +59,7 @@ export const abi: Suite = {
   cases: () => [
     ...casesOf('struct_abi', '-O2', true, structAbi),
     ...Array.from({ length: FILES }, (_, index) => index + 1).flatMap((seed) =>
-      casesOf(`signatures-${seed}`, seed % 4 === 0 ? '-O0' : '-O2', seed === 1, () => randomSignatures(seed)),
+      casesOf(`signatures-${seed}`, seed % 4 === 0 ? '-O0' : '-O2', seed === 1 || seed === FIRST_WIDE_SEED, () => randomSignatures(seed)),
     ),
   ],
 };

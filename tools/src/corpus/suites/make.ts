@@ -2,7 +2,7 @@ import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { inScratchDirectory } from '../../system/cache.js';
 import { attempt, type Command, Failure } from '../../system/commands.js';
-import { luaSources, zlibSources } from '../../system/third-party.js';
+import { luaSources, upstreamSources } from '../../system/third-party.js';
 import { EMULATOR, execute, PLACEMENT, type Target } from '../../system/toolchain.js';
 import { type Configuration, flagsOf } from '../configurations.js';
 import type { Case, Suite } from '../suite.js';
@@ -45,7 +45,7 @@ function buildLua(build: Build): void {
 
 function buildZlib(build: Build): void {
   const { directory, target, level } = build;
-  cpSync(zlibSources(), directory, { recursive: true });
+  cpSync(upstreamSources('zlib'), directory, { recursive: true });
   step(build, ['env', 'CC=./compiler', `CHOST=${target}-linux-gnu`, `CFLAGS=${level}`, './configure']);
   const said = step(build, ['make', 'test', `QEMU_RUN=${target === 'aarch64' ? EMULATOR.join(' ') : ''}`]);
   // Where `configure` doubts the compiler, it settles for the static library, whose tests pass.

@@ -1,0 +1,56 @@
+/** Exceptions of C++ and panics of Rust, which pass through frames that other compilers have made. */
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { cached } from '../../system/cache.js';
+import { Failure, run } from '../../system/commands.js';
+import { llvmIr, peerObject } from '../../system/toolchain.js';
+import type { Case, Suite } from '../suite.js';
+import { trialOf } from '../trial.js';
+
+const FOLDER = 'corpus/unwinding';
+
+function expectedOf(program: string): string {
+  return readFileSync(join(FOLDER, `${program}.expected`), 'utf8');
+}
+
+function fromCPlusPlus(clang: string, flags: readonly string[], sampled: boolean): Case {
+  const includes = [join(FOLDER, 'foreign.h')];
+  const prepare: Case['prepare'] = (target) => {
+    const input = llvmIr({ path: join(FOLDER, 'throws.cpp'), flags: ['-std=c++17', ...flags], includes }, target, clang);
+    const foreign = peerObject({ path: join(FOLDER, 'foreign.cpp'), flags: ['-O2'], includes }, target, 'gcc');
+    return trialOf({ input, linkWith: [foreign, '-lstdc++'], expected: expectedOf('throws') }, target);
+  };
+  return { program: 'throws', variant: clang + flags.join(''), sampled, contrarian: true, prepare };
+}
+
+
+function standardLibraryOfRust(): string[] {
+  const folder = run(['rustc', '--print', 'target-libdir']).trim();
+  const name = readdirSync(folder).find((file) => /^libstd-.*\.so$/.test(file));
+  if (name === undefined) throw new Failure(`${folder} holds no shared libstd`);
+  return [join(folder, name), `-Wl,-rpath,${folder}`];
+}
+
+function fromRust(level: number): Case {
+  const path = join(FOLDER, 'panics.rs');
+  const flags = ['--edition=2021', '--emit=llvm-ir', '-Cprefer-dynamic', `-Copt-level=${level}`];
+  const prepare: Case['prepare'] = (target) => {
+    const key = [run(['rustc', '--version']), ...flags, readFileSync(path)];
+    const input = cached('ir/panics.ll', key, (output) => run(['rustc', ...flags, path, '-o', output]));
+    return trialOf({ input, linkWith: standardLibraryOfRust(), expected: expectedOf('panics') }, target);
+  };
+  return { program: 'panics', variant: `O${level}`, sampled: true, contrarian: true, onlyTarget: 'x86_64', prepare };
+}
+
+export const unwinding: Suite = {
+  name: 'unwinding',
+  packages: ['clang-16', 'clang-22', 'g++', 'g++-aarch64-linux-gnu', 'rustc-web'],
+  cases: () => [
+    fromCPlusPlus('clang-22', ['-O2'], true),
+    fromCPlusPlus('clang-19', ['-O0'], true),
+    fromCPlusPlus('clang-16', ['-O2', '-g'], false),
+    fromCPlusPlus('clang-22', ['-O3', '-g', '-fPIC', '-fstack-protector-all'], false),
+    fromRust(0),
+    fromRust(3),
+  ],
+};
