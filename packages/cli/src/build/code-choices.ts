@@ -3,23 +3,29 @@ import type { Module, SsaModule } from '@placement/ir';
 /** What clang would have marked in its IR, had the input been C. */
 export interface CodeChoices {
   readonly framePointer?: boolean;
-  readonly probeStack?: boolean;
   readonly noRedZone?: boolean;
   readonly noJumpTables?: boolean;
   readonly noPlt?: boolean;
   readonly shared?: boolean;
+  readonly stackProtector?: boolean;
+  readonly realignStack?: boolean;
+  readonly markBranchTargets?: boolean;
+  readonly shadowStack?: boolean;
+  readonly signedReturns?: boolean;
 }
 
 /** They add to what the module asks for itself, and take nothing away. */
 export function withCodeChoices<Form extends Module | SsaModule>(module: Form, choices: CodeChoices | undefined): Form {
   if (choices === undefined) return module;
-  const { framePointer, probeStack, noRedZone, noJumpTables, noPlt, shared } = choices;
+  const { framePointer, noRedZone, noJumpTables, stackProtector, realignStack, ...ofModule } = choices;
   const marks = {
     ...(framePointer && { framePointer: 'always' as const }),
-    ...(probeStack && { probeStack }),
     ...(noRedZone && { noRedZone }),
     ...(noJumpTables && { noJumpTables }),
+    ...(stackProtector && { stackProtector }),
+    ...(realignStack && { realignStack: 16 }),
+    ...(choices.signedReturns && { signReturn: 'calls' as const }),
   };
   const symbols = module.symbols.map((symbol) => (symbol.kind === 'function' ? { ...symbol, ...marks } : symbol));
-  return { ...module, symbols, ...(noPlt && { noPlt }), ...(shared && { shared }) };
+  return { ...module, symbols, ...Object.fromEntries(Object.entries(ofModule).filter(([, isOn]) => isOn)) };
 }

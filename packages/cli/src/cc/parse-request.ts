@@ -28,7 +28,7 @@ export interface Request {
   linkDriver: Driver;
   clangLevel?: string;
   readonly clangFlags: string[];
-  /** Those of clang's flags that ask something of the machine code. */
+  /** Those of clang's flags that ask of the machine code what we can't give to IR ourselves. */
   machineCodeFlags: string[];
   readonly assemblerFlags: string[];
   readonly assemblySourceFlags: string[];
@@ -144,7 +144,6 @@ function passOn(request: Request, option: Option): void {
   if (flag === '-Xclang' || flag === '-Xpreprocessor') return passInside(request, flag, value);
   const recipients = recipientsOf(flag);
   if (recipients === undefined) throw refusal(flag);
-  if (CODE_BY_FLAG.has(flag)) request.code = { ...request.code, ...CODE_BY_FLAG.get(flag) };
   request.machineCodeFlags = request.machineCodeFlags.filter((earlier) => subjectOf(earlier) !== subjectOf(flag));
   for (const recipient of recipients) {
     if (recipient === 'front end') request.clangFlags.push(...option);
@@ -154,6 +153,9 @@ function passOn(request: Request, option: Option): void {
     else request.linkLine.push(...option);
     if (recipient === 'runtime') request.linksByClang = true;
   }
+  if (!CODE_BY_FLAG.has(flag)) return;
+  request.code = { ...request.code, ...CODE_BY_FLAG.get(flag) };
+  request.machineCodeFlags = request.machineCodeFlags.filter((each) => each !== flag);
 }
 
 /** Of two flags with one subject, such as `-fstack-protector-all` and `-fno-stack-protector`, the later counts. */

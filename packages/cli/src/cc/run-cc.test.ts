@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { EXECUTABLE, HELLO, sandbox, SUCCESS } from '../sandbox.test-support.js';
 
 const MAIN = '#include <stdio.h>\nint answer(void);\nint main(void) { printf("%d\\n", answer()); }\n';
@@ -140,11 +141,23 @@ test.each([
   expect(box.run('readelf', ['-wl', 'lower.o', 'upper.o']).stdout).toMatch(/lower\.s[^]*upper\.S/);
 });
 
+const THROWER = `#include <iostream>
+int main() { try { throw std::string("caught"); } catch (const std::string &text) { std::cout << text; } }`;
+
+test.each([
+  ['placement-cc', ['a.cpp']],
+  ['placement-c++', ['-w', '-c', 'a.c'], ['a.o', '-static-libstdc++']],
+])('%s builds a C++ program', (name, ...steps) => {
+  const box = sandbox({ 'a.cpp': THROWER, 'a.c': THROWER });
+  for (const words of steps) expect(box.run(join(EXECUTABLE, '..', name), words)).toMatchObject(SUCCESS);
+  expect(box.run('./a.out').stdout).toBe('caught');
+});
+
 test('an option for the machine code is refused for IR, which it would leave as it is', () => {
-  const result = sandbox({ 'a.pir': HELLO }).placement('cc -fstack-protector-strong -c a.pir');
+  const result = sandbox({ 'a.pir': HELLO }).placement('cc -fsplit-stack -c a.pir');
   expect(result).toMatchObject({
     status: 1,
-    stderr: expect.stringMatching(/^a.pir: -fstack-protector-strong is not supported/),
+    stderr: expect.stringMatching(/^a.pir: -fsplit-stack is not supported/),
   });
 });
 

@@ -7,10 +7,10 @@ test.each<[string, string | Uint8Array, RegExp]>([
   ['syntax.pir', 'function @f() {\n  %x = frob 1\n}', /^syntax\.pir:2:8: `frob` is not an instruction\n$/],
   ['types.pir', 'function @f(%x: i8) -> i32 {\n  return %x\n}', /^types\.pir:2:3: in @f, %x has type i8/],
   ['cut.ll', 'define i32 @f() {\n  %x = add i32 1,', /^cut\.ll:2:\d+: /],
-  ['asm.ll', 'define void @f() {\n  call void asm "nop", ""()\n  ret void\n}', /^asm\.ll:2:\d+: .*assembly/],
+  ['asm.ll', 'define void @f() {\n  call void asm "nop", "^zz"(i32 1)\n  ret void\n}', /^asm\.ll:2:\d+: .*assembly/],
   ['syntax.c', 'int f(void) {\n  return x;\n}', /^syntax\.c:2:10: error: /],
-  ['asm.c', 'int f(void) {\n\n  __asm__("nop");\n  return 0;\n}', /^asm\.c:3:3: .*assembly/],
-  ['wide.c', '\nlong double f(long double x) { return x * x; }', /^wide\.c:2:\d+: .*long double/],
+  ['asm.c', 'int f(void) {\n\n  __asm__("nop" :: "y"(1LL));\n  return 0;\n}', /^asm\.c:3:3: .*assembly/],
+  ['half.c', '\n_Float16 f(_Float16 x) { return x * x; }', /^half\.c:2:\d+: .*_Float16/],
   ['code.ll', Uint8Array.of(0x42, 0x43, 0xc0, 0xde, 0x35), /^code\.ll:1:1: this is LLVM bitcode; .*llvm-dis/],
   [
     'other.pir',

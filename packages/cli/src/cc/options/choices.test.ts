@@ -43,6 +43,16 @@ test('options for the code take effect on IR too, and the later of two counts', 
   expect(assemblyUnder('-fno-plt -fstack-protector-all -fplt -fno-stack-protector')).toBe(plain);
 });
 
+test.each([
+  ['x86_64', '-fstack-protector-strong', /__stack_chk_fail/],
+  ['x86_64', '-fcf-protection', /endbr64[^]*note.gnu.property/],
+  ['aarch64', '-mbranch-protection=standard', /paciasp|hint #25/],
+])('on %s, %s hardens IR too', (target, flag, mark) => {
+  const box = sandbox({ 'a.pir': HELLO });
+  const assemblyUnder = (flags: string) => box.placement(`cc --target=${target} -S a.pir -o - ${flags}`).stdout;
+  expect([mark.test(assemblyUnder('-O1')), mark.test(assemblyUnder(flag))]).toEqual([false, true]);
+});
+
 test('a .pir file that reads its own exported data links into a shared library', () => {
   const box = sandbox({
     'a.pir': 'data @level = i32 1\nfunction @get() -> i32 {\n%x: i32 = load @level\nreturn %x\n}',
