@@ -9,12 +9,13 @@
  *
  * Whatever only moves parts about, as `extractelement` does here, renames them and costs no instruction.
  */
-import { ModuleError, toModule, type Module, type SsaModule, type SsaSymbol } from '@placement/ir';
+import { ModuleError, toModule, type Module, type SsaModule } from '@placement/ir';
 import { compileUnitsOf, DebugReader } from './debug/debug-reader.js';
 import { Bodies } from './function/bodies.js';
 import { readDeclaration, readDefinition } from './function/header.js';
 import { DATA_LAYOUT, partsOfLayout } from './lists/data-layout.js';
 import { readGlobal } from './module/globals.js';
+import { honourModuleFlags } from './module/honour-flags.js';
 import { associate, markForSanitiser, readModuleFlags } from './module/module-metadata.js';
 import { ModuleReader } from './module/module-reader.js';
 import { checkRequest, type ImportRequest } from './request.js';
@@ -66,22 +67,17 @@ function finish(reader: ModuleReader, bodies: Bodies): SsaModule {
   for (const [definition, node] of reader.associations) associate(reader, definition, node);
   const symbols = reader.symbols.finish();
   bodies.runLateChecks(reader.symbols.lateChecks);
-  reader.annotations.finish();
   const flags = readModuleFlags(reader);
+  reader.annotations.finish({ target, flags });
   const bodyOf: SsaModule['bodyOf'] = (header) => withinStack(scanner, () => bodies.read(header));
   const module: SsaModule = { source: scanner.source, target, symbols, ...reader.specialGlobals.finish(), bodyOf };
-  if (!flags.has('PIE Level') && symbols.some(isExportedYetLocal)) module.shared = true;
-  if (flags.has('RtLibUseGOT')) module.noPlt = true;
+  honourModuleFlags(module, flags);
+  if (reader.assembly.some((line) => line.trim() !== '')) module.assembly = [reader.assembly.join('\n')];
   const units = compileUnitsOf(metadata);
   if (units.length === 0) return module;
   const debug = new DebugReader(metadata, units, symbols);
   bodies.describeAll(debug);
   return { ...module, debug: debug.finish(reader.describedGlobals) };
-}
-
-/** Only such a symbol is reached differently in a shared object. */
-function isExportedYetLocal({ linkage, visibility, preemptible }: SsaSymbol): boolean {
-  return !preemptible && visibility === 'default' && linkage !== 'internal' && linkage !== 'private';
 }
 
 function readTopLevel(reader: ModuleReader, bodies: Bodies): void {
@@ -124,8 +120,8 @@ function readTarget(reader: ModuleReader): void {
   reader.target = architecture;
 }
 
-function readModuleAssembly({ scanner }: ModuleReader): void {
-  const start = scanner.start;
+function readModuleAssembly({ scanner, assembly }: ModuleReader): void {
   scanner.expectWord('asm');
-  if (scanner.readString().trim() !== '') throw scanner.error('inline assembly (`module asm`) is not supported', start);
+  // rustc puts this line before its text. GNU's assembler takes bare registers only if it is told to.
+  assembly.push(scanner.readString().replace(/^\.intel_syntax$/, '$& noprefix'));
 }

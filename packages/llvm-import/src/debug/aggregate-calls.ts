@@ -1,8 +1,8 @@
 import { bytesOfDebugType, type DebugInfo, type DebugType, type DebugTypeId } from '@placement/ir';
 import { typesWithin, underlyingType } from '@placement/ir';
 
-/** The one size of vector that travels as the C ABI says. */
-const C_VECTOR_BYTES = 8;
+/** The sizes of vector that travel as the C ABI says. */
+const C_VECTOR_BYTES = [8, 16];
 /** A larger aggregate is in memory, whatever it holds. */
 const LARGEST_IN_REGISTERS = 64;
 
@@ -31,6 +31,6 @@ function travelsPrivately(types: readonly DebugType[], id: DebugTypeId): boolean
   return typesWithin(types, id).some((part) => {
     if (part.kind !== 'vector') return false;
     const lanes = part.dimensions.at(0)?.count ?? 0;
-    return lanes * (bytesOfDebugType(types, part.type) ?? 0) !== C_VECTOR_BYTES;
+    return !C_VECTOR_BYTES.includes(lanes * (bytesOfDebugType(types, part.type) ?? 0));
   });
 }

@@ -5,7 +5,7 @@
  * An `assign` record marks where the source assigns to a variable that lives in memory, and names the store that does
  * it. The optimiser may have moved or deleted that store, and then memory does not hold what the source says.
  */
-import { bitsOf, bytesOfDebugType, integer } from '@placement/ir';
+import { bitsOf, bytesOfDebugType, integer, isWideFloat } from '@placement/ir';
 import type { DebugBinding, DebugHome, DebugMemory, DebugSubject, Operand, Type } from '@placement/ir';
 import { pieceOf, stepsOf } from './expressions.js';
 import type { DebugRecord, FunctionNotes, Point } from './function-notes.js';
@@ -86,7 +86,8 @@ export class BindingReader {
     }
     const [addend] = offsets;
     if (addend !== 0 && (!isValue || bits > 64)) return NOTHING;
-    if (bitsOf(type) >= bits) return { kind: 'value', value, addend };
+    // An `f80` lacks only its padding.
+    if (isWideFloat(type) ? bits === 128 : bitsOf(type) >= bits) return { kind: 'value', value, addend };
     const isTruth = type === 'i1' && typeof value !== 'number' && value.kind === 'integer' && addend === 0;
     return isTruth && bits <= 64 ? { kind: 'value', value: integer('i64', -value.value), addend } : NOTHING;
   }

@@ -1,6 +1,5 @@
 /** Reads a function's body: its blocks, and their lines. */
 import { LIMITS } from '@placement/ir';
-import { refuseLiveHandlers } from '../instructions/exceptions.js';
 import { type Heads, Role } from '../instructions/heads.js';
 import { Token } from '../syntax/scanner.js';
 import { unpack } from './convention.js';
@@ -19,8 +18,8 @@ export function readBody(reader: FunctionReader, heads: Heads): void {
   if (scanner.start !== body.end) throw scanner.error('the braces of this function do not match', body.start);
   reader.scope.finish();
   reader.labels.finish();
-  refuseLiveHandlers(reader);
   blankUnevaluated(reader);
+  reader.protector?.finish(reader.ssa);
 }
 
 function bindParameters(reader: FunctionReader): void {
@@ -33,6 +32,7 @@ function bindParameters(reader: FunctionReader): void {
   for (let index = 0; index < parameters.length; index++) {
     scope.define(parameterNames[index] ?? scope.implicitName, unpack(emit, parameters[index].type, carriers), 0);
   }
+  reader.forwarded = carriers;
 }
 
 function readBlock(reader: FunctionReader, heads: Heads): void {
@@ -55,9 +55,9 @@ function readBlock(reader: FunctionReader, heads: Heads): void {
     else if (!allowsPhi) throw emit.error('a phi must stand at the start of a block other than the entry');
     const value = read(reader);
     if (scanner.at(Token.Comma)) readTrailer(reader);
-    if (role === Role.Terminator) return;
     if (typeof value === 'number' || (value !== undefined && value.type !== reader.types.void)) {
       scope.define(name ?? scope.implicitName, value, firstNewLocal);
     } else if (name !== undefined) throw emit.error(`%${name} names an instruction that gives no value`);
+    if (role === Role.Terminator) return;
   }
 }

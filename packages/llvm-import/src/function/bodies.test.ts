@@ -77,9 +77,9 @@ i8
   ]);
 });
 
-const WIDE = 'define internal void @wide(<4 x i32> %v) {\n  ret void\n}';
+const WIDE = 'define internal void @wide(<8 x i32> %v) {\n  ret void\n}';
 const PLAIN = 'define internal void @wide() {\n  ret void\n}';
-const CALLER = 'define void @caller() {\n  call void @wide(<4 x i32> undef)\n  ret void\n}';
+const CALLER = 'define void @caller() {\n  call void @wide(<8 x i32> undef)\n  ret void\n}';
 const TAKER = 'define ptr @taker() {\n  ret ptr @wide\n}';
 
 test.each([
@@ -100,8 +100,8 @@ test.each([
     `${PLAIN}\n${TAKER.replace('@wide', 'blockaddress(@wide, %b)')}`,
     '5:31: @wide has no label %b',
   ],
-  ['a private convention that escapes', [CALLER, WIDE, TAKER].join('\n'), '2:3: passing a <4 x i32> by value is not'],
-  ['the same, where only a call has it', [TAKER, PLAIN, CALLER].join('\n'), '8:3: passing a <4 x i32> by value is not'],
+  ['a private convention that escapes', [CALLER, WIDE, TAKER].join('\n'), '2:3: passing a <8 x i32> by value is not'],
+  ['the same, where only a call has it', [TAKER, PLAIN, CALLER].join('\n'), '8:3: passing a <8 x i32> by value is not'],
 ])('%s is refused at its first place', (_, text, message) => {
   expect(() => read(text)).toThrow(`a.ll:${message}`);
 });

@@ -11,6 +11,7 @@ import type { ModuleReader } from '../module/module-reader.js';
 import type { LateCheck } from '../module/symbol-table.js';
 import { skipBraces } from '../syntax/braces.js';
 import { readBody } from './blocks.js';
+import { withForwardedRegisters } from './forwarding.js';
 import { FunctionReader } from './function-reader.js';
 import type { Body } from './header.js';
 import { refuseForbiddenCalls } from './reachable.js';
@@ -27,10 +28,11 @@ export class Bodies {
 
   /** The scanner is at the body's `{`. */
   skip(body: Body): void {
-    this.inOrder.push(body);
-    this.byName.set(body.header.name, body);
+    const index = this.inOrder.push(body) - 1;
     skipBraces(this.module.scanner);
     body.end = this.module.scanner.start;
+    if (body.header.signature.variadic) this.inOrder[index] = withForwardedRegisters(this.module, body);
+    this.byName.set(body.header.name, this.inOrder[index]);
   }
 
   /** Throws the first fault that a body met so far has in itself, whatever the rest of the module says. */
@@ -85,10 +87,11 @@ export class Bodies {
     const { symbols } = this.module;
     const reader = new FunctionReader(this.module, body, header);
     const outer = symbols.lateChecks;
+    const { hasStrayLifetime } = body;
     symbols.lateChecks = checks;
     readBody(reader, this.heads);
     symbols.lateChecks = outer;
-    return reader;
+    return body.hasStrayLifetime === hasStrayLifetime ? reader : this.parse(body, header, checks);
   }
 
   private labelsOf(name: string): ReadonlySet<string> {

@@ -20,6 +20,36 @@ test('a wide integer is a pair of words, and a vector of 8 bytes a double', () =
   ]);
 });
 
+test('a wide float fills one register, and so does a vector of 16 bytes', () => {
+  expect(signatureOf('{ x86_fp80, x86_fp80 } @f(fp128, <4 x i32>)')).toEqual([
+    ['f128', 'f128'],
+    ['f80', 'f80'],
+  ]);
+  expect(signatureOf('void @f([2 x fp128])', 'aarch64')).toEqual([['f128 group 2 16', 'f128'], []]);
+});
+
+test.each(['preserve_none', 'preserve_most', 'preserve_all', 'win64'])('%s is named on a header and a call', (name) => {
+  const [f] = read(`define ${name}cc void @f(ptr %p) {\ncall ${name}cc void %p()\ncall void %p()\nret void\n}`).symbols;
+  const conventions = [f, ...f.blocks[0].instructions].map(({ signature }) => signature.convention);
+  expect(conventions).toEqual([name, name, undefined]);
+});
+
+test.each([
+  ['x86_64', 3],
+  ['aarch64', 6],
+])('on %s, a variadic thunk passes on each argument register', (target, integers) => {
+  const [thunk] = read(`target triple = "${target}-linux-gnu"
+    define void @thunk(ptr sret(i64) %r, ptr %this, double %d, i32 %n, ...) {
+      musttail call void (ptr, ptr, double, i32, ...) %this(ptr sret(i64) %r, ptr %this, double %d, i32 %n, ...), !dbg !0
+      ret void
+    }`).symbols;
+  const rest = thunk.signature.parameters.slice(4).map(({ type }) => type);
+  expect(rest).toEqual([...Array(integers).fill('i64'), ...Array(7).fill('f128')]);
+  expect(thunk.blocks[0].instructions).toMatchObject([
+    { arguments: thunk.parameters, mustTail: true, signature: { variadic: true } },
+  ]);
+});
+
 test('an array stays together on AArch64', () => {
   expect(signatureOf('[4 x float] @f([2 x i64], [2 x double] alignstack(16))', 'aarch64')).toEqual([
     ['i64 group 2 8', 'i64', 'f64 group 2 16', 'f64'],
@@ -43,7 +73,7 @@ const callOf = (linkage, type, rest = '') => `
   }
   ${rest}`;
 
-test.each(['{ i64, i64, i64 }', '<4 x i32>'])('%s is returned through memory, within the module only', (type) => {
+test.each(['{ i64, i64, i64 }', '<8 x i32>'])('%s is returned through memory, within the module only', (type) => {
   const [inner, outer] = read(callOf('internal', type)).symbols;
   const [space, call] = outer.blocks[0].instructions;
   expect(inner.signature.results).toEqual([]);

@@ -2,7 +2,7 @@
  * Turns an LLVM signature into one of scalars that fit a register, and values into and out of those scalars.
  *
  * clang has already done most of the C ABI. What is left is what llc does: an integer of more than 64 bits is cut into
- * words, an 8-byte vector shares a float register with nothing else, and an array on AArch64 takes consecutive
+ * words, a vector of 8 or 16 bytes fills a float register, and an array on AArch64 takes consecutive
  * registers or none. Other vectors and large results have no form here that C code would understand, so they get a
  * private one (lane by lane, and through a hidden pointer), which is sound only where both sides are in this module.
  */
@@ -42,11 +42,13 @@ export function newConvention(
   if (resultInMemory) passed.unshift({ type: 'ptr', passing: DIRECT });
   const foreign = [result, ...parameters].find(({ type }) => hasPrivateVector(type));
   // On x86_64, LLVM's callers expect a `coldcc` function to keep nearly every register.
-  let subject: string | false = result.attributes.isCold === true && !isAarch64 && 'the convention `coldcc`';
+  let subject: string | false = result.attributes.convention === 'cold' && !isAarch64 && 'the convention `coldcc`';
   if (foreign) subject = `passing a ${foreign.type.name} by value`;
   else if (resultInMemory) subject = `returning a ${result.type.name} by value`;
+  const signature: Signature = { parameters: passed, results: resultInMemory ? [] : results, variadic };
+  const { convention } = result.attributes;
   return {
-    signature: { parameters: passed, results: resultInMemory ? [] : results, variadic },
+    signature: convention === undefined || convention === 'cold' ? signature : { ...signature, convention },
     result,
     resultInMemory,
     usesCallersFrame: resultInMemory || parameters.some(({ attributes }) => attributes.byValue !== undefined),
@@ -79,26 +81,29 @@ function extensionOf(carrier: Type, { attributes }: Attributed): Passing {
   return { kind: 'extended', signed: attributes.extension === 'signext' };
 }
 
-function travelsAsDouble(member: LlvmType): boolean {
-  return member.kind === 'vector' && laneBits(member.element) * member.count === 64;
+/** The float whose place a vector takes, if it has the size of one. */
+function floatFor(member: LlvmType): Type | undefined {
+  const bits = member.kind === 'vector' ? laneBits(member.element) * member.count : 0;
+  return bits === 64 ? 'f64' : bits === 128 ? 'f128' : undefined;
 }
 
 function hasPrivateVector(type: LlvmType): boolean {
   if (type.kind === 'scalar') return false;
   let found = false;
-  forEachMember(type, (member) => (found ||= member.kind === 'vector' && !travelsAsDouble(member)));
+  forEachMember(type, (member) => (found ||= member.kind === 'vector' && floatFor(member) === undefined));
   return found;
 }
 
 function wordsIn(type: Type): number {
-  return Math.ceil(bitsOf(type) / 64);
+  return isFloat(type) ? 1 : Math.ceil(bitsOf(type) / 64);
 }
 
 /** The scalars in which a value of the type travels. */
 function carriersOf(type: LlvmType): Type[] {
   const carriers: Type[] = [];
   forEachMember(type, (member) => {
-    for (const part of travelsAsDouble(member) ? (['f64'] as const) : partTypesOf(member)) {
+    const float = floatFor(member);
+    for (const part of float === undefined ? partTypesOf(member) : [float]) {
       for (let word = 0; word < wordsIn(part); word++) carriers.push(wordsIn(part) > 1 ? 'i64' : part);
     }
   });
@@ -111,7 +116,8 @@ export function pack(emit: Emitter, value: ScalarOrValue, attributes: AbiAttribu
   let next = 0;
   forEachMember(value.type, (member) => {
     const lanes = value.parts.slice(next, (next += member.partCount));
-    if (travelsAsDouble(member)) carriers.push(...regroup(emit, lanes, 'f64', 1));
+    const float = floatFor(member);
+    if (float !== undefined) carriers.push(...regroup(emit, lanes, float, 1));
     else for (const lane of lanes) packScalar(emit, lane, attributes, carriers);
   });
 }
@@ -131,7 +137,7 @@ export function unpack(emit: Emitter, type: LlvmType, carriers: SsaOperand[]): S
   const parts: SsaOperand[] = [];
   forEachMember(type, (member) => {
     const lane = laneTypeOf(member) ?? 'ptr';
-    if (travelsAsDouble(member)) parts.push(...regroup(emit, carriers.splice(0, 1), lane, member.partCount));
+    if (floatFor(member) !== undefined) parts.push(...regroup(emit, carriers.splice(0, 1), lane, member.partCount));
     else {
       for (let index = 0; index < member.partCount; index++) {
         parts.push(...regroup(emit, carriers.splice(0, wordsIn(lane)), lane, 1));

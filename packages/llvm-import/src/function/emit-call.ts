@@ -1,6 +1,7 @@
-import { type SsaOperand, StepTrait, type Type } from '@placement/ir';
+import { type BlockId, type SsaOperand, StepTrait, type Type } from '@placement/ir';
 import { type Attributed, attributed } from '../syntax/attributes.js';
 import { type Convention, pack, unpack } from './convention.js';
+import { moveRestToEdge } from './edges.js';
 import type { FunctionReader } from './function-reader.js';
 import { nameOfCallee } from './reachable.js';
 import { loadValue } from './transfers.js';
@@ -11,14 +12,16 @@ export interface Arguments {
   readonly values: readonly ScalarOrValue[];
 }
 
-/** The convention is that of the arguments' own types, as C without prototypes needs. */
+/** The convention is that of the arguments' own types, as C without prototypes needs. An invoke has `targets`. */
 export function emitCall(
-  { emit, module }: FunctionReader,
+  reader: FunctionReader,
   callee: SsaOperand,
   { parameters, values }: Arguments,
   { signature, result, resultInMemory, privateBecause }: Convention,
   traits: StepTrait,
+  targets?: readonly BlockId[],
 ): ScalarOrValue | undefined {
+  const { emit, module } = reader;
   if (privateBecause !== undefined) {
     const name = nameOfCallee(emit.ssa, callee);
     if (signature.variadic || name === '') throw emit.error(privateBecause);
@@ -28,9 +31,14 @@ export function emitCall(
   if (resultInMemory) carriers.push(emit.reserve(result.type.size, result.type.align));
   for (let index = 0; index < values.length; index++) pack(emit, values[index], parameters[index].attributes, carriers);
   const results = emit.newLocals(signature.results);
-  emit.call(results, callee, carriers, signature, traits);
-  if (resultInMemory) return loadValue(emit, result.type, carriers[0], 'plain');
-  return result.type === module.types.void ? undefined : unpack(emit, result.type, results);
+  emit.call(results, callee, carriers, signature, traits, targets);
+  if (result.type === module.types.void) return undefined;
+  const call = emit.latest;
+  const value = resultInMemory
+    ? loadValue(emit, result.type, carriers[0], 'plain')
+    : unpack(emit, result.type, results);
+  if (targets !== undefined) moveRestToEdge(reader, call, targets[0]);
+  return value;
 }
 
 /** Calls a function of the system's libraries, and declares it. `result` is left out for `void`. */

@@ -1,5 +1,5 @@
 import { NONE } from '@placement/contracts';
-import { type BlockId, type FunctionHeader, type Position, SsaFunction, type SsaOperand } from '@placement/ir';
+import { type FunctionHeader, type Op, SsaFunction, type SsaOperand } from '@placement/ir';
 import { FunctionNotes } from '../debug/function-notes.js';
 import { valueAmong } from '../module/attribute-set.js';
 import type { ModuleReader } from '../module/module-reader.js';
@@ -8,6 +8,7 @@ import { Emitter } from './emitter.js';
 import type { Body } from './header.js';
 import { Labels } from './labels.js';
 import { Scope } from './scope.js';
+import { protectorOf } from './stack-protector.js';
 import type { ScalarOrValue } from './value.js';
 
 /** Generous guesses, from which the tables take their sizes. */
@@ -23,7 +24,12 @@ export class FunctionReader {
   readonly types = this.module.types;
   private readonly size = this.body.end - this.body.start;
   private readonly expectedNames = Math.ceil(this.size / BYTES_PER_NAME) + this.body.parameters.length + 8;
-  readonly ssa = new SsaFunction(this.header, Math.ceil(this.size / BYTES_PER_STEP) + 8);
+  readonly protector = protectorOf(this.body.attributes);
+  /** Only the body can tell whether it needs a canary, so such a function gets a header of its own. */
+  readonly ssa = new SsaFunction(
+    this.protector === undefined ? this.header : { ...this.header },
+    Math.ceil(this.size / BYTES_PER_STEP) + 8,
+  );
   readonly emit = new Emitter(this.module, this.ssa);
   readonly scope = new Scope(this.scanner, this.emit, new NameTable(this.expectedNames));
   readonly labels = new Labels(this.scanner, this.ssa, new NameTable(this.expectedNames));
@@ -32,8 +38,10 @@ export class FunctionReader {
   readonly allowsTailCalls = valueAmong(this.body.attributes, 'disable-tail-calls') === undefined;
   /** Values that an intrinsic only asks about, and never reads. */
   readonly unevaluated: SsaOperand[] = [];
-  /** The instructions that handle exceptions. */
-  readonly handlers: { opcode: string; block: BlockId; position: Position }[] = [];
+  /** By local: what made each that is the address of an `alloca`. */
+  readonly stackObjects: (Op.Reserve | Op.Alloca | undefined)[] = [];
+  /** The values of the body's `forwarded` parameters. */
+  forwarded: readonly SsaOperand[] = [];
   /** Where the result goes, if the convention returns it in memory. */
   resultAddress: SsaOperand = NONE;
 

@@ -1,5 +1,5 @@
 /** Reads declarations of functions, and the headers of definitions. */
-import type { DataItem, FunctionHeader, Position } from '@placement/ir';
+import type { FunctionHeader, Position } from '@placement/ir';
 import { SYMBOL_PROPERTIES } from '../lists/symbol-properties.js';
 import { VALUE_ATTRIBUTES } from '../lists/value-attributes.js';
 import type { AttributeSet } from '../module/attribute-set.js';
@@ -24,6 +24,10 @@ export interface Body {
   readonly start: Position;
   /** Of the token after the `}`. */
   end: Position;
+  /** Parameters that the text lacks, for which `...` stands in a call. */
+  readonly forwarded: readonly Attributed[] | undefined;
+  /** A lifetime starts for an object that can't be told, so the body is read without its markers. */
+  hasStrayLifetime: boolean;
 }
 
 export function readDeclaration(module: ModuleReader): void {
@@ -68,7 +72,18 @@ export function readDefinition(module: ModuleReader): Body | undefined {
   if (sanitiserMark !== undefined) module.sanitiserMarks.set(header, sanitiserMark);
   if (association !== undefined) module.associations.set(header, association);
   const [subprogram, start] = [attached.get('dbg'), scanner.start];
-  return { header, convention, parameters, parameterNames, attributes, subprogram, start, end: start };
+  return {
+    header,
+    convention,
+    parameters,
+    parameterNames,
+    attributes,
+    subprogram,
+    start,
+    end: start,
+    forwarded: undefined,
+    hasStrayLifetime: false,
+  };
 }
 
 function readParameters({ scanner, parameter }: ModuleReader) {
@@ -116,7 +131,10 @@ function skipPart({ scanner, types }: ModuleReader): void {
 /** Reads from the end of the parameters to the body, or else to the end of the line. */
 function readHeaderEnd(module: ModuleReader, name: string, hasBody: boolean) {
   const { scanner, types, annotations } = module;
-  const properties: Layout & { prefix?: DataItem[]; prologue?: DataItem[] } = { section: undefined, align: undefined };
+  const properties: Layout & Pick<FunctionHeader, 'prefix' | 'prologue' | 'personality'> = {
+    section: undefined,
+    align: undefined,
+  };
   const attributes: AttributeSet[] = [];
   const attached = new Map<Name, Name>();
   while (hasBody ? !scanner.at(Token.OpenBrace) : !scanner.startsLine) {
@@ -125,7 +143,9 @@ function readHeaderEnd(module: ModuleReader, name: string, hasBody: boolean) {
     else if (word === 'prefix' || word === 'prologue' || word === 'personality') {
       scanner.advance();
       const items = readInitialiser(module, types.read());
+      const first = items.at(0);
       if (word !== 'personality') properties[word] = items;
+      else if (first?.kind === 'symbol') properties.personality = first.symbol;
     } else if (acceptLayout(module, name, properties)) continue;
     else if (word !== '' && SYMBOL_PROPERTIES.verdictOf(word) !== undefined) skipProperty(scanner);
     else if (word !== '' || scanner.at(Token.Hash) || scanner.at(Token.String)) attributes.push(annotations.readSet());

@@ -1,5 +1,5 @@
 import { NONE } from '@placement/contracts';
-import type { BlockId, Position, SsaFunction } from '@placement/ir';
+import { type BlockId, Op, type Position, type SsaFunction } from '@placement/ir';
 import { localName } from '../module/symbol-table.js';
 import type { NameTable } from '../syntax/name-table.js';
 import { Token, type Name, type Scanner } from '../syntax/scanner.js';
@@ -11,6 +11,10 @@ export class Labels {
   /** For each block: its first use, or `NONE` once it is defined. */
   private readonly awaitedAt: Position[] = [];
   private readonly lastPhis: Position[] = [];
+  /** Blocks that the text lacks, which are to follow the current one. */
+  private readonly detours: BlockId[] = [];
+  /** By target and then source: the block that an edge now comes from, or `NONE` if it is gone. */
+  private movedEdges: Map<BlockId, Map<BlockId, BlockId>> | undefined = undefined;
 
   constructor(
     private readonly scanner: Scanner,
@@ -32,8 +36,21 @@ export class Labels {
     if (this.awaitedAt[block] === NONE) throw this.scanner.error(`label %${name} is defined twice`, position);
     this.awaitedAt[block] = NONE;
     this.ssa.setBlockName(block, localName(name));
+    this.placeDetours();
     this.order.push(block);
     return block;
+  }
+
+  /** A new block, through which the edge is to go. */
+  addDetour(source: BlockId, target: BlockId): BlockId {
+    const detour = this.addBlock(NONE);
+    this.detours.push(detour);
+    this.moveEdge(source, target, detour);
+    return detour;
+  }
+
+  dropEdge(source: BlockId, target: BlockId): void {
+    this.moveEdge(source, target, NONE);
   }
 
   /** Whether the phi at that position names the block for the first time. */
@@ -44,21 +61,49 @@ export class Labels {
   }
 
   finish(): void {
+    this.placeDetours();
     if (this.order.length < this.awaitedAt.length) {
       this.scanner.seek(this.awaitedAt.find((position) => position !== NONE) ?? 0);
       throw this.scanner.error(`label %${this.scanner.name} is not defined`);
     }
+    if (this.movedEdges !== undefined) for (const [target, sources] of this.movedEdges) this.mendPhis(target, sources);
     if (this.order.length > 2) this.ssa.reorderBlocks(this.order);
   }
 
   private mention(name: Name, position: Position): BlockId {
     let block = this.blocks.get(name);
-    if (block === NONE) {
-      block = this.awaitedAt.push(position) - 1;
-      this.lastPhis.push(NONE);
-      if (block > 0) this.ssa.addBlock();
-      this.blocks.set(name, block);
-    }
+    if (block === NONE) this.blocks.set(name, (block = this.addBlock(position)));
     return block;
+  }
+
+  private addBlock(awaitedAt: Position): BlockId {
+    const block = this.awaitedAt.push(awaitedAt) - 1;
+    this.lastPhis.push(NONE);
+    if (block > 0) this.ssa.addBlock();
+    return block;
+  }
+
+  private placeDetours(): void {
+    if (this.detours.length > 0) this.order.push(...this.detours.splice(0));
+  }
+
+  private moveEdge(source: BlockId, target: BlockId, newSource: BlockId): void {
+    const edges = (this.movedEdges ??= new Map<BlockId, Map<BlockId, BlockId>>());
+    edges.set(target, (edges.get(target) ?? new Map<BlockId, BlockId>()).set(source, newSource));
+  }
+
+  private mendPhis(block: BlockId, newSources: ReadonlyMap<BlockId, BlockId>): void {
+    const { ssa } = this;
+    for (let phi = ssa.firstStep(block); ssa.opOf(phi) === Op.Phi; phi = ssa.next(phi)) {
+      const incoming = ssa
+        .targetsOf(phi)
+        .map((source, index) => ({ source: newSources.get(source) ?? source, value: ssa.operand(phi, index) }))
+        .filter(({ source }) => source !== NONE);
+      ssa.resize(phi, incoming.length, incoming.length);
+      incoming.forEach(({ source, value }, index) => {
+        ssa.setOperand(phi, index, value);
+        ssa.setTarget(phi, index, source);
+      });
+    }
   }
 }

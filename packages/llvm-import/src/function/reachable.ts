@@ -1,5 +1,5 @@
 import { NONE } from '@placement/contracts';
-import { type BlockId, isLocal, Op, type SsaFunction, type SsaOperand } from '@placement/ir';
+import { type BlockId, isCall, isLocal, Op, type SsaFunction, type SsaOperand } from '@placement/ir';
 import type { Scanner } from '../syntax/scanner.js';
 
 /** The blocks that control can reach, where a branch on a constant goes one way. */
@@ -25,7 +25,7 @@ export function refuseForbiddenCalls(scanner: Scanner, ssa: SsaFunction, message
   if (messages.size === 0) return;
   for (const block of reachableBlocks(ssa)) {
     for (let step = ssa.firstStep(block); step !== NONE; step = ssa.next(step)) {
-      const name = ssa.opOf(step) === Op.Call ? nameOfCallee(ssa, ssa.calleeOf(step)) : '';
+      const name = isCall(ssa.opOf(step)) ? nameOfCallee(ssa, ssa.calleeOf(step)) : '';
       const message = messages.get(name);
       if (message !== undefined) throw scanner.error(`@${name} must not be called: ${message}`, ssa.positionOf(step));
     }

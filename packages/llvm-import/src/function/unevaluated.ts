@@ -29,7 +29,7 @@ export function blankUnevaluated({ ssa, notes, unevaluated }: FunctionReader): v
       count(input, -1);
       unevaluated.push(input);
     }
-    if (ssa.opOf(step) === Op.Phi || ssa.opOf(step) === Op.Intrinsic) continue;
+    if ([Op.Phi, Op.Intrinsic, Op.Assembly].includes(ssa.opOf(step))) continue;
     ssa.setOp(step, Op.Copy);
     ssa.resize(step, 1, 0);
     ssa.setOperand(step, 0, ssa.undefinedValue(ssa.typeOf(operand)));

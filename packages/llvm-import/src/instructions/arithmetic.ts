@@ -14,14 +14,15 @@ type Check = (from: Type, to: Type) => boolean;
 const BINARY_OPERATORS: ReadonlySet<string> = new Set([...INTEGER_OPERATORS, ...FLOAT_OPERATORS]);
 
 const widens: Check = (from, to) => isInteger(from) && isInteger(to) && bitsOf(from) < bitsOf(to);
+const widensFloat: Check = (from, to) => isFloat(from) && isFloat(to) && bitsOf(from) < bitsOf(to);
 const floatToInteger: Check = (from, to) => isFloat(from) && isInteger(to);
 const pointerToInteger: Check = (from, to) => from === 'ptr' && isInteger(to);
 export const CASTS: Readonly<Record<Cast, Check>> = {
   zext: widens,
   sext: widens,
   trunc: (from, to) => widens(to, from),
-  fpext: (from, to) => from === 'f32' && to === 'f64',
-  fptrunc: (from, to) => from === 'f64' && to === 'f32',
+  fpext: widensFloat,
+  fptrunc: (from, to) => widensFloat(to, from),
   fptosi: floatToInteger,
   fptoui: floatToInteger,
   sitofp: (from, to) => floatToInteger(to, from),

@@ -14,7 +14,7 @@ import { readAtomicUpdate, readCompareExchange, readFence } from './atomics.js';
 import { callHead } from './calls.js';
 import { binaryHead, castHead, compareHead } from './computations.js';
 import { acceptTerminatorHead, phiHead } from './control.js';
-import { exceptionRefusal, readLandingPad } from './exceptions.js';
+import { readLandingPad } from './exceptions.js';
 import { allocaHead, elementAddressHead, loadHead, storeHead } from './memory.js';
 import { extractLane, insertLane, shuffle } from './vectors.js';
 
@@ -32,10 +32,9 @@ interface Head {
 /** Those that are `named` start at the `=`. */
 export type Heads = Readonly<Record<'named' | 'unnamed', Phrases<Head>>>;
 
-const EXCEPTION_OPCODES = ['invoke', 'catchswitch', 'catchpad', 'catchret', 'cleanuppad', 'cleanupret'];
+const FUNCLET_OPCODES = ['catchswitch', 'catchpad', 'catchret', 'cleanuppad', 'cleanupret'];
 const REFUSALS: ReadonlyMap<string, string> = new Map([
-  ...EXCEPTION_OPCODES.map((opcode) => [opcode, exceptionRefusal(opcode)] as const),
-  ['callbr', 'inline assembly (asm goto) is not supported'],
+  ...FUNCLET_OPCODES.map((opcode) => [opcode, `the exceptions of Windows (\`${opcode}\`) are not supported`] as const),
   ['va_arg', 'the `va_arg` instruction is not supported: clang expands it for both targets'],
   ['addrspacecast', 'address spaces are not supported'],
 ]);
@@ -75,7 +74,8 @@ export function headsOf(module: ModuleReader): Heads {
 
 function readHead(module: ModuleReader): Head {
   if (module.scanner.acceptWord('phi')) return { role: Role.Phi, read: phiHead(module) };
-  return { role: Role.Instruction, read: instructionHead(module) };
+  const endsBlock = module.scanner.word === 'invoke' || module.scanner.word === 'callbr';
+  return { role: endsBlock ? Role.Terminator : Role.Instruction, read: instructionHead(module) };
 }
 
 function instructionHead(module: ModuleReader): InstructionReader {
@@ -89,7 +89,7 @@ function instructionHead(module: ModuleReader): InstructionReader {
   if (opcode === 'store') return storeHead(module);
   if (opcode === 'alloca') return allocaHead(module);
   if (opcode === 'icmp' || opcode === 'fcmp') return compareHead(module, opcode);
-  if (['call', 'tail', 'musttail', 'notail'].includes(opcode)) return callHead(module, opcode);
+  if (['call', 'tail', 'musttail', 'notail', 'invoke', 'callbr'].includes(opcode)) return callHead(module, opcode);
   if (isBinaryOperator(opcode)) return binaryHead(module, opcode);
   if (isCast(opcode)) return castHead(module, opcode);
   const read = RARER_INSTRUCTIONS.get(opcode);

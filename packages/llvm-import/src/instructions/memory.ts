@@ -1,4 +1,5 @@
 import { isInteger, Op, type SsaOperand } from '@placement/ir';
+import type { Emitter } from '../function/emitter.js';
 import type { FunctionReader, InstructionReader } from '../function/function-reader.js';
 import { readOperand, readScalar, readTrailer, readTypedValue, readValue } from '../function/operands.js';
 import { loadValue, storeValue } from '../function/transfers.js';
@@ -6,6 +7,7 @@ import { laneOf, type ScalarOrValue } from '../function/value.js';
 import { expectType } from '../syntax/constants.js';
 import { Token } from '../syntax/scanner.js';
 import type { TextReader } from '../syntax/type-reader.js';
+import type { LlvmType } from '../syntax/types.js';
 import { elementAddress, laneAddress } from './addresses.js';
 import { readAtomicLoad, readAtomicStore } from './atomics.js';
 
@@ -67,14 +69,18 @@ export function allocaHead({ types }: TextReader): InstructionReader {
     const align = readTrailer(reader) ?? type.align;
     const constant = ssa.integerOf(count);
     const bytes = Number(constant ?? -1) * type.size;
-    if (emit.block === 0 && constant !== undefined && bytes >= 0 && Number.isSafeInteger(bytes)) {
-      return emit.reserve(bytes, align);
-    }
-    let size = count;
-    if (constant !== undefined) size = emit.integer('i64', constant * BigInt(type.size));
-    else if (type.size !== 1) size = emit.binary(Op.Mul, count, emit.integer('i64', type.size));
-    return emit.alloca(size, align);
+    const isFixed = emit.block === 0 && constant !== undefined && bytes >= 0 && Number.isSafeInteger(bytes);
+    const address = isFixed ? emit.reserve(bytes, align) : emit.alloca(sizeOf(emit, type, count), align);
+    reader.stackObjects[address] = isFixed ? Op.Reserve : Op.Alloca;
+    reader.protector?.noteObject(ssa, emit.latest, type, constant);
+    return address;
   };
+}
+
+function sizeOf(emit: Emitter, { size }: LlvmType, count: SsaOperand): SsaOperand {
+  const constant = emit.ssa.integerOf(count);
+  if (constant !== undefined) return emit.integer('i64', constant * BigInt(size));
+  return size === 1 ? count : emit.binary(Op.Mul, count, emit.integer('i64', size));
 }
 
 function readCount(reader: FunctionReader): SsaOperand {

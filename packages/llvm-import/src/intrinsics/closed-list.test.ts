@@ -1,7 +1,7 @@
 /** Holds our lists against the target-independent intrinsics that LLVM's own headers name. */
 import { readFileSync } from 'node:fs';
 import { read } from '../import.test-support.js';
-import { expanderOf, isDropped } from './intrinsics.js';
+import { expanderOf, isDropped, markerNamed } from './intrinsics.js';
 
 function intrinsicsOf(version: number): string[] {
   const table = readFileSync(`/usr/lib/llvm-${version}/include/llvm/IR/IntrinsicImpl.inc`, 'latin1');
@@ -14,7 +14,7 @@ function intrinsicsOf(version: number): string[] {
 }
 
 const NAMES = [...new Set([16, 19, 22].flatMap(intrinsicsOf))];
-const isKnown = (name: string): boolean => isDropped(name) || expanderOf(name) !== undefined;
+const isKnown = (name: string): boolean => isDropped(name) || (markerNamed(name) ?? expanderOf(name)) !== undefined;
 const calling = (name: string): string => `define void @f() {\n  call void @${name}(metadata !0)\n  ret void\n}`;
 
 test('each intrinsic that is neither expanded nor dropped is refused with its place and name', () => {
@@ -33,7 +33,7 @@ test('only hints are dropped', () => {
       .sort(),
   ).toEqual([
     ...['assume', 'dbg.addr', 'dbg.assign', 'dbg.declare', 'dbg.label', 'dbg.value', 'donothing'],
-    ...['experimental.noalias.scope.decl', 'fake.use', 'invariant.end', 'lifetime.end', 'lifetime.start', 'prefetch'],
+    ...['experimental.noalias.scope.decl', 'fake.use', 'invariant.end', 'prefetch'],
     ...['pseudoprobe', 'sideeffect', 'va_end', 'var.annotation'],
   ]);
 });

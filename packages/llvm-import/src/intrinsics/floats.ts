@@ -1,10 +1,11 @@
-import { Op, bitsOf, float, integerType, type IntrinsicName, type SsaOperand } from '@placement/ir';
+import { Op, bitsOf, float, integerType, isFloat, type IntrinsicName, type SsaOperand } from '@placement/ir';
 import type { Emitter } from '../function/emitter.js';
 import { direct, effect, lanewise, sameNamed, tableOf, type Expansion, type Expansions } from './expander.js';
 import { testFloatClass } from './float-class.js';
 
 function floatLike(emit: Emitter, operand: SsaOperand, value: number): SsaOperand {
-  return emit.ssa.constant(float(emit.typeOf(operand) === 'f32' ? 'f32' : 'f64', value));
+  const type = emit.typeOf(operand);
+  return emit.ssa.constant(float(isFloat(type) ? type : 'f64', value));
 }
 
 function roundingToInteger(name: IntrinsicName): Expansion {

@@ -2,9 +2,10 @@
  * The closed list of `llvm.*` functions: each is expanded, dropped as changing no behaviour, or else refused. Each call
  * of an expanded one is held to the types that it takes and gives.
  */
-import { isFloat, type ModuleError, type Type } from '@placement/ir';
+import { isFloat, type ModuleError, type TargetName, type Type } from '@placement/ir';
 import { hide } from '../function/bits.js';
 import type { FunctionReader } from '../function/function-reader.js';
+import type { LifetimeMarker } from '../function/lifetimes.js';
 import type { Value } from '../function/value.js';
 import { binary, cast, compare, isBinaryOperator, isCast } from '../instructions/arithmetic.js';
 import { laneTypeOf, partTypesOf, type LlvmType } from '../syntax/types.js';
@@ -13,6 +14,8 @@ import type { Expansion } from './expander.js';
 import { FLOAT_INTRINSICS } from './floats.js';
 import { INTEGER_INTRINSICS } from './integers.js';
 import { LIBRARY_INTRINSICS } from './library.js';
+import { processorExpansionOf } from './processor.js';
+import { registerAccess } from './registers.js';
 import { SYSTEM_INTRINSICS } from './system.js';
 import { VECTOR_INTRINSICS } from './vectors.js';
 
@@ -20,17 +23,24 @@ const SCALAR_TABLES = [INTEGER_INTRINSICS, FLOAT_INTRINSICS, SYSTEM_INTRINSICS, 
 const TABLES = [...SCALAR_TABLES, VECTOR_INTRINSICS, BLOCK_MEMORY_INTRINSICS];
 /** They give no value, and only inform an optimiser, a profiler, the cache or a debugger. Debug notes read `dbg.*`. */
 const DROPPED_STEMS = [
-  ...['lifetime.start', 'lifetime.end', 'dbg.value', 'dbg.declare', 'dbg.assign', 'dbg.label', 'dbg.addr', 'assume'],
+  ...['dbg.value', 'dbg.declare', 'dbg.assign', 'dbg.label', 'dbg.addr', 'assume'],
   ...['prefetch', 'va_end', 'experimental.noalias.scope.decl', 'invariant.end', 'var.annotation', 'sideeffect'],
-  ...['donothing', 'fake.use', 'pseudoprobe'],
+  ...['donothing', 'fake.use', 'pseudoprobe', 'aarch64.prefetch'],
 ];
 const TYPE_SUFFIXES = String.raw`(?:\.(?:v\d+)?[pif]\d+)`;
 const DROPPED = new RegExp(`^llvm\\.(?:${DROPPED_STEMS.join('|').replaceAll('.', '\\.')})${TYPE_SUFFIXES}*$`);
 const AFFIXES = new RegExp(`^llvm\\.(?:experimental\\.)?|${TYPE_SUFFIXES}+$`, 'g');
 const CONSTRAINED = 'constrained.';
+const LIFETIME = /^llvm\.lifetime\.(start|end)(?:\.p0)?$/;
+const REGISTER_ACCESSES = ['read_register', 'read_volatile_register', 'write_register'];
 
 export function isDropped(name: string): boolean {
   return DROPPED.test(name);
+}
+
+export function markerNamed(name: string): LifetimeMarker | undefined {
+  const kind = LIFETIME.exec(name)?.[1];
+  return kind === undefined ? undefined : kind === 'start' ? 'lifetime_start' : 'lifetime_end';
 }
 
 export interface IntrinsicCall {
@@ -43,11 +53,15 @@ export interface IntrinsicCall {
 type CallExpander = (reader: FunctionReader, call: IntrinsicCall) => Value;
 
 /** Gives `undefined` for an intrinsic that has no expansion. */
-export function expanderOf(name: string): CallExpander | undefined {
+export function expanderOf(name: string, target?: TargetName): CallExpander | undefined {
   const stem = name.replace(AFFIXES, '');
-  if (!stem.startsWith(CONSTRAINED)) return plainExpanderOf(stem);
+  if (REGISTER_ACCESSES.includes(stem)) {
+    return (reader, call) =>
+      expandChecked(reader, registerAccess(reader, call.options.at(0) ?? '', stem === 'write_register'), call);
+  }
+  if (!stem.startsWith(CONSTRAINED)) return plainExpanderOf(stem, target);
   const operation = stem.slice(CONSTRAINED.length);
-  const expand = plainExpanderOf(operation) ?? instructionExpanderOf(operation);
+  const expand = plainExpanderOf(operation, undefined) ?? instructionExpanderOf(operation);
   if (expand === undefined) return undefined;
   // The program reads or sets the floating-point environment. Hiding what goes in and what comes out keeps the
   // operation from being folded, dropped, or moved across the calls that do so.
@@ -57,8 +71,8 @@ export function expanderOf(name: string): CallExpander | undefined {
   };
 }
 
-function plainExpanderOf(stem: string): CallExpander | undefined {
-  const expansion = TABLES.find((table) => Object.hasOwn(table, stem))?.[stem];
+function plainExpanderOf(stem: string, target: TargetName | undefined): CallExpander | undefined {
+  const expansion = TABLES.find((table) => Object.hasOwn(table, stem))?.[stem] ?? processorExpansionOf(stem, target);
   return expansion && ((reader, call) => expandChecked(reader, expansion, call));
 }
 

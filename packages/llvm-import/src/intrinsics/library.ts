@@ -1,16 +1,20 @@
 /** The intrinsics that call the system's libraries, and so add a declaration to the module. */
-import { bitsOf, Op, type SsaOperand, StepTrait, type Type } from '@placement/ir';
+import { bitsOf, isWideFloat, Op, type SsaOperand, StepTrait, type Type } from '@placement/ir';
 import { callLibrary } from '../function/emit-call.js';
 import type { FunctionReader } from '../function/function-reader.js';
 import { lanewise, tableOf, type Expansion, type Expansions } from './expander.js';
 
 const UNARY_LIBM = 'sin cos tan asin acos atan sinh cosh tanh exp exp2 exp10 log log2 log10'.split(' ');
 
+const LIBGCC_MODES: Readonly<Partial<Record<Type, string>>> = { f32: 'sf', f80: 'xf', f128: 'tf' };
+
 /** Enough for the C library's `jmp_buf` on both targets. */
 const JUMP_BUFFER_SIZE = 512;
 
 function callLibm(reader: FunctionReader, name: string, operands: SsaOperand[], type: Type): SsaOperand {
-  const suffix = reader.emit.typeOf(operands[0]) === 'f32' ? 'f' : '';
+  const float = reader.emit.typeOf(operands[0]);
+  const isLongDouble = float === 'f80' || (float === 'f128' && reader.module.target === 'aarch64');
+  const suffix = isLongDouble ? 'l' : float === 'f128' ? 'f128' : float === 'f32' ? 'f' : '';
   return callLibrary(reader, name + suffix, operands, type)[0];
 }
 
@@ -21,7 +25,7 @@ function libm(letters: string, name: string): Expansion {
 /** The C function gives its second result through a pointer. */
 function libmWithSecondResult(name: string, secondType: Type | undefined): Expansion {
   return lanewise('f', (reader, [value], type) => {
-    const second = reader.emit.reserve(8, 8);
+    const second = isWideFloat(type) ? reader.emit.reserve(16, 16) : reader.emit.reserve(8, 8);
     return [callLibm(reader, name, [value, second], type), reader.emit.load(secondType ?? type, second)];
   });
 }
@@ -42,7 +46,7 @@ export const LIBRARY_INTRINSICS: Expansions = {
   modf: libmWithSecondResult('modf', undefined),
   sincos: lanewise('f', (reader, [value], type) => ['sin', 'cos'].map((name) => callLibm(reader, name, [value], type))),
   powi: lanewise('fi', (reader, operands, type) =>
-    callLibrary(reader, type === 'f32' ? '__powisf2' : '__powidf2', withExponent(reader, operands), type),
+    callLibrary(reader, `__powi${LIBGCC_MODES[type] ?? 'df'}2`, withExponent(reader, operands), type),
   ),
   clear_cache: lanewise('pp', (reader, range) => callLibrary(reader, '__clear_cache', range)),
 
@@ -61,7 +65,10 @@ export const LIBRARY_INTRINSICS: Expansions = {
 const STEMS = Object.keys(LIBRARY_INTRINSICS).join('|');
 const NAMES = new RegExp(`llvm\\.(?:experimental\\.)?(?:constrained\\.)?(?:${STEMS})\\b`);
 
-/** It errs towards yes. An escape could spell any name. */
+/** An escape could spell any name. */
+const ESCAPED_NAME = /@"[^"\n]*\\/;
+
+/** It errs towards yes. */
 export function mayCallLibrary(body: string): boolean {
-  return NAMES.test(body) || body.includes('\\');
+  return NAMES.test(body) || (body.includes('\\') && ESCAPED_NAME.test(body));
 }

@@ -1,11 +1,14 @@
 /** The intrinsics of addresses, the stack and the run-time system, and those that an optimiser would have answered. */
 import { Op, bitsOf, integerType, isLocal, type SsaOperand } from '@placement/ir';
 import type { Emitter } from '../function/emitter.js';
+import { pure } from './assembled.js';
 import { effect, lanewise, tableOf, type Expansions } from './expander.js';
 
 const identity = lanewise('a', (_, [value]) => value);
 const stackPointer = lanewise('', ({ emit }) => emit.intrinsic('stack_save', [], ['ptr']));
 const checkIsAllowed = lanewise('', ({ emit }) => emit.integer('i1', 1));
+/** `xpaclri`, in the form that each AArch64 processor runs. */
+const withoutSignature = pure('p', 'hint #7', '={x30},0');
 
 function isNumber({ ssa }: Emitter, operand: SsaOperand): boolean {
   return !isLocal(operand) && ['integer', 'float'].includes(ssa.constantOf(operand).kind);
@@ -30,12 +33,14 @@ export const SYSTEM_INTRINSICS: Expansions = {
   debugtrap: effect('', 'debug_trap'),
   ubsantrap: effect('i', 'coded_trap'),
   'eh.unwind.init': effect('', 'save_registers'),
+  'eh.typeid.for': lanewise('p', ({ emit }, operands) => emit.intrinsic('type_id', operands, ['i32'])),
   frameaddress: lanewise('i', ({ emit }, [depth]) => frameRecord(emit, depth)),
-  returnaddress: lanewise('i', ({ emit }, [depth]) =>
-    emit.ssa.integerOf(depth) === 0n
-      ? emit.intrinsic('return_address', [], ['ptr'])
-      : emit.load('ptr', emit.offset(frameRecord(emit, depth), 8)),
-  ),
+  returnaddress: lanewise('i', (reader, [depth]) => {
+    const { emit, module, types } = reader;
+    if (emit.ssa.integerOf(depth) === 0n) return emit.intrinsic('return_address', [], ['ptr']);
+    const saved = emit.load('ptr', emit.offset(frameRecord(emit, depth), 8));
+    return module.target === 'aarch64' ? withoutSignature.expand(reader, [emit.asValue(saved)], types.pointer) : saved;
+  }),
   // Reading a symbol that is known to be thread-local has already found its address.
   'threadlocal.address': lanewise('p', ({ emit }, [address]) =>
     isLocal(address) ? address : emit.apply('thread_local_address', address),

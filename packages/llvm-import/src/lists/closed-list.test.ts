@@ -44,19 +44,16 @@ test.each([
 });
 
 test.each([
-  ...['ssp', 'sspreq', 'sspstrong', 'naked', 'noimplicitfloat', 'safestack', 'alignstack=16'].map((word) => [
-    word.split('=')[0],
-    withGroup(word),
-  ]),
-  ...['stackrealign', 'no_caller_saved_registers', 'split-stack'].map((name) => [name, withGroup(`"${name}"`)]),
-  ...['-sse', '-neon', '+reserve-x18', '+strict-align'].map((name) => [name, withFeatures(`+sse,+neon,${name}`)]),
+  ...['naked', 'noimplicitfloat', 'safestack'].map((word) => [word, withGroup(word)]),
+  ...['branch-protection-pauth-lr', 'split-stack'].map((name) => [name, withGroup(`"${name}"`)]),
+  ...['-sse', '-neon', '+reserve-lr-for-ra', '+call-saved-x9', '+strict-align'].map((name) => [name, withFeatures(`+sse,+neon,${name}`)]),
   ['probe-stack', withGroup('"probe-stack"="__probe"')],
   ['stack-probe-size', withGroup('"stack-probe-size"="1024"')],
-  ['sign-return-address', withGroup('"sign-return-address"="non-leaf"')],
+  ['no_caller_saved_registers', `define win64cc void @f() "no_caller_saved_registers" ${BODY}`],
   ['zero-call-used-regs', withGroup('"zero-call-used-regs"="used"')],
   ['trap-func-name', withLine('call void @llvm.trap() "trap-func-name"="stop"')],
   ['aarch64_inout_za', 'declare void @f() "aarch64_inout_za"'],
-  ['preserve_mostcc', withLine('call preserve_mostcc void %p()')],
+  ['swiftcc', withLine('call swiftcc void %p()')],
   ['cc', withLine('call cc 10 void %p()')],
   ['nest', withLine('call void %p(ptr nest %p)')],
   ['deopt', withLine('call void %p() [ "deopt"(i32 1) ]')],
@@ -74,13 +71,11 @@ test.each([
   ['sanitize_memtag', '@g = global i8 0, sanitize_memtag'],
   ['appending', '@g = appending global [1 x i8] [i8 1]'],
   ['comdat', '$c = comdat largest'],
-  ['cf-protection-branch', withFlag('cf-protection-branch', 'i32 1')],
+  ['kcfi', withFlag('kcfi', 'i32 1')],
   ['Code Model', withFlag('Code Model', 'i32 4')],
-  ['override-stack-alignment', withFlag('override-stack-alignment', 'i32 8')],
   ['llvm.dependent-libraries', '!llvm.dependent-libraries = !{!0}\n!0 = !{!"m"}'],
   ...['E', 'p:32:32', 'p:64:64:64:32', 'i64:32', 'S64'].map((part) => [part, `target datalayout = "${part}"`]),
-  ['resume', 'define void @f() {\n  resume { ptr, i32 } poison\n}'],
-  ['={rsp}', withLine('%v = call i64 asm "", "={rsp}"()')],
+  ['cleanupret', withLine('cleanupret from %p unwind to caller')],
 ])('%s is refused by name, even if it is vouched for (%#)', (name, text) => {
   const attempt = () => importLlvm({ file: 'a.ll', text, ignoreAttributes: [name] });
   expect(attempt).toThrow(/^a\.ll:\d+:\d+: .* not supported/);
@@ -92,7 +87,7 @@ test.each([
   withGroup('"sign-return-address"="none" "zero-call-used-regs"="skip" "frame-pointer"="none"'),
   `define dllexport fastcc void @f() local_unnamed_addr personality ptr null ${BODY}`,
   `define void @f()\n  nounwind\n  ${BODY}`,
-  `${withGroup('')}\nattributes #1 = { sspstrong }`,
+  `${withGroup('')}\nattributes #1 = { safestack }`,
   `${withGroup('')}\n${withFlag('branch-target-enforcement', 'i32 0')}\n!llvm.linker.options = !{}`,
   `target datalayout = "e-p:64:64:64-i8:8:32-a:0:64-ni:10"\n${withGroup('')}`,
 ])('what asks for nothing changes nothing (%#)', (text) => {
@@ -105,7 +100,7 @@ test('the features that spare a library call reach the portable IR, and survive 
 });
 
 test("what binds only a function's body is no concern of its callers", () => {
-  const text = `${withLine('call void @g() #0')}\ndeclare void @g() #0\nattributes #0 = { sspstrong "target-features"="-sse" }`;
+  const text = `${withLine('call void @g() #0')}\ndeclare void @g() #0\nattributes #0 = { safestack "target-features"="-sse" }`;
   expect(lines(text)).toContain('call fixed @g()');
 });
 
@@ -162,7 +157,7 @@ test('each property that is honoured reaches the portable IR, and survives its t
     'weak preemptible data @key align 1 comdat "key" = zeros 1',
     'internal thread_local initial_exec data @kept align 1 group "two words" retained = i8 1',
     'data @blank section "zeros" align 1 zero_filled = zeros 1',
-    'internal function @f() section "code" comdat "key" frame_pointer calls probe_stack no_red_zone no_jump_tables ' +
+    'internal function @f() section "code" comdat "key" frame_pointer calls no_red_zone no_jump_tables ' +
       'prefix [i32 1, i32 2, i32 3] prologue [i8 -112] {',
     '"0":',
     'call @f()',
@@ -174,23 +169,10 @@ test('each property that is honoured reaches the portable IR, and survives its t
   expect(printModule(parseModule({ file: 'a.pir', text: printed }))).toBe(printed);
 });
 
-test('code that handles exceptions is dropped where nothing reaches it', () => {
-  const text = withLine('ret void\npad:\n%e = landingpad { ptr, i32 } cleanup\nresume { ptr, i32 } %e\nend:');
-  expect(lines(text).slice(-5)).toEqual(['pad:', 'unreachable', 'end:', 'return', '}']);
-});
-
 test('a call of a function that must not be called is an error, unless it is dead', () => {
   const textWith = (condition) =>
     `${withLine(`br i1 ${condition}, label %a, label %b\na:\ncall void @g()\nbr label %b\nb:`)}
     declare void @g() "dontcall-error"="too large"`;
   expect(() => read(textWith('true'))).toThrow('a.ll:4:1: @g must not be called: too large');
   expect(() => read(textWith('false'))).not.toThrow();
-});
-
-test('empty assembly passes a value on through a register that an input and an output both name', () => {
-  expect(lines('define i8 @f(i8 %x) {\n%y = call i8 asm "", "={ax},{ax}"(i8 %x)\nret i8 %y\n}').slice(-3)).toEqual([
-    '%y: i8 = opaque %x',
-    'return %y',
-    '}',
-  ]);
 });

@@ -31,17 +31,16 @@ const FOR_INSTRUMENTATION = `
 
 /** They ask for a warning, for what is done anyway, or for less of a feature that is refused. */
 const IDLE = `
-  nocf_check, allow_direct_access_in_hot_patch_function, branch-target-enforcement=false, disable-tail-calls=false,
-  dontcall-warn, fentry-call=false, frame-pointer=none, function-instrument=xray-never, guard_nocf,
-  guarded-control-stack=false, branch-protection-pauth-lr=false, indirect-tls-seg-refs, no-jump-tables=false,
+  allow_direct_access_in_hot_patch_function, branch-protection-pauth-lr=false, branch-target-enforcement=false,
+  disable-tail-calls=false, dontcall-warn, fentry-call=false, frame-pointer=none, function-instrument=xray-never,
+  guard_nocf, guarded-control-stack, indirect-tls-seg-refs, inline-max-stacksize, no-jump-tables=false,
   no-realign-stack, no-stack-arg-probe, patchable-function-entry=0, patchable-function-entry-section,
-  patchable-function-prefix=0, sign-return-address=none, sign-return-address-key, stack-protector-buffer-size,
-  use-soft-float=false, warn-stack-size, xray-ignore-loops, xray-log-args, xray-skip-entry, xray-skip-exit,
-  zero-call-used-regs=skip, inline-max-stacksize`;
+  patchable-function-prefix=0, probe-stack=inline-asm, use-soft-float=false, warn-stack-size, xray-ignore-loops,
+  xray-log-args, xray-skip-entry, xray-skip-exit, zero-call-used-regs=skip`;
 
 /** A call is made differently for these, so they are refused on a call or a declaration too. */
 const BINDING_CALLERS = {
-  'only the C calling convention is': 'preallocated, no_callee_saved_registers, thunk',
+  'calls are not made in that way': 'preallocated, no_callee_saved_registers, thunk',
   'the Scalable Matrix Extension is not': `
     aarch64_in_*, aarch64_inout_*, aarch64_new_*, aarch64_out_*, aarch64_preserves_*, aarch64_pstate_*,
     aarch64_za_state_agnostic, aarch64_zt0_undef, aarch64_expanded_pstate_za`,
@@ -49,21 +48,19 @@ const BINDING_CALLERS = {
 };
 
 const BINDING_BODY = {
-  'compile with -fno-stack-protector': 'ssp, sspreq, sspstrong',
-  'a function has one stack, which it takes to be aligned': `
-    alignstack, safestack, shadowcallstack, sanitize_memtag, split-stack, stackrealign`,
-  'the stack is probed in line or not at all': 'probe-stack',
-  'no code is made to protect branches or returns': `
+  'a function has one plain stack': 'safestack, shadowcallstack, sanitize_memtag, split-stack',
+  'the stack is probed in line': 'probe-stack',
+  'branches and returns are not protected in that way': `
     fn_ret_thunk_extern, speculative_load_hardening, aarch64-jump-table-hardening, branch-protection-pauth-lr,
-    branch-target-enforcement, guarded-control-stack, ptrauth-*, sign-return-address`,
-  'scratch registers are neither cleared nor saved': 'no_caller_saved_registers, zero-call-used-regs',
+    ptrauth-*`,
+  'scratch registers are not cleared': 'zero-call-used-regs',
   'float registers may be used in any function': 'noimplicitfloat, use-soft-float',
   'no calls are added for a profiler or a tracer': `
     fentry-call, function-instrument, instrument-function-*, mnop-mcount, mrecord-mcount, xray-instruction-threshold`,
   'no room is left for patching a function': `
     hybrid_patchable, loader-replaceable, marked_for_windows_hot_patching, patchable-function,
     patchable-function-entry, patchable-function-prefix`,
-  'naked functions need inline assembly': 'naked',
+  'write the function as assembly at file level': 'naked',
   "run LLVM's coroutine passes first": 'presplitcoroutine',
 };
 
@@ -71,7 +68,9 @@ export const FUNCTION_ATTRIBUTES = new ClosedList('attribute', {
   honoured: `
     align, nonlazybind, noredzone, returns_twice, strictfp, uwtable, disable-tail-calls=true, dontcall-error,
     frame-pointer=all, frame-pointer=non-leaf, frame-pointer=non-leaf-no-reserve, frame-pointer=reserved,
-    no-jump-tables=true, probe-stack=inline-asm, stack-probe-size, target-features,
+    no-jump-tables=true, stack-probe-size, target-features, alignstack, stackrealign, no_caller_saved_registers,
+    ssp, sspreq, sspstrong, stack-protector-buffer-size, nocf_check, branch-target-enforcement, sign-return-address=all,
+    sign-return-address=non-leaf, sign-return-address=none, sign-return-address-key=a_key, sign-return-address-key=b_key,
     bss-section, data-section, implicit-section-name, relro-section, rodata-section`,
   harmless: [PROMISES, FOR_OPTIMISERS, FOR_FLOATS, FOR_INSTRUMENTATION, IDLE].join(','),
   refused: { ...BINDING_CALLERS, ...BINDING_BODY },

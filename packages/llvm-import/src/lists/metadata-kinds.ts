@@ -14,7 +14,7 @@ export const ATTACHMENTS = new ClosedList('metadata kind', {
   refused: {
     'each symbol is taken for an address in the program': 'absolute_symbol',
     'each section is linked, and refers only to what its data names': 'exclude, implicit.ref',
-    'no code is made to protect branches or returns': 'kcfi_type',
+    'branches and returns are not protected in that way': 'kcfi_type',
     'no table of instructions is made': 'pcsections',
     'its relocations are for BPF': 'llvm.preserve.access.index',
   },
@@ -25,7 +25,8 @@ export const NAMED_METADATA = new ClosedList('named metadata', {
   honoured: 'llvm.dbg.cu, llvm.module.flags',
   harmless: `
     llvm.asan.globals, llvm.commandline, llvm.dependent-libraries=empty, llvm.errno.tbaa, llvm.gcov, llvm.ident,
-    llvm.linker.options=empty, llvm.pseudo_probe_desc, llvm.stats, llvm.tysan.globals, omp_offload.info, opencl.*`,
+    llvm.linker.options=empty, llvm.named.register.*, llvm.pseudo_probe_desc, llvm.stats, llvm.tysan.globals,
+    omp_offload.info, opencl.*`,
   refused: {
     'name libraries and options on the line that links': 'llvm.dependent-libraries, llvm.linker.options',
     'code for other devices is not carried along': 'llvm.embedded.objects',
@@ -33,25 +34,26 @@ export const NAMED_METADATA = new ClosedList('named metadata', {
 });
 
 const PROTECTIONS = `
-  Cross-DSO CFI, aarch64-elf-pauthabi-platform, aarch64-elf-pauthabi-version, branch-protection-pauth-lr,
-  branch-target-enforcement, cf-protection-branch, cf-protection-return, cfguard, ehcontguard,
-  function_return_thunk_extern, guarded-control-stack, indirect_branch_cs_prefix, kcfi, ptrauth-elf-got,
-  ptrauth-sign-personality, sign-return-address, sign-return-address-all, sign-return-address-with-bkey`;
+  Cross-DSO CFI, aarch64-elf-pauthabi-platform, aarch64-elf-pauthabi-version, branch-protection-pauth-lr, cfguard,
+  ehcontguard, function_return_thunk_extern, indirect_branch_cs_prefix, kcfi, ptrauth-elf-got, ptrauth-sign-personality`;
 
 export const MODULE_FLAGS = new ClosedList('module flag', {
-  honoured: 'PIE Level, RtLibUseGOT',
+  honoured: `
+    PIE Level, RtLibUseGOT, branch-target-enforcement, cf-protection-branch, cf-protection-return, guarded-control-stack,
+    override-stack-alignment, sign-return-address, sign-return-address-all, sign-return-address-with-bkey,
+    stack-protector-guard=global, stack-protector-guard=sysreg, stack-protector-guard=tls, stack-protector-guard-offset,
+    stack-protector-guard-reg, stack-protector-guard-symbol`,
   // `frame-pointer`, `probe-stack` and the like are for functions that LLVM adds itself: the others have attributes.
   harmless: `
     CFI Canonical Jump Tables, CG Profile, Code Model=0, Code Model=1, DWARF64, Debug Info Version, Dwarf Version,
     EnableSplitLTOUnit, EnableValueProfiling, LTOPostLink, Large Data Threshold, MemProfProfileFilename, PIC Level,
     ProfileSummary, CSProfileSummary, SemanticInterposition, SkipRaxSetup, ThinLTO, UnifiedLTO, Virtual Function Elim,
     alloc-token-*, cfi-normalize-integers, debug-info-assignment-tracking, direct-access-external-data, frame-pointer,
-    kcfi-*, min_enum_size, nosanitize_*, openmp, override-stack-alignment=0, override-stack-alignment=16, probe-stack,
-    stack-probe-size, stack-protector-guard*, uwtable, wchar_size, ${PROTECTIONS.replaceAll(',', '=0,')}=0`,
+    kcfi-*, min_enum_size, nosanitize_*, openmp, probe-stack, stack-probe-size, uwtable, wchar_size,
+    ${PROTECTIONS.replaceAll(',', '=0,')}=0`,
   refused: {
     'only the small code model is': 'Code Model',
-    'the stack is aligned to 16 bytes': 'override-stack-alignment',
-    'no code is made to protect branches or returns': PROTECTIONS,
+    'branches and returns are not protected in that way': PROTECTIONS,
     'debug information is DWARF': 'CodeView',
     'code is made for the host alone': 'openmp-device',
   },

@@ -3,13 +3,12 @@ import { ClosedList } from './closed-list.js';
 
 export const SYMBOL_PROPERTIES = new ClosedList('property', {
   honoured: `
-    align, comdat=any, comdat=nodeduplicate, prefix, prologue, section, thread_local=initialexec,
-    thread_local=localexec`,
-  // DLLs are not ELF's, and a personality has no work where no call has a landing pad.
+    align, comdat=any, comdat=nodeduplicate, personality, prefix, prologue, section, thread_local=initialexec,
+    thread_local=localdynamic, thread_local=localexec`,
+  // DLLs are not ELF's.
   harmless: `
     code_model=small, code_model=tiny, dllexport, dllimport, externally_initialized, local_unnamed_addr,
-    no_sanitize_address, no_sanitize_hwaddress, personality, sanitize_address_dyninit, thread_local=localdynamic,
-    unnamed_addr`,
+    no_sanitize_address, no_sanitize_hwaddress, sanitize_address_dyninit, unnamed_addr`,
   refused: {
     'there is one address space': 'addrspace',
     'only the small code model is': 'code_model',

@@ -1,5 +1,6 @@
 /**
- * The entries of `"target-features"`. Those that spare a library call are honoured. The rest of the code is for the
+ * The entries of `"target-features"`. Those that spare a library call or reserve a register are honoured.
+ * The rest of the code is for the
  * plainest processor of each target, so any other feature that adds instructions or tunes for a processor changes
  * nothing, and nor does taking one away that the plainest lacks.
  */
@@ -38,13 +39,13 @@ const AARCH64 = `
   +trbe, +tsv110, +uaops, +use-*, +v8*, +v9*, +vh, +wfxt, +xs, +zcm*, +zcz*`;
 
 export const TARGET_FEATURES = new ClosedList('target feature', {
-  honoured: '+avx, +cx16, +fma, +sse4.1',
+  honoured: '+avx, +cx16, +fma, +sse4.1, +reserve-r*, +reserve-x*',
   harmless: `${X86_64},${AARCH64}, -*`,
   refused: {
     'float registers may be used in any function': '-fp-armv8, -neon, -sse, -sse2, +soft-float',
     'the code is for a 64-bit processor': '-64bit, -64bit-mode, -cmov, +16bit-mode, +32bit-mode, +x32',
     'each register has the role that the ABI gives it': '+call-saved-*, +reserve-*, +tpidr*',
-    'no code is made to protect branches or returns': '+harden-sls-*, +lvi-*, +retpoline*, +seses',
+    'branches and returns are not protected in that way': '+harden-sls-*, +lvi-*, +retpoline*, +seses',
     'an access may be misaligned': '+strict-align',
     'memory is not tagged': '+tagged-globals',
     "no processor's erratum is worked around": '+fix-cortex-a53-835769',

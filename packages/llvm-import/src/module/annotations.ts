@@ -2,7 +2,7 @@ import type { Position, SsaSymbol } from '@placement/ir';
 import type { Metadata } from '../debug/metadata.js';
 import { Token, type Name, type Scanner } from '../syntax/scanner.js';
 import { AttributeSet, valueAmong } from './attribute-set.js';
-import { honourDataAttributes, honourFunctionAttributes } from './honour-attributes.js';
+import { honourDataAttributes, honourFunctionAttributes, type ModuleContext } from './honour-attributes.js';
 
 const BRANCH_WEIGHTS = '= !{!"branch_weights"';
 
@@ -36,7 +36,8 @@ export class Annotations {
   }
 
   noteSymbol(symbol: SsaSymbol, attributes: readonly AttributeSet[]): void {
-    if (attributes.length > 0) this.symbols.push({ symbol, attributes });
+    // A module's flags may ask something of any function.
+    if (attributes.length > 0 || symbol.kind === 'function') this.symbols.push({ symbol, attributes });
   }
 
   /** Reads `#3 = { ... }`. */
@@ -67,7 +68,7 @@ export class Annotations {
   }
 
   /** Refuses or honours each attribute. */
-  finish(): void {
+  finish(context: ModuleContext): void {
     for (const { symbol, attributes } of this.symbols) {
       for (const set of attributes) {
         const objection = set.objectionAt(symbol.kind === 'function');
@@ -77,7 +78,7 @@ export class Annotations {
       if (message !== undefined) this.forbidden.set(symbol.name, message);
       if (valueAmong(attributes, 'returns_twice') !== undefined) this.returningTwice.add(symbol.name);
       if (valueAmong(attributes, 'nonlazybind') !== undefined && symbol.preemptible) symbol.eager = true;
-      if (symbol.kind === 'function') honourFunctionAttributes(symbol, attributes);
+      if (symbol.kind === 'function') honourFunctionAttributes(this.scanner, symbol, attributes, context);
       else if (symbol.kind === 'data') honourDataAttributes(symbol, attributes);
     }
   }

@@ -1,3 +1,4 @@
+import { StepTrait } from '@placement/ir';
 import { bindsBodyAlone, FUNCTION_ATTRIBUTES } from '../lists/function-attributes.js';
 import { featuresIn, TARGET_FEATURES } from '../lists/target-features.js';
 import { readAttribute } from '../syntax/attributes.js';
@@ -5,6 +6,7 @@ import type { Scanner } from '../syntax/scanner.js';
 
 /** The back end probes each time that the stack has grown by this much. */
 const PROBE_INTERVAL = 4096;
+const RESERVE = '+reserve-';
 
 /** A group such as `#3`, or the attributes that stand on one header or call. Each is judged once, as it is read. */
 export class AttributeSet {
@@ -14,8 +16,14 @@ export class AttributeSet {
   /** Why it can't stand on a definition. */
   private objectionToBody: string | undefined = undefined;
   isDefined = false;
-  /** The honoured entries of `"target-features"`, without their `+`. */
+  /** The entries of `"target-features"` that are on, without their `+`. */
   readonly features: string[] = [];
+  /** Those of them that change the code. */
+  readonly honouredFeatures: string[] = [];
+  readonly reservedRegisters: string[] = [];
+  asksForCanary = false;
+  /** What it says of a call that it stands on. */
+  callTraits = StepTrait.None;
 
   /** `label` is such as `#3`. */
   constructor(readonly label = '') {}
@@ -33,13 +41,21 @@ export class AttributeSet {
     else this.objection ??= objection;
     if (FUNCTION_ATTRIBUTES.verdictOf(name, value)?.kind !== 'honoured') return;
     this.honoured.set(name, value);
-    if (name === 'target-features') {
-      for (const feature of featuresIn(value)) {
-        this.objectionToBody ??= TARGET_FEATURES.objectionTo(feature, '', scanner.ignored);
-        if (TARGET_FEATURES.verdictOf(feature)?.kind === 'honoured') this.features.push(feature.slice(1));
-      }
-    } else if (name === 'stack-probe-size' && !(Number(value) >= PROBE_INTERVAL)) {
+    if (name === 'target-features') for (const feature of featuresIn(value)) this.addFeature(feature, scanner);
+    else if (name.startsWith('ssp')) this.asksForCanary = true;
+    else if (name === 'returns_twice') this.callTraits |= StepTrait.ReturnsTwice;
+    else if (name === 'nocf_check') this.callTraits |= StepTrait.Untracked;
+    else if (name === 'stack-probe-size' && !(Number(value) >= PROBE_INTERVAL)) {
       this.objectionToBody ??= `the attribute \`${name}\` is not supported below ${PROBE_INTERVAL}`;
+    }
+  }
+
+  private addFeature(feature: string, { ignored }: Scanner): void {
+    this.objectionToBody ??= TARGET_FEATURES.objectionTo(feature, '', ignored);
+    if (feature.startsWith(RESERVE)) this.reservedRegisters.push(feature.slice(RESERVE.length));
+    else if (feature.startsWith('+')) {
+      this.features.push(feature.slice(1));
+      if (TARGET_FEATURES.verdictOf(feature)?.kind === 'honoured') this.honouredFeatures.push(feature.slice(1));
     }
   }
 }

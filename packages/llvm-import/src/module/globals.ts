@@ -41,7 +41,7 @@ export function readGlobal(reader: ModuleReader): void {
     hasInitialiser && binding.keyword !== 'available_externally'
       ? { kind: 'data', name, linkage, visibility, preemptible, position, items, align, readOnly, threadLocal, section }
       : declarationOf(name, binding, position);
-  if (binding.initialExec) symbol.initialExec = true;
+  if (binding.model !== undefined) Object.assign(symbol, binding.model);
   if (symbol.kind === 'data' && group !== undefined) symbol.group = group;
   if (symbol.kind === 'data' && association !== undefined) reader.associations.set(symbol, association);
   annotations.noteSymbol(symbol, attributes);

@@ -1,17 +1,72 @@
 /** Turns the attributes of a definition into properties of the portable IR. */
-import { type DataDefinition, type FunctionHeader, isZeroItem } from '@placement/ir';
+import { type DataDefinition, type FunctionHeader, isZeroItem, type TargetName } from '@placement/ir';
+import type { Scanner } from '../syntax/scanner.js';
 import { type AttributeSet, valueAmong } from './attribute-set.js';
+import type { ModuleFlags } from './honour-flags.js';
 
-export function honourFunctionAttributes(definition: FunctionHeader, sets: readonly AttributeSet[]): void {
+export interface ModuleContext {
+  readonly target: TargetName | undefined;
+  readonly flags: ModuleFlags;
+}
+
+const CALL_ALIGNMENT = 16;
+
+export function honourFunctionAttributes(
+  scanner: Scanner,
+  definition: FunctionHeader,
+  sets: readonly AttributeSet[],
+  { target, flags }: ModuleContext,
+): void {
   const framePointer = valueAmong(sets, 'frame-pointer');
   if (framePointer !== undefined) definition.framePointer = framePointer === 'all' ? 'always' : 'calls';
-  if (valueAmong(sets, 'probe-stack') !== undefined) definition.probeStack = true;
   if (valueAmong(sets, 'noredzone') !== undefined) definition.noRedZone = true;
   if (valueAmong(sets, 'no-jump-tables') !== undefined) definition.noJumpTables = true;
-  for (const { features } of sets) if (features.length > 0) definition.features = [...features];
+  for (const set of sets) honourFeatures(definition, set, target);
   const align = valueAmong(sets, 'align');
   if (align !== undefined) definition.align ??= Number(align);
   definition.section ??= valueAmong(sets, 'implicit-section-name');
+  honourStackAlignment(definition, sets, flags);
+  honourBranchProtection(definition, sets, flags);
+  // Its callers lose nothing by taking it for a function like any other.
+  if (valueAmong(sets, 'no_caller_saved_registers') === undefined) return;
+  const { convention } = definition.signature;
+  if (convention !== undefined) {
+    throw scanner.error(
+      `\`no_caller_saved_registers\` is not supported together with \`${convention}cc\``,
+      definition.position,
+    );
+  }
+  definition.signature = { ...definition.signature, convention: 'preserve_every' };
+}
+
+/** On AArch64 the assembler takes an instruction only if it is told of its feature, so all of them count. */
+function honourFeatures(definition: FunctionHeader, set: AttributeSet, target: TargetName | undefined): void {
+  const features = target === 'aarch64' ? set.features : set.honouredFeatures;
+  if (features.length > 0) definition.features = [...features];
+  if (set.reservedRegisters.length > 0) definition.reservedRegisters = [...set.reservedRegisters];
+}
+
+/** A function that aligns the stack itself suits callers that keep any alignment, and callees that need that one. */
+function honourStackAlignment(definition: FunctionHeader, sets: readonly AttributeSet[], flags: ModuleFlags): void {
+  const own = valueAmong(sets, 'alignstack');
+  const common = Number(flags.get('override-stack-alignment') ?? CALL_ALIGNMENT);
+  if (own !== undefined || common !== CALL_ALIGNMENT || valueAmong(sets, 'stackrealign') !== undefined) {
+    definition.realignStack = Math.max(Number(own ?? 0), common, CALL_ALIGNMENT);
+  }
+}
+
+/** Up to clang 18, a flag of 1 speaks for each function that is silent. A flag of 2 never does. */
+function honourBranchProtection(definition: FunctionHeader, sets: readonly AttributeSet[], flags: ModuleFlags): void {
+  if (valueAmong(sets, 'nocf_check') !== undefined) definition.unmarkedEntry = true;
+  if (valueAmong(sets, 'branch-target-enforcement') !== undefined) definition.markBranchTargets = true;
+  const byDefault = flags.get('sign-return-address') === '1';
+  const scope =
+    valueAmong(sets, 'sign-return-address') ??
+    (byDefault ? (flags.has('sign-return-address-all') ? 'all' : 'non-leaf') : 'none');
+  if (scope === 'none') return;
+  definition.signReturn = scope === 'all' ? 'always' : 'calls';
+  const key = valueAmong(sets, 'sign-return-address-key');
+  if (key === undefined ? flags.has('sign-return-address-with-bkey') : key === 'b_key') definition.secondKey = true;
 }
 
 /** `#pragma clang section` names a section for each kind of data, and leaves it to the back end to tell the kind. */

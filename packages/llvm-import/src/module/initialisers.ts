@@ -44,6 +44,7 @@ function readInto(layout: Layout, reader: ConstantReader, type: LlvmType, offset
     const value = readLinkTimeValue(reader, type);
     const bits = bitsOf(type.scalar);
     if (value.kind === 'integer' && !isMachineWidth(bits)) layout.putBits(offset, bits, value.value);
+    else if (value.kind === 'float' && !isMachineWidth(bits)) layout.putBits(offset, bits, value.bits);
     else if (value.kind !== 'integer' || value.value !== 0n) layout.put(offset, bits / 8, value);
     return;
   }
@@ -67,8 +68,8 @@ function readPackedLanes(reader: ConstantReader, type: SequenceType): bigint {
   const readLane = (lane: LlvmType, index: number): void => {
     const start = reader.scanner.start;
     const value = readLinkTimeValue(reader, lane);
-    if (value.kind !== 'integer') throw reader.scanner.error('expected a number', start);
-    packed |= BigInt.asUintN(bits, value.value) << BigInt(index * bits);
+    if (value.kind !== 'integer' && value.kind !== 'float') throw reader.scanner.error('expected a number', start);
+    packed |= BigInt.asUintN(bits, value.kind === 'float' ? value.bits : value.value) << BigInt(index * bits);
   };
   if (!acceptMembers(reader, type, readLane)) throw reader.scanner.expected(`a value of type ${type.name}`);
   return packed;
@@ -77,9 +78,7 @@ function readPackedLanes(reader: ConstantReader, type: SequenceType): bigint {
 /** A float that no instruction may touch can still lie in memory, as in a union that is only copied. */
 function readRawFloat(scanner: Scanner, type: LlvmType): bigint {
   const spelling = scanner.spelling();
-  if (!scanner.at(Token.Float) || !/^0x[KLHR]/.test(spelling)) throw scanner.expected(`a value of type ${type.name}`);
+  if (!scanner.at(Token.Float) || !/^0x[HR]/.test(spelling)) throw scanner.expected(`a value of type ${type.name}`);
   scanner.advance();
-  const digits = spelling.slice(3);
-  // An fp128 is written with its low half first.
-  return BigInt(`0x${spelling[2] === 'L' ? digits.slice(16) + digits.slice(0, 16) : digits}`);
+  return BigInt(`0x${spelling.slice(3)}`);
 }

@@ -1,4 +1,4 @@
-import type { Declaration, Linkage, Position, Visibility } from '@placement/ir';
+import type { Declaration, Linkage, Position, ThreadModel, Visibility } from '@placement/ir';
 import { SYMBOL_PROPERTIES } from '../lists/symbol-properties.js';
 import { Token, type Scanner } from '../syntax/scanner.js';
 
@@ -8,7 +8,7 @@ export interface Binding {
   visibility: Visibility;
   preemptible: boolean;
   threadLocal: boolean;
-  initialExec: true | undefined;
+  model: ThreadModel | undefined;
   /** LLVM's own word for the linkage, or empty. */
   keyword: string;
 }
@@ -17,6 +17,11 @@ const LINKAGES: ReadonlyMap<string, Linkage> = new Map([
   ...['external', 'available_externally', 'appending'].map((keyword) => [keyword, 'external'] as const),
   ...['weak', 'weak_odr', 'linkonce', 'linkonce_odr', 'extern_weak'].map((keyword) => [keyword, 'weak'] as const),
   ...(['internal', 'private', 'common'] as const).map((keyword) => [keyword, keyword] as const),
+]);
+const THREAD_MODELS: ReadonlyMap<string, ThreadModel> = new Map([
+  ['localdynamic', { localDynamic: true }],
+  ['initialexec', { initialExec: true }],
+  ['localexec', { localExec: true }],
 ]);
 /** They say what holds anyway, or what has no meaning in ELF. */
 const IDLE = ['dso_preemptable', 'default', 'dllimport', 'dllexport'];
@@ -43,12 +48,10 @@ export function readBinding(scanner: Scanner): Binding {
   }
   // LLVM leaves `dso_local` out where the visibility implies it, which it does not for a symbol that may be missing.
   local ||= visibility !== 'default' && keyword !== 'extern_weak';
-  // In an executable, the linker turns the one model into the other.
-  const initialExec = model === 'initialexec' || model === 'localexec' || undefined;
-  return { linkage, visibility, preemptible: !local, threadLocal, initialExec, keyword };
+  return { linkage, visibility, preemptible: !local, threadLocal, model: THREAD_MODELS.get(model), keyword };
 }
 
 export function declarationOf(name: string, binding: Binding, position: Position): Declaration {
-  const { linkage, visibility, preemptible, threadLocal, initialExec } = binding;
-  return { kind: 'declaration', name, linkage, visibility, preemptible, position, threadLocal, initialExec };
+  const { linkage, visibility, preemptible, threadLocal } = binding;
+  return { kind: 'declaration', name, linkage, visibility, preemptible, position, threadLocal };
 }

@@ -3,27 +3,28 @@ import { type DataDefinition, type DataItem, type FunctionHeader, symbolAddress 
 import type { MetadataNode } from '../debug/metadata.js';
 import { MODULE_FLAGS, NAMED_METADATA } from '../lists/metadata-kinds.js';
 import { Token, type Name, type Scanner } from '../syntax/scanner.js';
+import type { ModuleFlags } from './honour-flags.js';
 import { readInitialiser } from './initialisers.js';
 import { readLinkTimeValue } from './link-time-values.js';
 import type { ModuleReader } from './module-reader.js';
 
-/** Refuses what must be, and gives the names of the module flags that are on. */
-export function readModuleFlags({ scanner, annotations, metadata }: ModuleReader): Set<string> {
+/** Refuses what must be, and gives the module flags that are on. */
+export function readModuleFlags({ scanner, annotations, metadata }: ModuleReader): ModuleFlags {
   for (const [name, position] of annotations.namedLists) {
     // Only these are read, as the nodes of another list may be most of the file.
     const isEmpty = NAMED_METADATA.verdictOf(name)?.kind === 'refused' && metadata.namedList(name).length === 0;
     NAMED_METADATA.admit(scanner, name, isEmpty ? 'empty' : '', position);
   }
-  const flags = new Set<string>();
+  const flags = new Map<string, string>();
   for (const node of metadata.namedList('llvm.module.flags')) {
     const { name, value } = readFlag(scanner, node);
     MODULE_FLAGS.admit(scanner, name, value, node.position);
-    if (value !== '0') flags.add(name);
+    if (value !== '0' || name.endsWith('-offset')) flags.set(name, value);
   }
   return flags;
 }
 
-/** Reads `!{i32 behaviour, !"name", value}`. A value that is no integer is given as empty. */
+/** Reads `!{i32 behaviour, !"name", value}`. A value that is neither an integer nor a string is given as empty. */
 function readFlag(scanner: Scanner, node: MetadataNode): { name: string; value: string } {
   enterTuple(scanner, node);
   scanner.expectWord('i32');
@@ -33,6 +34,7 @@ function readFlag(scanner: Scanner, node: MetadataNode): { name: string; value: 
   const name = scanner.readString();
   scanner.expect(Token.Comma);
   scanner.advance();
+  if (scanner.at(Token.String)) return { name, value: scanner.readString() };
   if (scanner.at(Token.Integer)) return { name, value: scanner.spelling() };
   return { name, value: scanner.word === 'false' ? '0' : '' };
 }

@@ -25,6 +25,8 @@ export class ModuleReader {
   /** Each definition's `!associated` node. */
   readonly associations = new Map<FunctionHeader | DataDefinition, Name>();
   readonly describedGlobals: DescribedGlobal[] = [];
+  /** The lines of `module asm`. */
+  readonly assembly: string[] = [];
   target: TargetName | undefined = undefined;
 
   // What stands between the operands of instructions.

@@ -1,4 +1,5 @@
 /** The words around a parameter, an argument or a result. Most only inform an optimiser; a few change the ABI. */
+import type { Convention } from '@placement/ir';
 import { ATTACHMENTS } from '../lists/metadata-kinds.js';
 import { VALUE_ATTRIBUTES } from '../lists/value-attributes.js';
 import { Token, type Name, type Scanner } from './scanner.js';
@@ -11,8 +12,10 @@ export interface AbiAttributes {
   readonly resultAddress?: LlvmType;
   readonly align?: number;
   readonly stackAlign?: number;
-  /** Of a result: the function has the convention `coldcc`. */
-  readonly isCold?: boolean;
+  /** Of an indirect operand of assembly. */
+  readonly elementType?: LlvmType;
+  /** Of a result: the function's convention. */
+  readonly convention?: Convention | 'cold';
 }
 
 /** A parameter, an argument or a result. */
@@ -24,8 +27,10 @@ export interface Attributed {
 }
 
 export function attributed(type: LlvmType, attributes: AbiAttributes = {}): Attributed {
-  const { extension, byValue, resultAddress, align, stackAlign, isCold } = attributes;
-  const how = [extension, resultAddress && 'sret', stackAlign, isCold, byValue && `${byValue.name} ${align}`].join(' ');
+  const { extension, byValue, resultAddress, align, stackAlign, convention } = attributes;
+  const how = [extension, resultAddress && 'sret', stackAlign, convention, byValue && `${byValue.name} ${align}`].join(
+    ' ',
+  );
   const description = `${type.name} ${how}`.trimEnd();
   return { type, attributes, key: `${description.length}${description}` };
 }
@@ -58,7 +63,7 @@ export function isTypeWord(word: string, types: TypeReader): boolean {
   return types.startsType(word) || OTHER_TYPE_WORDS.has(word);
 }
 
-/** Reads `word`, `word(...)`, `word=4`, `"name"` or `"name"="value"`. What stands in parentheses is passed over. */
+/** Reads `word`, `word(...)`, `word=4`, `"name"` or `"name"="value"`. Only an alignment is kept of what is in parentheses. */
 export function readAttribute(scanner: Scanner): { name: string; value: string } {
   if (scanner.at(Token.String)) {
     const name = scanner.readString();
@@ -67,6 +72,11 @@ export function readAttribute(scanner: Scanner): { name: string; value: string }
   const name = scanner.word;
   if (name === '') throw scanner.expected('an attribute');
   scanner.advance();
+  if (name === 'alignstack' && scanner.accept(Token.OpenParenthesis)) {
+    const value = String(readAlignment(scanner));
+    scanner.expect(Token.CloseParenthesis);
+    return { name, value };
+  }
   if (scanner.at(Token.OpenParenthesis)) scanner.skipNested(Token.OpenParenthesis, Token.CloseParenthesis);
   return { name, value: scanner.accept(Token.Equals) ? String(scanner.readCount()) : '' };
 }
@@ -106,12 +116,13 @@ function readHonoured(scanner: Scanner, types: TypeReader): AbiAttributes {
   const word = scanner.word;
   scanner.advance();
   if (word === 'zeroext' || word === 'signext') return { extension: word };
-  if (word === 'coldcc') return { isCold: true };
+  if (word.endsWith('cc')) return { convention: word.slice(0, -2) as Convention | 'cold' };
   if (word === 'align' && !scanner.at(Token.OpenParenthesis)) return { align: readAlignment(scanner) };
   scanner.expect(Token.OpenParenthesis);
   let found: AbiAttributes;
   if (word === 'align') found = { align: readAlignment(scanner) };
   else if (word === 'alignstack') found = { stackAlign: readAlignment(scanner) };
+  else if (word === 'elementtype') found = { elementType: types.read() };
   else found = word === 'byval' ? { byValue: types.read() } : { resultAddress: types.read() };
   scanner.expect(Token.CloseParenthesis);
   return found;

@@ -1,5 +1,14 @@
 /** The syntax of constants, which initialisers and instructions share. Each gives them its own meaning. */
-import { float, integer, isFloat, isInteger, type Constant, type FloatType, type Type } from '@placement/ir';
+import {
+  float,
+  integer,
+  isFloat,
+  isInteger,
+  isWideFloat,
+  type Constant,
+  type FloatType,
+  type Type,
+} from '@placement/ir';
 import { skipFlags } from './attributes.js';
 import { Token, type Scanner } from './scanner.js';
 import { unescapeBytes } from './strings.js';
@@ -29,6 +38,7 @@ function literalAt(scanner: Scanner, type: Type): Constant | undefined {
 function floatAt(scanner: Scanner, type: FloatType): Constant | undefined {
   const spelling = scanner.spelling();
   if (!spelling.startsWith('0x')) return float(type, Number(spelling));
+  if (isWideFloat(type)) return wideFloatOf(spelling, type);
   if (!/^0x[\dA-Fa-f]{1,16}$/.test(spelling)) return undefined;
   const bits = BigInt(spelling);
   if (type === 'f64') return { kind: 'float', type, bits };
@@ -38,6 +48,13 @@ function floatAt(scanner: Scanner, type: FloatType): Constant | undefined {
   if (!Number.isNaN(value)) return float(type, value);
   // Converting a NaN as a number could change its payload.
   return { kind: 'float', type, bits: ((bits >> 63n) << 31n) | 0x7f800000n | ((bits >> 29n) & 0x7fffffn) };
+}
+
+/** An `fp128` is written with its low half first. */
+function wideFloatOf(spelling: string, type: FloatType): Constant | undefined {
+  if (!(type === 'f80' ? /^0xK[\dA-Fa-f]{20}$/ : /^0xL[\dA-Fa-f]{32}$/).test(spelling)) return undefined;
+  const digits = spelling.slice(3);
+  return { kind: 'float', type, bits: BigInt(`0x${type === 'f80' ? digits : digits.slice(16) + digits.slice(0, 16)}`) };
 }
 
 export function expectType(reader: TextReader, wanted: LlvmType): void {

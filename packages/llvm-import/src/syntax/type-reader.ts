@@ -4,8 +4,7 @@ import { laneBits, powerOfTwoAtLeast, refusedType, scalarType, sequenceType, str
 import type { LlvmType, SequenceType } from './types.js';
 
 const INTEGER_TYPE = /^i[1-9]\d*$/;
-const FLOAT_NAMES = { f32: 'float', f64: 'double' };
-const USE_DOUBLE = 'is not supported: use `double`';
+const FLOAT_NAMES = { f32: 'float', f64: 'double', f80: 'x86_fp80', f128: 'fp128' };
 
 export interface TextReader {
   readonly scanner: Scanner;
@@ -27,8 +26,8 @@ export class TypeReader {
     for (const type of [this.void, this.pointer, this.boolean]) this.remember(type);
     this.remember(scalarType('float', 'f32', 4));
     this.remember(scalarType('double', 'f64', 8));
-    this.remember(refusedType('x86_fp80', 16, `\`long double\` (x86_fp80) ${USE_DOUBLE}`));
-    this.remember(refusedType('fp128', 16, `\`long double\` or \`__float128\` (fp128) ${USE_DOUBLE}`));
+    this.remember(scalarType('x86_fp80', 'f80', 16));
+    this.remember(scalarType('fp128', 'f128', 16));
     this.remember(refusedType('half', 2, '`_Float16` (half) is not supported: use `float`'));
     this.remember(refusedType('bfloat', 2, '`__bf16` (bfloat) is not supported: use `float`'));
   }
