@@ -104,7 +104,10 @@ test.each([
   [inFunction('%y = load { i8, bfloat }, ptr %p'), '2:13: `__bf16` (bfloat) is not supported'],
   [inFunction('%y = load i32, i32* %p'), '2:21: typed pointers are not supported'],
   [inFunction('%y = load [99999999 x i8], ptr %p'), '2:13: a value of type [99999999 x i8] has more than'],
-  [inFunction('%y = call i64 @llvm.read_register.i64(metadata !{!"a; b"})'), '2:3: `a; b` is not the name of a register'],
+  [
+    inFunction('%y = call i64 @llvm.read_register.i64(metadata !{!"a; b"})'),
+    '2:3: `a; b` is not the name of a register',
+  ],
   [inFunction('musttail call void %p(ptr byval(i64) %p)'), '2:3: a `musttail` call that passes a value in memory'],
   [inFunction('store x86_fp80 0xK3FFF, ptr %p'), '2:18: expected a value of type x86_fp80'],
   [inFunction('call void @llvm.x86.sse2.pause()'), '2:13: the intrinsic @llvm.x86.sse2.pause is not supported'],

@@ -1,5 +1,5 @@
 /** An operand of assembly fits one register. These turn LLVM's other types into those that do, and back. */
-import { bitsOf, integerType, isInteger, Op, type SsaOperand, type Type } from '@placement/ir';
+import { bitsOf, integerType, isInteger, isLocal, Op, type SsaOperand, type Type } from '@placement/ir';
 import { regroup } from '../function/bits.js';
 import type { Emitter } from '../function/emitter.js';
 import type { Value } from '../function/value.js';
@@ -34,7 +34,18 @@ export function toCarriers(emit: Emitter, { type, parts }: Value, carriers: read
   if (type.kind !== 'scalar' || !isInteger(carrier) || carriers.length > 1) {
     return regroup(emit, parts, carrier, carriers.length);
   }
-  return [emit.resize(parts[0], bitsOf(carrier), type.scalar === 'i1' ? Op.Zext : Op.Sext)];
+  return [
+    addressBehind(emit, parts[0]) ?? emit.resize(parts[0], bitsOf(carrier), type.scalar === 'i1' ? Op.Zext : Op.Sext),
+  ];
+}
+
+/** `"i"((long)&x)` is a constant, though reading the statement has made a step of its cast. */
+function addressBehind({ ssa, latest, position }: Emitter, value: SsaOperand): SsaOperand | undefined {
+  for (let step = latest; step >= 0 && ssa.positionOf(step) === position; step--) {
+    if (ssa.result(step) === value && ssa.opOf(step) === Op.Bitcast && !isLocal(ssa.inputOf(step)))
+      return ssa.inputOf(step);
+  }
+  return undefined;
 }
 
 export function fromCarriers(emit: Emitter, carried: readonly SsaOperand[], type: LlvmType): Value {

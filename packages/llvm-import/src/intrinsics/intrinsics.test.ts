@@ -10,10 +10,17 @@ function wrapper(result, name, types, extra = '') {
   }`;
 }
 
+const same = (bits) => bits;
+/** The x87 stores the leading digit, between the exponent and the fraction. */
+const withLeadingDigit = (bits) =>
+  ((bits >> 63n) << 64n) | (BigInt(((bits >> 63n) & 0x7fffn) !== 0n) << 63n) | BigInt.asUintN(63, bits);
+
 test.each([
-  ['float', 32n, 23n],
-  ['double', 64n, 52n],
-])('is.fpclass is right for each mask, at both ends of each class of %s', (type, width, fraction) => {
+  ['float', 32n, 23n, same, 1],
+  ['double', 64n, 52n, same, 1],
+  ['x86_fp80', 79n, 63n, withLeadingDigit, 7],
+  ['fp128', 128n, 112n, same, 7],
+])('is.fpclass is right for each mask, at both ends of each class of %s', (type, width, fraction, encode, stride) => {
   const [sign, normal] = [1n << (width - 1n), 1n << fraction];
   const infinity = sign - normal;
   const quiet = infinity + normal / 2n;
@@ -24,9 +31,9 @@ test.each([
     [quiet, sign - 1n],
   ].map((values) => [...values, ...negated(values)]);
   const classes = [...nans, ...positive.map(negated).reverse(), ...positive];
-  for (let mask = 0; mask < 1024; mask++) {
+  for (let mask = 0; mask < 1024; mask += stride) {
     const run = straightLine(wrapper('i1', 'is.fpclass', [type], `, i32 ${mask}`));
-    const found = classes.map((values) => values.map((bits) => Number(run([bits])[0])));
+    const found = classes.map((values) => values.map((bits) => Number(run([encode(bits)])[0])));
     expect(found).toEqual(classes.map((values, bit) => values.map(() => (mask >> bit) & 1)));
   }
 });
@@ -48,6 +55,46 @@ test.each([
   ['i8', 'fptoui.sat.i8.f64', ['double'], [float('f64', NaN).bits], 0n],
 ])('%s @llvm.%s', (result, name, types, inputs, expected) => {
   expect(straightLine(wrapper(result, name, types))(inputs)).toEqual([expected]);
+});
+
+test('an x87 value whose leading digit contradicts its exponent is a NaN', () => {
+  const isNan = straightLine(wrapper('i1', 'is.fpclass', ['x86_fp80'], ', i32 3'));
+  expect([0x3fff_0000000000000001n, 0x0000_8000000000000000n].flatMap((bits) => isNan([bits]))).toEqual([1n, 1n]);
+});
+
+test.each([
+  ['x86_64', 'x86_fp80', 'f80', ['sinl', '__powixf2']],
+  ['x86_64', 'fp128', 'f128', ['sinf128', '__powitf2']],
+  ['aarch64', 'fp128', 'f128', ['sinl', '__powitf2']],
+])("on %s, %s calls the library's routines for its type", (target, type, suffix, names) => {
+  const power = wrapper(type, `powi.${suffix}.i32`, [type, 'i32']).replace('@f', '@g');
+  const { symbols } = read(
+    `target triple = "${target}-linux-gnu"\n${wrapper(type, `sin.${suffix}`, [type])}\n${power}`,
+  );
+  expect(symbols.slice(2).map(({ name }) => name)).toEqual(names);
+});
+
+test("a processor's intrinsic is refused for the other target", () => {
+  const text = wrapper('i64', 'x86.rdtsc', []);
+  expect(lines(text).join()).toContain('rdtsc');
+  expect(() => lines(text, 'aarch64')).toThrow('the intrinsic @llvm.x86.rdtsc is not supported');
+});
+
+test.each([
+  ['x86_64', 'rsp', 'readRegister', 'writeRegister'],
+  ['aarch64', 'x18', 'readRegister', 'writeRegister'],
+  ['aarch64', 'tpidr_el0', 'mrs %, tpidr_el0', 'msr tpidr_el0, %'],
+  ['aarch64', '1:3:13:0:2', 'mrs %, s3_3_c13_c0_2', 'msr s3_3_c13_c0_2, %'],
+])('on %s, the register %s is read and written', (target, name, ...expected) => {
+  const [f] = read(`target triple = "${target}-linux-gnu"
+    define void @f() {
+      %v = call i64 @llvm.read_register.i64(metadata !0)
+      call void @llvm.write_register.i64(metadata !0, i64 %v)
+      ret void
+    }
+    !0 = !{!"${name}"}`).symbols;
+  const spell = ({ kind, code }) => code?.pieces.map((piece) => (piece.kind ? '%' : piece)).join('') ?? kind;
+  expect(f.blocks[0].instructions.map(spell)).toEqual(expected);
 });
 
 test('load.relative adds a signed entry to the table', () => {

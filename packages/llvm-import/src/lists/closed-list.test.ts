@@ -46,7 +46,10 @@ test.each([
 test.each([
   ...['naked', 'noimplicitfloat', 'safestack'].map((word) => [word, withGroup(word)]),
   ...['branch-protection-pauth-lr', 'split-stack'].map((name) => [name, withGroup(`"${name}"`)]),
-  ...['-sse', '-neon', '+reserve-lr-for-ra', '+call-saved-x9', '+strict-align'].map((name) => [name, withFeatures(`+sse,+neon,${name}`)]),
+  ...['-sse', '-neon', '+reserve-lr-for-ra', '+call-saved-x9', '+strict-align'].map((name) => [
+    name,
+    withFeatures(`+sse,+neon,${name}`),
+  ]),
   ['probe-stack', withGroup('"probe-stack"="__probe"')],
   ['stack-probe-size', withGroup('"stack-probe-size"="1024"')],
   ['no_caller_saved_registers', `define win64cc void @f() "no_caller_saved_registers" ${BODY}`],
