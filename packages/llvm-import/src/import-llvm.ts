@@ -68,7 +68,7 @@ function finish(reader: ModuleReader, bodies: Bodies): SsaModule {
   const symbols = reader.symbols.finish();
   bodies.runLateChecks(reader.symbols.lateChecks);
   const flags = readModuleFlags(reader);
-  reader.annotations.finish({ target, flags });
+  reader.annotations.finish(flags);
   const bodyOf: SsaModule['bodyOf'] = (header) => withinStack(scanner, () => bodies.read(header));
   const module: SsaModule = { source: scanner.source, target, symbols, ...reader.specialGlobals.finish(), bodyOf };
   honourModuleFlags(module, flags);

@@ -117,6 +117,13 @@ test.each([
   expect(() => functionOf(line)).toThrow(`a.ll:4:1: ${message}`);
 });
 
+test('on AArch64, a function that has assembly keeps all its features', () => {
+  const featuresWith = (line) =>
+    read(`target triple = "aarch64-linux-gnu"
+      define void @f() "target-features"="+crc,-lse,+v8.1a" {\n${line}\nret void\n}`).symbols[0].features;
+  expect([featuresWith('call void asm "nop", ""()'), featuresWith('')]).toEqual([['crc', 'v8.1a'], undefined]);
+});
+
 test("the lines of a module's assembly stay together", () => {
   const { assembly } = read('module asm ".intel_syntax"\nmodule asm ""\nmodule asm "\\09.ascii \\22é\\22"');
   expect(assembly).toEqual(['.intel_syntax noprefix\n\n\t.ascii "é"']);

@@ -57,6 +57,8 @@ export function emitStatement(
     return { type, parts: expandEmpty(emit, bound, clobbers) };
   }
 
+  // AArch64's assembler takes an instruction only if it is told of its feature.
+  if (module.target === 'aarch64') reader.ssa.header.features ??= reader.body.attributes.flatMap((set) => set.features);
   const step = new AssemblyStep(reader, bound);
   const isIntel = keywords.includes('inteldialect') && module.target !== 'aarch64';
   const syntax = { variant: isIntel ? 1 : 0, comment: module.target === 'aarch64' ? '//' : '#' };

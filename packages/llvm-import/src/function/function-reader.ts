@@ -25,11 +25,8 @@ export class FunctionReader {
   private readonly size = this.body.end - this.body.start;
   private readonly expectedNames = Math.ceil(this.size / BYTES_PER_NAME) + this.body.parameters.length + 8;
   readonly protector = protectorOf(this.body.attributes);
-  /** Only the body can tell whether it needs a canary, so such a function gets a header of its own. */
-  readonly ssa = new SsaFunction(
-    this.protector === undefined ? this.header : { ...this.header },
-    Math.ceil(this.size / BYTES_PER_STEP) + 8,
-  );
+  /** The header is its own, as the body may add to it: only that can tell whether it needs a canary, say. */
+  readonly ssa = new SsaFunction({ ...this.header }, Math.ceil(this.size / BYTES_PER_STEP) + 8);
   readonly emit = new Emitter(this.module, this.ssa);
   readonly scope = new Scope(this.scanner, this.emit, new NameTable(this.expectedNames));
   readonly labels = new Labels(this.scanner, this.ssa, new NameTable(this.expectedNames));

@@ -42,7 +42,6 @@ export class StackProtector {
     else if (this.isStrong) this.plain.set(step, type.size);
   }
 
-  /** The function must have a header of its own. */
   finish(ssa: SsaFunction): void {
     if (this.plain.size > 0) this.guardTakenAddresses(ssa);
     if (this.isNeeded) ssa.header.stackProtector = true;

@@ -2,7 +2,8 @@ import type { Position, SsaSymbol } from '@placement/ir';
 import type { Metadata } from '../debug/metadata.js';
 import { Token, type Name, type Scanner } from '../syntax/scanner.js';
 import { AttributeSet, valueAmong } from './attribute-set.js';
-import { honourDataAttributes, honourFunctionAttributes, type ModuleContext } from './honour-attributes.js';
+import { honourDataAttributes, honourFunctionAttributes } from './honour-attributes.js';
+import type { ModuleFlags } from './honour-flags.js';
 
 const BRANCH_WEIGHTS = '= !{!"branch_weights"';
 
@@ -68,7 +69,7 @@ export class Annotations {
   }
 
   /** Refuses or honours each attribute. */
-  finish(context: ModuleContext): void {
+  finish(flags: ModuleFlags): void {
     for (const { symbol, attributes } of this.symbols) {
       for (const set of attributes) {
         const objection = set.objectionAt(symbol.kind === 'function');
@@ -78,7 +79,7 @@ export class Annotations {
       if (message !== undefined) this.forbidden.set(symbol.name, message);
       if (valueAmong(attributes, 'returns_twice') !== undefined) this.returningTwice.add(symbol.name);
       if (valueAmong(attributes, 'nonlazybind') !== undefined && symbol.preemptible) symbol.eager = true;
-      if (symbol.kind === 'function') honourFunctionAttributes(this.scanner, symbol, attributes, context);
+      if (symbol.kind === 'function') honourFunctionAttributes(this.scanner, symbol, attributes, flags);
       else if (symbol.kind === 'data') honourDataAttributes(symbol, attributes);
     }
   }

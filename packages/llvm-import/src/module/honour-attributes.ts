@@ -1,13 +1,8 @@
 /** Turns the attributes of a definition into properties of the portable IR. */
-import { type DataDefinition, type FunctionHeader, isZeroItem, type TargetName } from '@placement/ir';
+import { type DataDefinition, type FunctionHeader, isZeroItem } from '@placement/ir';
 import type { Scanner } from '../syntax/scanner.js';
 import { type AttributeSet, valueAmong } from './attribute-set.js';
 import type { ModuleFlags } from './honour-flags.js';
-
-export interface ModuleContext {
-  readonly target: TargetName | undefined;
-  readonly flags: ModuleFlags;
-}
 
 const CALL_ALIGNMENT = 16;
 
@@ -15,13 +10,16 @@ export function honourFunctionAttributes(
   scanner: Scanner,
   definition: FunctionHeader,
   sets: readonly AttributeSet[],
-  { target, flags }: ModuleContext,
+  flags: ModuleFlags,
 ): void {
   const framePointer = valueAmong(sets, 'frame-pointer');
   if (framePointer !== undefined) definition.framePointer = framePointer === 'all' ? 'always' : 'calls';
   if (valueAmong(sets, 'noredzone') !== undefined) definition.noRedZone = true;
   if (valueAmong(sets, 'no-jump-tables') !== undefined) definition.noJumpTables = true;
-  for (const set of sets) honourFeatures(definition, set, target);
+  for (const { honouredFeatures, reservedRegisters } of sets) {
+    if (honouredFeatures.length > 0) definition.features = [...honouredFeatures];
+    if (reservedRegisters.length > 0) definition.reservedRegisters = [...reservedRegisters];
+  }
   const align = valueAmong(sets, 'align');
   if (align !== undefined) definition.align ??= Number(align);
   definition.section ??= valueAmong(sets, 'implicit-section-name');
@@ -37,13 +35,6 @@ export function honourFunctionAttributes(
     );
   }
   definition.signature = { ...definition.signature, convention: 'preserve_every' };
-}
-
-/** On AArch64 the assembler takes an instruction only if it is told of its feature, so all of them count. */
-function honourFeatures(definition: FunctionHeader, set: AttributeSet, target: TargetName | undefined): void {
-  const features = target === 'aarch64' ? set.features : set.honouredFeatures;
-  if (features.length > 0) definition.features = [...features];
-  if (set.reservedRegisters.length > 0) definition.reservedRegisters = [...set.reservedRegisters];
 }
 
 /** A function that aligns the stack itself suits callers that keep any alignment, and callees that need that one. */
