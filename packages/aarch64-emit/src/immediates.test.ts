@@ -1,7 +1,8 @@
 import { float } from '@placement/ir';
 import { register, spellLine } from '@placement/machine-ir';
 import { isFloatImmediate, isLogicalImmediate, moveWide } from './immediates.js';
-import { instructionSet, W, X } from './opcodes/operands.js';
+import { instructionSet } from './opcodes/instruction-set.js';
+import { W, X } from './opcodes/operands.js';
 
 /** Each element size, run length and rotation, as the encoding has them. */
 function logicalImmediates(width: number): Set<bigint> {

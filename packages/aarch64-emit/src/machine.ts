@@ -1,68 +1,63 @@
+/** A Machine for each convention and set of reserved registers. None allocates x16, x29 or x30. */
 import { Machine, type RegisterId } from '@placement/contracts';
-import type { Convention } from '@placement/select';
+import type { Convention, FunctionHeader } from '@placement/ir';
+import { AAPCS64, type Kept, keptUnder } from './conventions.js';
+import { dwarfNumberOf, nameOf, registerNamed, vs, xs } from './registers.js';
 
-const span = (first: number, last: number): number[] => Array.from({ length: last - first + 1 }, (_, at) => first + at);
-const xs = (first: number, last: number): string[] => span(first, last).map((number) => `x${number}`);
-const vs = (first: number, last: number): string[] => span(first, last).map((number) => `v${number}`);
+/** Each has the name of the constraint by which inline assembly asks for it. */
+const INTEGER_SUBSETS = { Uci: xs(8, 11), Ucj: xs(12, 15) };
+const FLOAT_SUBSETS = { x: vs(0, 15), y: vs(0, 7) };
 
-/**
- * A general register's id is its number. Three are reserved: x29 is the frame pointer, x30 the link register, and x16
- * is for far offsets and the insides of a sequence.
- */
-function describeMachine(): Machine {
+const NOTHING: readonly RegisterId[] = [];
+
+/** A name that is no register's is left out, for the selector to refuse. */
+export function reservedBy({ reservedRegisters }: FunctionHeader): readonly RegisterId[] {
+  return reservedRegisters?.flatMap((name) => registerNamed(name) ?? []) ?? NOTHING;
+}
+
+function describeMachine(name: string, kept: Kept, reserved: readonly RegisterId[]): Machine {
+  const free = (ids: readonly RegisterId[]): string[] => ids.filter((id) => !reserved.includes(id)).map(nameOf);
+  const described = (id: RegisterId) => ({ name: nameOf(id), dwarf: dwarfNumberOf(id) });
+  const savedLast = (order: RegisterId[], saved: readonly RegisterId[]): string[] =>
+    free(order.sort((one, other) => Number(saved.includes(one)) - Number(saved.includes(other))));
+  const subsets = (byName: Record<string, RegisterId[]>) =>
+    Object.entries(byName)
+      .map(([code, ids]) => ({ name: code, registers: free(ids) }))
+      .filter(({ registers }) => registers.length > 0);
   return new Machine({
-    name: 'aarch64',
+    name,
     classes: [
       {
         name: 'int',
         size: 8,
-        registers: xs(0, 30).map((name, id) => ({ name, dwarf: dwarfNumberOf(id) })),
-        order: [...xs(8, 15), 'x17', 'x18', ...xs(0, 7), ...xs(19, 28)],
-        calleeSaved: xs(19, 28).map((register) => ({ register, size: 8 })),
-        argumentStaging: xs(0, 7),
-        scratchShared: ['x15', 'x17', 'x18'],
+        registers: xs(0, 30).map(described),
+        order: savedLast([...xs(8, 15), 17, 18, ...xs(0, 7), ...xs(19, 28)], kept.integer),
+        calleeSaved: free(kept.integer).map((register) => ({ register, size: 8 })),
+        argumentStaging: free(AAPCS64.integer),
+        scratchShared: free([15, 17, 18]),
+        subsets: subsets(INTEGER_SUBSETS),
       },
       {
         name: 'float',
         size: 16,
-        registers: vs(0, 31).map((name, number) => ({ name, dwarf: dwarfNumberOf(V0 + number) })),
-        order: [...vs(16, 31), ...vs(0, 15)],
-        calleeSaved: vs(8, 15).map((register) => ({ register, size: 8 })),
-        argumentStaging: vs(0, 7),
-        scratchShared: vs(29, 31),
+        registers: vs(0, 31).map(described),
+        order: savedLast([...vs(16, 31), ...vs(0, 15)], kept.float),
+        calleeSaved: free(kept.float).map((register) => ({ register, size: kept.floatSize })),
+        argumentStaging: free(AAPCS64.float),
+        scratchShared: free(vs(29, 31)),
+        subsets: subsets(FLOAT_SUBSETS),
       },
     ],
   });
 }
 
-let described: Machine | undefined;
+const machines = new Map<string, Machine>();
 
-/** It is made at its first use, to keep an import cheap. */
-export function getMachine(): Machine {
-  return (described ??= describeMachine());
+/** Each is made at its first use, to keep an import cheap. A subset's id depends on the reserved registers alone. */
+export function machineFor(convention?: Convention, reserved = NOTHING): Machine {
+  let name = convention === undefined ? 'aarch64' : `aarch64_${convention}`;
+  for (let index = 0; index < reserved.length; index++) name += `_no_${nameOf(reserved[index])}`;
+  let machine = machines.get(name);
+  if (machine === undefined) machines.set(name, (machine = describeMachine(name, keptUnder(convention), reserved)));
+  return machine;
 }
-
-export const V0: RegisterId = 31;
-/** An instruction's register 31 is one or the other. The Machine has neither. */
-export const STACK_POINTER: RegisterId = V0 + 32;
-export const ZERO: RegisterId = V0 + 33;
-export const SCRATCH: RegisterId = 16;
-export const FRAME_POINTER: RegisterId = 29;
-export const LINK: RegisterId = 30;
-/** No epilogue touches it, and no argument travels in it. */
-export const TAIL_CALLEE: RegisterId = 17;
-
-export function dwarfNumberOf(id: RegisterId): number {
-  if (id === STACK_POINTER) return 31;
-  return id < V0 ? id : 64 + id - V0;
-}
-
-export const STACK_ALIGN = 16;
-
-/** AAPCS64, for arguments and results alike. */
-export const convention: Convention = {
-  integer: span(0, 7),
-  float: span(V0, V0 + 7),
-  resultAddress: 8,
-  strictGroups: true,
-};

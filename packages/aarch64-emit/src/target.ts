@@ -1,13 +1,20 @@
 import { shapeOf } from '@placement/select';
 import { defineTarget, type Target } from '@placement/target';
+import { FEATURES } from './assembly/extensions.js';
+import { inlineAssembly } from './assembly/rules.js';
+import { hasConvention } from './conventions.js';
 import { Aarch64Finisher } from './finish/finisher.js';
-import { getMachine } from './machine.js';
-import { instructionSet } from './opcodes/operands.js';
+import { machineFor, reservedBy } from './machine.js';
+import { instructionSet } from './opcodes/instruction-set.js';
 import { NATIVE_INTRINSICS } from './select/arithmetic-intrinsics.js';
 import { NATIVE_ATOMICS } from './select/atomics.js';
 import { INLINE_BYTES } from './select/block-memory.js';
 import { Aarch64Selector } from './select/selector.js';
 import { classifyStruct } from './select/structs.js';
+
+/** The GNU property that says which protections an object is fit for, and its bits. */
+const FEATURE_1_AND = 0xc0000000;
+const [BTI, PAC, GCS] = [1, 2, 4];
 
 /** Position-independent ARMv8.0-A, under AAPCS64, as GNU assembly for ELF. */
 export const aarch64: Target = defineTarget({
@@ -15,16 +22,26 @@ export const aarch64: Target = defineTarget({
   lowering: {
     optimise: true,
     classifyStruct,
+    longDouble: 'f128',
     nativeIntrinsics: { ...NATIVE_INTRINSICS, compare_exchange_pair: ['ptr'] },
+    // They are for inline assembly, and change none of our own code.
+    featureIntrinsics: new Map(FEATURES.map((name) => [name, {}])),
     nativeAtomics: NATIVE_ATOMICS,
     nativeUnsignedConversions: true,
     inlineBytes: { memcpy: INLINE_BYTES, memmove: INLINE_BYTES / 2, memset: INLINE_BYTES * 2 },
   },
+  honours: ['reservedRegisters', 'realignStack', 'signReturn'],
   shapeOf,
   selectorFor: (selection) => new Aarch64Selector(selection),
-  machineFor: getMachine,
+  inlineAssembly,
+  exceptionRegisters: [0, 1],
+  machineFor: ({ signature }, header) => machineFor(signature.convention, reservedBy(header)),
+  calleeMachineFor: ({ convention }) => (hasConvention(convention) ? machineFor(convention) : undefined),
   finisherFor: (allocated) => new Aarch64Finisher(allocated),
   instructionSet,
+  propertiesOf: ({ markBranchTargets, signedReturns, shadowStack }) => [
+    { type: FEATURE_1_AND, bits: (markBranchTargets ? BTI : 0) | (signedReturns ? PAC : 0) | (shadowStack ? GCS : 0) },
+  ],
   tableForm: 'offsets',
   fixedDistances: true,
 });

@@ -116,11 +116,6 @@ export class SymbolTable {
     return isEager && this.isBoundByLoader(name);
   }
 
-  isInitialExec(name: string): boolean {
-    const symbol = this.resolve(name);
-    return symbol?.kind !== 'function' && symbol?.initialExec === true;
-  }
-
   threadModelOf(name: string): 'general' | 'localDynamic' | 'initialExec' | 'localExec' {
     const symbol = this.resolve(name);
     if (symbol === undefined || symbol.kind === 'function') return 'general';

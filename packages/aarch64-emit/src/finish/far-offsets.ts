@@ -2,7 +2,7 @@
 import type { RegisterId } from '@placement/contracts';
 import { type Argument, immediate, Kind, Line, memoryAtRegister, type Opcode, register } from '@placement/machine-ir';
 import { isAccessOffset, isArithmeticImmediate, moveWide } from '../immediates.js';
-import { SCRATCH, STACK_POINTER } from '../machine.js';
+import { SCRATCH, STACK_POINTER } from '../registers.js';
 import { X, X16 } from '../opcodes/operands.js';
 import { ADD, MOV, SUB } from '../opcodes/table.js';
 

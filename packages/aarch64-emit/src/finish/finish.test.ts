@@ -1,7 +1,8 @@
 import { DROPPED, immediate, LABEL, label, Line, memoryAtRegister, opcode } from '@placement/machine-ir';
 import { register, spellLine } from '@placement/machine-ir';
-import { STACK_POINTER, V0 } from '../machine.js';
-import { D, instructionSet, W, X } from '../opcodes/operands.js';
+import { STACK_POINTER, V0 } from '../registers.js';
+import { instructionSet } from '../opcodes/instruction-set.js';
+import { D, W, X } from '../opcodes/operands.js';
 import * as rows from '../opcodes/table.js';
 import { appendTransfer } from './far-offsets.js';
 import { pairAccesses } from './pair-accesses.js';
@@ -32,7 +33,7 @@ test.each([
       const [forwards, back] = [2, 1].map((to) => new Line(row, [...tested, label(to)]));
       const [top, end] = [1, 2].map((number) => new Line(LABEL, [label(number)]));
       const between = Array<Line>(distance).fill(new Line(opcode('nop'), []));
-      return after(() => reachLabels([top, forwards, ...between, back, end]), top, forwards, back, end);
+      return after(() => reachLabels([top, forwards, ...between, back, end], false), top, forwards, back, end);
     };
     expect(across(reach - 8)).toEqual(['L1:', `${near} L2`, `${near} L1`, 'L2:']);
     expect(across(reach)).toEqual(['L1:', `${other} .+8`, 'b L2', `${other} .+8`, 'b L1', 'L2:']);

@@ -1,8 +1,8 @@
 import type { Finisher } from '@placement/finalise';
 import { type Argument, type EarlyWrite, type Frame, Kind, Line, Meaning } from '@placement/machine-ir';
 import type { AllocatedFunction } from '@placement/target';
-import { V0 } from '../machine.js';
-import { D, Q, S, V16, X } from '../opcodes/operands.js';
+import { V0 } from '../registers.js';
+import { D, Q, S, X } from '../opcodes/operands.js';
 import * as rows from '../opcodes/table.js';
 import { appendSum, appendTransfer } from './far-offsets.js';
 import { StackFrame } from './frame.js';
@@ -15,6 +15,7 @@ export class Aarch64Finisher implements Finisher {
   readonly frame: Frame;
   private readonly stackFrame: StackFrame;
   private readonly isOptimised: boolean;
+  private hasAssembly = false;
 
   constructor(allocated: AllocatedFunction) {
     this.stackFrame = new StackFrame(allocated);
@@ -31,6 +32,7 @@ export class Aarch64Finisher implements Finisher {
     if (opcode.meaning === Meaning.Move) appendTransfer(this.lines, line);
     else if (opcode === rows.ADDRESS) appendSum(this.lines, args[0].id, args[1].id, args[1].offset, line);
     else this.lines.push(line);
+    if (opcode.meaning === Meaning.Assembly) this.hasAssembly = true;
   }
 
   appendExit(line: Line): void {
@@ -42,8 +44,7 @@ export class Aarch64Finisher implements Finisher {
     const view = isInteger ? X : size === 16 ? Q : size === 8 ? D : S;
     if (to.kind === Kind.Memory) appendTransfer(this.lines, new Line(rows.STR(view, size), [to, from]));
     else if (from.kind === Kind.Memory) appendTransfer(this.lines, new Line(rows.LDR(view, size), [to, from]));
-    else if (view === D || view === S) this.lines.push(new Line(rows.FMOV(view, view), [to, from]));
-    else this.lines.push(new Line(rows.MOV(isInteger ? X : V16), [to, from]));
+    else this.lines.push(new Line(rows.moveOf(view), [to, from]));
   }
 
   appendJump(label: Argument): void {
@@ -55,6 +56,6 @@ export class Aarch64Finisher implements Finisher {
       pairAccesses(this.lines);
       stepBases(this.lines, earlyWrites);
     }
-    reachLabels(this.lines);
+    reachLabels(this.lines, this.hasAssembly);
   }
 }

@@ -4,100 +4,104 @@
  *     incoming stack arguments
  *     callee-saved registers, in pairs
  *     x29 and x30, if it makes calls, moves the stack pointer or asks for them  <- x29
- *     local objects, spill slots
+ *     the canary, local objects, spill slots
  *     memory from `alloca`
  *     outgoing stack arguments                                                <- sp
  */
-import type { RegisterId } from '@placement/contracts';
-import { alignUp, type Argument, type Frame, immediate, Line, memoryAtRegister } from '@placement/machine-ir';
-import { register, Stepping } from '@placement/machine-ir';
+import { alignUp, type Frame, immediate, Line } from '@placement/machine-ir';
+import { PROBE_INTERVAL } from '@placement/select';
 import type { AllocatedFunction } from '@placement/target';
-import { dwarfNumberOf, FRAME_POINTER, getMachine, LINK, SCRATCH, STACK_ALIGN, STACK_POINTER, V0 } from '../machine.js';
-import { D, SP, X, X16 } from '../opcodes/operands.js';
+import { STACK_ALIGN } from '../conventions.js';
+import { CALL_FRAME } from '../opcodes/instruction-set.js';
+import { SP, X, X16, X30 } from '../opcodes/operands.js';
 import * as rows from '../opcodes/table.js';
+import { FRAME_POINTER, LINK, SCRATCH, STACK_POINTER } from '../registers.js';
 import { appendSum } from './far-offsets.js';
+import { SavedRegisters } from './saved-registers.js';
 
-/** AAPCS64 lets a function that probes leave this much of its frame untouched when it makes a call. */
-const UNPROBED = 1024;
+/** By GCC's and LLVM's protocol for probes, a caller leaves at most this much untouched above the stack pointer. */
+const LEFT_BY_CALLER = 1024;
 
-const named = (id: RegisterId): Argument => immediate(dwarfNumberOf(id));
+const NO_FRAME_POINTER =
+  'assembly that changes `x29` is not supported in a function that moves the stack pointer, as `alloca` does';
 
 export class StackFrame {
   readonly places: Frame;
   private readonly hasRecord: boolean;
+  /** Whether x29 points to the record throughout the body. Only inline assembly takes it away. */
+  private readonly keepsPointer: boolean;
   private readonly isDynamic: boolean;
   private readonly isProbed: boolean;
-  /** From the lowest address, with 8 bytes for each. */
-  private readonly saved: RegisterId[];
-  /** Where among them each pair starts, or a register that has no neighbour of its class. Then their count. */
-  private readonly groups = [0];
-  private readonly savedSize: number;
+  private readonly marksEntry: boolean;
+  /** With which the return address is signed. */
+  private readonly key: 'a' | 'b' | undefined;
+  /** What the stack pointer is rounded down to, or 0. */
+  private readonly realignment: number;
+  private readonly saved: SavedRegisters;
   private readonly localSize: number;
 
-  constructor({ header, selected: { frame }, allocation: { clobbered }, layout }: AllocatedFunction) {
-    this.isDynamic = frame.needsFramePointer;
+  constructor(allocated: AllocatedFunction) {
+    const { header, selected, layout } = allocated;
+    const { frame } = selected;
+    const written = frame.writtenByAssembly;
+    const losesPointer = written.includes(FRAME_POINTER);
+    this.realignment = header.realignStack === undefined ? 0 : frame.outgoingAlign;
+    const moves = frame.movesStackPointer || this.realignment > 0 || written.includes(STACK_POINTER);
+    if (losesPointer && moves) throw allocated.refusal(NO_FRAME_POINTER);
+    this.isDynamic = moves || (frame.needsFramePointer && !losesPointer);
     this.localSize = alignUp(layout.size, STACK_ALIGN);
-    this.isProbed = header.probeStack === true && this.localSize > UNPROBED;
-    this.hasRecord = frame.makesCalls || this.isDynamic || this.isProbed || header.framePointer === 'always';
-    const saved = (this.saved = this.hasRecord ? [FRAME_POINTER, LINK] : []);
-    for (let index = 0; index < clobbered.length; index++) {
-      if (getMachine().registers[clobbered[index]].savedSize > 0) saved.push(clobbered[index]);
-    }
-    for (let at = 0; at < saved.length; this.groups.push(at)) {
-      at += at + 1 < saved.length && saved[at] < V0 === saved[at + 1] < V0 ? 2 : 1;
-    }
-    this.savedSize = alignUp(saved.length * 8, STACK_ALIGN);
-    const size = this.savedSize + this.localSize;
-    const [base, depth] = this.isDynamic ? [FRAME_POINTER, this.savedSize] : [STACK_POINTER, size];
-    this.places = layout.placed(base, depth, size);
+    const unprobed = frame.makesCalls ? LEFT_BY_CALLER : PROBE_INTERVAL - LEFT_BY_CALLER;
+    this.isProbed = this.localSize + this.realignment > unprobed;
+    const needsRecord = this.isDynamic || this.isProbed || losesPointer || written.includes(LINK);
+    this.hasRecord = frame.makesCalls || needsRecord || header.framePointer === 'always';
+    this.keepsPointer = this.hasRecord && !losesPointer;
+    const signs = header.signReturn === 'always' || (header.signReturn === 'calls' && this.hasRecord);
+    this.key = !signs ? undefined : header.secondKey === true ? 'b' : 'a';
+    this.marksEntry = selected.marksTargets && header.unmarkedEntry !== true;
+    this.saved = new SavedRegisters(allocated, this.hasRecord);
+    const size = this.saved.size + this.localSize;
+    if (this.isDynamic) this.places = layout.placed(FRAME_POINTER, this.saved.size, size);
+    else this.places = layout.placed(STACK_POINTER, size, size);
   }
 
   appendPrologue(lines: Line[]): void {
-    const { saved, savedSize, localSize } = this;
-    for (let group = 0; group + 1 < this.groups.length; group++) {
-      lines.push(this.transfer(group, true));
-      if (group === 0) lines.push(new Line(rows.CFI_DEF_CFA_OFFSET, [immediate(savedSize)]));
-    }
-    for (let at = 0; at < saved.length; at++) {
-      lines.push(new Line(rows.CFI_OFFSET, [named(saved[at]), immediate(at * 8 - savedSize)]));
-    }
-    if (this.hasRecord) {
-      appendSum(lines, FRAME_POINTER, STACK_POINTER, 0);
-      lines.push(new Line(rows.CFI_DEF_CFA_REGISTER, [named(FRAME_POINTER)]));
-    }
-    if (localSize === 0) return;
-    appendSum(lines, this.isProbed ? SCRATCH : STACK_POINTER, STACK_POINTER, -localSize);
-    if (this.isProbed) lines.push(new Line(rows.PROBE_DOWN, [SP, X16]));
-    if (!this.hasRecord) lines.push(new Line(rows.CFI_DEF_CFA_OFFSET, [immediate(savedSize + localSize)]));
+    const { key, saved, localSize } = this;
+    if (key === 'b') lines.push(new Line(rows.CFI_SECOND_KEY, []));
+    // A call may land on the signing instruction too.
+    if (key !== undefined) lines.push(new Line(rows.SIGN(key), [X30, X30, SP]), new Line(rows.CFI_TOGGLE_SIGNED, []));
+    else if (this.marksEntry) lines.push(new Line(rows.BTI_CALL, []));
+    saved.appendSaves(lines);
+    if (this.hasRecord) appendSum(lines, FRAME_POINTER, STACK_POINTER, 0);
+    // While a probe's loop moves the stack pointer, only x29 can lead to the caller.
+    const countsFromRecord = this.keepsPointer || this.isProbed;
+    if (countsFromRecord) lines.push(CALL_FRAME.cfaRegister(FRAME_POINTER));
+    this.lowerStackPointer(lines);
+    if (this.keepsPointer || localSize === 0) return;
+    const size = saved.size + localSize;
+    lines.push(countsFromRecord ? CALL_FRAME.cfa(STACK_POINTER, size) : CALL_FRAME.cfaOffset(size));
+  }
+
+  private lowerStackPointer(lines: Line[]): void {
+    const { localSize, realignment } = this;
+    const loops = localSize + realignment > PROBE_INTERVAL;
+    appendSum(lines, loops || realignment > 0 ? SCRATCH : STACK_POINTER, STACK_POINTER, -localSize);
+    if (realignment > 0) lines.push(new Line(rows.AND(X), [loops ? X16 : SP, X16, immediate(-realignment)]));
+    if (loops) lines.push(new Line(rows.PROBE_DOWN, [SP, X16]));
+    else if (this.isProbed) lines.push(new Line(rows.TOUCH, [SP]));
   }
 
   /** Takes the frame down, and leaves by the given line. It touches no register that carries a value away. */
   appendExit(lines: Line[], exit: Line): void {
-    const { saved, savedSize, localSize } = this;
-    if (savedSize + localSize === 0) return void lines.push(exit);
-    lines.push(new Line(rows.CFI_REMEMBER_STATE, []));
-    if (this.hasRecord && (this.isDynamic || localSize > 0)) appendSum(lines, STACK_POINTER, FRAME_POINTER, 0);
+    const { key, saved, localSize } = this;
+    if (saved.size + localSize === 0 && key === undefined) return void lines.push(exit);
+    lines.push(CALL_FRAME.remembered());
+    if (this.keepsPointer && (this.isDynamic || localSize > 0)) appendSum(lines, STACK_POINTER, FRAME_POINTER, 0);
     else appendSum(lines, STACK_POINTER, STACK_POINTER, localSize);
-    lines.push(new Line(rows.CFI_DEF_CFA, [named(STACK_POINTER), immediate(savedSize)]));
-    for (let group = this.groups.length - 2; group >= 0; group--) lines.push(this.transfer(group, false));
-    if (savedSize > 0) lines.push(new Line(rows.CFI_DEF_CFA_OFFSET, [immediate(0)]));
-    for (let at = 0; at < saved.length; at++) lines.push(new Line(rows.CFI_RESTORE, [named(saved[at])]));
-    lines.push(exit, new Line(rows.CFI_RESTORE_STATE, []));
-  }
-
-  /** Saves or restores a group. The first also moves the stack pointer over them all. */
-  private transfer(group: number, isSave: boolean): Line {
-    const at = this.groups[group];
-    const one = register(this.saved[at]);
-    const view = one.id < V0 ? X : D;
-    let memory: Argument;
-    if (group > 0) memory = memoryAtRegister(STACK_POINTER, at * 8);
-    else if (isSave) memory = memoryAtRegister(STACK_POINTER, -this.savedSize, Stepping.Before);
-    else memory = memoryAtRegister(STACK_POINTER, this.savedSize, Stepping.After);
-    if (this.groups[group + 1] === at + 1) {
-      return isSave ? new Line(rows.STR(view, 8), [memory, one]) : new Line(rows.LDR(view, 8), [one, memory]);
+    lines.push(CALL_FRAME.cfa(STACK_POINTER, saved.size));
+    saved.appendRestores(lines);
+    if (key !== undefined) {
+      lines.push(new Line(rows.AUTHENTICATE(key), [X30, X30, SP]), new Line(rows.CFI_TOGGLE_SIGNED, []));
     }
-    const other = register(this.saved[at + 1]);
-    return isSave ? new Line(rows.STP(view), [memory, one, other]) : new Line(rows.LDP(view), [one, other, memory]);
+    lines.push(exit, CALL_FRAME.recalled());
   }
 }

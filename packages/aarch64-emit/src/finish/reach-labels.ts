@@ -1,13 +1,13 @@
 /** Has each branch that might not reach its label skip over a jump that does. */
-import { newIntegers } from '@placement/contracts';
+import { newReals } from '@placement/contracts';
 import { type Line, Meaning } from '@placement/machine-ir';
 import { PROBE_DOWN, REACHES, SHORTEST_REACH } from '../opcodes/table.js';
 
-export function reachLabels(lines: readonly Line[]): void {
-  // No row is longer than the probe.
-  if (lines.length * PROBE_DOWN.length <= SHORTEST_REACH) return;
+export function reachLabels(lines: readonly Line[], hasAssembly: boolean): void {
+  // No row of the table is longer than the probe.
+  if (!hasAssembly && lines.length * PROBE_DOWN.length <= SHORTEST_REACH) return;
   // Each branch is taken for a far one, so one round is enough.
-  const positions = newIntegers(lines.length + 1);
+  const positions = newReals(lines.length + 1);
   const labels = new Map<number, number>();
   for (let index = 0; index < lines.length; index++) {
     const { opcode, args } = lines[index];

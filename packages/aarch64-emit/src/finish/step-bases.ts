@@ -7,7 +7,7 @@
  */
 import { NONE, type RegisterId } from '@placement/contracts';
 import { DROPPED, type EarlyWrite, Kind, type Line, Meaning, memoryAtRegister, Stepping } from '@placement/machine-ir';
-import { STACK_POINTER } from '../machine.js';
+import { STACK_POINTER } from '../registers.js';
 import { X } from '../opcodes/operands.js';
 import { ADD, PLAIN_ACCESSES, SUB } from '../opcodes/table.js';
 import { memoryPosition } from './far-offsets.js';
@@ -37,7 +37,9 @@ export function stepBases(lines: readonly Line[], earlyWrites: EarlyWrite[]): vo
 function lastToName(lines: readonly Line[], register: RegisterId, before: number): number {
   for (let at = before - 1; at >= 0; at--) {
     const { opcode, args } = lines[at];
-    if (opcode.meaning === Meaning.Label || opcode.meaning === Meaning.Branch || opcode.meaning === Meaning.Call) break;
+    const { meaning } = opcode;
+    if (meaning === Meaning.Label || meaning === Meaning.Branch || meaning === Meaning.Call) break;
+    if (meaning === Meaning.Assembly) break;
     for (let position = 0; position < args.length; position++) {
       const { kind, id, index } = args[position];
       if ((kind === Kind.Register || kind === Kind.Memory) && (id === register || index === register)) return at;

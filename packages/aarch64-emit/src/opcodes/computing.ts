@@ -1,5 +1,16 @@
 /** The rows that compute in registers. */
-import { family, Flags, GIVEN, Meaning, opcode, reads, updates, type View, writes } from '@placement/machine-ir';
+import {
+  family,
+  Flags,
+  GIVEN,
+  Meaning,
+  type Opcode,
+  opcode,
+  reads,
+  updates,
+  type View,
+  writes,
+} from '@placement/machine-ir';
 import {
   alike,
   converting,
@@ -10,7 +21,7 @@ import {
   multiplying,
   resultAndInputs,
 } from './forms.js';
-import { B, V8, X } from './operands.js';
+import { B, D, Q, S, V16, V8, X } from './operands.js';
 
 const binary = (view: View) => resultAndInputs(view, 1);
 const unary = (view: View) => [writes(view)];
@@ -25,6 +36,9 @@ const inserting = (mnemonic: string) =>
 export const MOVZ = inserting('movz');
 export const MOVK = inserting('movk');
 export const MOVN = family((view: View) => opcode('movn {0}, #{1}, lsl #{2}', [writes(view), GIVEN, GIVEN]));
+/** The symbol's relocation says which bits they set. */
+export const MOVZ_SYMBOL = opcode('movz {0}, #{1}', [writes(X), GIVEN]);
+export const MOVK_SYMBOL = opcode('movk {0}, #{1}', [updates(X), GIVEN]);
 export const ADRP = opcode('adrp {0}, {1}', [writes(X), GIVEN]);
 export const ADD_SYMBOL = opcode('add {0}, {1}, {2}', [...binary(X), GIVEN]);
 /** No instruction: once the offset is known, the finisher makes it a `mov`, or one or two of `add` or `sub`. */
@@ -59,6 +73,11 @@ export const FCMPE = comparing('fcmpe');
 export const FCMP_ZERO = family((view: View) => opcode('fcmp {0}, #0.0', tested(view), { flags: Flags.Written }));
 
 export const FMOV = converting('fmov', Meaning.Move);
+/** The row that copies a register of this view to another. */
+export function moveOf(view: View): Opcode {
+  if (view === D || view === S) return FMOV(view, view);
+  return MOV(view === Q ? V16 : view);
+}
 /** Each of its 256 values has at most seven decimals. */
 export const FMOV_VALUE = familyOfTwo((view: View, value: number) =>
   opcode(`fmov {0}, #${value.toFixed(7)}`, unary(view)),
@@ -75,6 +94,5 @@ export const [FCVTAS, FCVTZS, FCVTZU] = ['fcvtas', 'fcvtzs', 'fcvtzu'].map((name
 export const CNT = listed('cnt', binary(V8));
 export const ADDV = listed('addv', [writes(B), reads(V8)]);
 
-export const READ_THREAD_POINTER = opcode('mrs {0}, tpidr_el0', unary(X));
-export const READ_FPCR = opcode('mrs {0}, fpcr', unary(X));
+export const MRS = family((name: string) => opcode(`mrs {0}, ${name}`, unary(X)));
 export const WRITE_FPCR = opcode('msr fpcr, {0}', tested(X));

@@ -8,7 +8,7 @@ import { W, X } from './operands.js';
 /** In the order of their encodings, where each is beside its opposite. */
 // prettier-ignore
 export enum Condition { Eq, Ne, Hs, Lo, Mi, Pl, Vs, Vc, Hi, Ls, Ge, Lt, Gt, Le }
-const CONDITION_NAMES = ['eq', 'ne', 'hs', 'lo', 'mi', 'pl', 'vs', 'vc', 'hi', 'ls', 'ge', 'lt', 'gt', 'le'];
+export const CONDITION_NAMES = ['eq', 'ne', 'hs', 'lo', 'mi', 'pl', 'vs', 'vc', 'hi', 'ls', 'ge', 'lt', 'gt', 'le'];
 
 export function opposite(condition: Condition): Condition {
   return condition ^ 1;
@@ -86,11 +86,19 @@ export const BACK_UNLESS_ZERO = opcode('cbnz {0}, {1}b', [reads(W), GIVEN]);
 export const ON_UNLESS_EQUAL = opcode('b.ne {0}f', [GIVEN], { flags: Flags.Read });
 export const ON = opcode('b {0}f', [GIVEN]);
 
-// These name registers by DWARF's numbers.
-export const CFI_DEF_CFA = directive('.cfi_def_cfa {0}, {1}', [GIVEN, GIVEN]);
-export const CFI_DEF_CFA_OFFSET = directive('.cfi_def_cfa_offset {0}', [GIVEN]);
-export const CFI_DEF_CFA_REGISTER = directive('.cfi_def_cfa_register {0}', [GIVEN]);
-export const CFI_OFFSET = directive('.cfi_offset {0}, {1}', [GIVEN, GIVEN]);
-export const CFI_RESTORE = directive('.cfi_restore {0}', [GIVEN]);
-export const CFI_REMEMBER_STATE = directive('.cfi_remember_state');
-export const CFI_RESTORE_STATE = directive('.cfi_restore_state');
+// These are hints, which a processor that has no branch protection passes over.
+const mark = (spelling: string) => opcode(spelling, [], { meaning: Meaning.Directive, length: 1 });
+export const BTI_CALL = mark('bti c');
+export const BTI_JUMP = mark('bti j');
+/**
+ * By key. They are given x30, x30 and `sp`. A signature counts as a sum, so that the last check finds the return
+ * address as it came only if it is signed and authenticated once each, under one stack pointer.
+ */
+const signing = (verb: string, meaning: Meaning) =>
+  family((key: 'a' | 'b') => opcode(`${verb}i${key}sp`, resultAndInputs(X, 2), { meaning }));
+export const SIGN = signing('pac', Meaning.Add);
+export const AUTHENTICATE = signing('aut', Meaning.Subtract);
+export const STRIP_SIGNATURE = opcode('xpaclri', [updates(X)]);
+export const CFI_SECOND_KEY = directive('.cfi_b_key_frame');
+export const CFI_TOGGLE_SIGNED = directive('.cfi_negate_ra_state');
+export const YIELD = opcode('yield');

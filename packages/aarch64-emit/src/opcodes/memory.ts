@@ -64,5 +64,7 @@ export const DMB_LOADS = opcode('dmb ishld');
 export const PROBE_DOWN = opcode(
   `1: ldr xzr, [{0}]\n\tsub {0}, {0}, #${PROBE_INTERVAL}\n\tcmp {0}, {1}\n\tb.hi 1b\n\tmov {0}, {1}\n\tldr xzr, [{0}]`,
   [writes(X), reads(X)],
-  { name: 'probe', meaning: Meaning.Move, flags: Flags.Written, length: 6 },
+  { name: 'probe', meaning: Meaning.Move, flags: Flags.Written, length: 6, probes: true },
 );
+/** Faults if the register points into a guard page. */
+export const TOUCH = opcode('ldr xzr, [{0}]', [reads(X)]);

@@ -1,8 +1,8 @@
 /** The ways in which an instruction names a register, an address or a symbol, and how the assembler spells them. */
 import { NONE } from '@placement/contracts';
 import type { Type } from '@placement/ir';
-import { type Argument, type InstructionSet, register, Stepping, type View, withOffset } from '@placement/machine-ir';
-import { FRAME_POINTER, LINK, SCRATCH, STACK_POINTER, V0, ZERO } from '../machine.js';
+import { type Argument, register, Stepping, type View, withOffset } from '@placement/machine-ir';
+import { FRAME_POINTER, LINK, SCRATCH, STACK_POINTER, V0, ZERO } from '../registers.js';
 
 function view(letter: string, size: number, suffix = ''): View {
   const names = Array.from({ length: STACK_POINTER }, (_, id) => `${letter}${id < V0 ? id : id - V0}${suffix}`);
@@ -12,16 +12,19 @@ function view(letter: string, size: number, suffix = ''): View {
 export const W = view('w', 4);
 export const X = view('x', 8);
 export const B = view('b', 1);
+export const H = view('h', 2);
 export const S = view('s', 4);
 export const D = view('d', 8);
 export const Q = view('q', 16);
+export const V = view('v', 16);
 export const V8 = view('v', 8, '.8b');
 export const V16 = view('v', 16, '.16b');
 
 export function viewOf(type: Type): View {
   if (type === 'i64' || type === 'ptr') return X;
   if (type === 'f64') return D;
-  return type === 'f32' ? S : W;
+  if (type === 'f32') return S;
+  return type === 'f128' ? Q : W;
 }
 
 /** The view that moves this many bytes, whatever they mean. */
@@ -33,6 +36,8 @@ export function viewOfSize(size: number): View {
 export const SP = register(STACK_POINTER);
 export const ZR = register(ZERO);
 export const X16 = register(SCRATCH);
+export const X29 = register(FRAME_POINTER);
+export const X30 = register(LINK);
 
 /** What is done to an instruction's last register, or to an index, on its way in. An extension shifts left as well. */
 export enum Modifier {
@@ -64,6 +69,9 @@ export enum Relocation {
   ThreadOffsetLow,
   Descriptor,
   DescriptorLow,
+  /** The upper and the lower 16 bits of a distance from the thread pointer. */
+  LocalHigh,
+  LocalLow,
 }
 const RELOCATIONS = [
   '',
@@ -74,13 +82,15 @@ const RELOCATIONS = [
   ':gottprel_lo12:',
   ':tlsdesc:',
   ':tlsdesc_lo12:',
+  ':tprel_g1:',
+  ':tprel_g0_nc:',
 ];
 
-function spellSymbol({ symbol, offset, mode }: Argument): string {
+export function spellSymbol({ symbol, offset, mode }: Argument): string {
   return RELOCATIONS[mode] + withOffset(symbol, offset);
 }
 
-function spellMemory(memory: Argument): string {
+export function spellMemory(memory: Argument): string {
   const { offset, index, mode, stepping } = memory;
   const base = X.names[memory.id];
   if (index !== NONE) {
@@ -93,14 +103,3 @@ function spellMemory(memory: Argument): string {
   if (stepping === Stepping.Never) return offset === 0 ? `[${base}]` : `[${base}, #${offset}]`;
   return stepping === Stepping.Before ? `[${base}, #${offset}]!` : `[${base}], #${offset}`;
 }
-
-export const instructionSet: InstructionSet = {
-  stackPointer: STACK_POINTER,
-  link: LINK,
-  alsoPreserved: [FRAME_POINTER],
-  zero: ZERO,
-  redZone: 0,
-  immediatePrefix: '#',
-  spellSymbol,
-  spellMemory,
-};

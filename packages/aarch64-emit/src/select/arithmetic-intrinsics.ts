@@ -1,5 +1,5 @@
 import type { ValueId } from '@placement/contracts';
-import { type IntrinsicName, isFloat, type SsaOperand, type StepId, type Type } from '@placement/ir';
+import { type IntrinsicName, type SsaOperand, type StepId, type Type } from '@placement/ir';
 import { immediate, type View } from '@placement/machine-ir';
 import type { Selection } from '@placement/select';
 import { D, S, viewOf, W, X } from '../opcodes/operands.js';
@@ -37,8 +37,10 @@ export function selectArithmeticIntrinsic(selection: Selection, name: IntrinsicN
   const result = selection.valueOf(ssa.result(step));
   if (name === 'fshl' || name === 'fshr') return selectFunnelShift(selection, name === 'fshl', view, result);
   const sources = inputs.map(valueOf);
-  const row = name !== 'opaque' ? ROWS[name] : isFloat(type) ? rows.FMOV : rows.MOV;
-  if (row !== undefined) {
+  const row = ROWS[name];
+  if (name === 'opaque') {
+    code.emit(rows.moveOf(view), result, sources[0]);
+  } else if (row !== undefined) {
     code.emit(row(view, viewOf(type)), result, ...sources);
   } else if (name === 'cttz' || name === 'cttz_nonzero') {
     code.emit(rows.CLZ(view), result, selection.compute(rows.RBIT(view), sources[0]));

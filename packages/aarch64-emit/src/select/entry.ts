@@ -3,12 +3,13 @@ import { Constraint, type FrameObjectId, type RegisterId } from '@placement/cont
 import { bytesOf, type SsaOperand } from '@placement/ir';
 import { displaced, memoryInFrame } from '@placement/machine-ir';
 import { Incoming, type Selection, shapeOf, type ValueShape, VECTOR } from '@placement/select';
-import { convention } from '../machine.js';
+import { AAPCS64 } from '../conventions.js';
 import { viewOf, viewOfSize, X } from '../opcodes/operands.js';
 import * as rows from '../opcodes/table.js';
 import { memoryForRun } from './addresses.js';
 import { planParameters } from './calls.js';
 import { emitStore, storeTo } from './memory.js';
+import { requireUnreserved } from './named-registers.js';
 
 /** The unnamed argument registers of one class, and where they are kept. */
 interface SaveArea {
@@ -22,7 +23,7 @@ export class Entry {
   private saveAreas: readonly SaveArea[] = [];
 
   constructor(private readonly selection: Selection) {
-    this.incoming = new Incoming(selection, planParameters(selection, selection.ssa.signature.parameters));
+    this.incoming = new Incoming(selection, planParameters(selection, selection.ssa.signature));
   }
 
   /** Fills in a `va_list`: three pointers, to the stack arguments and the ends of the save areas, and two offsets. */
@@ -31,8 +32,8 @@ export class Entry {
     const { plan } = this.incoming;
     if (this.saveAreas.length === 0) {
       this.saveAreas = [
-        this.saveArea(convention.integer.slice(plan.integerCount), shapeOf('i64')),
-        this.saveArea(convention.float.slice(plan.floatCount), VECTOR),
+        this.saveArea(AAPCS64.integer.slice(plan.integerCount), shapeOf('i64')),
+        this.saveArea(AAPCS64.float.slice(plan.floatCount), VECTOR),
       ];
     }
     const sizes = this.saveAreas.map(({ registers, shape }) => registers.length * shape.size);
@@ -48,6 +49,7 @@ export class Entry {
   }
 
   private saveArea(registers: readonly RegisterId[], shape: ValueShape): SaveArea {
+    requireUnreserved(this.selection, registers, '`va_start`');
     return { registers, shape, object: this.selection.frame.addLocal(registers.length * shape.size, shape.size) };
   }
 

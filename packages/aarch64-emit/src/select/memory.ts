@@ -46,7 +46,8 @@ export function emitStore(code: CodeWriter, view: View, size: number, memory: Ar
 function storedForm(selection: Selection, stored: SsaOperand): SsaOperand {
   const { ssa } = selection;
   const constant = isLocal(stored) ? undefined : ssa.constantOf(stored);
-  if (constant?.kind === 'float') return ssa.integer(integerType(bytesOf(constant.type) * 8), constant.bits);
+  if (constant?.kind === 'float' && constant.type !== 'f128')
+    return ssa.integer(integerType(bytesOf(constant.type) * 8), constant.bits);
   const cast = selection.soleDefinitionAs(Op.Bitcast, stored);
   return cast === NONE ? stored : ssa.inputOf(cast);
 }

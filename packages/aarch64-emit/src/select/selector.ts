@@ -1,9 +1,9 @@
 import { NONE, type ValueId } from '@placement/contracts';
-import { isBinary, Op, type SsaOperand, type StepId } from '@placement/ir';
-import { immediate, memoryAtRegister, register } from '@placement/machine-ir';
+import { isBinary, type LocalId, Op, type SsaOperand, type StepId } from '@placement/ir';
+import { immediate } from '@placement/machine-ir';
 import { reserveOutgoing, type Selection, type Selector } from '@placement/select';
-import { convention, FRAME_POINTER } from '../machine.js';
-import { SP, viewOf, W, X } from '../opcodes/operands.js';
+import { planSignature } from '../conventions.js';
+import { SP, viewOf, W, X, X29 } from '../opcodes/operands.js';
 import * as rows from '../opcodes/table.js';
 import { memoryForRun, selectAddress } from './addresses.js';
 import { selectArithmeticIntrinsic } from './arithmetic-intrinsics.js';
@@ -13,13 +13,16 @@ import { selectOrderedLoad, selectOrderedStore } from './atomics.js';
 import { selectLogical, selectShift } from './bitwise.js';
 import { copyBytes, fillBytes } from './block-memory.js';
 import { selectCall, selectReturn, selectTailCall } from './calls.js';
+import { selectCanaryCheck, selectCanarySet } from './canary.js';
 import { selectBranch, selectJumpTable, selectSelect } from './choices.js';
 import { emitCompare, selectChain } from './conditions.js';
 import { selectConversion } from './conversions.js';
 import { Entry } from './entry.js';
 import { selectLoad, selectStore, selectStorePair } from './memory.js';
-import { selectAlloca, selectReserve, selectSaveRegisters } from './stack.js';
-import { selectGetRounding, selectSetRounding, selectThreadLocalAddress } from './system-registers.js';
+import { checkReservations, selectReadRegister, selectWriteRegister } from './named-registers.js';
+import { selectGetRounding, selectSetRounding } from './rounding.js';
+import { selectAlloca, selectReserve, selectReturnAddress, selectSaveRegisters } from './stack.js';
+import { selectThreadLocalAddress } from './thread-local.js';
 import { defineConstant, pointedAt, valueFor } from './values.js';
 
 const VA_LIST_SIZE = 32;
@@ -33,8 +36,10 @@ export class Aarch64Selector implements Selector {
   private readonly entry: Entry;
 
   constructor(private readonly selection: Selection) {
+    const { reservedRegisters } = selection.ssa.header;
+    if (reservedRegisters !== undefined) checkReservations(selection, reservedRegisters);
     this.entry = new Entry(selection);
-    reserveOutgoing(selection, convention);
+    reserveOutgoing(selection, planSignature);
   }
 
   selectEntry(): void {
@@ -61,6 +66,7 @@ export class Aarch64Selector implements Selector {
       case Op.Address:
         return selectAddress(selection, step);
       case Op.Call:
+      case Op.Invoke:
         return selectCall(selection, step);
       case Op.Select:
         return selectChain(selection, step) ? undefined : selectSelect(selection, step);
@@ -78,6 +84,10 @@ export class Aarch64Selector implements Selector {
         return selectAtomicUpdate(selection, step);
       case Op.CompareExchange:
         return selectCompareExchange(selection, step);
+      case Op.ReadRegister:
+        return selectReadRegister(selection, step);
+      case Op.WriteRegister:
+        return selectWriteRegister(selection, step);
       case Op.Fence:
         return void code.emit(ssa.orderingOf(step) === 'acquire' ? rows.DMB_LOADS : rows.DMB);
       default:
@@ -148,14 +158,19 @@ export class Aarch64Selector implements Selector {
       case 'stack_save':
         return void code.emit(rows.MOV(X), selection.valueOf(result), SP);
       case 'stack_restore':
-        frame.needsFramePointer = true;
+        frame.needsFramePointer = frame.movesStackPointer = true;
         return void code.emit(rows.MOV(X), SP, valueFor(selection, inputs[0]));
       case 'frame_address':
         frame.noteCall();
-        return void code.emit(rows.MOV(X), selection.valueOf(result), register(FRAME_POINTER));
+        return void code.emit(rows.MOV(X), selection.valueOf(result), X29);
       case 'return_address':
-        frame.noteCall();
-        return void code.emit(rows.LDR(X, 8), selection.valueOf(result), memoryAtRegister(FRAME_POINTER, 8));
+        return selectReturnAddress(selection, selection.valueOf(result));
+      case 'canary_set':
+        return selectCanarySet(selection, inputs[0] as LocalId);
+      case 'canary_check':
+        return selectCanaryCheck(selection, selection.valueOf(result), inputs[0] as LocalId);
+      case 'spin_hint':
+        return void code.emit(rows.YIELD);
       case 'thread_local_address':
         return selectThreadLocalAddress(selection, result, inputs[0]);
       case 'trap':

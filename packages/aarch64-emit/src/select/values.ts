@@ -6,8 +6,8 @@ import { type Argument, Base, immediate, type Line, memory, memoryAtValue, memor
 import { operand as operandAt, symbol, type View } from '@placement/machine-ir';
 import type { CodeWriter, Input, Selection } from '@placement/select';
 import { isFloatImmediate, moveWide } from '../immediates.js';
-import { SCRATCH } from '../machine.js';
-import { D, Relocation, viewOf, viewOfSize, W, X, X16, ZR } from '../opcodes/operands.js';
+import { SCRATCH } from '../registers.js';
+import { D, Q, Relocation, V16, viewOf, viewOfSize, W, X, X16, ZR } from '../opcodes/operands.js';
 import * as rows from '../opcodes/table.js';
 
 /** A larger offset could take a symbol's page out of `adrp`'s reach. */
@@ -102,7 +102,11 @@ function defineSymbol({ assembly, code }: Selection, value: ValueId, { symbol: n
 
 function defineFloat({ assembly, code }: Selection, value: ValueId, constant: FloatConstant): void {
   const view = viewOf(constant.type);
-  if (constant.bits === 0n) return void code.emit(rows.MOVI(D), value, immediate(0));
+  if (constant.bits === 0n) return void code.emit(rows.MOVI(view === Q ? V16 : D), value, immediate(0));
+  if (view === Q) {
+    const label = assembly.poolLabelOf(constant.bits, 16);
+    return void addLoad(code.begin('ldr').def(value), TARGET, view, label, Relocation.None);
+  }
   if (isFloatImmediate(constant)) return void code.emit(rows.FMOV_VALUE(view, floatValue(constant)), value);
   const built = moveWide(X16, constant.bits, viewOfSize(view.size));
   code.begin('fmov').def(value);
