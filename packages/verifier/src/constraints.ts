@@ -2,8 +2,9 @@
 import { type Allocation, type BlockId, Constraint, type EditId, type InstructionId } from '@placement/contracts';
 import { InstructionTrait, isRegister, isSlot, type Location, type Machine, NONE, NOWHERE } from '@placement/contracts';
 import { type OperandId, type Problem, Registers, Role, slotAt, type ValueId, ValueTrait } from '@placement/contracts';
-import { type Gap, newBytes, newIntegers } from '@placement/contracts';
-import { admittedClasses, describeLocation, registerFault, reject } from './rejection.js';
+import { type Gap, newBytes, newIntegers, type RegisterId } from '@placement/contracts';
+import { checkRareConstraints } from './rare-constraints.js';
+import { admittedClasses, collide, describeLocation, registerFault, reject } from './rejection.js';
 
 const CODELESS = InstructionTrait.Copy | InstructionTrait.Undefined;
 
@@ -32,13 +33,15 @@ export function checkConstraints(machine: Machine, problem: Problem, allocation:
     while (end < problem.blockCount && flow.isReachable(end)) end++;
     check.blocks(first, end);
   }
+  if (problem.hasRareColumns || allocation.columns.mapRegister !== undefined)
+    checkRareConstraints(machine, problem, allocation);
   check.clobberedSet();
 }
 
 class ConstraintCheck {
   /** For each register, the instruction after one at or beside which it is written, or 0. */
   private readonly writtenBefore: Int32Array;
-  /** For each slot, backwards, and then each register: the operand after the latest def that took it. */
+  /** For each slot, backwards, and then each register: the operand after the latest def that wrote to it. */
   private readonly takenBefore: Int32Array;
   /** For each register, the class whose values it may hold, or `NONE`. */
   private readonly admits: Int32Array;
@@ -149,7 +152,7 @@ class ConstraintCheck {
     const value = valueAt(problem, this.allocation, at, operand);
     const fault = this.operandFault(at, operand, value, location);
     if (fault !== undefined) this.misplaced(at, value, location, fault);
-    if (location === NOWHERE) return;
+    if (location === NOWHERE || problem.valueIs(value, ValueTrait.Pinned)) return;
     this.requireFit(at, value, location);
     const constraint = problem.constraintOf(operand);
     if (!hasCode || !isSlot(location) || (constraint !== Constraint.Any && constraint !== Constraint.Stack)) return;
@@ -186,7 +189,21 @@ class ConstraintCheck {
     else if (!this.isRepeatable(value))
       reject(problem, beside, `${problem.describeValue(value)} cannot be rematerialised`);
     this.requireFit(beside, value, to);
-    if (isRegister(to)) this.writtenBefore[to] = beside + 1;
+    if (!isRegister(to)) return;
+    this.noteWritten(beside, to, 0);
+    if (from !== to && this.machine.overlaps(to, from)) {
+      this.misplaced(beside, value, from, `and is moved to ${describeLocation(this.machine, to)}, which overlaps it`);
+    }
+  }
+
+  /** It counts for each allocatable alias of which calls keep at least so many bytes. */
+  private noteWritten(instruction: InstructionId, register: RegisterId, leastSaved: number): void {
+    const { registers } = this.machine;
+    const { aliases } = registers[register];
+    for (let index = 0; index < aliases.length; index++) {
+      const { allocatable, savedSize } = registers[aliases[index]];
+      if (allocatable && savedSize >= leastSaved) this.writtenBefore[aliases[index]] = instruction + 1;
+    }
   }
 
   private isRepeatable(value: ValueId): boolean {
@@ -241,24 +258,39 @@ class ConstraintCheck {
     if (isRegister(location)) {
       if (this.admits[location] === problem.classOf(value)) return;
       this.misplaced(instruction, value, location, registerFault(this.machine, location, problem.classOf(value)));
+    } else if (!this.machine.classes[problem.classOf(value)].spillable) {
+      this.misplaced(instruction, value, location, 'but its class cannot be spilled');
     } else if (this.allocation.sizeOfSlot(slotAt(location)) < problem.sizeOf(value)) {
       this.misplaced(instruction, value, location, 'which is too narrow');
     }
   }
 
   private def(instruction: InstructionId, operand: OperandId, location: Location): void {
-    const { problem, takenBefore } = this;
-    const cell = this.allocation.slotCount + 1 + location;
-    if (takenBefore[cell] > problem.firstOperand(instruction))
-      this.definedTwice(instruction, operand, takenBefore[cell] - 1);
-    takenBefore[cell] = operand + 1;
-    if (isRegister(location)) this.writtenBefore[location] = instruction + 1;
+    const { machine, problem, takenBefore } = this;
+    const firstRegister = this.allocation.slotCount + 1;
+    if (takenBefore[firstRegister + location] > problem.firstOperand(instruction)) this.rivalDefs(instruction, operand);
+    takenBefore[firstRegister + location] = operand + 1;
+    if (!isRegister(location) || this.admits[location] === NONE) return;
+    this.writtenBefore[location] = instruction + 1;
+    if (!machine.hasOverlap) return;
+    this.noteWritten(instruction, location, 0);
+    for (const alias of machine.registers[location].aliases) takenBefore[firstRegister + alias] = operand + 1;
   }
 
-  private definedTwice(instruction: InstructionId, def: OperandId, rival: OperandId): never {
-    const { problem } = this;
-    const fault = `where ${problem.describeValue(problem.valueOf(rival))} is defined too`;
-    this.misplaced(instruction, problem.valueOf(def), this.allocation.locationOf(def), fault);
+  /** Only defs for different edges may collide, and those of a reserved register, which keeps nothing. */
+  private rivalDefs(instruction: InstructionId, def: OperandId): void {
+    const { machine, problem, allocation } = this;
+    const location = allocation.locationOf(def);
+    if (problem.valueIs(problem.valueOf(def), ValueTrait.Pinned)) return;
+    for (let rival = problem.firstOperand(instruction); rival < def; rival++) {
+      const taken = allocation.locationOf(rival);
+      if (!problem.isDef(rival) || !collide(machine, location, taken)) continue;
+      const [edge, rivalEdge] = [problem.edgeOf(def), problem.edgeOf(rival)];
+      if (edge !== NONE && rivalEdge !== NONE && edge !== rivalEdge) continue;
+      const overlap = taken === location ? '' : `which overlaps ${describeLocation(machine, taken)}, `;
+      const fault = `${overlap}where ${problem.describeValue(problem.valueOf(rival))} is defined too`;
+      this.misplaced(instruction, problem.valueOf(def), location, fault);
+    }
   }
 
   private clobbers(instruction: InstructionId): void {
@@ -266,12 +298,12 @@ class ConstraintCheck {
     const isCall = problem.instructionIs(instruction, InstructionTrait.Call);
     for (let index = 0; index < problem.clobberCount(instruction); index++) {
       const register = problem.clobberOf(instruction, index);
-      const { allocatable, savedSize } = machine.registers[register];
-      if (allocatable && (!isCall || savedSize > 0)) this.writtenBefore[register] = instruction + 1;
+      this.noteWritten(instruction, register, isCall ? 1 : 0);
       for (let def = problem.firstOperand(instruction); def < problem.endOperand(instruction); def++) {
-        if (allocation.locationOf(def) !== register || !problem.isDef(def)) continue;
-        if (problem.fixedRegisterOf(instruction, def) === register) continue;
-        this.misplaced(instruction, problem.valueOf(def), register, 'which the instruction clobbers');
+        const location = allocation.locationOf(def);
+        if (!problem.isDef(def) || !machine.overlaps(register, location)) continue;
+        if (problem.fixedRegisterOf(instruction, def) === location || problem.isTemporary(def)) continue;
+        this.misplaced(instruction, problem.valueOf(def), location, 'which the instruction clobbers');
       }
     }
   }

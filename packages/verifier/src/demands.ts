@@ -12,14 +12,22 @@
  * summary shows no such event without a look inside.
  */
 import { type Allocation, type BlockId, earlyPoint, type EditId, type InstructionId } from '@placement/contracts';
-import { isRegister, latePoint, type Location, type Machine, NONE } from '@placement/contracts';
+import {
+  type EdgeId,
+  InstructionTrait,
+  isRegister,
+  latePoint,
+  type Location,
+  type Machine,
+  NONE,
+} from '@placement/contracts';
 import { doubled, newBytes, newIntegers, NOWHERE, type Problem, type ValueId, ValueTrait } from '@placement/contracts';
 import { ANY_REFERENCE, type Demand, type DemandQueue } from './demand-queue.js';
 import { EqualityProver } from './equality.js';
 import { CALLS, detailOf, EventKind, kindOf, Mark, markOf, Phase, SAFEPOINTS, sideOf } from './events.js';
 import { Leaps } from './leaps.js';
 import { Chain } from './records.js';
-import { describeLocation, reject } from './rejection.js';
+import { collide, describeLocation, reject } from './rejection.js';
 import type { Timeline } from './timeline.js';
 import { Visited } from './visited.js';
 
@@ -66,7 +74,7 @@ export class DemandTracer {
     /** Who makes the demands, for a rejection's message. */
     private readonly reader = 'it reads',
   ) {
-    this.provedEntries = newBytes(allocation.columns.mapSlot.length);
+    this.provedEntries = newBytes(allocation.columns.mapSlot.length + (allocation.columns.mapRegister?.length ?? 0));
     this.visited = new Visited(problem.blockCount * 2 + allocation.editCount + this.provedEntries.length);
     this.reached = newIntegers(problem.blockCount);
     this.patience = (problem.blockCount + problem.operandCount) * WALKS_BEFORE_LEAPING;
@@ -148,7 +156,29 @@ export class DemandTracer {
     if (write !== NONE) this.meetWrite(stretch, arrival - 1, events.causeOf(write), location);
     else if (def !== NONE) this.meetDef(stretch, afterDef - 1, events.causeOf(def), location);
     else if (timeline.edgeOf(stretch) < 0) this.spread(stretch, location, threats);
-    else this.enterFromEnd(this.problem.flow.sourceOf(timeline.edgeOf(stretch)), location);
+    else this.leaveEdge(timeline.edgeOf(stretch), location);
+  }
+
+  /** The demand has reached the start of the edge, where a terminator's defs for the other edges mean nothing. */
+  private leaveEdge(edge: EdgeId, location: Location): void {
+    const { machine, problem, allocation, value } = this;
+    const source = problem.flow.sourceOf(edge);
+    const { edgeDefs } = this.timeline;
+    if (edgeDefs === undefined) return this.enterFromEnd(source, location);
+    const concerning = edgeDefs
+      .beside(edge)
+      .filter((def) =>
+        value === ANY_REFERENCE
+          ? collide(machine, location, allocation.locationOf(def))
+          : problem.valueOf(def) === value,
+      );
+    if (concerning.length === 0) return this.enterFromEnd(source, location);
+    const own = concerning.find((def) => problem.edgeOf(def) === edge);
+    const writer = this.describe(problem.terminatorOf(source));
+    if (own === undefined) this.refute(location, `is not defined on this edge of ${writer}`);
+    if (value !== ANY_REFERENCE) return this.enterFromEnd(source, location);
+    if (allocation.locationOf(own) === location && problem.valueIs(problem.valueOf(own), ValueTrait.Reference)) return;
+    this.refute(location, `is overwritten with ${problem.describeValue(problem.valueOf(own))} by ${writer}`);
   }
 
   /** The value rests in the location from one time up to another. */
@@ -181,14 +211,26 @@ export class DemandTracer {
       this.passEdit(stretch, time, detail, location);
     } else if (kind === EventKind.Mapped && this.isReference) {
       this.provedEntries[detail] = 1;
+      if (isRegister(location)) this.checkMappedRegister(timeline.instructionBy(stretch, time), location);
       const site = problem.blockCount * 2 + this.allocation.editCount + detail;
       if (this.visited.add(site, location)) this.push(stretch, time, location);
+    } else if (kind === EventKind.Overlap) {
+      const writer = this.describe(timeline.instructionBy(stretch, time));
+      this.refute(location, `overlaps ${describeLocation(this.machine, detail)}, which is written at ${writer}`);
     } else if (kind !== EventKind.Def) {
       const fate = kind === EventKind.Mapped ? 'is taken for a reference by' : 'is clobbered by';
       this.refute(location, `${fate} ${this.describe(timeline.instructionBy(stretch, time))}`);
     } else if (this.value !== ANY_REFERENCE || !problem.valueIs(problem.valueOf(detail), ValueTrait.Reference)) {
       const writer = this.describe(timeline.instructionBy(stretch, time));
       this.refute(location, `is overwritten with ${problem.describeValue(problem.valueOf(detail))} by ${writer}`);
+    }
+  }
+
+  /** The map's entry and the call have one time, so the entry hides the call from `step`. */
+  private checkMappedRegister(safepoint: InstructionId, register: Location): void {
+    const isCall = this.problem.instructionIs(safepoint, InstructionTrait.Call);
+    if (isCall && this.machine.registers[register].savedSize < this.size) {
+      this.refute(register, `is clobbered by ${this.describe(safepoint)}`);
     }
   }
 
@@ -282,7 +324,9 @@ export class DemandTracer {
   /** Few values are in registers at any block, so only the demands for slots need to leap. */
   private leap(block: BlockId, location: Location): boolean {
     if (isRegister(location)) return false;
-    const { subjects } = this.timeline;
+    const { subjects, edgeDefs } = this.timeline;
+    // A leap would not see by which edge its landing is left.
+    if (edgeDefs !== undefined && (this.value === ANY_REFERENCE || edgeDefs.define(this.value))) return false;
     const concerns = [subjects.ofLocation(location)];
     if (this.value !== ANY_REFERENCE) concerns.push(subjects.ofValue(this.value));
     if (this.isReference) concerns.push(SAFEPOINTS);

@@ -24,10 +24,12 @@ export enum EventKind {
   Edit,
   /** The instruction. */
   Clobber,
-  /** The index in the stack maps' column. */
+  /** The index among the stack maps' entries: all the slots, and then the registers. */
   Mapped,
   /** The index among the block's parameters. */
   Parameter,
+  /** The register that is written, which overlaps the subject. */
+  Overlap,
 }
 
 /** The kind takes the low three bits. */

@@ -1,8 +1,10 @@
 import { type Allocation, type BlockId, type EditId, type InstructionId, InstructionTrait } from '@placement/contracts';
 import { type Location, type Machine, NONE, NOWHERE, type Problem, Role } from '@placement/contracts';
 import { type EdgeId, newIntegers, type OperandId, slotLocation, type ValueId } from '@placement/contracts';
+import { isRegister, type RegisterId, ValueTrait } from '@placement/contracts';
 import { valueAt } from './constraints.js';
 import type { DemandQueue } from './demand-queue.js';
+import { changesNothing, type EdgeDefs } from './edge-defs.js';
 import { CALLS, causeOf, EventKind, Mark, markOf, MOMENTS, Phase } from './events.js';
 import { SAFEPOINTS, sideOf, type Subjects } from './events.js';
 import { EventLog } from './history.js';
@@ -23,10 +25,11 @@ export class Recorder {
   private earlyDef: OperandId;
 
   constructor(
-    machine: Machine,
+    private readonly machine: Machine,
     private readonly problem: Problem,
     private readonly allocation: Allocation,
     private readonly subjects: Subjects,
+    private readonly edgeDefs: EdgeDefs | undefined,
     private readonly uses: DemandQueue | undefined,
   ) {
     this.known = new Knowledge(machine, problem, subjects);
@@ -80,8 +83,8 @@ export class Recorder {
     const { allocation, argumentLocations } = this;
     const { edgeArgumentStart, argumentValue } = this.problem.columns;
     for (let argument = edgeArgumentStart[edge], end = edgeArgumentStart[edge + 1]; argument < end; argument++) {
-      const hasEdits = allocation.hasEdits(allocation.gapOn(edge));
-      argumentLocations[argument] = hasEdits ? NOWHERE : this.known.locationOf(argumentValue[argument]);
+      const isKept = changesNothing(allocation, this.edgeDefs, edge);
+      argumentLocations[argument] = isKept ? this.known.locationOf(argumentValue[argument]) : NOWHERE;
     }
   }
 
@@ -91,12 +94,12 @@ export class Recorder {
     for (let edit = first; edit < end; edit++) this.recordEdit(edit, this.problem.instructionCount * MOMENTS);
   }
 
-  /** Whether the only way in is from the block before, with no edits. */
+  /** Whether the only way in is from the block before, by an edge that changes nothing. */
   private followsStraightOn(block: BlockId): boolean {
     const { flow } = this.problem;
     if (block === 0 || flow.incomingCount(block) !== 1) return false;
     const edge = flow.incomingEdge(block, 0);
-    return flow.sourceOf(edge) === block - 1 && !this.allocation.hasEdits(this.allocation.gapOn(edge));
+    return flow.sourceOf(edge) === block - 1 && changesNothing(this.allocation, this.edgeDefs, edge);
   }
 
   private recordEdit(edit: EditId, offset: number): void {
@@ -117,6 +120,18 @@ export class Recorder {
     this.summaries[this.stretch * 2 + sideOf(location)] |= markOf(location);
     this.log.add(this.subjects.ofLocation(location), time, cause);
     this.known.learn(location, contents, time);
+    if (this.machine.hasOverlap && isRegister(location)) this.recordOverlaps(location, time);
+  }
+
+  private recordOverlaps(written: RegisterId, time: number): void {
+    const { aliases } = this.machine.registers[written];
+    for (let index = 0; index < aliases.length; index++) {
+      const alias = aliases[index];
+      if (alias === written) continue;
+      this.summaries[this.stretch * 2] |= markOf(alias);
+      this.log.add(this.subjects.ofLocation(alias), time, causeOf(EventKind.Overlap, written));
+      this.known.learn(alias, NONE, time);
+    }
   }
 
   private recordValue(value: ValueId, time: number, cause: number): void {
@@ -142,12 +157,10 @@ export class Recorder {
     const location = allocation.locationOf(use);
     if (location === NOWHERE || uses === undefined) return;
     const value = valueAt(problem, allocation, at, use);
-    if (problem.roleOf(use) === Role.LateUse) {
-      uses.addRead(at, value, this.stretch, start + Phase.LateRead, location);
-    } else if (known.valueIn(location) !== value) {
-      uses.addRead(at, value, this.stretch, start + Phase.Body, location);
-      known.learn(location, value, start + Phase.Body);
-    }
+    const isLate = problem.roleOf(use) === Role.LateUse;
+    if ((!isLate && known.valueIn(location) === value) || problem.valueIs(value, ValueTrait.Pinned)) return;
+    uses.addRead(at, value, this.stretch, start + (isLate ? Phase.LateRead : Phase.Body), location);
+    if (!isLate) known.learn(location, value, start + Phase.Body);
   }
 
   private recordDef(def: OperandId, traits: InstructionTrait, time: number): void {
@@ -177,6 +190,11 @@ export class Recorder {
     const { instructionMapStart, mapSlot } = this.allocation.columns;
     for (let entry = instructionMapStart[at]; entry < instructionMapStart[at + 1]; entry++) {
       this.recordWrite(slotLocation(mapSlot[entry]), NONE, time, causeOf(EventKind.Mapped, entry));
+    }
+    const { instructionRegisterMapStart: starts, mapRegister } = this.allocation.columns;
+    if (starts === undefined || mapRegister === undefined) return;
+    for (let entry = starts[at]; entry < starts[at + 1]; entry++) {
+      this.recordWrite(mapRegister[entry], NONE, time, causeOf(EventKind.Mapped, mapSlot.length + entry));
     }
   }
 }

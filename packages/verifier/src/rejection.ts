@@ -10,6 +10,11 @@ export function describeLocation(machine: Machine, location: Location): string {
   return isSlot(location) ? `slot ${slotAt(location)}` : 'no location';
 }
 
+/** Whether writing one destroys what the other holds. */
+export function collide(machine: Machine, one: Location, other: Location): boolean {
+  return isRegister(one) ? machine.overlaps(one, other) : one === other;
+}
+
 const admitted = new WeakMap<Machine, Int32Array>();
 
 /** For each register, the class whose values it may hold, or `NONE` if it is reserved. */

@@ -5,6 +5,7 @@
 import type { Allocation, EdgeId, Groups, InstructionId, Machine, Problem, Step } from '@placement/contracts';
 import { firstAbove, newIntegers } from '@placement/contracts';
 import type { DemandQueue } from './demand-queue.js';
+import { changesNothing, EdgeDefs } from './edge-defs.js';
 import { MOMENTS, Phase, Subjects } from './events.js';
 import { History } from './history.js';
 import { Recorder } from './recorder.js';
@@ -12,10 +13,11 @@ import { Recorder } from './recorder.js';
 export class Timeline {
   readonly subjects: Subjects;
   readonly events: History;
-  /** For each block, the stretches that lead to it. An edge that has no edits is passed over. */
+  /** For each block, the stretches that lead to it. An edge that changes nothing is passed over. */
   readonly predecessors: Groups;
   /** As the `Recorder` gives them. */
   readonly argumentLocations: Int32Array;
+  readonly edgeDefs: EdgeDefs | undefined;
   private readonly starts: Int32Array;
   private readonly summaries: Int32Array;
 
@@ -28,7 +30,8 @@ export class Timeline {
   ) {
     this.subjects = new Subjects(machine, problem, allocation);
     this.starts = newIntegers(problem.blockCount + problem.edgeCount + 1);
-    const recorder = new Recorder(machine, problem, allocation, this.subjects, uses);
+    this.edgeDefs = EdgeDefs.of(problem);
+    const recorder = new Recorder(machine, problem, allocation, this.subjects, this.edgeDefs, uses);
     this.summaries = recorder.summaries;
     this.argumentLocations = recorder.argumentLocations;
     this.recordBlocks(recorder);
@@ -90,7 +93,7 @@ export class Timeline {
     const items = newIntegers(incomingStart[this.problem.blockCount]);
     for (let index = 0; index < items.length; index++) {
       const edge = incomingEdges[index];
-      items[index] = this.allocation.hasEdits(this.allocation.gapOn(edge)) ? this.stretchOf(edge) : edgeSource[edge];
+      items[index] = changesNothing(this.allocation, this.edgeDefs, edge) ? edgeSource[edge] : this.stretchOf(edge);
     }
     return { start: incomingStart, items };
   }

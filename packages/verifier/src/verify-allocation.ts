@@ -2,11 +2,19 @@
  * The second net. It checks an Allocation against the Problem as the client gave it, so it trusts no phase between
  * them. An edit may name a value after `leave-ssa`'s renaming, so only its class and size are taken from the name.
  */
-import { type Allocation, type Machine, type Problem, slotLocation, ValueTrait } from '@placement/contracts';
+import {
+  type Allocation,
+  InstructionTrait,
+  type Location,
+  type Machine,
+  type Problem,
+  slotLocation,
+} from '@placement/contracts';
 import { checkConstraints } from './constraints.js';
 import { ANY_REFERENCE, DemandQueue } from './demand-queue.js';
 import { DemandTracer } from './demands.js';
 import { Phase } from './events.js';
+import { narrowestReference } from './rare-constraints.js';
 import { Timeline } from './timeline.js';
 
 /**
@@ -21,23 +29,20 @@ export function verifyAllocation(machine: Machine, problem: Problem, allocation:
   tracer.traceValues();
   if (!tracer.provedEntries.includes(0)) return;
 
-  // A mapped slot that no later use depends on must still hold something that a collector can follow.
-  const { instructionMapStart, mapSlot } = allocation.columns;
+  // A mapped location that no later use depends on must still hold something that a collector can follow.
+  const { instructionMapStart, mapSlot, instructionRegisterMapStart } = allocation.columns;
   for (let at = problem.instructionCount - 1; at >= 0; at--) {
     const block = problem.flow.blockOf(at);
-    if (!problem.flow.isReachable(block)) continue;
-    for (let entry = instructionMapStart[at]; entry < instructionMapStart[at + 1]; entry++) {
-      if (tracer.provedEntries[entry] === 1) continue;
-      queue.addRead(at, ANY_REFERENCE, block, timeline.timeOf(at, Phase.Body), slotLocation(mapSlot[entry]));
-    }
+    if (!problem.instructionIs(at, InstructionTrait.Safepoint) || !problem.flow.isReachable(block)) continue;
+    const requireReference = (entry: number, location: Location): void => {
+      if (tracer.provedEntries[entry] === 1) return;
+      queue.addRead(at, ANY_REFERENCE, block, timeline.timeOf(at, Phase.Body), location);
+    };
+    const firstRegister = mapSlot.length + (instructionRegisterMapStart?.[at] ?? 0);
+    allocation
+      .stackMapOf(at)
+      .forEach((slot, index) => requireReference(instructionMapStart[at] + index, slotLocation(slot)));
+    allocation.registerMapOf(at).forEach((register, index) => requireReference(firstRegister + index, register));
   }
   tracer.traceValue(ANY_REFERENCE, narrowestReference(problem));
-}
-
-function narrowestReference(problem: Problem): number {
-  let narrowest = Infinity;
-  for (let value = 0; value < problem.valueCount; value++) {
-    if (problem.valueIs(value, ValueTrait.Reference)) narrowest = Math.min(narrowest, problem.sizeOf(value));
-  }
-  return narrowest === Infinity ? 0 : narrowest;
 }

@@ -224,7 +224,22 @@ class PlacementSweep {
     const isPlain = isRegister(place) && this.admits[place] === valueClass[value] && valueTraits[value] === 0;
     if (!isPlain) this.checkPlace(value, place, at);
     this.places[value] = place;
-    if (isRegister(place)) this.occupancy.enter(place, value);
+    if (!isRegister(place)) return;
+    this.occupancy.enter(place, value);
+    if (this.machine.hasOverlap) this.checkAliases(value, place, at);
+  }
+
+  /** Even equal values can't share units under two names. */
+  private checkAliases(value: ValueId, register: RegisterId, at: InstructionId): void {
+    const { machine, problem } = this;
+    const { aliases } = machine.registers[register];
+    for (let index = 0; index < aliases.length; index++) {
+      const other = this.occupancy.occupantOf(aliases[index]);
+      if (other === NONE || aliases[index] === register) continue;
+      const one = `${problem.describeValue(value)} in ${describeLocation(machine, register)}`;
+      const rival = `${problem.describeValue(other)} in ${describeLocation(machine, aliases[index])}`;
+      this.fault.note(at, `${one} and ${rival} are both live, but those registers overlap`);
+    }
   }
 
   private checkPlace(value: ValueId, place: Place, at: InstructionId): void {
@@ -234,6 +249,11 @@ class PlacementSweep {
 
   private placeFault(value: ValueId, place: Place): string | undefined {
     const { machine, problem } = this;
+    const { spillable, name } = machine.classes[problem.classOf(value)];
+    if (problem.valueIs(value, ValueTrait.Pinned)) {
+      return isRegister(place) ? 'is pinned to a reserved register, but is given another' : undefined;
+    }
+    if (place === STACK && !spillable) return `is on the stack, but class ${name} cannot be spilled`;
     if (place === STACK) return this.slotPlaces[value] === NO_SLOT ? 'is on the stack, but has no slot' : undefined;
     if (problem.valueIs(value, ValueTrait.MemoryBound)) return 'is bound to memory, but is not on the stack';
     if (place === REMAT)
@@ -263,13 +283,13 @@ class PlacementSweep {
   private checkClobbers(instruction: InstructionId): void {
     const { problem } = this;
     for (let index = 0; index < problem.clobberCount(instruction); index++) {
-      this.requireVacant(instruction, problem.clobberOf(instruction, index), NONE);
+      this.requireAliasesVacant(instruction, problem.clobberOf(instruction, index), NONE);
     }
   }
 
   private checkDef(instruction: InstructionId, def: OperandId): void {
     const register = this.problem.fixedRegisterOf(instruction, def);
-    if (register !== NONE) this.requireVacant(instruction, register, this.problem.valueOf(def));
+    if (register !== NONE) this.requireAliasesVacant(instruction, register, this.problem.valueOf(def));
   }
 
   private checkCall(call: InstructionId): void {
@@ -278,11 +298,17 @@ class PlacementSweep {
     for (let register = registers.length - 1; register >= 0; register--) {
       const value = occupancy.occupantOf(register);
       if (value !== NONE && registers[register].savedSize < problem.sizeOf(value))
-        this.requireVacant(call, register, NONE);
+        this.requireVacant(call, register, register, NONE);
     }
   }
 
-  private requireVacant(instruction: InstructionId, register: RegisterId, writer: ValueId): void {
+  private requireAliasesVacant(instruction: InstructionId, written: RegisterId, writer: ValueId): void {
+    const { aliases } = this.machine.registers[written];
+    for (let index = 0; index < aliases.length; index++)
+      this.requireVacant(instruction, aliases[index], written, writer);
+  }
+
+  private requireVacant(instruction: InstructionId, register: RegisterId, written: RegisterId, writer: ValueId): void {
     const { problem } = this;
     const value = this.occupancy.occupantOf(register);
     if (value === NONE) return;
@@ -291,7 +317,8 @@ class PlacementSweep {
     }
     const cause =
       writer === NONE ? 'the instruction clobbers' : `the def of ${problem.describeValue(writer)} is fixed to`;
-    const where = describeLocation(this.machine, register);
+    const overlap = written === register ? '' : `, and so overlaps ${describeLocation(this.machine, written)}`;
+    const where = describeLocation(this.machine, register) + overlap;
     this.fault.note(instruction, `${problem.describeValue(value)} stays live in ${where}, which ${cause}`);
   }
 }
