@@ -1,4 +1,4 @@
-import type { BlockId, Problem, ValueId } from '@placement/contracts';
+import { type BlockId, NONE, type Problem, type ValueId } from '@placement/contracts';
 import { range } from './draft.js';
 
 /** Whether each use is defined on every path. It keeps a set for each block, so it suits small Problems. */
@@ -16,9 +16,14 @@ export function definesEachUse(problem: Problem): boolean {
     for (let edge = problem.firstEdge(block); edge < problem.endEdge(block); edge++) {
       const target = problem.targetOf(edge);
       const given = range(0, problem.parameterCount(target)).map((index) => problem.argumentOf(edge, index));
-      if (!given.every((value) => defined.has(value))) return false;
+      const last = problem.terminatorOf(block);
+      const lost = range(problem.firstOperand(last), problem.endOperand(last))
+        .filter((def) => problem.edgeOf(def) !== NONE && problem.edgeOf(def) !== edge)
+        .map((def) => problem.valueOf(def));
+      const arrives = (value: ValueId): boolean => defined.has(value) && !lost.includes(value);
+      if (!given.every(arrives)) return false;
       const known = definedBefore.get(target);
-      const common = new Set([...(known ?? defined)].filter((value) => defined.has(value)));
+      const common = new Set([...(known ?? defined)].filter(arrives));
       if (common.size === known?.size) continue;
       definedBefore.set(target, common);
       pending.push(target);

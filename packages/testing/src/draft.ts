@@ -1,5 +1,5 @@
 import { BindingKind, Constraint, InstructionTrait, NONE, ProblemBuilder, UNLIMITED } from '@placement/contracts';
-import type { ClassId, Problem, RegisterId, Role, ValueTrait } from '@placement/contracts';
+import type { ClassId, Problem, RegisterId, Role, SubsetId, ValueTrait } from '@placement/contracts';
 
 // A Problem as linked objects, which the generator and the reducer can change in any order.
 
@@ -16,6 +16,11 @@ export interface DraftValue {
   frameObject?: DraftFrameObject;
 }
 
+export interface DraftPart {
+  readonly classId: ClassId;
+  readonly offset: number;
+}
+
 export interface DraftOperand {
   readonly value: DraftValue;
   role: Role;
@@ -23,6 +28,11 @@ export interface DraftOperand {
   /** The register or the subset. */
   detail: number;
   tiedTo?: DraftOperand;
+  extraSubset?: SubsetId;
+  part?: DraftPart;
+  /** The members of a group share this object. */
+  group?: { readonly classId: ClassId };
+  edge?: DraftEdge;
 }
 
 export interface DraftBinding {
@@ -45,6 +55,7 @@ export interface DraftInstruction {
 export interface DraftEdge {
   readonly target: DraftBlock;
   readonly values: DraftValue[];
+  isUnsplittable?: boolean;
 }
 
 export interface DraftBlock {
@@ -114,12 +125,22 @@ export function problemOf(draft: Draft): Problem {
     for (const { opcode, traits, memoryLimit, operands, clobbers, bindings } of block.instructions) {
       for (const binding of bindings) builder.addBinding(binding.variable, ...targetOf(binding), ...binding.piece);
       builder.addInstruction(opcodeId(opcode), traits, memoryLimit);
-      for (const { value, role, constraint, detail, tiedTo } of operands) {
-        builder.addOperand(valueId(value), role, constraint, tiedTo === undefined ? detail : operands.indexOf(tiedTo));
-      }
+      const ids = operands.map(({ value, role, constraint, detail, tiedTo }) =>
+        builder.addOperand(valueId(value), role, constraint, tiedTo === undefined ? detail : operands.indexOf(tiedTo)),
+      );
+      operands.forEach(({ extraSubset, part, group, edge }, position) => {
+        if (extraSubset !== undefined) builder.constrain(ids[position], Constraint.Subset, extraSubset);
+        if (part !== undefined) builder.setPart(ids[position], part.classId, part.offset);
+        if (edge !== undefined) builder.defineOnEdge(ids[position], block.edges.indexOf(edge));
+        if (group === undefined || operands[position - 1]?.group === group) return;
+        builder.addGroup(ids[position], operands.filter((member) => member.group === group).length, group.classId);
+      });
       for (const register of clobbers) builder.addClobber(register);
     }
-    for (const { target, values } of block.edges) builder.addEdge(blockIds.get(target) ?? NONE, values.map(valueId));
+    for (const { target, values, isUnsplittable } of block.edges) {
+      const edge = builder.addEdge(blockIds.get(target) ?? NONE, values.map(valueId));
+      if (isUnsplittable) builder.forbidSplitting(edge);
+    }
   }
   return builder.build();
 }
@@ -155,9 +176,28 @@ export function draftOf(problem: Problem): Draft {
   for (let edge = 0; edge < problem.edgeCount; edge++) {
     const target = blocks[problem.targetOf(edge)];
     const given = target.parameters.map((_, index) => values[problem.argumentOf(edge, index)]);
-    blocks[problem.flow.sourceOf(edge)].edges.push({ target, values: given });
+    blocks[problem.flow.sourceOf(edge)].edges.push({
+      target,
+      values: given,
+      isUnsplittable: columns.edgeUnsplittable?.[edge] === 1,
+    });
   }
+  if (problem.hasRareColumns) addRarities(problem, blocks);
   return { name: problem.name, blocks };
+}
+
+function addRarities(problem: Problem, blocks: DraftBlock[]): void {
+  const { operandPartClass, operandPartOffset } = problem.columns;
+  const edges = blocks.flatMap((block) => block.edges);
+  const groups = range(0, problem.groupCount).map((group) => ({ classId: problem.classOfGroup(group) }));
+  const operands = blocks.flatMap((block) => block.instructions).flatMap((instruction) => instruction.operands);
+  operands.forEach((operand, id) => {
+    operand.edge = edges[problem.edgeOf(id)];
+    operand.group = groups[problem.groupOf(id)];
+    if (problem.extraSubsetOf(id) !== NONE) operand.extraSubset = problem.extraSubsetOf(id);
+    if (problem.hasPart(id))
+      operand.part = { classId: operandPartClass?.[id] ?? NONE, offset: operandPartOffset?.[id] ?? 0 };
+  });
 }
 
 function instructionOf(problem: Problem, at: number, values: DraftValue[]): DraftInstruction {

@@ -7,6 +7,7 @@ import {
   type Problem,
 } from '@placement/contracts';
 import { judgeAllocation } from './execute/judge.js';
+import type { Feature } from './generate/features.js';
 import { randomMachine } from './generate/random-machine.js';
 import { PROBLEM_OPTION_KINDS, randomProblem, type RandomProblemOptions } from './generate/random-problem.js';
 import { reduceProblem } from './reduce-problem.js';
@@ -19,6 +20,8 @@ export interface SearchOptions extends RandomProblemOptions {
   readonly seed?: number;
   /** The default is 1,000. */
   readonly count?: number;
+  /** What the cases may have. The default is all. */
+  readonly features?: readonly Feature[];
 }
 
 const OPTIONS = new Fields<SearchOptions>({ seed: 'number', count: 'number', ...PROBLEM_OPTION_KINDS });
@@ -38,12 +41,12 @@ export function findCounterexample(
   options: SearchOptions = {},
 ): Counterexample | undefined {
   OPTIONS.check('options of findCounterexample', options);
-  const { seed: firstSeed = 1, count = 1000, blocks, blockLength } = options;
+  const { seed: firstSeed = 1, count = 1000, blocks, blockLength, features = [] } = options;
   if (!Number.isInteger(firstSeed)) throw new RangeError(`seed must be an integer, not ${firstSeed}`);
   requireCount('count', count);
   for (let seed = firstSeed; seed < firstSeed + count; seed++) {
-    const machine = randomMachine(seed);
-    const problem = randomProblem(machine, seed, { blocks, blockLength });
+    const machine = randomMachine(seed, { features });
+    const problem = randomProblem(machine, seed, { blocks, blockLength, features });
     let fault: string | undefined;
     const fails = (candidate: Problem): boolean => {
       const found = faultOf(machine, candidate, () => allocate(machine, candidate, seed));

@@ -3,6 +3,7 @@ import { type Machine, type Problem, ValueTrait } from '@placement/contracts';
 import { type Draft, type DraftBlock, type DraftInstruction, draftOf, type DraftOperand } from './draft.js';
 import { type DraftValue, problemOf } from './draft.js';
 import { definesEachUse } from './defined-uses.js';
+import { unsplittableEdgesAgree } from './unsplittable-edges.js';
 
 /** Each makes the draft strictly simpler, and no instruction harder to satisfy. */
 type Simplifications = Generator<() => unknown>;
@@ -13,6 +14,7 @@ type Simplifications = Generator<() => unknown>;
  */
 export function reduceProblem(machine: Machine, problem: Problem, stillFails: (problem: Problem) => boolean): Problem {
   let smallest = problem;
+  const hadAgreement = unsplittableEdgesAgree(draftOf(problem).blocks);
   for (let start; start !== smallest;) {
     start = smallest;
     for (const simplifications of [ofGraph, ofValues, ofInstructions]) {
@@ -21,8 +23,13 @@ export function reduceProblem(machine: Machine, problem: Problem, stillFails: (p
         const simplify = [...simplifications(draft)].at(index);
         if (simplify === undefined) break;
         simplify();
+        removeStrandedDefs(draft);
         const candidate = problemOf(draft);
-        if (isValid(machine, candidate) && definesEachUse(candidate) && stillFails(candidate)) smallest = candidate;
+        const isFair =
+          isValid(machine, candidate) &&
+          definesEachUse(candidate) &&
+          (!hadAgreement || unsplittableEdgesAgree(draft.blocks));
+        if (isFair && stillFails(candidate)) smallest = candidate;
         else index++;
       }
     }
@@ -40,12 +47,25 @@ function isValid(machine: Machine, problem: Problem): boolean {
   }
 }
 
+/** A def for one edge goes with its edge. */
+function removeStrandedDefs({ blocks }: Draft): void {
+  for (const { instructions, edges } of blocks) {
+    for (const instruction of instructions) {
+      if (instruction.operands.some(({ edge }) => edge !== undefined)) {
+        removeOperands(instruction, ({ edge }) => edge !== undefined && !edges.includes(edge));
+      }
+    }
+  }
+}
+
 function* ofGraph(draft: Draft): Simplifications {
   const { blocks } = draft;
   for (const block of blocks.slice(1)) yield () => removeBlock(draft, block);
   for (const block of blocks) {
-    for (const [index, { target }] of block.edges.entries()) {
+    for (const [index, edge] of block.edges.entries()) {
+      const { target } = edge;
       yield () => block.edges.splice(index, 1);
+      if (edge.isUnsplittable) yield () => (edge.isUnsplittable = false);
       if (target === block || target === blocks[0] || target.parameters.length > 0) continue;
       yield () => {
         block.instructions.push(...target.instructions);
@@ -85,12 +105,17 @@ function* ofValues(draft: Draft): Simplifications {
   }
 }
 
-/** The other end of a copy's pair goes too, and so does a def that is tied to what goes. */
+/** The other end of a copy's pair goes too, and so does a def that is tied to what goes. A group that loses one ends. */
 function removeOperands(instruction: DraftInstruction, goes: (operand: DraftOperand) => boolean): void {
   const isCopy = instruction.traits === InstructionTrait.Copy;
+  for (const operand of instruction.operands.filter(goes)) dissolveGroup(instruction, operand);
   instruction.operands = instruction.operands.filter(
     (operand, index, all) => !goes(operand) && !goes(isCopy ? all[index ^ 1] : (operand.tiedTo ?? operand)),
   );
+}
+
+function dissolveGroup({ operands }: DraftInstruction, { group }: DraftOperand): void {
+  for (const member of operands) if (member.group === group) member.group = undefined;
 }
 
 function* ofInstructions({ blocks }: Draft): Simplifications {
@@ -111,8 +136,14 @@ function* ofInstructions({ blocks }: Draft): Simplifications {
 function* ofOperand(instruction: DraftInstruction, operand: DraftOperand): Simplifications {
   yield () => removeOperands(instruction, (other) => other === operand);
   if (operand.role === Role.LateUse) yield () => (operand.role = Role.Use);
-  if (operand.role === Role.EarlyDef) yield () => (operand.role = Role.Def);
+  if (operand.group !== undefined) yield () => dissolveGroup(instruction, operand);
+  if (operand.part !== undefined) yield () => (operand.part = undefined);
+  if (operand.extraSubset !== undefined) yield () => (operand.extraSubset = undefined);
+  // A temporary may take a clobbered register, which a plain def may not.
+  const mayNeedClobbered = instruction.clobbers.length > 0 && operand.constraint !== Constraint.Fixed;
+  if (operand.role === Role.EarlyDef && !mayNeedClobbered) yield () => (operand.role = Role.Def);
   if (instruction.memoryLimit === UNLIMITED && operand.constraint !== Constraint.Any) {
-    yield () => Object.assign(operand, { constraint: Constraint.Any, detail: 0, tiedTo: undefined });
+    yield () =>
+      Object.assign(operand, { constraint: Constraint.Any, detail: 0, tiedTo: undefined, extraSubset: undefined });
   }
 }

@@ -1,7 +1,19 @@
-import { EdgeSite, InstructionTrait, NONE, NOWHERE, Role, slotLocation, ValueTrait } from '@placement/contracts';
+import {
+  Constraint,
+  EdgeSite,
+  isRegister,
+  InstructionTrait,
+  NONE,
+  NOWHERE,
+  Role,
+  slotLocation,
+  ValueTrait,
+} from '@placement/contracts';
 import type { Allocation, BlockId, EdgeId, Gap, InstructionId, Machine, Problem, ValueId } from '@placement/contracts';
-import { holderOf } from './rules.js';
-import { type Cell, Storage, TRASH } from './storage.js';
+import type { Location } from '@placement/contracts';
+import { bytesOf, strideOf } from './bytes.js';
+import { describeLocation, holderOf } from './rules.js';
+import { type Cell, Storage } from './storage.js';
 import { definedContent, randomPath, relocated, type Trace, traceOf, Violation } from './trace.js';
 
 /**
@@ -39,14 +51,14 @@ class AllocationRun {
     }
     for (let at = problem.firstInstruction(block); at < last; at++) {
       this.runEdits(allocation.gapBefore(at));
-      this.execute(at);
+      this.execute(at, NONE);
       this.runEdits(allocation.gapAfter(at));
     }
     this.runEdits(allocation.gapBefore(last));
     for (let edge = problem.firstEdge(block); edge < problem.endEdge(block); edge++) {
       this.runEdge(edge, EdgeSite.EndOfSource);
     }
-    this.execute(last);
+    this.execute(last, leaving);
     if (leaving !== NONE) this.runEdge(leaving, EdgeSite.OwnBlock);
   }
 
@@ -58,48 +70,71 @@ class AllocationRun {
     const { problem, allocation, storage } = this;
     for (let edit = allocation.firstEdit(gap); edit < allocation.endEdit(gap); edit++) {
       const value = allocation.valueOf(edit);
-      if (allocation.from(edit) === NOWHERE) storage.set(allocation.to(edit), this.definedCell(value));
-      else storage.move(allocation.from(edit), allocation.to(edit), problem.sizeOf(value));
+      const [from, to] = [allocation.from(edit), allocation.to(edit)];
+      if (from !== NOWHERE) {
+        storage.move(from, to, problem.sizeOf(value));
+        continue;
+      }
+      storage.trash(to);
+      storage.write(to, this.definedCell(value));
     }
   }
 
-  private execute(at: InstructionId): void {
-    const { problem, storage } = this;
+  private execute(at: InstructionId, leaving: EdgeId): void {
+    const { problem } = this;
     this.step++;
     if (problem.instructionIs(at, InstructionTrait.Undefined)) return;
     // The edits have done a copy's work, so each source must be where its pair reports the destination.
     if (problem.instructionIs(at, InstructionTrait.Copy)) return this.observe(at, Role.Use);
-    this.define(at, Role.EarlyDef);
+    this.define(at, Role.EarlyDef, leaving);
     this.observe(at, Role.Use);
     const isSafepoint = problem.instructionIs(at, InstructionTrait.Safepoint);
     const roots = isSafepoint ? this.collect(at) : [];
     this.clobber(at);
     // A def wins over a clobber, even an early one.
-    this.define(at, Role.EarlyDef);
-    this.define(at, Role.Def);
+    this.define(at, Role.EarlyDef, leaving);
+    this.define(at, Role.Def, leaving);
     this.observe(at, Role.LateUse);
-    for (const { location, cell } of roots) {
-      if (storage.get(location) !== cell) continue;
-      storage.set(location, { ...cell, content: relocated(cell.content, this.step), collection: this.collections });
-    }
+    for (const { location, cell } of roots) this.updateRoot(at, location, cell);
   }
 
-  private collect(at: InstructionId): { location: number; cell: Cell }[] {
-    const roots = Array.from(this.allocation.stackMapOf(at), (slot) => {
-      const location = slotLocation(slot);
-      const cell = this.storage.get(location);
-      if (cell.collection === this.collections) return { location, cell };
-      throw new Violation(`${this.problem.describeInstruction(at)}: mapped slot ${slot} holds no valid reference`);
-    });
+  private collect(at: InstructionId): { location: Location; cell: Cell }[] {
+    const { allocation } = this;
+    const roots = [...Array.from(allocation.stackMapOf(at), slotLocation), ...allocation.registerMapOf(at)].map(
+      (location) => {
+        const cell = this.storage.wholeCellIn(location);
+        return cell.collection === this.collections
+          ? { location, cell }
+          : this.failRoot(at, location, 'holds no valid reference');
+      },
+    );
     this.collections++;
     return roots;
   }
 
+  /** A def may take a mapped slot, but a mapped register must outlast the instruction. */
+  private updateRoot(at: InstructionId, location: Location, cell: Cell): void {
+    if (this.storage.wholeCellIn(location) === cell) {
+      this.storage.write(location, {
+        ...cell,
+        content: relocated(cell.content, this.step),
+        collection: this.collections,
+      });
+    } else if (isRegister(location)) {
+      this.failRoot(at, location, 'does not outlast it');
+    }
+  }
+
+  private failRoot(at: InstructionId, location: Location, fault: string): never {
+    throw new Violation(
+      `${this.problem.describeInstruction(at)}: mapped ${describeLocation(this.machine, location)} ${fault}`,
+    );
+  }
+
   private clobber(at: InstructionId): void {
-    const { machine, problem, storage } = this;
-    for (let index = 0; index < problem.clobberCount(at); index++) storage.set(problem.clobberOf(at, index), TRASH);
-    if (!problem.instructionIs(at, InstructionTrait.Call)) return;
-    machine.registers.forEach(({ savedSize }, register) => storage.move(register, register, savedSize));
+    const { problem, storage } = this;
+    for (let index = 0; index < problem.clobberCount(at); index++) storage.trash(problem.clobberOf(at, index));
+    if (problem.instructionIs(at, InstructionTrait.Call)) storage.call();
   }
 
   private definedCell(value: ValueId): Cell {
@@ -108,26 +143,41 @@ class AllocationRun {
     return { content: definedContent(problem, value, this.step), width: problem.sizeOf(value), collection };
   }
 
-  private define(at: InstructionId, role: Role): void {
-    const { problem, allocation } = this;
-    for (let operand = problem.firstOperand(at); operand < problem.endOperand(at); operand++) {
-      const location = allocation.locationOf(operand);
-      if (problem.roleOf(operand) !== role || location === NOWHERE) continue;
-      this.storage.set(location, this.definedCell(problem.valueOf(operand)));
+  /** Each def first destroys its location, on whichever edge it is for, unless it keeps the rest of its value. */
+  private define(at: InstructionId, role: Role, leaving: EdgeId): void {
+    const { problem, allocation, storage } = this;
+    const end = problem.endOperand(at);
+    for (let def = problem.firstOperand(at); def < end; def++) {
+      if (problem.roleOf(def) !== role || allocation.locationOf(def) === NOWHERE) continue;
+      if (!problem.hasPart(def) || problem.constraintOf(def) !== Constraint.Tied)
+        storage.trash(allocation.locationOf(def));
+    }
+    for (let def = problem.firstOperand(at); def < end; def++) {
+      if (problem.roleOf(def) !== role || allocation.locationOf(def) === NOWHERE) continue;
+      if (problem.edgeOf(def) !== NONE && problem.edgeOf(def) !== leaving) continue;
+      storage.write(
+        allocation.locationOf(def),
+        this.definedCell(problem.valueOf(def)),
+        ...bytesOf(this.machine, problem, def),
+      );
     }
   }
 
   private observe(at: InstructionId, role: Role): void {
     const { problem, allocation, trace } = this;
+    const stride = strideOf(problem);
     for (let operand = problem.firstOperand(at); operand < problem.endOperand(at); operand++) {
-      if (problem.roleOf(operand) !== role) continue;
       const value = problem.valueOf(operand);
+      if (problem.roleOf(operand) !== role || problem.valueIs(value, ValueTrait.Pinned)) continue;
       const location = allocation.locationOf(holderOf(problem, allocation, at, operand));
-      const isRepeated = location === NOWHERE;
-      trace.contents.push(
-        isRepeated ? this.definedCell(value).content : this.storage.read(location, problem.sizeOf(value)),
-      );
-      trace.operands.push(operand);
+      const [from, to] = bytesOf(this.machine, problem, operand);
+      for (let byte = from; byte < to; byte += stride) {
+        const isRepeated = location === NOWHERE;
+        trace.contents.push(
+          isRepeated ? this.definedCell(value).content : this.storage.read(location, byte, Math.min(to, byte + stride)),
+        );
+        trace.operands.push(operand);
+      }
     }
   }
 }

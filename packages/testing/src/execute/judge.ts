@@ -31,7 +31,7 @@ export function judgeAllocation(
   validateAllocation(machine, problem, allocation);
   let fault = new Rules(machine, problem, allocation).firstFault();
   for (let path = seed; fault === undefined && path < seed + paths; path++) {
-    const expected = executeProblem(problem, path);
+    const expected = executeProblem(problem, path, machine);
     const actual = executeAllocation(machine, problem, allocation, path);
     fault = expected.fault ?? difference(problem, expected, actual) ?? actual.fault;
     fault &&= `${fault} (on the path of seed ${path})`;

@@ -4,7 +4,7 @@ import { mix, Random } from '../random.js';
 
 /** What a run has observed. Runs of a Problem and of its Allocation with one seed take one path. */
 export interface Trace {
-  /** Each use, in the order of reading. */
+  /** Each use, in the order of reading. In a Problem that has parts, it stands once for each byte that it reads. */
   readonly operands: OperandId[];
   /** What each of them has read: a hash, 0 for garbage, or -1 for what `undefined` gives, which may be anything. */
   readonly contents: number[];

@@ -8,10 +8,18 @@ import {
   Role,
   ValueTrait,
 } from '@placement/contracts';
-import { type DraftBinding, type DraftBlock, type DraftInstruction, draftInstruction } from '../draft.js';
+import {
+  type DraftBinding,
+  type DraftBlock,
+  type DraftEdge,
+  type DraftInstruction,
+  draftInstruction,
+} from '../draft.js';
 import { draftOperand, type DraftValue, problemOf, range } from '../draft.js';
 import { Random } from '../random.js';
 import { requireCount } from '../require-count.js';
+import { unsplittableEdgesAgree } from '../unsplittable-edges.js';
+import { type Feature, requireFeatures } from './features.js';
 import { Operation } from './operation.js';
 import { immediateDominators, predecessorsOf, randomGraph } from './random-graph.js';
 import { areAlike, isReference, Scope } from './scope.js';
@@ -22,19 +30,26 @@ export interface RandomProblemOptions {
   readonly blocks?: number;
   /** The most instructions in a block's body. The default is from 2 to 12, by the seed. */
   readonly blockLength?: number;
+  /** What it may have, where the Machine allows. Each seed has only some of them. The default is none. */
+  readonly features?: readonly Feature[];
 }
 
-export const PROBLEM_OPTION_KINDS: FieldKinds<RandomProblemOptions> = { blocks: 'number', blockLength: 'number' };
+export const PROBLEM_OPTION_KINDS: FieldKinds<RandomProblemOptions> = {
+  blocks: 'number',
+  blockLength: 'number',
+  features: 'array',
+};
 const OPTIONS = new Fields(PROBLEM_OPTION_KINDS);
 
 /** A valid Problem that can be allocated: each use is defined on every path, and each instruction can be satisfied. */
 export function randomProblem(machine: Machine, seed: number, options: RandomProblemOptions = {}): Problem {
   OPTIONS.check('options of randomProblem', options);
   const random = new Random(seed, 'problem');
-  const { blocks = random.between(1, 12), blockLength = random.between(2, 12) } = options;
+  const { blocks = random.between(1, 12), blockLength = random.between(2, 12), features = [] } = options;
+  requireFeatures(features);
   requireCount('blocks', blocks);
   requireCount('blockLength', blockLength, 0);
-  const style = new Style(random);
+  const style = new Style(random, features);
   const scope = new Scope(machine, style);
   const writer = new BlockWriter(machine, style, scope);
   const graph = randomGraph(style, blocks);
@@ -48,17 +63,24 @@ export function randomProblem(machine: Machine, seed: number, options: RandomPro
     const incoming = (predecessors.get(block) ?? []).map((predecessor) => definedAfter.get(predecessor) ?? []);
     const onEveryEdge = (incoming[0] ?? []).filter((value) => incoming.every((values) => values.includes(value)));
     const dominating = definedAfter.get(dominators.get(block) ?? entry) ?? [];
-    scope.defined = [...new Set([...dominating, ...onEveryEdge, ...block.parameters])];
+    const arriving = incoming.length === 1 && block !== entry ? writer.definedOnEdgesTo(block, predecessors) : [];
+    scope.defined = [...new Set([...dominating, ...onEveryEdge, ...arriving, ...block.parameters])];
+    scope.forgetFleeting();
     if (block === entry) writer.addArrivals(block);
     writer.addBody(block, random.between(0, blockLength));
     writer.addTerminator(block);
     definedAfter.set(block, scope.defined);
+  }
+  for (const edge of graph.layout.flatMap(({ edges }) => edges)) {
+    edge.isUnsplittable = style.draws('unsplittable-edges', 2);
+    edge.isUnsplittable &&= unsplittableEdgesAgree(graph.layout);
   }
   return problemOf({ name: `problem${seed}`, blocks: graph.layout });
 }
 
 class BlockWriter {
   private readonly random: Random;
+  private readonly definedOn = new Map<DraftEdge, DraftValue[]>();
 
   constructor(
     private readonly machine: Machine,
@@ -93,12 +115,31 @@ class BlockWriter {
       if (scope.pickSource(parameter) === undefined)
         instructions.push(this.definition(scope.pickTarget(parameter, [])));
     }
-    if (this.style.wants('busyTerminator')) instructions.push(this.operation(random.chance(0.6)));
+    if (edges.length > 0 && this.style.draws('edge-defs', 2)) instructions.push(this.throwingCall(edges));
+    else if (this.style.wants('busyTerminator')) instructions.push(this.operation(random.chance(0.6)).finish());
     else if (edges.length === 0) instructions.push(this.start('return').addUses(random.below(8)).finish());
     else if (edges.length === 1) instructions.push(draftInstruction('jump'));
     else instructions.push(this.start('branch').addUses(random.below(3)).finish());
-    for (const { target, values } of edges)
-      values.push(...target.parameters.flatMap((value) => scope.pickSource(value) ?? []));
+    for (const edge of edges) {
+      const own = (parameter: DraftValue): DraftValue | undefined =>
+        this.definedOn.get(edge)?.find((value) => areAlike(value, parameter));
+      edge.values.push(...edge.target.parameters.flatMap((value) => own(value) ?? scope.pickSource(value) ?? []));
+    }
+  }
+
+  definedOnEdgesTo(block: DraftBlock, predecessors: Map<DraftBlock, DraftBlock[]>): DraftValue[] {
+    const edges = (predecessors.get(block) ?? []).flatMap((source) => source.edges);
+    return edges.flatMap((edge) => (edge.target === block && this.definedOn.get(edge)) || []);
+  }
+
+  private throwingCall(edges: DraftEdge[]): DraftInstruction {
+    const call = this.operation(this.random.chance(0.7));
+    for (const edge of edges)
+      this.definedOn.set(
+        edge,
+        range(0, this.random.below(3)).map(() => call.addDefFor(edge)),
+      );
+    return call.finish();
   }
 
   private start(opcode: string, traits = InstructionTrait.None): Operation {
@@ -108,7 +149,7 @@ class BlockWriter {
   private instruction(): DraftInstruction {
     const { style, scope } = this;
     const kind = scope.pickKind();
-    if (scope.defined.length > 0 && style.wants('copy')) return this.copy();
+    if (scope.sources.length > 0 && style.wants('copy')) return this.copy();
     if (!isReference(kind) && style.wants('remat'))
       return this.definition(scope.freshValue(kind, ValueTrait.Rematerialisable));
     // A collector would follow an undefined reference.
@@ -117,7 +158,7 @@ class BlockWriter {
       scope.define(value);
       return draftInstruction('undefined', InstructionTrait.Undefined, [draftOperand(value, Role.Def, Constraint.Any)]);
     }
-    return this.operation(style.wants('call'));
+    return this.operation(style.wants('call')).finish();
   }
 
   private definition(value: DraftValue): DraftInstruction {
@@ -125,22 +166,23 @@ class BlockWriter {
     return draftInstruction('constant', InstructionTrait.None, [draftOperand(value, Role.Def)]);
   }
 
-  private operation(isCall: boolean): DraftInstruction {
+  private operation(isCall: boolean): Operation {
     const { style, random } = this;
     let traits = isCall ? InstructionTrait.Call : InstructionTrait.None;
     if (random.chance(isCall ? 0.8 : 0.02)) traits |= InstructionTrait.ArgumentPoint;
     if (style.wants('safepoint') || (isCall && style.wants('reference'))) traits |= InstructionTrait.Safepoint;
+    if ((traits & InstructionTrait.Safepoint) !== 0 && style.draws('register-maps', 4))
+      traits |= InstructionTrait.MapsRegisters;
     const isWide = style.wants('wideInstruction');
     return this.start(isCall ? 'call' : 'compute', traits)
       .addUses(isWide ? random.between(3, 10) : random.pick([0, 1, 2, 2, 2, 3]))
-      .addDefs(isWide ? random.below(6) : random.pick([0, 1, 1, 1, 1, 2]))
-      .finish();
+      .addDefs(isWide ? random.below(6) : random.pick([0, 1, 1, 1, 1, 2]));
   }
 
   private copy(): DraftInstruction {
     const { scope, random } = this;
     const isPermutation = this.style.wants('redefinition');
-    const candidates = scope.defined.filter((value) => !(isPermutation && value.traits & ValueTrait.Rematerialisable));
+    const candidates = scope.sources.filter((value) => !(isPermutation && value.traits & ValueTrait.Rematerialisable));
     const sources = random.sample(candidates, random.pick([1, 1, 2, 3, 6]));
     const targets: DraftValue[] = [];
     for (const source of sources) targets.push(isPermutation ? source : scope.pickTarget(source, targets));

@@ -1,5 +1,6 @@
-import { type Machine, ValueTrait } from '@placement/contracts';
-import { type DraftValue, range } from '../draft.js';
+import { type ClassId, type Machine, type RegisterClass, ValueTrait } from '@placement/contracts';
+import { type DraftOperand, type DraftValue, range } from '../draft.js';
+import { ScarceValues } from './scarce-values.js';
 import type { Style } from './style.js';
 
 /** What the two ends of a copy must have in common. */
@@ -16,6 +17,9 @@ export function areAlike(first: Kind, second: Kind): boolean {
 /** Makes and picks values, and knows which are defined on every path to the point being written. */
 export class Scope {
   defined: DraftValue[] = [];
+  /** Those whose values can take part in anything. */
+  readonly classes: readonly RegisterClass[];
+  private readonly scarce: ScarceValues;
   private readonly kinds: Kind[];
   private readonly mutable: DraftValue[] = [];
   private valueCount = 0;
@@ -25,8 +29,15 @@ export class Scope {
     private readonly style: Style,
   ) {
     const { random } = style;
-    this.kinds = range(0, random.between(1, 5)).map(() => {
-      const { id, size } = random.pick(machine.classes);
+    this.classes = machine.classes.filter(({ spillable }) => spillable);
+    if (this.classes.length === 0) throw new RangeError('a random Problem needs a class that can be spilled');
+    this.scarce = new ScarceValues(machine, style);
+    // Values of classes that overlap must meet, and be wide enough to have parts.
+    const overlapping = this.classes.filter(({ hasOverlap }) => hasOverlap);
+    this.kinds = range(0, random.between(1, 5) + overlapping.length).map((index) => {
+      if (index < overlapping.length)
+        return { classId: overlapping[index].id, size: overlapping[index].size, traits: ValueTrait.None };
+      const { id, size } = random.pick(this.classes);
       if (id === 0 && style.wants('reference')) return { classId: id, size, traits: ValueTrait.Reference };
       return { classId: id, size: Math.max(1, size >> random.pick([0, 0, 1, 2, 3])), traits: ValueTrait.None };
     });
@@ -56,8 +67,31 @@ export class Scope {
 
   /** Recent values give short ranges, and the others give pressure. */
   pickSource(kind?: Kind): DraftValue | undefined {
+    return this.pickAmong(this.sources.filter((value) => kind === undefined || areAlike(value, kind)));
+  }
+
+  pickSourceOfClass(classId: ClassId): DraftValue | undefined {
+    return this.pickAmong(this.sources.filter((value) => value.classId === classId));
+  }
+
+  /** The defined values that any operand may read. */
+  get sources(): DraftValue[] {
+    return this.defined.filter((value) => !this.scarce.has(value));
+  }
+
+  /** Further operands for an instruction. */
+  scarceOperands(isCall: boolean): DraftOperand[] {
+    const operands = this.scarce.operands(this.defined);
+    if (isCall) this.forgetFleeting();
+    return operands;
+  }
+
+  forgetFleeting(): void {
+    this.defined = this.defined.filter((value) => !this.scarce.isFleeting(value));
+  }
+
+  private pickAmong(candidates: DraftValue[]): DraftValue | undefined {
     const { random } = this.style;
-    const candidates = kind === undefined ? this.defined : this.defined.filter((value) => areAlike(value, kind));
     if (candidates.length === 0) return undefined;
     return random.pick(random.chance(0.4) ? candidates.slice(-3) : candidates);
   }

@@ -1,6 +1,7 @@
 import type { Random } from '../random.js';
+import { ALL_FEATURES, type Feature } from './features.js';
 
-/** How often each feature appears, where it appears at all. */
+/** How often each of these appears, where it appears at all. */
 const USUAL_RATES = {
   call: 0.15,
   safepoint: 0.15,
@@ -31,7 +32,9 @@ const USUAL_RATES = {
   unreachableBlock: 0.08,
 };
 
-export type Feature = keyof typeof USUAL_RATES;
+type Habit = keyof typeof USUAL_RATES;
+
+const FEATURE_RATE = 0.15;
 
 /**
  * Each Problem leaves some features out and has others in excess, since a fault often needs a long run without the
@@ -40,13 +43,25 @@ export type Feature = keyof typeof USUAL_RATES;
 export class Style {
   private readonly rates = new Map<string, number>();
 
-  constructor(readonly random: Random) {
+  constructor(
+    readonly random: Random,
+    features: readonly Feature[],
+  ) {
     for (const [feature, rate] of Object.entries(USUAL_RATES)) {
       this.rates.set(feature, Math.min(0.8, rate * random.pick([0, 1, 1, 2])));
     }
+    for (const feature of ALL_FEATURES) {
+      if (features.includes(feature)) this.rates.set(feature, FEATURE_RATE * random.pick([0, 1, 1, 3]));
+    }
   }
 
-  wants(feature: Feature): boolean {
-    return this.random.chance(this.rates.get(feature) ?? 0);
+  wants(habit: Habit): boolean {
+    return this.random.chance(this.rates.get(habit) ?? 0);
+  }
+
+  /** One that is switched off uses up no random number, so a seed's plain Problem stays as it is. */
+  draws(feature: Feature, boost = 1): boolean {
+    const rate = this.rates.get(feature);
+    return rate !== undefined && this.random.chance(Math.min(0.8, rate * boost));
   }
 }
