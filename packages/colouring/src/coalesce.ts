@@ -28,9 +28,9 @@ export function coalesce(input: AllocatorInput, graph: CoalescedGraph): void {
 
 /** From the Problem, not from the caller's Hints: coalescing is part of the algorithm, and works with hints off. */
 function movesByWeight(input: AllocatorInput): Move[] {
-  const pairs = createHinter({ without: [HintKind.Register, HintKind.Subset, HintKind.CalleeSaved, HintKind.Rival] })(
-    input,
-  );
+  const pairs = createHinter({
+    without: [HintKind.Register, HintKind.Subset, HintKind.CalleeSaved, HintKind.Rival, HintKind.Beside],
+  })(input);
   const moves: Move[] = [];
   for (let first = 0; first < input.problem.valueCount; first++) {
     for (let hint = pairs.firstHint(first); hint < pairs.endHint(first); hint++) {
@@ -41,18 +41,20 @@ function movesByWeight(input: AllocatorInput): Move[] {
   return moves.sort((one, other) => other.weight - one.weight);
 }
 
-/** A neighbour is significant if it is not trivially colourable. Both tests count the colours that the masks leave. */
+/**
+ * A neighbour is significant if it is not trivially colourable, and counts for the colours that it can block. Both tests
+ * count the colours that the masks leave.
+ */
 class ConservativeMerger {
   private readonly ofSmall: Int32Array;
-  private readonly shared: Int32Array;
 
   constructor(private readonly graph: CoalescedGraph) {
     this.ofSmall = newIntegers(graph.listed.length);
-    this.shared = newIntegers(graph.listed.length);
   }
 
   tryMerge(large: Node, small: Node): void {
-    const { graph, ofSmall, shared } = this;
+    const { graph, ofSmall } = this;
+    const { squeeze, colourCounts } = graph;
     const mask = Registers.intersect(graph.masks[large], graph.masks[small]);
     if (Registers.isEmpty(mask)) return;
     const smallCount = graph.listNeighbours(small);
@@ -60,30 +62,31 @@ class ConservativeMerger {
     for (let index = 0; index < smallCount; index++) ofSmall[index] = graph.listed[index];
     const largeCount = graph.listNeighbours(large);
 
-    let sharedCount = 0;
     let gained = 0;
     let relieved = 0;
     for (let index = 0; index < smallCount; index++) {
       const neighbour = ofSmall[index];
-      if (!graph.isListed(neighbour)) {
-        if (!graph.isTriviallyColourable(neighbour)) gained++;
-        continue;
+      if (graph.isTriviallyColourable(neighbour)) continue;
+      if (!graph.isListed(neighbour)) gained += squeeze.blockedBy(large, neighbour);
+      else if (squeeze.totals[neighbour] - squeeze.blockedBy(neighbour, small) < colourCounts[neighbour]) {
+        relieved += squeeze.blockedBy(large, neighbour);
       }
-      shared[sharedCount++] = neighbour;
-      if (graph.degrees[neighbour] === graph.colourCounts[neighbour]) relieved++;
     }
 
     // George: the large node gains no significant neighbour, and loses no colour.
     let isSafe = gained === 0 && mask === graph.masks[large];
-    // Briggs: the merged node has fewer significant neighbours than colours.
-    isSafe ||= this.significantListed(largeCount) + gained - relieved < Registers.count(mask);
-    if (isSafe) graph.merge(large, small, shared, sharedCount);
+    // Briggs: the merged node's significant neighbours can't block all its colours.
+    isSafe ||= this.significantListed(large, largeCount) + gained - relieved < Registers.count(mask);
+    if (isSafe) graph.merge(large, small, ofSmall, smallCount);
   }
 
-  private significantListed(count: number): number {
+  private significantListed(node: Node, count: number): number {
     const { graph } = this;
     let significant = 0;
-    for (let index = 0; index < count; index++) if (!graph.isTriviallyColourable(graph.listed[index])) significant++;
+    for (let index = 0; index < count; index++) {
+      if (!graph.isTriviallyColourable(graph.listed[index]))
+        significant += graph.squeeze.blockedBy(node, graph.listed[index]);
+    }
     return significant;
   }
 }

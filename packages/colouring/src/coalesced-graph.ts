@@ -1,5 +1,6 @@
 import { NONE, Registers, type RegisterSetColumn, type ValueId, newIntegers } from '@placement/contracts';
-import type { InterferenceGraph } from '@placement/interference';
+import type { WeigherInput } from '@placement/contracts';
+import { type InterferenceGraph, Squeeze } from '@placement/interference';
 
 /** One value, or several that coalescing has merged. It is named by one of them. */
 export type Node = ValueId;
@@ -10,7 +11,7 @@ export class CoalescedGraph {
   readonly masks: RegisterSetColumn;
   /** How many colours the mask leaves: this node's own K. */
   readonly colourCounts: Int32Array;
-  readonly degrees: Int32Array;
+  readonly squeeze: Squeeze;
   readonly spillCosts: Float64Array;
   /** How many edges `listNeighbours` reads for a node. */
   readonly edgeCounts: Int32Array;
@@ -23,23 +24,25 @@ export class CoalescedGraph {
   private listing = 0;
 
   constructor(
+    { machine, problem }: WeigherInput,
     private readonly graph: InterferenceGraph,
     pools: RegisterSetColumn,
     spillCosts: Float64Array,
   ) {
     const count = pools.length;
-    this.masks = Registers.column(count);
+    this.masks = Registers.column(count, machine);
     this.colourCounts = newIntegers(count);
-    this.degrees = newIntegers(count);
+    this.squeeze = new Squeeze(machine, problem, graph);
+    this.edgeCounts = newIntegers(count);
     this.nodes = newIntegers(count);
     for (let value = 0; value < count; value++) {
       this.masks[value] = pools[value];
-      this.colourCounts[value] = Registers.count(pools[value]);
-      this.degrees[value] = graph.start[value + 1] - graph.start[value];
+      const isAsBefore = value > 0 && pools[value] === pools[value - 1];
+      this.colourCounts[value] = isAsBefore ? this.colourCounts[value - 1] : Registers.count(pools[value]);
+      this.edgeCounts[value] = graph.start[value + 1] - graph.start[value];
       this.nodes[value] = value;
     }
     this.spillCosts = spillCosts.slice();
-    this.edgeCounts = this.degrees.slice();
     this.nextMember = this.nodes.slice();
     this.listed = newIntegers(count);
     this.listedIn = newIntegers(count).fill(NONE);
@@ -62,7 +65,7 @@ export class CoalescedGraph {
 
   /** Whether it gets a colour whatever its neighbours take. */
   isTriviallyColourable(node: Node): boolean {
-    return this.degrees[node] < this.colourCounts[node];
+    return this.squeeze.totals[node] < this.colourCounts[node];
   }
 
   /** Writes the node's neighbours to `listed`, each once, and returns how many there are. */
@@ -89,15 +92,17 @@ export class CoalescedGraph {
     return this.listedIn[node] === this.listing;
   }
 
-  /** The two must not interfere. `shared` holds the neighbours of both, each of which loses an edge. */
-  merge(kept: Node, absorbed: Node, shared: Int32Array, sharedCount: number): void {
-    const { nodes, nextMember, degrees } = this;
+  /** The two must be of one class, and not interfere. It takes the absorbed one's neighbours, with the kept one's listed. */
+  merge(kept: Node, absorbed: Node, ofAbsorbed: Int32Array, count: number): void {
+    const { nodes, nextMember, squeeze } = this;
     for (let member = absorbed; nodes[member] !== kept; member = nextMember[member]) nodes[member] = kept;
     const afterKept = nextMember[kept];
     nextMember[kept] = nextMember[absorbed];
     nextMember[absorbed] = afterKept;
-    for (let index = 0; index < sharedCount; index++) degrees[shared[index]]--;
-    degrees[kept] += degrees[absorbed] - sharedCount;
+    for (let index = 0; index < count; index++) {
+      if (this.isListed(ofAbsorbed[index])) squeeze.count(ofAbsorbed[index], absorbed, -1);
+      else squeeze.count(kept, ofAbsorbed[index], 1);
+    }
     this.masks[kept] = Registers.intersect(this.masks[kept], this.masks[absorbed]);
     this.colourCounts[kept] = Registers.count(this.masks[kept]);
     this.spillCosts[kept] += this.spillCosts[absorbed];

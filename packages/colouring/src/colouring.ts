@@ -31,7 +31,7 @@ export interface Coloured {
 }
 
 /**
- * Chaitin-Briggs colouring (Briggs, Cooper and Torczon 1994). No edge joins two classes, so each is coloured alone.
+ * Chaitin-Briggs colouring (Briggs, Cooper and Torczon 1994). No edge joins two banks, so each is coloured alone.
  *
  * Each node has its own set of colours, its admission mask, in place of the paper's precoloured nodes. And the graph is
  * never rebuilt: a value left uncoloured keeps a stack home, and the rewriter stages its operands.
@@ -40,17 +40,17 @@ export function colour(
   input: AllocatorInput,
   { coalescing = true, edgeLimit = EDGE_LIMIT }: ColouringOptions,
 ): Coloured {
-  const { problem, liveness } = input;
+  const { machine, problem, liveness } = input;
   const chooser = new RegisterChooser(input);
-  const interferences = buildInterferenceGraph(problem, liveness, chooser.pools, edgeLimit);
+  const interferences = buildInterferenceGraph(problem, liveness, chooser.pools, edgeLimit, machine);
   if (interferences === undefined) {
     input.noteFallback?.('too many interferences for a graph, so the heaviest values chose first');
     placeHeaviestFirst([...chooser.spillCosts.keys()], chooser);
     return { placement: chooser.homes.build() };
   }
-  const graph = new CoalescedGraph(interferences, chooser.pools, chooser.spillCosts);
+  const graph = new CoalescedGraph(input, interferences, chooser.pools, chooser.spillCosts);
   if (coalescing) coalesce(input, graph);
-  const order = simplify(graph);
+  const order = simplify(input, graph);
   select(input, graph, order, chooser);
   return { placement: chooser.homes.build(), graph };
 }

@@ -35,7 +35,7 @@ class Recolourer {
   private budget: number;
 
   constructor(
-    input: AllocatorInput,
+    private readonly input: AllocatorInput,
     private readonly graph: CoalescedGraph,
     private readonly chooser: RegisterChooser,
   ) {
@@ -83,17 +83,22 @@ class Recolourer {
     return this.forecast.hasRoomFor(members) ? cost * TO_SCRATCH : cost;
   }
 
+  /** For each of the node's colours, the neighbours that block it. */
   private neighboursByColour(node: Node): Map<RegisterId, Node[]> {
     const { graph } = this;
+    const { machine, problem } = this.input;
     const byColour = new Map<RegisterId, Node[]>();
     const count = graph.listNeighbours(node);
     for (let index = 0; index < count; index++) {
       const neighbour = graph.listed[index];
       const colour = this.chooser.homes.homeOf(neighbour);
-      if (!isRegister(colour) || !Registers.has(graph.masks[node], colour)) continue;
-      const others = byColour.get(colour);
-      if (others === undefined) byColour.set(colour, [neighbour]);
-      else others.push(neighbour);
+      if (!isRegister(colour)) continue;
+      for (const blocked of machine.registers[colour].aliases) {
+        if (machine.registers[blocked].classId !== problem.classOf(node)) continue;
+        const others = byColour.get(blocked);
+        if (others !== undefined) others.push(neighbour);
+        else if (Registers.has(graph.masks[node], blocked)) byColour.set(blocked, [neighbour]);
+      }
     }
     return byColour;
   }

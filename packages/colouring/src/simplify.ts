@@ -1,4 +1,4 @@
-import { newBytes } from '@placement/contracts';
+import { newBytes, newIntegers, type WeigherInput } from '@placement/contracts';
 import FlatQueue from 'flatqueue';
 import type { CoalescedGraph, Node } from './coalesced-graph.js';
 
@@ -8,28 +8,34 @@ const STALE = 1.1;
 /**
  * Takes the graph apart, and returns its nodes in the order in which to colour them: the last removed first.
  *
- * A trivially colourable node goes whenever there is one. Otherwise the one with the least spill cost for each
- * neighbour goes, optimistically: it may yet find a colour. It uses up the graph's degrees.
+ * A trivially colourable node goes whenever there is one. Otherwise the one with the least spill cost for the room that
+ * it takes from its neighbours goes, optimistically: it may yet find a colour. It uses up the graph's `squeeze`.
  */
-export function simplify(graph: CoalescedGraph): Node[] {
-  const { degrees, spillCosts, colourCounts, listed } = graph;
+export function simplify(input: WeigherInput, graph: CoalescedGraph): Node[] {
+  const { squeeze, spillCosts, colourCounts, listed } = graph;
+  const { totals } = squeeze;
+  const widths = input.machine.hasOverlap ? widthsOf(input) : undefined;
   const removed: Node[] = [];
-  const isRemoved = newBytes(degrees.length);
+  const isRemoved = newBytes(totals.length);
   const candidates = new FlatQueue<Node>();
-  const priceOf = (node: Node): number => spillCosts[node] / degrees[node];
+  const priceOf = (node: Node): number => spillCosts[node] / (totals[node] * (widths?.[node] ?? 1));
   const remove = (node: Node): void => {
     isRemoved[node] = 1;
     removed.push(node);
   };
 
-  for (let node = degrees.length - 1; node >= 0; node--) {
+  for (let node = totals.length - 1; node >= 0; node--) {
     if (!graph.isNode(node)) continue;
     if (graph.isTriviallyColourable(node)) remove(node);
     else candidates.push(node, priceOf(node));
   }
 
-  // These get a colour in any order, so the heaviest may as well choose first.
+  // These get a colour in any order, so the heaviest may as well choose first, after the groups, which need most room.
   removed.sort((first, second) => spillCosts[first] - spillCosts[second]);
+  if (input.problem.groupCount > 0) {
+    const sizes = groupSizesOf(input, graph);
+    removed.sort((first, second) => sizes[first] - sizes[second]);
+  }
 
   let detached = 0;
   for (let queuedAt = candidates.peekValue(); queuedAt !== undefined; queuedAt = candidates.peekValue()) {
@@ -37,14 +43,33 @@ export function simplify(graph: CoalescedGraph): Node[] {
       const count = graph.listNeighbours(removed[detached]);
       for (let index = 0; index < count; index++) {
         const neighbour = listed[index];
-        if (isRemoved[neighbour] === 0 && --degrees[neighbour] < colourCounts[neighbour]) remove(neighbour);
+        if (isRemoved[neighbour] === 0 && squeeze.count(neighbour, removed[detached], -1) < colourCounts[neighbour])
+          remove(neighbour);
       }
     }
-    // Degrees only fall, so a queued price is never too high, and can be corrected when it comes to the top.
+    // Totals only fall, so a queued price is never too high, and can be corrected when it comes to the top.
     const node = candidates.pop();
     if (node === undefined || isRemoved[node] === 1) continue;
     if (priceOf(node) > queuedAt * STALE) candidates.push(node, priceOf(node));
     else remove(node);
   }
   return removed.reverse();
+}
+
+/** By value: the units in a register of its class. */
+function widthsOf({ machine, problem }: WeigherInput): Int32Array {
+  const widths = machine.classes.map(({ order }) => machine.registers[order[0]].units.length);
+  return problem.columns.valueClass.map((classId) => widths[classId]);
+}
+
+/** By node: the bytes of its largest group, or 0. */
+function groupSizesOf({ machine, problem }: WeigherInput, graph: CoalescedGraph): Int32Array {
+  const sizes = newIntegers(problem.valueCount);
+  for (let group = 0; group < problem.groupCount; group++) {
+    for (let member = problem.firstMember(group); member < problem.endMember(group); member++) {
+      const node = graph.nodeOf(problem.valueOf(member));
+      sizes[node] = Math.max(sizes[node], machine.classes[problem.classOfGroup(group)].size);
+    }
+  }
+  return sizes;
 }

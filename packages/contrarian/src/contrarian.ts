@@ -1,13 +1,7 @@
-import {
-  type Allocator,
-  type AllocatorInput,
-  Fields,
-  NONE,
-  type Placement,
-  PlacementBuilder,
-} from '@placement/contracts';
-import { Registers, STACK, type ValueId, ValueTrait } from '@placement/contracts';
-import { RegisterMatrix } from '@placement/interference';
+import { type Allocator, type AllocatorInput, Fields, NONE, type Placement, STACK } from '@placement/contracts';
+import { type ValueId, ValueTrait } from '@placement/contracts';
+import { startingHomes } from '@placement/hints';
+import { Geometry, RegisterMatrix } from '@placement/interference';
 
 export interface ContrarianOptions {
   /** Decides which values are refused a register. */
@@ -32,20 +26,23 @@ export const contrarian: Allocator = createContrarian();
  * A valid allocator that makes the choices the others don't, to expose code that relies on theirs. It goes through the
  * values backwards, takes the last register that is free, scratch-shared ones too, and reads neither weights nor hints.
  * It keeps a share of the values on the stack, even some that could be rematerialised, each in a slot of its own.
+ * Only the values that can't be spilled get the registers that any allocator would give them.
  */
-function place({ machine, problem, liveness, masks }: AllocatorInput, seed: number, stackShare: number): Placement {
-  const homes = new PlacementBuilder(problem);
-  const matrix = new RegisterMatrix(problem, liveness);
+function place(input: AllocatorInput, seed: number, stackShare: number): Placement {
+  const { machine, problem, liveness, masks } = input;
+  const homes = startingHomes(input);
+  const matrix = new RegisterMatrix(problem, liveness, machine);
+  const geometry = Geometry.of(machine);
   let slotCount = 0;
   for (let value = problem.valueCount - 1; value >= 0; value--) {
-    if (!liveness.isEverLive(value) || problem.valueIs(value, ValueTrait.MemoryBound)) continue;
+    if (!liveness.isEverLive(value) || problem.valueIs(value, ValueTrait.MemoryBound | ValueTrait.Pinned)) continue;
+    if (!machine.classes[problem.classOf(value)].spillable) continue;
     if (draw(seed, value) < stackShare) homes.setHome(value, STACK);
     else {
-      const { order } = machine.classes[problem.classOf(value)];
-      const register = order.findLast((each) => Registers.has(masks.of(value), each) && matrix.isFree(each, value));
-      if (register !== undefined) {
-        homes.setHome(value, register);
-        matrix.assign(register, value);
+      const count = geometry.list(problem.classOf(value), matrix.freeAmong(masks.of(value), value));
+      if (count > 0) {
+        homes.setHome(value, geometry.listed[count - 1]);
+        matrix.assign(geometry.listed[count - 1], value);
       }
     }
     if (homes.homeOf(value) === STACK && problem.frameObjectOf(value) === NONE) homes.setSlot(value, slotCount++);

@@ -25,7 +25,7 @@ export function allocationCost(
   allocation: Allocation,
   weights: Weights,
 ): AllocationCost {
-  const saves = allocation.clobbered.filter((register) => machine.registers[register].savedSize > 0).length;
+  const saves = allocation.clobbered.filter((register) => machine.registers[register].isCalleeSaved).length;
   let cost = saves * Price.save * weights.frequencyOf(0);
   let slotOperands = 0;
   for (let block = 0; block < problem.blockCount; block++) {

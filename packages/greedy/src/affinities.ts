@@ -6,6 +6,7 @@ import {
   InstructionTrait,
 } from '@placement/contracts';
 import { type EdgeId, latePoint, NONE, type OperandId, type Point, type ValueId } from '@placement/contracts';
+import { HintKind } from '@placement/contracts';
 import { Price } from '@placement/costs';
 import type { Costs } from './costs.js';
 import { Affinity, type Bundle } from './piece.js';
@@ -25,9 +26,24 @@ export function addAffinities(input: AllocatorInput, costs: Costs, bundleOf: Bun
     const block = instructionBlock[at];
     if (blockRank[block] !== NONE) addForOperand(input, bundleOf, at, operand, costs.blockRate[block] * Price.move);
   }
+  if (problem.hasRareColumns) addLineups(input, costs, bundleOf);
   const { edgeArgumentStart } = problem.columns;
   for (let edge = 0; edge < problem.edgeCount; edge++) {
     if (edgeArgumentStart[edge] < edgeArgumentStart[edge + 1]) addForEdge(input, bundleOf, edge, costs);
+  }
+}
+
+function addLineups({ problem, hints }: AllocatorInput, costs: Costs, bundleOf: BundleOf): void {
+  for (let value = 0; value < problem.valueCount; value++) {
+    for (let hint = hints.firstHint(value); hint < hints.endHint(value); hint++) {
+      const operand = hints.targetOf(hint);
+      if (hints.kindOf(hint) !== HintKind.Beside || problem.valueOf(operand) !== value) continue;
+      const at = problem.flow.instructionOf(operand);
+      const point = problem.isDef(operand) ? latePoint(at) : earlyPoint(at);
+      const affinity = new Affinity(point, costs.blockRate[problem.flow.blockOf(at)] * Price.move, NONE);
+      affinity.operand = operand;
+      bundleOf[value]?.addAffinity(affinity);
+    }
   }
 }
 

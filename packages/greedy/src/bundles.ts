@@ -11,13 +11,15 @@ interface Group {
 
 /** Merges partners that don't overlap, heaviest first. It can afford to be eager, since a split undoes it. */
 export function formBundles(input: AllocatorInput, costs: Costs, pieces: Pieces): void {
-  const { problem, liveness } = input;
+  const { machine, problem, liveness } = input;
   const groupOf = mergePartners(input);
   const bundleOf = new Array<Bundle | undefined>(problem.valueCount).fill(undefined);
   const bundles: Bundle[] = [];
   for (let value = 0; value < problem.valueCount; value++) {
     if (bundleOf[value] !== undefined || !liveness.isEverLive(value)) continue;
-    if (problem.valueIs(value, ValueTrait.MemoryBound)) continue;
+    if (problem.valueIs(value, ValueTrait.MemoryBound | ValueTrait.Pinned)) continue;
+    // No other value competes for the registers of a class that can't be spilled. `startingHomes` gives those out.
+    if (!machine.classes[problem.classOf(value)].spillable) continue;
     const values = groupOf[value]?.values ?? [value];
     const bundle = new Bundle(problem.classOf(value), values, problem.valueIs(value, ValueTrait.Rematerialisable));
     for (let member = 0; member < values.length; member++) bundleOf[values[member]] = bundle;
@@ -33,7 +35,7 @@ export function formBundles(input: AllocatorInput, costs: Costs, pieces: Pieces)
 
 function mergePartners({ problem, liveness, hints }: AllocatorInput): (Group | undefined)[] {
   const canMerge = (value: ValueId): boolean =>
-    !problem.valueIs(value, ValueTrait.Rematerialisable | ValueTrait.MemoryBound);
+    !problem.valueIs(value, ValueTrait.Rematerialisable | ValueTrait.MemoryBound | ValueTrait.Pinned);
   const pairs: { value: ValueId; partner: ValueId; weight: number }[] = [];
   for (let value = 0; value < problem.valueCount; value++) {
     for (let hint = hints.firstHint(value); hint < hints.endHint(value); hint++) {

@@ -1,6 +1,8 @@
 import { type ClassId, type Machine, NONE, type RegisterId, Registers, type RegisterSet } from '@placement/contracts';
-import { newReals } from '@placement/contracts';
+import { type AllocatorInput, newReals } from '@placement/contracts';
+import { Geometry, Packer } from '@placement/interference';
 import type { Costs } from './costs.js';
+import type { Groups } from './groups.js';
 import type { Settings } from './options.js';
 import type { Piece } from './piece.js';
 import type { RegisterFile } from './register-file.js';
@@ -10,17 +12,27 @@ export interface Eviction {
   readonly victims: readonly Piece[];
 }
 
+/** A move that is saved for sure wins over one of a group that only might be, if it is about as heavy. */
+const SURE_SHARE = 0.9;
+
 /** Ranks the registers for a piece. */
 export class Chooser {
   /** By register, for the piece that was last scored: the moves that it would save there. */
   private readonly scores: Float64Array;
+  private readonly machine: Machine;
+  private readonly geometry: Geometry;
+  private readonly packer: Packer | undefined;
 
   constructor(
-    private readonly machine: Machine,
+    { machine, problem }: AllocatorInput,
     private readonly settings: Settings,
     private readonly costs: Costs,
     private readonly file: RegisterFile,
+    private readonly groups: Groups | undefined,
   ) {
+    this.machine = machine;
+    this.geometry = Geometry.of(machine);
+    this.packer = machine.hasOverlap ? new Packer(machine, problem) : undefined;
     this.scores = newReals(machine.registers.length);
   }
 
@@ -43,25 +55,42 @@ export class Chooser {
     return best;
   }
 
-  /** Of these registers, the one that saves most moves, or else the first, or `NONE` if there are none. */
-  bestOf(piece: Piece, among: RegisterSet): RegisterId {
-    if (Registers.isEmpty(among)) return NONE;
-    const wanted = piece.affinities === undefined ? NONE : this.mostWanted(piece, among, -1);
-    return wanted === NONE ? this.firstOf(piece.bundle.classId, among) : wanted;
+  /** Of these free registers, the one that saves most moves, or else the first that packs best, or `NONE`. */
+  bestOf(piece: Piece, free: RegisterSet): RegisterId {
+    if (Registers.isEmpty(free)) return NONE;
+    const { classId } = piece.bundle;
+    let among = free;
+    if (piece.affinities !== undefined) {
+      const stake = this.groups?.stakeOf(piece) ?? 0;
+      let wanted = this.mostWanted(piece, among, stake > 0 ? stake * SURE_SHARE : -1);
+      if (wanted === NONE && stake > 0) {
+        among = this.groups?.suiting(piece, among) ?? among;
+        wanted = this.mostWanted(piece, among, -1);
+      }
+      if (wanted !== NONE) return wanted;
+    }
+    among = Registers.avoiding(among, this.machine.classes[classId].calleeSaved);
+    return this.machine.firstOf(classId, this.packer?.tightest(classId, among, free) ?? among);
   }
 
-  /** The register whose heaviest tenant in the way is lightest, if that is lighter than the piece. */
-  cheapestEviction(piece: Piece): Eviction | undefined {
+  /** Of these registers, the one whose heaviest tenant in the way is lightest, if that is lighter than the piece. */
+  cheapestEviction(piece: Piece, among: RegisterSet): Eviction | undefined {
+    const { classId } = piece.bundle;
+    const { calleeSaved } = this.machine.classes[classId];
+    const { geometry } = this;
     let best: Eviction | undefined;
     let limit = this.costs.weightOf(piece);
-    for (let untried = piece.allowed; !Registers.isEmpty(untried);) {
-      const register = this.firstOf(piece.bundle.classId, untried);
-      untried = Registers.without(untried, register);
-      const victims = this.file.conflicts(register, piece, this.settings.mostVictims, limit);
-      if (victims === undefined) continue;
-      best = { register, victims };
-      limit = -Infinity;
-      for (let index = 0; index < victims.length; index++) limit = Math.max(limit, this.costs.weightOf(victims[index]));
+    for (let round = 0; round < 2; round++) {
+      const registers = round === 0 ? Registers.subtract(among, calleeSaved) : Registers.intersect(among, calleeSaved);
+      for (let rank = 0, count = geometry.list(classId, registers); rank < count; rank++) {
+        const register = geometry.listed[rank];
+        const victims = this.file.conflicts(register, piece, this.settings.mostVictims, limit);
+        if (victims === undefined) continue;
+        best = { register, victims };
+        limit = -Infinity;
+        for (let index = 0; index < victims.length; index++)
+          limit = Math.max(limit, this.costs.weightOf(victims[index]));
+      }
     }
     return best;
   }

@@ -1,4 +1,4 @@
-import type { RegisterSetColumn } from '@placement/contracts';
+import { Registers, type RegisterSetColumn } from '@placement/contracts';
 
 /** The columns of a `Workspace` outlive a function, so each has a buffer of its own. */
 export const FIRST_ROOM = 1024;
@@ -15,9 +15,12 @@ export function moreReals(column: Float64Array, room: number): Float64Array {
   return longer;
 }
 
-/** A set is one small integer. */
+/** Masks stay in a typed array, and wide sets in a plain one. */
 export function moreSets(column: RegisterSetColumn, room: number): RegisterSetColumn {
-  const longer = new Int32Array(room);
-  longer.set(column as unknown as ArrayLike<number>);
-  return longer as unknown as RegisterSetColumn;
+  if (column instanceof Int32Array) return moreIntegers(column, room) as unknown as RegisterSetColumn;
+  return Array.from({ length: room }, (_, index) => column[index] ?? Registers.none);
+}
+
+export function firstSets(hasWideSets: boolean): RegisterSetColumn {
+  return hasWideSets ? Registers.column(FIRST_ROOM) : (new Int32Array(FIRST_ROOM) as unknown as RegisterSetColumn);
 }

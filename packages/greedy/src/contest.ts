@@ -1,9 +1,10 @@
 import { type AllocatorInput, instructionAt, latePoint, newReals, NONE } from '@placement/contracts';
-import { Registers, type RegisterSet } from '@placement/contracts';
+import { type RegisterId, Registers, type RegisterSet } from '@placement/contracts';
 import { Price } from '@placement/costs';
 import { Chooser } from './chooser.js';
 import type { Costs } from './costs.js';
-import { Divider } from './divide.js';
+import { Divider, type Division } from './divide.js';
+import { Groups } from './groups.js';
 import { HotCalls } from './hot-calls.js';
 import type { Region } from './minimum-cut.js';
 import type { Settings } from './options.js';
@@ -21,6 +22,7 @@ export class Contest {
   private readonly file: RegisterFile;
   private readonly chooser: Chooser;
   private readonly divider: Divider;
+  private readonly groups: Groups | undefined;
   private hotCalls: HotCalls | undefined = undefined;
   private madeSplitter: Splitter | undefined = undefined;
   /** Those that no cut has improved, and their staging pieces. */
@@ -40,7 +42,8 @@ export class Contest {
   ) {
     this.queue = new Queue(input.problem, pieces);
     this.file = new RegisterFile(input, pieces, costs, workspace.signatures);
-    this.chooser = new Chooser(input.machine, settings, costs, this.file);
+    this.groups = input.problem.hasRareColumns ? new Groups(input, this.file, pieces.all) : undefined;
+    this.chooser = new Chooser(input, settings, costs, this.file, this.groups);
     this.divider = new Divider(workspace.graph, pieces, costs);
     this.forgone = newReals(input.machine.classes.length);
     this.saveCost = Price.save * costs.blockRate[0] * settings.saveShare;
@@ -60,7 +63,7 @@ export class Contest {
   }
 
   recolour(): void {
-    new Recolouring(this.settings, this.file, this.chooser).run(this.pieces.all);
+    new Recolouring(this.input.machine, this.settings, this.file, this.chooser).run(this.pieces.all);
   }
 
   noteFallbacks(): void {
@@ -78,18 +81,34 @@ export class Contest {
   private decide(piece: Piece): void {
     if (piece.benefit > 0) {
       const free = this.file.freeFor(piece);
+      if (this.groups !== undefined && this.evictToLineUp(piece, free, this.groups)) return;
       if (!Registers.isEmpty(free)) return this.takeFree(piece, free);
-      if (this.takeByEviction(piece)) return;
+      if (this.takeByEviction(piece, piece.allowed)) return;
     }
     if (piece.stage === Stage.Staging) return;
     if (piece.stage === Stage.Fresh) return this.defer(piece);
     this.splitOrSpill(piece, isLoneConstant(this.input, piece) ? undefined : this.splitter.bestSplit(piece));
   }
 
+  /** A member out of line may make the rewriter move its whole group, so lighter pieces give way before it is. */
+  private evictToLineUp(piece: Piece, free: RegisterSet, groups: Groups): boolean {
+    const places = groups.placesOf(piece);
+    if (Registers.isEmpty(places) || !Registers.isEmpty(Registers.intersect(places, free))) return false;
+    return this.takeByEviction(piece, places);
+  }
+
+  /** The rest of its groups go next, before others take their places. */
+  private take(piece: Piece, register: RegisterId): void {
+    this.file.assign(piece, register);
+    if (this.groups === undefined) return;
+    for (const member of this.groups.waitingBeside(piece))
+      if (member.stage !== Stage.Deferred) this.queue.hurry(member);
+  }
+
   private takeFree(piece: Piece, free: RegisterSet): void {
-    const paidFor = Registers.subtract(free, this.file.unsavedOf(piece.bundle.classId));
+    const paidFor = Registers.subtract(free, this.file.saves.unsavedOf(piece.bundle.classId));
     if (Registers.isEmpty(paidFor)) return this.takeUnsaved(piece, free);
-    this.file.assign(piece, this.chooser.bestOf(piece, paidFor));
+    this.take(piece, this.chooser.bestOf(piece, paidFor));
   }
 
   /** Opens a callee-saved register, unless the piece would lose less than its save by being split instead. */
@@ -107,7 +126,7 @@ export class Contest {
       }
     }
     this.forgone[classId] = 0;
-    this.file.assign(piece, this.chooser.bestOf(piece, unsaved));
+    this.take(piece, this.chooser.bestOf(piece, unsaved));
   }
 
   /** A busy piece that lives over a hot call would lose a store and a reload there, so it is spared its cut. */
@@ -122,9 +141,9 @@ export class Contest {
     return this.hotCalls.areCrossedBy(piece, this.pieces.ranges);
   }
 
-  private takeByEviction(piece: Piece): boolean {
+  private takeByEviction(piece: Piece, among: RegisterSet): boolean {
     this.isEvictionDenied ||= this.evictionsLeft <= 0;
-    const eviction = this.isEvictionDenied ? undefined : this.chooser.cheapestEviction(piece);
+    const eviction = this.isEvictionDenied ? undefined : this.chooser.cheapestEviction(piece, among);
     if (eviction === undefined) return false;
     for (let index = 0; index < eviction.victims.length; index++) {
       const victim = eviction.victims[index];
@@ -132,14 +151,14 @@ export class Contest {
       this.file.release(victim);
       this.queue.push(victim);
     }
-    this.file.assign(piece, eviction.register);
+    this.take(piece, eviction.register);
     piece.hasEvicted = true;
     return true;
   }
 
   private splitOrSpill(piece: Piece, region: Region | undefined): void {
     if (region === undefined) return this.spill(piece);
-    const { inside, outside } = this.divider.divide(piece, region.parts);
+    const { inside, outside } = this.divide(piece, region);
     for (let index = 0; index < inside.length; index++) {
       if (region.register === NONE) this.queue.push(inside[index]);
       else this.file.assign(inside[index], region.register);
@@ -147,9 +166,16 @@ export class Contest {
     for (let index = 0; index < outside.length; index++) this.defer(outside[index]);
   }
 
+  private divide(piece: Piece, { parts }: Region): Division {
+    const division = this.divider.divide(piece, parts);
+    for (const half of this.groups === undefined ? [] : [...division.inside, ...division.outside])
+      this.groups?.adopt(half);
+    return division;
+  }
+
   private spill(piece: Piece): void {
     const operands = piece.partCount === 0 ? operandsOf(this.input, piece) : this.workspace.graph.operandsOf(piece);
-    const staging = stagingPieces(this.input, this.pieces, piece.bundle, operands);
+    const staging = stagingPieces(this.input, this.pieces, piece.bundle, operands, this.groups);
     for (let index = 0; index < staging.length; index++) this.queue.push(staging[index]);
     if (staging.length > 0 && piece.partCount > 0) this.spilled.push({ piece, staging });
   }
@@ -160,7 +186,7 @@ export class Contest {
     for (const reservation of staging) file.release(reservation);
     const region = this.splitter.bestFreeRegion(piece, 0);
     if (region !== undefined) {
-      for (const inside of this.divider.divide(piece, region.parts).inside) file.assign(inside, region.register);
+      for (const inside of this.divide(piece, region).inside) file.assign(inside, region.register);
     }
     staging.forEach((reservation, index) => {
       if (reserved[index] === NONE || (region !== undefined && !this.isStillNeeded(reservation))) return;

@@ -6,6 +6,8 @@ import { Emphasis } from './emphasis.js';
 import type { Settings } from './options.js';
 import { type Affinity, type Bundle, type Piece, Stage } from './piece.js';
 
+const SEALED_FACTOR = Price.storeAndReload / Price.transfer;
+
 /** The prices of the cost model, as they fall on one function's places and values. */
 export class Costs {
   /** What a price counts for there: the frequency, and something for the instruction's size. */
@@ -78,7 +80,8 @@ export class Costs {
     let saving = 0;
     for (let affinity = affinities; affinity !== undefined; affinity = affinity.next) {
       if (affinity.border !== NONE) continue;
-      if (affinity.twin !== undefined) saving += affinity.weight * this.settings.partnerOdds;
+      if (affinity.twin !== undefined || affinity.operand !== NONE)
+        saving += affinity.weight * this.settings.partnerOdds;
       else if (Registers.has(allowed, affinity.wanted)) saving += affinity.weight;
     }
     return saving;
@@ -142,7 +145,10 @@ export class Costs {
         const isOnlyWayIn = target !== 0 && start[target + 1] - start[target] === 1;
         if (isOnlyWayIn || flow.siteOf(edge) !== EdgeSite.OwnBlock) continue;
         const rate = unexplained > 0 ? Math.min(edgeRate[edge], unexplained + sizeRate) : edgeRate[edge];
-        edgeRate[edge] = rate * this.settings.ownBlockFactor;
+        // What changes its place on a sealed edge goes through the stack, whichever edge is taken.
+        edgeRate[edge] = flow.isSealed(edge)
+          ? this.blockRate[block] * SEALED_FACTOR
+          : rate * this.settings.ownBlockFactor;
       }
     }
   }

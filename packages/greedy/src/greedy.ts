@@ -24,7 +24,7 @@ function place(input: AllocatorInput, settings: Settings, workspace: Workspace):
   contest.giveSecondChances();
   contest.recolour();
   contest.noteFallbacks();
-  return placementOf(input.problem, pieces.all, wholeCount, workspace.graph);
+  return placementOf(input, pieces.all, wholeCount, workspace.graph);
 }
 
 function allocatorWith(settings: Settings): Allocator {
@@ -34,7 +34,9 @@ function allocatorWith(settings: Settings): Allocator {
     name: 'greedy',
     place(input) {
       const kept = idle;
-      const workspace = kept?.deref() ?? new Workspace();
+      const { hasWideSets } = input.machine;
+      let workspace = kept?.deref();
+      if (workspace?.hasWideSets !== hasWideSets) workspace = new Workspace(hasWideSets);
       idle = undefined;
       const placement = place(input, settings, workspace);
       workspace.clear();

@@ -9,7 +9,7 @@ const REGISTER = 0;
 
 /** A link is `[earlier, later, store, reload]`. Gives a function that cuts the graph. */
 function cutterOf(bids: number[], links: number[][]) {
-  const { graph, offers, cut } = new Workspace();
+  const { graph, offers, cut } = new Workspace(false);
   bids.forEach((bid, part) => {
     graph.addPart(0, 0, part * 2, part * 2 + 2, bid === REFUSES ? Registers.none : Registers.only(REGISTER));
     if (bid !== REFUSES) graph.addMention(part, bid);

@@ -1,6 +1,7 @@
+import type { RegisterClass } from '@placement/contracts';
 import { NONE, type RegisterId, Registers, type RegisterSet, type RegisterSetColumn } from '@placement/contracts';
-import type { RegisterTimeline } from '@placement/interference';
-import { FIRST_ROOM, moreSets } from './columns.js';
+import type { Geometry, Timeline } from '@placement/interference';
+import { FIRST_ROOM, firstSets, moreSets } from './columns.js';
 import { type PartGraph, reverseOf } from './part-graph.js';
 import type { Affinity, PartId, Piece } from './piece.js';
 
@@ -17,7 +18,7 @@ export class Offers {
   /** Those that might do better than the register last asked for: they save a move, or are free where it was refused. */
   rivals = Registers.none;
 
-  private timeline: RegisterTimeline | undefined = undefined;
+  private timeline: Timeline | undefined = undefined;
   private affinities: Affinity | undefined = undefined;
   /** The registers that would save a move. */
   private wanted = Registers.none;
@@ -25,11 +26,16 @@ export class Offers {
   private surveyed: Int32Array = new Int32Array(FIRST_ROOM);
   private stamp = 0;
   private partCount = 0;
-  private free: RegisterSetColumn = moreSets([], FIRST_ROOM);
+  private free: RegisterSetColumn;
   /** What it saves in any register, before the moves that a particular one saves. */
   private offer: Float64Array = new Float64Array(FIRST_ROOM);
 
-  constructor(private readonly graph: PartGraph) {}
+  constructor(
+    private readonly graph: PartGraph,
+    hasWideSets: boolean,
+  ) {
+    this.free = firstSets(hasWideSets);
+  }
 
   clear(): void {
     this.stamp = this.partCount = 0;
@@ -37,7 +43,7 @@ export class Offers {
   }
 
   /** Turns to a piece, and finds its bidders. */
-  consider({ affinities, firstMember, endMember }: Piece, timeline: RegisterTimeline): void {
+  consider({ affinities, firstMember, endMember }: Piece, timeline: Timeline): void {
     const { gain, cost, members } = this.graph;
     this.admitNewParts();
     this.stamp++;
@@ -58,10 +64,10 @@ export class Offers {
     }
   }
 
-  /** Sets, for each of these registers, all that is offered for it, which no region in it can exceed. */
-  sumPromises(registers: readonly RegisterId[], promises: Float64Array): void {
+  /** Sets, for each register of the class, all that is offered for it, which no region in it can exceed. */
+  sumPromises({ id, firstRegister, endRegister }: RegisterClass, geometry: Geometry, promises: Float64Array): void {
     const { bidders, bidderCount, free, offer } = this;
-    for (let index = 0; index < registers.length; index++) promises[registers[index]] = 0;
+    for (let register = firstRegister; register < endRegister; register++) promises[register] = 0;
     // Neighbours mostly have the same registers free, so they are summed before they are shared out.
     for (let bidder = 0; bidder < bidderCount;) {
       const shared = free[bidders[bidder]];
@@ -69,9 +75,7 @@ export class Offers {
       for (; bidder < bidderCount && free[bidders[bidder]] === shared; bidder++) {
         if (offer[bidders[bidder]] > 0) sum += offer[bidders[bidder]];
       }
-      for (let index = 0; index < registers.length; index++) {
-        if (Registers.has(shared, registers[index])) promises[registers[index]] += sum;
-      }
+      for (let index = geometry.list(id, shared) - 1; index >= 0; index--) promises[geometry.listed[index]] += sum;
     }
     for (let affinity = this.affinities; affinity !== undefined; affinity = affinity.next) {
       const { wanted, part } = affinity;
@@ -127,7 +131,7 @@ export class Offers {
     if (this.surveyed.length < room) {
       this.bidders = new Int32Array(room);
       this.surveyed = new Int32Array(room);
-      this.free = moreSets([], room);
+      this.free = moreSets(this.free, room);
       this.offer = new Float64Array(room);
     }
     while (this.partCount < partCount) this.surveyed[this.partCount++] = 0;

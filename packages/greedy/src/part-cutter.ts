@@ -24,7 +24,7 @@ export class PartCutter {
     const { valueCount, blockCount } = input.problem;
     this.mentionsPassed = newIntegers(valueCount);
     this.afterExit = newIntegers(blockCount);
-    this.allowedThrough = Registers.column(blockCount);
+    this.allowedThrough = Registers.column(blockCount, input.machine);
     this.kindThrough = newIntegers(blockCount);
   }
 

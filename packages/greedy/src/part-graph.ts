@@ -1,6 +1,6 @@
 import { firstAbove, NONE, type Point, Registers, type RegisterSet, type ValueId } from '@placement/contracts';
 import type { OperandId, RegisterSetColumn } from '@placement/contracts';
-import { FIRST_ROOM, moreIntegers, moreReals, moreSets } from './columns.js';
+import { FIRST_ROOM, firstSets, moreIntegers, moreReals, moreSets } from './columns.js';
 import type { ArcId, Bundle, PartId, Piece } from './piece.js';
 
 /** The capacity of an arc between two pieces. */
@@ -21,7 +21,7 @@ export class PartGraph {
   partCount = 0;
   from: Int32Array = new Int32Array(FIRST_ROOM);
   to: Int32Array = new Int32Array(FIRST_ROOM);
-  allowed: RegisterSetColumn = moreSets([], FIRST_ROOM);
+  allowed: RegisterSetColumn;
   /** What it saves by being in a register. */
   gain: Float64Array = new Float64Array(FIRST_ROOM);
   /** The values at its first and last points. They differ where an instruction ends one and starts another. */
@@ -45,6 +45,10 @@ export class PartGraph {
   cost: Float64Array = new Float64Array(FIRST_ROOM);
   /** Its cost, less what flows along it during a cut. Or `SEVERED`. */
   capacity: Float64Array = new Float64Array(FIRST_ROOM);
+
+  constructor(hasWideSets: boolean) {
+    this.allowed = firstSets(hasWideSets);
+  }
 
   get room(): number {
     return this.from.length;

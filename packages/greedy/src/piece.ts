@@ -1,10 +1,11 @@
 import { type ClassId, NONE, type Point, type RegisterId, type RegisterSet, type ValueId } from '@placement/contracts';
+import type { OperandId } from '@placement/contracts';
 import type { Ranges } from './ranges.js';
 
 export type PartId = number & { readonly idOf?: 'part' };
 export type ArcId = number & { readonly idOf?: 'arc' };
 
-/** A move that disappears if the bundle is, at `point`, in a fixed register or in the register of a partner. */
+/** A move that disappears if the bundle is, at `point`, in a fixed register, a partner's, or beside its group. */
 export class Affinity {
   /** Another of the same piece. */
   next: Affinity | undefined = undefined;
@@ -14,6 +15,8 @@ export class Affinity {
   part: PartId = NONE;
   /** If the partner is another piece of the same bundle, the arc that leads to it. */
   border: ArcId = NONE;
+  /** If it stands for a `Beside` hint, the operand. */
+  operand: OperandId = NONE;
 
   constructor(
     readonly point: Point,
@@ -64,6 +67,8 @@ export class Piece {
   register: RegisterId = NONE;
   stage = Stage.Fresh;
   hasEvicted = false;
+  /** Whether it waits for its turn. The queue passes over the entries of one that has had it early. */
+  isWaiting = false;
   /** Marks it during a search for conflicts. */
   visit = 0;
   /** Its parts are this run of `PartGraph.members`. A whole bundle has none until a split is considered. */

@@ -1,23 +1,30 @@
-import { instructionAt, NONE, type Placement, PlacementBuilder, placeOutsideRegisters } from '@placement/contracts';
+import {
+  instructionAt,
+  NONE,
+  type Placement,
+  type PlacementBuilder,
+  placeOutsideRegisters,
+} from '@placement/contracts';
 import { newIntegers } from '@placement/contracts';
-import type { InstructionId, Problem, RegisterId, ValueId } from '@placement/contracts';
+import type { AllocatorInput, InstructionId, Problem, RegisterId, ValueId } from '@placement/contracts';
+import { startingHomes } from '@placement/hints';
 import type { PartGraph } from './part-graph.js';
 import type { Piece } from './piece.js';
 
 /** Each value goes where its bundle does, or, if that has parts, where each of those does. The whole bundles are the first pieces. */
 export function placementOf(
-  problem: Problem,
+  input: AllocatorInput,
   pieces: readonly Piece[],
   wholeCount: number,
   graph: PartGraph,
 ): Placement {
-  const placement = new PlacementBuilder(problem);
+  const placement = startingHomes(input);
   for (let index = 0; index < wholeCount; index++) {
     const { bundle, register } = pieces[index];
     if (register === NONE) continue;
     for (let member = 0; member < bundle.values.length; member++) placement.setHome(bundle.values[member], register);
   }
-  if (graph.partCount > 0) addSegments(placement, problem, pieces, graph);
+  if (graph.partCount > 0) addSegments(placement, input.problem, pieces, graph);
   return placement.build();
 }
 

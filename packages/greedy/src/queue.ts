@@ -20,6 +20,7 @@ export class Queue {
     this.band = problem.instructionCount * 2 + 1;
     const starts = newIntegers(all.length);
     for (let id = 0; id < all.length; id++) {
+      all[id].isWaiting = true;
       const isLocal = this.isLocal(all[id]);
       starts[id] = isLocal ? instructionAt(this.startOf(all[id])) : NONE;
       if (!isLocal) this.heap.push(all[id], this.band - all[id].length);
@@ -29,12 +30,25 @@ export class Queue {
 
   push(piece: Piece): void {
     const { heap, band } = this;
+    piece.isWaiting = true;
     if (piece.stage === Stage.Staging) heap.push(piece, -1);
     else if (piece.stage === Stage.Deferred) heap.push(piece, 4 * band - piece.length);
     else heap.push(piece, this.isLocal(piece) ? band + this.startOf(piece) : band - piece.length);
   }
 
+  /** Makes a piece that is waiting the next. */
+  hurry(piece: Piece): void {
+    this.heap.push(piece, -2);
+  }
+
   pop(): Piece | undefined {
+    let piece = this.next();
+    while (piece?.isWaiting === false) piece = this.next();
+    if (piece !== undefined) piece.isWaiting = false;
+    return piece;
+  }
+
+  private next(): Piece | undefined {
     if (this.nextLocal === this.locals.length) return this.heap.pop();
     const local = this.pieces.all[this.locals[this.nextLocal]];
     const rank = this.heap.peekValue();

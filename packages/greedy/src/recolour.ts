@@ -1,4 +1,4 @@
-import { NONE, type RegisterId, Registers, type RegisterSet } from '@placement/contracts';
+import { type Machine, NONE, type RegisterId, Registers, type RegisterSet } from '@placement/contracts';
 import type { Chooser } from './chooser.js';
 import type { Settings } from './options.js';
 import type { Piece } from './piece.js';
@@ -10,6 +10,7 @@ import type { RegisterFile } from './register-file.js';
  */
 export class Recolouring {
   constructor(
+    private readonly machine: Machine,
     private readonly settings: Settings,
     private readonly file: RegisterFile,
     private readonly chooser: Chooser,
@@ -41,14 +42,15 @@ export class Recolouring {
     const displaced = file.conflicts(register, piece, this.settings.mostDisplaced, Infinity);
     if (displaced === undefined) return false;
     const home = piece.register;
-    const refuges = Registers.without(file.paidFor(piece.bundle.classId), register);
-    if (!displaced.every((member) => this.mayFindRefuge(member, refuges, home))) return false;
+    if (!displaced.every((member) => this.mayFindRefuge(member, register, home))) return false;
+    const homes = displaced.map((member) => member.register);
+    const refuges = displaced.map((member) => this.refugesFrom(register, member));
     const savedBefore = movesSavedBy(piece, displaced);
     file.release(piece);
     let moved = 0;
     for (; moved < displaced.length; moved++) {
       const member = displaced[moved];
-      const refuge = Registers.intersect(file.freeFor(member), refuges);
+      const refuge = Registers.intersect(file.freeFor(member), refuges[moved]);
       if (Registers.isEmpty(refuge)) break;
       this.move(member, this.chooser.bestOf(member, refuge));
     }
@@ -57,15 +59,20 @@ export class Recolouring {
       if (movesSavedBy(piece, displaced) > savedBefore) return true;
       file.release(piece);
     }
-    while (moved > 0) this.move(displaced[--moved], register);
+    while (moved > 0) this.move(displaced[--moved], homes[moved]);
     file.assign(piece, home);
     return false;
   }
 
+  private refugesFrom(register: RegisterId, { bundle: { classId } }: Piece): RegisterSet {
+    return Registers.subtract(this.file.paidFor(classId), this.machine.blockedBy(register, classId));
+  }
+
   /** Most tries fail here, before anything has moved. */
-  private mayFindRefuge(piece: Piece, refuges: RegisterSet, vacated: RegisterId): boolean {
-    if (Registers.has(piece.allowed, vacated)) return true;
-    return !Registers.isEmpty(Registers.intersect(this.file.freeFor(piece), refuges));
+  private mayFindRefuge(piece: Piece, lost: RegisterId, vacated: RegisterId): boolean {
+    const opened = this.machine.blockedBy(vacated, piece.bundle.classId);
+    if (!Registers.isEmpty(Registers.intersect(piece.allowed, opened))) return true;
+    return !Registers.isEmpty(Registers.intersect(this.file.freeFor(piece), this.refugesFrom(lost, piece)));
   }
 
   private move(piece: Piece, register: RegisterId): void {

@@ -6,6 +6,7 @@ import {
   Registers,
   type RegisterSet,
 } from '@placement/contracts';
+import { Geometry } from '@placement/interference';
 import type { Costs } from './costs.js';
 import type { MinimumCut, Region } from './minimum-cut.js';
 import type { Offers } from './offers.js';
@@ -24,6 +25,7 @@ export class Splitter {
   private readonly offers: Offers;
   private readonly cut: MinimumCut;
   private readonly cutter: PartCutter;
+  private readonly geometry: Geometry;
   /** By register, for the present piece: no region in it can save more. */
   private readonly promises: Float64Array;
   private readonly mostWork: number;
@@ -40,6 +42,7 @@ export class Splitter {
     this.graph = graph;
     this.offers = offers;
     this.cut = cut;
+    this.geometry = Geometry.of(input.machine);
     this.cutter = new PartCutter(input, settings.grain, costs, graph);
     this.promises = newReals(input.machine.registers.length);
     this.mostWork = Math.floor(size * settings.workPerInstruction);
@@ -65,8 +68,8 @@ export class Splitter {
     const { classId } = piece.bundle;
     if (piece.partCount === 0) this.cutter.cut(piece);
     cut.work += piece.partCount;
-    offers.consider(piece, this.file.timelineOf(classId));
-    offers.sumPromises(this.input.machine.classes[classId].order, promises);
+    offers.consider(piece, this.file.timelines.of(classId));
+    offers.sumPromises(this.input.machine.classes[classId], this.geometry, promises);
     let hopeful = Registers.intersect(offers.useful, this.file.paidFor(classId));
     let best: Region | undefined;
     for (let tries = 0; tries < this.settings.mostCandidates && this.isWithinBounds(); tries++) {
@@ -99,16 +102,15 @@ export class Splitter {
   /** What is free at the bidders says nothing of the calls between them, so of equals it takes one that outlasts those. */
   private mostPromising({ bundle, allowed }: Piece, among: RegisterSet): RegisterId {
     const { promises } = this;
-    const { order } = this.input.machine.classes[bundle.classId];
+    const { listed } = this.geometry;
     let best = NONE;
-    for (let index = 0; index < order.length; index++) {
-      const register = order[index];
-      if (!Registers.has(among, register)) continue;
+    for (let index = 0, count = this.geometry.list(bundle.classId, among); index < count; index++) {
+      const register = listed[index];
       if (best === NONE || promises[register] > promises[best]) best = register;
       else if (
         promises[register] === promises[best] &&
-        Registers.has(allowed, register) &&
-        !Registers.has(allowed, best)
+        !Registers.has(allowed, best) &&
+        Registers.has(allowed, register)
       )
         best = register;
     }

@@ -1,6 +1,7 @@
 import { type AllocatorInput, Constraint, earlyPoint, type InstructionId, latePoint } from '@placement/contracts';
 import { InstructionTrait, type OperandId, Registers, Role } from '@placement/contracts';
-import { type Bundle, type Piece, type Pieces, Stage } from './piece.js';
+import type { Groups } from './groups.js';
+import { Affinity, type Bundle, type Piece, type Pieces, Stage } from './piece.js';
 
 /**
  * The rewriter stages the operands of a piece that stays on the stack. Where no register is free it has to borrow one,
@@ -11,6 +12,7 @@ export function stagingPieces(
   pieces: Pieces,
   bundle: Bundle,
   operands: readonly OperandId[],
+  groups: Groups | undefined,
 ): Piece[] {
   const { occurrences, flow } = input.problem;
   const staging: Piece[] = [];
@@ -18,7 +20,9 @@ export function stagingPieces(
     const operand = operands[index];
     const instruction = occurrences.instructionOf(operand);
     if (!flow.isReachable(flow.blockOf(instruction)) || !isStaged(input, bundle, instruction, operand)) continue;
-    staging.push(stagingPiece(input, pieces, bundle, instruction, operand));
+    const piece = stagingPiece(input, pieces, bundle, instruction, operand, copyOf(groups?.affinityAt(operand)));
+    groups?.adopt(piece);
+    staging.push(piece);
   }
   return staging;
 }
@@ -59,12 +63,21 @@ function isStaged(
   return true;
 }
 
+/** The spilled piece keeps its own, for a second chance. */
+function copyOf(affinity: Affinity | undefined): Affinity | undefined {
+  if (affinity === undefined) return undefined;
+  const copy = new Affinity(affinity.point, affinity.weight, affinity.wanted);
+  copy.operand = affinity.operand;
+  return copy;
+}
+
 function stagingPiece(
   input: AllocatorInput,
   pieces: Pieces,
   bundle: Bundle,
   instruction: InstructionId,
   operand: OperandId,
+  affinity: Affinity | undefined,
 ): Piece {
   const { machine, problem, masks } = input;
   const governor = problem.governorOf(instruction, operand);
@@ -73,7 +86,7 @@ function stagingPiece(
   const unreserved = masks.over(problem.valueOf(operand), instruction, instruction + 1);
   const allowed = Registers.intersect(problem.registersFor(machine, governor), unreserved);
   pieces.addRange(from, to);
-  const piece = pieces.add(bundle, allowed, Number.MAX_VALUE, undefined);
+  const piece = pieces.add(bundle, allowed, Number.MAX_VALUE, affinity);
   piece.stage = Stage.Staging;
   return piece;
 }

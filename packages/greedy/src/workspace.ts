@@ -6,11 +6,17 @@ import { Ranges } from './ranges.js';
 /** The large columns. They serve one function after another, since making and clearing them costs more than their use. */
 export class Workspace {
   readonly ranges = new Ranges();
-  readonly graph = new PartGraph();
-  readonly offers = new Offers(this.graph);
-  readonly cut = new MinimumCut(this.graph, this.offers);
-  /** By register; see `RegisterFile`. */
+  readonly graph: PartGraph;
+  readonly offers: Offers;
+  readonly cut: MinimumCut;
+  /** By unit; see `RegisterFile`. */
   readonly signatures: (Int32Array | undefined)[] = [];
+
+  constructor(readonly hasWideSets: boolean) {
+    this.graph = new PartGraph(hasWideSets);
+    this.offers = new Offers(this.graph, hasWideSets);
+    this.cut = new MinimumCut(this.graph, this.offers);
+  }
 
   clear(): void {
     this.ranges.clear();

@@ -9,8 +9,8 @@ export class Claims {
   private readonly matrix: RegisterMatrix;
   private readonly claimed: Int32Array;
 
-  constructor({ problem, liveness, hints }: AllocatorInput, { pools }: Occupancy) {
-    this.matrix = new RegisterMatrix(problem, liveness);
+  constructor({ machine, problem, liveness, hints }: AllocatorInput, { pools }: Occupancy) {
+    this.matrix = new RegisterMatrix(problem, liveness, machine);
     this.claimed = newIntegers(problem.valueCount).fill(NONE);
     const { valueHintStart, hintKind, hintTarget } = hints.columns;
     for (let hint = 0, value = 0; hint < hintKind.length; hint++) {
@@ -20,11 +20,17 @@ export class Claims {
     }
   }
 
-  /** A value has one claim at most, and claims on one register never overlap: the first stands. */
-  stake(value: ValueId, register: RegisterId): void {
-    if (this.claimed[value] !== NONE || !this.matrix.isFree(register, value)) return;
+  /** Or `NONE`. */
+  claimOf(value: ValueId): RegisterId {
+    return this.claimed[value];
+  }
+
+  /** A value has one claim at most, and claims never overlap: the first stands. Says whether this one does. */
+  stake(value: ValueId, register: RegisterId): boolean {
+    if (this.claimed[value] !== NONE || !this.matrix.isFree(register, value)) return false;
     this.claimed[value] = register;
     this.matrix.assign(register, value);
+    return true;
   }
 
   withdraw(value: ValueId): void {

@@ -60,6 +60,7 @@ class HintFinder {
     for (let rank = 0; rank < blocks.length; rank++) {
       const block = blocks[rank];
       this.hintBlock(block, weights.frequencyOf(block));
+      if (problem.hasRareColumns) this.hintLineups(block, weights.frequencyOf(block));
       if (!hasArguments) continue;
       for (let edge = problem.firstEdge(block); edge < problem.endEdge(block); edge++) this.hintEdge(edge);
     }
@@ -86,16 +87,28 @@ class HintFinder {
     }
   }
 
+  /** A member of a group would like to be beside the others, and an operand with a part in a register that has it. */
+  private hintLineups(block: BlockId, frequency: number): void {
+    const { problem } = this.input;
+    const end = problem.endOperand(problem.terminatorOf(block));
+    for (let operand = problem.firstOperand(problem.firstInstruction(block)); operand < end; operand++) {
+      if (needsLineup(this.input, operand))
+        this.hints.add(problem.valueOf(operand), HintKind.Beside, operand, frequency);
+    }
+  }
+
   /** A block parameter and its arguments are the pieces of one variable. */
   private hintEdge(edge: EdgeId): void {
     const { problem, weights } = this.input;
     const target = problem.targetOf(edge);
+    // On a sealed edge the copy would be a store and a reload.
+    const price = problem.flow.isSealed(edge) ? Price.storeAndReload / Price.move : 1;
     for (let index = 0; index < problem.parameterCount(target); index++) {
       this.relate(
         HintKind.Partner,
         problem.parameterOf(target, index),
         problem.argumentOf(edge, index),
-        weights.edgeFrequency(problem, edge),
+        weights.edgeFrequency(problem, edge) * price,
       );
     }
   }
@@ -175,4 +188,17 @@ class HintFinder {
     known.set(key, overlaps);
     return overlaps;
   }
+}
+
+/** Whether a group, a part or a further subset narrows the operand's choice of register. */
+function needsLineup({ machine, problem }: HinterInput, operand: OperandId): boolean {
+  const governor = problem.governorOf(problem.flow.instructionOf(operand), operand);
+  if (problem.groupOf(governor) !== NONE) return true;
+  const tied = problem.tiedDefOf(governor);
+  const hasPart = problem.hasPart(governor) || (tied !== NONE && problem.hasPart(tied));
+  if (!hasPart && problem.extraSubsetOf(governor) === NONE) return false;
+  if (problem.constraintOf(governor) === Constraint.Fixed) return false;
+  const registers = problem.registersFor(machine, governor);
+  const { allocatable } = machine.classes[problem.classOf(problem.valueOf(operand))];
+  return !Registers.isEmpty(registers) && registers !== allocatable;
 }

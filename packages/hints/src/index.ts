@@ -1,2 +1,3 @@
 export { computeHints, createHinter, type HinterOptions } from './compute-hints.js';
-export { RegisterChooser } from './register-chooser.js';
+export { Lineup, type Seating } from './lineup.js';
+export { RegisterChooser, startingHomes } from './register-chooser.js';

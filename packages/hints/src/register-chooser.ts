@@ -1,21 +1,30 @@
-import { type AllocatorInput, HintKind, NONE, Registers, newBytes } from '@placement/contracts';
-import type {
-  ClassId,
+import {
+  type AllocatorInput,
+  HintKind,
+  isRegister,
+  NONE,
   PlacementBuilder,
-  RegisterId,
-  RegisterSet,
-  RegisterSetColumn,
-  ValueId,
+  Registers,
+  newBytes,
 } from '@placement/contracts';
+import type { ClassId, OperandId, RegisterId, RegisterSet, RegisterSetColumn, ValueId } from '@placement/contracts';
 import { Price } from '@placement/costs';
+import { Packer } from '@placement/interference';
 import { Claims } from './claims.js';
+import { Lineup } from './lineup.js';
 import { Occupancy } from './occupancy.js';
 import { Scoreboard } from './scoreboard.js';
 import { spillCosts } from './spill-costs.js';
+import { placeUnspillable } from './unspillable.js';
+
+/** Through how many groups in a row one choice stakes claims. */
+const CLAIM_DEPTH = 3;
 
 /**
  * Picks registers for an allocator that gives each value one home. The allocator decides who goes next, and who gives
  * way; this decides which of the free registers is best. Hints only rank free registers, so none denies a value one.
+ *
+ * The values that can't be spilled have their homes from the start, and empty pools.
  */
 export class RegisterChooser {
   readonly homes: PlacementBuilder;
@@ -25,6 +34,8 @@ export class RegisterChooser {
   private readonly occupancy: Occupancy;
   private readonly claims: Claims;
   private readonly scoreboard: Scoreboard;
+  private readonly lineup: Lineup | undefined = undefined;
+  private readonly packer: Packer | undefined = undefined;
   private readonly isDecided: Uint8Array;
   private readonly single: ValueId[] = [NONE];
 
@@ -34,7 +45,16 @@ export class RegisterChooser {
     this.pools = this.occupancy.pools;
     this.isDecided = newBytes(input.problem.valueCount);
     this.claims = new Claims(input, this.occupancy);
-    this.scoreboard = new Scoreboard(input, this.occupancy, this.isDecided);
+    const { machine, problem, hints } = input;
+    if (machine.hasOverlap) this.packer = new Packer(machine, problem);
+    if (problem.hasRareColumns) {
+      this.lineup = new Lineup(machine, problem, hints, {
+        registerAt: (operand) => this.registerAt(operand),
+        roomAt: (operand) => this.roomAt(operand),
+      });
+    }
+    this.scoreboard = new Scoreboard(input, this.occupancy, this.isDecided, this.lineup);
+    if (machine.hasUnspillable) placeUnspillable(input, this);
   }
 
   /** What each value loses without a register. Where all find one, nobody asks. */
@@ -51,14 +71,19 @@ export class RegisterChooser {
     const classId = problem.classOf(value);
     // Most values have no hints, and then no register outscores a caller-saved one.
     const isHinted = hints.firstHint(value) < hints.endHint(value);
-    let best = Registers.subtract(free, machine.classes[classId].calleeSaved);
-    if (isHinted || Registers.isEmpty(best)) {
+    let best = isHinted ? Registers.none : Registers.subtract(free, machine.classes[classId].calleeSaved);
+    if (Registers.isEmpty(best)) {
       this.single[0] = value;
       best = this.bestAmong(this.single, free);
     }
     let register = machine.firstOf(classId, best);
-    if (best !== Registers.only(register))
-      register = this.firstUnclaimed(classId, best, this.claims.unclaimed(best, value));
+    if (best !== Registers.only(register)) {
+      register = this.firstUnclaimed(
+        classId,
+        best,
+        this.claims.unclaimed(this.packer === undefined ? best : free, value),
+      );
+    }
     this.occupancy.assign(value, register);
     if (isHinted) this.claimForPartners(value, register);
     return register;
@@ -71,7 +96,7 @@ export class RegisterChooser {
     const free = this.freeFor(values);
     if (Registers.isEmpty(free)) return NONE;
     const best = this.bestAmong(values, free);
-    let unclaimed = best;
+    let unclaimed = free;
     for (const value of values) unclaimed = this.claims.unclaimed(unclaimed, value);
     const register = this.firstUnclaimed(this.input.problem.classOf(values[0]), best, unclaimed);
     for (const value of values) this.occupancy.assign(value, register);
@@ -96,8 +121,11 @@ export class RegisterChooser {
     this.isDecided[value] = 1;
   }
 
+  /** `unclaimed` holds all that is free and unclaimed, and so shows which wider registers are still whole. */
   private firstUnclaimed(classId: ClassId, best: RegisterSet, unclaimed: RegisterSet): RegisterId {
-    return this.input.machine.firstOf(classId, Registers.isEmpty(unclaimed) ? best : unclaimed);
+    const both = Registers.intersect(best, unclaimed);
+    const among = Registers.isEmpty(both) ? best : both;
+    return this.input.machine.firstOf(classId, this.packer?.tightest(classId, among, unclaimed) ?? among);
   }
 
   /** Most moves saved; then no new save; then caller-saved. */
@@ -105,12 +133,12 @@ export class RegisterChooser {
     const { machine, problem, weights, masks } = this.input;
     const { scoreboard } = this;
     const { id, calleeSaved } = machine.classes[problem.classOf(values[0])];
-    const unsaved = Registers.intersect(free, this.occupancy.unsavedOf(id));
+    const unsaved = Registers.intersect(free, this.occupancy.saves.unsavedOf(id));
     scoreboard.score(values, free);
     // A partner that crosses a call will pay for the save anyway.
     const paysForSave = !scoreboard.wantsCalleeSaved && !masks.crossesCall(values[0]);
     const saveCost = (Price.save / Price.move) * weights.frequencyOf(0);
-    let best = scoreboard.bestOf(free, paysForSave ? unsaved : Registers.none, saveCost);
+    let best = scoreboard.best(paysForSave ? unsaved : Registers.none, saveCost);
     if (scoreboard.wantsCalleeSaved) best = Registers.avoiding(best, unsaved);
     return Registers.avoiding(best, calleeSaved);
   }
@@ -118,11 +146,55 @@ export class RegisterChooser {
   private claimForPartners(value: ValueId, register: RegisterId): void {
     const { hints } = this.input;
     for (let hint = hints.firstHint(value); hint < hints.endHint(value); hint++) {
+      if (hints.kindOf(hint) === HintKind.Beside) this.claimForGroup(hints.targetOf(hint), CLAIM_DEPTH);
       if (hints.kindOf(hint) !== HintKind.Partner) continue;
       const partner = hints.targetOf(hint);
-      if (this.isDecided[partner] === 0 && Registers.has(this.pools[partner], register)) {
-        this.claims.stake(partner, register);
+      if (this.isDecided[partner] === 1 || !Registers.has(this.pools[partner], register)) continue;
+      if (this.claims.stake(partner, register)) this.claimForGroupsOf(partner, CLAIM_DEPTH);
+    }
+  }
+
+  private claimForGroupsOf(value: ValueId, depth: number): void {
+    if (this.lineup === undefined || depth === 0) return;
+    const { hints } = this.input;
+    for (let hint = hints.firstHint(value); hint < hints.endHint(value); hint++) {
+      if (hints.kindOf(hint) === HintKind.Beside) this.claimForGroup(hints.targetOf(hint), depth);
+    }
+  }
+
+  /** Each member that is still waiting claims its place beside the others. */
+  private claimForGroup(operand: OperandId, depth: number): void {
+    const { problem } = this.input;
+    const group = problem.groupOf(operand);
+    if (group === NONE || this.lineup === undefined) return;
+    let whole: RegisterId | undefined;
+    for (let member = problem.firstMember(group); member < problem.endMember(group); member++) {
+      const value = problem.valueOf(member);
+      if (this.isDecided[value] === 1 || this.claims.claimOf(value) !== NONE) continue;
+      const register = this.lineup.partAt(member).of((whole ??= this.lineup.leadingWhole(group)));
+      if (register === NONE || !Registers.has(this.pools[value], register)) continue;
+      if (this.occupancy.isFree(register, value) && this.claims.stake(value, register)) {
+        this.claimForGroupsOf(value, depth - 1);
       }
     }
   }
+
+  private registerAt(operand: OperandId): RegisterId {
+    const value = this.input.problem.valueOf(operand);
+    const home = this.homes.homeOf(value);
+    return isRegister(home) ? home : this.claims.claimOf(value);
+  }
+
+  private roomAt(operand: OperandId): RegisterSet {
+    const value = this.input.problem.valueOf(operand);
+    if (this.isDecided[value] === 1) return Registers.none;
+    const free = this.occupancy.freeAmong(this.pools[value], value);
+    const unclaimed = this.claims.unclaimed(free, value);
+    return Registers.isEmpty(unclaimed) ? free : unclaimed;
+  }
+}
+
+/** Homes in which only the values that can't be spilled have registers, for an allocator that uses no chooser. */
+export function startingHomes(input: AllocatorInput): PlacementBuilder {
+  return input.machine.hasUnspillable ? new RegisterChooser(input).homes : new PlacementBuilder(input.problem);
 }

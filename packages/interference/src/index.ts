@@ -1,5 +1,10 @@
-export { admissionMasks } from './masks.js';
-export { RegisterMatrix } from './register-matrix.js';
+export { Geometry } from './geometry.js';
 export { buildInterferenceGraph, type InterferenceGraph } from './interference-graph.js';
+export { admissionMasks } from './masks.js';
 export { overlap } from './overlap.js';
-export { RegisterTimeline } from './register-timeline.js';
+export { Packer } from './packer.js';
+export { RegisterMatrix } from './register-matrix.js';
+export { RegisterTimeline, type Runs, type Timeline } from './register-timeline.js';
+export { Saves } from './saves.js';
+export { Squeeze } from './squeeze.js';
+export { Timelines } from './timelines.js';

@@ -1,5 +1,6 @@
 import { earlyPoint, groupBy, latePoint, NONE, Registers, Role, newBytes, newIntegers } from '@placement/contracts';
-import type { Liveness, Problem, RegisterSetColumn, ValueId } from '@placement/contracts';
+import type { Liveness, Machine, Problem, RegisterSetColumn, ValueId } from '@placement/contracts';
+import { machineNotedFor } from './known-machines.js';
 
 /** The neighbours of value `v` are `neighbours[start[v]]` up to `neighbours[start[v + 1]]`, each once. */
 export interface InterferenceGraph {
@@ -8,8 +9,8 @@ export interface InterferenceGraph {
 }
 
 /**
- * Joins the values that are live at once and are allowed a common register, so each class is a graph of its own.
- * Gives `undefined` once it has compared more than `pairLimit` pairs.
+ * Joins the values that are live at once and are allowed a common register, so each bank is a graph of its own. In a
+ * class that is wide or has overlap, any two that are allowed some register are joined. Gives `undefined` once it has compared more than `pairLimit` pairs.
  *
  * Each use is defined on every path, so where two values overlap, one is live at a def of the other (Chaitin 1982).
  * One sweep over the ranges therefore compares at defs alone, and a value merely live into a block costs nothing.
@@ -19,8 +20,10 @@ export function buildInterferenceGraph(
   liveness: Liveness,
   allowed: RegisterSetColumn,
   pairLimit: number,
+  machine: Machine | undefined = machineNotedFor(liveness),
 ): InterferenceGraph | undefined {
   const { ranges, owners, startsAtDef } = rangesInOrder(problem, liveness, allowed);
+  const { banks, masks } = rivalries(problem, allowed, machine);
   const pairs = new PairList(problem.valueCount);
   const active = newIntegers(ranges.length);
   let activeCount = 0;
@@ -35,10 +38,7 @@ export function buildInterferenceGraph(
         if (liveness.to(active[entry]) <= point) continue;
         const other = owners[active[entry]];
         active[kept++] = active[entry];
-        const isSameClass = problem.classOf(other) === problem.classOf(value);
-        if (isSameClass && !Registers.isEmpty(Registers.intersect(allowed[value], allowed[other]))) {
-          pairs.add(value, other);
-        }
+        if (banks[other] === banks[value] && (masks[other] & masks[value]) !== 0) pairs.add(value, other);
       }
       activeCount = kept;
       compared += kept;
@@ -47,6 +47,23 @@ export function buildInterferenceGraph(
     active[activeCount++] = range;
   }
   return pairs.toGraph();
+}
+
+/** By value. Two may want one register if they are of one bank and their masks meet. */
+function rivalries(
+  { valueCount, columns }: Problem,
+  allowed: RegisterSetColumn,
+  machine: Machine | undefined,
+): { banks: Int32Array; masks: Int32Array } {
+  const banks = newIntegers(valueCount);
+  const masks = newIntegers(valueCount);
+  for (let value = 0; value < valueCount; value++) {
+    const registerClass = machine?.classes[columns.valueClass[value]];
+    const set = allowed[value];
+    banks[value] = registerClass?.bank ?? columns.valueClass[value];
+    masks[value] = typeof set === 'number' && registerClass?.hasOverlap !== true ? set : -1;
+  }
+  return { banks, masks };
 }
 
 interface OrderedRanges {

@@ -1,6 +1,8 @@
 import { Constraint, earlyPoint, type InstructionId, InstructionTrait, type Liveness } from '@placement/contracts';
 import { type Machine, type Masks, newBytes, NONE, type Problem, Registers } from '@placement/contracts';
 import { type RegisterSet, type RegisterSetColumn, type ValueId, ValueTrait } from '@placement/contracts';
+import { Geometry } from './geometry.js';
+import { noteMachine } from './known-machines.js';
 import { Reservations, type Site } from './reservations.js';
 import { Stops } from './stops.js';
 
@@ -12,12 +14,16 @@ import { Stops } from './stops.js';
  * - what is reserved at the point where it is a free operand, since the rewriter would have to move it aside.
  */
 export function admissionMasks(machine: Machine, problem: Problem, liveness: Liveness): Masks {
+  noteMachine(liveness, machine);
   return new AdmissionMasks(machine, problem, liveness);
 }
+
+const NEVER_IN_REGISTERS = ValueTrait.MemoryBound | ValueTrait.Pinned;
 
 class AdmissionMasks implements Masks {
   private readonly reservations: Reservations;
   private readonly stops: Stops;
+  private readonly geometry: Geometry;
   private readonly isCallCrossed: Uint8Array;
   private readonly whole: RegisterSetColumn;
   private readonly pools: RegisterSetColumn;
@@ -31,9 +37,10 @@ class AdmissionMasks implements Masks {
     private readonly liveness: Liveness,
   ) {
     this.reservations = new Reservations(machine, problem);
-    this.stops = new Stops(problem, liveness, this.reservations);
-    this.whole = Registers.column(problem.valueCount);
-    this.pools = Registers.column(problem.valueCount);
+    this.stops = new Stops(machine, problem, liveness, this.reservations);
+    this.geometry = Geometry.of(machine);
+    this.whole = Registers.column(problem.valueCount, machine);
+    this.pools = Registers.column(problem.valueCount, machine);
     this.isCallCrossed = newBytes(problem.valueCount);
     for (let value = 0; value < problem.valueCount; value++) if (liveness.isEverLive(value)) this.derive(value);
   }
@@ -52,7 +59,7 @@ class AdmissionMasks implements Masks {
 
   over(value: ValueId, from: InstructionId, to: InstructionId): RegisterSet {
     const { machine, problem } = this;
-    if (problem.valueIs(value, ValueTrait.MemoryBound)) return Registers.none;
+    if (problem.valueIs(value, NEVER_IN_REGISTERS)) return Registers.none;
     const { sitesBefore } = this.reservations;
     const first = sitesBefore[from];
     const end = sitesBefore[Math.min(to, problem.instructionCount)];
@@ -63,17 +70,21 @@ class AdmissionMasks implements Masks {
   }
 
   private derive(value: ValueId): void {
-    const { problem, stops } = this;
-    const { allocatable, scratchShared, argumentStaging } = this.machine.classes[problem.classOf(value)];
+    const { problem, stops, geometry } = this;
+    const { id, allocatable, spillable } = this.machine.classes[problem.classOf(value)];
     const firstStop = stops.start[value];
     const lost = this.survey(value, 0, this.reservations.siteCount, this.liveness.firstRange(value), firstStop);
     if ((this.crossed & InstructionTrait.Call) !== 0) this.isCallCrossed[value] = 1;
-    if (problem.valueIs(value, ValueTrait.MemoryBound)) return;
+    if (problem.valueIs(value, NEVER_IN_REGISTERS)) return;
     const whole = (this.whole[value] = Registers.subtract(allocatable, lost));
     if (problem.valueIs(value, ValueTrait.Rematerialisable) && this.isOnlyMoved(value)) return;
-    let unpooled = scratchShared;
+    if (!spillable) {
+      this.pools[value] = whole;
+      return;
+    }
+    let unpooled = geometry.scratchShared[id];
     if ((this.crossed & InstructionTrait.ArgumentPoint) !== 0 || this.isBoundAtEntry(value)) {
-      let staging = argumentStaging;
+      let staging = geometry.argumentStaging[id];
       for (let stop = firstStop; stop < stops.start[value + 1]; stop++) {
         if (stops.fixed[stop] !== NONE) staging = Registers.without(staging, stops.fixed[stop]);
       }

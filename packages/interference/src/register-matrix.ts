@@ -1,59 +1,51 @@
-import { type Liveness, type Problem, type RegisterId, Registers } from '@placement/contracts';
-import type { RegisterSet, ValueId } from '@placement/contracts';
-import { RegisterTimeline } from './register-timeline.js';
+import type { Liveness, Machine, Problem, RegisterId, RegisterSet, ValueId } from '@placement/contracts';
+import { machineNotedFor } from './known-machines.js';
+import type { Runs } from './register-timeline.js';
+import { Timelines } from './timelines.js';
 
-/** Which registers are taken by which values, for their whole lives. The values in one register must not overlap. */
+/**
+ * Which registers are taken by which values, for their whole lives. A value takes each register that overlaps its own,
+ * and may be assigned only one that is free.
+ */
 export class RegisterMatrix {
-  /** By class. */
-  private readonly timelines: (RegisterTimeline | undefined)[] = [];
+  private readonly timelines: Timelines;
   private readonly valueClass: Int32Array;
   private readonly rangeStart: Int32Array;
-  private readonly rangeFrom: Int32Array;
-  private readonly rangeTo: Int32Array;
+  private readonly ranges: Runs;
 
-  constructor(
-    private readonly problem: Problem,
-    { columns }: Liveness,
-  ) {
+  /** The Machine may be left out where the Liveness is that of an allocator's input. */
+  constructor(problem: Problem, liveness: Liveness, machine: Machine | undefined = machineNotedFor(liveness)) {
+    this.timelines = new Timelines(problem, machine);
     this.valueClass = problem.columns.valueClass;
-    this.rangeStart = columns.valueRangeStart;
-    this.rangeFrom = columns.rangeFrom;
-    this.rangeTo = columns.rangeTo;
+    this.rangeStart = liveness.columns.valueRangeStart;
+    this.ranges = { from: liveness.columns.rangeFrom, to: liveness.columns.rangeTo };
   }
 
   /** Whether the register is free wherever the value is live. */
   isFree(register: RegisterId, value: ValueId): boolean {
-    return !Registers.isEmpty(this.freeAmong(Registers.only(register), value));
+    const timeline = this.timelines.of(this.valueClass[value]);
+    return timeline.isFreeOver(register, this.ranges, this.rangeStart[value], this.rangeStart[value + 1]);
   }
 
   /** Those of these registers that are free wherever the value is live. */
   freeAmong(registers: RegisterSet, value: ValueId): RegisterSet {
-    const timeline = this.timelineOf(value);
-    let free = registers;
-    const end = this.rangeStart[value + 1];
-    for (let range = this.rangeStart[value]; range < end && !Registers.isEmpty(free); range++) {
-      free = timeline.freeAmong(free, this.rangeFrom[range], this.rangeTo[range]);
-    }
-    return free;
+    const timeline = this.timelines.of(this.valueClass[value]);
+    return timeline.freeOver(registers, this.ranges, this.rangeStart[value], this.rangeStart[value + 1]);
   }
 
   assign(register: RegisterId, value: ValueId): void {
-    const timeline = this.timelineOf(value);
+    const timeline = this.timelines.of(this.valueClass[value]);
+    const { from, to } = this.ranges;
     for (let range = this.rangeStart[value], end = this.rangeStart[value + 1]; range < end; range++) {
-      timeline.take(register, this.rangeFrom[range], this.rangeTo[range]);
+      timeline.take(register, from[range], to[range]);
     }
   }
 
   release(register: RegisterId, value: ValueId): void {
-    const timeline = this.timelineOf(value);
+    const timeline = this.timelines.of(this.valueClass[value]);
+    const { from, to } = this.ranges;
     for (let range = this.rangeStart[value], end = this.rangeStart[value + 1]; range < end; range++) {
-      timeline.release(register, this.rangeFrom[range], this.rangeTo[range]);
+      timeline.release(register, from[range], to[range]);
     }
-  }
-
-  private timelineOf(value: ValueId): RegisterTimeline {
-    const classId = this.valueClass[value];
-    while (this.timelines.length <= classId) this.timelines.push(undefined);
-    return (this.timelines[classId] ??= new RegisterTimeline(this.problem));
   }
 }

@@ -7,7 +7,7 @@ export type Site = number & { readonly idOf?: 'site' };
 
 const CALLING = InstructionTrait.Call | InstructionTrait.ArgumentPoint;
 
-/** What the fixed operands and the clobbers of each instruction keep for themselves. */
+/** What the fixed operands and the clobbers of each instruction keep for themselves, with all that overlaps it. */
 export class Reservations {
   readonly siteCount: number;
   /** For each instruction, how many sites come before it. */
@@ -67,15 +67,20 @@ export class Reservations {
     counts[site * 2 + 3] = counts[site * 2 + 1] + (problem.instructionIs(at, InstructionTrait.ArgumentPoint) ? 1 : 0);
     for (let operand = problem.firstOperand(at), end = problem.endOperand(at); operand < end; operand++) {
       const register = problem.fixedRegisterOf(at, operand);
-      if (register !== NONE) this.setsFor(register).reserve(site, register, problem.roleOf(operand));
+      if (register !== NONE) this.reserve(site, register, problem.roleOf(operand));
     }
     for (let index = problem.clobberCount(at) - 1; index >= 0; index--) {
-      this.setsFor(problem.clobberOf(at, index)).reserve(site, problem.clobberOf(at, index), Role.Def);
+      this.reserve(site, problem.clobberOf(at, index), Role.Def);
     }
   }
 
-  private setsFor(register: RegisterId): ReservedSets {
-    return (this.tables[this.machine.registers[register].classId] ??= new ReservedSets(this.siteCount));
+  private reserve(site: Site, register: RegisterId, role: Role): void {
+    const { machine } = this;
+    const { aliases } = machine.registers[register];
+    for (let index = 0; index < aliases.length; index++) {
+      const { classId } = machine.registers[aliases[index]];
+      (this.tables[classId] ??= new ReservedSets(machine, this.siteCount)).reserve(site, aliases[index], role);
+    }
   }
 }
 
@@ -84,8 +89,11 @@ export class ReservedSets {
   /** Rows by site: the early point, the late one, and then row `k` + 2 with the union of the 2 ** `k` sites from it on. */
   private readonly rows: RegisterSetColumn;
 
-  constructor(private readonly siteCount: number) {
-    this.rows = Registers.column(siteCount * (34 - Math.clz32(siteCount)));
+  constructor(
+    machine: Machine,
+    private readonly siteCount: number,
+  ) {
+    this.rows = Registers.column(siteCount * (34 - Math.clz32(siteCount)), machine);
   }
 
   atEarlyPoint(site: Site): RegisterSet {

@@ -1,6 +1,6 @@
 import { Constraint, type InstructionId, type Liveness, newIntegers, NONE, type OperandId } from '@placement/contracts';
 import { firstAbove, type Problem, type RegisterId, Registers, Role, type ValueId } from '@placement/contracts';
-import type { RegisterSet, RegisterSetColumn } from '@placement/contracts';
+import type { Machine, RegisterSet, RegisterSetColumn } from '@placement/contracts';
 import type { Reservations, ReservedSets, Site } from './reservations.js';
 
 /** Each value's operands at sites, in program order. */
@@ -15,6 +15,7 @@ export class Stops {
   readonly fixed: Int32Array;
 
   constructor(
+    private readonly machine: Machine,
     private readonly problem: Problem,
     private readonly liveness: Liveness,
     reservations: Reservations,
@@ -31,7 +32,7 @@ export class Stops {
     let count = 0;
     for (let value = 0; value < start.length; value++) start[value] = count = (count + start[value]) | 0;
     this.sites = newIntegers(count);
-    this.losses = Registers.column(count);
+    this.losses = Registers.column(count, machine);
     this.fixed = newIntegers(count);
     for (let site = siteCount - 1; site >= 0; site--) this.addSite(reservations, site);
   }
@@ -69,16 +70,19 @@ export class Stops {
     if (role === Role.Def || !this.liveness.crosses(problem.valueOf(operand), at)) return Registers.none;
     if (role === Role.Use) return Registers.union(Registers.without(early, fixed), late);
     // Nothing can meet such an instruction. Kept out, the value lets the rewriter say so, and no allocator is blamed.
-    return role === Role.LateUse && overwrites(problem, at, fixed) ? both : Registers.without(both, fixed);
+    return role === Role.LateUse && overwrites(this.machine, problem, at, fixed)
+      ? both
+      : Registers.without(both, fixed);
   }
 }
 
-function overwrites(problem: Problem, at: InstructionId, register: RegisterId): boolean {
+function overwrites(machine: Machine, problem: Problem, at: InstructionId, register: RegisterId): boolean {
   for (let index = 0; index < problem.clobberCount(at); index++) {
-    if (problem.clobberOf(at, index) === register) return true;
+    if (machine.overlaps(problem.clobberOf(at, index), register)) return true;
   }
   for (let operand = problem.firstOperand(at); operand < problem.endOperand(at); operand++) {
-    if (problem.isDef(operand) && problem.fixedRegisterOf(at, operand) === register) return true;
+    const written = problem.isDef(operand) ? problem.fixedRegisterOf(at, operand) : NONE;
+    if (written !== NONE && machine.overlaps(written, register)) return true;
   }
   return false;
 }

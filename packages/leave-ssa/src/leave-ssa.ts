@@ -63,6 +63,7 @@ function copyCost(problem: Problem, edge: EdgeId): number {
   const target = problem.targetOf(edge);
   const guess = flow.rankOf(target) <= flow.rankOf(source) ? BACK_EDGE_FREQUENCY : 1;
   const frequency = blockFrequency.length > 0 ? Math.min(blockFrequency[source], blockFrequency[target]) : guess;
-  // A block of its own costs a jump as well.
+  // On a sealed edge a copy goes through the stack. A block of its own costs a jump as well.
+  if (flow.isSealed(edge)) return frequency * 4;
   return flow.siteOf(edge) === EdgeSite.OwnBlock ? frequency * 2 : frequency;
 }

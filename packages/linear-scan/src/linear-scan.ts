@@ -5,7 +5,7 @@ import { RegisterChooser } from '@placement/hints';
 import { Tenants } from './tenants.js';
 
 /**
- * Linear scan (Poletto and Sarkar 1999) over whole-function intervals, each class on its own.
+ * Linear scan (Poletto and Sarkar 1999) over whole-function intervals.
  *
  * It never splits: a value has one home for its whole life, so no edge needs a move to reconcile two. Unlike the
  * paper's, an interval has holes, in which other values may use its register; and when no register is free, weights

@@ -1,6 +1,6 @@
-import { type AllocatorInput, newIntegers, NONE, type RegisterId, Registers, type ValueId } from '@placement/contracts';
+import { type AllocatorInput, newIntegers, NONE, type RegisterId, type ValueId } from '@placement/contracts';
 import type { RegisterChooser } from '@placement/hints';
-import { overlap } from '@placement/interference';
+import { Geometry, overlap } from '@placement/interference';
 
 /** A register whose holes hold more unfinished values than this is not contested, which keeps the scan linear. */
 const MOST_TENANTS_EXAMINED = 256;
@@ -11,6 +11,7 @@ export class Tenants {
   private readonly latest: Int32Array;
   /** By tenant: the one that came before it, or `NONE`. */
   private readonly earlier: Int32Array;
+  private readonly geometry: Geometry;
 
   constructor(
     private readonly input: AllocatorInput,
@@ -18,6 +19,7 @@ export class Tenants {
   ) {
     this.latest = newIntegers(input.machine.registers.length).fill(NONE);
     this.earlier = newIntegers(input.problem.valueCount);
+    this.geometry = Geometry.of(input.machine);
   }
 
   /** Whether the value found a free register. */
@@ -31,29 +33,35 @@ export class Tenants {
 
   /** Clears the register that is cheapest to clear for this value, if that costs less than the value would lose. */
   evictFor(value: ValueId): ValueId[] {
-    const { machine, problem, liveness } = this.input;
-    const { chooser } = this;
+    const { machine, problem } = this.input;
+    const { chooser, geometry } = this;
     let cheapest = NONE;
     let lowestCost = chooser.spillCosts[value];
-    for (const register of machine.classes[problem.classOf(value)].order) {
-      if (!Registers.has(chooser.pools[value], register)) continue;
-      const cost = this.costToClear(register, value, lowestCost);
+    const count = geometry.list(problem.classOf(value), chooser.pools[value]);
+    for (let candidate = 0; candidate < count; candidate++) {
+      const { aliases } = machine.registers[geometry.listed[candidate]];
+      let cost = 0;
+      for (let index = 0; index < aliases.length && cost < lowestCost; index++) {
+        cost += this.costToClear(aliases[index], value, lowestCost - cost);
+      }
       if (cost >= lowestCost) continue;
-      cheapest = register;
+      cheapest = geometry.listed[candidate];
       lowestCost = cost;
     }
-    if (cheapest === NONE) return [];
-
     const evicted: ValueId[] = [];
-    for (let tenant = this.latest[cheapest], later = NONE; tenant !== NONE; tenant = this.earlier[tenant]) {
-      if (!overlap(liveness, tenant, value)) later = tenant;
+    if (cheapest !== NONE) for (const alias of machine.registers[cheapest].aliases) this.clear(alias, value, evicted);
+    return evicted.reverse();
+  }
+
+  private clear(register: RegisterId, value: ValueId, evicted: ValueId[]): void {
+    for (let tenant = this.latest[register], later = NONE; tenant !== NONE; tenant = this.earlier[tenant]) {
+      if (!overlap(this.input.liveness, tenant, value)) later = tenant;
       else {
-        this.forget(cheapest, tenant, later);
-        chooser.evict(tenant);
+        this.forget(register, tenant, later);
+        this.chooser.evict(tenant);
         evicted.push(tenant);
       }
     }
-    return evicted.reverse();
   }
 
   /** Stops counting at `limit`. On the way it forgets the tenants that ended before the value starts. */

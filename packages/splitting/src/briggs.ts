@@ -35,17 +35,18 @@ function cutAtPhis(plan: Plan, troubles: Troubles): void {
 /** A range that spans a troubled loop, with no reference in it, can then leave its register for that loop. */
 function cutAroundIdleLoops(plan: Plan, troubles: Troubles, placement: Placement): void {
   const { terrain } = plan;
-  const { problem, liveness } = terrain.input;
+  const { machine, problem, liveness } = terrain.input;
+  const bankOf = (value: ValueId): number => machine.classes[problem.classOf(value)].bank;
   const troubled = new Map<BlockId, Set<number>>();
   for (const [value, blocks] of troubles) {
     for (const header of blocks.flatMap((block) => terrain.loopsAround(block))) {
-      troubled.set(header, (troubled.get(header) ?? new Set<number>()).add(problem.classOf(value)));
+      troubled.set(header, (troubled.get(header) ?? new Set<number>()).add(bankOf(value)));
     }
   }
   for (let value = 0; value < problem.valueCount && troubled.size > 0 && !terrain.isExhausted; value++) {
     if (!liveness.isEverLive(value) || !terrain.isWorthSplitting(value)) continue;
     for (const { block, from } of terrain.spansOf(value)) {
-      const spansLoop = troubled.get(block)?.has(problem.classOf(value)) && liveness.covers(value, earlyPoint(from));
+      const spansLoop = troubled.get(block)?.has(bankOf(value)) && liveness.covers(value, earlyPoint(from));
       const holdsRegister = isRegister(placement.placeAt(value, from));
       if (spansLoop && holdsRegister && terrain.idleLoopAround(value, block) === block) plan.cutAround(value, block);
     }

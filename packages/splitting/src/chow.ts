@@ -1,7 +1,7 @@
 import { type Cut, earlyPoint, firstAbove, type InstructionId, isRegister, NONE } from '@placement/contracts';
 import { type Placement, Registers, type RegisterSet, type SplitMethod, STACK } from '@placement/contracts';
 import type { ValueId } from '@placement/contracts';
-import { RegisterTimeline } from '@placement/interference';
+import { Timelines } from '@placement/interference';
 import { type Span, Terrain } from './terrain.js';
 
 /**
@@ -94,19 +94,18 @@ class Range {
 
 /** Where each colour is taken. */
 class Colours {
-  /** By class. */
-  private readonly taken: RegisterTimeline[];
+  private readonly taken: Timelines;
 
   constructor(
     private readonly terrain: Terrain,
     placement: Placement,
   ) {
     const { machine, problem, liveness } = terrain.input;
-    this.taken = machine.classes.map(() => new RegisterTimeline(problem));
+    this.taken = new Timelines(problem, machine);
     for (let value = 0; value < problem.valueCount; value++) {
       if (placement.isSplit(value) || !isRegister(placement.homeOf(value))) continue;
       for (let range = liveness.firstRange(value); range < liveness.endRange(value); range++) {
-        this.taken[problem.classOf(value)].take(placement.homeOf(value), liveness.from(range), liveness.to(range));
+        this.taken.of(problem.classOf(value)).take(placement.homeOf(value), liveness.from(range), liveness.to(range));
       }
     }
   }
@@ -117,13 +116,13 @@ class Colours {
     const end = liveness.covers(value, earlyPoint(to) - 1) ? earlyPoint(to) : earlyPoint(to) - 1;
     const pool = this.terrain.poolOver(value, from, to);
     this.terrain.charge(1);
-    return this.taken[problem.classOf(value)].freeAmong(pool, first, end);
+    return this.taken.of(problem.classOf(value)).freeAmong(pool, first, end);
   }
 
   take(value: ValueId, region: readonly Span[], free: RegisterSet): void {
     const { machine, problem } = this.terrain.input;
     const classId = problem.classOf(value);
     const colour = machine.firstOf(classId, free);
-    for (const { from, to } of region) this.taken[classId].take(colour, earlyPoint(from), earlyPoint(to));
+    for (const { from, to } of region) this.taken.of(classId).take(colour, earlyPoint(from), earlyPoint(to));
   }
 }

@@ -1,6 +1,6 @@
 import { earlyPoint, InstructionTrait, latePoint, NONE, type RegisterId, Registers } from '@placement/contracts';
 import type { RegisterSet, RegisterSetColumn, ValueId } from '@placement/contracts';
-import { buildInterferenceGraph, type InterferenceGraph } from '@placement/interference';
+import { buildInterferenceGraph, type InterferenceGraph, Squeeze } from '@placement/interference';
 import type { Span, Terrain } from './terrain.js';
 
 /** A function with more interferences than this is not split. */
@@ -23,33 +23,41 @@ export class ContainmentGraph {
   private readonly calls: Span[][];
 
   constructor(private readonly terrain: Terrain) {
-    const { problem, liveness, masks } = terrain.input;
+    const { machine, problem, liveness, masks } = terrain.input;
     this.calls = Array.from({ length: problem.blockCount }, () => []);
     for (let at = 0; at < problem.instructionCount; at++) {
       const block = problem.flow.blockOf(at);
       if (problem.instructionIs(at, InstructionTrait.Call)) this.calls[block].push({ block, from: at, to: at + 1 });
     }
-    this.colours = Registers.column(problem.valueCount);
+    this.colours = Registers.column(problem.valueCount, machine);
     for (let value = 0; value < problem.valueCount; value++) {
       const isCut = masks.crossesCall(value) && terrain.isWorthSplitting(value) && !terrain.isExhausted;
       this.colours[value] = isCut
         ? Registers.union(masks.poolOf(value), this.poolBetweenCalls(value))
         : masks.poolOf(value);
     }
-    this.graph = buildInterferenceGraph(problem, liveness, this.colours, MOST_PAIRS);
+    this.graph = buildInterferenceGraph(problem, liveness, this.colours, MOST_PAIRS, machine);
     if (this.graph === undefined) terrain.input.noteFallback?.('too many interferences for a containment graph');
+  }
+
+  /** A fresh count of the colours that each value's neighbours can block. */
+  squeeze(): Squeeze {
+    const { machine, problem } = this.terrain.input;
+    const edgeless = { start: new Int32Array(problem.valueCount + 1), neighbours: new Int32Array(0) };
+    return new Squeeze(machine, problem, this.graph ?? edgeless);
   }
 
   neighboursOf(value: ValueId): Int32Array {
     return this.graph?.neighbours.subarray(this.graph.start[value], this.graph.start[value + 1]) ?? new Int32Array(0);
   }
 
-  /** The ways to free a colour for a value: split it around those that hold the colour, or split them around it. */
+  /** The ways to free a colour for a value: split it around those that block the colour, or split them around it. */
   waysToFree(value: ValueId, colour: RegisterId, colourOf: (value: ValueId) => RegisterId): Absence[][] {
     const { terrain } = this;
     if (this.graph === undefined) return [];
     const neighbours = this.neighboursOf(value);
-    const holders = [...neighbours.filter((neighbour) => colourOf(neighbour) === colour)];
+    const { aliases } = terrain.input.machine.registers[colour];
+    const holders = [...neighbours.filter((neighbour) => aliases.includes(colourOf(neighbour)))];
     const calls = Registers.has(terrain.input.masks.poolOf(value), colour) ? [] : this.callsCrossedBy(value);
     terrain.charge(neighbours.length >> 3);
     const ways: Absence[][] = [];

@@ -30,13 +30,14 @@ export const passive: SplitMethod = {
   },
 };
 
-/** Gives the order in which to colour. A range with fewer neighbours than colours goes at no price. */
+/** Gives the order in which to colour. A range whose neighbours can't block all its colours goes at no price. */
 function simplify({ input }: Terrain, graph: ContainmentGraph): ValueId[] {
   const { problem, weights, masks } = input;
-  const degrees = Int32Array.from({ length: problem.valueCount }, (_, value) => graph.neighboursOf(value).length);
-  const colourCounts = degrees.map((_, value) => Registers.count(masks.poolOf(value)));
+  const squeeze = graph.squeeze();
+  const { totals } = squeeze;
+  const colourCounts = totals.map((_, value) => Registers.count(masks.poolOf(value)));
   const priceOf = (value: ValueId): number =>
-    degrees[value] < colourCounts[value] ? -1 : weights.of(value) / (degrees[value] + 1);
+    totals[value] < colourCounts[value] ? -1 : weights.of(value) / (totals[value] + 1);
   const queue = new FlatQueue<ValueId>();
   const removed = new Set<ValueId>();
   for (let value = 0; value < problem.valueCount; value++) {
@@ -51,7 +52,10 @@ function simplify({ input }: Terrain, graph: ContainmentGraph): ValueId[] {
     }
     removed.add(value);
     for (const neighbour of graph.neighboursOf(value)) {
-      if (degrees[neighbour]-- === colourCounts[neighbour]) queue.push(neighbour, priceOf(neighbour));
+      const wasSignificant = totals[neighbour] >= colourCounts[neighbour];
+      if (squeeze.count(neighbour, value, -1) < colourCounts[neighbour] && wasSignificant) {
+        queue.push(neighbour, priceOf(neighbour));
+      }
     }
   }
   return [...removed].reverse();
@@ -63,7 +67,8 @@ function select(terrain: Terrain, graph: ContainmentGraph, order: readonly Value
   return order.flatMap((value): Cut[] => {
     let free = masks.poolOf(value);
     for (const neighbour of graph.neighboursOf(value)) {
-      if (colours[neighbour] !== NONE) free = Registers.without(free, colours[neighbour]);
+      if (colours[neighbour] === NONE) continue;
+      free = Registers.subtract(free, machine.blockedBy(colours[neighbour], problem.classOf(value)));
     }
     colours[value] = machine.firstOf(problem.classOf(value), free);
     if (colours[value] !== NONE || !terrain.isWorthSplitting(value) || terrain.isExhausted) return [];

@@ -16,6 +16,7 @@ import {
 } from '@placement/contracts';
 import { type ValueId, ValueTrait } from '@placement/contracts';
 import { LoopForest } from '@placement/flow';
+import { Geometry } from '@placement/interference';
 
 /** The instructions from `from` up to `to`, all in one block. */
 export interface Span {
@@ -62,7 +63,9 @@ export class Terrain {
   }
 
   isWorthSplitting(value: ValueId): boolean {
-    return !this.input.problem.valueIs(value, ValueTrait.MemoryBound | ValueTrait.Rematerialisable);
+    const { machine, problem } = this.input;
+    const isSettled = problem.valueIs(value, ValueTrait.MemoryBound | ValueTrait.Rematerialisable | ValueTrait.Pinned);
+    return !isSettled && machine.classes[problem.classOf(value)].spillable;
   }
 
   /** The instructions at which the value is live, in order. */
@@ -111,7 +114,7 @@ export class Terrain {
   /** The registers that a piece could take from an allocator that leaves the scratch-shared ones alone. */
   poolOver(value: ValueId, from: InstructionId, to: InstructionId): RegisterSet {
     const { machine, problem, masks } = this.input;
-    return Registers.subtract(masks.over(value, from, to), machine.classes[problem.classOf(value)].scratchShared);
+    return Registers.subtract(masks.over(value, from, to), Geometry.of(machine).scratchShared[problem.classOf(value)]);
   }
 
   /** How often the value would be loaded or stored, if it had no register at these instructions. */
