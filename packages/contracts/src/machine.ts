@@ -50,12 +50,13 @@ export class Machine {
   /** By class, and then by the logarithm of a value's size. */
   private readonly callClobbers: RegisterSet[][];
   /** By register: its index in its class's order. */
-  private readonly ranks: Int32Array;
+  private readonly ranks: number[];
   /** By class: whether it is wide, and its order is that of its ids. */
   private readonly isWideAndRising: boolean[];
+  // These fill as they are asked, so they are out of the reach of whoever freezes a Machine.
   /** By class, and then by the register that blocks. */
-  private readonly blocked: (RegisterSet[] | undefined)[];
-  private readonly parts = new Map<number, Part>();
+  readonly #blocked: (RegisterSet[] | undefined)[];
+  readonly #parts = new Map<number, Part>();
 
   constructor(description: MachineDescription) {
     this.data = parseContract('Machine', machineSchema, description);
@@ -96,12 +97,12 @@ export class Machine {
     this.callClobbers = this.classes.map(({ order }) =>
       SIZES.map((size) => Registers.of(order.filter((id) => registers[id].savedSize < size))),
     );
-    this.ranks = new Int32Array(registers.length).fill(NONE);
+    this.ranks = registers.map(() => NONE);
     for (const { order } of this.classes) order.forEach((register, rank) => (this.ranks[register] = rank));
     this.isWideAndRising = this.classes.map(
       ({ order }) => order.length > MASK_BITS && order.every((id, rank) => rank === 0 || id > order[rank - 1]),
     );
-    this.blocked = classes.map(() => undefined);
+    this.#blocked = classes.map(() => undefined);
   }
 
   /** Gives `NONE` for an unknown name, as `classNamed` and `subsetNamed` do. */
@@ -169,7 +170,7 @@ export class Machine {
 
   /** The registers of a class that overlap this one, which may be of any class. */
   blockedBy(register: RegisterId, classId: ClassId): RegisterSet {
-    return (this.blocked[classId] ??= this.registers.map(({ aliases }) =>
+    return (this.#blocked[classId] ??= this.registers.map(({ aliases }) =>
       Registers.of(aliases.filter((alias) => this.registers[alias].classId === classId)),
     ))[register];
   }
@@ -187,7 +188,8 @@ export class Machine {
 
   /** The part of class `classId` that starts `offset` bytes into the registers of `wholeClass`. */
   part(wholeClass: ClassId, classId: ClassId, offset: number): Part {
-    const { classes, parts } = this;
+    const { classes } = this;
+    const parts = this.#parts;
     const key = (offset * classes.length + wholeClass) * classes.length + classId;
     let part = parts.get(key);
     if (part === undefined)

@@ -6,7 +6,7 @@ import { guard, type Strategy, STRATEGY_KINDS } from './guard.js';
 export interface FuzzOptions extends Strategy, SearchOptions {}
 
 const OPTIONS = new Fields<FuzzOptions>(
-  { ...STRATEGY_KINDS, seed: 'number', count: 'number', blocks: 'number', blockLength: 'number' },
+  { ...STRATEGY_KINDS, seed: 'number', count: 'number', blocks: 'number', blockLength: 'number', features: 'array' },
   ['allocator'],
 );
 

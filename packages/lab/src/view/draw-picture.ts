@@ -102,11 +102,13 @@ function verdictOn({ input, placement }: Attempt, value: ValueId): Verdict {
   };
 }
 
-function describeHint({ machine, hints }: AllocatorInput, hint: number): Line {
+function describeHint({ machine, problem, hints }: AllocatorInput, hint: number): Line {
   const target = hints.targetOf(hint);
   switch (hints.kindOf(hint)) {
     case HintKind.Register:
       return [`take ${machine.registers[target].name}`];
+    case HintKind.Beside:
+      return [`suit its operand of ${problem.describeInstruction(problem.flow.instructionOf(target))}`];
     case HintKind.Partner:
       return ['join ', { value: target, isDef: false }];
     case HintKind.Subset:

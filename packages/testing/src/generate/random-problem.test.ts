@@ -2,15 +2,18 @@ import { BindingKind, Constraint, EdgeSite, InstructionTrait, NONE, parseProblem
 import { printProblem, Role, validateProblem, ValueTrait } from '@placement/contracts';
 import { definesEachUse } from '../defined-uses.js';
 import { draftOf, problemOf, range } from '../draft.js';
-import { randomMachine, randomProblem } from '../index.js';
+import { ALL_FEATURES, randomMachine, randomProblem } from '../index.js';
 
-const cases = range(0, 300).map((seed) => {
-  const machine = randomMachine(seed);
-  return { machine, problem: randomProblem(machine, seed) };
-});
+function caseOf(seed, features) {
+  const machine = randomMachine(seed, { features });
+  return { machine, problem: randomProblem(machine, seed, { features }) };
+}
+
+const plainCases = range(0, 200).map((seed) => caseOf(seed, []));
+const cases = range(0, 120).map((seed) => caseOf(seed, ALL_FEATURES));
 
 test('each Problem is valid, defines what it uses, and comes back whole from text and from a draft', () => {
-  for (const { machine, problem } of cases.slice(0, 80)) {
+  for (const { machine, problem } of [...plainCases.slice(0, 30), ...cases.slice(0, 40)]) {
     validateProblem(machine, problem);
     expect(definesEachUse(problem)).toBe(true);
     const text = printProblem(machine, problem);
@@ -22,7 +25,7 @@ test('each Problem is valid, defines what it uses, and comes back whole from tex
 });
 
 test('the seed decides the Problem, and the options its size', () => {
-  const { machine, problem } = cases[9];
+  const { machine, problem } = plainCases[9];
   expect(randomProblem(machine, 9).columns).toEqual(problem.columns);
   expect(randomProblem(machine, 10).columns.operandValue).not.toEqual(problem.columns.operandValue);
   expect(randomProblem(machine, 9, { blocks: 50 }).blockCount).toBe(50);
@@ -86,8 +89,44 @@ test.each([
   expect(cases.filter(({ problem }) => has(problem)).length).toBeGreaterThanOrEqual(20);
 });
 
+const SIGNS = {
+  overlap: ({ machine }) => machine.hasOverlap,
+  wide: ({ machine }) => machine.classes.some(({ order }) => order.length > 32),
+  unspillable: ({ machine, problem }) => problem.columns.valueClass.some((id) => !machine.classes[id].spillable),
+  parts: ({ problem }) =>
+    some(problem.operandCount, (def) => problem.hasPart(def) && problem.constraintOf(def) === Constraint.Tied),
+  groups: ({ problem }) =>
+    some(problem.groupCount, (group) => problem.endMember(group) - problem.firstMember(group) > 2),
+  reserved: ({ problem }) =>
+    some(
+      problem.operandCount,
+      (use) => !problem.isDef(use) && problem.valueIs(problem.valueOf(use), ValueTrait.Pinned),
+    ),
+  temporaries: ({ machine, problem }) =>
+    some(problem.operandCount, (def) => {
+      if (!problem.isTemporary(def) || problem.constraintOf(def) !== Constraint.Register) return false;
+      const at = problem.flow.instructionOf(def);
+      const clobbers = range(0, problem.clobberCount(at)).map((index) => problem.clobberOf(at, index));
+      return machine.classes[problem.classOf(problem.valueOf(def))].order.every((id) => clobbers.includes(id));
+    }),
+  'narrowed-ties': ({ problem }) => problem.columns.operandSubset !== undefined,
+  'edge-defs': ({ problem }) => problem.columns.operandEdge !== undefined,
+  'unsplittable-edges': ({ problem }) => some(problem.edgeCount, (edge) => problem.flow.isSealed(edge)),
+  'register-maps': ({ problem }) =>
+    some(problem.instructionCount, (at) => problem.instructionIs(at, InstructionTrait.MapsRegisters)),
+};
+
+test.each(ALL_FEATURES)('%s is drawn where it is asked for, and only there', (feature) => {
+  expect(cases.filter(SIGNS[feature]).length).toBeGreaterThanOrEqual(10);
+  expect(plainCases.filter(SIGNS[feature]).length).toBe(0);
+});
+
+test('an unknown feature is refused by name', () => {
+  expect(() => randomMachine(1, { features: ['overlaps'] })).toThrow('`overlaps` is none of the features');
+});
+
 test('classes have from 3 to 32 registers, and each convention is both present and absent', () => {
-  const classes = cases.flatMap(({ machine }) => machine.data.classes);
+  const classes = plainCases.flatMap(({ machine }) => machine.data.classes);
   const sizes = classes.map(({ order }) => order.length);
   expect([Math.min(...sizes), Math.max(...sizes)]).toEqual([3, 32]);
   for (const has of [
