@@ -12,8 +12,13 @@ export interface Outcome {
 }
 
 const FRAME = 0x100000n;
+const GUARD = 0x1234_5678_9abc_de00n;
 
-/** Runs one function, before or after lowering. It may call only the libraries. */
+/**
+ * Runs one function, before or after lowering. It may call only the libraries. An invoke adds one to the `i32` at its
+ * first argument, and then throws its second if that is odd, or else gives its half. An assembly jump gives three times
+ * its argument, which also picks the edge. An exception that leaves the function is each of its results.
+ */
 export function interpret(definition: FunctionDefinition, inputs: bigint[]): Outcome {
   return new Interpreter(definition).run(inputs);
 }
@@ -21,6 +26,7 @@ export function interpret(definition: FunctionDefinition, inputs: bigint[]): Out
 class Interpreter {
   private readonly values: bigint[] = [];
   private readonly memory = new Map<bigint, bigint>();
+  private thrown = 0n;
 
   constructor(private readonly definition: FunctionDefinition) {}
 
@@ -31,17 +37,25 @@ class Interpreter {
       const arriving = phis.map((phi) => this.read(phi.values[phi.blocks.indexOf(previous)]));
       phis.forEach((phi, index) => (this.values[phi.result] = arriving[index]));
       for (const instruction of instructions) {
+        if (instruction.kind === 'call' && instruction.callee.symbol === '_Unwind_Resume')
+          return this.unwind(instruction.arguments[0]);
         const results =
           'result' in instruction ? [instruction.result] : 'results' in instruction ? instruction.results : [];
         this.assign(results, this.execute(instruction));
       }
-      if (terminator.kind === 'return') {
-        const memory = new Map([...this.memory].filter(([address]) => address < FRAME));
-        return { results: terminator.values.map(this.read), memory };
-      }
+      if (terminator.kind === 'return') return this.outcome(terminator.values.map(this.read));
+      if (terminator.kind === 'resume') return this.unwind(terminator.exception);
       [previous, block] = [block, this.successor(terminator)];
     }
     throw new Error('the function does not end');
+  }
+
+  private outcome(results: bigint[]): Outcome {
+    return { results, memory: new Map([...this.memory].filter(([address]) => address < FRAME)) };
+  }
+
+  private unwind(exception: Operand): Outcome {
+    return this.outcome(this.definition.signature.results.map(({ type }) => wrap(type, this.read(exception))));
   }
 
   private assign(locals: number[], values: bigint[]): void {
@@ -68,6 +82,19 @@ class Interpreter {
         return this.read(terminator.condition) === 1n ? terminator.whenTrue : terminator.whenFalse;
       case 'indirectJump':
         return terminator.targets[terminator.targets.indexOf(Number(this.read(terminator.address)))];
+      case 'invoke': {
+        const input = (this.thrown = this.read(terminator.arguments[1]));
+        this.update(terminator.arguments[0], 'i32', (old) => old + 1n);
+        // Where it throws, the registers of its results hold anything. The input's mutable locals are not those.
+        const isLost = (local: number) => input % 2n === 0n || !this.definition.locals[local].mutable;
+        this.assign(terminator.results.filter(isLost), [input % 2n === 0n ? input / 2n : JUNK]);
+        return input % 2n === 0n ? terminator.normal : terminator.unwind;
+      }
+      case 'assemblyJump': {
+        const [input, edges] = [this.read(terminator.arguments[0]), [terminator.next, ...terminator.targets]];
+        this.assign(terminator.results, [input * 3n]);
+        return edges[Number(input) % edges.length];
+      }
       case 'switch': {
         const { value, cases, otherwise } = terminator;
         const found = cases.find((entry) => wrap(this.typeOf(value), entry.value) === this.read(value));
@@ -112,7 +139,12 @@ class Interpreter {
         const exchange = (old: bigint) => (old === read(step.expected) ? read(step.replacement) : old);
         return [this.update(step.address, this.typeOf(step.result), exchange)];
       }
+      case 'landingPad':
+        return [this.thrown, this.thrown >> 1n];
       case 'intrinsic':
+        if (step.name === 'canary_check') return [this.load(read(step.arguments[0]), 'i64') ^ GUARD];
+        if (step.name === 'canary_set') this.store(read(step.arguments[0]), 'i64', GUARD);
+        if (/^(canary|lifetime)_/.test(step.name)) return [];
         if (step.name.endsWith('_pair')) return this.movePair(step.arguments.map(read));
         if (step.name.startsWith('mem')) return this.writeBytes(step.name === 'memset', step.arguments.map(read));
         return intrinsic(step.name, this.typeOf(step.arguments[0]), step.arguments.map(read));

@@ -1,10 +1,11 @@
 /** Checks what docs/lowering.md promises, beyond what `validateModule` does. */
-import { isLocal, toSsa, typeOf } from '@placement/ir';
-import type { Block, FunctionDefinition, Instruction, Operand } from '@placement/ir';
+import { isLocal, isWideFloat, toSsa, typeOf } from '@placement/ir';
+import type { Block, FunctionDefinition, Instruction, Operand, Type } from '@placement/ir';
 import type { LoweredFunction, LoweringOptions } from './lowered-function.js';
 
-const LEGAL_TYPES = new Set(['i1', 'i8', 'i16', 'i32', 'i64', 'ptr', 'f32', 'f64']);
-const ALWAYS_NATIVE = /^(.mul_wide|fneg|fabs|va_.*|stack_.*|.*_address|(load|store)_pair|trap|barrier|opaque)$/;
+const LEGAL_TYPES = new Set(['i1', 'i8', 'i16', 'i32', 'i64', 'ptr', 'f32', 'f64', 'f80', 'f128']);
+const ALWAYS_NATIVE =
+  /^(.mul_wide|fneg|fabs|va_.*|stack_.*|.*_address|(load|store)_pair|lifetime_.*|canary_.*|spin_hint|trap|barrier|opaque)$/;
 
 export function checkLegalForm({ definition, frequencies, landings }: LoweredFunction, options: LoweringOptions): void {
   const demand = (holds: boolean, what: string) => {
@@ -33,6 +34,14 @@ export function checkLegalForm({ definition, frequencies, landings }: LoweredFun
       incoming[target]++;
     }
   }
+  for (const id of reached) {
+    const step = ssa.terminatorOf(id);
+    if (!['invoke', 'assemblyJump'].includes(definition.blocks[id].terminator.kind)) continue;
+    demand(
+      ssa.targetsOf(step).every((target) => incoming[target] === 1 && !ssa.hasPhis(target)),
+      'a shared edge',
+    );
+  }
   demand(reached.size === definition.blocks.length, 'an unreachable block');
   const jumps = definition.blocks.map((block) => block.terminator).filter((each) => each.kind === 'indirectJump');
   demand(jumps.length <= 1, 'several indirect jumps');
@@ -45,6 +54,10 @@ export function checkLegalForm({ definition, frequencies, landings }: LoweredFun
 function isLegal(step: Instruction, definition: FunctionDefinition, options: LoweringOptions): boolean {
   const type = (operand: Operand) => typeOf(definition, operand);
   const isWord = (operand: Operand) => type(operand) === 'i32' || type(operand) === 'i64';
+  const types = [step.result, step.value, step.left, ...(step.arguments ?? [])].flatMap((each) =>
+    each === undefined ? [] : type(each),
+  );
+  if (types.some(isWideFloat) && !suitsWideFloats(step, types)) return false;
   switch (step.kind) {
     case 'binary':
       if (type(step.result) === 'i1') return ['and', 'or', 'xor'].includes(step.operator);
@@ -75,10 +88,16 @@ function isLegal(step: Instruction, definition: FunctionDefinition, options: Low
   }
 }
 
+function suitsWideFloats(step: Instruction, types: Type[]): boolean {
+  if (['copy', 'load', 'store', 'call'].includes(step.kind)) return true;
+  if (step.kind === 'select' || types.includes('f128')) return false;
+  return step.kind !== 'convert' || types.every((type) => ['i64', 'f32', 'f64', 'f80'].includes(type));
+}
+
 function hasLegalTerminator({ terminator }: Block, definition: FunctionDefinition): boolean {
   if (terminator.kind === 'branch')
     return terminator.whenTrue !== terminator.whenFalse && terminator.probability !== undefined;
-  if (terminator.kind !== 'switch') return true;
+  if (terminator.kind !== 'switch') return terminator.kind !== 'resume';
   return (
     typeOf(definition, terminator.value) === 'i64' && terminator.cases.every(({ value }, at) => value === BigInt(at))
   );

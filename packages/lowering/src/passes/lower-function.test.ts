@@ -2,7 +2,7 @@ import { BUFFER } from './interpreter.test-support.js';
 import { BARE, Dice, expectPreserved, instructionsOf, lower, operationsOf, times } from './lowering.test-support.js';
 
 /** Any control flow at all, over mutable locals, fields of a record and outside memory. Fuel makes it end. */
-function randomFunction(dice: Dice): string {
+function randomFunction(dice: Dice, unwinds = false): string {
   const count = 2 + dice.below(14);
   const variable = () => `%v${dice.below(4)}`;
   const operand = () => dice.pick([variable(), variable(), `${dice.below(5)}`]);
@@ -24,6 +24,14 @@ function randomFunction(dice: Dice): string {
       `select %c${id}, %d${id}, false`,
       `xor %c${id}, true`,
     ]);
+    const pad = () => `p${dice.below(count) % 3}`;
+    const rare = [
+      `${variable()} = invoke @g(${dice.pick(['%out', '%field'])}, ${variable()}) to ${label()} unwind ${pad()}`,
+      `%l${id}: i32 = load %out\n%r${id}: i32 = invoke @g(%out, ${variable()}) to n${id} unwind ${pad()}
+       n${id}:\n${variable()} = add %r${id}, %l${id}\njump ${label()}`,
+      `${variable()} = assembly "" (out ["r"], in ["r"] ${variable()}) to ${label()} or [${label()}, ${label()}]`,
+    ];
+    if (unwinds && dice.below(2) === 0) return dice.pick(rare);
     return dice.pick([
       `jump ${label()}`,
       `${condition(`%c${id}`)}\nbranch %c${id}, ${label()}, ${label()} probability ${dice.pick([0.0001, 0.5, 1])}`,
@@ -39,10 +47,14 @@ function randomFunction(dice: Dice): string {
     b${id}:\n%fuel = sub %fuel, 1\n%dry${id} = slt %fuel, 0\nbranch %dry${id}, done, w${id}
     w${id}:\n${times(dice.below(4), statement).join('\n')}\n${terminator(id)}`,
   );
-  return `function @f(%out: ptr, var %v0: i32, var %v1: i32, var %fuel: i32) -> i32, i32, i32 {
+  const pads = () => `p0:\n%x0, ${variable()} = landing_pad cleanup\n${statement()}\njump ${label()}
+    p1:\n%x1, %s1 = landing_pad catch null\n${variable()} = add %s1, ${variable()}\njump ${label()}
+    p2:\n%x2, %s2 = landing_pad cleanup\nstore %out, ${variable()}\nresume %x2`;
+  const words = unwinds ? 'stack_protector personality @p' : '';
+  return `function @f(%out: ptr, var %v0: i32, var %v1: i32, var %fuel: i32) -> i32, i32, i32 ${words} {
     var %v2: i32, %v3: i32\n%v2 = copy 1\n%v3 = copy 2
     %record = reserve 8\n%field = address %record + 4\nstore %record, %v0\nstore %field, %v1\nstore %out, %v2\njump b0
-    ${blocks.join('\n')}
+    ${blocks.join('\n')}\n${unwinds ? pads() : ''}
     done:\n%last: i32 = load %field\n%sum = add %v2, %v3\nreturn %v0, %sum, %last\n}`;
 }
 
@@ -53,6 +65,19 @@ test('random control flow keeps its results', () => {
       randomFunction(dice),
       times(4, () => [BUFFER, dice.bits(3), dice.integer(32), 30n]),
     );
+  }
+});
+
+test('random control flow with invokes and assembly jumps keeps its results, under each profile', () => {
+  const dice = new Dice(2n);
+  const debug = { ...BARE, optimise: false, debugInfo: true, variablesInMemory: true };
+  for (let round = 0; round < 40; round++) {
+    const inputs = times(4, () => [BUFFER, dice.bits(3), dice.integer(32), 30n]);
+    expectPreserved(randomFunction(dice, true), inputs, [
+      { ...BARE, debugInfo: true },
+      { ...BARE, optimise: false },
+      debug,
+    ]);
   }
 });
 

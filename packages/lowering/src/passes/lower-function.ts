@@ -84,7 +84,7 @@ export function lower(
   const frequencies = estimateFrequencies(flow, loops, prediction);
   if (!optimise) return renumber(draft, sourceOrder(flow), frequencies, landings, false);
   sinkInstructions(ssa, flow, loops, frequencies);
-  const layout = orderBlocks(flow, loops, new FallThroughs(ssa, flow, prediction, frequencies));
+  const layout = orderBlocks(flow, loops, new FallThroughs(ssa, flow, loops, prediction, frequencies));
   return renumber(draft, layout, frequencies, landings, true);
 }
 

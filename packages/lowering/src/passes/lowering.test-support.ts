@@ -1,4 +1,4 @@
-import { bitsOf, parseModule, printModule, validateModule } from '@placement/ir';
+import { bitsOf, parseModule, printModule, validateModule, withOwnDebugInfo } from '@placement/ir';
 import type { FunctionDefinition, Instruction, Module, Passed, Type } from '@placement/ir';
 import { interpret } from './interpreter.test-support.js';
 import { checkLegalForm } from './legal-form.test-support.js';
@@ -27,20 +27,21 @@ export const TARGETS: LoweringOptions[] = [
   { ...BARE, nativeIntrinsics: { ctlz: WORDS, bitreverse: WORDS, fshr: WORDS }, nativeUnsignedConversions: true },
 ];
 
-function parse(text: string): { module: Module; original: FunctionDefinition } {
-  const module = parseModule({ file: 'test.pir', text });
-  validateModule(module);
+function parse(text: string, isDescribed = false): { module: Module; original: FunctionDefinition } {
+  const parsed = parseModule({ file: 'test.pir', text });
+  validateModule(parsed);
+  const module = isDescribed ? withOwnDebugInfo(parsed) : parsed;
   return { module, original: module.symbols.filter((symbol) => symbol.kind === 'function')[0] };
 }
 
 /** Lowers the text's first function, and checks that the result is valid and legal, and the input as it was. */
 export function lower(text: string, options = BARE): LoweredFunction & { original: FunctionDefinition } {
-  const { module, original } = parse(text);
+  const { module, original } = parse(text, options.debugInfo);
   const before = printModule(module);
   const lowered = lowerFunction(module, original, options);
   expect(printModule(module)).toBe(before);
   checkLegalForm(lowered, options);
-  validateModule(withLowered(module, [lowered.definition]));
+  validateModule(withLowered(module, [{ ...lowered.definition, debug: undefined }]));
   return { ...lowered, original };
 }
 

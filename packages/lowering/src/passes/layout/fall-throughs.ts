@@ -1,6 +1,7 @@
 import { newBytes, newReals } from '@placement/contracts';
 import { type BlockId, Op, type SsaFunction } from '@placement/ir';
 import type { ControlFlow } from '../flow/control-flow.js';
+import type { Loops } from '../flow/loops.js';
 import { ownsItsTargets } from '../flow/own-edges.js';
 import { COLD_PROBABILITY, type Prediction } from './probabilities.js';
 
@@ -20,6 +21,7 @@ export class FallThroughs {
   constructor(
     ssa: SsaFunction,
     private readonly flow: ControlFlow,
+    loops: Loops,
     private readonly prediction: Prediction,
     frequencies: Float64Array,
   ) {
@@ -28,10 +30,12 @@ export class FallThroughs {
     this.savings = newReals(2 * flow.blockCount);
     this.warm[0] = 1;
     for (let rank = 0; rank < order.length; rank++) if (this.warm[order[rank]] === 1) this.warmTargetsOf(order[rank]);
+    if (loops.headers.length > 0) this.warmHeaders(loops);
     for (let rank = 0; rank < order.length; rank++) {
       const op = ssa.opOf(ssa.terminatorOf(order[rank]));
-      if (op === Op.Jump || op === Op.Branch) this.weighEdgesOf(order[rank], frequencies);
-      else if (ownsItsTargets(op)) this.savings[2 * order[rank]] = frequencies[order[rank]] * (1 + TAKEN_COST);
+      if (op === Op.Jump || op === Op.Branch)
+        this.weighEdgesOf(order[rank], flow.successorCount(order[rank]), frequencies);
+      else if (ownsItsTargets(op)) this.weighEdgesOf(order[rank], 1, frequencies);
     }
   }
 
@@ -51,9 +55,16 @@ export class FallThroughs {
     }
   }
 
-  private weighEdgesOf(block: BlockId, frequencies: Float64Array): void {
+  /** A loop is placed by its header, and one that has several entries may have a cold header and warm blocks. */
+  private warmHeaders({ headers, loopOf, outer }: Loops): void {
+    const { warm } = this;
+    for (let block = 0; block < warm.length; block++) warm[loopOf[block]] |= warm[block];
+    for (let index = 0; index < headers.length; index++) warm[outer[headers[index]]] |= warm[headers[index]];
+  }
+
+  /** Its first `ways` edges are those that may fall through. */
+  private weighEdgesOf(block: BlockId, ways: number, frequencies: Float64Array): void {
     const { flow, warm } = this;
-    const ways = flow.successorCount(block);
     for (let way = 0; way < ways; way++) {
       const target = flow.successor(block, way);
       // A conditional back edge is best taken: the loop then falls out at its end.
