@@ -117,10 +117,10 @@ test.each([
   expect(() => functionOf(line)).toThrow(`a.ll:4:1: ${message}`);
 });
 
-test('on AArch64, a function that has assembly keeps all its features', () => {
+test('on AArch64, a function that has assembly keeps the features that the assembler must know of', () => {
   const featuresWith = (line) =>
     read(`target triple = "aarch64-linux-gnu"
-      define void @f() "target-features"="+crc,-lse,+v8.1a" {\n${line}\nret void\n}`).symbols[0].features;
+      define void @f() "target-features"="+crc,+neon,-lse,+v8.1a" {\n${line}\nret void\n}`).symbols[0].features;
   expect([featuresWith('call void asm "nop", ""()'), featuresWith('')]).toEqual([['crc', 'v8.1a'], undefined]);
 });
 

@@ -10,6 +10,7 @@ import { finishOnEachEdge } from '../function/edges.js';
 import type { FunctionReader } from '../function/function-reader.js';
 import { loadValue, storeValue } from '../function/transfers.js';
 import type { Value } from '../function/value.js';
+import { assemblerFeaturesAmong } from '../lists/target-features.js';
 import { Token, type Scanner } from '../syntax/scanner.js';
 import { laneTypeOf, type LlvmType } from '../syntax/types.js';
 import { carriersOf, fromCarriers, toCarriers } from './carriers.js';
@@ -57,8 +58,7 @@ export function emitStatement(
     return { type, parts: expandEmpty(emit, bound, clobbers) };
   }
 
-  // AArch64's assembler takes an instruction only if it is told of its feature.
-  if (module.target === 'aarch64') reader.ssa.header.features ??= reader.body.attributes.flatMap((set) => set.features);
+  if (module.target === 'aarch64') tellAssemblerOfFeatures(reader);
   const step = new AssemblyStep(reader, bound);
   const isIntel = keywords.includes('inteldialect') && module.target !== 'aarch64';
   const syntax = { variant: isIntel ? 1 : 0, comment: module.target === 'aarch64' ? '//' : '#' };
@@ -77,6 +77,11 @@ export function emitStatement(
   emit.assembly(step.results, code, step.inputs, targets);
   const takeOutputs = (): SsaOperand[] => step.takeOutputs();
   return { type, parts: targets.length === 0 ? takeOutputs() : finishOnEachEdge(reader, takeOutputs) };
+}
+
+function tellAssemblerOfFeatures({ ssa, body }: FunctionReader): void {
+  const features = assemblerFeaturesAmong(body.attributes.flatMap((set) => set.features));
+  if (features.length > 0) ssa.header.features = features;
 }
 
 /** The operands as the portable IR has them. Making it writes the steps that must come before the text. */

@@ -22,6 +22,10 @@ function x86Table(): Expansions {
   return {
     readcyclecounter: readCounter,
     'thread.pointer': volatile('', 'movq %fs:0, $0', '=r'),
+    // The frame record lies just below where the caller's stack pointer was.
+    'eh.dwarf.cfa': lanewise('i', ({ emit }, [offset]) =>
+      emit.address(emit.intrinsic('frame_address', [], ['ptr'])[0], emit.resize(offset, 64, Op.Sext), 1, 16),
+    ),
     'x86.sse2.pause': effect('', 'spin_hint'),
     'x86.rdtsc': readCounter,
     'x86.rdtscp': volatile('', `rdtscp; ${JOIN_HALVES}`, '={ax},={cx},~{dx}'),

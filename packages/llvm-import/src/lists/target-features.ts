@@ -52,6 +52,16 @@ export const TARGET_FEATURES = new ClosedList('target feature', {
   },
 });
 
+/** Those whose instructions GNU's assembler for AArch64 takes only if it is told to. */
+const FOR_ASSEMBLER = `
+  aes bf16 complxnum crc crypto cssc dotprod f32mm f64mm flagm fp16fml fullfp16 hbc i8mm lor ls64 lse mops mte pan pauth
+  predres rand ras rcpc rdm sb sha2 sha3 sm4 sme spe ssbs sve sve2 sve2-aes sve2-bitperm sve2-sha3 sve2-sm4 tme v8.1a
+  v8.2a v8.3a v8.4a v8.5a v8.6a v8.7a v8.8a v9a v9.1a v9.2a v9.3a`;
+
+export function assemblerFeaturesAmong(features: readonly string[]): string[] {
+  return FOR_ASSEMBLER.split(/\s+/).filter((name) => features.includes(name));
+}
+
 /** The entries that count: where a feature stands twice, the last. */
 export function featuresIn(list: string): string[] {
   const entries = list.split(',').filter((entry) => entry !== '');
