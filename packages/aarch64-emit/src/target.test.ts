@@ -73,3 +73,16 @@ test.each([
   expect(() => instructionsOf(signature, statements)).toThrow(reason);
   expect(() => instructionsOf(signature, statements)).toThrow(/^test\.pir:2:1: /);
 });
+
+test.each([
+  ['(%a: i64, %b: i64) reserved_registers ["x1"]', 'return', 'an argument needs `x1`, which is reserved'],
+  ['() reserved_registers ["x16"]', 'return', "`x16` can't be reserved"],
+  ['() reserved_registers ["rbx"]', 'return', 'no register `rbx`'],
+  ['()', 'write_register "x20", i64 1; return', 'as by -ffixed-x20'],
+  ['()', 'write_register "fp", i64 1; return', "`fp` can't be written"],
+  ['(%a: i64, ...) win64', 'return', 'variadic `ms_abi`'],
+  ['() preserve_every', 'return', 'preserve_every'],
+])('%s with `%s` is refused by name', (signature, statements, reason) => {
+  expect(() => instructionsOf(signature, statements)).toThrow(reason);
+  expect(() => instructionsOf(signature, statements)).toThrow(/^test\.pir:[12]:\d+: /);
+});
