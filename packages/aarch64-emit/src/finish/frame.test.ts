@@ -5,8 +5,8 @@ const taking = (size) => `%p = reserve ${size}; call @g(%p); return`;
 test.each([
   [1024, []],
   [1040, ['ldr xzr, [sp]']],
-  [4096, ['ldr xzr, [sp]']],
-  [4112, ['b.hi 1b', 'ldr xzr, [sp]']],
+  [4080, ['ldr xzr, [sp]']],
+  [4096, ['b.hi 1b', 'ldr xzr, [sp]']],
 ])('a caller with %i bytes is probed by %j', (size, probes) => {
   expect(instructionsOf('()', taking(size)).filter((line) => /^b\.hi|xzr/.test(line))).toEqual(probes);
 });

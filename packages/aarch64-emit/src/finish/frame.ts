@@ -83,7 +83,7 @@ export class StackFrame {
 
   private lowerStackPointer(lines: Line[]): void {
     const { localSize, realignment } = this;
-    const loops = localSize + realignment > PROBE_INTERVAL;
+    const loops = localSize + realignment >= PROBE_INTERVAL;
     appendSum(lines, loops || realignment > 0 ? SCRATCH : STACK_POINTER, STACK_POINTER, -localSize);
     if (realignment > 0) lines.push(new Line(rows.AND(X), [loops ? X16 : SP, X16, immediate(-realignment)]));
     if (loops) lines.push(new Line(rows.PROBE_DOWN, [SP, X16]));
