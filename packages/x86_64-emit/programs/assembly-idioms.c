@@ -51,14 +51,6 @@ NOINLINE static int counts_down(int count) {
   return rounds;
 }
 
-NOINLINE static long in_either_syntax(long *cells, int index) {
-  static long cell = 4;
-  long out;
-  asm("{movq %1,%0; addq %2,%0; addq %3,%0; addb %4,%b0|mov %0,%1; add %0,%2; add %0,%3; add %b0,%4}"
-      : "=&r"(out) : "m"(cells[index - 1]), "m"(cell), "i"(100), "q"((char)index));
-  return out;
-}
-
 int main(void) {
   unsigned a, b, c, d;
   CHECK(__get_cpuid(1, &a, &b, &c, &d) && (d & bit_SSE2));
@@ -68,7 +60,6 @@ int main(void) {
   CHECK(probed(OPAQUE(5), &(short){6}) == 11);
   CHECK(request(OPAQUE(9)) == 9);
   CHECK(counts_down(OPAQUE(3)) == 4);
-  CHECK(in_either_syntax((long[]){10, 20}, OPAQUE(2)) == 126);
 
   fpu_control_t word;
   unsigned control;

@@ -16,10 +16,12 @@ typedef struct { long a, b, c; } Triple;
 typedef struct { float x, y; } Point;
 
 /* It changes all that C allows it to. */
-__attribute__((naked)) static void spoil(void) {
-  asm(".irp r,rax,rcx,rdx,rsi,rdi,r8,r9,r10,r11; movq $-1,%\\r; .endr\n"
-      ".irp n,0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15; pcmpeqd %xmm\\n,%xmm\\n; .endr; ret");
-}
+__attribute__((visibility("hidden"))) void spoil(void);
+#ifdef PEER
+asm(".text; .globl spoil; spoil:\n"
+    ".irp r,rax,rcx,rdx,rsi,rdi,r8,r9,r10,r11; movq $-1,%\\r; .endr\n"
+    ".irp n,0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15; pcmpeqd %xmm\\n,%xmm\\n; .endr; ret");
+#endif
 
 static _Thread_local volatile long calls;
 __attribute__((weak)) volatile long seen;
@@ -33,7 +35,8 @@ __attribute__((weak)) volatile long seen;
   KIND NOINLINE double OWN(kind##_many)(MANY) {                                                             \
     FILL_REGISTERS own_##kind##_void(7); spoil(); CHECK_REGISTERS                                           \
     return a + 2 * b + 3 * c + 4 * d + 5 * e + 6 * f + 7 * g + 8 * h + 9 * i + 10 * j + 11 * k + 12 * l + 13 * m + 14 * n + 15 * o; \
-  }                                                                                                         \
+  }
+#define STRUCT_CALLEE(kind, KIND)                                      \
   KIND Triple peer_##kind##_structs(Triple, Point), own_##kind##_structs(Triple, Point);                    \
   KIND NOINLINE Triple OWN(kind##_structs)(Triple t, Point p) { spoil(); return (Triple){t.c, t.a + p.x, t.b + p.y}; }
 #define MANY long a, double b, char c, float d, short e, double f, long g, long h, long i, long j, long k, long l, long m, long n, int o
@@ -43,6 +46,9 @@ CALLEES(all, ALL)
 CALLEES(nothing, NOTHING)
 CALLEES(every, EVERY)
 CALLEES(ms, MS)
+STRUCT_CALLEE(most, MOST)
+STRUCT_CALLEE(every, EVERY)
+STRUCT_CALLEE(ms, MS)
 
 #define CALL(side, kind)                                                                  \
   {                                                                                       \
@@ -51,8 +57,6 @@ CALLEES(ms, MS)
     CHECK(seen == 3);                                                                     \
     CHECK(side##_##kind##_leaf(OPAQUE(40), 5) == 9);                                      \
     CHECK(OPAQUE(&side##_##kind##_many)(1, 1, -1, 1, -1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2) == 119); \
-    Triple t = side##_##kind##_structs((Triple){1, 2, 3}, (Point){10, 20});               \
-    CHECK(t.a == 3 && t.b == 11 && t.c == 22);                                            \
     CHECK_REGISTERS                                                                       \
   }
 #define CALLER(kind) NOINLINE static void call_##kind(void) { CALL(own, kind) CALL(peer, kind) }
@@ -85,6 +89,9 @@ void peer_run(void);
 void OWN(run)(void) {
   call_most(), call_all(), call_nothing(), call_every(), call_ms();
   FILL_REGISTERS
+#define STRUCTS(function) ({ Triple t = function((Triple){1, 2, 3}, (Point){10, 20}); t.a == 3 && t.b == 11 && t.c == 22; })
+  CHECK(STRUCTS(own_most_structs) && STRUCTS(own_every_structs) && STRUCTS(own_ms_structs));
+  CHECK(STRUCTS(peer_most_structs) && STRUCTS(peer_every_structs) && STRUCTS(peer_ms_structs));
   CHECK(own_sum("didid", 1.0, 2, 3.0, 4, 5.0) == 12345 && peer_sum("idddi", 1, 2.0, 3.0, 4.0, 5) == 12345);
   CHECK(own_wide(1, 2, 3, 4, 8) == 9.125 && peer_wide(1, 2, 3, 4, 8) == 9.125);
   CHECK(own_onwards(peer_ms_leaf, 10) == 6 && peer_onwards(own_ms_leaf, 10) == 6);

@@ -1,7 +1,8 @@
 import { allocate } from '@placement/allocate';
 import type { Allocator } from '@placement/contracts';
-import { parseModule, validateModule } from '@placement/ir';
+import { type Module, parseModule } from '@placement/ir';
 import { linearScan } from '@placement/linear-scan';
+import type { EmitOptions } from '@placement/target';
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -9,16 +10,18 @@ import { join } from 'node:path';
 import { x86_64 } from './target.js';
 
 export function assemblyOf(text: string, allocator: Allocator = linearScan): string {
-  const module = parseModule({ file: 'test.pir', text });
-  validateModule(module);
-  const emitter = x86_64.prepareModule(module);
+  return compileModule(parseModule({ file: 'test.pir', text }), allocator);
+}
+
+export function compileModule(module: Module, allocator: Allocator, options?: EmitOptions): string {
+  const emitter = x86_64.prepareModule(module, options);
   const functions = module.symbols
     .filter((symbol) => symbol.kind === 'function')
     .map((definition) => {
       const { machine, problem, print } = emitter.select(definition);
       return print(allocate(machine, problem, { allocator }).allocation);
     });
-  return functions.join('') + emitter.finish();
+  return emitter.preamble + functions.join('') + emitter.finish();
 }
 
 export function mainOf(statements: readonly string[]): string {

@@ -1,6 +1,7 @@
 /** Where each calling convention puts arguments and results, and which registers its callee keeps. */
 import { NONE, type RegisterId } from '@placement/contracts';
-import { type Convention as ConventionName, isFloat, isWideFloat, type Passed, type Signature } from '@placement/ir';
+import { bitsOf, type Convention as ConventionName, direct, isFloat, isWideFloat } from '@placement/ir';
+import type { Passed, Signature } from '@placement/ir';
 import { alignUp } from '@placement/machine-ir';
 import { type ArgumentPlan, type Convention, planArguments } from '@placement/select';
 import { FLOAT_REGISTERS, idsOf, RAX, REGISTERS } from './registers.js';
@@ -10,10 +11,8 @@ const floats = (count: number): RegisterId[] => idsOf(FLOAT_REGISTERS.slice(0, c
 export const ARGUMENTS: Convention = { integer: idsOf(['rdi', 'rsi', 'rdx', 'rcx', 'r8', 'r9']), float: floats(8) };
 /** C needs two of each class. The rest are LLVM's, which clang uses between the functions of one module. */
 export const RESULTS: Convention = { integer: idsOf(['rax', 'rdx', 'rcx']), float: floats(4) };
-const PRESERVE_NONE_ARGUMENTS: Convention = {
-  integer: [...idsOf(['r12', 'r13', 'r14', 'r15']), ...ARGUMENTS.integer, ...idsOf(['r11', 'rax'])],
-  float: ARGUMENTS.float,
-};
+const PRESERVE_NONE_INTEGERS = [...idsOf(['r12', 'r13', 'r14', 'r15']), ...ARGUMENTS.integer, ...idsOf(['r11', 'rax'])];
+const ONLY_FLOATS: Convention = { integer: [], float: ARGUMENTS.float };
 /** An argument's position alone says which it takes. The caller leaves a word of the stack for each, too. */
 export const WIN64_ARGUMENTS: Convention = { integer: idsOf(['rcx', 'rdx', 'r8', 'r9']), float: floats(4) };
 export const WIN64_HOME_SIZE = 32;
@@ -57,7 +56,21 @@ export interface ParameterPlan extends ArgumentPlan {
 
 export function planParameters({ parameters, convention }: Signature): ParameterPlan {
   if (convention === 'win64') return planWin64(parameters);
-  return planArguments(parameters, convention === 'preserve_none' ? PRESERVE_NONE_ARGUMENTS : ARGUMENTS);
+  return convention === 'preserve_none' ? planPreserveNone(parameters) : planArguments(parameters, ARGUMENTS);
+}
+
+/** As in LLVM, each part of a group goes its own way, and an integer below 32 bits takes only one of C's registers. */
+function planPreserveNone(parameters: readonly Passed[]): ParameterPlan {
+  const taken: RegisterId[] = [];
+  for (const { type } of parameters) {
+    const candidates = isFloat(type) ? [] : bitsOf(type) < 32 ? ARGUMENTS.integer : PRESERVE_NONE_INTEGERS;
+    taken.push(candidates.find((id) => !taken.includes(id)) ?? NONE);
+  }
+  const others = parameters.filter((_, index) => taken[index] === NONE).map(({ type }) => direct(type));
+  const { places, floatCount, stackSize, stackAlign } = planArguments(others, ONLY_FLOATS);
+  let next = 0;
+  const all = taken.map((register) => (register === NONE ? places[next++] : { register, offset: 0 }));
+  return { places: all, integerCount: parameters.length - others.length, floatCount, stackSize, stackAlign };
 }
 
 /** The copies lie above the arguments, where the stack's alignment is sure. */

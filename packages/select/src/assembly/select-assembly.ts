@@ -142,15 +142,14 @@ class Statement {
     const freeInputs = plan.filter(
       (each, index) => each.place && !this.isResult(index) && fixedRegisterOf(each) === NONE,
     );
-    const freeClasses = freeInputs.map(
-      ({ subject }) => selection.target.shapeOf(selection.ssa.typeOf(subject)).classId,
-    );
+    const freeShapes = freeInputs.map(({ subject }) => selection.target.shapeOf(selection.ssa.typeOf(subject)));
     for (const clobber of clobbers) {
       if (clobber.kind === 'reserved') this.written(clobber.register);
       if (clobber.kind !== 'register') continue;
       const { classId, register } = clobber;
-      if (named.has(register) || !freeClasses.includes(classId)) selection.code.clobber(register);
-      else selection.code.earlyDef(selection.addValue({ classId, size: 1 }), Constraint.Fixed, register);
+      const shape = freeShapes.find((each) => each.classId === classId);
+      if (named.has(register) || shape === undefined) selection.code.clobber(register);
+      else selection.code.earlyDef(selection.addValue(shape), Constraint.Fixed, register);
       named.add(register);
     }
   }

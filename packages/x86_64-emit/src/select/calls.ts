@@ -16,7 +16,7 @@ import { memoryAtSymbol, registerOf, type Repeatable, repeatableOf } from './con
 import { extendedTo32Bits } from './conversions.js';
 import { widthOf } from './forms.js';
 import { emitStore } from './memory.js';
-import { requireUnreserved } from './named-registers.js';
+import { checkConvention } from './parameters.js';
 import { placeOf } from './sources.js';
 import { X87Instruction } from './x87.js';
 
@@ -86,7 +86,7 @@ function loadArguments(selection: Selection, call: StepId, plan: ParameterPlan, 
   const { parameters, variadic, convention } = ssa.signatureOf(call);
   const cargo = new Cargo(selection, isNamed);
   if (convention === 'win64') return loadWin64Arguments(selection, call, plan, cargo);
-  if (convention !== undefined) requireUnreserved(selection, plan);
+  if (convention !== undefined) checkConvention(selection, ssa.signatureOf(call));
   for (let index = 0; plan.stackSize > 0 && index < parameters.length; index++) {
     const place = plan.places[index];
     if (place.register === NONE) storeArgument(selection, ssa.operand(call, index), parameters[index], place.offset);

@@ -2,10 +2,10 @@
 import { NONE } from '@placement/contracts';
 import type { StepId } from '@placement/ir';
 import { register } from '@placement/machine-ir';
-import type { ArgumentPlan, Selection } from '@placement/select';
+import type { Selection } from '@placement/select';
 import { entryScratchOf, mayBeReserved, reservedBy } from '../machine.js';
 import { MOV } from '../opcodes.js';
-import { RBP, registerNamed, REGISTERS, RSP, XMM0 } from '../registers.js';
+import { RBP, registerNamed, RSP, XMM0 } from '../registers.js';
 import { registerOf } from './constants.js';
 import { registerWidthOf } from './forms.js';
 
@@ -19,12 +19,6 @@ export function checkReserved(selection: Selection, names: readonly string[]): v
   }
   if (entryScratchOf(header, signature) !== NONE) return;
   throw selection.refusal("x86_64 can't reserve all of `rbx` and `r10` to `r15`: the prologue needs one");
-}
-
-export function requireUnreserved(selection: Selection, { places }: ArgumentPlan): void {
-  const taken = reservedBy(selection.ssa.header).find((id) => places.some((place) => place.register === id));
-  if (taken !== undefined)
-    throw selection.refusal(`an argument can't travel in \`${REGISTERS[taken]}\`, which is reserved`);
 }
 
 export function selectReadRegister(selection: Selection, read: StepId): void {

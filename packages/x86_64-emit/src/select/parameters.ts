@@ -1,21 +1,35 @@
 /** The receiving side of the System V ABI: named parameters, and the `va_list` for the others. */
 import { type FrameObjectId, NONE } from '@placement/contracts';
+import type { Signature } from '@placement/ir';
 import { type Argument, displaced, immediate, memoryAtRegister, memoryInFrame, register } from '@placement/machine-ir';
 import { Incoming, type Selection } from '@placement/select';
 import { ARGUMENTS, planParameters } from '../conventions.js';
-import { entryScratchOf } from '../machine.js';
+import { entryScratchOf, reservedBy } from '../machine.js';
 import { ALIGNED_VECTOR_MOV, AND, END_OF_SKIP, LEA, MOV, SKIP_IF_ZERO, TEST } from '../opcodes.js';
-import { RAX } from '../registers.js';
+import { RAX, REGISTERS } from '../registers.js';
 import { memoryAt } from './addresses.js';
 import { emitCopy } from './block-memory.js';
 import { type Intrinsic } from './forms.js';
 import { emitLoad, emitStore } from './memory.js';
-import { requireUnreserved } from './named-registers.js';
 
 const FLOAT_SAVES_START = ARGUMENTS.integer.length * 8;
 const SAVE_AREA_SIZE = FLOAT_SAVES_START + ARGUMENTS.float.length * 16;
 const SAVE_AREA_ALIGN = 16;
 const VA_LIST = { integerOffset: 0, floatOffset: 4, overflowArea: 8, saveArea: 16, size: 24 } as const;
+
+/** For a signature that names its convention, on either side of the call. */
+export function checkConvention(selection: Selection, signature: Signature): void {
+  const { convention, variadic, parameters } = signature;
+  // LLVM passes the address of a struct here, and makes no copy.
+  if (convention === 'preserve_none' && (variadic || parameters.some(({ passing }) => passing.kind === 'stackCopy'))) {
+    const what = variadic ? 'variadic arguments' : 'a struct on the stack';
+    throw selection.refusal(`\`preserve_none\` can't pass ${what}: pass a pointer`);
+  }
+  const { places } = planParameters(signature);
+  const taken = reservedBy(selection.ssa.header).find((id) => places.some((place) => place.register === id));
+  if (taken === undefined) return;
+  throw selection.refusal(`an argument can't travel in \`${REGISTERS[taken]}\`, which is reserved`);
+}
 
 export class Parameters {
   private readonly incoming: Incoming;
@@ -25,7 +39,7 @@ export class Parameters {
   constructor(private readonly selection: Selection) {
     const { signature } = selection.ssa;
     this.incoming = new Incoming(selection, planParameters(signature));
-    if (signature.convention !== undefined) requireUnreserved(selection, this.incoming.plan);
+    if (signature.convention !== undefined) checkConvention(selection, signature);
   }
 
   selectEntry(): void {
