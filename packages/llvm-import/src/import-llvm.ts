@@ -16,6 +16,7 @@ import { readDeclaration, readDefinition } from './function/header.js';
 import { DATA_LAYOUT, partsOfLayout } from './lists/data-layout.js';
 import { readGlobal } from './module/globals.js';
 import { honourModuleFlags } from './module/honour-flags.js';
+import { defineIndirectFunctions } from './module/indirect-functions.js';
 import { associate, markForSanitiser, readModuleFlags } from './module/module-metadata.js';
 import { ModuleReader } from './module/module-reader.js';
 import { checkRequest, type ImportRequest } from './request.js';
@@ -72,6 +73,8 @@ function finish(reader: ModuleReader, bodies: Bodies): SsaModule {
   const bodyOf: SsaModule['bodyOf'] = (header) => withinStack(scanner, () => bodies.read(header));
   const module: SsaModule = { source: scanner.source, target, symbols, ...reader.specialGlobals.finish(), bodyOf };
   honourModuleFlags(module, flags);
+  if (reader.indirectFunctions.size > 0)
+    reader.assembly.push(defineIndirectFunctions(scanner, symbols, reader.indirectFunctions));
   if (reader.assembly.some((line) => line.trim() !== '')) module.assembly = [reader.assembly.join('\n')];
   const units = compileUnitsOf(metadata);
   if (units.length === 0) return module;

@@ -68,7 +68,6 @@ test.each([
   ['partition', `define void @f() partition "p" ${BODY}`],
   ['partition', '@g = global i8 0\n@a = alias i8, ptr @g, partition "p"'],
   ['kcfi_type', `define void @f() !kcfi_type !0 ${BODY}`],
-  ['ifunc', '@f = ifunc void (), ptr @g'],
   ['addrspace', '@g = addrspace(256) global i8 0'],
   ['code_model', '@g = global i8 0, code_model "large"'],
   ['sanitize_memtag', '@g = global i8 0, sanitize_memtag'],

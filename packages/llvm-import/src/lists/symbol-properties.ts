@@ -14,7 +14,6 @@ export const SYMBOL_PROPERTIES = new ClosedList('property', {
     'only the small code model is': 'code_model',
     'ELF has only `any` and `nodeduplicate`': 'comdat',
     "LLVM's collector strategies are not; the portable IR has stack maps of its own": 'gc',
-    'call through a pointer instead of an indirect function': 'ifunc',
     'a module is one partition': 'partition',
     'memory is not tagged': 'sanitize_memtag',
   },

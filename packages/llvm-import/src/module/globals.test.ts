@@ -59,6 +59,23 @@ test('symbols keep their names, linkage and visibility', () => {
   ]);
 });
 
+test('an indirect function, and an alias of one, are declared, and assembly defines them', () => {
+  const { symbols, assembly } = read(`@other = weak_odr alias void (), ptr @f
+    @f = dso_local ifunc void (), ptr @choose
+    define private ptr @choose() {
+      ret ptr null
+    }`);
+  expect(symbols).toMatchObject([
+    { kind: 'declaration', linkage: 'weak', preemptible: true },
+    { kind: 'declaration', linkage: 'external', preemptible: true },
+    { name: 'choose', linkage: 'internal' },
+  ]);
+  expect(assembly[0].match(/\.(?:globl|set).*/g)).toEqual(['.set other,choose', '.globl f', '.set f,choose']);
+  expect(() => read('@f = ifunc void (), ptr @g\ndeclare ptr @g()')).toThrow(
+    "1:1: an `ifunc`'s resolver is a function",
+  );
+});
+
 test('constructors and destructors keep their priorities', () => {
   const list = (priority) =>
     `appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 ${priority}, ptr @f, ptr null }]`;

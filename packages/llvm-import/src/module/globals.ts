@@ -1,5 +1,5 @@
-/** Global variables and aliases. */
-import type { SsaSymbol, Position } from '@placement/ir';
+/** Global variables, aliases and indirect functions. */
+import type { Alias, SsaSymbol, Position } from '@placement/ir';
 import { readAttachment } from '../syntax/attributes.js';
 import { type Name, Token } from '../syntax/scanner.js';
 import type { AttributeSet } from './attribute-set.js';
@@ -10,7 +10,7 @@ import type { ModuleReader } from './module-reader.js';
 import { acceptLayout, type Layout, skipProperty } from './properties.js';
 import { symbolName } from './symbol-table.js';
 
-const KINDS = ['global', 'constant', 'alias'];
+const KINDS = ['global', 'constant', 'alias', 'ifunc'];
 
 export function readGlobal(reader: ModuleReader): void {
   const { scanner, annotations } = reader;
@@ -21,7 +21,8 @@ export function readGlobal(reader: ModuleReader): void {
   while (scanner.at(Token.Word) && !KINDS.includes(scanner.word) && !reader.types.startsType(scanner.word)) {
     skipProperty(scanner);
   }
-  if (scanner.acceptWord('alias')) return readAlias(reader, name, binding, position);
+  if (scanner.acceptWord('alias')) return void readAlias(reader, name, binding, position);
+  if (scanner.acceptWord('ifunc')) return void reader.indirectFunctions.add(readAlias(reader, name, binding, position));
   const readOnly = scanner.acceptWord('constant');
   if (!readOnly) scanner.expectWord('global');
   if (binding.keyword === 'appending' || name === 'llvm.global_ctors' || name === 'llvm.global_dtors') {
@@ -61,7 +62,7 @@ function readOptions(reader: ModuleReader, name: string, position: Position): La
   return options;
 }
 
-function readAlias(reader: ModuleReader, name: string, binding: Binding, position: Position): void {
+function readAlias(reader: ModuleReader, name: string, binding: Binding, position: Position): Alias {
   const { scanner, types } = reader;
   types.read();
   if (scanner.at(Token.OpenParenthesis)) scanner.skipNested(Token.OpenParenthesis, Token.CloseParenthesis);
@@ -72,5 +73,7 @@ function readAlias(reader: ModuleReader, name: string, binding: Binding, positio
   if (target.kind !== 'symbol') throw scanner.error('an alias must name a symbol', start);
   while (scanner.accept(Token.Comma)) skipProperty(scanner);
   const { linkage, visibility, preemptible } = binding;
-  reader.symbols.define({ kind: 'alias', name, linkage, visibility, preemptible, position, target });
+  const alias: Alias = { kind: 'alias', name, linkage, visibility, preemptible, position, target };
+  reader.symbols.define(alias);
+  return alias;
 }

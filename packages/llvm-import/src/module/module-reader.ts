@@ -1,4 +1,4 @@
-import type { DataDefinition, FunctionHeader, TargetName } from '@placement/ir';
+import type { Alias, DataDefinition, FunctionHeader, TargetName } from '@placement/ir';
 import type { DescribedGlobal } from '../debug/debug-reader.js';
 import { Metadata } from '../debug/metadata.js';
 import { type Convention, newConvention } from '../function/convention.js';
@@ -27,6 +27,7 @@ export class ModuleReader {
   readonly describedGlobals: DescribedGlobal[] = [];
   /** The lines of `module asm`. */
   readonly assembly: string[] = [];
+  readonly indirectFunctions = new Set<Alias>();
   target: TargetName | undefined = undefined;
 
   // What stands between the operands of instructions.
