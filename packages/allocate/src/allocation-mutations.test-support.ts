@@ -4,7 +4,7 @@ import { instructionsWithCode, operandsOf, upTo } from './editable-allocation.te
 
 // Each mutation lists the ways in which it can spoil a valid Allocation, as changes to that Allocation's parts.
 
-function editsOf({ problem, allocation }) {
+export function editsOf({ problem, allocation }) {
   return upTo(allocation.gapOn(problem.edgeCount)).flatMap((gap) =>
     upTo(allocation.endEdit(gap), allocation.firstEdit(gap)).map((edit, index) => ({
       gap,
@@ -18,7 +18,7 @@ function editsOf({ problem, allocation }) {
   );
 }
 
-function operandsWhere({ problem, allocation }, test) {
+export function operandsWhere({ problem, allocation }, test) {
   return instructionsWithCode(problem)
     .filter((at) => !allocation.isSwapped(at))
     .flatMap((at) =>
@@ -37,7 +37,7 @@ const dropping = (test) => (subject) =>
     );
 
 /** Puts an operand elsewhere, with a move that keeps the data right, so often just its constraint is broken. */
-function detour({ problem, allocation }, { at, operand, location }, elsewhere) {
+export function detour({ problem, allocation }, { at, operand, location }, elsewhere) {
   const value = problem.valueOf(operand);
   const block = problem.flow.blockOf(at);
   const edges = upTo(problem.endEdge(block), problem.firstEdge(block));
@@ -51,7 +51,7 @@ function detour({ problem, allocation }, { at, operand, location }, elsewhere) {
   };
 }
 
-const registersOf = ({ machine, problem }, value) => machine.classes[problem.classOf(value)].order;
+export const registersOf = ({ machine, problem }, value) => machine.classes[problem.classOf(value)].order;
 
 const breaking = (constraint) => (subject) => {
   const { machine, problem } = subject;
@@ -59,6 +59,7 @@ const breaking = (constraint) => (subject) => {
     registersOf(subject, problem.valueOf(use.operand))
       .filter((id) => id !== use.location)
       .filter((id) => constraint === Constraint.Tied || !Registers.has(problem.registersFor(machine, use.operand), id))
+      .slice(0, 32)
       .map((register) => detour(subject, use, register)),
   );
 };
@@ -93,6 +94,7 @@ export const allocationMutations = {
       .filter(({ from }) => isRegister(from))
       .flatMap(({ gap, index, value }) =>
         registersOf(subject, value)
+          .slice(-32)
           .filter((register) => !subject.allocation.clobbered.includes(register))
           .map((register) => (parts) => (parts.gaps[gap][index].from = register)),
       ),

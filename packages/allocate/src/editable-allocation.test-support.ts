@@ -15,6 +15,7 @@ export function takeApart(problem, allocation) {
     slotSizes: [...slotSize],
     slotObjects: [...slotFrameObject],
     maps: upTo(problem.instructionCount).map((at) => [...allocation.stackMapOf(at)]),
+    registerMaps: upTo(problem.instructionCount).map((at) => [...allocation.registerMapOf(at)]),
     gaps,
     unreported: [],
   };
@@ -23,8 +24,11 @@ export function takeApart(problem, allocation) {
 /** The clobbered set is made anew. Left stale, it would give each mutant away, whatever else the verifier missed. */
 export function putTogether(machine, problem, parts) {
   const edits = parts.gaps.flat();
-  const written = new Set([...edits.map(({ to }) => to), ...writtenByInstructions(machine, problem, parts)]);
-  const clobbered = [...written].filter((location) => isRegister(location) && !parts.unreported.includes(location));
+  const written = new Set([
+    ...edits.flatMap(({ to }) => aliasesOf(machine, to)),
+    ...writtenByInstructions(machine, problem, parts),
+  ]);
+  const clobbered = [...written].filter((id) => machine.registers[id].allocatable && !parts.unreported.includes(id));
   return new Allocation({
     operandLocation: new Int32Array(parts.locations),
     instructionSwapped: new Int32Array(parts.swapped),
@@ -36,6 +40,8 @@ export function putTogether(machine, problem, parts) {
     slotFrameObject: new Int32Array(parts.slotObjects),
     instructionMapStart: startsOf(parts.maps),
     mapSlot: new Int32Array(parts.maps.flat()),
+    instructionRegisterMapStart: startsOf(parts.registerMaps),
+    mapRegister: new Int32Array(parts.registerMaps.flat()),
     clobbered: new Int32Array(clobbered).sort(),
   });
 }
@@ -49,13 +55,17 @@ export function instructionsWithCode(problem) {
 
 export const operandsOf = (problem, at) => upTo(problem.endOperand(at), problem.firstOperand(at));
 
+const aliasesOf = (machine, location) => (isRegister(location) ? machine.registers[location].aliases : []);
+
 function writtenByInstructions(machine, problem, { locations }) {
   return instructionsWithCode(problem).flatMap((at) => {
-    const counts = ({ allocatable, savedSize }) =>
-      allocatable && (savedSize > 0 || !problem.instructionIs(at, InstructionTrait.Call));
+    const counts = (id) => machine.registers[id].savedSize > 0 || !problem.instructionIs(at, InstructionTrait.Call);
     const clobbers = upTo(problem.clobberCount(at)).map((index) => problem.clobberOf(at, index));
     const defs = operandsOf(problem, at).filter((operand) => problem.isDef(operand));
-    return [...defs.map((def) => locations[def]), ...clobbers.filter((id) => counts(machine.registers[id]))];
+    return [
+      ...defs.flatMap((def) => aliasesOf(machine, locations[def])),
+      ...clobbers.flatMap((id) => aliasesOf(machine, id)).filter(counts),
+    ];
   });
 }
 

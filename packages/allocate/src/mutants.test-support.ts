@@ -7,8 +7,10 @@ import { allocators } from './cases.test-support.js';
 import { putTogether, takeApart } from './editable-allocation.test-support.js';
 import { allocate } from './index.js';
 import { placementMutations } from './placement-mutations.test-support.js';
+import { allocationMutationsOverUnits, placementMutationsOverUnits } from './register-file-mutations.test-support.js';
 
-export const kinds = [...Object.keys(placementMutations), ...Object.keys(allocationMutations)];
+export const plainKinds = Object.keys({ ...placementMutations, ...allocationMutations });
+export const kindsOverUnits = Object.keys({ ...placementMutationsOverUnits, ...allocationMutationsOverUnits });
 
 /** Any other error is a crash, which is no rejection. */
 function fails(kind, run) {
@@ -41,10 +43,10 @@ function judgePlacement(machine, given, allocated, spoil) {
 }
 
 /** Allocates a random Problem, and spoils the result in up to two ways of each kind. One `unspoilt` is the control. */
-export function mutantsOf(seed) {
+export function mutantsOf(seed, features = []) {
   const random = new Random(seed, 'mutants');
-  const machine = randomMachine(seed);
-  const problem = randomProblem(machine, seed);
+  const machine = randomMachine(seed, { features });
+  const problem = randomProblem(machine, seed, { features });
   const allocated = allocate(machine, problem, { allocator: random.pick(Object.values(allocators))(seed) });
   const judgeParts = (spoil) => {
     const parts = takeApart(problem, allocated.allocation);
@@ -55,10 +57,15 @@ export function mutantsOf(seed) {
     Object.entries(mutations).flatMap(([kind, waysToSpoil]) =>
       random.sample(waysToSpoil(subject), 2).map((spoil) => ({ kind, seed, ...judge(spoil) })),
     );
+  const among = (plain, overUnits) => (features.length > 0 ? { ...plain, ...overUnits } : plain);
   return [
     { kind: 'unspoilt', seed, ...judgeParts(() => undefined) },
-    ...mutantsBy(allocationMutations, { machine, problem, allocation: allocated.allocation }, judgeParts),
-    ...mutantsBy(placementMutations, { machine, ...allocated }, (spoil) =>
+    ...mutantsBy(
+      among(allocationMutations, allocationMutationsOverUnits),
+      { machine, problem, allocation: allocated.allocation },
+      judgeParts,
+    ),
+    ...mutantsBy(among(placementMutations, placementMutationsOverUnits), { machine, ...allocated }, (spoil) =>
       judgePlacement(machine, problem, allocated, spoil),
     ),
   ];

@@ -1,5 +1,5 @@
 import { upTo } from './editable-allocation.test-support.js';
-import { kinds, mutantsOf } from './mutants.test-support.js';
+import { plainKinds, mutantsOf } from './mutants.test-support.js';
 
 let mutants;
 beforeAll(() => {
@@ -8,7 +8,7 @@ beforeAll(() => {
 
 const wrongOnes = () => mutants.filter(({ fault }) => fault !== undefined);
 
-test.each(kinds)('the verifier rejects %s wherever the executor finds it wrong', (kind) => {
+test.each(plainKinds)('the verifier rejects %s wherever the executor finds it wrong', (kind) => {
   const wrong = wrongOnes().filter((mutant) => mutant.kind === kind);
   expect(wrong.length).toBeGreaterThanOrEqual(30);
   expect(wrong.filter(({ isRejected }) => !isRejected)).toEqual([]);

@@ -23,9 +23,9 @@ function copyPairs({ problem }) {
     );
 }
 
-function moving({ problem, placement }, value, at, register) {
+export function moving({ problem, placement }, value, at, register) {
   const isChange = isRegister(register) && placement.placeAt(value, at) !== register;
-  if (!isChange || problem.valueIs(value, ValueTrait.MemoryBound)) return [];
+  if (!isChange || problem.valueIs(value, ValueTrait.MemoryBound | ValueTrait.Pinned)) return [];
   return [(columns) => (columns.segmentPlace[placement.segmentAt(value, at)] = register)];
 }
 

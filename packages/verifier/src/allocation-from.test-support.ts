@@ -10,6 +10,7 @@ export interface Sketch {
   after?: Record<number, string>;
   edges?: Record<number, string>;
   maps?: Record<number, number[]>;
+  registerMaps?: Record<number, string>;
   swapped?: number[];
   slotSizes?: number[];
   frameObjects?: number[];
@@ -32,6 +33,7 @@ export function allocationFrom(machine: Machine, problem: Problem, sketch: Sketc
   ].map((text) => text?.split(', ') ?? []);
   const edits = gaps.flat().map((edit) => edit.split(' '));
   const maps = instructions.map((at) => sketch.maps?.[at] ?? []);
+  const registerMaps = instructions.map((at) => locations(sketch.registerMaps?.[at] ?? ''));
   const allocation = new Allocation({
     operandLocation: new Int32Array(locations(sketch.at)),
     instructionSwapped: Int32Array.from(instructions, (at) => Number(sketch.swapped?.includes(at))),
@@ -43,6 +45,8 @@ export function allocationFrom(machine: Machine, problem: Problem, sketch: Sketc
     slotFrameObject: Int32Array.from(slotSizes, (_, slot) => sketch.frameObjects?.[slot] ?? NONE),
     instructionMapStart: starts(maps),
     mapSlot: new Int32Array(maps.flat()),
+    instructionRegisterMapStart: sketch.registerMaps && starts(registerMaps),
+    mapRegister: sketch.registerMaps && new Int32Array(registerMaps.flat()),
     clobbered: new Int32Array(locations(sketch.clobbered)),
   });
   validateAllocation(machine, problem, allocation);
