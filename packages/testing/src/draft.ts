@@ -72,7 +72,9 @@ export interface Draft {
 }
 
 export function range(first: number, end: number): number[] {
-  return Array.from({ length: end - first }, (_, index) => first + index);
+  const numbers: number[] = [];
+  for (let next = first; next < end; next++) numbers.push(next);
+  return numbers;
 }
 
 export function draftOperand(

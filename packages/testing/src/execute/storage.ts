@@ -1,5 +1,6 @@
 import { isRegister, NONE, slotAt } from '@placement/contracts';
 import type { Allocation, Location, Machine, RegisterId } from '@placement/contracts';
+import { range } from '../draft.js';
 import { GARBAGE } from './trace.js';
 
 /** What one execution of a def writes. */
@@ -27,41 +28,54 @@ export function addressesOf(machine: Machine, register: RegisterId): readonly nu
   }));
 }
 
-const survivors = new WeakMap<Machine, Set<number>>();
+const survivors = new WeakMap<Machine, Uint8Array>();
 
-/** The addresses that the description's own list of callee-saved registers covers. */
-function survivorsOfCalls(machine: Machine): Set<number> {
-  let known = survivors.get(machine);
+/** By unit: how many of its bytes the description's own list of callee-saved registers covers. */
+function survivorsOfCalls(machine: Machine): Uint8Array {
+  const known = survivors.get(machine);
   if (known !== undefined) return known;
-  const saved = machine.data.classes.flatMap(({ calleeSaved }) => calleeSaved);
-  known = new Set(
-    saved.flatMap(({ register, size }) => addressesOf(machine, machine.registerNamed(register)).slice(0, size)),
-  );
-  survivors.set(machine, known);
-  return known;
+  const kept = new Uint8Array(machine.registers.length);
+  for (const { register, size } of machine.data.classes.flatMap(({ calleeSaved }) => calleeSaved)) {
+    for (const address of addressesOf(machine, machine.registerNamed(register)).slice(0, size)) {
+      const unit = Math.floor(address / MOST_BYTES);
+      kept[unit] = Math.max(kept[unit], (address % MOST_BYTES) + 1);
+    }
+  }
+  survivors.set(machine, kept);
+  return kept;
 }
 
-/** The units and the slots of a run, byte by byte. */
+/** The bytes of a location, and the units or the slot that they lie in. */
+interface Extent {
+  readonly addresses: readonly number[];
+  readonly stores: readonly number[];
+}
+
+/** The units and then the slots of a run, byte by byte. */
 export class Storage {
-  /** For each unit and slot that has been written, its bytes: each is `TRASH`, or a cell's number and a byte of that. */
-  private readonly stores = new Map<number, number[]>();
+  /** Each is `TRASH`, or a cell's number and a byte of that. */
+  private readonly bytes: Int32Array;
   private readonly cells: Cell[] = [{ content: GARBAGE, collection: NONE, width: 0 }];
+  private readonly extents = new Map<Location, Extent>();
+  private readonly carried = new Int32Array(MOST_BYTES);
 
   constructor(
     private readonly machine: Machine,
     private readonly allocation: Allocation,
-  ) {}
+  ) {
+    this.bytes = new Int32Array((machine.registers.length + allocation.slotCount) * MOST_BYTES);
+  }
 
   /** It destroys the whole of each unit, as a write to `eax` does to `rax`. */
   trash(location: Location): void {
-    if (!isRegister(location)) this.stores.delete(this.storeOfSlot(location));
-    else for (const unit of this.machine.registers[location].units) this.stores.delete(unit);
+    for (const store of this.extentOf(location).stores) this.trashFrom(store, 0);
   }
 
   /** Changes only these bytes. */
   write(location: Location, cell: Cell, from = 0, to = cell.width): void {
+    const { addresses } = this.extentOf(location);
     const first = (this.cells.push(cell) - 1) * MOST_BYTES;
-    for (let byte = from; byte < to; byte++) this.setByte(location, byte, first + byte);
+    for (let byte = from; byte < to; byte++) this.bytes[addresses[byte]] = first + byte;
   }
 
   /** The contents that these bytes all have, each in its own place, or else garbage. */
@@ -76,51 +90,48 @@ export class Storage {
 
   /** Carries the low bytes alone. */
   move(from: Location, to: Location, size: number): void {
-    const bytes: number[] = [];
-    for (let byte = 0; byte < size; byte++) bytes.push(this.byteAt(from, byte));
+    const { bytes, carried } = this;
+    const source = this.extentOf(from).addresses;
+    const target = this.extentOf(to).addresses;
+    for (let byte = 0; byte < size; byte++) carried[byte] = bytes[source[byte]];
     this.trash(to);
-    for (let byte = 0; byte < size; byte++) this.setByte(to, byte, bytes[byte]);
+    for (let byte = 0; byte < size; byte++) bytes[target[byte]] = carried[byte];
   }
 
   call(): void {
     const kept = survivorsOfCalls(this.machine);
-    for (const [unit, bytes] of this.stores) {
-      for (let byte = 0; unit >= 0 && byte < bytes.length; byte++) {
-        if (!kept.has(unit * MOST_BYTES + byte)) bytes[byte] = TRASH;
-      }
+    for (const [location, { stores }] of this.extents) {
+      if (isRegister(location)) for (const unit of stores) this.trashFrom(unit, kept[unit]);
     }
   }
 
+  private trashFrom(store: number, byte: number): void {
+    this.bytes.fill(TRASH, store * MOST_BYTES + byte, (store + 1) * MOST_BYTES);
+  }
+
   private cellIn(location: Location, from: number, to: number): Cell {
-    const id = Math.floor(this.byteAt(location, from) / MOST_BYTES);
-    for (let byte = from; byte < to; byte++)
-      if (this.byteAt(location, byte) !== id * MOST_BYTES + byte) return this.cells[TRASH];
+    const { addresses } = this.extentOf(location);
+    const id = Math.floor(this.bytes[addresses[from]] / MOST_BYTES);
+    for (let byte = from; byte < to; byte++) {
+      if (this.bytes[addresses[byte]] !== id * MOST_BYTES + byte) return this.cells[TRASH];
+    }
     return this.cells[id];
   }
 
-  /** Negative, unlike a unit. Slots that are one frame object are one store. */
-  private storeOfSlot(location: Location): number {
+  private extentOf(location: Location): Extent {
+    let extent = this.extents.get(location);
+    if (extent === undefined) this.extents.set(location, (extent = this.findExtent(location)));
+    return extent;
+  }
+
+  /** Slots that are one frame object are one store. */
+  private findExtent(location: Location): Extent {
+    const { machine } = this;
+    if (isRegister(location))
+      return { addresses: addressesOf(machine, location), stores: machine.registers[location].units };
     const objects = this.allocation.columns.slotFrameObject;
     const slot = slotAt(location);
-    return ~(objects[slot] === NONE ? slot : objects.indexOf(objects[slot]));
-  }
-
-  private addressOf(location: Location, byte: number): number | undefined {
-    return isRegister(location)
-      ? addressesOf(this.machine, location)[byte]
-      : this.storeOfSlot(location) * MOST_BYTES + byte;
-  }
-
-  private byteAt(location: Location, byte: number): number {
-    const address = this.addressOf(location, byte);
-    return address === undefined ? TRASH : (this.stores.get(address >> 6)?.[address & 63] ?? TRASH);
-  }
-
-  private setByte(location: Location, byte: number, contents: number): void {
-    const address = this.addressOf(location, byte);
-    if (address === undefined) return;
-    let bytes = this.stores.get(address >> 6);
-    if (bytes === undefined) this.stores.set(address >> 6, (bytes = []));
-    bytes[address & 63] = contents;
+    const store = machine.registers.length + (objects[slot] === NONE ? slot : objects.indexOf(objects[slot]));
+    return { addresses: range(store * MOST_BYTES, (store + 1) * MOST_BYTES), stores: [store] };
   }
 }
