@@ -30,6 +30,8 @@ export function simplify(input: WeigherInput, graph: CoalescedGraph): Node[] {
     else candidates.push(node, priceOf(node));
   }
 
+  const nodeCount = removed.length + candidates.length;
+
   // These get a colour in any order, so the heaviest may as well choose first, after the groups, which need most room.
   removed.sort((first, second) => spillCosts[first] - spillCosts[second]);
   if (input.problem.groupCount > 0) {
@@ -39,7 +41,8 @@ export function simplify(input: WeigherInput, graph: CoalescedGraph): Node[] {
 
   let detached = 0;
   for (let queuedAt = candidates.peekValue(); queuedAt !== undefined; queuedAt = candidates.peekValue()) {
-    for (; detached < removed.length; detached++) {
+    // The heap keeps the nodes that have gone, so its length doesn't say whether any is left to relieve.
+    for (; detached < removed.length && removed.length < nodeCount; detached++) {
       const count = graph.listNeighbours(removed[detached]);
       for (let index = 0; index < count; index++) {
         const neighbour = listed[index];

@@ -111,9 +111,9 @@ export class RegisterChooser {
     return free;
   }
 
-  /** Takes the value's register away. */
+  /** Takes the value's register away, unless it can't be spilled. */
   evict(value: ValueId): void {
-    this.occupancy.release(value);
+    if (!Registers.isEmpty(this.pools[value])) this.occupancy.release(value);
   }
 
   private decide(value: ValueId): void {

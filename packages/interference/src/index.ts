@@ -1,8 +1,9 @@
 export { Geometry } from './geometry.js';
-export { buildInterferenceGraph, type InterferenceGraph } from './interference-graph.js';
+export { buildInterferenceGraph } from './interference-graph.js';
 export { admissionMasks } from './masks.js';
 export { overlap } from './overlap.js';
 export { Packer } from './packer.js';
+export type { InterferenceGraph } from './pair-list.js';
 export { RegisterMatrix } from './register-matrix.js';
 export { RegisterTimeline, type Runs, type Timeline } from './register-timeline.js';
 export { Saves } from './saves.js';

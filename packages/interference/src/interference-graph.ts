@@ -1,12 +1,7 @@
 import { earlyPoint, groupBy, latePoint, NONE, Registers, Role, newBytes, newIntegers } from '@placement/contracts';
-import type { Liveness, Machine, Problem, RegisterSetColumn, ValueId } from '@placement/contracts';
+import type { Liveness, Machine, Problem, RegisterSetColumn } from '@placement/contracts';
 import { machineNotedFor } from './known-machines.js';
-
-/** The neighbours of value `v` are `neighbours[start[v]]` up to `neighbours[start[v + 1]]`, each once. */
-export interface InterferenceGraph {
-  readonly start: Int32Array;
-  readonly neighbours: Int32Array;
-}
+import { type InterferenceGraph, PairList } from './pair-list.js';
 
 /**
  * Joins the values that are live at once and are allowed a common register, so each bank is a graph of its own. In a
@@ -24,27 +19,36 @@ export function buildInterferenceGraph(
 ): InterferenceGraph | undefined {
   const { ranges, owners, startsAtDef } = rangesInOrder(problem, liveness, allowed);
   const { banks, masks } = rivalries(problem, allowed, machine);
-  const pairs = new PairList(problem.valueCount);
+  const pairs = new PairList(problem.valueCount, ranges.length);
+  // The ranges that the sweep has met and may not have passed: the value of each, and its end.
   const active = newIntegers(ranges.length);
+  const ends = newIntegers(ranges.length);
   let activeCount = 0;
   let compared = 0;
   for (let index = 0; index < ranges.length; index++) {
     const range = ranges[index];
+    const value = owners[range];
     if (startsAtDef[range] === 1) {
-      const value = owners[range];
       const point = liveness.from(range);
+      const bank = banks[value];
+      const mask = masks[value];
+      const others = pairs.roomFor(activeCount);
+      let { count } = pairs;
       let kept = 0;
       for (let entry = 0; entry < activeCount; entry++) {
-        if (liveness.to(active[entry]) <= point) continue;
-        const other = owners[active[entry]];
-        active[kept++] = active[entry];
-        if (banks[other] === banks[value] && (masks[other] & masks[value]) !== 0) pairs.add(value, other);
+        const end = ends[entry];
+        if (end <= point) continue;
+        const other = (active[kept] = active[entry]);
+        ends[kept++] = end;
+        if (banks[other] === bank && (masks[other] & mask) !== 0) others[count++] = other;
       }
+      pairs.endRun(value, count);
       activeCount = kept;
       compared += kept;
       if (compared > pairLimit) return undefined;
     }
-    active[activeCount++] = range;
+    active[activeCount] = value;
+    ends[activeCount++] = liveness.to(range);
   }
   return pairs.toGraph();
 }
@@ -108,50 +112,4 @@ function findDefRanges(problem: Problem, liveness: Liveness): Uint8Array {
     if (isBlockStart[liveness.from(range)] === 0) startsAtDef[range] = 1;
   }
   return startsAtDef;
-}
-
-/** Pairs in the order found. A value with several defs meets some neighbours again, which `toGraph` drops. */
-class PairList {
-  private ends: Int32Array;
-  private length = 0;
-  private readonly counts: Int32Array;
-
-  constructor(private readonly valueCount: number) {
-    this.ends = newIntegers(16 * (valueCount + 1));
-    this.counts = newIntegers(valueCount + 1);
-  }
-
-  add(first: ValueId, second: ValueId): void {
-    if (this.length === this.ends.length) {
-      const longer = newIntegers(this.length * 2);
-      longer.set(this.ends);
-      this.ends = longer;
-    }
-    this.ends[this.length++] = first;
-    this.ends[this.length++] = second;
-    this.counts[first]++;
-    this.counts[second]++;
-  }
-
-  toGraph(): InterferenceGraph {
-    const { ends, length, valueCount, counts: start } = this;
-    for (let value = 1; value <= valueCount; value++) start[value] += start[value - 1];
-    const neighbours = newIntegers(length);
-    for (let end = 0; end < length; end++) neighbours[--start[ends[end]]] = ends[end ^ 1];
-
-    const lastSeenBy = newIntegers(valueCount).fill(NONE);
-    let kept = 0;
-    for (let value = 0; value < valueCount; value++) {
-      const first = start[value];
-      start[value] = kept;
-      for (let entry = first; entry < start[value + 1]; entry++) {
-        const neighbour = neighbours[entry];
-        if (lastSeenBy[neighbour] === value) continue;
-        lastSeenBy[neighbour] = value;
-        neighbours[kept++] = neighbour;
-      }
-    }
-    start[valueCount] = kept;
-    return { start, neighbours: neighbours.subarray(0, kept) };
-  }
 }

@@ -1,6 +1,6 @@
 import { type ClassId, type Machine, newIntegers, type Problem, Registers, type ValueId } from '@placement/contracts';
 import { Geometry } from './geometry.js';
-import type { InterferenceGraph } from './interference-graph.js';
+import type { InterferenceGraph } from './pair-list.js';
 
 /**
  * How many of a node's colours its neighbours can block, at worst (Smith, Ramsey and Holloway, "A Generalized Algorithm
@@ -23,7 +23,7 @@ export class Squeeze {
   constructor(machine: Machine, problem: Problem, { start, neighbours }: InterferenceGraph) {
     this.totals = newIntegers(problem.valueCount);
     this.valueClass = problem.columns.valueClass;
-    if (!machine.hasOverlap) {
+    if (!machine.hasOverlap || !hasOverlappingValues(machine, problem)) {
       for (let node = 0; node < problem.valueCount; node++) this.totals[node] = start[node + 1] - start[node];
       return;
     }
@@ -63,4 +63,15 @@ export class Squeeze {
     const before = Math.min(unbounded[node], bound);
     return (this.totals[node] += Math.min((unbounded[node] += blocked), bound) - before);
   }
+}
+
+/** The wider classes of a Machine may serve only groups. */
+function hasOverlappingValues(machine: Machine, problem: Problem): boolean {
+  const used = [...new Set(problem.columns.valueClass)];
+  const geometry = Geometry.of(machine);
+  return used.some((one) =>
+    used.some((other) =>
+      one === other ? geometry.mostBlockedIn(one)[one] > 1 : machine.classes[one].bank === machine.classes[other].bank,
+    ),
+  );
 }

@@ -37,6 +37,11 @@ export class Exposure {
     this.keepWritesOfMembers();
   }
 
+  /** Or `NONE`. */
+  memberOf(value: ValueId): number {
+    return this.members[value] - 1;
+  }
+
   private scan(block: BlockId): void {
     const { problem, writtenBy, writes } = this;
     const { operandValue, operandRole, instructionOperandStart } = problem.columns;

@@ -117,3 +117,11 @@ test('a union of ranges stays sorted, and overlaps only where a point is shared'
     [3, 7, 11],
   ]);
 });
+
+test.each(['pad: return %result', 'pad(%taken): return'])('a def for one edge is undefined on another: %s', (pad) => {
+  const edge = pad.startsWith('pad(') ? 'pad(%result)' : 'pad';
+  const text = `%result = load; %result:edge(0) = call -> done, ${edge}\ndone: return %result\n${pad}`;
+  expect(() => computeLiveness(problemFrom(machineWith(), text))).toThrow(
+    '%result is defined for another edge alone, but block pad needs it',
+  );
+});

@@ -1,7 +1,7 @@
 import { type BlockId, doubled, earlyPoint, latePoint, Liveness, newIntegers, ownIntegers } from '@placement/contracts';
 import { type Point, type Problem, Role, type SetId, SetPool, type ValueId } from '@placement/contracts';
 import { LiveSets } from './live-sets.js';
-import { undefinedValue } from './undefined-value.js';
+import { requireDefinedOnEdges, undefinedValue } from './undefined-value.js';
 
 /**
  * Exact live ranges. Dataflow finds what is live between blocks, and one sweep down the function then opens a range at
@@ -13,6 +13,7 @@ import { undefinedValue } from './undefined-value.js';
 export function computeLiveness(problem: Problem): Liveness {
   const sets = new LiveSets(problem);
   if (sets.liveIn[0] !== SetPool.EMPTY) throw undefinedValue(problem, sets);
+  if (problem.hasRareColumns) requireDefinedOnEdges(problem, sets);
   const sweep = new RangeSweep(problem, sets);
   let live = SetPool.EMPTY;
   for (let block = 0; block < problem.blockCount; block++) {
