@@ -35,7 +35,7 @@ test('each operator and conversion has the op of its name', () => {
   for (const [name, op] of Object.entries(OP_NAMED)) {
     expect([Op[op].toLowerCase(), operatorOf(op), conversionOf(op)]).toEqual([name, name, name]);
   }
-  expect(OP_COUNT).toBe(Op.Unreachable + 1);
+  expect(OP_COUNT).toBe(Object.values(Op).filter(Number.isInteger).length);
 });
 
 test('constants are the same operand just if they are equal', () => {
