@@ -87,7 +87,8 @@ export class BindingReader {
     const [addend] = offsets;
     if (addend !== 0 && (!isValue || bits > 64)) return NOTHING;
     // An `f80` lacks only its padding.
-    if (isWideFloat(type) ? bits === 128 : bitsOf(type) >= bits) return { kind: 'value', value, addend };
+    if (isWideFloat(type) ? bits === 128 || bits === bitsOf(type) : bitsOf(type) >= bits)
+      return { kind: 'value', value, addend };
     const isTruth = type === 'i1' && typeof value !== 'number' && value.kind === 'integer' && addend === 0;
     return isTruth && bits <= 64 ? { kind: 'value', value: integer('i64', -value.value), addend } : NOTHING;
   }

@@ -84,6 +84,7 @@ test.each([
   ['ptr @elsewhere', '', 'nothing()'],
   ['i32 ptrtoint (ptr @f.calls to i32)', '', 'nothing()'],
   ['x86_fp80 0xK00000000000000000000', '', 'nothing()'],
+  ['x86_fp80 0xK00000000000000000000', 'DW_OP_LLVM_fragment, 0, 80', 'value(value: f80 bits 0x0, addend: 0)'],
 ])('%s under (%s) is %s, as a record and as a call, and adds no code', (value, operations, place) => {
   const record = `#dbg_value(${value}, !5, !DIExpression(${operations}), !7)`;
   const call = `tail call void @llvm.dbg.value(metadata ${value}, metadata !5, metadata !DIExpression(${operations})), !dbg !7`;
