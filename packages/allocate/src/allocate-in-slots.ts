@@ -1,7 +1,7 @@
 import { type Machine, PlacementBuilder, type Problem, validateProblem, ValueTrait } from '@placement/contracts';
 import { computeLiveness } from '@placement/liveness';
 import { loopWeights } from '@placement/loop-weights';
-import { type Allocated, realise } from './allocate.js';
+import { type Allocated, realise, unmerged } from './allocate.js';
 import { type AllocateOptions, OPTIONS_IN_SLOTS } from './options.js';
 import { complete } from './steps.js';
 
@@ -18,15 +18,15 @@ export function allocateInSlots(
   const { observe } = options;
   validateProblem(machine, given);
   observe?.('validate-problem');
-  const valueTraits = given.columns.valueTraits.map(
-    (traits) => (traits & ~ValueTrait.Rematerialisable) | ValueTrait.MemoryBound,
+  const valueTraits = given.columns.valueTraits.map((traits) =>
+    traits === ValueTrait.Pinned ? traits : (traits & ~ValueTrait.Rematerialisable) | ValueTrait.MemoryBound,
   );
   const problem = given.with({ valueTraits });
   const liveness = computeLiveness(problem);
   observe?.('liveness');
   const weights = loopWeights({ problem });
   observe?.('weights');
-  const mergedInto = valueTraits.map((_, value) => value);
+  const mergedInto = unmerged(given);
   const onStack = new PlacementBuilder(problem).build();
   return complete(realise(machine, given, { problem, mergedInto, liveness, weights, placement: onStack }), observe);
 }

@@ -8,12 +8,13 @@ import { assignSlots } from '@placement/slots';
 import { verifyAllocation, verifyPlacement } from '@placement/verifier';
 import { type AllocateOptions, checkOptions } from './options.js';
 import { analyse, place, placeInPieces } from './place.js';
+import { refuseForbiddenSlots } from './forbidden-slots.js';
 import { complete, type Steps } from './steps.js';
 
 export interface Allocated {
   /** It fits the Problem as it was given. */
   readonly allocation: Allocation;
-  /** The Problem after `leave-ssa`, which the liveness, the weights and the placement describe. */
+  /** The Problem after `leave-ssa`, if that ran, which the liveness, the weights and the placement describe. */
   readonly problem: Problem;
   /** For each value as given, the one that stands for it in `problem`. */
   readonly mergedInto: Int32Array;
@@ -42,7 +43,9 @@ function* phases(machine: Machine, given: Problem, options: AllocateOptions): St
 
   const givenLiveness = computeLiveness(given);
   yield 'liveness';
-  const { problem, liveness, mergedInto } = leaveSsa(given, givenLiveness);
+  const { problem, liveness, mergedInto } = options.allocator.wantsSsa
+    ? { problem: given, liveness: givenLiveness, mergedInto: unmerged(given) }
+    : leaveSsa(given, givenLiveness);
   validateLiveness(problem, liveness);
   yield 'leave-ssa';
 
@@ -53,6 +56,11 @@ function* phases(machine: Machine, given: Problem, options: AllocateOptions): St
   return yield* realise(machine, given, { problem, mergedInto, liveness, weights, placement: granted });
 }
 
+/** Each value stands for itself. */
+export function unmerged(problem: Problem): Int32Array {
+  return problem.columns.valueClass.map((_, value) => value);
+}
+
 /** All that follows a Placement, whoever made it. */
 export function* realise(
   machine: Machine,
@@ -60,11 +68,12 @@ export function* realise(
   { problem, mergedInto, liveness, weights, placement: granted }: Omit<Allocated, 'allocation'>,
 ): Steps<Allocated> {
   const placement = assignSlots(problem, liveness, granted);
+  if (machine.hasUnspillable) refuseForbiddenSlots(machine, problem, liveness, placement);
   yield 'slots';
   verifyPlacement(machine, problem, placement);
   yield 'verify-placement';
 
-  const allocation = rewrite({ machine, problem, liveness, weights, placement });
+  const allocation = rewrite({ machine, problem, liveness, weights, placement, given });
   validateAllocation(machine, given, allocation);
   yield 'rewrite';
   verifyAllocation(machine, given, allocation);

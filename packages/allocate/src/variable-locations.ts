@@ -8,7 +8,7 @@ import type { Allocated } from './allocate.js';
 export function variableLocations(machine: Machine, given: Problem, allocated: Allocated): VariableLocations {
   const { allocation, mergedInto, problem, liveness, weights, placement } = allocated;
   const unmerged = { problem: given, liveness: computeLiveness(given), mergedInto };
-  const locations = locateVariables({ machine, problem, liveness, weights, placement }, allocation, unmerged);
+  const locations = locateVariables({ machine, problem, liveness, weights, placement, given }, allocation, unmerged);
   validateVariableLocations(machine, given, allocation, locations);
   verifyVariableLocations(machine, given, allocation, locations);
   return locations;

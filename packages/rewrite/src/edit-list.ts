@@ -19,10 +19,6 @@ export class EditList {
     for (let cell = 0; cell < count * 3; cell += 3) this.add(cells[cell], cells[cell + 1], cells[cell + 2]);
   }
 
-  clear(): void {
-    this.count = 0;
-  }
-
   writeTo({ editValue, editFrom, editTo }: AllocationColumns): void {
     const { cells, count } = this;
     for (let edit = 0; edit < count; edit++) {

@@ -1,5 +1,5 @@
 import { type ClassId, type FrameObjectId, type Location, NONE, type Problem, type SlotId } from '@placement/contracts';
-import { slotLocation, type ValueId } from '@placement/contracts';
+import { slotLocation, type ValueId, ValueTrait } from '@placement/contracts';
 import type { RewriteInput } from './input.js';
 
 /** The Placement's slots, and the temporary ones that the rewriter adds. */
@@ -45,7 +45,7 @@ export class FrameSlots {
 function widestValueOf(problem: Problem, classId: ClassId): ValueId {
   let widest = NONE;
   for (let value = 0; value < problem.valueCount; value++) {
-    if (problem.classOf(value) !== classId) continue;
+    if (problem.classOf(value) !== classId || problem.valueIs(value, ValueTrait.Pinned)) continue;
     if (widest === NONE || problem.sizeOf(value) > problem.sizeOf(widest)) widest = value;
   }
   return widest;

@@ -7,4 +7,6 @@ export interface RewriteInput {
   readonly weights: Weights;
   /** It has its slots, and has passed the verifier. */
   readonly placement: Placement;
+  /** The Problem before `leave-ssa`, which says what is a temporary: dropping a parameter can leave a value unread. */
+  readonly given?: Problem | undefined;
 }

@@ -1,21 +1,24 @@
 import { Constraint, type InstructionId, InstructionTrait, isRegister, type OperandId } from '@placement/contracts';
-import { type RegisterId, Registers, REMAT, Role, STACK } from '@placement/contracts';
+import { type RegisterId, Registers, REMAT, Role, STACK, ValueTrait } from '@placement/contracts';
 import type { EditList } from './edit-list.js';
 import { Keep } from './parallel-move.js';
+import { meetsRarities } from './rarities.js';
 import type { Rewriting } from './rewriting.js';
-import { Stager } from './stager.js';
+import type { Departure } from './sealed/landing.js';
+import type { StackMaps } from './stack-maps.js';
+import type { Stager } from './stager.js';
 import type { Transition } from './transitions.js';
 
 /** Gives one instruction's operands their locations, with the edits that this takes. */
 export class InstructionRewriter {
-  private readonly stager: Stager;
+  constructor(
+    private readonly rewriting: Rewriting,
+    private readonly stager: Stager,
+    private readonly maps: StackMaps | undefined,
+  ) {}
 
-  constructor(private readonly rewriting: Rewriting) {
-    this.stager = new Stager(rewriting);
-  }
-
-  /** Adds the edits that go before the instruction. Gives true if it is staged: then `deliverResults` must follow. */
-  prepare(instruction: InstructionId, edits: EditList): boolean {
+  /** Adds the edits that go before the instruction. Gives true if it is staged: then the stager has more to do. */
+  prepare(instruction: InstructionId, departure: Departure | undefined, edits: EditList): boolean {
     const { problem } = this.rewriting.input;
     const transitions = this.rewriting.transitions.before(instruction);
     if (transitions !== undefined) this.changeSegments(instruction, transitions, edits);
@@ -25,17 +28,14 @@ export class InstructionRewriter {
       return false;
     }
     const hasClobbers = problem.clobberCount(instruction) > 0;
-    const isStaged = hasClobbers || !(this.tryInPlace(instruction) || this.isDroppedDef(instruction));
-    if (isStaged) this.stager.stageInputs(instruction, edits);
+    const isStaged =
+      hasClobbers || departure !== undefined || !(this.tryInPlace(instruction) || this.isDroppedDef(instruction));
+    if (isStaged) this.stager.stageInputs(instruction, departure, edits);
+    if ((traits & InstructionTrait.Safepoint) !== 0) this.maps?.record(instruction, this.stager, departure);
     if ((traits & (InstructionTrait.Call | InstructionTrait.Safepoint)) !== 0)
       this.rewriting.whereabouts.forgetStaged();
     if (hasClobbers) this.noteClobbers(instruction);
     return isStaged;
-  }
-
-  /** Where the function ends there is no place for edits. */
-  deliverResults(instruction: InstructionId, edits: EditList | undefined): void {
-    this.stager.deliverResults(instruction, edits);
   }
 
   private rewriteCodeless(instruction: InstructionId, edits: EditList): void {
@@ -95,12 +95,14 @@ export class InstructionRewriter {
     for (let operand = first; operand < end; operand++) {
       const value = operandValue[operand];
       const place = input.placement.placeAt(value, instruction);
+      if (place === REMAT && input.problem.valueIs(value, ValueTrait.Pinned)) continue;
       if (!isRegister(place) || (operandRole[operand] >= Role.Def && whereabouts.isStoredAtDefs(value))) return false;
       const constraint: Constraint = operandConstraint[operand];
       const takesAny = constraint === Constraint.Register || constraint === Constraint.Any;
       if (!takesAny && !this.meetsConstraint(instruction, operand, place)) return false;
       operandLocation[operand] = place;
     }
+    if (input.problem.hasRareColumns && !meetsRarities(input, instruction, operandLocation)) return false;
     for (let operand = first; operand < end; operand++) {
       if (operandRole[operand] < Role.Def) continue;
       whereabouts.noteDef(operandValue[operand]);
@@ -118,12 +120,12 @@ export class InstructionRewriter {
 
   private noteClobbers(instruction: InstructionId): void {
     const { input, spares } = this.rewriting;
-    const { machine, problem } = input;
+    const { problem } = input;
     const isCall = problem.instructionIs(instruction, InstructionTrait.Call);
     for (let index = 0; index < problem.clobberCount(instruction); index++) {
       const register = problem.clobberOf(instruction, index);
-      const { allocatable, savedSize } = machine.registers[register];
-      if (allocatable && (!isCall || savedSize > 0)) spares.noteWritten(register);
+      if (isCall) spares.noteClobberedByCall(register);
+      else spares.noteWritten(register);
     }
   }
 }

@@ -20,7 +20,9 @@ import { type Placement, type Problem, REMAT, Role, slotAt, slotLocation, type S
 import { type ValueId, ValueTrait, VariableLocations } from '@placement/contracts';
 import { BindingFlow } from './binding-flow.js';
 import type { RewriteInput } from './input.js';
+import { Rewriting } from './rewriting.js';
 import { pinReferences } from './safepoints.js';
+import { planSealedEdges, type SealedPlan } from './sealed/plan.js';
 import { planStoresAtDefs } from './store-plan.js';
 import { Transitions } from './transitions.js';
 
@@ -57,6 +59,7 @@ class Follower {
   private readonly placement: Placement;
   private readonly storesAtDefs: Uint8Array;
   private readonly flow: BindingFlow;
+  private readonly sealed: SealedPlan | undefined;
   private followed: Followed[] = [];
   private step: Step = 0;
   private readonly ranges: { binding: number; from: Step; to: Step; location: Location }[] = [];
@@ -70,6 +73,7 @@ class Follower {
     this.placement = pinReferences(input).placement;
     const pinned = { ...input, placement: this.placement };
     this.storesAtDefs = planStoresAtDefs(pinned, new Transitions(pinned));
+    this.sealed = input.problem.columns.edgeUnsplittable && planSealedEdges(new Rewriting(pinned));
     this.flow = new BindingFlow(given.problem, given.liveness);
   }
 
@@ -124,6 +128,8 @@ class Follower {
     const isThere = isFirst ? this.entersBlock(value, block) : this.outlasts(value, at - 1);
     if (!isThere) return [...(this.followed.find((other) => other.value === value)?.copies ?? [])];
     const merged = this.given.mergedInto[value];
+    const arrival = isFirst ? this.sealed?.landings.get(block)?.arrivals.get(merged) : undefined;
+    if (arrival !== undefined) return arrival.location === NOWHERE ? [] : [arrival.location];
     const place = placement.placeAt(merged, isFirst ? at : at - 1);
     if (place === REMAT) return [];
     const slot = slotLocation(placement.slotOf(merged));
@@ -154,7 +160,10 @@ class Follower {
         if (entry.value === NONE) continue;
         const fits = problem.sizeOf(moved) >= problem.sizeOf(entry.value);
         if (!fits || !entry.copies.includes(allocation.from(edit))) this.lose(entry, to);
-        else if (!entry.copies.includes(to)) entry.copies.push(to);
+        else if (!entry.copies.includes(to)) {
+          this.lose(entry, to);
+          entry.copies.push(to);
+        }
       }
     }
   }
@@ -189,8 +198,9 @@ class Follower {
       const isLost = (copy: Location): boolean =>
         isSlot(copy)
           ? isMoved && !allocation.stackMapOf(at).includes(slotAt(copy))
-          : isMoved || (isCall && this.input.machine.registers[copy].savedSize < problem.sizeOf(entry.value));
-      for (const copy of entry.copies.filter(isLost)) this.lose(entry, copy);
+          : (isMoved && !allocation.registerMapOf(at).includes(copy)) ||
+            (isCall && this.input.machine.registers[copy].savedSize < problem.sizeOf(entry.value));
+      for (const copy of entry.copies.filter(isLost)) this.loseCopy(entry, copy);
     }
   }
 
@@ -199,6 +209,12 @@ class Follower {
   }
 
   private lose(entry: Followed, location: Location): void {
+    const { machine } = this.input;
+    if (!machine.hasOverlap || !isRegister(location)) return this.loseCopy(entry, location);
+    for (const alias of machine.registers[location].aliases) this.loseCopy(entry, alias);
+  }
+
+  private loseCopy(entry: Followed, location: Location): void {
     const index = entry.copies.indexOf(location);
     if (index === 0) this.report(entry);
     if (index >= 0) entry.copies.splice(index, 1);

@@ -1,5 +1,5 @@
 import { type ClassId, isRegister, type Location, NONE, NOWHERE, type OperandId } from '@placement/contracts';
-import { Registers, type ValueId } from '@placement/contracts';
+import { type EdgeId, type Part, type RegisterId, Registers, type ValueId } from '@placement/contracts';
 
 /** What a location holds at a point: a value that is read, a def's own mark, or this. */
 export const EMPTY = NONE;
@@ -12,7 +12,12 @@ export function markOfDef(def: OperandId): number {
 /** The choice of a location in memory, before it is known which. */
 export const MEMORY: Location = -2;
 
-/** One location that an instruction needs: for a use, for a def, or for a def and the use that it is tied to. */
+export const NO_MEMBERS: readonly Need[] = [];
+
+/**
+ * One location that an instruction needs: for a use, for a def, or for a def and the use that it is tied to. A group has
+ * one too, for the register that it fills, and that decides its members'.
+ */
 export class Need {
   use: OperandId = NONE;
   def: OperandId = NONE;
@@ -32,6 +37,11 @@ export class Need {
   isState = false;
   /** Where memory costs no edit. */
   prefersMemory = false;
+  /** For a def that is defined on one edge alone. */
+  edge: EdgeId = NONE;
+  /** For a group; and for each of those, where in the group's register it lies. */
+  members = NO_MEMBERS;
+  part: Part | undefined = undefined;
   /** How many choices it has. */
   slack = 0;
 
@@ -39,10 +49,20 @@ export class Need {
   chosen: Location = NOWHERE;
   untried = Registers.none;
   isMemoryUntried = false;
-  displacedEarly = EMPTY;
-  displacedLate = EMPTY;
+  /** A bit for each bank whose choices have a share in this need's failures. */
+  blame = 0;
+
+  /** The operand whose constraint it has. */
+  get governor(): OperandId {
+    return this.use === NONE ? this.def : this.use;
+  }
 
   get isInRegister(): boolean {
     return isRegister(this.chosen);
+  }
+
+  /** A member's register, when its group fills this one. */
+  partOf(whole: RegisterId): RegisterId {
+    return this.part?.of(whole) ?? NONE;
   }
 }

@@ -7,15 +7,20 @@ import {
   NONE,
   NOWHERE,
 } from '@placement/contracts';
-import { type OperandId, Registers, Role, STACK, type ValueId } from '@placement/contracts';
+import { type GroupId, type OperandId, Registers, Role, STACK, type ValueId, ValueTrait } from '@placement/contracts';
+import { unclobbered } from './blocking.js';
 import type { RewriteInput } from './input.js';
-import { EMPTY, markOfDef, Need } from './need.js';
+import { EMPTY, markOfDef, Need, NO_MEMBERS } from './need.js';
 import type { Whereabouts } from './whereabouts.js';
 
 /** The needs of one instruction. The objects are reused from one instruction to the next. */
 export class Needs {
+  /** Those of the operands. A pinned value has none. */
   readonly list: Need[] = [];
   count = 0;
+  /** What the search decides: the same, but with each group in place of its members. */
+  choices = this.list;
+  choiceCount = 0;
   private instruction: InstructionId = 0;
   /** By operand position: the def that is tied to it. */
   private readonly tiedDef: OperandId[] = [];
@@ -37,11 +42,19 @@ export class Needs {
     this.findTies(first, end);
     for (let operand = first; operand < end; operand++) {
       if (problem.constraintOf(operand) === Constraint.Tied) continue;
+      if (problem.valueIs(problem.valueOf(operand), ValueTrait.Pinned)) continue;
       const reads = operand === left ? right : operand === right ? left : operand;
       if (problem.isDef(operand)) this.add(operand, NONE, NONE, operand);
       else this.add(operand, operand, problem.valueOf(reads), this.tiedDef[operand - first]);
     }
-    this.sortBySlack();
+    this.choices = problem.groupCount === 0 ? this.list : this.gatherGroups();
+    this.choiceCount = problem.groupCount === 0 ? this.count : this.choices.length;
+    sortBySlack(this.choices, this.choiceCount);
+  }
+
+  /** Keeps each group to the registers whose parts its members may still take. */
+  narrowGroups(): void {
+    for (let index = 0; index < this.choiceCount; index++) this.narrowGroup(this.choices[index]);
   }
 
   /** Whether exchanging the inputs that commute saves edits. */
@@ -102,23 +115,31 @@ export class Needs {
     need.late = def !== NONE ? markOfDef(def) : role === Role.LateUse ? used : EMPTY;
     need.isState = constraint === Constraint.State;
     need.allowsMemory = need.isState || constraint === Constraint.Any || constraint === Constraint.Stack;
+    if (need.allowsMemory && !machine.classes[need.classId].spillable) {
+      need.allowsMemory = need.isState && problem.valueIs(used, ValueTrait.Rematerialisable);
+    }
+    need.edge = problem.hasRareColumns && def !== NONE ? problem.edgeOf(def) : NONE;
     need.registers = need.isState && !isRegister(place) ? Registers.none : problem.registersFor(machine, governor);
     if (need.late !== EMPTY) this.avoidClobbers(need, constraint);
     if (def === NONE) need.prefersMemory = isSlot(need.source);
     else need.prefersMemory = isSlot(need.home) && (use === NONE || need.home === need.source);
     // Those that may go to memory come last, and a tied need before the other uses, whose sources it may want.
-    need.slack = Registers.count(need.registers) * 4 + (def === NONE ? 1 : 0);
+    need.slack = this.sizeOfSet(need) * 4 + (def === NONE ? 1 : 0);
     if (need.allowsMemory && !Registers.isEmpty(need.registers)) need.slack += 2;
   }
 
+  /** Counting a wide set is slow. */
+  private sizeOfSet({ classId, registers }: Need): number {
+    const { allocatable, order } = this.input.machine.classes[classId];
+    return registers === allocatable ? order.length : Registers.count(registers);
+  }
+
   private avoidClobbers(need: Need, constraint: Constraint): void {
-    const { machine, problem } = this.input;
+    const { machine, problem, given = problem } = this.input;
     const { instruction } = this;
     if (need.def !== NONE && constraint === Constraint.Fixed) return;
-    for (let index = 0; index < problem.clobberCount(instruction); index++) {
-      const register = problem.clobberOf(instruction, index);
-      if (machine.registers[register].classId === need.classId)
-        need.registers = Registers.without(need.registers, register);
+    if (problem.clobberCount(instruction) > 0 && (need.def === NONE || !given.isTemporary(need.def))) {
+      need.registers = unclobbered(this.input, need.registers, need.classId, instruction);
     }
     if (need.def !== NONE || !problem.instructionIs(instruction, InstructionTrait.Call)) return;
     need.registers = Registers.subtract(
@@ -127,21 +148,56 @@ export class Needs {
     );
   }
 
-  private sortBySlack(): void {
-    const { list, count } = this;
-    if (count > SHORT_LIST) {
-      const sorted = list.slice(0, count).sort((a, b) => a.slack - b.slack);
-      sorted.forEach((need, index) => (list[index] = need));
-      return;
+  /** The list must still be in the order of the operands. */
+  private gatherGroups(): Need[] {
+    const { problem } = this.input;
+    const choices: Need[] = [];
+    for (let index = 0; index < this.count;) {
+      const need = this.list[index];
+      const group = problem.groupOf(need.governor);
+      const choice = group === NONE ? need : this.needOfGroup(group, index);
+      choices.push(choice);
+      index += choice.members === NO_MEMBERS ? 1 : choice.members.length;
     }
-    for (let next = 1; next < count; next++) {
-      const need = list[next];
-      let index = next;
-      for (; index > 0 && list[index - 1].slack > need.slack; index--) list[index] = list[index - 1];
-      list[index] = need;
+    return choices;
+  }
+
+  private needOfGroup(group: GroupId, firstIndex: number): Need {
+    const { machine, problem } = this.input;
+    const need = new Need();
+    need.classId = problem.classOfGroup(group);
+    need.registers = problem.registersForGroup(machine, group);
+    need.members = this.list.slice(firstIndex, firstIndex + problem.endMember(group) - problem.firstMember(group));
+    for (const member of need.members) member.part = problem.memberPartOf(machine, member.governor);
+    if (problem.clobberCount(this.instruction) > 0 || problem.instructionIs(this.instruction, InstructionTrait.Call)) {
+      this.narrowGroup(need);
+    }
+    need.slack = this.sizeOfSet(need) * 4;
+    return need;
+  }
+
+  private narrowGroup(group: Need): void {
+    for (const member of group.members) {
+      if (member.registers === member.part?.members) continue;
+      const wholes = this.input.machine.membersOf(group.classId, group.registers);
+      group.registers = Registers.of(wholes.filter((whole) => Registers.has(member.registers, member.partOf(whole))));
     }
   }
 }
 
 /** Up to this length, an insertion sort is the quicker. */
 const SHORT_LIST = 16;
+
+function sortBySlack(list: Need[], count: number): void {
+  if (count > SHORT_LIST) {
+    const sorted = list.slice(0, count).sort((a, b) => a.slack - b.slack);
+    sorted.forEach((need, index) => (list[index] = need));
+    return;
+  }
+  for (let next = 1; next < count; next++) {
+    const need = list[next];
+    let index = next;
+    for (; index > 0 && list[index - 1].slack > need.slack; index--) list[index] = list[index - 1];
+    list[index] = need;
+  }
+}

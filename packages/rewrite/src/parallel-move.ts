@@ -1,10 +1,14 @@
 import { type ClassId, type InstructionId, isRegister, type Location, NONE, NOWHERE } from '@placement/contracts';
-import { Registers, type RegisterSetColumn, type ValueId } from '@placement/contracts';
+import { type RegisterId, Registers, type RegisterSet, type RegisterSetColumn } from '@placement/contracts';
+import type { ValueId } from '@placement/contracts';
+import { block, clearOf } from './blocking.js';
 import type { EditList } from './edit-list.js';
 import type { FrameSlots } from './frame-slots.js';
 import type { RewriteInput } from './input.js';
+import { MoveGraph } from './move-graph.js';
 import type { Occupancy } from './occupancy.js';
 import type { SpareRegisters } from './spare-registers.js';
+import { unspillable } from './unspillable.js';
 
 /** Which registers, beside the moves' own, must keep their contents. */
 export enum Keep {
@@ -13,22 +17,20 @@ export enum Keep {
 }
 
 /**
- * Turns moves that happen at once into edits in a row. A move is ready when nothing still has to read its destination.
- * Once none is ready the rest are cycles, and parking one source opens each. A move with a register at neither end goes
- * through a free one, or else through one that is saved and restored around it.
+ * Turns moves that happen at once into edits in a row. A move is ready when nothing still has to read what overlaps its
+ * destination. Once none is ready the rest wait on cycles, and sources are parked until those open: one for each cycle,
+ * but overlap can knot several together. A move with a register at neither end goes through a free one, or else through
+ * one whose values are saved and restored around it.
  */
 export class ParallelMove {
-  private readonly values: ValueId[] = [];
-  private readonly sources: Location[] = [];
-  /** `NOWHERE` once the move is done. */
-  private readonly destinations: Location[] = [];
-  private count = 0;
-  /** By location key: the pending move that writes it, and how many read it. */
-  private readonly writer: number[] = [];
-  private readonly readers: number[] = [];
-  private readonly ready: number[] = [];
-  /** By class: the registers that the moves mention. */
+  private readonly graph: MoveGraph;
+  /** By class: the registers that overlap one that the moves mention. */
   private readonly mentioned: RegisterSetColumn;
+  /** The registers of the moves that go nowhere. */
+  private readonly stays: RegisterId[] = [];
+  private stayCount = 0;
+  /** The moves whose sources are parked now. */
+  private readonly parked: number[] = [];
   private keep = Keep.LiveBefore;
   private instruction: InstructionId = 0;
 
@@ -38,82 +40,110 @@ export class ParallelMove {
     private readonly spares: SpareRegisters,
     private readonly slots: FrameSlots,
   ) {
-    this.mentioned = Registers.column(input.machine.classes.length);
+    this.graph = new MoveGraph(input.machine);
+    this.mentioned = Registers.column(input.machine.classes.length, input.machine);
   }
 
   /** A move to where the value is already makes no edit, but keeps its register from being used as a carrier. */
   add(value: ValueId, from: Location, to: Location): void {
-    this.mention(value, from);
-    this.mention(value, to);
-    if (from === to || to === NOWHERE) return;
-    const key = this.keyOf(to);
-    // Only values that are equal share a place, so one move serves them all.
-    if (this.writer[key] !== NONE) return;
-    this.writer[key] = this.count;
-    this.readers[this.keyOf(from)]++;
-    this.values[this.count] = value;
-    this.sources[this.count] = from;
-    this.destinations[this.count++] = to;
+    const { machine } = this.input;
+    if (isRegister(from)) block(machine, this.mentioned, from);
+    if (from === to || to === NOWHERE) {
+      if (isRegister(to)) this.stays[this.stayCount++] = to;
+      return;
+    }
+    if (isRegister(to)) block(machine, this.mentioned, to);
+    this.graph.add(value, from, to);
+  }
+
+  /** A set of a class, less what overlaps the destination of a move that has been added. */
+  unwritten(set: RegisterSet, classId: ClassId): RegisterSet {
+    const { graph } = this;
+    for (let stay = 0; stay < this.stayCount; stay++) set = this.without(set, classId, this.stays[stay]);
+    for (let move = 0; move < graph.count; move++) set = this.without(set, classId, graph.destinations[move]);
+    return set;
   }
 
   emit(edits: EditList, keep: Keep, instruction: InstructionId): void {
     this.keep = keep;
     this.instruction = instruction;
-    if (this.count > 0) this.emitAll(edits);
+    if (this.graph.count > 0) this.emitAll(edits);
+    this.stayCount = 0;
     for (let classId = 0; classId < this.mentioned.length; classId++) this.mentioned[classId] = Registers.none;
   }
 
   private emitAll(edits: EditList): void {
-    for (let move = this.count - 1; move >= 0; move--) {
-      if (this.readers[this.keyOf(this.destinations[move])] === 0) this.ready.push(move);
-    }
+    const { graph } = this;
+    graph.start();
     this.emitReady(edits);
-    for (let move = 0; move < this.count; move++) if (this.destinations[move] !== NOWHERE) this.emitCycle(edits, move);
-    this.count = 0;
+    for (let move = 0; move < graph.count; move++) if (graph.holdsUpAnother(move)) this.park(edits, move);
+    graph.count = 0;
   }
 
   private emitReady(edits: EditList): void {
-    for (let move = this.ready.pop(); move !== undefined; move = this.ready.pop()) {
-      this.transfer(edits, this.values[move], this.sources[move], this.destinations[move]);
-      this.writer[this.keyOf(this.destinations[move])] = NONE;
-      this.destinations[move] = NOWHERE;
-      this.release(this.sources[move]);
+    const { graph, parked } = this;
+    for (let move = graph.takeReady(); move !== NONE; move = graph.takeReady()) {
+      this.transfer(edits, graph.values[move], graph.sources[move], graph.destinations[move]);
+      graph.finish(move);
+      if (parked.length > 0 && parked.includes(move)) this.unpark(move);
     }
   }
 
-  private release(source: Location): void {
-    const key = this.keyOf(source);
-    if (--this.readers[key] === 0 && this.writer[key] !== NONE) this.ready.push(this.writer[key]);
+  private park(edits: EditList, move: number): void {
+    const { graph, input } = this;
+    const value = graph.values[move];
+    const classId = input.problem.classOf(value);
+    let parking: Location = this.freeRegister(classId);
+    if (parking === NONE) {
+      parking = input.machine.classes[classId].spillable ? this.slots.takeTemporary(classId) : this.vacated(value);
+    }
+    this.transfer(edits, value, graph.sources[move], parking);
+    graph.changeSource(move, parking);
+    this.parked.push(move);
+    this.emitReady(edits);
   }
 
-  private emitCycle(edits: EditList, move: number): void {
-    const value = this.values[move];
-    const classId = this.input.problem.classOf(value);
-    const mentioned = this.mentioned[classId];
-    const register = this.freeRegister(classId);
-    const parking = register === NONE ? this.slots.takeTemporary(classId) : register;
-    this.transfer(edits, value, this.sources[move], parking);
-    this.release(this.sources[move]);
-    this.sources[move] = parking;
-    this.readers[this.keyOf(parking)]++;
-    this.mention(value, parking);
-    this.emitReady(edits);
-    this.mentioned[classId] = mentioned;
-    if (register === NONE) this.slots.returnTemporary(classId, parking);
+  private unpark(move: number): void {
+    const { graph, parked } = this;
+    const parking = graph.sources[move];
+    parked.splice(parked.indexOf(move), 1);
+    if (!isRegister(parking)) this.slots.returnTemporary(this.input.problem.classOf(graph.values[move]), parking);
   }
 
   private transfer(edits: EditList, value: ValueId, from: Location, to: Location): void {
     if (isRegister(from) || isRegister(to)) return this.edit(edits, value, from, to);
-    const classId = this.input.problem.classOf(value);
-    const free = this.freeRegister(classId);
-    const carrier = free === NONE ? this.spares.choose(classId, this.input.machine.classes[classId].allocatable) : free;
-    const refuge = free === NONE ? this.slots.takeTemporary(classId) : NOWHERE;
-    if (free === NONE) this.edit(edits, this.slots.widestValue(classId), carrier, refuge);
+    const carrier = this.freeRegister(this.input.problem.classOf(value));
+    if (carrier === NONE) return this.transferByBorrowing(edits, value, from, to);
     this.edit(edits, value, from, carrier);
     this.edit(edits, value, carrier, to);
-    if (free !== NONE) return;
-    this.edit(edits, this.slots.widestValue(classId), refuge, carrier);
-    this.slots.returnTemporary(classId, refuge);
+  }
+
+  private transferByBorrowing(edits: EditList, value: ValueId, from: Location, to: Location): void {
+    const { slots } = this;
+    const { machine, problem } = this.input;
+    const classId = problem.classOf(value);
+    const carrier = this.spares.choose(classId, machine.classes[classId].allocatable);
+    const saved = machine.registers[carrier].aliases.filter((alias) => this.holdsValue(alias));
+    const classes = saved.map((register) => machine.registers[register].classId);
+    const refuges = classes.map((savedClass) => slots.takeTemporary(savedClass));
+    saved.forEach((register, index) => this.edit(edits, slots.widestValue(classes[index]), register, refuges[index]));
+    this.edit(edits, value, from, carrier);
+    this.edit(edits, value, carrier, to);
+    saved.forEach((register, index) => {
+      this.edit(edits, slots.widestValue(classes[index]), refuges[index], register);
+      slots.returnTemporary(classes[index], refuges[index]);
+    });
+  }
+
+  /** Whether, among the moves, the register itself holds something that is still wanted. */
+  private holdsValue(register: RegisterId): boolean {
+    const { graph, occupancy, instruction } = this;
+    const stay = this.stays.indexOf(register);
+    if (graph.isRead(register) || graph.isFilled(register) || (stay !== NONE && stay < this.stayCount)) return true;
+    if (graph.displaces(register)) return false;
+    return this.keep === Keep.LiveBefore
+      ? occupancy.holdsBefore(instruction, register)
+      : occupancy.holdsAcross(instruction, register);
   }
 
   private edit(edits: EditList, value: ValueId, from: Location, to: Location): void {
@@ -121,27 +151,34 @@ export class ParallelMove {
     if (isRegister(to)) this.spares.noteWritten(to);
   }
 
-  private freeRegister(classId: ClassId): Location {
+  private freeRegister(classId: ClassId): RegisterId {
+    const { graph, parked } = this;
+    let free = Registers.subtract(this.withoutLiveValues(classId), this.mentioned[classId]);
+    for (let index = 0; index < parked.length; index++)
+      free = this.without(free, classId, graph.sources[parked[index]]);
+    return this.spares.choose(classId, free);
+  }
+
+  /** The last resort of a value that can't be spilled: a register that an earlier move has left. */
+  private vacated(value: ValueId): RegisterId {
+    const { graph, input } = this;
+    const classId = input.problem.classOf(value);
+    let free = this.unwritten(this.withoutLiveValues(classId), classId);
+    for (let move = 0; move < graph.count; move++) {
+      if (graph.isPending(move)) free = this.without(free, classId, graph.sources[move]);
+    }
+    if (!Registers.isEmpty(free)) return this.spares.choose(classId, free);
+    throw unspillable(input, this.instruction, classId, `${input.problem.describeValue(value)} is in a cycle of moves`);
+  }
+
+  private withoutLiveValues(classId: ClassId): RegisterSet {
     const { occupancy, instruction } = this;
     const live =
       this.keep === Keep.LiveBefore ? occupancy.before(instruction, classId) : occupancy.across(instruction, classId);
-    const taken = Registers.union(live, this.mentioned[classId]);
-    return this.spares.choose(classId, Registers.subtract(this.input.machine.classes[classId].allocatable, taken));
+    return Registers.subtract(this.input.machine.classes[classId].allocatable, live);
   }
 
-  private mention(value: ValueId, location: Location): void {
-    if (!isRegister(location)) return;
-    const classId = this.input.problem.classOf(value);
-    this.mentioned[classId] = Registers.with(this.mentioned[classId], location);
-  }
-
-  /** Registers take the even keys, and `NOWHERE` and the slots the odd ones. */
-  private keyOf(location: Location): number {
-    const key = isRegister(location) ? location * 2 : -1 - location * 2;
-    while (this.writer.length <= key) {
-      this.writer.push(NONE);
-      this.readers.push(0);
-    }
-    return key;
+  private without(set: RegisterSet, classId: ClassId, location: Location): RegisterSet {
+    return isRegister(location) ? clearOf(this.input.machine, set, classId, location) : set;
   }
 }

@@ -2,6 +2,7 @@ import type { Location, Place, ValueId } from '@placement/contracts';
 import { isRegister, newIntegers, STACK } from '@placement/contracts';
 import { FrameSlots } from './frame-slots.js';
 import type { RewriteInput } from './input.js';
+import { LocationChooser } from './location-chooser.js';
 import { Occupancy } from './occupancy.js';
 import { ParallelMove } from './parallel-move.js';
 import { SpareRegisters } from './spare-registers.js';
@@ -17,6 +18,7 @@ export class Rewriting {
   readonly slots: FrameSlots;
   readonly spares: SpareRegisters;
   readonly moves: ParallelMove;
+  readonly chooser: LocationChooser;
   readonly operandLocation: Int32Array;
   readonly instructionSwapped: Int32Array;
 
@@ -27,6 +29,7 @@ export class Rewriting {
     this.slots = new FrameSlots(input);
     this.spares = new SpareRegisters(input.machine, this.occupancy, this.whereabouts);
     this.moves = new ParallelMove(input, this.occupancy, this.spares, this.slots);
+    this.chooser = new LocationChooser(input, this.whereabouts, this.occupancy, this.spares);
     this.operandLocation = newIntegers(input.problem.operandCount);
     this.instructionSwapped = newIntegers(input.problem.instructionCount);
   }

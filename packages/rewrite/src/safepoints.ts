@@ -1,14 +1,13 @@
-import { earlyPoint, firstAbove, groupBy, type InstructionId, InstructionTrait } from '@placement/contracts';
-import { type Placement, PlacementBuilder, type SlotId, STACK, type ValueId, ValueTrait } from '@placement/contracts';
-import { newIntegers, toIntegers } from '@placement/contracts';
+import { type InstructionId, InstructionTrait, type Placement, PlacementBuilder, STACK } from '@placement/contracts';
+import { toIntegers, type ValueId, ValueTrait } from '@placement/contracts';
+import { crossedAmong } from './crossings.js';
 import type { RewriteInput } from './input.js';
 
 export interface Safepoints {
-  /** The given one, with each reference on the stack for the length of each safepoint that it lives through. */
+  /** The given one, with each reference on the stack for the length of each safepoint that can't map its register. */
   readonly placement: Placement;
-  /** There is none where the function has no safepoint. */
-  readonly instructionMapStart: Int32Array | undefined;
-  readonly mapSlot: readonly SlotId[];
+  /** The references that live through each safepoint. There is none where the function has no safepoint. */
+  readonly references: ReadonlyMap<InstructionId, readonly ValueId[]> | undefined;
 }
 
 /** The stores and reloads around a safepoint are then ordinary transitions between segments. */
@@ -19,38 +18,22 @@ export function pinReferences(input: RewriteInput): Safepoints {
   for (let instruction = 0; instruction < instructionTraits.length; instruction++) {
     if ((instructionTraits[instruction] & InstructionTrait.Safepoint) !== 0) found.push(instruction);
   }
-  if (found.length > 0) return pinAt(input, toIntegers(found));
-  return { placement, instructionMapStart: undefined, mapSlot: [] };
+  return found.length > 0 ? pinAt(input, found) : { placement, references: undefined };
 }
 
-function pinAt(input: RewriteInput, safepoints: Int32Array): Safepoints {
-  const { problem, placement } = input;
-  const mappedAt: InstructionId[] = [];
-  const mappedSlots: SlotId[] = [];
+function pinAt(input: RewriteInput, found: InstructionId[]): Safepoints {
+  const { problem } = input;
+  const safepoints = toIntegers(found);
+  const references = new Map(found.map((safepoint): [InstructionId, ValueId[]] => [safepoint, []]));
   const pinned = new PlacementBuilder(problem);
+  const wantsSlots = (safepoint: InstructionId): boolean =>
+    !problem.instructionIs(safepoint, InstructionTrait.MapsRegisters);
   for (let value = 0; value < problem.valueCount; value++) {
-    const crossed = problem.valueIs(value, ValueTrait.Reference) ? crossedSafepoints(input, value, safepoints) : [];
-    addSegments(input, value, crossed, pinned);
-    for (const safepoint of crossed) {
-      mappedAt.push(safepoint);
-      mappedSlots.push(placement.slotOf(value));
-    }
+    const crossed = problem.valueIs(value, ValueTrait.Reference) ? crossedAmong(input, value, safepoints) : [];
+    addSegments(input, value, crossed.filter(wantsSlots), pinned);
+    for (const safepoint of crossed) references.get(safepoint)?.push(value);
   }
-  return { placement: pinned.build(), ...stackMaps(input, mappedAt, mappedSlots) };
-}
-
-function crossedSafepoints(input: RewriteInput, value: ValueId, safepoints: Int32Array): InstructionId[] {
-  const { problem, liveness } = input;
-  const crossed: InstructionId[] = [];
-  for (let range = liveness.firstRange(value); range < liveness.endRange(value); range++) {
-    let index = firstAbove(safepoints, 0, safepoints.length, liveness.firstCrossed(range) - 1);
-    for (; index < safepoints.length && safepoints[index] < liveness.endCrossed(range); index++) {
-      const safepoint = safepoints[index];
-      const isNew = liveness.from(range) === earlyPoint(safepoint) && problem.definesEarly(safepoint, value);
-      if (!isNew) crossed.push(safepoint);
-    }
-  }
-  return crossed;
+  return { placement: pinned.build(), references };
 }
 
 function addSegments(input: RewriteInput, value: ValueId, crossed: InstructionId[], pinned: PlacementBuilder): void {
@@ -65,19 +48,4 @@ function addSegments(input: RewriteInput, value: ValueId, crossed: InstructionId
     pinned.addSegment(value, cut, isPinned.has(cut) ? STACK : placement.placeAt(value, cut));
   }
   pinned.setSlot(value, placement.slotOf(value));
-}
-
-/** Equal references may share a slot, and a collector must see it once. */
-function stackMaps({ problem }: RewriteInput, at: InstructionId[], slots: SlotId[]): Omit<Safepoints, 'placement'> {
-  const { start, items } = groupBy(at, problem.instructionCount);
-  const listed: SlotId[] = [];
-  const instructionMapStart = newIntegers(problem.instructionCount + 1);
-  for (let instruction = 0; instruction < problem.instructionCount; instruction++) {
-    if (start[instruction] < start[instruction + 1]) {
-      const map = items.subarray(start[instruction], start[instruction + 1]).map((item) => slots[item]);
-      for (const slot of new Set(map.sort())) listed.push(slot);
-    }
-    instructionMapStart[instruction + 1] = listed.length;
-  }
-  return { instructionMapStart, mapSlot: listed };
 }

@@ -1,6 +1,7 @@
 import { Constraint, InstructionTrait, isRegister, newBytes, newIntegers, NONE, NOWHERE } from '@placement/contracts';
-import type { OperandId, Problem, RegisterId } from '@placement/contracts';
+import { type OperandId, type Problem, type RegisterId, ValueTrait } from '@placement/contracts';
 import type { RewriteInput } from './input.js';
+import { meetsRarities } from './rarities.js';
 
 const NEEDS_CARE =
   InstructionTrait.Copy | InstructionTrait.Undefined | InstructionTrait.Call | InstructionTrait.Safepoint;
@@ -8,6 +9,7 @@ const NEEDS_CARE =
 /**
  * Most instructions are *settled*: each operand's value has one register for good and no slot, and that register will
  * do. One flat pass gives the operands their locations, and marks with 1 the instructions that are left to the walk.
+ * A pinned value's operands have theirs for good.
  */
 export function locateSettledOperands(input: RewriteInput, operandLocation: Int32Array): Uint8Array {
   const { problem } = input;
@@ -24,7 +26,11 @@ export function locateSettledOperands(input: RewriteInput, operandLocation: Int3
     const constraint: Constraint = operandConstraint[operand];
     const takesAny = constraint === Constraint.Register || constraint === Constraint.Any;
     if (home !== NOWHERE && (takesAny || isBoundTo(problem, homes, operand, home))) continue;
-    isUnsettled[operandInstruction[operand]] = 1;
+    if (problem.valueIs(operandValue[operand], ValueTrait.Pinned)) operandLocation[operand] = problem.detailOf(operand);
+    else isUnsettled[operandInstruction[operand]] = 1;
+  }
+  for (let at = 0; problem.hasRareColumns && at < isUnsettled.length; at++) {
+    if (isUnsettled[at] === 0 && !meetsRarities(input, at, operandLocation)) isUnsettled[at] = 1;
   }
   return isUnsettled;
 }

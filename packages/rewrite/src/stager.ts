@@ -1,45 +1,43 @@
-import {
-  type ClassId,
-  type InstructionId,
-  InstructionTrait,
-  isRegister,
-  isSlot,
-  type Location,
-} from '@placement/contracts';
-import { NONE, NOWHERE, Registers, STACK } from '@placement/contracts';
+import { type ClassId, type EdgeId, type InstructionId, InstructionTrait, isRegister } from '@placement/contracts';
+import { isSlot, type Location, NONE, NOWHERE, type RegisterId, Registers, STACK } from '@placement/contracts';
+import { ValueTrait } from '@placement/contracts';
+import { clearOf, unclobbered } from './blocking.js';
 import type { EditList } from './edit-list.js';
 import { MEMORY, type Need } from './need.js';
-import { Needs } from './needs.js';
+import type { Needs } from './needs.js';
 import { Keep } from './parallel-move.js';
 import type { Rewriting } from './rewriting.js';
-import { StagingSearch } from './staging-search.js';
-import { unsatisfiable } from './unsatisfiable.js';
+import type { Departure } from './sealed/landing.js';
+import { unspillable } from './unspillable.js';
 
-/** A temporary slot that one instruction holds: for an operand, or for what a borrowed register had in it. */
+/** A temporary place that one instruction holds: for an operand, or for what a borrowed register had in it. */
 interface Loan {
   readonly classId: ClassId;
-  readonly slot: Location;
+  /** A slot, unless the class can't be spilled. */
+  readonly refuge: Location;
   readonly register: Location;
 }
 
-/** Brings an instruction's inputs to where its constraints want them, and takes its results home. */
+/**
+ * Brings an instruction's inputs to where its constraints want them, and takes its results home. For each instruction
+ * the calls are `stageInputs`, `noteResults`, `moveHome` for each way on, and `repayLoans`.
+ */
 export class Stager {
   private readonly needs: Needs;
-  private readonly search: StagingSearch;
   private readonly loans: Loan[] = [];
 
   constructor(private readonly rewriting: Rewriting) {
-    this.needs = new Needs(rewriting.input, rewriting.whereabouts);
-    this.search = new StagingSearch(rewriting.input, this.needs, rewriting.occupancy, rewriting.spares);
+    this.needs = rewriting.chooser.needs;
   }
 
-  stageInputs(instruction: InstructionId, edits: EditList): void {
-    const { input, moves, whereabouts, operandLocation } = this.rewriting;
+  stageInputs(instruction: InstructionId, departure: Departure | undefined, edits: EditList): void {
+    const { input, moves, whereabouts, operandLocation, instructionSwapped } = this.rewriting;
     const { needs } = this;
-    this.chooseLocations(instruction);
+    if (departure !== undefined) this.follow(departure, instruction);
+    instructionSwapped[instruction] = Number(departure?.isSwapped ?? this.rewriting.chooser.choose(instruction));
     for (let index = 0; index < needs.count; index++) {
       const need = needs.list[index];
-      if (need.chosen === MEMORY) need.chosen = this.memoryFor(need, instruction);
+      if (need.chosen === MEMORY) need.chosen = departure?.defSlots.get(need.def) ?? this.memoryFor(need, instruction);
       else this.borrowIfOccupied(need, instruction);
       if (need.def !== NONE) operandLocation[need.def] = need.chosen;
       if (need.use === NONE) continue;
@@ -52,10 +50,14 @@ export class Stager {
     for (let index = 0; index < needs.count; index++) this.noteInput(needs.list[index]);
   }
 
-  /** Follows `stageInputs` for the same instruction. Where the function ends there is no place for edits. */
-  deliverResults(instruction: InstructionId, edits: EditList | undefined): void {
-    const { slots, spares, whereabouts } = this.rewriting;
-    const { needs, loans } = this;
+  /** Where the value whose place is this register lies while the instruction runs. */
+  refugeOf(register: RegisterId): Location {
+    return this.loans.find((loan) => loan.register === register)?.refuge ?? register;
+  }
+
+  noteResults(): void {
+    const { spares, whereabouts } = this.rewriting;
+    const { needs } = this;
     for (let index = 0; index < needs.count; index++) {
       const need = needs.list[index];
       if (need.def === NONE) continue;
@@ -63,64 +65,94 @@ export class Stager {
       if (need.isInRegister) spares.noteWritten(need.chosen);
       if (need.isInRegister && isSlot(need.home)) whereabouts.noteStaged(need.defined, need.chosen);
     }
-    if (edits !== undefined) this.moveHome(instruction, edits);
-    for (let loan = loans.pop(); loan !== undefined; loan = loans.pop()) slots.returnTemporary(loan.classId, loan.slot);
   }
 
-  private moveHome(instruction: InstructionId, edits: EditList): void {
+  /** The edge is `NONE` unless the instruction is a terminator. */
+  moveHome(instruction: InstructionId, edge: EdgeId, edits: EditList): void {
     const { moves, slots } = this.rewriting;
     const { needs, loans } = this;
     for (let index = 0; index < needs.count; index++) {
       const need = needs.list[index];
-      if (need.def !== NONE) this.rewriting.deliver(need.defined, need.home, need.defined, need.chosen);
+      if (need.def === NONE || (need.edge !== NONE && need.edge !== edge) || this.isSpent(need, instruction)) continue;
+      this.rewriting.deliver(need.defined, need.home, need.defined, need.chosen);
     }
-    for (const { classId, slot, register } of loans) {
-      if (isRegister(register)) moves.add(slots.widestValue(classId), slot, register);
+    for (let index = 0; index < loans.length; index++) {
+      const { classId, refuge, register } = loans[index];
+      if (isRegister(register)) moves.add(slots.widestValue(classId), refuge, register);
     }
     moves.emit(edits, Keep.LiveAcross, instruction);
   }
 
-  private chooseLocations(instruction: InstructionId): void {
-    const { input, instructionSwapped } = this.rewriting;
-    const swapped = this.needs.gainsBySwapping(instruction);
-    if (this.trySolving(instruction, swapped)) {
-      instructionSwapped[instruction] = Number(swapped);
-    } else if (
-      input.problem.instructionIs(instruction, InstructionTrait.Commutes) &&
-      this.trySolving(instruction, !swapped)
-    ) {
-      instructionSwapped[instruction] = Number(!swapped);
-    } else {
-      throw unsatisfiable(input, instruction, this.needs.list.slice(0, this.needs.count));
+  repayLoans(): void {
+    const { loans } = this;
+    for (let loan = loans.pop(); loan !== undefined; loan = loans.pop()) {
+      if (isSlot(loan.refuge)) this.rewriting.slots.returnTemporary(loan.classId, loan.refuge);
     }
   }
 
-  private trySolving(instruction: InstructionId, swapped: boolean): boolean {
-    this.needs.gather(instruction, swapped);
-    return this.search.solve(instruction);
+  /** A terminator with sealed edges has had its locations chosen already. */
+  private follow(departure: Departure, terminator: InstructionId): void {
+    const { needs, rewriting } = this;
+    needs.gather(terminator, departure.isSwapped);
+    for (const need of needs.list.slice(0, needs.count)) need.chosen = departure.chosen.get(need.governor) ?? MEMORY;
+    for (const { value, to } of departure.handOvers) {
+      const place = rewriting.input.placement.placeAt(value, terminator);
+      if (to === rewriting.whereabouts.slotOf(value)) rewriting.relocate(value, place, STACK);
+      else rewriting.moves.add(value, rewriting.whereabouts.sourceOf(value, place), to);
+    }
+  }
+
+  /** A temporary among clobbers mostly has no home in a register, and nobody wants it stored. */
+  private isSpent({ def, defined }: Need, instruction: InstructionId): boolean {
+    const { problem } = this.rewriting.input;
+    if (problem.clobberCount(instruction) === 0 || problem.valueIs(defined, ValueTrait.MemoryBound)) return false;
+    return problem.isTemporary(def) && problem.columns.bindingKind.length === 0;
   }
 
   private memoryFor(need: Need, instruction: InstructionId): Location {
     const { input, whereabouts } = this.rewriting;
     const value = need.def === NONE ? need.used : need.defined;
+    if (!input.machine.classes[need.classId].spillable) return NOWHERE;
     if (need.isState && whereabouts.homeAt(value, instruction) === NOWHERE) return NOWHERE;
     // A tied pair may use a slot only where it is the home of both: the def's alone may still hold another input.
     const isTied = need.use !== NONE && need.def !== NONE;
     const hasSlot = isTied ? need.prefersMemory : input.placement.slotOf(value) !== NONE;
-    return hasSlot ? whereabouts.slotOf(value) : this.takeLoan(need.classId, NOWHERE);
+    return hasSlot ? whereabouts.slotOf(value) : this.takeLoan(need.classId, NOWHERE, instruction);
   }
 
   private borrowIfOccupied({ classId, chosen, source, def }: Need, instruction: InstructionId): void {
-    const { occupancy, moves, slots } = this.rewriting;
+    const { input, occupancy, moves, slots } = this.rewriting;
     if (!Registers.has(occupancy.across(instruction, classId), chosen) || (def === NONE && chosen === source)) return;
-    if (this.loans.some((loan) => loan.register === chosen)) return;
-    moves.add(slots.widestValue(classId), chosen, this.takeLoan(classId, chosen));
+    const { registers } = input.machine;
+    for (const held of registers[chosen].aliases) {
+      if (!occupancy.holdsAcross(instruction, held) || this.refugeOf(held) !== held) continue;
+      const heldClass = registers[held].classId;
+      moves.add(slots.widestValue(heldClass), held, this.takeLoan(heldClass, held, instruction));
+    }
   }
 
-  private takeLoan(classId: ClassId, register: Location): Location {
-    const slot = this.rewriting.slots.takeTemporary(classId);
-    this.loans.push({ classId, slot, register });
-    return slot;
+  private takeLoan(classId: ClassId, register: Location, instruction: InstructionId): Location {
+    const { input, slots } = this.rewriting;
+    const { spillable } = input.machine.classes[classId];
+    const refuge = spillable ? slots.takeTemporary(classId) : this.untouchedRegister(classId, register, instruction);
+    this.loans.push({ classId, refuge, register });
+    return refuge;
+  }
+
+  private untouchedRegister(classId: ClassId, borrowed: RegisterId, instruction: InstructionId): RegisterId {
+    const { input, occupancy, moves, spares } = this.rewriting;
+    const { machine, problem } = input;
+    const { allocatable, size } = machine.classes[classId];
+    let free = Registers.subtract(allocatable, occupancy.across(instruction, classId));
+    free = unclobbered(input, moves.unwritten(free, classId), classId, instruction);
+    if (problem.instructionIs(instruction, InstructionTrait.Call)) {
+      free = Registers.subtract(free, machine.clobberedByCall(classId, size));
+    }
+    for (const { chosen } of this.needs.list.slice(0, this.needs.count)) {
+      if (isRegister(chosen)) free = clearOf(machine, free, classId, chosen);
+    }
+    if (!Registers.isEmpty(free)) return spares.choose(classId, free);
+    throw unspillable(input, instruction, classId, `a live value must leave \`${machine.registers[borrowed].name}\``);
   }
 
   private noteInput(need: Need): void {

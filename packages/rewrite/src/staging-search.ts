@@ -1,23 +1,27 @@
 import { type InstructionId, isRegister, type Location, NONE, NOWHERE, type RegisterId } from '@placement/contracts';
-import { newIntegers, Registers, type RegisterSet, type RegisterSetColumn } from '@placement/contracts';
+import { Registers, type RegisterSet, type RegisterSetColumn } from '@placement/contracts';
+import { block } from './blocking.js';
+import { GroupChoice } from './group-choice.js';
+import { Holdings } from './holdings.js';
 import type { RewriteInput } from './input.js';
-import { EMPTY, MEMORY, type Need } from './need.js';
+import { likeChoices } from './like-choices.js';
+import { EMPTY, MEMORY, type Need, NO_MEMBERS } from './need.js';
 import type { Needs } from './needs.js';
 import type { Occupancy } from './occupancy.js';
 import type { SpareRegisters } from './spare-registers.js';
 
 /** An instruction that takes more steps back than this counts as one whose constraints can't be met. */
 const MOST_RETREATS = 200_000;
+const EVERY_BANK = -1;
 
 /**
  * Chooses a location for each need of one instruction, by a backtracking search that tries the cheapest first. Nearly
  * always each first choice stands. A register that holds another live value is a choice too, the dearest: it is borrowed.
  */
 export class StagingSearch {
-  /** By register: what the choices so far put there at each point. */
-  private readonly heldEarly: Int32Array;
-  private readonly heldLate: Int32Array;
-  /** By class: the registers where the instruction's inputs are, and where its results belong. */
+  private readonly holdings: Holdings;
+  private groupChoice: GroupChoice | undefined = undefined;
+  /** By class: the registers that overlap the instruction's inputs, and the homes of its results. */
   private readonly sources: RegisterSetColumn;
   private readonly homes: RegisterSetColumn;
   private instruction: InstructionId = 0;
@@ -29,31 +33,51 @@ export class StagingSearch {
     private readonly occupancy: Occupancy,
     private readonly spares: SpareRegisters,
   ) {
-    const { registers, classes } = input.machine;
-    this.heldEarly = newIntegers(registers.length).fill(EMPTY);
-    this.heldLate = newIntegers(registers.length).fill(EMPTY);
-    this.sources = Registers.column(classes.length);
-    this.homes = Registers.column(classes.length);
+    const { machine } = input;
+    this.holdings = new Holdings(machine);
+    this.sources = Registers.column(machine.classes.length, machine);
+    this.homes = Registers.column(machine.classes.length, machine);
   }
 
   /** Sets `chosen` in each need, or gives false. */
   solve(instruction: InstructionId): boolean {
-    const { list, count } = this.needs;
+    const { choices, choiceCount: count } = this.needs;
     this.start(instruction);
     let depth = 0;
-    if (count > 0) this.reset(list[0]);
-    for (let retreats = 0; depth < count;) {
-      if (this.takeNextChoice(list[depth])) {
-        if (++depth < count) this.reset(list[depth]);
-      } else if (depth > 0 && retreats++ < MOST_RETREATS) {
-        this.undo(list[--depth]);
-        this.ruleOutLikeChoices(depth);
+    if (count > 0) this.reset(choices[0]);
+    for (let retreats = 0; depth >= 0 && depth < count;) {
+      if (this.takeNextChoice(choices[depth])) {
+        if (++depth < count) this.reset(choices[depth]);
+      } else if (retreats++ < MOST_RETREATS) {
+        depth = this.retreat(depth);
       } else {
         break;
       }
     }
-    for (let index = depth - 1; index >= 0; index--) this.undo(list[index]);
+    for (let index = depth - 1; index >= 0; index--) this.undo(choices[index]);
     return depth === count;
+  }
+
+  /** Undoes the choices back to the latest that may be at fault, and gives its depth. It passes those of other banks. */
+  private retreat(failedAt: number): number {
+    const { choices, choiceCount } = this.needs;
+    const blame = choices[failedAt].blame | this.bankBitOf(choices[failedAt]);
+    for (let depth = failedAt - 1; depth >= 0; depth--) {
+      const need = choices[depth];
+      this.undo(need);
+      if ((blame & this.bankBitOf(need)) === 0) continue;
+      need.blame |= blame;
+      if (need.chosen === MEMORY) return depth;
+      const alike = likeChoices(this.input.machine, this.holdings, need, choices.slice(depth + 1, choiceCount));
+      need.untried = Registers.subtract(need.untried, alike);
+      return depth;
+    }
+    return NONE;
+  }
+
+  /** Banks that share a bit are only blamed more often. */
+  private bankBitOf({ classId }: Need): number {
+    return 1 << this.input.machine.classes[classId].bank;
   }
 
   private start(instruction: InstructionId): void {
@@ -62,43 +86,59 @@ export class StagingSearch {
     this.memoryLeft = this.input.problem.memoryLimitOf(instruction);
     for (let classId = 0; classId < sources.length; classId++) sources[classId] = homes[classId] = Registers.none;
     for (let index = 0; index < this.needs.count; index++) {
-      const { classId, source, home } = this.needs.list[index];
-      if (isRegister(source)) sources[classId] = Registers.with(sources[classId], source);
-      if (isRegister(home)) homes[classId] = Registers.with(homes[classId], home);
+      const { source, home } = this.needs.list[index];
+      if (isRegister(source)) block(this.input.machine, sources, source);
+      if (isRegister(home)) block(this.input.machine, homes, home);
     }
   }
 
   private reset(need: Need): void {
     need.untried = need.registers;
     need.isMemoryUntried = need.allowsMemory && (need.isState || this.memoryLeft > 0);
+    need.blame = need.allowsMemory && !need.isMemoryUntried ? EVERY_BANK : 0;
   }
 
   private takeNextChoice(need: Need): boolean {
+    if (need.members !== NO_MEMBERS) return this.takeNextWhole(need);
     for (let choice = this.cheapestUntried(need); choice !== NOWHERE; choice = this.cheapestUntried(need)) {
-      need.chosen = choice;
       if (choice === MEMORY) {
+        need.chosen = MEMORY;
         need.isMemoryUntried = false;
         if (!need.isState) this.memoryLeft--;
         return true;
       }
       need.untried = Registers.without(need.untried, choice);
-      if (!agrees(this.heldEarly[choice], need.early) || !agrees(this.heldLate[choice], need.late)) continue;
-      need.displacedEarly = this.heldEarly[choice];
-      need.displacedLate = this.heldLate[choice];
-      if (need.early !== EMPTY) this.heldEarly[choice] = need.early;
-      if (need.late !== EMPTY) this.heldLate[choice] = need.late;
-      return true;
+      if (this.holdings.tryTaking(need, choice)) return true;
     }
     return false;
   }
 
-  private undo(need: Need): void {
-    if (need.chosen === MEMORY) {
-      if (!need.isState) this.memoryLeft++;
-      return;
+  private takeNextWhole(group: Need): boolean {
+    const groupChoice = (this.groupChoice ??= new GroupChoice(this.input, this.occupancy, this.spares));
+    const inTheWay = (group.members[0].early === EMPTY ? this.homes : this.sources)[group.classId];
+    while (!Registers.isEmpty(group.untried)) {
+      group.chosen = groupChoice.cheapest(group, this.instruction, inTheWay);
+      group.untried = Registers.without(group.untried, group.chosen);
+      if (this.tryFilling(group.members, group.chosen)) return true;
     }
-    this.heldEarly[need.chosen] = need.displacedEarly;
-    this.heldLate[need.chosen] = need.displacedLate;
+    return false;
+  }
+
+  private tryFilling(members: readonly Need[], whole: RegisterId): boolean {
+    for (let index = 0; index < members.length; index++) {
+      if (this.holdings.tryTaking(members[index], members[index].partOf(whole))) continue;
+      while (index > 0) this.holdings.release(members[--index]);
+      return false;
+    }
+    return true;
+  }
+
+  private undo(need: Need): void {
+    const { members } = need;
+    if (members !== NO_MEMBERS) {
+      for (let index = members.length - 1; index >= 0; index--) this.holdings.release(members[index]);
+    } else if (need.chosen !== MEMORY) this.holdings.release(need);
+    else if (!need.isState) this.memoryLeft++;
   }
 
   private cheapestUntried(need: Need): Location {
@@ -116,33 +156,8 @@ export class StagingSearch {
     if (need.isMemoryUntried) return MEMORY;
     return Registers.isEmpty(untried) ? NOWHERE : this.spares.choose(classId, untried);
   }
-
-  /** A register that the later needs can't tell from the one that failed would fail too. This keeps the search small. */
-  private ruleOutLikeChoices(depth: number): void {
-    const { list, count } = this.needs;
-    const need = list[depth];
-    const failed: RegisterId = need.chosen;
-    if (failed === MEMORY) return;
-    let alike = need.untried;
-    for (let index = depth + 1; index < count; index++) {
-      const { classId, registers } = list[index];
-      if (classId !== need.classId) continue;
-      alike = Registers.has(registers, failed)
-        ? Registers.intersect(alike, registers)
-        : Registers.subtract(alike, registers);
-    }
-    for (const register of this.input.machine.membersOf(need.classId, alike)) {
-      if (this.heldEarly[register] !== this.heldEarly[failed] || this.heldLate[register] !== this.heldLate[failed])
-        continue;
-      need.untried = Registers.without(need.untried, register);
-    }
-  }
 }
 
 function holds(set: RegisterSet, location: Location): boolean {
   return isRegister(location) && Registers.has(set, location);
-}
-
-function agrees(held: number, wanted: number): boolean {
-  return held === EMPTY || wanted === EMPTY || held === wanted;
 }

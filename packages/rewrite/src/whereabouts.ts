@@ -31,7 +31,7 @@ export class Whereabouts {
   ) {
     this.stagedValue = newIntegers(input.machine.registers.length).fill(NONE);
     this.stagedRegister = newIntegers(input.problem.valueCount);
-    this.staging = Registers.column(input.machine.classes.length);
+    this.staging = Registers.column(input.machine.classes.length, input.machine);
     this.storedIn = newIntegers(input.problem.valueCount);
   }
 
@@ -84,14 +84,19 @@ export class Whereabouts {
 
   noteDef(value: ValueId): void {
     this.storedIn[value] = 0;
-    if (this.stagedValue[this.stagedRegister[value]] === value) this.noteOverwritten(this.stagedRegister[value]);
+    if (this.stagedValue[this.stagedRegister[value]] === value) this.unstage(this.stagedRegister[value]);
+  }
+
+  /** A collector has updated the value's register, and not its slot. */
+  noteSlotStale(value: ValueId): void {
+    this.storedIn[value] = 0;
   }
 
   noteOverwritten(register: RegisterId): void {
-    const value = this.stagedValue[register];
-    if (value === NONE) return;
-    this.stagedValue[register] = NONE;
-    this.staging[this.input.problem.classOf(value)] = Registers.without(this.stagingIn(value), register);
+    const { machine } = this.input;
+    if (!machine.hasOverlap) return this.unstage(register);
+    const { aliases } = machine.registers[register];
+    for (let index = 0; index < aliases.length; index++) this.unstage(aliases[index]);
   }
 
   forgetStaged(): void {
@@ -103,6 +108,13 @@ export class Whereabouts {
   startBlock(): void {
     this.forgetStaged();
     this.stretch++;
+  }
+
+  private unstage(register: RegisterId): void {
+    const value = this.stagedValue[register];
+    if (value === NONE) return;
+    this.stagedValue[register] = NONE;
+    this.staging[this.input.problem.classOf(value)] = Registers.without(this.stagingIn(value), register);
   }
 
   private stagingIn(value: ValueId): RegisterSet {

@@ -6,7 +6,7 @@ import {
   type Placement,
   type RegisterClass,
 } from '@placement/contracts';
-import { Registers, type ValueId, ValueTrait, newBytes } from '@placement/contracts';
+import { Registers, type ValueId, ValueTrait, newIntegers } from '@placement/contracts';
 import { RegisterMatrix } from '@placement/interference';
 import { stagingDemand } from '@placement/rewrite';
 
@@ -23,20 +23,25 @@ const SPARE_VISITS = 4096;
  */
 export function grantScratchRegisters(input: HinterInput, placement: Placement): Placement {
   let granted = placement;
+  // One for all classes, since their scratch registers may overlap.
+  let matrix: RegisterMatrix | undefined;
   for (const registerClass of input.machine.classes) {
     const waiting = waitingValues(input, granted, registerClass);
     if (waiting.length === 0) continue;
     if (granted === placement) granted = placement.copy();
-    const pool = new ScratchPool(input, granted, registerClass);
+    matrix ??= new RegisterMatrix(input.problem, input.liveness, input.machine);
+    const pool = new ScratchPool(input, granted, registerClass, matrix);
     for (const value of waiting) pool.offer(value);
   }
   return granted;
 }
 
-function waitingValues(input: HinterInput, placement: Placement, { id, scratchShared }: RegisterClass): ValueId[] {
+function waitingValues(input: HinterInput, placement: Placement, registerClass: RegisterClass): ValueId[] {
+  const { id, scratchShared, spillable } = registerClass;
   const { problem, masks, weights } = input;
   const waiting: ValueId[] = [];
-  if (Registers.isEmpty(scratchShared)) return waiting;
+  // The allocator may give out all the registers of a class that can't be spilled.
+  if (Registers.isEmpty(scratchShared) || !spillable) return waiting;
   for (let value = 0; value < problem.valueCount; value++) {
     if (problem.classOf(value) !== id || isRegister(placement.homeOf(value)) || placement.isSplit(value)) continue;
     if (Registers.isEmpty(Registers.intersect(masks.of(value), scratchShared))) continue;
@@ -47,8 +52,7 @@ function waitingValues(input: HinterInput, placement: Placement, { id, scratchSh
 }
 
 class ScratchPool {
-  private readonly matrix: RegisterMatrix;
-  private readonly grantedAt: Uint8Array;
+  private readonly grantedAt: Int32Array;
   private readonly size: number;
   private visitsLeft: number;
 
@@ -56,10 +60,9 @@ class ScratchPool {
     private readonly input: HinterInput,
     private readonly placement: Placement,
     private readonly registerClass: RegisterClass,
+    private readonly matrix: RegisterMatrix,
   ) {
-    const { problem, liveness } = input;
-    this.matrix = new RegisterMatrix(problem, liveness);
-    this.grantedAt = newBytes(problem.instructionCount * 2);
+    this.grantedAt = newIntegers(input.problem.instructionCount * 2);
     this.size = Registers.count(registerClass.scratchShared);
     this.visitsLeft = this.grantedAt.length * VISITS_PER_POINT + SPARE_VISITS;
   }

@@ -11,7 +11,7 @@ export function valuesNeedingSlots(problem: Problem, liveness: Liveness, placeme
   let safepoints: TraitIndex | undefined;
   const isCollected = (value: ValueId): boolean =>
     problem.valueIs(value, ValueTrait.Reference) &&
-    (safepoints ??= new TraitIndex(problem, InstructionTrait.Safepoint)).isCrossedBy(liveness, value);
+    (safepoints ??= safepointsThatWantSlots(problem)).isCrossedBy(liveness, value);
 
   const values: ValueId[] = [];
   for (let value = 0; value < problem.valueCount; value++) {
@@ -20,6 +20,13 @@ export function valuesNeedingSlots(problem: Problem, liveness: Liveness, placeme
       values.push(value);
   }
   return values;
+}
+
+function safepointsThatWantSlots(problem: Problem): TraitIndex {
+  const instructionTraits = problem.columns.instructionTraits.map((traits) =>
+    (traits & InstructionTrait.MapsRegisters) === 0 ? traits : InstructionTrait.None,
+  );
+  return new TraitIndex(problem.with({ instructionTraits }), InstructionTrait.Safepoint);
 }
 
 function isLiveOnStack(liveness: Liveness, placement: Placement, value: ValueId): boolean {
