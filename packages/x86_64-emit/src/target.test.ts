@@ -84,3 +84,40 @@ test('each case of an interpreter ends in its own dispatch', () => {
   expect(assembly).not.toMatch(/jmp \.L/);
   expect(assembly.match(/jmp \*/g)?.length).toBeGreaterThanOrEqual(operations.length);
 });
+
+test.each(['', 'no_plt'])('each model of a shared object reaches its own thread-local data %s', (setting) => {
+  const models = ['', 'local_dynamic', 'initial_exec'];
+  const data = models.map(
+    (model, index) => `internal thread_local ${model} data @cell${index} = i64 0, i64 ${index}\n`,
+  );
+  const reads = models.map(
+    (_, index) => `%p${index} = thread_local_address @cell${index} + 8\n%v${index}: i64 = load %p${index}\n`,
+  );
+  const library = `${setting}\n${data.join('')}function @report() {\n${reads.join('')}call @printf("%ld %ld %ld", %v0, %v1, %v2)\nreturn\n}`;
+  const files = { 'library.s': assemblyOf(library), 'main.c': 'void report(void); int main() { report(); }' };
+  expect(files['library.s'].match(/@(?:tlsgd|tlsld|gottpoff)/g)).toEqual(['@tlsgd', '@tlsld', '@gottpoff']);
+  expect(outputOf(files, ['-shared', 'library.s', '-o', 'library.so'], ['main.c', './library.so'])).toBe('0 1 2');
+  expect(outputOf(files)).toBe('0 1 2');
+});
+
+test('with branch targets marked, only a table and an untracked call go unchecked', () => {
+  const cases = [0, 1, 2, 3, 4, 5];
+  const text = `mark_branch_targets
+    function @f(%x: i8, %g: ptr) {
+      call %g()
+      call untracked %g()
+      switch %x, [${cases.map((index) => `${index}: on${index}`).join(', ')}] else on0
+      ${cases.map((index) => `on${index}:\ncall @h(${index})\nreturn`).join('\n')}
+    }`;
+  expect(assemblyOf(text).match(/endbr64|(?:notrack )?\w+ \*/g)).toEqual([
+    'endbr64',
+    'call *',
+    'notrack call *',
+    'notrack jmp *',
+  ]);
+});
+
+test('a tail call leaves no result on the x87’s stack that its caller doesn’t expect', () => {
+  const assembly = assemblyOf('declare @g() -> f80\nfunction @f() {\n%r = call tail @g()\nreturn\n}');
+  expect(assembly).toMatch(/call g.*\n\tfstp %st\(0\)/);
+});

@@ -37,9 +37,21 @@ const SHAPES = `
     %low = and %bits, 63
     return %low
   }
+  function @paged(%x: i64) -> i64 preserve_every {
+    %p = reserve 9000
+    store volatile %p, %x
+    %y = call @leaf(%x)
+    return %y
+  }
+  function @lends(%x: i64) -> i64 win64 realign_stack 8192 {
+    assembly volatile "xorl %ebp,%ebp; xorl %ebx,%ebx" clobbers ["rbp", "rbx"]
+    %y = call @paged(%x)
+    return %y
+  }
   function @traced(%x: i64) -> i64 {
     %p = alloca 64 align 16
-    %one = call @exits(1)
+    %lent = call @lends(1)
+    %one = call @exits(%lent)
     %two = call @exits(%x)
     %misalignment = call @aligned(%p)
     %both = add %one, %two
@@ -92,3 +104,8 @@ test.each([linearScan, contrarian])(
     expect(sound).toBe(steps);
   },
 );
+
+test('a caller that has AVX gets the upper halves of its registers back', () => {
+  const text = 'function @f() preserve_all features ["avx"] {\ncall @g()\nreturn\n}';
+  expect(instructionsOf(text).filter((line) => /^vmovups .*%ymm/.test(line))).toHaveLength(32);
+});
