@@ -37,10 +37,15 @@ const OPTIONS = {
     '-O1 -fsanitize=thread,kcfi --coverage -fxray-instrument -fsplit-stack -mspeculative-load-hardening -mharden-sls=all',
   ],
   x86_64: [
+    '-O1 -fstack-protector -mstack-protector-guard=tls -mstack-protector-guard-reg=gs -mstack-alignment=32',
     '-O1 -fcf-protection -mretpoline -mfunction-return=thunk-extern -march=x86-64-v4',
     '-mcmodel=large -pg -mfentry',
   ],
-  aarch64: ['-O1 -mbranch-protection=standard -ffixed-x18 -mstrict-align -march=armv9-a', '-mbranch-protection=none'],
+  aarch64: [
+    '-O1 -mbranch-protection=standard -ffixed-x18 -mstrict-align -march=armv9-a',
+    '-mbranch-protection=none',
+    '-mbranch-protection=pac-ret+leaf+b-key -mstack-protector-guard=global',
+  ],
 };
 
 /** A module for each attribute, feature, flag, list and metadata kind of the text, which holds that alone. */
@@ -91,6 +96,7 @@ describe.each([16, 19, 22])('clang %i', (release) => {
     };
     const texts = [
       ...[...OPTIONS.both, ...OPTIONS[target]].map((line) => emit(...line.split(' '), '-x', 'c', '-')),
+      emit('-O2', '-std=c++17', join(CORPUS, 'unwinding/foreign.cpp')),
       // What a function has of string attributes is settled before the optimiser runs.
       ...CASES.map((name) => emit('-O2', '-Xclang', '-disable-llvm-passes', join(CORPUS, 'cases', name))),
     ];
