@@ -65,6 +65,12 @@ APART static long named(long x) {
   return a * 10000 + c * 100 + d;
 }
 
+APART static long frame_pointer(long x) {
+  register long fp asm("x29") = x;
+  asm("add x29, x29, #1" : "+r"(fp));
+  return fp + (__builtin_return_address(0) == 0);
+}
+
 APART static long stack_pointer(void) {
   register long sp asm("sp");
   asm volatile("" : "=r"(sp));
@@ -124,6 +130,7 @@ int main(void) {
   for (int i = 0; i < 16; i++) flags(values[i / 4], values[i % 4]);
   UNDER_PRESSURE(CHECK(named(seeds[0]) == 80810); spoils_link(); spoils_all());
   spoils_all_under_pressure();
+  CHECK(frame_pointer(seeds[0]) == 7);
   char here;
   CHECK((unsigned long)((long)&here - stack_pointer()) < 20000);
   CHECK(jumps(seeds[0]) == 5 && jumps(values[1]) == 100 && jumps(values[2]) == -4);

@@ -25,7 +25,8 @@ asm(".globl unmarked\n.type unmarked, %function\nunmarked: ret");
 static volatile int trail;
 struct Marker { int digit; ~Marker() { trail = trail * 10 + digit; } };
 APART static void inner(int value) { Marker marker{1}; if (value == 0) return; peer_throws(value); }
-APART static void outer(int value) { Marker marker{2}; char large[9000]; asm("" :: "r"(large)); inner(value); }
+APART static void middle(int value) { char large[9000]; asm("mov x29, #0" :: "r"(large) : "x29"); inner(value); }
+APART static void outer(int value) { Marker marker{2}; char large[9000]; asm("" :: "r"(large)); middle(value); }
 APART __attribute__((preserve_all)) static void keeping(int value) { outer(value); trail = 0; }
 
 APART static int twice(int x) { return 2 * x; }
