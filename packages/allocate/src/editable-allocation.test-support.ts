@@ -1,6 +1,10 @@
 import { Allocation, InstructionTrait, isRegister } from '@placement/contracts';
 
-export const upTo = (end, first = 0) => Array.from({ length: end - first }, (_, index) => first + index);
+export function upTo(end, first = 0) {
+  const numbers = [];
+  for (let next = first; next < end; next++) numbers.push(next);
+  return numbers;
+}
 
 /** An Allocation as plain lists, which a mutation can change. */
 export function takeApart(problem, allocation) {

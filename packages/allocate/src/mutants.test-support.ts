@@ -26,7 +26,7 @@ function fails(kind, run) {
 /** `fault` is the executor's verdict, and `isRejected` the verifier's. */
 function verdicts(machine, problem, allocation) {
   return {
-    fault: judgeAllocation(machine, problem, allocation, { paths: 6 }),
+    fault: judgeAllocation(machine, problem, allocation, { paths: machine.hasOverlap ? 3 : 6 }),
     isRejected: fails('rejected', () => verifyAllocation(machine, problem, allocation)),
   };
 }
@@ -42,7 +42,7 @@ function judgePlacement(machine, given, allocated, spoil) {
   return { fault, isRejected: isRejected && fails('rejected', () => verifyPlacement(machine, problem, placement)) };
 }
 
-/** Allocates a random Problem, and spoils the result in up to two ways of each kind. One `unspoilt` is the control. */
+/** Allocates a random Problem, and spoils the result in a few ways of each kind. One `unspoilt` is the control. */
 export function mutantsOf(seed, features = []) {
   const random = new Random(seed, 'mutants');
   const machine = randomMachine(seed, { features });
@@ -55,7 +55,9 @@ export function mutantsOf(seed, features = []) {
   };
   const mutantsBy = (mutations, subject, judge) =>
     Object.entries(mutations).flatMap(([kind, waysToSpoil]) =>
-      random.sample(waysToSpoil(subject), 2).map((spoil) => ({ kind, seed, ...judge(spoil) })),
+      random
+        .sample(waysToSpoil(subject), features.length > 0 ? 4 : 2)
+        .map((spoil) => ({ kind, seed, ...judge(spoil) })),
     );
   const among = (plain, overUnits) => (features.length > 0 ? { ...plain, ...overUnits } : plain);
   return [

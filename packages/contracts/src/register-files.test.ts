@@ -130,6 +130,8 @@ test.each([
   ['%w:d:part(s, 0):tied = op %v:d:4', 'which must have its size'],
   ['%w:d:part(s, 0):tied = op %v:d, %u:d [commutes]', 'so that input cannot commute'],
   ['op %v:d:part(s, 0), %w:d:part(s, 4) [commutes]', 'the other input must read the same part'],
+  ['%v:d:part(s, 0) = call', 'which a call or a clobber would destroy'],
+  ['%v:d0:part(s, 0) = op [clobbers(s1)]', 'which a call or a clobber would destroy'],
   ['%v:d:early:part(s, 0) = op', 'an early def of a part cannot keep the rest'],
   ['op %v:d:part(s, 0, undef)', 'only a def that is not tied can leave the rest `undef`'],
   ['op {%a, %b, %c}:d', 'no register of class d has one of class s at byte 8'],

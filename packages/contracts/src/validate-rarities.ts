@@ -1,7 +1,7 @@
 /** What `validateProblem` checks only where a Problem or its Machine has something rare. */
 import type { Fault } from './columns.js';
 import { AllocationError } from './errors.js';
-import { type EdgeId, type GroupId, type InstructionId, NONE, type OperandId } from './ids.js';
+import { type EdgeId, type GroupId, type InstructionId, NONE, type OperandId, type RegisterId } from './ids.js';
 import type { Machine } from './machine.js';
 import { Constraint, InstructionTrait, Role, ValueTrait } from './problem-columns.js';
 import type { Problem } from './problem.js';
@@ -77,6 +77,8 @@ class RarityCheck {
     if (problem.valueIs(value, ValueTrait.Reference)) return 'is a reference, so it has no parts';
     if (problem.constraintOf(operand) === Constraint.Tied) {
       const use = problem.governorOf(at, operand);
+      if (this.mayDestroy(at, problem.fixedRegisterOf(at, use)))
+        return 'keeps the rest of an input, which a call or a clobber would destroy';
       if (this.commutes(at, use)) return 'keeps the rest of an input, so that input cannot commute';
       const old = problem.valueOf(use);
       const isAlike = problem.sizeOf(old) === problem.sizeOf(value) && !problem.valueIs(old, ValueTrait.Reference);
@@ -90,6 +92,14 @@ class RarityCheck {
         problem.columns.operandPartOffset?.[input] === part.offset,
     );
     return isShared ? undefined : 'commutes, so the other input must read the same part';
+  }
+
+  private mayDestroy(at: InstructionId, fixed: RegisterId): boolean {
+    const { machine, problem } = this;
+    for (let index = 0; index < problem.clobberCount(at); index++) {
+      if (machine.overlaps(problem.clobberOf(at, index), fixed)) return true;
+    }
+    return problem.instructionIs(at, InstructionTrait.Call);
   }
 
   private commutes(at: InstructionId, operand: OperandId): boolean {

@@ -153,14 +153,15 @@ export class Operation {
     if (candidates.length === 0) return false;
     const [use, place] = style.random.pick(candidates);
     const kind = this.scope.pickKind();
-    const isKept = style.draws('parts', 3);
+    const isDestroyed = this.has(InstructionTrait.Call) || (place !== MEMORY && seating.isClobbered(place));
+    const isKept = !isDestroyed && style.draws('parts', 3);
     const value = this.scope.pickTarget(
       kind.classId === use.value.classId && !isKept ? kind : use.value,
       this.inTheWayOf(Role.Def),
     );
     const def = { ...draftOperand(value, Role.Def, Constraint.Tied), tiedTo: use };
     if (isKept) this.addPart(def, place);
-    if (place !== MEMORY && style.draws('narrowed-ties')) this.narrow(use, place);
+    if (place !== MEMORY && style.draws('narrowed-ties', 3)) this.narrow(use, place);
     this.add(def, place);
     return true;
   }

@@ -41,6 +41,8 @@ export class Scope {
       if (id === 0 && style.wants('reference')) return { classId: id, size, traits: ValueTrait.Reference };
       return { classId: id, size: Math.max(1, size >> random.pick([0, 0, 1, 2, 3])), traits: ValueTrait.None };
     });
+    const [{ id, size }] = this.classes;
+    if (style.draws('register-maps', 3)) this.kinds.push({ classId: id, size, traits: ValueTrait.Reference });
   }
 
   pickKind(): Kind {
