@@ -21,6 +21,7 @@ export { Role, UNLIMITED, ValueTrait } from './problem-columns.js';
 export type { Occurrences } from './occurrences.js';
 export { Problem } from './problem.js';
 export { Registers, type RegisterSet, type RegisterSetColumn } from './register-set.js';
+export { RareColumnsDraft } from './rare-columns.js';
 export { ownIntegers, withOwnMemory } from './own-memory.js';
 export { type SetId, SetPool } from './set-pool.js';
 export { doubled, newBytes, newIntegers, newReals } from './slabs.js';
