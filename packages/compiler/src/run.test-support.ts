@@ -17,17 +17,27 @@ export const CONFIGURATIONS: readonly Configuration[] = (['x86_64', 'aarch64'] a
   { target, allocator: 'contrarian' },
 ]);
 
+/** Each profile and each allocator. */
+export const EACH_WAY: readonly Configuration[] = (['x86_64', 'aarch64'] as const).flatMap((target) => [
+  ...(['debug', 'release', 'O2', 'O3'] as const).map((profile) => ({ target, profile })),
+  { target, allocator: 'contrarian' },
+]);
+
 /** Compiles, links and runs a `.pir` program, and gives what it prints. */
 export function outputOf(text: string, configuration: Configuration, objects: string[] = []): string {
-  const { target } = configuration;
-  const input = compile(parseModule({ file: 'test.pir', text }), configuration).assembly;
+  const { assembly } = compile(parseModule({ file: 'test.pir', text }), configuration);
+  return outputOfAssembly(assembly, configuration.target, objects);
+}
+
+/** `objects` may hold any words for the linker. */
+export function outputOfAssembly(input: string, target: TargetName, objects: string[] = []): string {
   const program = join(mkdtempSync(join(tmpdir(), 'compiler-')), 'program');
   const emulator = target === 'aarch64' ? ['qemu-aarch64', '-L', '/usr/aarch64-linux-gnu'] : [];
   const [command, ...rest] = [...emulator, program];
   try {
     execFileSync(
       `${target}-linux-gnu-gcc`,
-      ['-Wa,--fatal-warnings', ...objects, '-xassembler', '-', '-o', program, '-lm', '-latomic'],
+      ['-Wa,--fatal-warnings', '-xassembler', '-', '-xnone', ...objects, '-o', program, '-lm', '-latomic'],
       {
         input,
       },

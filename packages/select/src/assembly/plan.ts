@@ -93,7 +93,7 @@ class Planner {
     const { code, place } = this.choose(operand, type);
     const held = this.typeIn(place, type, code);
     if (place.kind !== 'memory' && held === type) return { code, place, subject: result };
-    if (ssa.opOf(step) === Op.AssemblyJump) this.refuse(`assembly that jumps can't give a ${type} by \`${code}\``);
+    if (ssa.opOf(step) === Op.AssemblyJump) this.refuse(`assembly that jumps can't give the type ${type} by \`${code}\``);
     const stand = ssa.addLocal(held);
     ssa.setResult(step, position, stand);
     const subject = place.kind === 'memory' ? this.reserve(type) : stand;
@@ -142,7 +142,7 @@ class Planner {
     if (choice !== undefined) return choice;
     const unknown = codes.find((code) => this.placeOf(code, operand, type) === undefined);
     const named = `the constraint \`${unknown ?? codes.join('')}\``;
-    if (unknown !== undefined) this.refuse(`${target.name} lacks ${named} for ${indirect ? 'memory' : `a ${type}`}`);
+    if (unknown !== undefined) this.refuse(`${target.name} lacks ${named} for ${indirect ? 'memory' : `the type ${type}`}`);
     return this.refuse(indirect ? `${named} allows no memory` : `${named} needs a constant within its range`);
   }
 
@@ -160,7 +160,7 @@ class Planner {
   /** The type whose values have the place's class, and that can hold the bits of this one. */
   private typeIn(place: AssemblyPlace, type: Type, code: string): Type {
     if (!('classId' in place) || place.classId === this.target.shapeOf(type).classId) return type;
-    if (isWideFloat(type)) this.refuse(`a ${type} does not fit the constraint \`${code}\``);
+    if (isWideFloat(type)) this.refuse(`the type ${type} does not fit the constraint \`${code}\``);
     if (isFloat(type)) return type === 'f32' ? 'i32' : 'i64';
     return bitsOf(type) <= 32 ? 'f32' : 'f64';
   }
