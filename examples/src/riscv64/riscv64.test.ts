@@ -45,6 +45,17 @@ test.each(['collatz', 'phi_swap', 'sieve', 'three_paths', 'unusual_widths'])('th
   expect(outputOf(compiled(read(`${path}.pir`), {}))).toBe(read(`${path}.expected`));
 });
 
+test.each([
+  ['sign_return always', '', '1:1: riscv64 does not support `signReturn`'],
+  ['reserved_registers ["s1"]', '', '1:1: riscv64 does not support `reservedRegisters`'],
+  ['mark_branch_targets', '', '1:1: riscv64 does not support `markBranchTargets`'],
+  ['preserve_most', '', '1:1: riscv64 lacks the calling convention `preserve_most`'],
+  ['', 'assembly volatile "nop"', '2:1: riscv64 takes no inline assembly'],
+  ['personality @p', 'invoke @g() to on unwind pad\npad:\nlanding_pad cleanup\non:', '2:1: riscv64 has no exceptions'],
+])('shared code refuses what the description lacks: %s %j', (header, body, message) => {
+  expect(() => compiled(`function @f() ${header} {\n${body}\nreturn\n}`, {})).toThrow(`a.pir:${message}`);
+});
+
 test('a frame of many pages is probed', () => {
   const compilation = compiled(
     `function @main() -> i32 {

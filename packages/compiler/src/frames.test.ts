@@ -15,7 +15,9 @@ const use = (name: string) => `lifetime_start ${name}\ncall @g(${name})\nlifetim
 function offsetsOf(text: string, options): number[] {
   const [{ selected, finished }] = subjectsOf(text, options);
   // A debug build also has a cell for each variable.
-  return finished.frame.objectOffsets.filter((_, object) => options.profile === undefined || selected.frame.sizes[object] > 8);
+  return finished.frame.objectOffsets.filter(
+    (_, object) => options.profile === undefined || selected.frame.sizes[object] > 8,
+  );
 }
 const placesIn = (text: string, options): number => new Set(offsetsOf(text, options)).size;
 
@@ -23,10 +25,22 @@ describe.each(['x86_64', 'aarch64'])('%s', (target) => {
   test.each([
     ['one after the other', 1, use('%a') + use('%b')],
     ['in turn in a loop', 1, `loop:\n${use('%a')}${use('%b')}branch %c, loop, done\ndone:`],
-    ['on two paths, with no ends', 1, 'branch %c, l, r\nl:\nlifetime_start %a\ncall @g(%a)\njump on\nr:\nlifetime_start %b\ncall @g(%b)\non:'],
+    [
+      'on two paths, with no ends',
+      1,
+      'branch %c, l, r\nl:\nlifetime_start %a\ncall @g(%a)\njump on\nr:\nlifetime_start %b\ncall @g(%b)\non:',
+    ],
     ['one within the other', 2, `lifetime_start %a\ncall @g(%a)\n${use('%b')}lifetime_end %a`],
-    ['with an end on one path only', 2, `lifetime_start %a\ncall @g(%a)\nbranch %c, l, on\nl:\nlifetime_end %a\non:\n${use('%b')}`],
-    ['with one live round a back edge', 2, `loop:\n${use('%a')}lifetime_start %b\ncall @g(%b)\nbranch %c, loop, done\ndone:`],
+    [
+      'with an end on one path only',
+      2,
+      `lifetime_start %a\ncall @g(%a)\nbranch %c, l, on\nl:\nlifetime_end %a\non:\n${use('%b')}`,
+    ],
+    [
+      'with one live round a back edge',
+      2,
+      `loop:\n${use('%a')}lifetime_start %b\ncall @g(%b)\nbranch %c, loop, done\ndone:`,
+    ],
     ['with one that never starts', 2, `call @g(%a)\n${use('%b')}`],
     ['beside a call that returns twice', 2, `call returns_twice @h()\n${use('%a')}${use('%b')}`],
   ])('two objects %s take %i', (_, places, body) => {

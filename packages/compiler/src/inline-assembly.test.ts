@@ -63,7 +63,10 @@ function randomFunction(random: Random, dialect, name: string) {
   if (jumps) text.push(dialect.jumpIfOdd('{0}', '{label 0}'));
 
   const given = [total, ...results].map((value, index) => ({ name: `%r${index}`, value }));
-  const kept = [...given, ...values.map((value, index) => ({ name: `%v${index}`, value })).filter(() => random.chance(0.8))];
+  const kept = [
+    ...given,
+    ...values.map((value, index) => ({ name: `%v${index}`, value })).filter(() => random.chance(0.8)),
+  ];
   const ending = (block: string, first: number) =>
     `${block}:\n%hash = copy ${first}\n${kept.map(({ name }) => `%hash = mul %hash, 3\n%hash = add %hash, ${name}\n`).join('')}return %hash`;
   const source = `function @${name}(%one: i64) -> i64 {
@@ -80,7 +83,9 @@ function randomFunction(random: Random, dialect, name: string) {
 
 test.each(EACH_WAY)('random statements keep their promises under pressure, with %j', (configuration) => {
   const random = new Random(Number(process.env.ASSEMBLY_SEED ?? 1), JSON.stringify(configuration));
-  const functions = Array.from({ length: 40 }, (_, index) => randomFunction(random, DIALECTS[configuration.target], `f${index}`));
+  const functions = Array.from({ length: 40 }, (_, index) =>
+    randomFunction(random, DIALECTS[configuration.target], `f${index}`),
+  );
   const calls = functions.map((_, index) => `%got${index} = call @f${index}(1)\ncall @printf("%ld ", %got${index})`);
   const text = `${functions.map(({ source }) => source).join('\n')}\nfunction @main() -> i32 {\n${calls.join('\n')}\nreturn 0\n}`;
   expect(outputOf(text, configuration)).toBe(functions.map(({ expected }) => `${expected} `).join(''));
@@ -90,7 +95,8 @@ describe.each([
   { target: 'x86_64', float: 'x' },
   { target: 'aarch64', float: 'w' },
 ])('$target', ({ target, float }) => {
-  const read = (body: string) => parseModule({ file: 'a.pir', text: `function @f(%a: i64, %x: f64) {\n${body}\nreturn\n}` });
+  const read = (body: string) =>
+    parseModule({ file: 'a.pir', text: `function @f(%a: i64, %x: f64) {\n${body}\nreturn\n}` });
 
   test.each(['debug', 'release'] as const)('bits cross classes and the frame under %s', (profile) => {
     const text = `function @main() -> i32 {
@@ -120,7 +126,10 @@ describe.each([
     ['assembly volatile "" (in ["Zq"] %a)', `${target} lacks the constraint \`Zq\` for the type i64`],
     ['assembly volatile "" (in ["i"] %a)', 'the constraint `i` needs a constant within its range'],
     ['assembly volatile "" () clobbers ["r99"]', `this assembly clobbers \`r99\`, which is no register of ${target}`],
-    ['assembly volatile "{0:Y}" (in ["r"] %a)', "operand 0 of this assembly, which is `r`, can't be spelt with the modifier `Y`"],
+    [
+      'assembly volatile "{0:Y}" (in ["r"] %a)',
+      "operand 0 of this assembly, which is `r`, can't be spelt with the modifier `Y`",
+    ],
     ['%b: f64 = assembly "" (out ["r"]) to on or [on]\non:', "assembly that jumps can't give the type f64 by `r`"],
   ])('%j is refused at its place', (body, reason) => {
     for (const debugInfo of [false, true]) {
@@ -129,7 +138,9 @@ describe.each([
   });
 
   test('the machine dump shows the text with its values', () => {
-    const module = read('%b: i64 = assembly volatile "mix {0}, {1} {{0}}\\n{label 0}" (out ["r"], in ["r"] %a) to on or [on]\non:');
+    const module = read(
+      '%b: i64 = assembly volatile "mix {0}, {1} {{0}}\\n{label 0}" (out ["r"], in ["r"] %a) to on or [on]\non:',
+    );
     expect(dumpFunctions(module, 'machine', { target })).toContain('%b = assembly "mix %b, %a {0}; edge 1"  <- %a');
   });
 });

@@ -139,7 +139,9 @@ describe.each(['x86_64', 'aarch64'])('%s', (target) => {
   test('cleanups, filters and plain calls; the linker drops an unused function with its table', () => {
     const module = withSections(parseModule({ file: 'a.pir', text: LAYERS }), { forEachFunction: true });
     const { assembly } = compile(module, { target, debugInfo: true });
-    expect(outputOfAssembly(assembly, target, ['-Wl,--gc-sections,-z,text', ...RUNTIME])).toBe('cleanup 0, filter 1, any');
+    expect(outputOfAssembly(assembly, target, ['-Wl,--gc-sections,-z,text', ...RUNTIME])).toBe(
+      'cleanup 0, filter 1, any',
+    );
   });
 
   test('a worker gives the same tables', async () => {

@@ -8,7 +8,7 @@ import type { SelectedCode, Selection, SelectionTarget, Selector } from '@placem
 import type { AllocatedFunction } from './allocated-function.js';
 
 /** The fields of a function's header that only a target's own code can act on. */
-export const TARGET_FIELDS = ['reservedRegisters', 'realignStack', 'signReturn'] as const;
+const TARGET_FIELDS = ['reservedRegisters', 'realignStack', 'signReturn'] as const;
 
 /** All that an instruction set brings of its own, in the order in which a function meets it. */
 export interface TargetDescription extends SelectionTarget {
@@ -70,4 +70,20 @@ export function checkDescription(target: TargetDescription): void {
   checkLoweringOptions(target.lowering);
   if (TABLE_FORMS.includes(target.tableForm)) return;
   throw new RangeError(`\`tableForm\` must be ${TABLE_FORMS.join(' or ')}, but is ${target.tableForm}`);
+}
+
+/** What the function, or its module, asks for and the target would pass over. */
+export function findUnhonoured(
+  target: TargetDescription,
+  module: Partial<SsaModule>,
+  header: FunctionHeader,
+): string | undefined {
+  for (let index = 0; index < TARGET_FIELDS.length; index++) {
+    const field = TARGET_FIELDS[index];
+    if (header[field] !== undefined && target.honours?.includes(field) !== true) return field;
+  }
+  const marksTargets = header.markBranchTargets === true || module.markBranchTargets === true;
+  if (marksTargets && target.instructionSet.landingMark === undefined) return 'markBranchTargets';
+  if (target.propertiesOf !== undefined) return undefined;
+  return module.shadowStack ? 'shadowStack' : module.signedReturns ? 'signedReturns' : undefined;
 }

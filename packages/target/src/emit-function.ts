@@ -13,7 +13,7 @@ import type { LoweredFunction } from '@placement/lowering';
 import { checkFinished, dumpMachineFunction, FinishedCodeError, type FinishedFunction } from '@placement/machine-ir';
 import { fitToMachine, type SelectedCode, selectFunction, Selection } from '@placement/select';
 import { AllocatedFunction } from './allocated-function.js';
-import type { TargetDescription } from './description.js';
+import { findUnhonoured, type TargetDescription } from './description.js';
 import { FunctionPrinter } from './function-printer.js';
 import type { SelectedFunction } from './target.js';
 
@@ -38,9 +38,8 @@ export class FunctionEmitter implements SelectedFunction {
     this.messages = lowered.messages;
     for (const message of lowered.messages) assembly.adopt(message);
     const selection = new Selection(assembly, lowered, target);
-    if (selection.marksTargets && target.instructionSet.landingMark === undefined) {
-      throw selection.refusal(`${target.name} has no marks for the targets of branches`);
-    }
+    const unhonoured = findUnhonoured(target, assembly.module, this.header);
+    if (unhonoured !== undefined) throw selection.refusal(`${target.name} does not support \`${unhonoured}\``);
     const draft = selectFunction(selection, target.selectorFor(selection));
     this.machine = target.machineFor(draft, this.header);
     const selected = (this.selected = fitToMachine(selection, draft, this.machine));

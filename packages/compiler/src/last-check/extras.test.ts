@@ -1,6 +1,7 @@
 /** Each mutant here is wrong by its making, so each must be rejected, and for the right reason. */
 import { checkFinished, type CheckSubject, immediate, Kind, LABEL, label, type Line } from '@placement/machine-ir';
 import { Meaning, opcode, register, UNWINDS } from '@placement/machine-ir';
+import { Random } from '@placement/testing';
 import { subjectsOf } from './subjects.test-support.js';
 
 jest.mock('@placement/machine-ir', () => {
@@ -8,15 +9,25 @@ jest.mock('@placement/machine-ir', () => {
   return { ...actual, checkFinished: jest.fn(actual.checkFinished) };
 });
 
-const withLines = (subject: CheckSubject, lines): CheckSubject => ({ ...subject, finished: { ...subject.finished, lines } });
+const withLines = (subject: CheckSubject, lines): CheckSubject => ({
+  ...subject,
+  finished: { ...subject.finished, lines },
+});
 const isAssembly = ({ opcode }: Line) => opcode.meaning === Meaning.Assembly;
 
 /** Spoils each line that fits, in each way that `spoil` gives lines for. */
-function expectRejected(subjects: CheckSubject[], fits, spoil: (line: Line, subject: CheckSubject) => Line[][], reason) {
+function expectRejected(
+  subjects: CheckSubject[],
+  fits,
+  spoil: (line: Line, subject: CheckSubject) => Line[][],
+  reason,
+) {
   const mutants = subjects.flatMap((subject) => {
     const { lines } = subject.finished;
     return lines.flatMap((line, at) =>
-      fits(line, subject) ? spoil(line, subject).map((made) => withLines(subject, lines.toSpliced(at, 1, ...made))) : [],
+      fits(line, subject)
+        ? spoil(line, subject).map((made) => withLines(subject, lines.toSpliced(at, 1, ...made)))
+        : [],
     );
   });
   expect(mutants.length).toBeGreaterThanOrEqual(subjects.length);
@@ -79,7 +90,9 @@ done:
 
 describe.each(['x86_64', 'aarch64'])('%s', (target) => {
   const eachWay = (text: string) =>
-    [{}, { allocator: 'contrarian' }, { profile: 'debug' }].flatMap((choice) => subjectsOf(text, { target, ...choice }));
+    [{}, { allocator: 'contrarian' }, { profile: 'debug' }].flatMap((choice) =>
+      subjectsOf(text, { target, ...choice }),
+    );
   const unwinds = ({ opcode }: Line) => opcode === UNWINDS;
 
   test('a call that unwinds to no pad, to another place, or with the clauses of another', () => {
@@ -125,7 +138,10 @@ describe.each(['x86_64', 'aarch64'])('%s', (target) => {
       const original = choose(frame.tiers);
       const twin = frame.addLocal(8, 8, tier);
       const offsets = subject.finished.frame.objectOffsets;
-      const finished = { ...subject.finished, frame: { ...subject.finished.frame, objectOffsets: [...offsets, offsets[original]] } };
+      const finished = {
+        ...subject.finished,
+        frame: { ...subject.finished.frame, objectOffsets: [...offsets, offsets[original]] },
+      };
       return { mutant: { ...subject, finished }, original, twin };
     }
 
@@ -148,6 +164,42 @@ describe.each(['x86_64', 'aarch64'])('%s', (target) => {
       expect(['loop', 'ends', 'on'].map(isRejectedIn)).toEqual([true, false, true]);
     });
 
+    test('two objects with random marks are rejected just if some run has both alive', () => {
+      const { mutant: first, twin } = withTwin((tiers) => tiers.indexOf(0), 0);
+      const { frame, problem } = first.selected;
+      const [one, other] = [frame.tiers.indexOf(0), twin];
+      const marksOf = (block: number) => frame.lifetimes.get(block) ?? [];
+      const given = Array.from({ length: problem.blockCount }, (_, block) => marksOf(block));
+      const random = new Random(1);
+      const verdicts = new Set<boolean>();
+      for (let round = 0; round < 300; round++) {
+        const drawn = () => ({ object: random.pick([one, other]), starts: random.chance(0.35) });
+        frame.lifetimes = new Map(
+          given.map((marks, block) => [block, [...marks, ...Array.from({ length: random.below(3) }, drawn)]]),
+        );
+        // A state is a block, and a bit for each object that is alive as it is entered.
+        const states = new Set([0]);
+        let [started, clashes] = [0, false];
+        for (const state of states) {
+          let alive = state & 3;
+          for (const { object, starts } of marksOf(state >> 2)) {
+            const bit = object === one ? 1 : object === other ? 2 : 0;
+            alive = starts ? alive | bit : alive & ~bit;
+            started |= alive;
+            clashes ||= alive === 3;
+          }
+          for (let edge = problem.firstEdge(state >> 2); edge < problem.endEdge(state >> 2); edge++) {
+            states.add(problem.targetOf(edge) * 4 + alive);
+          }
+        }
+        const isWrong = clashes || started !== 3;
+        verdicts.add(isWrong);
+        if (isWrong) expect(() => checkFinished(first)).toThrow('overlap');
+        else checkFinished(first);
+      }
+      expect(verdicts.size).toBe(2);
+    });
+
     test('an object that never starts shares with none', () => {
       const { mutant } = withTwin((tiers) => tiers.lastIndexOf(3), 3);
       expect(() => checkFinished(mutant)).toThrow('overlap');
@@ -162,15 +214,23 @@ describe.each(['x86_64', 'aarch64'])('%s', (target) => {
     });
 
     test('an alignment that the caller does not promise', () => {
-      const [subject] = subjectsOf('function @f() {\n%p = reserve 16 align 16\nstore volatile %p, i8 1\nreturn\n}', { target });
+      const [subject] = subjectsOf('function @f() {\n%p = reserve 16 align 16\nstore volatile %p, i8 1\nreturn\n}', {
+        target,
+      });
       subject.selected.frame.baseAlign = 8;
       expect(() => checkFinished(subject)).toThrow('object 0 is not aligned to 16 bytes');
     });
 
     test.each([8192, 100_000])('%i bytes with no probe', (size) => {
       const subjects = eachWay(`function @f() {\n%p = reserve ${size}\ncall @g(%p)\nreturn\n}`);
-      const plain = (line: Line) => line.restated(opcode('move', line.opcode.parameters, { meaning: Meaning.Move }), line.args);
-      expectRejected(subjects, ({ opcode }) => opcode.probes, (line) => [[plain(line)]], 'with no probe');
+      const plain = (line: Line) =>
+        line.restated(opcode('move', line.opcode.parameters, { meaning: Meaning.Move }), line.args);
+      expectRejected(
+        subjects,
+        ({ opcode }) => opcode.probes,
+        (line) => [[plain(line)]],
+        'with no probe',
+      );
     });
 
     test('an `alloca` with no probe', () => {
@@ -188,16 +248,20 @@ describe.each(['x86_64', 'aarch64'])('%s', (target) => {
     const [subject] = subjectsOf('declare @g()\nfunction @f() preserve_all {\ncall @g()\nreturn\n}', { target });
     const halved = (line: Line) => {
       const { spelling, parameters, meaning } = line.opcode;
-      if (!parameters.some(({ view }) => view.size >= 16) || meaning >= Meaning.Jump) return line;
+      if (!line.args.some(({ kind }, at) => kind === Kind.Register && parameters[at].view.size === 16)) return line;
       const narrow = parameters.map((each) => ({ ...each, view: { ...each.view, size: each.view.size / 2 } }));
       return line.restated(opcode(spelling, narrow, { meaning }), line.args);
     };
-    expect(() => checkFinished(withLines(subject, subject.finished.lines.map(halved)))).toThrow('does not save all 16 bytes');
+    expect(() => checkFinished(withLines(subject, subject.finished.lines.map(halved)))).toThrow(
+      'does not save all 16 bytes',
+    );
   });
 });
 
 test('assembly may push, so nothing may lie in the red zone', () => {
-  const [subject] = subjectsOf('function @f() {\n%p = reserve 8\nstore volatile %p, i64 1\nreturn\n}', { target: 'x86_64' });
+  const [subject] = subjectsOf('function @f() {\n%p = reserve 8\nstore volatile %p, i64 1\nreturn\n}', {
+    target: 'x86_64',
+  });
   subject.selected.frame.forbidsRedZone = true;
   expect(() => checkFinished(subject)).toThrow('object 0 lies outside the frame');
 });

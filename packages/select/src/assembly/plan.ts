@@ -93,7 +93,8 @@ class Planner {
     const { code, place } = this.choose(operand, type);
     const held = this.typeIn(place, type, code);
     if (place.kind !== 'memory' && held === type) return { code, place, subject: result };
-    if (ssa.opOf(step) === Op.AssemblyJump) this.refuse(`assembly that jumps can't give the type ${type} by \`${code}\``);
+    if (ssa.opOf(step) === Op.AssemblyJump)
+      this.refuse(`assembly that jumps can't give the type ${type} by \`${code}\``);
     const stand = ssa.addLocal(held);
     ssa.setResult(step, position, stand);
     const subject = place.kind === 'memory' ? this.reserve(type) : stand;
@@ -142,7 +143,8 @@ class Planner {
     if (choice !== undefined) return choice;
     const unknown = codes.find((code) => this.placeOf(code, operand, type) === undefined);
     const named = `the constraint \`${unknown ?? codes.join('')}\``;
-    if (unknown !== undefined) this.refuse(`${target.name} lacks ${named} for ${indirect ? 'memory' : `the type ${type}`}`);
+    if (unknown !== undefined)
+      this.refuse(`${target.name} lacks ${named} for ${indirect ? 'memory' : `the type ${type}`}`);
     return this.refuse(indirect ? `${named} allows no memory` : `${named} needs a constant within its range`);
   }
 
