@@ -35,8 +35,12 @@ export class Facts {
 
   factOf(subject: DebugSubject, place: DebugBinding['place']): Fact {
     const size = (bytesOfDebugType(this.info.types, this.info.variables[subject.variable].type) ?? Infinity) * 8;
-    const piece = pieceWithin(subject.piece, size);
     const operand = operandOf(place);
+    const type =
+      operand === undefined ? undefined : isLocal(operand) ? this.selection.ssa.typeOf(operand) : operand.type;
+    // A debugger shows nothing of a `long double` whose padding is missing.
+    const isPadded = type === 'f80' && place.kind === 'value' && subject.piece?.bits === 80;
+    const piece = pieceWithin(isPadded ? { bitOffset: subject.piece.bitOffset, bits: 128 } : subject.piece, size);
     const isOutside = piece !== undefined && piece.bitOffset + piece.bits > size;
     const neededBits = place.kind === 'value' ? (piece?.bits ?? size) : 64;
     const offsets = place.kind === 'memory' ? place.offsets : undefined;
