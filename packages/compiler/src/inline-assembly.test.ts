@@ -91,6 +91,17 @@ test.each(EACH_WAY)('random statements keep their promises under pressure, with 
   expect(outputOf(text, configuration)).toBe(functions.map(({ expected }) => `${expected} `).join(''));
 });
 
+test.each(EACH_WAY)('an early output that nothing reads is in no clobbered register, with %j', (configuration) => {
+  const { registers, spoil, set, sum } = DIALECTS[configuration.target];
+  const lines = [set('{0}', 5), ...registers.map(spoil), sum('{1}', '{0}', 1)];
+  const text = `function @main() -> i32 {
+    %scratch: i64, %six: i64 = assembly "${lines.join('; ')}" (out early ["r"], out ["r"]) clobbers ${JSON.stringify(registers)}
+    call @printf("%ld", %six)
+    return 0
+  }`;
+  expect(outputOf(text, configuration)).toBe('6');
+});
+
 describe.each([
   { target: 'x86_64', float: 'x' },
   { target: 'aarch64', float: 'w' },

@@ -133,16 +133,15 @@ class Statement {
   }
 
   /**
-   * The text may overwrite a clobbered register before it has read its inputs, which the Problem's clobbers never do.
-   * So where an input could land in one, it is an early def of a value that nothing reads.
+   * No operand may be in a clobbered register, but the Problem allows an input there, and an early def that is never
+   * read. So where one of those could land in it, the clobber is itself an early def of a value that nothing reads.
    */
   private declareClobbers(clobbers: readonly AssemblyClobber[]): void {
     const { selection, plan } = this;
     const named = new Set(plan.map(fixedRegisterOf));
-    const freeInputs = plan.filter(
-      (each, index) => each.place && !this.isResult(index) && fixedRegisterOf(each) === NONE,
-    );
-    const freeShapes = freeInputs.map(({ subject }) => selection.target.shapeOf(selection.ssa.typeOf(subject)));
+    const isEarly = (index: number) => !this.isResult(index) || this.code.operands[index].early;
+    const free = plan.filter((each, index) => each.place && isEarly(index) && fixedRegisterOf(each) === NONE);
+    const freeShapes = free.map(({ subject }) => selection.target.shapeOf(selection.ssa.typeOf(subject)));
     for (const clobber of clobbers) {
       if (clobber.kind === 'reserved') this.written(clobber.register);
       if (clobber.kind !== 'register') continue;
