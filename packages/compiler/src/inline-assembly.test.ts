@@ -1,6 +1,7 @@
+import { Role } from '@placement/contracts';
 import { parseModule } from '@placement/ir';
 import { Random } from '@placement/testing';
-import { compile, dumpFunctions } from './compile.js';
+import { compile, dumpFunctions, selectProblems } from './compile.js';
 import { EACH_WAY, outputOf } from './run.test-support.js';
 
 const DIALECTS = {
@@ -91,15 +92,12 @@ test.each(EACH_WAY)('random statements keep their promises under pressure, with 
   expect(outputOf(text, configuration)).toBe(functions.map(({ expected }) => `${expected} `).join(''));
 });
 
-test.each(EACH_WAY)('an early output that nothing reads is in no clobbered register, with %j', (configuration) => {
-  const { registers, spoil, set, sum } = DIALECTS[configuration.target];
-  const lines = [set('{0}', 5), ...registers.map(spoil), sum('{1}', '{0}', 1)];
-  const text = `function @main() -> i32 {
-    %scratch: i64, %six: i64 = assembly "${lines.join('; ')}" (out early ["r"], out ["r"]) clobbers ${JSON.stringify(registers)}
-    call @printf("%ld", %six)
-    return 0
-  }`;
-  expect(outputOf(text, configuration)).toBe('6');
+test('an early output that nothing reads competes with each clobber, so that no allocator may put it there', () => {
+  const text = 'function @f() {\n%scratch: i64 = assembly volatile "" (out early ["r"]) clobbers ["rcx"]\nreturn\n}';
+  const [{ machine, problem }] = selectProblems(parseModule({ file: 'a.pir', text }));
+  const clobber = problem.firstOperand(1) + 1;
+  expect(problem.roleOf(clobber)).toBe(Role.EarlyDef);
+  expect(problem.fixedRegisterOf(1, clobber)).toBe(machine.registerNamed('rcx'));
 });
 
 describe.each([
