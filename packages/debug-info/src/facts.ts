@@ -39,8 +39,9 @@ export class Facts {
     const type =
       operand === undefined ? undefined : isLocal(operand) ? this.selection.ssa.typeOf(operand) : operand.type;
     // A debugger shows nothing of a `long double` whose padding is missing.
-    const isPadded = type === 'f80' && place.kind === 'value' && subject.piece?.bits === 80;
-    const piece = pieceWithin(isPadded ? { bitOffset: subject.piece.bitOffset, bits: 128 } : subject.piece, size);
+    const given = subject.piece;
+    const isPadded = type === 'f80' && place.kind === 'value' && given?.bits === 80;
+    const piece = pieceWithin(isPadded ? { bitOffset: given.bitOffset, bits: 128 } : given, size);
     const isOutside = piece !== undefined && piece.bitOffset + piece.bits > size;
     const neededBits = place.kind === 'value' ? (piece?.bits ?? size) : 64;
     const offsets = place.kind === 'memory' ? place.offsets : undefined;
