@@ -94,7 +94,9 @@ describe.each(TARGETS)('on %s, gdb calls', (target) => {
       'scaled(floats, 2)': '{x = 2, y = 4, z = 6}',
       'shifted(1, large, 2)': '{cells = {1, 2, 3, 16}}',
       'mixed(4, aligned, either)': '4567',
-      'last_lane(vector)': REFUSED,
+      'last_byte(tiny)': REFUSED,
+      // On x86_64 gdb itself passes a vector in the wrong registers, to gcc's code too.
+      ...(target === 'aarch64' && { 'last_lane(vector)': '4' }),
     }));
 
   test('no function whose parameters the optimiser has changed', () =>
