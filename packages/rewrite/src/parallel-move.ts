@@ -93,10 +93,8 @@ export class ParallelMove {
     const { graph, input } = this;
     const value = graph.values[move];
     const classId = input.problem.classOf(value);
-    let parking: Location = this.freeRegister(classId);
-    if (parking === NONE) {
-      parking = input.machine.classes[classId].spillable ? this.slots.takeTemporary(classId) : this.vacated(value);
-    }
+    const register = input.machine.classes[classId].spillable ? this.freeRegister(classId) : this.vacantRegister(value);
+    const parking = register === NONE ? this.slots.takeTemporary(classId) : register;
     this.transfer(edits, value, graph.sources[move], parking);
     graph.changeSource(move, parking);
     this.parked.push(move);
@@ -159,8 +157,8 @@ export class ParallelMove {
     return this.spares.choose(classId, free);
   }
 
-  /** The last resort of a value that can't be spilled: a register that an earlier move has left. */
-  private vacated(value: ValueId): RegisterId {
+  /** For a value that can't be spilled it pays to look harder, at the registers that earlier moves have left too. */
+  private vacantRegister(value: ValueId): RegisterId {
     const { graph, input } = this;
     const classId = input.problem.classOf(value);
     let free = this.unwritten(this.withoutLiveValues(classId), classId);

@@ -102,7 +102,7 @@ export class Stager {
     }
   }
 
-  /** A temporary among clobbers mostly has no home in a register, and nobody wants it stored. */
+  /** A temporary among clobbers mostly has no home in a register, and only a debugger could want it stored. */
   private isSpent({ def, defined }: Need, instruction: InstructionId): boolean {
     const { problem } = this.rewriting.input;
     if (problem.clobberCount(instruction) === 0 || problem.valueIs(defined, ValueTrait.MemoryBound)) return false;
