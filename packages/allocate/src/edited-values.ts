@@ -81,11 +81,17 @@ class Tracer {
   private follow(edge: EdgeId): void {
     const { problem } = this;
     const target = problem.targetOf(edge);
+    const terminator = problem.terminatorOf(problem.flow.sourceOf(edge));
+    // Defs for different edges may share a location.
+    for (let def = problem.firstOperand(terminator); def < problem.endOperand(terminator); def++) {
+      if (problem.edgeOf(def) !== edge) continue;
+      this.set(this.inLocation, this.allocation.locationOf(def), this.inValue.get(problem.valueOf(def)));
+    }
     const copies: Copies = Array.from({ length: problem.parameterCount(target) }, (_, index) => [
       problem.parameterOf(target, index),
       problem.argumentOf(edge, index),
     ]);
-    this.runGap(this.allocation.gapOn(edge), latePoint(problem.terminatorOf(problem.flow.sourceOf(edge))), copies);
+    this.runGap(this.allocation.gapOn(edge), latePoint(terminator), copies);
   }
 
   /** The edits, and then the copies that they carry out. An edit may go by the name of either end of its copy. */

@@ -80,7 +80,9 @@ describe.each(allocators.map((allocator) => [allocator.name, allocator]))('under
   });
 
   test('the safepoint has one map, of one slot', () => {
-    expect(result.stackMaps).toEqual([{ origin: 5, slots: [expect.objectContaining({ kind: 'slot' })] }]);
+    expect(result.stackMaps).toEqual([
+      { origin: 5, slots: [expect.objectContaining({ kind: 'slot' })], registers: [] },
+    ]);
     expect(result.safepoints).toEqual([origins.indexOf(5)]);
   });
 

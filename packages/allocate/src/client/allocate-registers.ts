@@ -61,8 +61,17 @@ function codeOf<Instruction, Value>(
 ): AllocatedCode<Instruction, Value> {
   const { machine } = request;
   const { allocation } = allocated;
-  const locations = new Locations(reader.names.locations, allocation);
-  const writer = new CodeWriter(problem, allocation, locations, reader.instructions, request.instructionSet);
+  const locations = new Locations(reader.names.locations, allocation, reader.argumentOffsets);
+  const { instructions, rarities } = reader;
+  const writer = new CodeWriter(
+    machine,
+    problem,
+    allocation,
+    locations,
+    instructions,
+    rarities,
+    request.instructionSet,
+  );
   const stackMaps = request.stackMaps ? stackMapsOf(problem, allocation, locations) : [];
   const ranges = request.valueRanges
     ? valueRangesOf(machine, problem, allocated, locations, (from, to) => [
@@ -97,7 +106,9 @@ function stackMapsOf(problem: Problem, allocation: Allocation, locations: Locati
   for (let origin = 0; origin < problem.instructionCount; origin++) {
     if (!problem.instructionIs(origin, InstructionTrait.Safepoint)) continue;
     if (!problem.flow.isReachable(problem.flow.blockOf(origin))) continue;
-    maps.push({ origin, slots: [...allocation.stackMapOf(origin)].map((slot) => locations.slots.layout[slot]) });
+    const slots = Array.from(allocation.stackMapOf(origin), (slot) => locations.allSlots[slot]);
+    const registers = Array.from(allocation.registerMapOf(origin), (register) => locations.registers[register]);
+    maps.push({ origin, slots, registers });
   }
   return maps;
 }

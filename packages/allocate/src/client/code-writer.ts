@@ -1,7 +1,8 @@
 import { type Allocation, type BlockId, type EdgeId, EdgeSite, type EditId, EditKind } from '@placement/contracts';
 import { type Gap, type InstructionId, InstructionTrait, NOWHERE, type Problem, type Step } from '@placement/contracts';
-import { newIntegers, type ValueId } from '@placement/contracts';
+import { type Machine, newIntegers, type OperandId, type ValueId } from '@placement/contracts';
 import type { Location, Locations } from './location.js';
+import type { Rarities } from './rarities.js';
 import { refuseCallback } from './request-fields.js';
 import type { InstructionSet } from './request.js';
 import { type EdgeBlock, INSERTED } from './result.js';
@@ -22,10 +23,12 @@ export class CodeWriter<Instruction> {
   private definitions: Int32Array | undefined = undefined;
 
   constructor(
+    private readonly machine: Machine,
     private readonly problem: Problem,
     private readonly allocation: Allocation,
     private readonly locations: Locations,
     private readonly originals: readonly Instruction[],
+    private readonly rarities: Rarities,
     private readonly set: Omit<InstructionSet<Instruction, never>, 'describe' | 'describeValue'>,
   ) {
     // Arrays that are made at their full size are never copied. Each edge may add a jump.
@@ -72,9 +75,19 @@ export class CodeWriter<Instruction> {
     for (let position = 0; position < byPosition.length; position++) {
       byPosition[position] = this.locations.of(allocation.locationOf(first + position));
     }
+    if (problem.columns.operandPartClass !== undefined) this.locateParts(first, byPosition);
     const isSwapped = allocation.isSwapped(instruction);
     this.operandLocations[instruction] = isSwapped ? this.byValue(instruction, byPosition) : byPosition;
     return byPosition;
+  }
+
+  private locateParts(first: OperandId, byPosition: Location[]): void {
+    while (byPosition.length > 0 && this.rarities.hiddenOperands.has(first + byPosition.length - 1)) byPosition.pop();
+    for (let position = 0; position < byPosition.length; position++) {
+      const part = this.problem.partOf(this.machine, first + position);
+      if (part !== undefined)
+        byPosition[position] = this.locations.ofPart(this.allocation.locationOf(first + position), part);
+    }
   }
 
   private byValue(instruction: InstructionId, byPosition: readonly Location[]): Location[] {

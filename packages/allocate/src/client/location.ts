@@ -1,18 +1,26 @@
-import { type Allocation, isRegister, NOWHERE, slotAt } from '@placement/contracts';
+import { type Allocation, isRegister, NONE, NOWHERE, type Part, slotAt } from '@placement/contracts';
 
 export interface RegisterLocation {
   readonly kind: 'register';
   readonly name: string;
-  /** Its index among all the Machine's registers, class after class. */
+  /** Its index in the Machine's `registers`. */
   readonly index: number;
+  readonly class: string;
+  /** Its index among the registers of its class. */
+  readonly number: number;
+  /** The registers that the Machine says lie in it, lowest first. */
+  readonly madeOf: readonly RegisterLocation[];
 }
 
 export interface SlotLocation {
   readonly kind: 'slot';
-  /** As `slot3`. */
+  /** As `slot3`, `argument16`, or `slot3+4` for a part. */
   readonly name: string;
+  /** In the spill area's layout, or among the stack arguments. */
   readonly index: number;
-  /** In bytes, from the start of the spill area. */
+  /** A value that arrives on the stack has its slot there. */
+  readonly area: 'spill' | 'arguments';
+  /** In bytes: from the start of the spill area, or as `stackArgument` gave it. */
   readonly offset: number;
   readonly size: number;
 }
@@ -39,19 +47,27 @@ const NO_LOCATION: NoLocation = Object.freeze({ kind: 'none', name: 'none', inde
 /** One object for each place, so that locations compare with `===`. */
 export class Locations {
   readonly slots: SpillSlots;
+  /** By the Allocation's slot. */
+  readonly allSlots: readonly SlotLocation[];
+  private slotParts: Map<string, SlotLocation> | undefined = undefined;
 
   constructor(
     readonly registers: readonly RegisterLocation[],
     allocation: Allocation,
+    argumentOffsets: readonly number[],
   ) {
     const { size, align, offsets } = allocation.layOutSpillArea();
-    const layout = offsets.map((offset, index): SlotLocation => ({
-      kind: 'slot',
-      name: `slot${index}`,
-      index,
-      offset,
-      size: allocation.sizeOfSlot(index),
-    }));
+    const layout: SlotLocation[] = [];
+    this.allSlots = offsets.map((offset, slot): SlotLocation => {
+      const size = allocation.sizeOfSlot(slot);
+      const argument = allocation.frameObjectOf(slot);
+      if (argument === NONE) {
+        const index = layout.length;
+        return (layout[index] = { kind: 'slot', name: `slot${index}`, index, area: 'spill', offset, size });
+      }
+      const arrival = argumentOffsets[argument];
+      return { kind: 'slot', name: `argument${arrival}`, index: argument, area: 'arguments', offset: arrival, size };
+    });
     this.slots = { count: layout.length, size, align, layout };
   }
 
@@ -61,6 +77,19 @@ export class Locations {
   }
 
   slotOf(location: number): SlotLocation {
-    return this.slots.layout[slotAt(location)];
+    return this.allSlots[slotAt(location)];
+  }
+
+  /** Where a part is, when its whole value is here. */
+  ofPart(location: number, part: Part): Location {
+    if (isRegister(location)) return this.registers[part.of(location)];
+    if (location === NOWHERE) return NO_LOCATION;
+    const whole = this.slotOf(location);
+    const name = `${whole.name}+${part.offset}`;
+    const key = `${name}:${part.size}`;
+    const parts = (this.slotParts ??= new Map());
+    const found = parts.get(key) ?? { ...whole, name, offset: whole.offset + part.offset, size: part.size };
+    parts.set(key, found);
+    return found;
   }
 }

@@ -8,7 +8,6 @@ const byMachine = new WeakMap<Machine, MachineNames>();
 export class MachineNames {
   /** Each result shares them, so they are frozen. */
   readonly locations: readonly RegisterLocation[];
-  private readonly registers: ReadonlyMap<string, RegisterId>;
 
   static of(machine: Machine): MachineNames {
     let names = byMachine.get(machine);
@@ -17,12 +16,20 @@ export class MachineNames {
   }
 
   private constructor(readonly machine: Machine) {
-    this.locations = machine.registers.map(({ name }, index) => Object.freeze({ kind: 'register', name, index }));
-    this.registers = new Map(machine.registers.map(({ name }, index) => [name, index]));
+    const locations = new Array<RegisterLocation>(machine.registers.length);
+    for (const { name: className, registers } of machine.data.classes) {
+      for (const [number, { name, madeOf: pieces = [] }] of registers.entries()) {
+        const index = machine.registerNamed(name);
+        const madeOf = Object.freeze(pieces.map((piece) => locations[machine.registerNamed(piece)]));
+        locations[index] = Object.freeze({ kind: 'register', name, index, class: className, number, madeOf });
+      }
+    }
+    this.locations = locations;
   }
 
   register(field: string, name: string): RegisterId {
-    return this.registers.get(name) ?? this.refuseName(field, 'register', name);
+    const id = this.machine.registerNamed(name);
+    return id === NONE ? this.refuseName(field, 'register', name) : id;
   }
 
   registerClass(name: string): ClassId {

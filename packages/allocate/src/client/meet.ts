@@ -6,24 +6,24 @@ export interface RegisterConstraint {
   readonly detail: number;
 }
 
-/** The one constraint that admits just the registers that both do. `who` names their owner, if there is none. */
+/**
+ * The one constraint that admits just the registers that both do, or nothing where it takes two subsets to say so. `who`
+ * names their owner, if they admit none.
+ */
 export function meet(
   machine: Machine,
   first: RegisterConstraint,
   second: RegisterConstraint,
   who: string,
-): RegisterConstraint {
+): RegisterConstraint | undefined {
   const admitted = registersOf(machine, second);
   const common = registersOf(machine, first).filter((register) => admitted.includes(register));
   if (common.length === 1) return { constraint: Constraint.Fixed, detail: common[0] };
   const subsets = machine.subsets.map((_, detail): RegisterConstraint => ({ constraint: Constraint.Subset, detail }));
   const subset = subsets.find((candidate) => registersOf(machine, candidate).join() === common.join());
-  if (subset !== undefined) return subset;
-
+  if (common.length > 0) return subset;
   const both = `the constraints of ${who}, ${describe(machine, first)} and ${describe(machine, second)},`;
-  if (common.length === 0) return refuse(`${both} have no register in common`);
-  const names = common.map((register) => machine.registers[register].name).join(', ');
-  return refuse(`${both} leave ${names}: give machine \`${machine.name}\` a subset of those`);
+  return refuse(`${both} have no register in common`);
 }
 
 function registersOf(machine: Machine, { constraint, detail }: RegisterConstraint): RegisterId[] {

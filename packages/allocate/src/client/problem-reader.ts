@@ -1,7 +1,8 @@
 import { type BlockId, Constraint, type InstructionId, InstructionTrait, newIntegers } from '@placement/contracts';
-import { newReals, Problem, toIntegers, UNLIMITED } from '@placement/contracts';
+import { newReals, Problem, type ProblemColumns, toIntegers, UNLIMITED } from '@placement/contracts';
 import { MachineNames } from './machine-names.js';
 import { OperandReader } from './operand-reader.js';
+import { Rarities } from './rarities.js';
 import { checkBlock, checkInstruction, checkSuccessor, isOn, refuse, refuseKind } from './request-fields.js';
 import { requireInteger } from './request-fields.js';
 import type { AllocationRequest, Block, InstructionDescription, Successor } from './request.js';
@@ -20,6 +21,7 @@ const CODELESS = InstructionTrait.Copy | InstructionTrait.Undefined;
 export class ProblemReader<Instruction, Value> {
   readonly instructions: Instruction[];
   readonly names: MachineNames;
+  readonly rarities: Rarities;
   /** The block's latest instruction, which a refusal blames. */
   latest: InstructionId | undefined = undefined;
   private count = 0;
@@ -47,7 +49,13 @@ export class ProblemReader<Instruction, Value> {
     this.instructions = new Array<Instruction>(count);
     this.names = MachineNames.of(request.machine);
     this.table = new ValueTable(this.names, request.instructionSet, count + SPARE_ROOM);
-    this.operands = new OperandReader(this.names, this.table, count * OPERANDS_AN_INSTRUCTION + SPARE_ROOM);
+    this.rarities = new Rarities(this.names);
+    this.operands = new OperandReader(
+      this.names,
+      this.table,
+      this.rarities,
+      count * OPERANDS_AN_INSTRUCTION + SPARE_ROOM,
+    );
     this.opcodes = newIntegers(count);
     this.traits = newIntegers(count);
     this.memoryLimits = newIntegers(count);
@@ -57,6 +65,11 @@ export class ProblemReader<Instruction, Value> {
 
   get values(): readonly Value[] {
     return this.table.values;
+  }
+
+  /** By frame object. */
+  get argumentOffsets(): readonly number[] {
+    return this.table.stackArguments.offsets;
   }
 
   read(name: string): Problem {
@@ -73,8 +86,9 @@ export class ProblemReader<Instruction, Value> {
     this.latest = undefined;
     const values = this.table.toColumns();
     const operands = this.operands.toColumns();
+    const frame = this.table.stackArguments.home(values);
     const none = newIntegers(0);
-    return new Problem({
+    const columns: ProblemColumns = {
       name,
       valueClass: values.valueClass,
       valueSize: values.valueSize,
@@ -98,8 +112,8 @@ export class ProblemReader<Instruction, Value> {
       operandRole: operands.operandRole,
       operandConstraint: operands.operandConstraint,
       operandDetail: operands.operandDetail,
-      frameObjectSize: newReals(0),
-      frameObjectAlign: none,
+      frameObjectSize: frame.frameObjectSize,
+      frameObjectAlign: frame.frameObjectAlign,
       bindingInstruction: none,
       bindingVariable: none,
       bindingKind: none,
@@ -111,7 +125,8 @@ export class ProblemReader<Instruction, Value> {
       blockNames: [],
       opcodeNames: this.opcodeNames,
       variableNames: [],
-    });
+    };
+    return new Problem(this.rarities.addTo(columns));
   }
 
   private readBlock({ parameters, instructions, successors }: Block<Instruction, Value>): void {
@@ -155,6 +170,7 @@ export class ProblemReader<Instruction, Value> {
       this.addTarget(successor);
     } else {
       checkSuccessor(successor);
+      if (successor.unsplittable === true) this.rarities.forbidSplitting(this.targets.length);
       this.addTarget(successor.block);
       for (const value of successor.arguments ?? []) this.arguments.push(this.table.idOf(value));
     }
@@ -171,11 +187,17 @@ function traitsOf(description: InstructionDescription<unknown>): InstructionTrai
   return (
     (isOn('call', description.call) ? InstructionTrait.Call : 0) |
     (isOn('argumentPoint', description.argumentPoint) ? InstructionTrait.ArgumentPoint : 0) |
-    (isOn('safepoint', description.safepoint) ? InstructionTrait.Safepoint : 0) |
+    safepointTraits(description.safepoint) |
     (isOn('copy', description.copy) ? InstructionTrait.Copy : 0) |
     (isOn('undefined', description.undefined) ? InstructionTrait.Undefined : 0) |
     (isOn('commutes', description.commutes) ? InstructionTrait.Commutes : 0)
   );
+}
+
+function safepointTraits(safepoint: InstructionDescription<unknown>['safepoint']): InstructionTrait {
+  if (safepoint === 'registers') return InstructionTrait.Safepoint | InstructionTrait.MapsRegisters;
+  if (typeof safepoint === 'string') refuseKind('`safepoint`', "a boolean or `'registers'`", safepoint);
+  return isOn('safepoint', safepoint) ? InstructionTrait.Safepoint : InstructionTrait.None;
 }
 
 function limitOf(memoryLimit: number): number {

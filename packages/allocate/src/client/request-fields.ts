@@ -6,20 +6,13 @@ import { ContractError, describeKind, Fields } from '@placement/contracts';
 import { checkPhases, OPTION_KINDS } from '../options.js';
 import { fieldMeantBy } from './misspelling.js';
 import type { AllocationRequest, Block, InstructionDescription, Operand, Successor } from './request.js';
-import type { InstructionSet, ValueDescription } from './request.js';
+import type { ConstraintFields, InstructionSet, Membership, PartOfValue, ValueDescription } from './request.js';
 
 /** Why a request is malformed. Whoever catches it knows the place. */
 export class Refusal extends Error {}
 
 export function refuse(reason: string): never {
   throw new Refusal(reason);
-}
-
-/** The parts of a constraint that is an object. */
-export interface ConstraintParts {
-  readonly fixed?: string;
-  readonly subset?: string;
-  readonly tied?: number;
 }
 
 const REQUEST = new Fields<AllocationRequest<unknown, unknown>>(
@@ -39,15 +32,34 @@ const BLOCK = new Fields<Block<unknown, unknown>>(
   { parameters: 'array', instructions: 'array', successors: 'array', frequency: 'number' },
   ['instructions'],
 );
-const SUCCESSOR = new Fields<Exclude<Successor<unknown>, number>>({ block: 'number', arguments: 'array' }, ['block']);
-const OPERAND = new Fields<Operand<unknown>>({ role: 'string', value: [], constraint: ['string', 'object'] });
-const CONSTRAINT = new Fields<ConstraintParts>({ fixed: 'string', subset: 'string', tied: 'number' });
+const SUCCESSOR = new Fields<Exclude<Successor<unknown>, number>>(
+  { block: 'number', arguments: 'array', unsplittable: 'boolean' },
+  ['block'],
+);
+const OPERAND = new Fields<Operand<unknown>>({
+  role: 'string',
+  value: [],
+  constraint: ['string', 'object'],
+  group: 'object',
+});
+const CONSTRAINT = new Fields<ConstraintFields>({
+  fixed: 'string',
+  subset: 'string',
+  tied: 'number',
+  where: 'string',
+  part: 'object',
+  keepsRest: 'boolean',
+  successor: 'number',
+  stackArgument: 'number',
+});
+const PART = new Fields<PartOfValue>({ class: 'string', offset: 'number' }, ['class', 'offset']);
+const MEMBERSHIP = new Fields<Membership>({ class: 'string', index: 'number' }, ['class', 'index']);
 const INSTRUCTION = new Fields<InstructionDescription<unknown>>({
   operands: 'array',
   clobbers: 'array',
   call: 'boolean',
   argumentPoint: 'boolean',
-  safepoint: 'boolean',
+  safepoint: ['boolean', 'string'],
   copy: 'boolean',
   undefined: 'boolean',
   commutes: 'boolean',
@@ -111,15 +123,29 @@ export function checkSuccessor(successor: Exclude<Successor<unknown>, number>): 
 export function checkOperand(operand: Operand<unknown>): void {
   if (!isObject(operand)) refuseKind('an operand', 'an object', operand);
   for (const key in operand) {
-    if (key !== 'role' && key !== 'value' && key !== 'constraint') refuse(`an operand: ${OPERAND.unknownKey(key)}`);
+    if (key !== 'role' && key !== 'value' && key !== 'constraint' && key !== 'group')
+      refuse(`an operand: ${OPERAND.unknownKey(key)}`);
   }
 }
 
-export function checkConstraint(constraint: ConstraintParts): void {
+/** Gives whether it says more than `fixed`, `subset` and `tied` can. */
+export function checkConstraint(constraint: ConstraintFields): boolean {
   if (!isObject(constraint)) refuseKind('a constraint', 'a string or an object', constraint);
   for (const key in constraint) {
-    if (key !== 'fixed' && key !== 'tied' && key !== 'subset') refuse(`a constraint: ${CONSTRAINT.unknownKey(key)}`);
+    if (key === 'fixed' || key === 'tied' || key === 'subset') continue;
+    requireFields('a constraint', CONSTRAINT, constraint);
+    const { where, part, keepsRest, successor, stackArgument } = constraint;
+    return (where ?? part ?? keepsRest ?? successor ?? stackArgument) !== undefined;
   }
+  return false;
+}
+
+export function checkPart(part: PartOfValue): void {
+  requireFields('`part`', PART, part);
+}
+
+export function checkMembership(membership: Membership): void {
+  requireFields('`group`', MEMBERSHIP, membership);
 }
 
 export function checkInstruction(description: InstructionDescription<unknown>, instruction: unknown): void {

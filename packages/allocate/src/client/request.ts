@@ -2,24 +2,49 @@ import type { Machine } from '@placement/contracts';
 import type { AllocateOptions } from '../options.js';
 import type { Location, RegisterLocation, SlotLocation } from './location.js';
 
-/**
- * Where an operand may be. `tied` gives the position, among the instruction's operands, of the use whose place a def
- * takes. One object may have several of `fixed`, `subset` and `tied`, and then all of them hold.
- */
-export type OperandConstraint =
-  | 'reg'
-  | 'any'
-  | 'stack'
-  | 'state'
-  | { readonly fixed: string }
-  | { readonly subset: string }
-  | { readonly tied: number };
+/** The register of a narrower class that starts so many bytes into a value's own. */
+export interface PartOfValue {
+  readonly class: string;
+  readonly offset: number;
+}
+
+/** All that are given hold. Unless they say otherwise, the operand is in a register. */
+export interface ConstraintFields {
+  /** A register. If it is reserved, the value only names it, and each of its operands must say so. */
+  readonly fixed?: string;
+  readonly subset?: string;
+  /** The position, among the instruction's operands, of the use whose place a def takes. */
+  readonly tied?: number;
+  /** What a string would say, for use beside `part` or `successor`. */
+  readonly where?: NamedConstraint;
+  /** The operand reads or writes only this, and is given its location. `fixed` and `subset` speak of the whole value. */
+  readonly part?: PartOfValue;
+  /** False for a def of a part that leaves the rest undefined, as a value's first def must. */
+  readonly keepsRest?: boolean;
+  /** For a terminator's def: the index of the only successor for which it is defined. */
+  readonly successor?: number;
+  /** For a def: the value arrives on the stack at this offset, in bytes, and has its slot there. */
+  readonly stackArgument?: number;
+}
+
+type NamedConstraint = 'reg' | 'any' | 'stack' | 'state';
+
+/** Where an operand may be. */
+export type OperandConstraint = NamedConstraint | ConstraintFields;
+
+/** The class of the register that a group fills, and which of its members this is, from 0. */
+export interface Membership {
+  readonly class: string;
+  readonly index: number;
+}
 
 export interface Operand<Value> {
   readonly role: 'use' | 'lateUse' | 'def' | 'earlyDef';
   readonly value: Value;
   /** By default `reg`, or `any` in a copy or an `undefined`. */
   readonly constraint?: OperandConstraint;
+  /** What `group` sets. */
+  readonly group?: Membership;
 }
 
 const operandOf =
@@ -35,6 +60,11 @@ export const def = operandOf('def');
 /** Written before the uses are read, so it shares a register with none of them. */
 export const earlyDef = operandOf('earlyDef');
 
+/** Operands that must lie side by side in one register of a wider class. Spread them among the instruction's others. */
+export function group<Value>(className: string, members: readonly Operand<Value>[]): Operand<Value>[] {
+  return members.map((member, index) => ({ ...member, group: { class: className, index } }));
+}
+
 export interface InstructionDescription<Value> {
   readonly operands?: readonly Operand<Value>[];
   readonly clobbers?: readonly string[];
@@ -42,8 +72,8 @@ export interface InstructionDescription<Value> {
   readonly call?: boolean;
   /** It loads argument registers. */
   readonly argumentPoint?: boolean;
-  /** A collector may run in it. */
-  readonly safepoint?: boolean;
+  /** A collector may run in it. With `'registers'`, it can update references in registers as well as in slots. */
+  readonly safepoint?: boolean | 'registers';
   /** A parallel copy: its operands are pairs of a def and a use. Moves take its place, where any are needed. */
   readonly copy?: boolean;
   /** It defines values whose contents don't matter, and is left out. */
@@ -72,7 +102,14 @@ export interface ValueDescription {
 }
 
 /** A block's index, with arguments if it has parameters. */
-export type Successor<Value> = number | { readonly block: number; readonly arguments: readonly Value[] };
+export type Successor<Value> =
+  | number
+  | {
+      readonly block: number;
+      readonly arguments?: readonly Value[];
+      /** No block is added on this edge, so `retarget` is never called for it. */
+      readonly unsplittable?: boolean;
+    };
 
 export interface Block<Instruction, Value> {
   readonly parameters?: readonly Value[];
@@ -92,7 +129,7 @@ export interface InstructionSet<Instruction, Value> {
    * so have their locations.
    */
   assign(instruction: Instruction, locations: readonly Location[]): Instruction;
-  /** `size` is how many bytes must be moved. */
+  /** `size` is how many bytes must be moved. The two registers are of one class, and don't overlap. */
   move(to: RegisterLocation, from: RegisterLocation, size: number): Instruction;
   spill(to: SlotLocation, from: RegisterLocation, size: number): Instruction;
   reload(to: RegisterLocation, from: SlotLocation, size: number): Instruction;

@@ -1,5 +1,5 @@
 import type { AllocationFailure } from '@placement/contracts';
-import type { Location, SlotLocation, SpillSlots } from './location.js';
+import type { Location, RegisterLocation, SlotLocation, SpillSlots } from './location.js';
 
 /** In `origins`, marks an instruction that the allocator made. */
 export const INSERTED = -1;
@@ -20,6 +20,8 @@ export interface StackMap {
   readonly origin: number;
   /** Each holds a live reference. Later uses read what the collector writes there. */
   readonly slots: readonly SlotLocation[];
+  /** Likewise. There are none unless the instruction has `safepoint: 'registers'`. */
+  readonly registers: readonly RegisterLocation[];
 }
 
 /** The value is there when each new instruction from `from` up to `to` starts. */
@@ -41,7 +43,7 @@ export interface AllocatedCode<Instruction, Value> {
   readonly edgeBlocks: readonly EdgeBlock[];
   /** For each original instruction, where the value of each of its operands is. */
   readonly operandLocations: readonly (readonly Location[])[];
-  /** The names of the registers that the code writes, but for those that only its calls destroy. */
+  /** The names of the registers that the code writes, or that overlap one, but for those that only its calls destroy. */
   readonly clobbered: readonly string[];
   readonly slots: SpillSlots;
   /** On request, one for each reachable safepoint. */

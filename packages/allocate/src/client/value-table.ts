@@ -2,6 +2,7 @@ import { doubled, newIntegers, NONE, type ProblemColumns, type ValueId, ValueTra
 import type { MachineNames } from './machine-names.js';
 import { checkValue, isOn, refuseKind, requireInteger } from './request-fields.js';
 import type { InstructionSet, ValueDescription } from './request.js';
+import { StackArguments } from './stack-arguments.js';
 
 type ValueColumns = Pick<
   ProblemColumns,
@@ -12,6 +13,7 @@ type ValueColumns = Pick<
 export class ValueTable<Value> {
   /** By id. */
   readonly values: Value[];
+  readonly stackArguments = new StackArguments();
   private readonly names: string[];
   private count = 0;
   private classes: Int32Array;
@@ -42,6 +44,10 @@ export class ValueTable<Value> {
     let id = this.others.get(value);
     if (id === undefined) this.others.set(value, (id = this.add(value)));
     return id;
+  }
+
+  addTrait(id: ValueId, trait: ValueTrait): void {
+    this.traits[id] |= trait;
   }
 
   toColumns(): ValueColumns {
