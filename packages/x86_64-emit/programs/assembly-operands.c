@@ -34,6 +34,9 @@ NOINLINE static void registers(void) {
   register unsigned char high asm("ch") = byte, next asm("dh");
   asm("movb %%ch,%%dh; incb %0" : "=r"(next) : "r"(high));
   CHECK(next == 0x8a && byte == 0x89);
+  register unsigned char first asm("ah") = byte;
+  asm("movzbl %%ah,%k0" : "=R"(out) : "r"(first));
+  CHECK(out == 0x89);
   CHECK_REGISTERS
 }
 

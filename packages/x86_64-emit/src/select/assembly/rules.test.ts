@@ -14,6 +14,7 @@ test.each([
   ['%flag: i8 = assembly volatile "" (out ["{@ccq}"])', 'lacks the constraint `{@ccq}`'],
   ['assembly volatile "" (in ["u"] %wide)', "on top of the x87's stack"],
   ['assembly volatile "" (in ["t"] %wide, in ["u"] %real) clobbers ["st(1)"]', "on top of the x87's stack"],
+  ['assembly volatile "" (in ["{ah}"] i8 1, in ["r"] %x)', 'beside `{ah}`'],
   ['assembly volatile "" clobbers ["x0"]', 'clobbers `x0`'],
   ['assembly volatile "{0:h}" (in ["S"] %x)', 'the modifier `h`'],
   ['assembly volatile "{0:k}" (in ["x"] %real)', 'the modifier `k`'],

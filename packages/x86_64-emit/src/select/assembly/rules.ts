@@ -1,4 +1,5 @@
 /** x86_64's table for inline assembly, and the lines that stand around a text. */
+import { NONE } from '@placement/contracts';
 import { type AssemblyCode, takesResult } from '@placement/ir';
 import { Line, memoryAtValue } from '@placement/machine-ir';
 import type { AssemblyRules, ChosenOperand, Selection, Surroundings } from '@placement/select';
@@ -36,7 +37,7 @@ function surround(selection: Selection, code: AssemblyCode, operands: readonly C
   const layers: Surroundings[] = [
     carryX87(selection, code, operands),
     lendsFramePointer(selection, code) ? lendFramePointer(code, operands) : {},
-    carryHighBytes(code, operands),
+    carryHighBytes(selection, code, operands),
     carryFlags(selection, code, operands),
   ];
   return {
@@ -75,13 +76,17 @@ function carryFlags(selection: Selection, code: AssemblyCode, operands: readonly
 }
 
 /** A value lies in the lowest byte of its register, so for `ah` the two bytes change places on each side of the text. */
-function carryHighBytes(code: AssemblyCode, operands: readonly ChosenOperand[]): Surroundings {
-  const inputs = operands.filter((_, index) => code.operands[index].direction === 'in');
-  const outputs = operands.filter((operand) => !inputs.includes(operand));
-  const kept = inputs.filter((input) =>
-    outputs.every((output) => fixedRegisterOf(output.code) !== fixedRegisterOf(input.code)),
-  );
-  const exchanges = (group: ChosenOperand[]): Line[] =>
-    group.filter((operand) => namesHighByte(operand.code)).map(({ argument }) => new Line(EXCHANGE_BYTES, [argument]));
-  return { before: exchanges(inputs), after: exchanges([...outputs, ...kept]) };
+function carryHighBytes(selection: Selection, code: AssemblyCode, operands: readonly ChosenOperand[]): Surroundings {
+  const high = operands.filter((operand) => namesHighByte(operand.code));
+  const isResult = (operand: ChosenOperand): boolean => takesResult(code.operands[operands.indexOf(operand)]);
+  const inputs = high.filter((operand) => !isResult(operand));
+  // It could hold the same value, and so be given the same register.
+  const isFree = (operand: ChosenOperand): boolean =>
+    !isResult(operand) && operand.place !== undefined && fixedRegisterOf(operand.code) === NONE;
+  if (inputs.length > 0 && operands.some(isFree)) {
+    throw selection.refusal(`beside \`${inputs[0].code}\`, each input must be a constant or name its register`);
+  }
+  for (const input of inputs) selection.code.clobber(fixedRegisterOf(input.code));
+  const exchange = ({ argument }: ChosenOperand): Line => new Line(EXCHANGE_BYTES, [argument]);
+  return { before: inputs.map(exchange), after: high.filter(isResult).map(exchange) };
 }
