@@ -7,6 +7,16 @@ test('a leaf keeps a small frame below the stack pointer', () => {
   expect(instructionsOf(text)).toEqual(['movq $1,-8(%rsp)', 'ret']);
 });
 
+test.each([
+  [400, ['subq $280,%rsp', 'movq $1,-128(%rsp)']],
+  [4080, ['subq $3960,%rsp', 'movq $1,-128(%rsp)']],
+  [4096, ['subq $4096,%rsp', 'subq $8,%rsp', 'movq $1,(%rsp)']],
+  [4400, ['subq $4096,%rsp', 'subq $184,%rsp', 'movq $1,-128(%rsp)']],
+])('a leaf with %d bytes uses the red zone only within a page of what it has touched', (size, expected) => {
+  const text = `function @f() {\n%p = reserve ${size}\nstore volatile %p, i64 1\nreturn\n}`;
+  expect(assemblyOf(text).match(/(?:subq|movq) .*/g)).toEqual(expected);
+});
+
 test('a frame of 2 GB is refused at its function', () => {
   const text = '\nfunction @f() {\n%p = reserve 2147483648\ncall @use(%p)\nreturn\n}';
   expect(() => assemblyOf(text)).toThrow(/^test\.pir:2:\d+: the frame of `f` takes 2147483648 bytes/);

@@ -15,6 +15,12 @@ const PUSHED = memoryAtRegister(RSP, -8, Stepping.Before);
 const POPPED = memoryAtRegister(RSP, 8, Stepping.After);
 const CFI = new CallFrameLines(bytes(8).names, ',');
 
+/** The bottom of its frame lies in the red zone, unless that would reach more than a page beyond the last probe. */
+function adjustmentOfLeaf(size: number, redZone: number): number {
+  const least = Math.max(size - redZone, 0);
+  return (least % PROBE_INTERVAL) + redZone > PROBE_INTERVAL ? size : least;
+}
+
 /**
  * From the top: the incoming arguments, the return address, the saved integer registers, the saved vector ones, and
  * then the `FrameLayout`. All but the outgoing arguments are reached from `rbp` where there is a frame pointer, and
@@ -52,7 +58,7 @@ export class FrameWriter {
     const pushed = (this.pushed = 8 * (this.saved.length + 1));
     const size = makesCalls || layout.size + this.savedVectors.length > 0 ? this.sizeBelowPushes() : 0;
     const redZone = header.noRedZone || forbidsRedZone || convention === 'win64' ? 0 : RED_ZONE;
-    this.adjustment = makesCalls || needsFramePointer || size > redZone ? size : 0;
+    this.adjustment = makesCalls || needsFramePointer ? size : adjustmentOfLeaf(size, redZone);
     const depth = needsFramePointer ? 16 : pushed + this.adjustment;
     this.frame = layout.placed(needsFramePointer ? RBP : RSP, depth, pushed + size);
   }
