@@ -1,4 +1,4 @@
-import { type AllocatorInput, isRegister, NONE, type RegisterId, Registers } from '@placement/contracts';
+import { type AllocatorInput, isRegister, NONE, type RegisterId, Registers, type ValueId } from '@placement/contracts';
 import type { RegisterChooser } from '@placement/hints';
 import type { CoalescedGraph, Node } from './coalesced-graph.js';
 import { ScratchForecast } from './scratch-forecast.js';
@@ -79,8 +79,18 @@ class Recolourer {
     const members = this.graph.membersOf(node);
     const cost = this.graph.spillCosts[node];
     this.budget -= members.length;
+    // In another colour it would be out of line, which costs about as much as to have none.
+    if (members.some((member) => this.isInGroup(member))) return cost;
     if (!Registers.isEmpty(this.chooser.freeFor(members))) return cost * TO_ANOTHER_COLOUR;
     return this.forecast.hasRoomFor(members) ? cost * TO_SCRATCH : cost;
+  }
+
+  private isInGroup(value: ValueId): boolean {
+    const { problem } = this.input;
+    for (let index = 0; problem.groupCount > 0 && index < problem.occurrences.count(value); index++) {
+      if (problem.groupOf(problem.occurrences.operandOf(value, index)) !== NONE) return true;
+    }
+    return false;
   }
 
   /** For each of the node's colours, the neighbours that block it. */

@@ -1,4 +1,4 @@
-import { newBytes, newIntegers, type WeigherInput } from '@placement/contracts';
+import { newBytes, type WeigherInput } from '@placement/contracts';
 import FlatQueue from 'flatqueue';
 import type { CoalescedGraph, Node } from './coalesced-graph.js';
 
@@ -9,11 +9,12 @@ const STALE = 1.1;
  * Takes the graph apart, and returns its nodes in the order in which to colour them: the last removed first.
  *
  * A trivially colourable node goes whenever there is one. Otherwise the one with the least spill cost for the room that
- * it takes from its neighbours goes, optimistically: it may yet find a colour. It uses up the graph's `squeeze`.
+ * it takes from its neighbours goes, optimistically: it may yet find a colour. It uses up the graph's counts.
  */
 export function simplify(input: WeigherInput, graph: CoalescedGraph): Node[] {
   const { squeeze, spillCosts, colourCounts, listed } = graph;
   const { totals } = squeeze;
+  if (input.problem.groupCount > 0) countWholes(input, graph);
   const widths = input.machine.hasOverlap ? widthsOf(input) : undefined;
   const removed: Node[] = [];
   const isRemoved = newBytes(totals.length);
@@ -32,12 +33,8 @@ export function simplify(input: WeigherInput, graph: CoalescedGraph): Node[] {
 
   const nodeCount = removed.length + candidates.length;
 
-  // These get a colour in any order, so the heaviest may as well choose first, after the groups, which need most room.
+  // These get a colour in any order, so the heaviest may as well choose first.
   removed.sort((first, second) => spillCosts[first] - spillCosts[second]);
-  if (input.problem.groupCount > 0) {
-    const sizes = groupSizesOf(input, graph);
-    removed.sort((first, second) => sizes[first] - sizes[second]);
-  }
 
   let detached = 0;
   for (let queuedAt = candidates.peekValue(); queuedAt !== undefined; queuedAt = candidates.peekValue()) {
@@ -59,20 +56,19 @@ export function simplify(input: WeigherInput, graph: CoalescedGraph): Node[] {
   return removed.reverse();
 }
 
+/** A member of a group needs a whole register of the group's class, and each neighbour may spoil one. */
+function countWholes({ machine, problem }: WeigherInput, graph: CoalescedGraph): void {
+  for (let group = 0; group < problem.groupCount; group++) {
+    const wholes = machine.classes[problem.classOfGroup(group)].order.length;
+    for (let member = problem.firstMember(group); member < problem.endMember(group); member++) {
+      const node = graph.nodeOf(problem.valueOf(member));
+      graph.colourCounts[node] = Math.min(graph.colourCounts[node], wholes);
+    }
+  }
+}
+
 /** By value: the units in a register of its class. */
 function widthsOf({ machine, problem }: WeigherInput): Int32Array {
   const widths = machine.classes.map(({ order }) => machine.registers[order[0]].units.length);
   return problem.columns.valueClass.map((classId) => widths[classId]);
-}
-
-/** By node: the bytes of its largest group, or 0. */
-function groupSizesOf({ machine, problem }: WeigherInput, graph: CoalescedGraph): Int32Array {
-  const sizes = newIntegers(problem.valueCount);
-  for (let group = 0; group < problem.groupCount; group++) {
-    for (let member = problem.firstMember(group); member < problem.endMember(group); member++) {
-      const node = graph.nodeOf(problem.valueOf(member));
-      sizes[node] = Math.max(sizes[node], machine.classes[problem.classOfGroup(group)].size);
-    }
-  }
-  return sizes;
 }

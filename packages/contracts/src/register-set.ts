@@ -28,6 +28,8 @@ type Wide = bigint & RegisterSet;
 const GREATEST_MASK = 0xffffffffn;
 /** By id: the BigInt that has only its bit. */
 const wideBits: bigint[] = [];
+/** Each step on a BigInt makes a new one, so words go in and out two at a time. */
+const twoWords = new DataView(new ArrayBuffer(8));
 
 function bitOf(register: RegisterId): bigint {
   for (let id = wideBits.length; id <= register; id++) {
@@ -78,12 +80,21 @@ export function listMembers(set: RegisterSet, firstOfClass: RegisterId): Registe
 /** Fills the words with a set of a wide class: bit `i` is the register `i` after its first. */
 export function writeWideSet(set: RegisterSet, firstOfClass: RegisterId, words: Int32Array): void {
   let rest = widen(set) >> BigInt(firstOfClass - FIRST_WIDE_ID + MASK_BITS);
-  for (let index = 0; index < words.length; index++, rest >>= 32n) words[index] = Number(BigInt.asIntN(32, rest));
+  for (let index = 0; index < words.length; index += 2) {
+    if (index > 0) rest >>= 64n;
+    twoWords.setBigUint64(0, rest, true);
+    words[index] = twoWords.getInt32(0, true);
+    if (index + 1 < words.length) words[index + 1] = twoWords.getInt32(4, true);
+  }
 }
 
 export function readWideSet(words: Int32Array, firstOfClass: RegisterId): RegisterSet {
   let bits = 0n;
-  for (let index = words.length - 1; index >= 0; index--) bits = (bits << 32n) | BigInt(words[index] >>> 0);
+  for (let index = (words.length - 1) & -2; index >= 0; index -= 2) {
+    twoWords.setInt32(0, words[index], true);
+    twoWords.setInt32(4, index + 1 < words.length ? words[index + 1] : 0, true);
+    bits = bits === 0n ? twoWords.getBigUint64(0, true) : (bits << 64n) | twoWords.getBigUint64(0, true);
+  }
   return settle(bits << BigInt(firstOfClass - FIRST_WIDE_ID + MASK_BITS));
 }
 

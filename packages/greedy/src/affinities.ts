@@ -40,7 +40,7 @@ function addLineups({ problem, hints }: AllocatorInput, costs: Costs, bundleOf: 
       if (hints.kindOf(hint) !== HintKind.Beside || problem.valueOf(operand) !== value) continue;
       const at = problem.flow.instructionOf(operand);
       const point = problem.isDef(operand) ? latePoint(at) : earlyPoint(at);
-      const affinity = new Affinity(point, costs.blockRate[problem.flow.blockOf(at)] * Price.move, NONE);
+      const affinity = new Affinity(point, costs.lineupStakeOf(operand), NONE);
       affinity.operand = operand;
       bundleOf[value]?.addAffinity(affinity);
     }

@@ -22,6 +22,8 @@ export class Chooser {
   private readonly machine: Machine;
   private readonly geometry: Geometry;
   private readonly packer: Packer | undefined;
+  /** In a wide class, each search for an eviction goes on from the last. */
+  private contested = 0;
 
   constructor(
     { machine, problem }: AllocatorInput,
@@ -78,12 +80,15 @@ export class Chooser {
     const { classId } = piece.bundle;
     const { calleeSaved } = this.machine.classes[classId];
     const { geometry } = this;
+    const mostContested = Math.floor(this.settings.mostContested);
     let best: Eviction | undefined;
     let limit = this.costs.weightOf(piece);
     for (let round = 0; round < 2; round++) {
       const registers = round === 0 ? Registers.subtract(among, calleeSaved) : Registers.intersect(among, calleeSaved);
-      for (let rank = 0, count = geometry.list(classId, registers); rank < count; rank++) {
-        const register = geometry.listed[rank];
+      const count = geometry.list(classId, registers);
+      const first = count > mostContested ? (this.contested += mostContested) % count : 0;
+      for (let rank = 0; rank < count && rank < mostContested; rank++) {
+        const register = geometry.listed[(first + rank) % count];
         const victims = this.file.conflicts(register, piece, this.settings.mostVictims, limit);
         if (victims === undefined) continue;
         best = { register, victims };

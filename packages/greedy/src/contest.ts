@@ -42,7 +42,7 @@ export class Contest {
   ) {
     this.queue = new Queue(input.problem, pieces);
     this.file = new RegisterFile(input, pieces, costs, workspace.signatures);
-    this.groups = input.problem.hasRareColumns ? new Groups(input, this.file, pieces.all) : undefined;
+    this.groups = input.problem.hasRareColumns ? new Groups(input, settings, costs, this.file, pieces.all) : undefined;
     this.chooser = new Chooser(input, settings, costs, this.file, this.groups);
     this.divider = new Divider(workspace.graph, pieces, costs);
     this.forgone = newReals(input.machine.classes.length);
@@ -80,6 +80,7 @@ export class Contest {
 
   private decide(piece: Piece): void {
     if (piece.benefit > 0) {
+      if (this.groups !== undefined && this.takeWanted(piece)) return;
       const free = this.file.freeFor(piece);
       if (this.groups !== undefined && this.evictToLineUp(piece, free, this.groups)) return;
       if (!Registers.isEmpty(free)) return this.takeFree(piece, free);
@@ -90,6 +91,18 @@ export class Contest {
     this.splitOrSpill(piece, isLoneConstant(this.input, piece) ? undefined : this.splitter.bestSplit(piece));
   }
 
+  /** Most members of groups want one register alone. If it is free and costs no save, they need no search. */
+  private takeWanted(piece: Piece): boolean {
+    const wanted = piece.affinities?.wanted ?? NONE;
+    for (let affinity = piece.affinities; affinity !== undefined; affinity = affinity.next) {
+      if (affinity.wanted !== wanted) return false;
+    }
+    if (wanted === NONE || this.input.machine.registers[wanted].savedSize > 0 || !this.file.isFree(wanted, piece))
+      return false;
+    this.take(piece, wanted);
+    return true;
+  }
+
   /** A member out of line may make the rewriter move its whole group, so lighter pieces give way before it is. */
   private evictToLineUp(piece: Piece, free: RegisterSet, groups: Groups): boolean {
     const places = groups.placesOf(piece);
@@ -97,10 +110,16 @@ export class Contest {
     return this.takeByEviction(piece, places);
   }
 
-  /** The rest of its groups go next, before others take their places. */
+  /** The rest of its groups go next, before others take their places. It moves at once if they would have none. */
   private take(piece: Piece, register: RegisterId): void {
     this.file.assign(piece, register);
     if (this.groups === undefined) return;
+    const better = this.evictionsLeft > 0 ? this.groups.betterPlaceOf(piece) : NONE;
+    if (better !== NONE && better !== register) {
+      this.file.release(piece);
+      this.evict(this.file.conflicts(better, piece, Infinity, Infinity) ?? []);
+      this.file.assign(piece, better);
+    }
     for (const member of this.groups.waitingBeside(piece))
       if (member.stage !== Stage.Deferred) this.queue.hurry(member);
   }
@@ -145,15 +164,18 @@ export class Contest {
     this.isEvictionDenied ||= this.evictionsLeft <= 0;
     const eviction = this.isEvictionDenied ? undefined : this.chooser.cheapestEviction(piece, among);
     if (eviction === undefined) return false;
-    for (let index = 0; index < eviction.victims.length; index++) {
-      const victim = eviction.victims[index];
-      this.evictionsLeft--;
-      this.file.release(victim);
-      this.queue.push(victim);
-    }
+    this.evict(eviction.victims);
     this.take(piece, eviction.register);
     piece.hasEvicted = true;
     return true;
+  }
+
+  private evict(victims: readonly Piece[]): void {
+    for (let index = 0; index < victims.length; index++) {
+      this.evictionsLeft--;
+      this.file.release(victims[index]);
+      this.queue.push(victims[index]);
+    }
   }
 
   private splitOrSpill(piece: Piece, region: Region | undefined): void {

@@ -61,6 +61,13 @@ export class Costs {
     }
   }
 
+  /** What it is taken to cost if an operand with a `Beside` hint is in a register that doesn't suit it. */
+  lineupStakeOf(operand: OperandId): number {
+    const { problem } = this.input;
+    const moves = problem.groupOf(operand) === NONE ? 1 : this.settings.groupStake;
+    return this.blockRate[problem.flow.blockOf(problem.flow.instructionOf(operand))] * Price.move * moves;
+  }
+
   /** What all of the bundle's operands save. */
   gainOfWhole({ values }: Bundle): number {
     let gain = 0;

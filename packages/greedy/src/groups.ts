@@ -1,6 +1,8 @@
 import { type AllocatorInput, NONE, type OperandId, type RegisterId, Registers } from '@placement/contracts';
-import type { RegisterSet } from '@placement/contracts';
+import type { GroupId, RegisterSet } from '@placement/contracts';
 import { Lineup, type Seating } from '@placement/hints';
+import type { Costs } from './costs.js';
+import type { Settings } from './options.js';
 import type { Affinity, Piece } from './piece.js';
 import type { RegisterFile } from './register-file.js';
 
@@ -10,9 +12,13 @@ export class Groups implements Seating {
   /** By operand: the piece that covers it, or stages it, and that piece's affinity for it. */
   private readonly holders: (Piece | undefined)[];
   private readonly affinities: (Affinity | undefined)[];
+  /** In a wide class, each search for a whole to clear goes on from the last. */
+  private contested = 0;
 
   constructor(
     private readonly input: AllocatorInput,
+    private readonly settings: Settings,
+    private readonly costs: Costs,
     private readonly file: RegisterFile,
     pieces: readonly Piece[],
   ) {
@@ -78,6 +84,55 @@ export class Groups implements Seating {
     if (problem.groupOf(operand) !== NONE) return Registers.intersect(allowed, this.lineup.partAt(operand).members);
     const governor = problem.governorOf(problem.flow.instructionOf(operand), operand);
     return Registers.intersect(allowed, problem.registersFor(machine, governor));
+  }
+
+  /**
+   * If the piece is the first of a group to have a register, and a place beside it is taken: its own place in the
+   * register of the group's class that is cheapest to clear for them all. Or else `NONE`.
+   */
+  betterPlaceOf(piece: Piece): RegisterId {
+    const { machine, problem } = this.input;
+    const operand = heaviestOf(piece.affinities)?.operand ?? NONE;
+    const group = operand === NONE ? NONE : problem.groupOf(operand);
+    if (group === NONE || !this.isFirstAndHemmedIn(piece, group)) return NONE;
+    const { order } = machine.classes[problem.classOfGroup(group)];
+    let cheapest = NONE;
+    let lowestLoss = Infinity;
+    for (let tried = 0; tried < order.length && tried < this.settings.mostContested; tried++) {
+      const whole = order[this.contested++ % order.length];
+      const loss = this.lossOfClearing(group, whole, lowestLoss);
+      if (loss < lowestLoss) [cheapest, lowestLoss] = [whole, loss];
+    }
+    return this.lineup.partAt(operand).of(cheapest);
+  }
+
+  private isFirstAndHemmedIn(piece: Piece, group: GroupId): boolean {
+    const { problem } = this.input;
+    let isHemmedIn = false;
+    for (let member = problem.firstMember(group); member < problem.endMember(group); member++) {
+      const other = this.holders[member];
+      if (other === undefined || other === piece) continue;
+      if (other.register !== NONE) return false;
+      const wanted = this.affinities[member]?.wanted ?? NONE;
+      isHemmedIn ||= other.isWaiting && (wanted === NONE || !this.file.isFree(wanted, other));
+    }
+    return isHemmedIn;
+  }
+
+  /** The weight of the pieces in the members' way, or `Infinity` if one is too heavy to evict. Stops at `limit`. */
+  private lossOfClearing(group: GroupId, whole: RegisterId, limit: number): number {
+    const { problem } = this.input;
+    let loss = 0;
+    for (let member = problem.firstMember(group); member < problem.endMember(group) && loss < limit; member++) {
+      const piece = this.holders[member];
+      if (piece === undefined || (!piece.isWaiting && piece.register === NONE)) continue;
+      const register = this.lineup.partAt(member).of(whole);
+      if (register === NONE || !Registers.has(piece.allowed, register)) return Infinity;
+      const victims = this.file.conflicts(register, piece, this.settings.mostVictims, this.costs.weightOf(piece));
+      if (victims === undefined) return Infinity;
+      for (const victim of victims) loss += this.costs.weightOf(victim);
+    }
+    return loss;
   }
 
   /** The pieces that share a group with this one, and are still waiting for their turn. */

@@ -8,6 +8,8 @@ export interface GreedyOptions {
   readonly ownBlockFactor?: number;
   /** The chance that a move to or from a partner is saved. Its register is not known yet, and may not be free. */
   readonly partnerOdds?: number;
+  /** How many moves a group's member that is out of line counts for. The rewriter may borrow registers for them all. */
+  readonly groupStake?: number;
   /** The share of a save's price that a piece must be worth to open a callee-saved register. Later pieces use it too. */
   readonly saveShare?: number;
   /** The chance that a piece which did without that register could have shared it. So much of its loss counts too. */
@@ -18,6 +20,8 @@ export interface GreedyOptions {
   readonly lengthBias?: number;
   /** A piece that would evict more than this many from a register looks elsewhere. */
   readonly mostVictims?: number;
+  /** How many registers one search for an eviction tries, of the caller-saved and of the others. */
+  readonly mostContested?: number;
   /** In code no hotter than the entry, stretches that admit the same registers are one part, up to this many instructions. */
   readonly grain?: number;
   /** How many registers one split tries, of those that promise most. */
@@ -50,11 +54,13 @@ export const DEFAULTS: Settings = {
   sizeCost: 0.2,
   ownBlockFactor: 1.5,
   partnerOdds: 0.5,
+  groupStake: 10,
   saveShare: 0.9,
   sharingOdds: 0.1,
   sureMargin: 2,
   lengthBias: 50,
   mostVictims: 24,
+  mostContested: 32,
   grain: 8,
   mostCandidates: 3,
   leastStake: 0.8,

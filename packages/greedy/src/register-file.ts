@@ -36,6 +36,11 @@ export class RegisterFile {
       .freeOver(piece.allowed, this.pieces.ranges, piece.firstRange, piece.endRange);
   }
 
+  isFree(register: RegisterId, { bundle, allowed, firstRange, endRange }: Piece): boolean {
+    const timeline = this.timelines.of(bundle.classId);
+    return Registers.has(allowed, register) && timeline.isFreeOver(register, this.pieces.ranges, firstRange, endRange);
+  }
+
   /** The other pieces in the way, or nothing if there are more than `most` or one weighs as much as `limit`. */
   conflicts(register: RegisterId, piece: Piece, most: number, limit: number): Piece[] | undefined {
     const { from, to, owner } = this.pieces.ranges;

@@ -66,6 +66,15 @@ export class Lineup {
     return leading;
   }
 
+  /** Whether each member has, or has been promised, its place in one register. */
+  isInLine(group: GroupId): boolean {
+    const whole = this.leadingWhole(group);
+    for (let member = this.problem.firstMember(group); member < this.problem.endMember(group); member++) {
+      if (whole === NONE || this.seating.registerAt(member) !== this.partAt(member).of(whole)) return false;
+    }
+    return true;
+  }
+
   /** The part of its group's register that a member must be in. */
   partAt(member: OperandId): Part {
     return (this.parts[member] ??= this.problem.memberPartOf(this.machine, member));

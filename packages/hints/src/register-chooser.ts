@@ -30,11 +30,12 @@ export class RegisterChooser {
   readonly homes: PlacementBuilder;
   /** The registers that each value may take. Empty for one that is never live. */
   readonly pools: RegisterSetColumn;
+  /** Present where the Problem may have groups or parts. */
+  readonly lineup: Lineup | undefined = undefined;
   private knownSpillCosts: Float64Array | undefined = undefined;
   private readonly occupancy: Occupancy;
   private readonly claims: Claims;
   private readonly scoreboard: Scoreboard;
-  private readonly lineup: Lineup | undefined = undefined;
   private readonly packer: Packer | undefined = undefined;
   private readonly isDecided: Uint8Array;
   private readonly single: ValueId[] = [NONE];
@@ -64,6 +65,7 @@ export class RegisterChooser {
 
   /** Gives the value the best register that is free wherever it is live, and returns it, or `NONE`. */
   place(value: ValueId): RegisterId {
+    if (this.lineup !== undefined && this.takeClaim(value, this.lineup)) return this.homes.homeOf(value);
     this.decide(value);
     const free = this.occupancy.freeAmong(this.pools[value], value);
     if (Registers.isEmpty(free)) return NONE;
@@ -114,6 +116,28 @@ export class RegisterChooser {
   /** Takes the value's register away, unless it can't be spilled. */
   evict(value: ValueId): void {
     if (!Registers.isEmpty(this.pools[value])) this.occupancy.release(value);
+  }
+
+  /** Asks the others to leave this register to a value that has none, in place of any that it had claimed. */
+  claim(value: ValueId, register: RegisterId): void {
+    this.claims.withdraw(value);
+    if (Registers.has(this.pools[value], register)) this.claims.stake(value, register);
+  }
+
+  /** Most members of groups wish for nothing but the place that they have claimed, and then need no search. */
+  private takeClaim(value: ValueId, lineup: Lineup): boolean {
+    const { machine, problem, hints } = this.input;
+    const claim = this.claims.claimOf(value);
+    if (claim === NONE || machine.registers[claim].savedSize > 0) return false;
+    for (let hint = hints.firstHint(value); hint < hints.endHint(value); hint++) {
+      const group = hints.kindOf(hint) === HintKind.Beside ? problem.groupOf(hints.targetOf(hint)) : NONE;
+      if (group === NONE || lineup.partAt(hints.targetOf(hint)).of(lineup.leadingWhole(group)) !== claim) return false;
+    }
+    if (!this.occupancy.isFree(claim, value)) return false;
+    this.decide(value);
+    this.occupancy.assign(value, claim);
+    this.claimForPartners(value, claim);
+    return true;
   }
 
   private decide(value: ValueId): void {

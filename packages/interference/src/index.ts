@@ -1,5 +1,6 @@
 export { Geometry } from './geometry.js';
 export { buildInterferenceGraph } from './interference-graph.js';
+export { noteMachine } from './known-machines.js';
 export { admissionMasks } from './masks.js';
 export { overlap } from './overlap.js';
 export { Packer } from './packer.js';

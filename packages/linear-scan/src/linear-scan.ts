@@ -2,6 +2,7 @@ import { type Allocator, type AllocatorInput, earlyPoint, groupBy, NONE, Registe
 import { newIntegers } from '@placement/contracts';
 import type { Placement, RegisterSetColumn, ValueId } from '@placement/contracts';
 import { RegisterChooser } from '@placement/hints';
+import { GroupEvictions } from './group-evictions.js';
 import { Tenants } from './tenants.js';
 
 /**
@@ -16,13 +17,16 @@ export const linearScan: Allocator = { name: 'linear-scan', leavesScratch: true,
 function place(input: AllocatorInput): Placement {
   const chooser = new RegisterChooser(input);
   const tenants = new Tenants(input, chooser);
+  const groups = chooser.lineup && new GroupEvictions(input, chooser, chooser.lineup, tenants);
   const homeless: ValueId[] = [];
 
   const values = byStart(input, chooser.pools);
   for (let index = 0; index < values.length; index++) {
     const value = values[index];
-    if (tenants.moveIn(value)) continue;
-    const evicted = tenants.evictFor(value);
+    const isPlaced = tenants.moveIn(value);
+    let evicted = groups?.evictFor(value);
+    if (evicted === undefined && isPlaced) continue;
+    evicted ??= tenants.evictFor(value);
     if (!tenants.moveIn(value)) homeless.push(value);
     for (const other of evicted) if (!tenants.moveIn(other)) homeless.push(other);
   }

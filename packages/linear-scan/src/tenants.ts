@@ -1,4 +1,11 @@
-import { type AllocatorInput, newIntegers, NONE, type RegisterId, type ValueId } from '@placement/contracts';
+import {
+  type AllocatorInput,
+  isRegister,
+  newIntegers,
+  NONE,
+  type RegisterId,
+  type ValueId,
+} from '@placement/contracts';
 import type { RegisterChooser } from '@placement/hints';
 import { Geometry, overlap } from '@placement/interference';
 
@@ -33,41 +40,57 @@ export class Tenants {
 
   /** Clears the register that is cheapest to clear for this value, if that costs less than the value would lose. */
   evictFor(value: ValueId): ValueId[] {
-    const { machine, problem } = this.input;
+    const { problem } = this.input;
     const { chooser, geometry } = this;
     let cheapest = NONE;
     let lowestCost = chooser.spillCosts[value];
     const count = geometry.list(problem.classOf(value), chooser.pools[value]);
     for (let candidate = 0; candidate < count; candidate++) {
-      const { aliases } = machine.registers[geometry.listed[candidate]];
-      let cost = 0;
-      for (let index = 0; index < aliases.length && cost < lowestCost; index++) {
-        cost += this.costToClear(aliases[index], value, lowestCost - cost);
-      }
+      const cost = this.costToClear(geometry.listed[candidate], value, value, lowestCost);
       if (cost >= lowestCost) continue;
       cheapest = geometry.listed[candidate];
       lowestCost = cost;
     }
     const evicted: ValueId[] = [];
-    if (cheapest !== NONE) for (const alias of machine.registers[cheapest].aliases) this.clear(alias, value, evicted);
+    if (cheapest !== NONE) this.clear(cheapest, value, evicted);
     return evicted.reverse();
   }
 
-  private clear(register: RegisterId, value: ValueId, evicted: ValueId[]): void {
-    for (let tenant = this.latest[register], later = NONE; tenant !== NONE; tenant = this.earlier[tenant]) {
-      if (!overlap(this.input.liveness, tenant, value)) later = tenant;
-      else {
-        this.forget(register, tenant, later);
-        this.chooser.evict(tenant);
-        evicted.push(tenant);
+  /** Evicts those that keep the value out of the register, and adds them to the list. */
+  clear(register: RegisterId, value: ValueId, evicted: ValueId[]): void {
+    for (const alias of this.input.machine.registers[register].aliases) {
+      for (let tenant = this.latest[alias], later = NONE; tenant !== NONE; tenant = this.earlier[tenant]) {
+        if (!overlap(this.input.liveness, tenant, value)) later = tenant;
+        else {
+          this.forget(alias, tenant, later);
+          this.chooser.evict(tenant);
+          evicted.push(tenant);
+        }
       }
     }
   }
 
-  /** Stops counting at `limit`. On the way it forgets the tenants that ended before the value starts. */
-  private costToClear(register: RegisterId, value: ValueId, limit: number): number {
+  /** Undoes the latest `moveIn`, which was this value's. */
+  moveOut(value: ValueId): void {
+    const register = this.chooser.homes.homeOf(value);
+    if (isRegister(register)) this.forget(register, value, NONE);
+    this.chooser.evict(value);
+  }
+
+  /** What `clear` would cost, but for `present`, the value at which the scan stands. Stops counting at `limit`. */
+  costToClear(register: RegisterId, value: ValueId, present: ValueId, limit: number): number {
+    const { aliases } = this.input.machine.registers[register];
+    let cost = 0;
+    for (let index = 0; index < aliases.length && cost < limit; index++) {
+      cost += this.costOfTenants(aliases[index], value, present, limit - cost);
+    }
+    return cost;
+  }
+
+  /** On the way it forgets those that the scan has passed. */
+  private costOfTenants(register: RegisterId, value: ValueId, present: ValueId, limit: number): number {
     const { liveness } = this.input;
-    const start = liveness.from(liveness.firstRange(value));
+    const start = liveness.from(liveness.firstRange(present));
     let cost = 0;
     let examined = 0;
     for (
@@ -83,7 +106,7 @@ export class Tenants {
         this.input.noteFallback?.('a register had too many tenants to weigh, so they all stayed');
         return Infinity;
       }
-      if (overlap(liveness, tenant, value)) cost += this.chooser.spillCosts[tenant];
+      if (tenant !== present && overlap(liveness, tenant, value)) cost += this.chooser.spillCosts[tenant];
       later = tenant;
     }
     return cost;

@@ -1,0 +1,33 @@
+import { parseProblem } from '@placement/contracts';
+import { computeHints } from '@placement/hints';
+import { admissionMasks } from '@placement/interference';
+import { computeLiveness } from '@placement/liveness';
+import { loopWeights } from '@placement/loop-weights';
+import { valueNamed } from '@placement/testing';
+import { colouring } from './index.js';
+
+function homesIn(text, ...names) {
+  const { machine, problems } = parseProblem(`machine m { class s:4(s0..s3) class d:8(d0..d1(s0..s3)) }\n${text}`);
+  const [problem] = problems;
+  const liveness = computeLiveness(problem);
+  const masks = admissionMasks(machine, problem, liveness);
+  const input = { machine, problem, liveness, masks, weights: loopWeights({ problem }) };
+  const placement = colouring.place({ ...input, hints: computeHints(input) });
+  return names.map((name) => machine.registers[placement.homeOf(valueNamed(problem, name))]?.name ?? 'stack');
+}
+
+test('a hot double displaces the two lighter singles', () => {
+  const text = `%a:s0, %b:s1, %c:s2, %e:s3 = parameters; print %a; print %b; jump -> loop
+    loop: %wide:d = load; print %wide; branch -> loop, done
+    done: print %a; print %b; print %c; print %e; return`;
+  expect(homesIn(text, 'wide', 'a', 'b', 'c', 'e')).toEqual(['d0', 's2', 's3', 'stack', 'stack']);
+});
+
+test('a hot group lines up though cold values would like a half of each pair', () => {
+  const text = `%x:s1, %y:s2 = parameters; jump -> loop
+    loop: %a = load; %b = load; store {%a, %b}:d; branch -> loop, done
+    done: print %x; print %y; return`;
+  const [a, b, x, y] = homesIn(text, 'a', 'b', 'x', 'y');
+  expect(['s0 s1', 's2 s3']).toContain(`${a} ${b}`);
+  expect([x, y]).not.toContain('stack');
+});
