@@ -68,14 +68,16 @@ function examplesOn(page, language) {
   return examples;
 }
 
-test('the example of debug information prints what it says', () => {
-  const { promised, printed } = runExample(examplesOn('debug-info.md', 'ts')[0]);
-  expect(promised).toHaveLength(1);
+test.each(['debug-info.md', 'exceptions.md', 'ssa-allocators.md'])('the example of %s prints what it says', (page) => {
+  const { promised, printed } = runExample(examplesOn(page, 'ts')[0]);
+  expect(promised).not.toEqual([]);
   expect(printed).toEqual(promised);
 });
 
 test("the manual's examples of the portable IR compile for both targets", () => {
-  const texts = ['pir.md', 'structs.md', 'stack-maps.md', 'debug-info.md'].flatMap((page) => examplesOn(page, 'pir'));
+  const texts = ['pir.md', 'structs.md', 'stack-maps.md', 'debug-info.md', 'exceptions.md'].flatMap((page) =>
+    examplesOn(page, 'pir'),
+  );
   const { promised, printed } = runExample(`
     import { compile } from '@placement/compiler';
     import { parseModule } from '@placement/ir';

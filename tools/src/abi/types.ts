@@ -66,7 +66,8 @@ export class TypeMaker {
       case 2:
         return this.aggregate(
           'union',
-          random.list(1, 3, () => this.member(random.pick(this.palettes))),
+          // clang and gcc pass a union that holds a `quad` in different ways, on x86_64.
+          random.list(1, 3, () => this.member(random.pick(this.palettes).filter((name) => name !== 'quad'))),
         );
       case 3:
         return this.floatAggregate();

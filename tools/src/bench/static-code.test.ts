@@ -1,4 +1,4 @@
-import { editsInRemarks, stackTakenBy } from './static-code.js';
+import { editsInRemarks, frameOf, stackTakenBy } from './static-code.js';
 
 test.each([
   ['push   %r12', 8],
@@ -9,6 +9,16 @@ test.each([
   ['sub\tsp, sp, #0x2, lsl #12', 8192],
 ])('%s takes %d bytes of stack', (instruction, bytes) => {
   expect(stackTakenBy(instruction)).toBe(bytes);
+});
+
+const PROBE = 'ldr\txzr, [sp];sub\tsp, sp, #0x1, lsl #12;cmp\tsp, x16';
+
+test.each([
+  ['lea    -0xc000(%rsp),%r11;sub    $0x1000,%rsp;cmpb   $0x0,(%rsp);sub    $0x358,%rsp', 0xc358],
+  [`sub\tx16, sp, #0xc, lsl #12;sub\tx16, x16, #0x350;${PROBE}`, 0xc350],
+  [`mov\tx16, #0xf080  \t// #61568;movk\tx16, #0x2fa, lsl #16;sub\tx16, sp, x16;${PROBE}`, 0x2faf080],
+])('a frame that is probed counts whole: %s', (code, bytes) => {
+  expect(frameOf(code.split(';'))).toBe(bytes);
 });
 
 test("sums the spills and reloads of llc's functions, and not those of their loops", () => {

@@ -16,16 +16,26 @@ export function stackTakenBy(instruction: string): number {
   return Number(amount ?? 0) * (shift === undefined ? 1 : 4096);
 }
 
+/** The bytes that a function's instructions take from the stack. */
+export function frameOf(instructions: readonly string[]): number {
+  const text = instructions
+    .join('\n')
+    // A loop that probes each page stands for one subtraction, down to where it ends.
+    .replaceAll(/lea +-(\w+)\(%rsp\),%\w+\nsub +\$0x1000,%rsp/g, (_, bytes: string) => `sub $${bytes},%rsp`)
+    .replaceAll(/(?:^\w+\tx16, .*\n)+ldr\txzr, \[sp\]\nsub\tsp, sp, #0x1, lsl #12/gm, (loop) => {
+      const parts = [...loop.matchAll(/^\w+\tx16, .*?#(\w+)(?:, lsl #(\d+))?/gm)];
+      return `sub\tsp, sp, #${parts.reduce((sum, [, part, shift = 0]) => sum + Number(part) * 2 ** Number(shift), 0)}`;
+    });
+  // A prologue may stand on several paths, and still takes its bytes once.
+  return [...new Set(text.split('\n'))].reduce((sum, instruction) => sum + stackTakenBy(instruction), 0);
+}
+
 function readObject(object: string, target: Target): { instructions: number; frames: number } {
   const listing = run([`${target}-linux-gnu-objdump`, '--disassemble', '--no-show-raw-insn', '--no-addresses', object]);
   const functions = listing
-    // A large frame's size goes through a register.
-    .replaceAll(/mov\tx16, (#\w+).*\n\tsub\tsp, sp, x16/g, 'mov\tx16, $1\n\tsub\tsp, sp, $1')
     .split(/^<.*>:$/m)
     .map((body) => [...body.matchAll(/^\t(?!nop)(.*\S)/gm)].map(([, instruction]) => instruction));
-  // A prologue may stand on several paths, and still takes its bytes once.
-  const taken = functions.flatMap((body) => [...new Set(body)].map(stackTakenBy));
-  return { instructions: functions.flat().length, frames: taken.reduce((sum, bytes) => sum + bytes, 0) };
+  return { instructions: functions.flat().length, frames: functions.reduce((sum, body) => sum + frameOf(body), 0) };
 }
 
 /** llc remarks on each loop too, and those counts are part of its function's. */
