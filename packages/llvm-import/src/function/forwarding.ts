@@ -8,7 +8,8 @@ import type { ModuleReader } from '../module/module-reader.js';
 import { attributed } from '../syntax/attributes.js';
 import type { Body } from './header.js';
 
-const FORWARDING_CALL = /^\s*(?:%\S+ = )?musttail call .*\.\.\.\)[^()\n]*$/m;
+/** In a function type, the callee would follow. */
+const FORWARDING_CALL = /\bmusttail call .*\.\.\.\)(?![ \t]*[@%])/;
 const FLOAT_REGISTERS = 8;
 
 /** Gives a variadic function those parameters if it needs them. */
