@@ -1,4 +1,4 @@
-/** LLVM's constraint string, such as `=&r,=*m,0,r|i,!i,~{memory}`. Each entry but a clobber is an operand of the text. */
+/** LLVM's constraint string, such as `=&r,=*m,0,r|i,!i,~{memory}`. Each entry but a clobber is an operand. */
 import type { Emitter } from '../function/emitter.js';
 
 export interface Constraint {

@@ -14,7 +14,7 @@ const NEGATIVE_CLASSES = [5, 4, 3, 2, 0, 1];
 const SUMMARY_FRACTION_BITS = 48n;
 const SIGNALLING_SUMMARY = 0x7fff_0000_0000_0001n;
 
-/** A word of the same class: the sign, the exponent, the fraction's first bits, and in the last whether any other is set. */
+/** A word of the same class: the sign, the exponent, the fraction's first bits, and whether any other is set. */
 function summaryOf(emit: Emitter, value: SsaOperand): SsaOperand {
   const [low, high] = regroup(emit, [value], 'i64', 2);
   const by = (op: Op, word: SsaOperand, number: bigint) => emit.binary(op, word, emit.integer('i64', number));

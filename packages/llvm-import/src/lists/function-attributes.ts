@@ -68,10 +68,10 @@ export const FUNCTION_ATTRIBUTES = new ClosedList('attribute', {
   honoured: `
     align, nonlazybind, noredzone, returns_twice, strictfp, uwtable, disable-tail-calls=true, dontcall-error,
     frame-pointer=all, frame-pointer=non-leaf, frame-pointer=non-leaf-no-reserve, frame-pointer=reserved,
-    no-jump-tables=true, stack-probe-size, target-features, alignstack, stackrealign, no_caller_saved_registers,
-    ssp, sspreq, sspstrong, stack-protector-buffer-size, nocf_check, branch-target-enforcement, sign-return-address=all,
-    sign-return-address=non-leaf, sign-return-address=none, sign-return-address-key=a_key, sign-return-address-key=b_key,
-    bss-section, data-section, implicit-section-name, relro-section, rodata-section`,
+    no-jump-tables=true, stack-probe-size, target-features, alignstack, stackrealign, no_caller_saved_registers, ssp,
+    sspreq, sspstrong, stack-protector-buffer-size, nocf_check, branch-target-enforcement, sign-return-address=all,
+    sign-return-address=non-leaf, sign-return-address=none, sign-return-address-key=a_key,
+    sign-return-address-key=b_key, bss-section, data-section, implicit-section-name, relro-section, rodata-section`,
   harmless: [PROMISES, FOR_OPTIMISERS, FOR_FLOATS, FOR_INSTRUMENTATION, IDLE].join(','),
   refused: { ...BINDING_CALLERS, ...BINDING_BODY },
 });

@@ -35,14 +35,15 @@ export const NAMED_METADATA = new ClosedList('named metadata', {
 
 const PROTECTIONS = `
   Cross-DSO CFI, aarch64-elf-pauthabi-platform, aarch64-elf-pauthabi-version, branch-protection-pauth-lr, cfguard,
-  ehcontguard, function_return_thunk_extern, indirect_branch_cs_prefix, kcfi, ptrauth-elf-got, ptrauth-sign-personality`;
+  ehcontguard, function_return_thunk_extern, indirect_branch_cs_prefix, kcfi, ptrauth-elf-got,
+  ptrauth-sign-personality`;
 
 export const MODULE_FLAGS = new ClosedList('module flag', {
   honoured: `
-    PIE Level, RtLibUseGOT, branch-target-enforcement, cf-protection-branch, cf-protection-return, guarded-control-stack,
-    override-stack-alignment, sign-return-address, sign-return-address-all, sign-return-address-with-bkey,
-    stack-protector-guard=global, stack-protector-guard=sysreg, stack-protector-guard=tls, stack-protector-guard-offset,
-    stack-protector-guard-reg, stack-protector-guard-symbol`,
+    PIE Level, RtLibUseGOT, branch-target-enforcement, cf-protection-branch, cf-protection-return,
+    guarded-control-stack, override-stack-alignment, sign-return-address, sign-return-address-all,
+    sign-return-address-with-bkey, stack-protector-guard=global, stack-protector-guard=sysreg,
+    stack-protector-guard=tls, stack-protector-guard-offset, stack-protector-guard-reg, stack-protector-guard-symbol`,
   // `frame-pointer`, `probe-stack` and the like are for functions that LLVM adds itself: the others have attributes.
   harmless: `
     CFI Canonical Jump Tables, CG Profile, Code Model=0, Code Model=1, DWARF64, Debug Info Version, Dwarf Version,

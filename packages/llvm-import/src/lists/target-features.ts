@@ -1,8 +1,7 @@
 /**
- * The entries of `"target-features"`. Those that spare a library call or reserve a register are honoured.
- * The rest of the code is for the
- * plainest processor of each target, so any other feature that adds instructions or tunes for a processor changes
- * nothing, and nor does taking one away that the plainest lacks.
+ * The entries of `"target-features"`. Those that spare a library call or reserve a register are honoured. The rest of
+ * the code is for the plainest processor of each target, so any other feature that adds instructions or tunes for a
+ * processor matters only to inline assembly, and taking one away that the plainest lacks changes nothing.
  */
 import { ClosedList } from './closed-list.js';
 

@@ -63,7 +63,7 @@ export function isTypeWord(word: string, types: TypeReader): boolean {
   return types.startsType(word) || OTHER_TYPE_WORDS.has(word);
 }
 
-/** Reads `word`, `word(...)`, `word=4`, `"name"` or `"name"="value"`. Only an alignment is kept of what is in parentheses. */
+/** Reads `word`, `word(...)`, `word=4`, `"name"` or `"name"="value"`. Of parentheses, only an alignment is kept. */
 export function readAttribute(scanner: Scanner): { name: string; value: string } {
   if (scanner.at(Token.String)) {
     const name = scanner.readString();
