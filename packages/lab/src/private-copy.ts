@@ -1,6 +1,7 @@
 /** Columns are mutable, so code that we don't trust gets copies, and we keep copies of what it returns. */
 import { type AllocatorInput, Hints, Liveness, Machine, type Masks, Problem, Weights } from '@placement/contracts';
 import type { WeigherInput } from '@placement/contracts';
+import { noteMachine } from '@placement/interference';
 
 type Column = Int32Array | Float64Array | readonly unknown[];
 
@@ -23,7 +24,9 @@ export class Copier {
     const copy = new Problem(copyColumns(problem.columns));
     // These are made on first use. The original has them by now, so the plug-in's time should not include them.
     void [copy.flow, copy.occurrences];
-    return { machine: frozen, problem: copy, liveness: new Liveness(copyColumns(liveness.columns)) };
+    const copiedLiveness = new Liveness(copyColumns(liveness.columns));
+    noteMachine(copiedLiveness, frozen);
+    return { machine: frozen, problem: copy, liveness: copiedLiveness };
   }
 
   forAllocator(input: AllocatorInput): AllocatorInput {

@@ -7,7 +7,7 @@ import {
   type Problem,
 } from '@placement/contracts';
 import { judgeAllocation } from './execute/judge.js';
-import type { Feature } from './generate/features.js';
+import { ALL_FEATURES, type Feature } from './generate/features.js';
 import { randomMachine } from './generate/random-machine.js';
 import { PROBLEM_OPTION_KINDS, randomProblem, type RandomProblemOptions } from './generate/random-problem.js';
 import { reduceProblem } from './reduce-problem.js';
@@ -41,7 +41,7 @@ export function findCounterexample(
   options: SearchOptions = {},
 ): Counterexample | undefined {
   OPTIONS.check('options of findCounterexample', options);
-  const { seed: firstSeed = 1, count = 1000, blocks, blockLength, features = [] } = options;
+  const { seed: firstSeed = 1, count = 1000, blocks, blockLength, features = ALL_FEATURES } = options;
   if (!Number.isInteger(firstSeed)) throw new RangeError(`seed must be an integer, not ${firstSeed}`);
   requireCount('count', count);
   for (let seed = firstSeed; seed < firstSeed + count; seed++) {

@@ -190,6 +190,8 @@ class ConstraintCheck {
       reject(problem, beside, `${problem.describeValue(value)} cannot be rematerialised`);
     this.requireFit(beside, value, to);
     if (!isRegister(to)) return;
+    this.writtenBefore[to] = beside + 1;
+    if (!this.machine.hasOverlap) return;
     this.noteWritten(beside, to, 0);
     if (from !== to && this.machine.overlaps(to, from)) {
       this.misplaced(beside, value, from, `and is moved to ${describeLocation(this.machine, to)}, which overlaps it`);

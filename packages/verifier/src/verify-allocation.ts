@@ -28,14 +28,24 @@ export function verifyAllocation(machine: Machine, problem: Problem, allocation:
   const tracer = new DemandTracer(machine, problem, allocation, timeline, queue);
   tracer.traceValues();
   if (!tracer.provedEntries.includes(0)) return;
+  demandReferences(problem, allocation, timeline, queue, tracer.provedEntries);
+  tracer.traceValue(ANY_REFERENCE, narrowestReference(problem));
+}
 
-  // A mapped location that no later use depends on must still hold something that a collector can follow.
+/** A mapped location that no later use depends on must still hold something that a collector can follow. */
+function demandReferences(
+  problem: Problem,
+  allocation: Allocation,
+  timeline: Timeline,
+  queue: DemandQueue,
+  provedEntries: Uint8Array,
+): void {
   const { instructionMapStart, mapSlot, instructionRegisterMapStart } = allocation.columns;
   for (let at = problem.instructionCount - 1; at >= 0; at--) {
     const block = problem.flow.blockOf(at);
     if (!problem.instructionIs(at, InstructionTrait.Safepoint) || !problem.flow.isReachable(block)) continue;
     const requireReference = (entry: number, location: Location): void => {
-      if (tracer.provedEntries[entry] === 1) return;
+      if (provedEntries[entry] === 1) return;
       queue.addRead(at, ANY_REFERENCE, block, timeline.timeOf(at, Phase.Body), location);
     };
     const firstRegister = mapSlot.length + (instructionRegisterMapStart?.[at] ?? 0);
@@ -44,5 +54,4 @@ export function verifyAllocation(machine: Machine, problem: Problem, allocation:
       .forEach((slot, index) => requireReference(instructionMapStart[at] + index, slotLocation(slot)));
     allocation.registerMapOf(at).forEach((register, index) => requireReference(firstRegister + index, register));
   }
-  tracer.traceValue(ANY_REFERENCE, narrowestReference(problem));
 }
