@@ -8,19 +8,21 @@ import type { Case, Suite } from '../suite.js';
 import { trialOf } from '../trial.js';
 
 const FOLDER = 'corpus/unwinding';
+/** Coroutines, beside `throw(...)` specifications. */
+const NEWEST_AND_OLDEST = ['-std=c++20', '-Wno-dynamic-exception-spec'];
 
 function expectedOf(program: string): string {
   return readFileSync(join(FOLDER, `${program}.expected`), 'utf8');
 }
 
-function fromCPlusPlus(clang: string, flags: readonly string[], sampled: boolean): Case {
+function fromCPlusPlus(program: string, clang: string, flags: readonly string[], sampled: boolean): Case {
   const includes = [join(FOLDER, 'foreign.h')];
   const prepare: Case['prepare'] = (target) => {
-    const input = llvmIr({ path: join(FOLDER, 'throws.cpp'), flags: ['-std=c++17', ...flags], includes }, target, clang);
+    const input = llvmIr({ path: join(FOLDER, `${program}.cpp`), flags: flags, includes }, target, clang);
     const foreign = peerObject({ path: join(FOLDER, 'foreign.cpp'), flags: ['-O2'], includes }, target, 'gcc');
-    return trialOf({ input, linkWith: [foreign, '-lstdc++'], expected: expectedOf('throws') }, target);
+    return trialOf({ input, linkWith: [foreign, '-lstdc++'], expected: expectedOf(program) }, target);
   };
-  return { program: 'throws', variant: clang + flags.join(''), sampled, contrarian: true, prepare };
+  return { program, variant: clang + flags[0], sampled, contrarian: true, prepare };
 }
 
 
@@ -46,10 +48,12 @@ export const unwinding: Suite = {
   name: 'unwinding',
   packages: ['clang-16', 'clang-22', 'g++', 'g++-aarch64-linux-gnu', 'rustc-web'],
   cases: () => [
-    fromCPlusPlus('clang-22', ['-O2'], true),
-    fromCPlusPlus('clang-19', ['-O0'], true),
-    fromCPlusPlus('clang-16', ['-O2', '-g'], false),
-    fromCPlusPlus('clang-22', ['-O3', '-g', '-fPIC', '-fstack-protector-all'], false),
+    fromCPlusPlus('throws', 'clang-22', ['-O2'], true),
+    fromCPlusPlus('throws', 'clang-19', ['-O0'], true),
+    fromCPlusPlus('throws', 'clang-16', ['-O2', '-g'], false),
+    fromCPlusPlus('throws', 'clang-22', ['-O3', '-g', '-fPIC', '-fstack-protector-all'], false),
+    fromCPlusPlus('language', 'clang-22', ['-O2', ...NEWEST_AND_OLDEST], true),
+    fromCPlusPlus('language', 'clang-19', ['-O0', ...NEWEST_AND_OLDEST], false),
     fromRust(0),
     fromRust(3),
   ],
