@@ -77,6 +77,14 @@ describe.each(['x86_64', 'aarch64'])('%s', (target) => {
   });
 });
 
+test.each([
+  ['', 32],
+  ['stack_protector', 48],
+])('on AArch64 a word fills the pair of an odd saved register, but not above a canary: %j', (header, depth) => {
+  const text = `function @f(%a: i64) -> i64 ${header} {\n%p = reserve 8\ncall @g(%p)\nreturn %a\n}`;
+  expect(subjectsOf(text, { target: 'aarch64' })[0].finished.frame.depth).toBe(depth);
+});
+
 /** Each step starts an object and fills it, or checks one and ends it. Lifetimes overlap in any way. */
 function randomFunction(random: Random, name: string): string {
   const sizes = Array.from({ length: random.between(2, 40) }, () => random.pick([1, 4, 8, 12, 24, 100, 1000]));

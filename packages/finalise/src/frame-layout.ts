@@ -2,6 +2,8 @@ import { type Allocation, type FrameObjectId, NONE, type RegisterId } from '@pla
 import { alignUp, type Frame, type MachineFunction } from '@placement/machine-ir';
 import { packObjects } from './pack-objects.js';
 
+const WORD = 8;
+
 /**
  * The part of a frame below the saved registers. From its bottom: the outgoing arguments, the spill area, and then the
  * local objects, tier by tier. The small ones come first, since a short offset has a short encoding.
@@ -17,10 +19,14 @@ export class FrameLayout {
   private readonly objectOffsets: number[];
   /** From the start of the spill area. */
   private readonly slotOffsets: readonly number[];
+  /** The slot or the object that lies in a spare word among the saved registers, or `NONE`. */
+  private readonly spareSlot: number = NONE;
+  private readonly spareObject: FrameObjectId = NONE;
 
   constructor(
-    selected: MachineFunction,
+    private readonly selected: MachineFunction,
     private readonly allocation: Allocation,
+    hasSpareWord = false,
   ) {
     const { frame, isOptimised } = selected;
     const { sizes, aligns, tiers, incomingOffsets } = frame;
@@ -36,8 +42,17 @@ export class FrameLayout {
       else incomingEnd = Math.max(incomingEnd, incomingOffsets[object] + sizes[object]);
     }
     if (locals.length > 1) locals.sort((a, b) => tiers[a] - tiers[b] || sizes[a] - sizes[b]);
+    let spillSize = spillArea.size;
+    if (hasSpareWord) {
+      const last = spillArea.offsets.reduce((highest, offset) => Math.max(highest, offset), NONE);
+      if (last !== NONE && spillSize - last <= WORD)
+        [this.spareSlot, spillSize] = [spillArea.offsets.indexOf(last), last];
+      else if (locals.length > 0 && Math.max(sizes[locals[0]], aligns[locals[0]]) <= WORD) {
+        [this.spareObject] = locals.splice(0, 1);
+      }
+    }
     // In a debug build, further temporaries must not change an object's distance from the frame's top.
-    const floor = alignUp(this.outgoingSize + spillArea.size, isOptimised ? 1 : 16);
+    const floor = alignUp(this.outgoingSize + spillSize, isOptimised ? 1 : 16);
     let [end, needed] = [floor, floor];
     for (const object of locals) {
       this.objectOffsets[object] = alignUp(end, aligns[object]);
@@ -51,6 +66,16 @@ export class FrameLayout {
     this.span = this.size + incomingEnd;
   }
 
+  /**
+   * For a frame whose saved registers leave the word below the canonical frame address free: a layout that keeps a slot
+   * or a small object there. Nothing may lie above a canary, and a debug build keeps its order.
+   */
+  withSpareWord(): FrameLayout {
+    const { frame, isOptimised } = this.selected;
+    const mayUse = isOptimised && !frame.tiers.some((tier) => tier > 0);
+    return mayUse ? new FrameLayout(this.selected, this.allocation, true) : this;
+  }
+
   /** The frame, given how far below the canonical frame address the base register and this layout's bottom lie. */
   placed(base: RegisterId, depth: number, bottomDepth: number): Frame {
     const bottom = depth - bottomDepth;
@@ -58,11 +83,13 @@ export class FrameLayout {
     for (let object = 0; object < objectOffsets.length; object++) {
       objectOffsets[object] += this.incomingOffsets[object] === NONE ? bottom : depth;
     }
+    if (this.spareObject !== NONE) objectOffsets[this.spareObject] = depth - WORD;
     const slotOffsets = this.slotOffsets.slice();
     for (let slot = 0; slot < slotOffsets.length; slot++) {
       const object = this.allocation.frameObjectOf(slot);
       slotOffsets[slot] = object === NONE ? bottom + this.outgoingSize + slotOffsets[slot] : objectOffsets[object];
     }
+    if (this.spareSlot !== NONE) slotOffsets[this.spareSlot] = depth - WORD;
     return { base, depth, objectOffsets, slotOffsets };
   }
 }

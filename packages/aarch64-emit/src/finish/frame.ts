@@ -2,7 +2,7 @@
  * The frame, from high addresses to low:
  *
  *     incoming stack arguments
- *     callee-saved registers, in pairs
+ *     callee-saved registers, in pairs; beside an odd one, perhaps a slot or a small object
  *     x29 and x30, if it makes calls, moves the stack pointer or asks for them  <- x29
  *     the canary, local objects, spill slots
  *     memory from `alloca`
@@ -41,7 +41,8 @@ export class StackFrame {
   private readonly localSize: number;
 
   constructor(allocated: AllocatedFunction) {
-    const { header, selected, layout } = allocated;
+    const { header, selected } = allocated;
+    let { layout } = allocated;
     const { frame } = selected;
     const written = frame.writtenByAssembly;
     const losesPointer = written.includes(FRAME_POINTER);
@@ -59,6 +60,10 @@ export class StackFrame {
     this.key = !signs ? undefined : header.secondKey === true ? 'b' : 'a';
     this.marksEntry = selected.marksTargets && header.unmarkedEntry !== true;
     this.saved = new SavedRegisters(allocated, this.hasRecord);
+    if (this.saved.hasSpareWord && layout.size % STACK_ALIGN !== 0 && !this.isProbed) {
+      const smaller = layout.withSpareWord();
+      if (smaller.size < layout.size) [layout, this.localSize] = [smaller, alignUp(smaller.size, STACK_ALIGN)];
+    }
     const size = this.saved.size + this.localSize;
     if (this.isDynamic) this.places = layout.placed(FRAME_POINTER, this.saved.size, size);
     else this.places = layout.placed(STACK_POINTER, size, size);

@@ -21,6 +21,8 @@ interface Group {
 
 export class SavedRegisters {
   readonly size: number;
+  /** Whether its highest 8 bytes are only padding. */
+  readonly hasSpareWord: boolean;
   private readonly groups: Group[] = [];
   /** Whether the first group's access also moves the stack pointer over them all. */
   private readonly isStepped: boolean;
@@ -41,6 +43,7 @@ export class SavedRegisters {
       end += savedSize;
     }
     this.size = alignUp(end, STACK_ALIGN);
+    this.hasSpareWord = end < this.size;
     this.isStepped = end > 0 && this.size < (groups[0].ids.length === 1 ? SINGLE_STEP : PAIR_STEP);
   }
 
