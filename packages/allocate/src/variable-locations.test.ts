@@ -42,6 +42,12 @@ test('a binding passes a join only if each way in agrees', () => {
   expect(rangesOf(text, ['x', 0, 0], ['y', 0, 1]).filter((range) => range.endsWith('3-4'))).toEqual(['same r0 3-4']);
 });
 
+test('a parameter that nothing reads is not reported in a register that its edge uses as a carrier', () => {
+  const text = `%x, %kept:stack = load; jump -> next(%x, %kept)
+    next(%unread, %copy): bind v = %unread; work; return %copy:any, %kept:any`;
+  expect(rangesOf(text, ['x', 0, 0], ['unread', 0, 0])).toEqual([]);
+});
+
 test('pieces of a variable stand side by side, until one for the whole replaces them', () => {
   const text = '%x, %y = load; bind v piece(0, 64) = %x; bind v piece(64, 64) = %y; work; bind v = 0; return %x, %y';
   expect(rangesOf(text, ['x', 0, 0], ['y', 0, 1])).toEqual(['v r0 1-2', 'v r1 1-2', 'v fixed 2-3']);
