@@ -46,6 +46,20 @@ test('the weights and the hints can each be replaced alone', () => {
   ]);
 });
 
+test('an allocator that wants SSA sees the block parameters that `leave-ssa` would merge', () => {
+  const given = problemFrom(machine, '%x = load; jump -> next(%x)\nnext(%y): return %y');
+  const parametersSeen = (wantsSsa) => {
+    let count;
+    const place = (input) => {
+      count = input.problem.parameterCount(1);
+      return linearScan.place(input);
+    };
+    allocate(machine, given, { allocator: { name: 'spy', wantsSsa, place } });
+    return count;
+  };
+  expect([parametersSeen(false), parametersSeen(true)]).toEqual([0, 1]);
+});
+
 test('edits are counted plainly, and by how often they run', () => {
   expect(countEdits(allocate(machine, loop, { allocator: placing(() => STACK) }))).toEqual({
     spills: 2,

@@ -2,7 +2,7 @@ import { colouring } from '@placement/colouring';
 import { EditKind, REMAT, STACK, ValueTrait } from '@placement/contracts';
 import { briggs, chow, containment, passive } from '@placement/splitting';
 import { findCounterexample, judgeAllocation, machineWith, problemFrom, randomCutter } from '@placement/testing';
-import { randomMachine, randomProblem } from '@placement/testing';
+import { ALL_FEATURES, randomMachine, randomProblem } from '@placement/testing';
 import { allocators } from './cases.test-support.js';
 import { allocate } from './index.js';
 
@@ -18,11 +18,20 @@ describe.each(Object.keys(allocators))('%s', (name) => {
   const seed = Object.keys(allocators).indexOf(name) * SEEDS;
 
   test('allocated code runs as its Problem does', () => {
-    expect(search(allocators[name], { seed, count: SEEDS })).toBeUndefined();
+    expect(search(allocators[name], { seed, count: SEEDS, features: [] })).toBeUndefined();
+  });
+
+  test('so does that for any register file', () => {
+    expect(search(allocators[name], { seed, count: SEEDS / 4, features: ALL_FEATURES })).toBeUndefined();
+  });
+
+  test('so does it where the allocator is given SSA', () => {
+    const make = (drawn) => ({ ...allocators[name](drawn), wantsSsa: true });
+    expect(search(make, { seed: seed + SEEDS / 4, count: 25, features: ALL_FEATURES })).toBeUndefined();
   });
 
   test('so does that of large Problems', () => {
-    expect(search(allocators[name], { seed, count: 10, blocks: 40, blockLength: 14 })).toBeUndefined();
+    expect(search(allocators[name], { seed, count: 10, blocks: 40, blockLength: 14, features: [] })).toBeUndefined();
   });
 });
 
@@ -40,7 +49,8 @@ test.each([briggs, chow, containment, passive])('code split by $name runs as its
     }
     return allocation;
   };
-  expect(findCounterexample(allocateCase, { seed: 0, count: SEEDS / 2 })).toBeUndefined();
+  expect(findCounterexample(allocateCase, { seed: 0, count: SEEDS / 2, features: [] })).toBeUndefined();
+  expect(findCounterexample(allocateCase, { seed: 0, count: 25, features: ALL_FEATURES })).toBeUndefined();
   expect(mappedInPieces).toBeGreaterThan(0);
 });
 

@@ -1,5 +1,6 @@
 import { type InstructionId, isRegister, type Location, NONE, type RegisterId, Registers } from '@placement/contracts';
-import { type RegisterSet, UNLIMITED } from '@placement/contracts';
+import { UNLIMITED } from '@placement/contracts';
+import type { Footprint } from './blocking.js';
 import type { RewriteInput } from './input.js';
 import type { Need } from './need.js';
 import type { Occupancy } from './occupancy.js';
@@ -22,8 +23,8 @@ export class GroupChoice {
     private readonly spares: SpareRegisters,
   ) {}
 
-  /** The group must have an untried register. One of `inTheWay` would make another operand move. */
-  cheapest(group: Need, instruction: InstructionId, inTheWay: RegisterSet): RegisterId {
+  /** The group must have an untried register. One that overlaps `inTheWay` would make another operand move. */
+  cheapest(group: Need, instruction: InstructionId, inTheWay: Footprint): RegisterId {
     const { classId, members, untried } = group;
     this.instruction = instruction;
     this.best = NONE;
@@ -34,7 +35,8 @@ export class GroupChoice {
     }
     if (this.bestCost === 0) return this.best;
     const free = Registers.subtract(untried, this.occupancy.across(instruction, classId));
-    if (!Registers.isEmpty(free)) this.weigh(group, this.spares.choose(classId, Registers.avoiding(free, inTheWay)));
+    if (!Registers.isEmpty(free))
+      this.weigh(group, this.spares.choose(classId, Registers.avoiding(free, inTheWay.in(classId))));
     for (let left = untried, tries = 0; Registers.isEmpty(free) && tries < MOST_WEIGHED; tries++) {
       const whole = this.input.machine.firstOf(classId, left);
       if (whole === NONE) break;

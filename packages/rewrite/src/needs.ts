@@ -123,6 +123,7 @@ export class Needs {
     if (need.late !== EMPTY) this.avoidClobbers(need, constraint);
     if (def === NONE) need.prefersMemory = isSlot(need.source);
     else need.prefersMemory = isSlot(need.home) && (use === NONE || need.home === need.source);
+    if (problem.groupOf(governor) !== NONE) return;
     // Those that may go to memory come last, and a tied need before the other uses, whose sources it may want.
     need.slack = this.sizeOfSet(need) * 4 + (def === NONE ? 1 : 0);
     if (need.allowsMemory && !Registers.isEmpty(need.registers)) need.slack += 2;

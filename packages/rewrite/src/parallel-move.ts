@@ -1,7 +1,7 @@
 import { type ClassId, type InstructionId, isRegister, type Location, NONE, NOWHERE } from '@placement/contracts';
-import { type RegisterId, Registers, type RegisterSet, type RegisterSetColumn } from '@placement/contracts';
+import { type RegisterId, Registers, type RegisterSet } from '@placement/contracts';
 import type { ValueId } from '@placement/contracts';
-import { block, clearOf } from './blocking.js';
+import { clearOf, Footprint } from './blocking.js';
 import type { EditList } from './edit-list.js';
 import type { FrameSlots } from './frame-slots.js';
 import type { RewriteInput } from './input.js';
@@ -24,8 +24,7 @@ export enum Keep {
  */
 export class ParallelMove {
   private readonly graph: MoveGraph;
-  /** By class: the registers that overlap one that the moves mention. */
-  private readonly mentioned: RegisterSetColumn;
+  private readonly mentioned: Footprint;
   /** The registers of the moves that go nowhere. */
   private readonly stays: RegisterId[] = [];
   private stayCount = 0;
@@ -41,18 +40,17 @@ export class ParallelMove {
     private readonly slots: FrameSlots,
   ) {
     this.graph = new MoveGraph(input.machine);
-    this.mentioned = Registers.column(input.machine.classes.length, input.machine);
+    this.mentioned = new Footprint(input.machine);
   }
 
   /** A move to where the value is already makes no edit, but keeps its register from being used as a carrier. */
   add(value: ValueId, from: Location, to: Location): void {
-    const { machine } = this.input;
-    if (isRegister(from)) block(machine, this.mentioned, from);
+    if (isRegister(from)) this.mentioned.add(from);
     if (from === to || to === NOWHERE) {
       if (isRegister(to)) this.stays[this.stayCount++] = to;
       return;
     }
-    if (isRegister(to)) block(machine, this.mentioned, to);
+    if (isRegister(to)) this.mentioned.add(to);
     this.graph.add(value, from, to);
   }
 
@@ -69,7 +67,7 @@ export class ParallelMove {
     this.instruction = instruction;
     if (this.graph.count > 0) this.emitAll(edits);
     this.stayCount = 0;
-    for (let classId = 0; classId < this.mentioned.length; classId++) this.mentioned[classId] = Registers.none;
+    this.mentioned.clear();
   }
 
   private emitAll(edits: EditList): void {
@@ -151,7 +149,7 @@ export class ParallelMove {
 
   private freeRegister(classId: ClassId): RegisterId {
     const { graph, parked } = this;
-    let free = Registers.subtract(this.withoutLiveValues(classId), this.mentioned[classId]);
+    let free = Registers.subtract(this.withoutLiveValues(classId), this.mentioned.in(classId));
     for (let index = 0; index < parked.length; index++)
       free = this.without(free, classId, graph.sources[parked[index]]);
     return this.spares.choose(classId, free);

@@ -1,6 +1,6 @@
 import { type InstructionId, isRegister, type Location, NONE, NOWHERE, type RegisterId } from '@placement/contracts';
-import { Registers, type RegisterSet, type RegisterSetColumn } from '@placement/contracts';
-import { block } from './blocking.js';
+import { Registers, type RegisterSet } from '@placement/contracts';
+import { Footprint } from './blocking.js';
 import { GroupChoice } from './group-choice.js';
 import { Holdings } from './holdings.js';
 import type { RewriteInput } from './input.js';
@@ -21,9 +21,9 @@ const EVERY_BANK = -1;
 export class StagingSearch {
   private readonly holdings: Holdings;
   private groupChoice: GroupChoice | undefined = undefined;
-  /** By class: the registers that overlap the instruction's inputs, and the homes of its results. */
-  private readonly sources: RegisterSetColumn;
-  private readonly homes: RegisterSetColumn;
+  /** Where the instruction's inputs are, and where its results belong. */
+  private readonly sources: Footprint;
+  private readonly homes: Footprint;
   private instruction: InstructionId = 0;
   private memoryLeft = 0;
 
@@ -35,8 +35,8 @@ export class StagingSearch {
   ) {
     const { machine } = input;
     this.holdings = new Holdings(machine);
-    this.sources = Registers.column(machine.classes.length, machine);
-    this.homes = Registers.column(machine.classes.length, machine);
+    this.sources = new Footprint(machine);
+    this.homes = new Footprint(machine);
   }
 
   /** Sets `chosen` in each need, or gives false. */
@@ -84,11 +84,12 @@ export class StagingSearch {
     const { sources, homes } = this;
     this.instruction = instruction;
     this.memoryLeft = this.input.problem.memoryLimitOf(instruction);
-    for (let classId = 0; classId < sources.length; classId++) sources[classId] = homes[classId] = Registers.none;
+    sources.clear();
+    homes.clear();
     for (let index = 0; index < this.needs.count; index++) {
       const { source, home } = this.needs.list[index];
-      if (isRegister(source)) block(this.input.machine, sources, source);
-      if (isRegister(home)) block(this.input.machine, homes, home);
+      if (isRegister(source)) sources.add(source);
+      if (isRegister(home)) homes.add(home);
     }
   }
 
@@ -115,7 +116,7 @@ export class StagingSearch {
 
   private takeNextWhole(group: Need): boolean {
     const groupChoice = (this.groupChoice ??= new GroupChoice(this.input, this.occupancy, this.spares));
-    const inTheWay = (group.members[0].early === EMPTY ? this.homes : this.sources)[group.classId];
+    const inTheWay = group.members[0].early === EMPTY ? this.homes : this.sources;
     while (!Registers.isEmpty(group.untried)) {
       group.chosen = groupChoice.cheapest(group, this.instruction, inTheWay);
       group.untried = Registers.without(group.untried, group.chosen);
@@ -141,16 +142,20 @@ export class StagingSearch {
     else if (!need.isState) this.memoryLeft++;
   }
 
+  private otherSources({ classId, source }: Need): RegisterSet {
+    const sources = this.sources.in(classId);
+    return isRegister(source) ? Registers.without(sources, source) : sources;
+  }
+
   private cheapestUntried(need: Need): Location {
     const { classId, source, home, untried } = need;
     if (need.def === NONE && holds(untried, source)) return source;
     if (need.isMemoryUntried && need.prefersMemory) return MEMORY;
     const unborrowed = Registers.subtract(untried, this.occupancy.across(this.instruction, classId));
-    const otherSources = isRegister(source) ? Registers.without(this.sources[classId], source) : this.sources[classId];
-    const undisturbed = need.early === EMPTY ? unborrowed : Registers.subtract(unborrowed, otherSources);
+    const undisturbed = need.early === EMPTY ? unborrowed : Registers.subtract(unborrowed, this.otherSources(need));
     if (holds(undisturbed, home)) return home;
     if (holds(undisturbed, source)) return source;
-    const free = need.late === EMPTY ? undisturbed : Registers.subtract(undisturbed, this.homes[classId]);
+    const free = need.late === EMPTY ? undisturbed : Registers.subtract(undisturbed, this.homes.in(classId));
     if (!Registers.isEmpty(free)) return this.spares.choose(classId, free);
     if (!Registers.isEmpty(unborrowed)) return this.spares.choose(classId, unborrowed);
     if (need.isMemoryUntried) return MEMORY;
