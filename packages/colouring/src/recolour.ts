@@ -8,6 +8,8 @@ const TO_ANOTHER_COLOUR = 0.01;
 const TO_SCRATCH = 0.02;
 /** How many values the pass may examine for each instruction. */
 const EXAMINED_AN_INSTRUCTION = 16;
+/** For how many of a node's colours it asks where their holders could go. Only a wide class has more. */
+const MOST_EXAMINED_COLOURS = 32;
 
 /**
  * Gives a second chance to the nodes that found no colour, heaviest first, and returns the nodes that end without one.
@@ -62,10 +64,12 @@ class Recolourer {
   private cheapestToDisplace(node: Node): Node[] {
     let cheapest: Node[] = [];
     let lowestCost = this.graph.spillCosts[node];
+    let examined = 0;
     for (const blockers of this.neighboursByColour(node).values()) {
+      const isExamined = examined++ < MOST_EXAMINED_COLOURS;
       let cost = 0;
       for (let index = 0; index < blockers.length && cost < lowestCost; index++) {
-        cost += this.costToDisplace(blockers[index]);
+        cost += isExamined ? this.costToDisplace(blockers[index]) : this.graph.spillCosts[blockers[index]];
       }
       if (cost >= lowestCost) continue;
       cheapest = blockers;

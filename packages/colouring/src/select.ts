@@ -1,7 +1,7 @@
 import { type AllocatorInput, NONE, type Problem, STACK, type ValueId, ValueTrait } from '@placement/contracts';
-import { groupBy, newBytes } from '@placement/contracts';
 import type { RegisterChooser } from '@placement/hints';
 import type { CoalescedGraph, Node } from './coalesced-graph.js';
+import { withGroupsTogether } from './groups.js';
 import { recolour } from './recolour.js';
 
 /**
@@ -15,33 +15,6 @@ export function select(input: AllocatorInput, graph: CoalescedGraph, order: Node
   const uncoloured = recolour(input, graph, chooser, failed).map((node) => graph.membersOf(node));
   placeHeaviestFirst(uncoloured.flat(), chooser);
   shareSlots(input.problem, uncoloured, chooser);
-}
-
-/** The first of a group's nodes brings the others forward, or their places would be gone when their turns came. */
-function withGroupsTogether(problem: Problem, graph: CoalescedGraph, order: readonly Node[]): Node[] {
-  const groupsOf = groupBy(
-    problem.columns.operandValue.map((value, operand) =>
-      problem.groupOf(operand) === NONE ? NONE : graph.nodeOf(value),
-    ),
-    problem.valueCount,
-  );
-  const turns: Node[] = [];
-  const hasTurn = newBytes(problem.valueCount);
-  const add = (node: Node): void => {
-    if (hasTurn[node] === 0 && graph.isNode(node)) turns.push(node);
-    hasTurn[node] = 1;
-  };
-  for (let index = 0, next = 0; index < order.length; index++) {
-    for (add(order[index]); next < turns.length; next++) {
-      for (let entry = groupsOf.start[turns[next]]; entry < groupsOf.start[turns[next] + 1]; entry++) {
-        const group = problem.groupOf(groupsOf.items[entry]);
-        for (let member = problem.firstMember(group); member < problem.endMember(group); member++) {
-          add(graph.nodeOf(problem.valueOf(member)));
-        }
-      }
-    }
-  }
-  return turns;
 }
 
 export function placeHeaviestFirst(values: ValueId[], chooser: RegisterChooser): void {

@@ -1,6 +1,7 @@
 import { newBytes, type WeigherInput } from '@placement/contracts';
 import FlatQueue from 'flatqueue';
 import type { CoalescedGraph, Node } from './coalesced-graph.js';
+import { countWholes } from './groups.js';
 
 /** A queued price is renewed only once it has risen by this factor, so renewals are logarithmically few. */
 const STALE = 1.1;
@@ -54,17 +55,6 @@ export function simplify(input: WeigherInput, graph: CoalescedGraph): Node[] {
     else remove(node);
   }
   return removed.reverse();
-}
-
-/** A member of a group needs a whole register of the group's class, and each neighbour may spoil one. */
-function countWholes({ machine, problem }: WeigherInput, graph: CoalescedGraph): void {
-  for (let group = 0; group < problem.groupCount; group++) {
-    const wholes = machine.classes[problem.classOfGroup(group)].order.length;
-    for (let member = problem.firstMember(group); member < problem.endMember(group); member++) {
-      const node = graph.nodeOf(problem.valueOf(member));
-      graph.colourCounts[node] = Math.min(graph.colourCounts[node], wholes);
-    }
-  }
 }
 
 /** By value: the units in a register of its class. */

@@ -7,18 +7,16 @@ import {
   Registers,
   newBytes,
 } from '@placement/contracts';
-import type { ClassId, OperandId, RegisterId, RegisterSet, RegisterSetColumn, ValueId } from '@placement/contracts';
+import type { ClassId, RegisterId, RegisterSet, RegisterSetColumn, ValueId } from '@placement/contracts';
 import { Price } from '@placement/costs';
 import { Packer } from '@placement/interference';
 import { Claims } from './claims.js';
-import { Lineup } from './lineup.js';
+import { GroupClaims } from './group-claims.js';
+import type { Lineup } from './lineup.js';
 import { Occupancy } from './occupancy.js';
 import { Scoreboard } from './scoreboard.js';
 import { spillCosts } from './spill-costs.js';
 import { placeUnspillable } from './unspillable.js';
-
-/** Through how many groups in a row one choice stakes claims. */
-const CLAIM_DEPTH = 3;
 
 /**
  * Picks registers for an allocator that gives each value one home. The allocator decides who goes next, and who gives
@@ -31,12 +29,13 @@ export class RegisterChooser {
   /** The registers that each value may take. Empty for one that is never live. */
   readonly pools: RegisterSetColumn;
   /** Present where the Problem may have groups or parts. */
-  readonly lineup: Lineup | undefined = undefined;
+  readonly lineup: Lineup | undefined;
   private knownSpillCosts: Float64Array | undefined = undefined;
   private readonly occupancy: Occupancy;
   private readonly claims: Claims;
   private readonly scoreboard: Scoreboard;
-  private readonly packer: Packer | undefined = undefined;
+  private readonly groups: GroupClaims | undefined;
+  private readonly packer: Packer | undefined;
   private readonly isDecided: Uint8Array;
   private readonly single: ValueId[] = [NONE];
 
@@ -46,14 +45,12 @@ export class RegisterChooser {
     this.pools = this.occupancy.pools;
     this.isDecided = newBytes(input.problem.valueCount);
     this.claims = new Claims(input, this.occupancy);
-    const { machine, problem, hints } = input;
-    if (machine.hasOverlap) this.packer = new Packer(machine, problem);
-    if (problem.hasRareColumns) {
-      this.lineup = new Lineup(machine, problem, hints, {
-        registerAt: (operand) => this.registerAt(operand),
-        roomAt: (operand) => this.roomAt(operand),
-      });
-    }
+    const { machine, problem } = input;
+    this.packer = machine.hasOverlap ? new Packer(machine, problem) : undefined;
+    this.groups = problem.hasRareColumns
+      ? new GroupClaims(input, this.occupancy, this.claims, this.isDecided)
+      : undefined;
+    this.lineup = this.groups?.lineup;
     this.scoreboard = new Scoreboard(input, this.occupancy, this.isDecided, this.lineup);
     if (machine.hasUnspillable) placeUnspillable(input, this);
   }
@@ -65,8 +62,13 @@ export class RegisterChooser {
 
   /** Gives the value the best register that is free wherever it is live, and returns it, or `NONE`. */
   place(value: ValueId): RegisterId {
-    if (this.lineup !== undefined && this.takeClaim(value, this.lineup)) return this.homes.homeOf(value);
+    const claim = this.groups?.sureClaimOf(value) ?? NONE;
     this.decide(value);
+    if (claim !== NONE) {
+      this.occupancy.assign(value, claim);
+      this.groups?.stakeBeside(value);
+      return claim;
+    }
     const free = this.occupancy.freeAmong(this.pools[value], value);
     if (Registers.isEmpty(free)) return NONE;
     const { machine, problem, hints } = this.input;
@@ -124,22 +126,6 @@ export class RegisterChooser {
     if (Registers.has(this.pools[value], register)) this.claims.stake(value, register);
   }
 
-  /** Most members of groups wish for nothing but the place that they have claimed, and then need no search. */
-  private takeClaim(value: ValueId, lineup: Lineup): boolean {
-    const { machine, problem, hints } = this.input;
-    const claim = this.claims.claimOf(value);
-    if (claim === NONE || machine.registers[claim].savedSize > 0) return false;
-    for (let hint = hints.firstHint(value); hint < hints.endHint(value); hint++) {
-      const group = hints.kindOf(hint) === HintKind.Beside ? problem.groupOf(hints.targetOf(hint)) : NONE;
-      if (group === NONE || lineup.partAt(hints.targetOf(hint)).of(lineup.leadingWhole(group)) !== claim) return false;
-    }
-    if (!this.occupancy.isFree(claim, value)) return false;
-    this.decide(value);
-    this.occupancy.assign(value, claim);
-    this.claimForPartners(value, claim);
-    return true;
-  }
-
   private decide(value: ValueId): void {
     this.claims.withdraw(value);
     this.isDecided[value] = 1;
@@ -168,53 +154,14 @@ export class RegisterChooser {
   }
 
   private claimForPartners(value: ValueId, register: RegisterId): void {
+    this.groups?.stakeBeside(value);
     const { hints } = this.input;
     for (let hint = hints.firstHint(value); hint < hints.endHint(value); hint++) {
-      if (hints.kindOf(hint) === HintKind.Beside) this.claimForGroup(hints.targetOf(hint), CLAIM_DEPTH);
       if (hints.kindOf(hint) !== HintKind.Partner) continue;
       const partner = hints.targetOf(hint);
       if (this.isDecided[partner] === 1 || !Registers.has(this.pools[partner], register)) continue;
-      if (this.claims.stake(partner, register)) this.claimForGroupsOf(partner, CLAIM_DEPTH);
+      if (this.claims.stake(partner, register)) this.groups?.stakeBeside(partner);
     }
-  }
-
-  private claimForGroupsOf(value: ValueId, depth: number): void {
-    if (this.lineup === undefined || depth === 0) return;
-    const { hints } = this.input;
-    for (let hint = hints.firstHint(value); hint < hints.endHint(value); hint++) {
-      if (hints.kindOf(hint) === HintKind.Beside) this.claimForGroup(hints.targetOf(hint), depth);
-    }
-  }
-
-  /** Each member that is still waiting claims its place beside the others. */
-  private claimForGroup(operand: OperandId, depth: number): void {
-    const { problem } = this.input;
-    const group = problem.groupOf(operand);
-    if (group === NONE || this.lineup === undefined) return;
-    let whole: RegisterId | undefined;
-    for (let member = problem.firstMember(group); member < problem.endMember(group); member++) {
-      const value = problem.valueOf(member);
-      if (this.isDecided[value] === 1 || this.claims.claimOf(value) !== NONE) continue;
-      const register = this.lineup.partAt(member).of((whole ??= this.lineup.leadingWhole(group)));
-      if (register === NONE || !Registers.has(this.pools[value], register)) continue;
-      if (this.occupancy.isFree(register, value) && this.claims.stake(value, register)) {
-        this.claimForGroupsOf(value, depth - 1);
-      }
-    }
-  }
-
-  private registerAt(operand: OperandId): RegisterId {
-    const value = this.input.problem.valueOf(operand);
-    const home = this.homes.homeOf(value);
-    return isRegister(home) ? home : this.claims.claimOf(value);
-  }
-
-  private roomAt(operand: OperandId): RegisterSet {
-    const value = this.input.problem.valueOf(operand);
-    if (this.isDecided[value] === 1) return Registers.none;
-    const free = this.occupancy.freeAmong(this.pools[value], value);
-    const unclaimed = this.claims.unclaimed(free, value);
-    return Registers.isEmpty(unclaimed) ? free : unclaimed;
   }
 }
 

@@ -1,10 +1,11 @@
 import { Constraint, earlyPoint, type InstructionId, InstructionTrait, type Liveness } from '@placement/contracts';
-import { instructionAt, type Machine, type Masks, newBytes, NONE, type Problem, Registers } from '@placement/contracts';
+import { type Machine, type Masks, newBytes, NONE, type Problem, Registers } from '@placement/contracts';
 import { type RegisterSet, type RegisterSetColumn, type ValueId, ValueTrait } from '@placement/contracts';
 import { Geometry } from './geometry.js';
 import { noteMachine } from './known-machines.js';
 import { Reservations, type Site } from './reservations.js';
 import { Stops } from './stops.js';
+import { isTemporary, roomForTemporary } from './temporaries.js';
 
 /**
  * Derives the registers that each value may take from the Machine and the Problem's reservations. A value loses:
@@ -77,7 +78,8 @@ class AdmissionMasks implements Masks {
     const firstStop = stops.start[value];
     const lost = this.survey(value, 0, this.reservations.siteCount, this.liveness.firstRange(value), firstStop);
     let whole = Registers.subtract(allocatable, lost);
-    if (Registers.isEmpty(whole) && this.isTemporary(value)) whole = this.roomForTemporary(value);
+    if (Registers.isEmpty(whole) && isTemporary(problem, this.liveness, value))
+      whole = roomForTemporary(this.machine, problem, value);
     else if ((this.crossed & InstructionTrait.Call) !== 0) this.isCallCrossed[value] = 1;
     if (problem.valueIs(value, NEVER_IN_REGISTERS)) return;
     this.whole[value] = whole;
@@ -127,38 +129,6 @@ class AdmissionMasks implements Masks {
     this.crossed = crossed;
     if ((crossed & InstructionTrait.Call) === 0) return lost;
     return Registers.union(lost, this.machine.clobberedByCall(problem.classOf(value), problem.sizeOf(value)));
-  }
-
-  private isTemporary(value: ValueId): boolean {
-    const { problem, liveness } = this;
-    const range = liveness.firstRange(value);
-    if (liveness.to(range) - liveness.from(range) !== 2 || problem.occurrences.count(value) === 0) return false;
-    return problem.isTemporary(problem.occurrences.operandOf(value, 0)) && this.endsAtItsDefs(value);
-  }
-
-  /** A piece of a split value may be read by none of its own operands, and yet live on. */
-  private endsAtItsDefs(value: ValueId): boolean {
-    const { problem, liveness } = this;
-    for (let range = liveness.firstRange(value); range < liveness.endRange(value); range++) {
-      const at = instructionAt(liveness.from(range));
-      if (liveness.to(range) > earlyPoint(at + 1) || problem.defOf(at, value) === NONE) return false;
-    }
-    return true;
-  }
-
-  /** It may take what its instructions clobber, and so loses only what their other operands are fixed to. */
-  private roomForTemporary(value: ValueId): RegisterSet {
-    const { machine, problem } = this;
-    const classId = problem.classOf(value);
-    let room = machine.classes[classId].allocatable;
-    for (let index = 0; index < problem.occurrences.count(value); index++) {
-      const at = problem.flow.instructionOf(problem.occurrences.operandOf(value, index));
-      for (let operand = problem.firstOperand(at); operand < problem.endOperand(at); operand++) {
-        const fixed = problem.valueOf(operand) === value ? NONE : problem.fixedRegisterOf(at, operand);
-        if (fixed !== NONE) room = Registers.subtract(room, machine.blockedBy(fixed, classId));
-      }
-    }
-    return room;
   }
 
   private isBoundAtEntry(value: ValueId): boolean {
