@@ -16,9 +16,9 @@ function counts(options, text, allocator = greedy) {
   return editsOf(allocator, inputFrom(options, text));
 }
 
-function randomInput(seed) {
-  const machine = randomMachine(seed);
-  return inputOf(machine, randomProblem(machine, seed, { blocks: 2 + (seed % 12), blockLength: 6 }));
+function randomInput(seed, features = []) {
+  const machine = randomMachine(seed, { features });
+  return inputOf(machine, randomProblem(machine, seed, { blocks: 2 + (seed % 12), blockLength: 6, features }));
 }
 
 const loopWithRareCall = `entry frequency 1: %x = load; jump -> loop
@@ -116,6 +116,7 @@ test('a result does not depend on the functions that came before', () => {
 
 describe('options', () => {
   const inputs = Array.from({ length: 40 }, (_, index) => randomInput(index + 1));
+  inputs.splice(8, 0, ...[1, 2, 3, 4].map((seed) => randomInput(seed, ['overlap', 'groups'])));
   const placementsUnder = (options) => inputs.map(createGreedy({ spareInstructions: 0, ...options }).place);
   const usual = placementsUnder({});
 
@@ -125,7 +126,7 @@ describe('options', () => {
       const extremes = [['densityStep', 'ownBlockFactor'].includes(key) ? 1 : 0, 1000].map((setting) => ({
         [key]: setting,
       }));
-      for (const options of extremes) for (const input of inputs.slice(0, 8)) editsOf(createGreedy(options), input);
+      for (const options of extremes) for (const input of inputs.slice(0, 10)) editsOf(createGreedy(options), input);
       expect(extremes.map(placementsUnder)).not.toEqual([usual, usual]);
     },
   );

@@ -1,12 +1,4 @@
-import {
-  type AllocatorInput,
-  HintKind,
-  isRegister,
-  NONE,
-  PlacementBuilder,
-  Registers,
-  newBytes,
-} from '@placement/contracts';
+import { type AllocatorInput, HintKind, NONE, PlacementBuilder, Registers, newBytes } from '@placement/contracts';
 import type { ClassId, RegisterId, RegisterSet, RegisterSetColumn, ValueId } from '@placement/contracts';
 import { Price } from '@placement/costs';
 import { Packer } from '@placement/interference';
