@@ -85,6 +85,8 @@ export class Rules {
     if (allocation.isSwapped(at) && !problem.instructionIs(at, InstructionTrait.Commutes)) return 'it does not commute';
     if (allocation.registerMapOf(at).length > 0 && !problem.instructionIs(at, InstructionTrait.MapsRegisters))
       return 'it maps no registers';
+    if (allocation.registerMapOf(at).some((id) => !this.machine.registers[id].allocatable))
+      return 'it maps a reserved register';
     if (problem.instructionIs(at, InstructionTrait.Copy | InstructionTrait.Undefined)) return undefined;
     const operands = range(problem.firstOperand(at), problem.endOperand(at));
     const clobbers = range(0, problem.clobberCount(at)).map((index) => problem.clobberOf(at, index));

@@ -100,6 +100,7 @@ function unspillableClass(random: Random): ClassDescription {
   return { name: 'flag', size: 1, registers: order.map((name) => ({ name })), order, calleeSaved, spillable: false };
 }
 
+/** The order of the draws decides each seed's Machine, so `declare` makes its own when its turn comes. */
 function randomRoles(
   random: Random,
   name: string,
