@@ -19,7 +19,10 @@ function names({ problem }: RewriteInput, needs: Need[]): string {
 
 function cornered(input: RewriteInput, needs: Need[]): string | undefined {
   const need = needs.find((entry) => Registers.isEmpty(entry.registers) && !entry.allowsMemory);
-  return need && `it clobbers each register that ${names(input, [need])} may be in`;
+  if (need === undefined) return undefined;
+  return Registers.isEmpty(input.problem.registersFor(input.machine, need.governor))
+    ? `no register meets all the constraints of ${names(input, [need])}`
+    : `it clobbers each register that ${names(input, [need])} may be in`;
 }
 
 function overMemoryLimit(input: RewriteInput, instruction: InstructionId, needs: Need[]): string | undefined {
@@ -32,7 +35,9 @@ function overMemoryLimit(input: RewriteInput, instruction: InstructionId, needs:
 /** Looks for a set of registers that more needs are confined to, at one point, than it has members. */
 function shortage(input: RewriteInput, registerClass: RegisterClass, needs: Need[]): string | undefined {
   const { machine } = input;
-  const inRegisters = needs.filter((need) => need.classId === registerClass.id && !need.allowsMemory);
+  const inRegisters = needs.filter(
+    (need) => need.classId === registerClass.id && !need.allowsMemory && need.edge === NONE,
+  );
   for (const set of new Set([...inRegisters.map((need) => need.registers), registerClass.allocatable])) {
     const confined = inRegisters.filter((need) => Registers.isEmpty(Registers.subtract(need.registers, set)));
     for (const point of ['early', 'late'] as const) {

@@ -91,7 +91,9 @@ export class ArrivalChooser {
     if (isRegister(location)) this.placed.push(arrival);
     for (const way of this.ways) {
       if (this.isThere(way, arrival, location)) continue;
-      way.departure.handOvers.push({ value: sourceOn(problem, way.edge, arrival), to: location });
+      const value = sourceOn(problem, way.edge, arrival);
+      way.departure.handOvers.push({ value, to: location });
+      if (isRegister(location)) way.departure.carried.set(location, value);
     }
   }
 
@@ -107,9 +109,7 @@ export class ArrivalChooser {
     const { terminator, departure } = way;
     if (defOn(input.problem, way.edge, arrival) !== NONE) return this.resultOn(way, arrival) === location;
     const source = sourceOn(input.problem, way.edge, arrival);
-    if (whereabouts.homeAt(source, terminator) !== location) {
-      return isRegister(location) && departure.handOvers.some(({ value, to }) => value === source && to === location);
-    }
+    if (whereabouts.homeAt(source, terminator) !== location) return departure.carried.get(location) === source;
     return !isRegister(location) || !departure.borrowed.some((taken) => input.machine.overlaps(taken, location));
   }
 
@@ -131,7 +131,7 @@ export class ArrivalChooser {
     if (is(InstructionTrait.Call))
       open = Registers.subtract(open, machine.clobberedByCall(classId, problem.sizeOf(value)));
     for (const register of departure.chosen.values()) open = clearOf(machine, open, classId, register);
-    for (const { to } of departure.handOvers) if (isRegister(to)) open = clearOf(machine, open, classId, to);
+    for (const register of departure.carried.keys()) open = clearOf(machine, open, classId, register);
     return unclobbered(input, open, classId, terminator);
   }
 

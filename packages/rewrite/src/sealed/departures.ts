@@ -75,7 +75,7 @@ function depart(rewriting: Rewriting, terminator: InstructionId, bonds: Readonly
     if (!isInPlace && Registers.has(occupancy.across(terminator, need.classId), need.chosen))
       borrowed.push(need.chosen);
   }
-  return { isSwapped, chosen, defSlots, borrowed, handOvers: [] };
+  return { isSwapped, chosen, defSlots, borrowed, handOvers: [], carried: new Map() };
 }
 
 function narrow(needs: Needs, bonds: ReadonlyMap<OperandId, Bond>): void {

@@ -30,6 +30,8 @@ export interface Departure {
   readonly borrowed: readonly RegisterId[];
   /** The moves that go before it, for the landings' sake. */
   readonly handOvers: { readonly value: ValueId; readonly to: Location }[];
+  /** The registers that those fill. There may be thousands more to slots. */
+  readonly carried: Map<RegisterId, ValueId>;
 }
 
 export function terminatorBefore(problem: Problem, edge: EdgeId): InstructionId {
