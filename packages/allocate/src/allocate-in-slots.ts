@@ -8,6 +8,7 @@ import { complete } from './steps.js';
 /**
  * Runs no allocator: each value is bound to a slot of its own, which nothing else ever uses, and is read from there by
  * each instruction. Nothing is merged or rematerialised. The result is verified as any other is.
+ * A function with a value that can't be spilled fails as `unspillable`.
  */
 export function allocateInSlots(
   machine: Machine,

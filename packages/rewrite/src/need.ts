@@ -1,5 +1,5 @@
 import { type ClassId, isRegister, type Location, NONE, NOWHERE, type OperandId } from '@placement/contracts';
-import { type EdgeId, type Part, type RegisterId, Registers, type ValueId } from '@placement/contracts';
+import { type EdgeId, type Machine, type Part, type RegisterId, Registers, type ValueId } from '@placement/contracts';
 
 /** What a location holds at a point: a value that is read, a def's own mark, or this. */
 export const EMPTY = NONE;
@@ -59,6 +59,12 @@ export class Need {
 
   get isInRegister(): boolean {
     return isRegister(this.chosen);
+  }
+
+  registerCount(machine: Machine): number {
+    const { allocatable, order } = machine.classes[this.classId];
+    // Counting a wide set is slow.
+    return this.registers === allocatable ? order.length : Registers.count(this.registers);
   }
 
   /** A member's register, when its group fills this one. */

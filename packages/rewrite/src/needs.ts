@@ -7,10 +7,11 @@ import {
   NONE,
   NOWHERE,
 } from '@placement/contracts';
-import { type GroupId, type OperandId, Registers, Role, STACK, type ValueId, ValueTrait } from '@placement/contracts';
+import { type OperandId, Registers, Role, STACK, type ValueId, ValueTrait } from '@placement/contracts';
 import { unclobbered } from './blocking.js';
+import { withGroups } from './group-needs.js';
 import type { RewriteInput } from './input.js';
-import { EMPTY, markOfDef, Need, NO_MEMBERS } from './need.js';
+import { EMPTY, markOfDef, Need } from './need.js';
 import type { Whereabouts } from './whereabouts.js';
 
 /** The needs of one instruction. The objects are reused from one instruction to the next. */
@@ -47,14 +48,9 @@ export class Needs {
       if (problem.isDef(operand)) this.add(operand, NONE, NONE, operand);
       else this.add(operand, operand, problem.valueOf(reads), this.tiedDef[operand - first]);
     }
-    this.choices = problem.groupCount === 0 ? this.list : this.gatherGroups();
+    this.choices = problem.groupCount === 0 ? this.list : withGroups(this.input, instruction, this.list, this.count);
     this.choiceCount = problem.groupCount === 0 ? this.count : this.choices.length;
     sortBySlack(this.choices, this.choiceCount);
-  }
-
-  /** Keeps each group to the registers whose parts its members may still take. */
-  narrowGroups(): void {
-    for (let index = 0; index < this.choiceCount; index++) this.narrowGroup(this.choices[index]);
   }
 
   /** Whether exchanging the inputs that commute saves edits. */
@@ -125,14 +121,8 @@ export class Needs {
     else need.prefersMemory = isSlot(need.home) && (use === NONE || need.home === need.source);
     if (problem.groupOf(governor) !== NONE) return;
     // Those that may go to memory come last, and a tied need before the other uses, whose sources it may want.
-    need.slack = this.sizeOfSet(need) * 4 + (def === NONE ? 1 : 0);
+    need.slack = need.registerCount(machine) * 4 + (def === NONE ? 1 : 0);
     if (need.allowsMemory && !Registers.isEmpty(need.registers)) need.slack += 2;
-  }
-
-  /** Counting a wide set is slow. */
-  private sizeOfSet({ classId, registers }: Need): number {
-    const { allocatable, order } = this.input.machine.classes[classId];
-    return registers === allocatable ? order.length : Registers.count(registers);
   }
 
   private avoidClobbers(need: Need, constraint: Constraint): void {
@@ -147,42 +137,6 @@ export class Needs {
       need.registers,
       machine.clobberedByCall(need.classId, problem.sizeOf(need.used)),
     );
-  }
-
-  /** The list must still be in the order of the operands. */
-  private gatherGroups(): Need[] {
-    const { problem } = this.input;
-    const choices: Need[] = [];
-    for (let index = 0; index < this.count;) {
-      const need = this.list[index];
-      const group = problem.groupOf(need.governor);
-      const choice = group === NONE ? need : this.needOfGroup(group, index);
-      choices.push(choice);
-      index += choice.members === NO_MEMBERS ? 1 : choice.members.length;
-    }
-    return choices;
-  }
-
-  private needOfGroup(group: GroupId, firstIndex: number): Need {
-    const { machine, problem } = this.input;
-    const need = new Need();
-    need.classId = problem.classOfGroup(group);
-    need.registers = problem.registersForGroup(machine, group);
-    need.members = this.list.slice(firstIndex, firstIndex + problem.endMember(group) - problem.firstMember(group));
-    for (const member of need.members) member.part = problem.memberPartOf(machine, member.governor);
-    if (problem.clobberCount(this.instruction) > 0 || problem.instructionIs(this.instruction, InstructionTrait.Call)) {
-      this.narrowGroup(need);
-    }
-    need.slack = this.sizeOfSet(need) * 4;
-    return need;
-  }
-
-  private narrowGroup(group: Need): void {
-    for (const member of group.members) {
-      if (member.registers === member.part?.members) continue;
-      const wholes = this.input.machine.membersOf(group.classId, group.registers);
-      group.registers = Registers.of(wholes.filter((whole) => Registers.has(member.registers, member.partOf(whole))));
-    }
   }
 }
 

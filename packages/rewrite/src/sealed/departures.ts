@@ -1,5 +1,6 @@
 import { AllocationError, type InstructionId, isRegister, isSlot, type Location, NONE } from '@placement/contracts';
-import { type OperandId, type RegisterId, Registers, type RegisterSet } from '@placement/contracts';
+import { type Machine, type OperandId, type RegisterId, Registers, type RegisterSet } from '@placement/contracts';
+import { narrowGroup } from '../group-needs.js';
 import type { Needs } from '../needs.js';
 import type { Rewriting } from '../rewriting.js';
 import { defOn, type Departure, type Landing, terminatorBefore } from './landing.js';
@@ -54,7 +55,7 @@ function newBond(def: OperandId): Bond {
 
 function depart(rewriting: Rewriting, terminator: InstructionId, bonds: ReadonlyMap<OperandId, Bond>): Departure {
   const { chooser, occupancy, input } = rewriting;
-  const isSwapped = chooser.tryChoosing(terminator, (needs) => narrow(needs, bonds));
+  const isSwapped = chooser.tryChoosing(terminator, (needs) => narrow(input.machine, needs, bonds));
   if (isSwapped === undefined) {
     const reason = 'its results cannot be where the other edges that cannot be split deliver them to the same block';
     throw new AllocationError('unsatisfiable', input.problem, terminator, reason);
@@ -78,14 +79,14 @@ function depart(rewriting: Rewriting, terminator: InstructionId, bonds: Readonly
   return { isSwapped, chosen, defSlots, borrowed, handOvers: [], carried: new Map() };
 }
 
-function narrow(needs: Needs, bonds: ReadonlyMap<OperandId, Bond>): void {
+function narrow(machine: Machine, needs: Needs, bonds: ReadonlyMap<OperandId, Bond>): void {
   for (const need of needs.list.slice(0, needs.count)) {
     const bond = bonds.get(need.def);
     if (bond?.registers === undefined) continue;
     need.registers = Registers.intersect(need.registers, bond.registers);
     need.allowsMemory &&= bond.allowsMemory;
   }
-  needs.narrowGroups();
+  for (const choice of needs.choices.slice(0, needs.choiceCount)) narrowGroup(machine, choice);
 }
 
 /** A value that has a frame object arrives in that. */
