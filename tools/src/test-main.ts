@@ -40,6 +40,8 @@ await runTool(async () => {
   requirePackages(['libclang-rt-22-dev', 'libomp-22-dev']);
   // For the riscv64 example, and for DWARF under a linker that shortens code.
   requirePackages(['binutils-riscv64-linux-gnu', 'gcc-riscv64-linux-gnu', 'libc6-dev-riscv64-cross']);
+  // For the ARM example.
+  requirePackages(['gcc-arm-linux-gnueabihf', 'libc6-dev-armhf-cross', 'qemu-user']);
   const unit = runJest();
   const corpus = await runCorpus(selection);
   const debugging = reportSampleOfStops();
