@@ -9,6 +9,7 @@ import { libraryTables } from './bench/library.js';
 import { methodTables } from './bench/methods.js';
 import { phaseTables } from './bench/phases.js';
 import { raceTables } from './bench/race.js';
+import { registerFileTables } from './bench/register-files.js';
 import { scaleTables } from './bench/scale.js';
 import { speedTables } from './bench/speed.js';
 import { staticTables } from './bench/static-code.js';
@@ -28,6 +29,7 @@ const TABLES = {
     scaleTables(each, each === (target ?? 'x86_64'), Math.ceil(repeats / 3)),
   input: badInputTables,
   library: (_, repeats) => libraryTables(repeats),
+  files: (_, repeats) => registerFileTables(repeats),
   race: (benchmarks, repeats): string[] => raceTables(benchmarks, repeats, findDriver(regalloc2 ?? '')),
   code: codeTables,
   static: staticTables,
