@@ -16,14 +16,16 @@ def place(request):
     problem, liveness, weights = (request[name]["data"] for name in ("problem", "liveness", "weights"))
     homes = [REMAT if traits & REMATERIALISABLE else STACK for traits in problem["valueTraits"]]
     starts = liveness["valueRangeStart"]
-    # A set of points is an integer, with a bit for each.
+    # By unit: registers overlap where they share one. A set of points is an integer, with a bit for each.
     taken = collections.defaultdict(int)
     for value in sorted(range(len(homes)), key=lambda value: -weights["valueWeight"][value]):
         ranges = range(starts[value], starts[value + 1])
         points = sum((1 << liveness["rangeTo"][index]) - (1 << liveness["rangeFrom"][index]) for index in ranges)
         for register in request["masks"][value]:
-            if not taken[register] & points:
-                taken[register] |= points
+            units = request["units"][register]
+            if not any(taken[unit] & points for unit in units):
+                for unit in units:
+                    taken[unit] |= points
                 homes[value] = register
                 break
     return homes

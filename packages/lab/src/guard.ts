@@ -41,7 +41,7 @@ export function guard(strategy: Strategy): Strategy {
 
 function guardAllocator(allocator: Allocator, copier: Copier): Allocator {
   validateAllocator(allocator);
-  const { name, leavesScratch } = allocator;
+  const { name, leavesScratch, wantsSsa } = allocator;
   const place = (input: AllocatorInput): Placement => {
     const call = new Call(`the allocator \`${name}\``, input);
     const answer = call.run(copier.forAllocator(input), (copy) => allocator.place(copy));
@@ -49,7 +49,7 @@ function guardAllocator(allocator: Allocator, copier: Copier): Allocator {
     call.check(() => validatePlacement(input.machine, input.problem, placement));
     return placement;
   };
-  return { name, leavesScratch, place };
+  return { name, leavesScratch, wantsSsa, place };
 }
 
 function guardWeigher(weigh: Weigher, copier: Copier): Weigher {

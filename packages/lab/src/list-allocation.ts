@@ -7,8 +7,9 @@ import {
   type Gap,
   type InstructionId,
 } from '@placement/contracts';
-import { InstructionTrait, isRegister, isSlot, type Location, type Machine, NOWHERE } from '@placement/contracts';
-import { NONE, type OperandId, type Problem, slotAt, type ValueId } from '@placement/contracts';
+import { InstructionTrait, type Location, type Machine, NOWHERE } from '@placement/contracts';
+import { NONE, type OperandId, type Problem, type ValueId } from '@placement/contracts';
+import { bracesAround, nameLocation, nameOperandLocation } from './operand-place.js';
 
 const EDIT_NAMES = {
   [EditKind.Move]: 'move',
@@ -70,9 +71,10 @@ class Listing {
         .join(', ');
     const unnamed = problem.instructionIs(at, InstructionTrait.Copy) ? 'copy' : String(problem.opcodeOf(at));
     const opcode = label(problem.columns.opcodeNames[problem.opcodeOf(at)] || unnamed);
-    const slots = Array.from(allocation.stackMapOf(at), (slot) => `slot${slot}`).join(', ');
+    const registers = Array.from(allocation.registerMapOf(at), (register) => this.location(register));
+    const mapped = [...registers, ...Array.from(allocation.stackMapOf(at), (slot) => `slot${slot}`)].join(', ');
     const [defs, uses] = [side(true), side(false)];
-    return [defs && `${defs} =`, opcode, uses, slots && `[references in ${slots}]`].filter(Boolean).join(' ');
+    return [defs && `${defs} =`, opcode, uses, mapped && `[references in ${mapped}]`].filter(Boolean).join(' ');
   }
 
   private operand(at: InstructionId, operand: OperandId): string {
@@ -80,7 +82,8 @@ class Listing {
     const [first, second] = [problem.commutingOperand(at, 0), problem.commutingOperand(at, 1)];
     const isSwapped = allocation.isSwapped(at) && (operand === first || operand === second);
     const held = isSwapped ? first + second - operand : operand;
-    return `${this.value(problem.valueOf(held))}:${this.location(allocation.locationOf(operand))}`;
+    const place = nameOperandLocation(this.machine, problem, operand, allocation.locationOf(operand), label);
+    return bracesAround(problem, operand).join(`${this.value(problem.valueOf(held))}:${place}`);
   }
 
   private edits(gap: Gap): string[] {
@@ -93,8 +96,7 @@ class Listing {
   }
 
   private location(location: Location): string {
-    if (isRegister(location)) return label(this.machine.registers[location].name);
-    return isSlot(location) ? `slot${slotAt(location)}` : 'nowhere';
+    return nameLocation(this.machine, location, label);
   }
 
   private value(value: ValueId): string {

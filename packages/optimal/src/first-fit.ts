@@ -1,19 +1,22 @@
-import { type AllocatorInput, type Place, placeOutsideRegisters, Registers } from '@placement/contracts';
-import { STACK, ValueTrait } from '@placement/contracts';
+import { type AllocatorInput, NONE, type Place, ValueTrait } from '@placement/contracts';
+import { startingHomes } from '@placement/hints';
 import { RegisterMatrix } from '@placement/interference';
-import { idsBetween } from './live-sets.js';
+import { idsBetween, placeOfIdle } from './live-sets.js';
 
 /** The homes that the search starts from: each value, heaviest first, takes the first register that is free. */
-export function firstFit({ machine, problem, liveness, weights, masks }: AllocatorInput): Place[] {
+export function firstFit(input: AllocatorInput): Place[] {
+  const { machine, problem, liveness, weights, masks } = input;
   const values = idsBetween(0, problem.valueCount);
-  const homes = values.map(() => STACK);
-  const matrix = new RegisterMatrix(problem, liveness);
+  const start = startingHomes(input);
+  const homes = values.map((value) => start.homeOf(value));
+  const matrix = new RegisterMatrix(problem, liveness, machine);
   for (const value of values.sort((a, b) => weights.of(b) - weights.of(a))) {
-    if (!liveness.isEverLive(value) || problem.valueIs(value, ValueTrait.MemoryBound)) continue;
-    const { order } = machine.classes[problem.classOf(value)];
-    const register = order.find((each) => Registers.has(masks.of(value), each) && matrix.isFree(each, value));
-    homes[value] = register ?? placeOutsideRegisters(problem, value);
-    if (register !== undefined) matrix.assign(register, value);
+    const { id, spillable } = machine.classes[problem.classOf(value)];
+    if (!liveness.isEverLive(value)) homes[value] = placeOfIdle(problem, value);
+    else if (spillable && !problem.valueIs(value, ValueTrait.MemoryBound)) {
+      const register = machine.firstOf(id, matrix.freeAmong(masks.of(value), value));
+      if (register !== NONE) matrix.assign((homes[value] = register), value);
+    }
   }
   return homes;
 }

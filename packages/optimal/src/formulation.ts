@@ -1,11 +1,11 @@
 /**
  * The integer program. A binary variable for each value and each of its legal homes says that it is there. At each
- * point a register holds one party of equal values at most. Each price that depends on several homes is a real
+ * point a unit holds one party of equal values at most, under one name. Each price that depends on several homes is a real
  * variable, which the constraints push up and the objective pushes down.
  */
 import { isRegister, type Place, type RegisterId, type ValueId, type WeigherInput } from '@placement/contracts';
 import { IntegerProgram, type Term, type Variable } from './integer-program.js';
-import type { Affinity, Prices, Shortage } from './prices.js';
+import type { Prices, Shortage } from './prices.js';
 import { Rules } from './rules.js';
 
 const plus = (variable: Variable): Term => [variable, 1];
@@ -21,7 +21,7 @@ export class Formulation {
 
   constructor(
     private readonly input: WeigherInput,
-    prices: Prices,
+    private readonly prices: Prices,
   ) {
     const { program } = this;
     this.rules = new Rules(input, prices);
@@ -35,18 +35,21 @@ export class Formulation {
 
     for (const choice of this.choices) program.exactly([...choice.values()].map(plus), 1);
     for (const values of largestSets(prices.live)) this.keepApart(values);
-    for (const affinity of prices.affinities) {
-      for (const register of this.rules.homes[affinity.value].filter(isRegister)) this.chargeAlone(affinity, register);
+    for (const { value, sources, price } of prices.affinities) {
+      for (const register of sources.includes(value) ? [] : this.rules.homes[value].filter(isRegister)) {
+        this.chargeUnless(value, register, this.choicesOf(sources, register), price);
+      }
     }
-    for (const { value, register, user, price } of prices.obstructions) {
-      this.chargeAlone({ value, sources: [user], price }, register);
+    for (const { value, register, other, excuses, price } of prices.misfits) {
+      const excusing = excuses.flatMap((home) => this.choicesOf([other], home));
+      this.chargeUnless(value, register, excusing, price);
     }
     for (const shortage of prices.shortages) this.chargeShortage(shortage);
   }
 
   /** The binary variables that are 1 under these homes. */
   encode(homes: readonly Place[]): Variable[] {
-    const saves = homes.filter(isRegister).flatMap((register) => this.saved[register] ?? []);
+    const saves = this.prices.savedFor(homes).flatMap((register) => this.saved[register] ?? []);
     return [...homes.flatMap((home, value) => this.choicesOf([value], home)), ...saves];
   }
 
@@ -62,14 +65,19 @@ export class Formulation {
 
   private keepApart(values: readonly ValueId[]): void {
     const { program, input } = this;
-    for (const { id, order } of input.machine.classes) {
+    const { classes, registers } = input.machine;
+    const presentIn = new Map<RegisterId, Term[]>();
+    for (const { id, order } of classes) {
       const parties = this.rules.parties(values.filter((value) => input.problem.classOf(value) === id));
       for (const register of order) {
         const present = parties.flatMap((party) => this.presence(party, register)).map(plus);
-        const saved = this.saved[register];
-        if (saved !== undefined && present.length > 0) program.atMost([...present, minus(saved)], 0);
-        else if (present.length > 1) program.atMost(present, 1);
+        for (const unit of registers[register].units) presentIn.set(unit, [...(presentIn.get(unit) ?? []), ...present]);
       }
+    }
+    for (const [unit, present] of presentIn) {
+      const saves = present.length === 0 ? [] : registers[unit].aliases.flatMap((holder) => this.saved[holder] ?? []);
+      for (const saved of saves) program.atMost([...present, minus(saved)], 0);
+      if (saves.length === 0 && present.length > 1) program.atMost(present, 1);
     }
   }
 
@@ -92,12 +100,11 @@ export class Formulation {
     return [presence];
   }
 
-  /** Charges the value for being in the register without any of its sources. */
-  private chargeAlone({ value, sources, price }: Affinity, register: RegisterId): void {
+  /** Charges the value for being in the register, unless one of these choices is made too. */
+  private chargeUnless(value: ValueId, register: RegisterId, excuses: readonly Variable[], price: number): void {
     const choice = this.choices[value].get(register);
-    if (choice === undefined || sources.includes(value)) return;
-    const company = this.choicesOf(sources, register).map(minus);
-    this.program.atMost([plus(choice), ...company, minus(this.program.real(price))], 0);
+    if (choice !== undefined)
+      this.program.atMost([plus(choice), ...excuses.map(minus), minus(this.program.real(price))], 0);
   }
 
   private chargeShortage({ crowds, registers, price }: Shortage): void {

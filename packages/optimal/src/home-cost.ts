@@ -21,14 +21,12 @@ export function totalPrice(prices: Prices, homes: readonly Place[]): number {
   for (const { value, sources, price } of prices.affinities) {
     if (!isRegister(homes[value]) || sources.every((source) => homes[source] !== homes[value])) total += price;
   }
-  for (const { value, register, user, price } of prices.obstructions) {
-    if (homes[value] === register && homes[user] !== register) total += price;
+  for (const { value, register, other, excuses, price } of prices.misfits) {
+    if (homes[value] === register && !excuses.includes(homes[other])) total += price;
   }
   for (const { crowds, registers, price } of prices.shortages) {
     total += price * Math.max(0, ...crowds.map((crowd) => registersWanted(crowd) - registers));
   }
-  for (const register of new Set(prices.live.flatMap((values) => values.map((value) => homes[value])))) {
-    if (isRegister(register)) total += prices.saves[register];
-  }
+  for (const register of prices.savedFor(homes)) total += prices.saves[register];
   return total;
 }

@@ -1,17 +1,12 @@
 import { colouring } from '@placement/colouring';
-import { AllocationError, isRegister, PlacementBuilder, Problem, REMAT, STACK } from '@placement/contracts';
+import { isRegister, PlacementBuilder, Problem, STACK } from '@placement/contracts';
 import { contrarian } from '@placement/contrarian';
-import { computeHints } from '@placement/hints';
-import { admissionMasks } from '@placement/interference';
 import { linearScan } from '@placement/linear-scan';
-import { computeLiveness } from '@placement/liveness';
-import { loopWeights } from '@placement/loop-weights';
 import { grantScratchRegisters } from '@placement/scratch-pass';
-import { assignSlots } from '@placement/slots';
 import { machineWith, problemFrom, Random, randomMachine, randomProblem, valueNamed } from '@placement/testing';
-import { verifyPlacement } from '@placement/verifier';
 import { Formulation } from './formulation.js';
 import { totalPrice } from './home-cost.js';
+import { acceptedHomes, inputOf, verify } from './homes.test-support.js';
 import { createOptimal, homeCost } from './index.js';
 import { Prices } from './prices.js';
 import { Rules } from './rules.js';
@@ -19,47 +14,6 @@ import { Search } from './search.js';
 
 let optimal;
 beforeAll(async () => (optimal = await createOptimal({ seconds: 100 })));
-
-function inputOf(machine, problem) {
-  const liveness = computeLiveness(problem);
-  const masks = admissionMasks(machine, problem, liveness);
-  const input = { machine, problem, liveness, masks, weights: loopWeights({ problem }) };
-  return { ...input, hints: computeHints(input) };
-}
-
-function verify({ machine, problem, liveness }, placement) {
-  verifyPlacement(machine, problem, assignSlots(problem, liveness, placement));
-}
-
-function isAccepted({ machine, problem }, homes) {
-  const builder = new PlacementBuilder(problem);
-  for (let value = 0; value < problem.valueCount; value++) {
-    builder.setHome(value, homes[value] ?? STACK);
-    builder.setSlot(value, value);
-  }
-  try {
-    verifyPlacement(machine, problem, builder.build());
-    return true;
-  } catch (error) {
-    if (error instanceof AllocationError) return false;
-    throw error;
-  }
-}
-
-/** Each choice of homes that the verifier accepts. A rejected start stays rejected, whatever follows it. */
-function acceptedHomes(input) {
-  const { machine, problem, liveness } = input;
-  let starts = [[]];
-  for (let value = 0; value < problem.valueCount; value++) {
-    const places = liveness.isEverLive(value)
-      ? [STACK, REMAT, ...machine.classes[problem.classOf(value)].order]
-      : [STACK];
-    starts = starts
-      .flatMap((start) => places.map((place) => [...start, place]))
-      .filter((homes) => isAccepted(input, homes));
-  }
-  return starts;
-}
 
 function solved(machine, text) {
   const input = inputOf(machine, problemFrom(machine, text));

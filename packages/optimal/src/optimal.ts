@@ -7,9 +7,12 @@ import { Formulation } from './formulation.js';
 import { totalPrice } from './home-cost.js';
 import { Prices } from './prices.js';
 import { Search } from './search.js';
+import { WIDEST_TWIN } from './spillable-twin.js';
 
 /** The solver can't be stopped within its first relaxation, whose time grows fast with the function. */
 const MOST_VALUES = 500;
+/** Pairs of a value and a register of its class. */
+const MOST_CHOICES = MOST_VALUES * 32;
 
 export interface OptimalOptions {
   /** The time limit for each function. The default is 10. */
@@ -24,7 +27,7 @@ export interface Optimum {
   /** The best that was found. */
   readonly placement: Placement;
   readonly status: 'proved' | 'out-of-time' | 'too-large' | 'failed';
-  /** Why it failed. */
+  /** Why it failed, or what is too large. */
   readonly reason?: string;
   /** No one-home Placement has a lower `homeCost`. */
   readonly bound: number;
@@ -51,7 +54,7 @@ export async function createOptimal(options: OptimalOptions = {}): Promise<Optim
     const { placement, status, reason } = solve(input);
     if (status === 'out-of-time') input.noteFallback?.(`no optimum was proved within ${seconds} s`);
     if (status === 'failed') input.noteFallback?.(`no optimum was proved, since ${reason}`);
-    if (status === 'too-large') input.noteFallback?.(`no optimum is sought for over ${MOST_VALUES} values`);
+    if (status === 'too-large') input.noteFallback?.(`no optimum is sought for ${reason}`);
     return placement;
   };
   return { name: 'optimal', place, solve };
@@ -60,14 +63,22 @@ export async function createOptimal(options: OptimalOptions = {}): Promise<Optim
 function search(highs: Highs, input: AllocatorInput, isOutOfTime: () => boolean): Optimum {
   const { problem } = input;
   const start = firstFit(input);
-  if (problem.valueCount > MOST_VALUES)
-    return { placement: placementOf(problem, start), status: 'too-large', bound: 0 };
+  const reason = excessOf(input);
+  if (reason !== undefined) return { placement: placementOf(problem, start), status: 'too-large', reason, bound: 0 };
   const prices = new Prices(input);
   if (totalPrice(prices, start) === 0) {
     return { placement: placementOf(problem, start), status: 'proved', bound: 0 };
   }
   const { homes, ...finding } = new Search(highs, new Formulation(input, prices), start, isOutOfTime).run();
   return { placement: placementOf(problem, homes), ...finding };
+}
+
+function excessOf({ machine: { classes }, problem }: AllocatorInput): string | undefined {
+  if (problem.valueCount > MOST_VALUES) return `over ${MOST_VALUES} values`;
+  const choices = problem.columns.valueClass.reduce((sum, classId) => sum + classes[classId].order.length, 0);
+  if (choices > MOST_CHOICES) return `over ${MOST_CHOICES} pairs of a value and a register`;
+  const isTooWide = classes.some(({ firstRegister, endRegister }) => endRegister - firstRegister > WIDEST_TWIN);
+  return isTooWide ? `a class of over ${WIDEST_TWIN} registers` : undefined;
 }
 
 function placementOf(problem: Problem, homes: readonly Place[]): Placement {

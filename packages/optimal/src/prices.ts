@@ -17,11 +17,12 @@ export interface Affinity {
   readonly price: number;
 }
 
-/** Paid if the value is in the register, unless so is the value whose use is fixed to it. */
-export interface Obstruction {
+/** Paid if the value is in the register, unless the other value has one of the homes that excuse it. */
+export interface Misfit {
   readonly value: ValueId;
   readonly register: RegisterId;
-  readonly user: ValueId;
+  readonly other: ValueId;
+  readonly excuses: readonly Place[];
   readonly price: number;
 }
 
@@ -38,16 +39,21 @@ export interface Shortage {
   readonly price: number;
 }
 
+/** For each operand and edge argument, at the greatest frequency: more than any choice of homes could cost. */
+const FORBIDDING_PRICE = 1000;
+
 export class Prices {
   readonly affinities: Affinity[] = [];
-  readonly obstructions: Obstruction[] = [];
+  readonly misfits: Misfit[] = [];
   readonly shortages: Shortage[] = [];
-  /** By register: paid if it is any value's home. */
+  /** By register: paid if it overlaps any value's home. */
   readonly saves: number[];
   /** By point. */
   readonly live: readonly (readonly ValueId[])[];
   /** By value, and then by place, counted from `REMAT`. */
   private readonly homes: Float64Array[];
+  /** For what would need a slot in a class that can't be spilled. */
+  private readonly forbidding: number;
   private readonly machine: Machine;
   private readonly problem: Problem;
   private readonly liveness: Liveness;
@@ -58,7 +64,18 @@ export class Prices {
     const weights = loopWeights({ problem });
     this.live = liveSets(problem, liveness);
     this.homes = Array.from({ length: problem.valueCount }, () => new Float64Array(machine.registers.length - REMAT));
-    this.saves = machine.registers.map(({ savedSize }) => (savedSize > 0 ? Price.save : 0) * weights.frequencyOf(0));
+    this.saves = machine.registers.map(
+      ({ isCalleeSaved }) => Number(isCalleeSaved) * Price.save * weights.frequencyOf(0),
+    );
+    const hottest = idsBetween(0, problem.blockCount).reduce(
+      (most, block) => Math.max(most, weights.frequencyOf(block)),
+      0,
+    );
+    this.forbidding =
+      FORBIDDING_PRICE * (hottest || 1) * (1 + problem.operandCount + problem.columns.argumentValue.length);
+    for (const value of new Set(this.live.flat())) {
+      if (!this.isSpillable(value)) this.homes[value][STACK - REMAT] = this.forbidding;
+    }
     for (const block of problem.flow.reversePostorder) {
       this.addBlock(block, weights.frequencyOf(block));
       for (const edge of idsBetween(problem.firstEdge(block), problem.endEdge(block))) {
@@ -71,9 +88,20 @@ export class Prices {
     }
   }
 
+  /** The callee-saved registers that these homes make the function save. */
+  savedFor(homes: readonly Place[]): RegisterId[] {
+    const held = new Set(this.live.flatMap((values) => values.map((value) => homes[value])));
+    const written = [...held].filter(isRegister).flatMap((register) => this.machine.registers[register].aliases);
+    return [...new Set(written)].filter((register) => this.saves[register] > 0);
+  }
+
   /** What a value pays for its home, wherever the others are. */
   ofHome(value: ValueId, place: Place): number {
     return this.homes[value][place - REMAT];
+  }
+
+  private isSpillable(value: ValueId): boolean {
+    return this.machine.classes[this.problem.classOf(value)].spillable;
   }
 
   private charge(value: ValueId, priceOf: (place: Place) => number): void {
@@ -85,7 +113,9 @@ export class Prices {
     const { problem } = this;
     for (const at of idsBetween(problem.firstInstruction(block), problem.endInstruction(block))) {
       if (problem.instructionIs(at, InstructionTrait.Undefined)) continue;
-      const operands = idsBetween(problem.firstOperand(at), problem.endOperand(at));
+      const operands = idsBetween(problem.firstOperand(at), problem.endOperand(at)).filter(
+        (operand) => !problem.valueIs(problem.valueOf(operand), ValueTrait.Pinned),
+      );
       if (problem.instructionIs(at, InstructionTrait.Copy)) {
         for (const def of operands.filter((operand) => problem.isDef(operand))) {
           this.addCopy(problem.valueOf(def), [problem.valueOf(def + 1)], frequency);
@@ -95,7 +125,11 @@ export class Prices {
       this.addOperands(at, operands, frequency);
       this.addObstructions(at, operands, frequency);
       this.addShortages(at, operands, frequency);
-      if (problem.instructionIs(at, InstructionTrait.Safepoint)) this.addSafepoint(at, frequency);
+      for (const operand of operands) this.addNeighbour(operand, frequency);
+      const mapsSlots =
+        problem.instructionIs(at, InstructionTrait.Safepoint) &&
+        !problem.instructionIs(at, InstructionTrait.MapsRegisters);
+      if (mapsSlots) this.addSafepoint(at, frequency);
     }
   }
 
@@ -113,7 +147,8 @@ export class Prices {
     for (const operand of operands.filter((each) => !tied.includes(each))) {
       const [value, governor] = [problem.valueOf(operand), problem.governorOf(at, operand)];
       // One reload serves all the uses that ask for the same.
-      const need = [value, problem.isDef(operand), problem.constraintOf(governor), problem.detailOf(governor)].join();
+      const registers = problem.registersFor(this.machine, governor);
+      const need = [value, problem.isDef(operand), problem.constraintOf(governor), registers].join();
       if (charged.has(need)) continue;
       charged.add(need);
       this.charge(value, (place) => this.operandPrice(operand, governor, place) * frequency);
@@ -129,6 +164,10 @@ export class Prices {
     const commuting = [problem.commutingOperand(at, 0), problem.commutingOperand(at, 1)];
     const inputs = commuting.includes(input) ? [input, ...commuting] : [input];
     this.addCopy(problem.valueOf(def), [...new Set(inputs.map((operand) => problem.valueOf(operand)))], frequency);
+    // A part, a group or a further subset may narrow it.
+    const registers = problem.registersFor(this.machine, input);
+    const isAstray = (place: Place): boolean => isRegister(place) && !Registers.has(registers, place);
+    this.charge(problem.valueOf(def), (place) => Number(isAstray(place)) * Price.move * frequency);
     return [def, input];
   }
 
@@ -145,17 +184,38 @@ export class Prices {
 
   /** A value in the way of a fixed use steps aside, and comes back if it lives on. */
   private addObstructions(at: InstructionId, operands: readonly OperandId[], frequency: number): void {
-    const { problem, liveness } = this;
+    const { machine, problem, liveness } = this;
     const fixed = operands.filter((each) => !problem.isDef(each) && problem.constraintOf(each) === Constraint.Fixed);
     for (const operand of fixed) {
-      const [user, register] = [problem.valueOf(operand), problem.detailOf(operand)];
+      const [other, wanted] = [problem.valueOf(operand), problem.detailOf(operand)];
       for (const value of this.live[earlyPoint(at)]) {
-        if (value === user || problem.classOf(value) !== problem.classOf(user)) continue;
+        if (value === other) continue;
         const livesOn = liveness.crosses(value, at);
         const isMovedAnyway = !livesOn && fixed.some((each) => problem.valueOf(each) === value);
-        const price = (livesOn ? Price.storeAndReload : Price.move) * frequency;
-        if (!isMovedAnyway) this.obstructions.push({ value, register, user, price });
+        if (isMovedAnyway) continue;
+        const price = this.isSpillable(value)
+          ? (livesOn ? Price.storeAndReload : Price.move) * frequency
+          : this.forbidding;
+        const classId = problem.classOf(value);
+        for (const register of machine.membersOf(classId, machine.blockedBy(wanted, classId))) {
+          this.misfits.push({ value, register, other, excuses: register === wanted ? [wanted] : [], price });
+        }
       }
+    }
+  }
+
+  /** A group's member moves unless it follows the one before it, or that one has no register and can be put in front. */
+  private addNeighbour(member: OperandId, frequency: number): void {
+    const { machine, problem } = this;
+    const group = problem.groupOf(member);
+    if (group === NONE || member === problem.firstMember(group)) return;
+    const [value, other] = [problem.valueOf(member), problem.valueOf(member - 1)];
+    const [own, before] = [problem.memberPartOf(machine, member), problem.memberPartOf(machine, member - 1)];
+    const wholes = problem.registersForGroup(machine, group);
+    for (const register of machine.membersOf(own.classId, problem.registersFor(machine, member))) {
+      const fitting = own.wholesAround(register).filter((whole) => Registers.has(wholes, whole));
+      const excuses = value === other ? [] : [STACK, REMAT, ...new Set(fitting.map((whole) => before.of(whole)))];
+      this.misfits.push({ value, register, other, excuses, price: Price.move * frequency });
     }
   }
 
@@ -169,15 +229,15 @@ export class Prices {
       { live: this.live[earlyPoint(at)], needy: needing([Role.Use, Role.LateUse, Role.EarlyDef]) },
       { live: this.live[latePoint(at)], needy: needing([Role.Def, Role.LateUse, Role.EarlyDef]) },
     ];
-    for (const { id, order } of machine.classes) {
+    for (const { id, order, spillable } of machine.classes) {
       const crowds = points
         .map((point) => {
           const live = point.live.filter((value) => problem.classOf(value) === id);
           return { live, needy: live.filter((value) => point.needy.includes(value)) };
         })
         .filter(({ live, needy }) => needy.length > 0 && live.length > order.length);
-      if (crowds.length > 0)
-        this.shortages.push({ crowds, registers: order.length, price: Price.storeAndReload * frequency });
+      const price = spillable ? Price.storeAndReload * frequency : this.forbidding;
+      if (crowds.length > 0) this.shortages.push({ crowds, registers: order.length, price });
     }
   }
 

@@ -6,8 +6,9 @@ import { AllocationError, earlyPoint, type InstructionId, InstructionTrait, isRe
 import { NONE, type Place, PlacementBuilder, Registers, type RegisterSet, REMAT, STACK } from '@placement/contracts';
 import { type ValueId, ValueTrait, type WeigherInput } from '@placement/contracts';
 import { verifyPlacement } from '@placement/verifier';
-import { idsBetween } from './live-sets.js';
+import { idsBetween, placeOfIdle } from './live-sets.js';
 import type { Prices } from './prices.js';
+import { spillableTwin } from './spillable-twin.js';
 
 export class Rules {
   /** By value. */
@@ -54,7 +55,9 @@ export class Rules {
 
   private homesOf(value: ValueId, lost: RegisterSet): Place[] {
     const { machine, problem, liveness } = this.input;
-    if (problem.valueIs(value, ValueTrait.MemoryBound) || !liveness.isEverLive(value)) return [STACK];
+    const isIdle = problem.valueIs(value, ValueTrait.MemoryBound | ValueTrait.Pinned) || !liveness.isEverLive(value);
+    if (isIdle) return [placeOfIdle(problem, value)];
+    // A value that can't be spilled has the stack too, at a forbidding price, so that there is always a solution.
     const registers = machine.classes[problem.classOf(value)].order.filter((each) => !Registers.has(lost, each));
     return [...registers, STACK, ...(problem.valueIs(value, ValueTrait.Rematerialisable) ? [REMAT] : [])];
   }
@@ -68,10 +71,10 @@ export class Rules {
     const results = idsBetween(problem.firstOperand(at), problem.endOperand(at))
       .filter((operand) => problem.isDef(operand))
       .map((def) => problem.fixedRegisterOf(at, def));
-    const written = [...clobbers, ...results].filter((id) => id !== NONE && machine.registers[id].classId === classId);
+    const written = [...clobbers, ...results].filter((id) => id !== NONE).map((id) => machine.blockedBy(id, classId));
     const isCall = problem.instructionIs(at, InstructionTrait.Call);
     const byCall = isCall ? machine.clobberedByCall(classId, problem.sizeOf(value)) : Registers.none;
-    return Registers.union(byCall, Registers.of(written));
+    return written.reduce(Registers.union, byCall);
   }
 
   /** Asking the verifier makes the model admit exactly the equalities that it can prove. */
@@ -85,7 +88,7 @@ export class Rules {
       trial.setSlot(value, value);
     }
     try {
-      verifyPlacement(machine, problem, trial.build());
+      verifyPlacement(spillableTwin(machine), problem, trial.build());
       return true;
     } catch (error) {
       if (error instanceof AllocationError) return false;

@@ -31,6 +31,7 @@ export function addLabCommands(program: Command): void {
     .description('try an allocator on random Problems, and reduce the first failure')
     .option('--seed <number>', 'the seed of the first case', integerFrom(0), 1)
     .option('--count <number>', 'how many cases to try', integerFrom(1), 1000)
+    .option('--features <a,b>', 'what the Machines and Problems may have, or none; by default all')
     .option('--jobs <number>', 'how many threads to use', integerFrom(1), 1)
     .action(async (request: FuzzRequest) => {
       await (await import('../lab/fuzz-strategy.js')).fuzzStrategy(request);

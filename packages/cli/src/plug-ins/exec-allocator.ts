@@ -38,6 +38,7 @@ function requestFor({ machine, problem, liveness, weights, hints, masks }: Alloc
     liveness: toJson(liveness),
     weights: toJson(weights),
     hints: toJson(hints),
+    units: machine.registers.map(({ units }) => units),
     masks: Array.from({ length: problem.valueCount }, (_, value) =>
       machine.membersOf(problem.classOf(value), masks.of(value)),
     ),

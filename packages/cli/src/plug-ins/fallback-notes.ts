@@ -13,5 +13,6 @@ export function withFallbackNotes<Phases extends Strategy>(phases: Phases): Phas
     }
     return placement;
   };
-  return { ...phases, allocator: { name: allocator.name, leavesScratch: allocator.leavesScratch, place } };
+  const { name, leavesScratch, wantsSsa } = allocator;
+  return { ...phases, allocator: { name, leavesScratch, wantsSsa, place } };
 }

@@ -15,7 +15,12 @@ const ALLOCATOR: PlugInKind<Allocator> = {
   noun: 'allocator',
   builtIns: [...Object.keys(ALLOCATORS), OPTIMAL],
   shape: 'an object { name, place(input) }',
-  schema: z.looseObject({ name, place: method, leavesScratch: z.boolean().optional() }),
+  schema: z.looseObject({
+    name,
+    place: method,
+    leavesScratch: z.boolean().optional(),
+    wantsSsa: z.boolean().optional(),
+  }),
 };
 const WEIGHER: PlugInKind<Weigher> = {
   noun: 'weigher',

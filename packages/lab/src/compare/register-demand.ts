@@ -1,5 +1,5 @@
 import { Constraint, type InstructionId, InstructionTrait, type Machine, NONE } from '@placement/contracts';
-import { type OperandId, type Problem, type RegisterId, Registers, Role } from '@placement/contracts';
+import { type OperandId, type Problem, type RegisterId, Registers, Role, ValueTrait } from '@placement/contracts';
 
 /** One operand's claim on a register, or a tied pair's. */
 interface Claim {
@@ -15,6 +15,7 @@ interface Claim {
 /**
  * Registers enough for each instruction to have all its operands at once. It seats each instruction's operands, the
  * tightest first, in registers that it has already taken, and takes the next in `preferences` where none is free.
+ * It passes over the classes that overlap.
  */
 export function demandedRegisters(
   machine: Machine,
@@ -89,6 +90,9 @@ class Demand {
     for (let operand = problem.firstOperand(at); operand < problem.endOperand(at); operand++) {
       const constraint = problem.constraintOf(operand);
       if (constraint === Constraint.Tied || constraint === Constraint.State) continue;
+      const value = problem.valueOf(operand);
+      if (problem.valueIs(value, ValueTrait.Pinned) || this.machine.classes[problem.classOf(value)].hasOverlap)
+        continue;
       claims.push(this.claimOf(at, operand, defs.get(operand)));
     }
     return claims;

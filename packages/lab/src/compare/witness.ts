@@ -19,6 +19,7 @@ export class Witness {
       allocator: {
         name: allocator.name,
         leavesScratch: allocator.leavesScratch,
+        wantsSsa: allocator.wantsSsa,
         place: (input) => this.timed(() => allocator.place({ ...input, noteFallback })),
       },
       weights: weigh && Object.defineProperty(weigh, 'name', { value: weights?.name }),

@@ -8,6 +8,7 @@ import { guard, type Strategy } from '../guard.js';
 /** One allocation, as far as it got. */
 export interface Attempt {
   readonly name: string;
+  readonly keepsSsa: boolean;
   /** For the whole values, before any split. */
   readonly input: AllocatorInput;
   readonly placement?: Placement;
@@ -19,6 +20,7 @@ export interface Attempt {
 export function attempt(machine: Machine, problem: Problem, contestant: Contestant): Attempt {
   const { name } = contestant;
   const { allocator, weights, split } = guard(contestant);
+  const keepsSsa = allocator.wantsSsa === true;
   const inputs: AllocatorInput[] = [];
   let recall: (() => Placement) | undefined;
   let isPlaced = false;
@@ -53,9 +55,9 @@ export function attempt(machine: Machine, problem: Problem, contestant: Contesta
       hints,
       observe: (phase) => (isPlaced ||= phase === 'slots'),
     });
-    return { name, input: inputs[0], placement: allocated.placement, allocated };
+    return { name, keepsSsa, input: inputs[0], placement: allocated.placement, allocated };
   } catch (error) {
     if (!(error instanceof AllocationError) || inputs.length === 0) throw error;
-    return { name, input: inputs[0], placement: isPlaced ? recall?.() : undefined, error };
+    return { name, keepsSsa, input: inputs[0], placement: isPlaced ? recall?.() : undefined, error };
   }
 }

@@ -12,25 +12,26 @@ const TRAITS = [
   [ValueTrait.Reference, 'a reference'],
   [ValueTrait.Rematerialisable, 'rematerialisable'],
   [ValueTrait.MemoryBound, 'bound to memory'],
+  [ValueTrait.Pinned, 'pinned to a reserved register'],
 ] as const;
 
-/** The attempts are of one function, so they agree on all but the weights, the hints and the result. */
+/** The attempts are of one function, so they agree on its instructions and ids. `leave-ssa` may have merged values. */
 export function drawPicture(attempts: readonly Attempt[]): Picture {
-  const [{ input }] = attempts;
+  const { input } = attempts.find(({ keepsSsa }) => keepsSsa) ?? attempts[0];
   const { machine, problem } = input;
   const listing = new Listing(attempts);
   const ids = between(0, problem.valueCount);
   const values = ids.map((value) => factsOf(input, value));
   return {
     name: problem.name,
-    registers: machine.registers.map(({ name, classId }) => ({ name, classId })),
-    classes: machine.classes.map(({ name, order }) => ({ name, registers: order.length })),
+    registers: machine.registers.map(({ name, aliases }) => ({ name, aliases })),
+    classes: machine.classes.map(({ name, order, bank }) => ({ name, registers: order.length, bank })),
     blocks: listing.rowOfBlock.map((row, block) => {
       return { name: blockName(problem, block), row, sheet: Math.floor(block / BLOCKS_ON_A_SHEET) };
     }),
     pressure: machine.classes.map(({ id }) =>
       pressureOf(
-        values.filter(({ classId }) => classId === id),
+        values.filter(({ classId }, value) => classId === id && !problem.valueIs(value, ValueTrait.Pinned)),
         input,
       ),
     ),

@@ -1,10 +1,12 @@
 /** Cuts each live range at its value's splits, and packs the pieces of each home into as few lanes as it can. */
 import { earlyPoint, instructionAt, isRegister, type Machine, type Place, STACK } from '@placement/contracts';
-import type { Point, ValueId } from '@placement/contracts';
+import { type Point, type RegisterId, type ValueId, ValueTrait } from '@placement/contracts';
 import type { Attempt } from './attempt.js';
 import type { Listing } from './listing.js';
 import { between } from './lists.js';
 import type { Home, Pane } from './picture.js';
+
+const MOST_FREE_LANES = 32;
 
 interface Piece {
   readonly value: ValueId;
@@ -23,9 +25,12 @@ export function packLanes(attempt: Attempt, listing: Listing): Pick<Pane, 'lanes
   const classes = machine.classes.filter(({ id }) => pieces.some(({ value }) => problem.classOf(value) === id));
   const others = [...new Set(pieces.map(({ place }) => place))].sort((a, b) => (b ?? 0) - (a ?? 0));
   const lanes: Home[] = [];
-  const order = classes.flatMap((each) => each.order);
   // Free integer registers say something; a dozen free vector registers only take room.
-  const shown = order.filter((id) => others.includes(id) || classes[0].order.includes(id));
+  const evenIfFree = classes.length > 0 && classes[0].order.length <= MOST_FREE_LANES ? classes[0].order : [];
+  const wanted = new Set([...others, ...evenIfFree]);
+  const shown = [...new Set(classes.map(({ bank }) => bank))].flatMap((bank) =>
+    registersOfBank(machine, bank).filter((id) => wanted.has(id)),
+  );
   for (const place of new Set([...shown, ...others])) {
     const count = pack(
       pieces.filter((piece) => piece.place === place),
@@ -47,13 +52,25 @@ export function packLanes(attempt: Attempt, listing: Listing): Pick<Pane, 'lanes
   return { lanes, bars };
 }
 
-function piecesOf({ input: { liveness }, placement }: Attempt, value: ValueId): Piece[] {
+/** In allocation order, or where they overlap, so that each stands just before those that lie in it. */
+function registersOfBank({ classes, registers }: Machine, bank: number): RegisterId[] {
+  const all = classes.filter((each) => each.bank === bank).flatMap(({ order }) => order);
+  if (!classes[bank].hasOverlap) return all;
+  return all.sort(
+    (a, b) => registers[a].units[0] - registers[b].units[0] || registers[b].classId - registers[a].classId,
+  );
+}
+
+function piecesOf({ input: { problem, liveness }, placement }: Attempt, value: ValueId): Piece[] {
   const pieces: Piece[] = [];
+  const { occurrences } = problem;
+  const isPinned = problem.valueIs(value, ValueTrait.Pinned) && occurrences.count(value) > 0;
+  const pin = isPinned ? problem.detailOf(occurrences.operandOf(value, 0)) : undefined;
   for (const range of between(liveness.firstRange(value), liveness.endRange(value))) {
     const [start, end] = [liveness.from(range), liveness.to(range)];
     const segments = placement === undefined ? [] : between(placement.firstSegment(value), placement.endSegment(value));
     const cuts = segments.map((segment) => earlyPoint(placement?.from(segment) ?? 0));
-    const placeAt = (point: Point): Place | undefined => placement?.placeAt(value, instructionAt(point));
+    const placeAt = (point: Point): Place | undefined => pin ?? placement?.placeAt(value, instructionAt(point));
     const bounds = [start, ...cuts.filter((cut) => cut > start && cut < end && placeAt(cut) !== placeAt(cut - 1)), end];
     bounds.slice(0, -1).forEach((from, index) => {
       const before = index > 0 ? pieces.at(-1) : undefined;

@@ -1,8 +1,9 @@
 /** Writes the code under each allocator, with blank lines so that each instruction stands level in all. */
 import { editedValues } from '@placement/allocate';
 import { type Allocation, type AllocatorInput, type BlockId, type EdgeId, EditKind } from '@placement/contracts';
-import { type EditId, type Gap, type InstructionId, isRegister, isSlot } from '@placement/contracts';
-import { InstructionTrait, type Location, NONE, NOWHERE, type OperandId, slotAt } from '@placement/contracts';
+import { type EditId, type Gap, type InstructionId } from '@placement/contracts';
+import { InstructionTrait, type Location, NONE, NOWHERE, type OperandId } from '@placement/contracts';
+import { bracesAround, nameLocation, nameOperandLocation } from '../operand-place.js';
 import type { Attempt } from './attempt.js';
 import { between, figure, listed } from './lists.js';
 import type { Line, Mention, Row } from './picture.js';
@@ -83,8 +84,15 @@ class LineWriter {
 
   instruction(at: InstructionId): Line {
     const { problem } = this.input;
-    const mentions = between(problem.firstOperand(at), problem.endOperand(at)).map((each) => this.operand(at, each));
-    const [defs, uses] = [true, false].map((isDef) => listed(mentions.filter((each) => each.isDef === isDef)));
+    const operands = between(problem.firstOperand(at), problem.endOperand(at));
+    const [defs, uses] = [true, false].map((isDef) =>
+      operands
+        .filter((operand) => problem.isDef(operand) === isDef)
+        .flatMap((operand, index) => {
+          const [before, after] = bracesAround(problem, operand);
+          return [index > 0 ? `, ${before}` : before, this.operand(at, operand), after].filter((part) => part !== '');
+        }),
+    );
     const unnamed = problem.instructionIs(at, InstructionTrait.Copy) ? 'copy' : `op${problem.opcodeOf(at)}`;
     const opcode = problem.columns.opcodeNames[problem.opcodeOf(at)] || unnamed;
     return [...defs, `${defs.length > 0 ? ' = ' : ''}${opcode} `, ...uses];
@@ -106,16 +114,15 @@ class LineWriter {
 
   private operand(at: InstructionId, operand: OperandId): Mention {
     const { allocation } = this;
-    const { problem } = this.input;
+    const { machine, problem } = this.input;
     const pair = allocation?.isSwapped(at) ? [problem.commutingOperand(at, 0), problem.commutingOperand(at, 1)] : [];
     const held = pair.includes(operand) ? pair[0] + pair[1] - operand : operand;
-    const location = allocation && this.location(allocation.locationOf(operand));
+    const location = allocation && nameOperandLocation(machine, problem, operand, allocation.locationOf(operand));
     return { value: problem.valueOf(held), isDef: problem.isDef(operand), location };
   }
 
   private location(location: Location): string {
-    if (isRegister(location)) return this.input.machine.registers[location].name;
-    return isSlot(location) ? `slot${slotAt(location)}` : 'nowhere';
+    return nameLocation(this.input.machine, location);
   }
 }
 

@@ -1,9 +1,10 @@
 /** All that the page knows: plain data, which it gets as JSON. */
 export interface Picture {
   readonly name: string;
-  readonly registers: readonly { readonly name: string; readonly classId: number }[];
-  /** With the number of allocatable registers. */
-  readonly classes: readonly { readonly name: string; readonly registers: number }[];
+  /** With those that overlap it, itself too. */
+  readonly registers: readonly { readonly name: string; readonly aliases: readonly number[] }[];
+  /** With the number of allocatable registers. Classes of one bank compete for them. */
+  readonly classes: readonly { readonly name: string; readonly registers: number; readonly bank: number }[];
   readonly blocks: readonly BlockFacts[];
   /** By class and then by instruction: the most values that are live at one of its points. */
   readonly pressure: readonly (readonly number[])[];

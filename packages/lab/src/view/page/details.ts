@@ -43,9 +43,11 @@ export function createDetails({ picture, elements }: Page): (value: number | und
     const others = pane.bars.filter((bar) => bar.value !== value && meets(facts, bar.from, bar.to));
     return pane.verdicts[value].allowed.flatMap((register) => {
       const isThere = (bar: Bar): boolean => pane.lanes[bar.lane].register === register;
+      const { aliases } = picture.registers[register];
+      const isInTheWay = (bar: Bar): boolean => aliases.includes(pane.lanes[bar.lane].register ?? -1);
       if (own.every(isThere)) return [];
       const held = heaviestFirst(
-        others.filter(isThere).map((bar) => bar.value),
+        others.filter(isInTheWay).map((bar) => bar.value),
         pane,
       );
       return [entry(picture.registers[register].name, ...(held.length > 0 ? held : ['free']))];
@@ -86,7 +88,8 @@ export function createDetails({ picture, elements }: Page): (value: number | und
     const [pane] = picture.panes;
     const neighbours = [...picture.values.keys()].filter((other) => {
       const { classId, ranges } = picture.values[other];
-      return other !== value && classId === facts.classId && ranges.some(([from, to]) => meets(facts, from, to));
+      const competes = picture.classes[classId].bank === picture.classes[facts.classId].bank;
+      return other !== value && competes && ranges.some(([from, to]) => meets(facts, from, to));
     });
     const allowed = pane.verdicts[value].allowed.map((register) => [picture.registers[register].name]);
     return [

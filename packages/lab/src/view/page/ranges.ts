@@ -28,6 +28,21 @@ export function createRanges({ picture, elements, rowHeight }: Page, pane: Pane)
   const heading = svg('svg', { width, height: headingHeight }, ...titles);
   const element = svg('svg', { width, class: 'ranges', 'aria-hidden': 'true' });
 
+  /** By lane: those of the other registers that overlap its own. */
+  const overlapped = pane.lanes.map(({ register }) => {
+    const others = register === undefined ? [] : picture.registers[register].aliases.filter((id) => id !== register);
+    return others.length === 0
+      ? []
+      : [...pane.lanes.keys()].filter((lane) => others.includes(pane.lanes[lane].register ?? -1));
+  });
+
+  function drawShadows(bar: Bar, { first, end }: Window): SVGElement[] {
+    const [top, bottom] = [Math.max(bar.top, first - 1) * rowHeight, Math.min(bar.bottom, end + 1) * rowHeight];
+    return overlapped[bar.lane].map((lane) =>
+      svg('rect', { class: 'shadow', x: middleOf(lane) - 1.5, y: top, width: 3, height: bottom - top }),
+    );
+  }
+
   function drawBar(bar: Bar, { first, end }: Window, focus: Focus): SVGElement {
     const { value, lane, splitFrom } = bar;
     const { kind, name: home, register } = pane.lanes[lane];
@@ -87,6 +102,7 @@ export function createRanges({ picture, elements, rowHeight }: Page, pane: Pane)
     element.replaceChildren(
       ...rows.filter((row) => picture.rows[row].kind === 'block').map((row) => band(row, 'block')),
       band(focus.row, 'cursor'),
+      ...bars.flatMap((bar) => drawShadows(bar, window)),
       ...bars.filter(({ splitFrom }) => splitFrom === undefined).map((bar) => drawBar(bar, window, focus)),
       ...bars.filter(({ splitFrom }) => splitFrom !== undefined).map((bar) => drawBar(bar, window, focus)),
       ...rows.flatMap((row) => drawMentions(row, bars)),

@@ -54,6 +54,7 @@ a.selected { background: #111; color: #fff; }
 rect.block { fill: #e9ecf0; }
 rect.cursor { fill: #d8e8ff; }
 .bar rect { fill: hsl(var(--hue, 205) 65% 80%); stroke: hsl(var(--hue, 205) 45% 38%); }
+.shadow { fill: #aaa; }
 .bar.stack rect { fill: url(#hatch); stroke: #777; }
 .bar.stack text { paint-order: stroke; stroke: #fff; stroke-width: 3px; }
 .bar.remat rect, .bar.unplaced rect { fill: #fff; stroke: #666; stroke-dasharray: 2 2; }
