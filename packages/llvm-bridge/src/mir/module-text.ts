@@ -1,0 +1,54 @@
+import { BridgeError } from '../errors.js';
+import { FunctionText } from './function-text.js';
+
+/** What the LLVM IR at the head of the file says of one function. */
+export interface Definition {
+  /** The words between `define` and the name, the calling convention among them. */
+  readonly prefix: string;
+  readonly attributes: string;
+}
+
+/** A file of machine IR: the module's LLVM IR, and then a document for each function that it defines. */
+export class ModuleText {
+  readonly ir: string;
+  readonly functions: FunctionText[];
+  /** In the order of `functions`. */
+  readonly definitions: Definition[] = [];
+  /** With their `@`. */
+  readonly returningTwice = new Set<string>();
+  readonly setsStackAlignment: boolean;
+  private inlinedAts: Map<string, string> | undefined = undefined;
+
+  constructor(text: string) {
+    const [ir, ...documents] = text.replaceAll('\r\n', '\n').split(/^---\n/m);
+    if (!ir.startsWith('--- |')) throw new BridgeError('this is no machine IR: it does not start with `--- |`');
+    if (!(documents.at(-1) ?? ir).trimEnd().endsWith('\n...')) throw new BridgeError('the machine IR is cut short');
+    this.ir = ir;
+    this.setsStackAlignment = ir.includes('!"override-stack-alignment"');
+    this.functions = documents.map((document) => new FunctionText(document.replace(/^\.\.\.\s*$/m, '')));
+    const groups = new Map([...ir.matchAll(/^ {2}attributes (#\d+) = (.*)$/gm)].map(([, id, group]) => [id, group]));
+    for (const [, kind, prefix, name, rest] of ir.matchAll(/^ {2}(define|declare) ([^@]*)(@"[^"]*"|@[^(]+)(.*)$/gm)) {
+      const id = /\)[^()]* (#\d+)/.exec(rest.replace(/"[^"]*"|addrspace\(\d+\)/g, ''))?.[1];
+      const attributes = groups.get(id ?? '') ?? '';
+      if (attributes.includes(' returns_twice ')) this.returningTwice.add(name);
+      if (kind === 'define' && !prefix.includes('available_externally')) this.definitions.push({ prefix, attributes });
+    }
+    if (this.definitions.length !== this.functions.length) {
+      const counts = `${this.definitions.length} functions, but has the instructions of ${this.functions.length}`;
+      throw new BridgeError(`the machine IR defines ${counts}`);
+    }
+  }
+
+  get triple(): string {
+    return /^ {2}target triple = "(.*)"/m.exec(this.ir)?.[1] ?? '';
+  }
+
+  /** Tells apart the inlined copies of one variable. The location is `!7`, or a `!DILocation` in full. */
+  inlinedAt(location: string): string {
+    if (location.startsWith('!DILocation')) return /inlinedAt: (.*)\)$/.exec(location)?.[1] ?? '';
+    this.inlinedAts ??= new Map(
+      [...this.ir.matchAll(/^ {2}(!\d+) = .*!DILocation\(.*inlinedAt: (!\d+)/gm)].map(([, id, at]) => [id, at]),
+    );
+    return this.inlinedAts.get(location) ?? '';
+  }
+}
