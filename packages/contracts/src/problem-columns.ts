@@ -72,7 +72,7 @@ export enum BindingKind {
 /** The memory limit of an instruction that has none. */
 export const UNLIMITED = INT32_END - 1;
 
-const usualColumns = z.strictObject({
+const columns = z.strictObject({
   name: z.string(),
 
   valueClass: integerColumn,
@@ -125,15 +125,12 @@ const usualColumns = z.strictObject({
   blockNames: nameList,
   opcodeNames: nameList,
   variableNames: nameList,
+
+  ...rareColumns,
 });
 
-const columns = usualColumns.extend(rareColumns);
-const columnsAgree = refinement((data: ProblemColumns) => shapeFault(data) ?? idFault(data));
-
 export type ProblemColumns = z.output<typeof columns>;
-export const problemSchema = columns.check(columnsAgree);
-/** For the Problems that lack the rare columns, which are most. Looking for those takes time. */
-export const usualProblemSchema = usualColumns.check(columnsAgree);
+export const problemSchema = columns.check(refinement((data) => shapeFault(data) ?? idFault(data)));
 
 function shapeFault(data: ProblemColumns): Fault {
   const blocks = data.blockInstructionStart.length - 1;

@@ -2,22 +2,14 @@ import { conforms, describeIssue, type Fault, firstAbove } from './columns.js';
 import { AllocationError } from './errors.js';
 import { type BlockId, type EdgeId, type InstructionId, NONE, type OperandId, type ValueId } from './ids.js';
 import type { Machine } from './machine.js';
-import {
-  Constraint,
-  InstructionTrait,
-  problemSchema,
-  Role,
-  usualProblemSchema,
-  ValueTrait,
-} from './problem-columns.js';
+import { Constraint, InstructionTrait, problemSchema, Role, ValueTrait } from './problem-columns.js';
 import type { Problem } from './problem.js';
 import { newBytes, newIntegers } from './slabs.js';
 import { validateRarities } from './validate-rarities.js';
 
 /** Checks the columns against their schema, and then what they mean on this Machine, in linear time. */
 export function validateProblem(machine: Machine, problem: Problem): void {
-  const isValid = conforms(usualProblemSchema, problem.columns) || conforms(problemSchema, problem.columns);
-  const error = isValid ? undefined : problemSchema.safeParse(problem.columns).error;
+  const error = conforms(problemSchema, problem.columns) ? undefined : problemSchema.safeParse(problem.columns).error;
   if (error !== undefined) throw new AllocationError('invalid-problem', problem, undefined, describeIssue(error));
   new ProblemCheck(machine, problem).run();
   if (problem.hasRareColumns || machine.hasUnspillable) validateRarities(machine, problem);
