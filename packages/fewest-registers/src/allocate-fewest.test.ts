@@ -14,9 +14,9 @@ const straight = (...operandLists) => [{ instructions: [...operandLists, []].map
 const names = (count) => Array.from({ length: count }, (_, index) => `v${index}`);
 
 /** Gives how many programs needed the one more, which no instruction of theirs may name. */
-function checkCounts(shapeOf, programCount) {
+function checkCounts(shapeOf, seeds) {
   let withCycle = 0;
-  for (let seed = 0; seed < programCount; seed++) {
+  for (const seed of seeds) {
     const blocks = randomProgram(new Random(seed), shapeOf(seed));
     const { count, operandLocations, moves } = allocated(blocks);
     const most = mostLive(blocks);
@@ -31,11 +31,26 @@ function checkCounts(shapeOf, programCount) {
 
 test('SSA takes as many registers as are live at once, and at most one more to open a cycle', () => {
   const shapeOf = (seed) => ({ isSsa: true, hasCopies: seed % 2 === 0, length: seed % 25 ? 6 : 80 });
-  expect(checkCounts(shapeOf, 200)).toBeLessThan(20);
+  // In the last two, the bundles alone would take too many.
+  expect(checkCounts(shapeOf, [...Array(200).keys(), 812, 1317])).toBeLessThan(20);
 });
 
 test('so do mutable values', () => {
-  expect(checkCounts((seed) => ({ isSsa: false, hasCopies: seed % 2 === 0 }), 200)).toBeLessThan(20);
+  expect(checkCounts((seed) => ({ isSsa: false, hasCopies: seed % 2 === 0 }), Array(200).keys())).toBeLessThan(20);
+});
+
+test('variables that are written all over a large function cost few moves', () => {
+  const random = new Random(1);
+  const write = () => ({ operands: [def(random.pick(names(60))), use(random.pick(names(60)))] });
+  const blocks = Array.from({ length: 100 }, (_, block) => ({
+    parameters: [],
+    instructions:
+      block === 0 ? [{ operands: names(60).map((value) => def(value)) }] : Array.from({ length: 10 }, write),
+    successors: [block + 1, block + 2].filter((next) => next < 100).map((next) => ({ block: next, arguments: [] })),
+  }));
+  const { count, moves } = allocated(blocks);
+  expect(count).toBeLessThanOrEqual(mostLive(blocks) + 1);
+  expect(moves.length).toBeLessThan(150);
 });
 
 test('three variables that overlap in pairs share two registers', () => {

@@ -37,12 +37,7 @@ export function colourBundles(task: Task): Colouring {
 
 /** Those with a fixed operand go first, while its register is still free. */
 function bundlesInOrder({ order, bundles, fixed }: Task): ValueId[][] {
-  const membersOf = new Map<ValueId, ValueId[]>();
-  for (const value of order) if (fixed[value].length > 0) membersOf.set(bundles[value], []);
-  for (const value of order) {
-    const members = membersOf.get(bundles[value]);
-    if (members === undefined) membersOf.set(bundles[value], [value]);
-    else members.push(value);
-  }
-  return [...membersOf.values()];
+  const all = bundles.setsOf(order);
+  const isFixed = (members: readonly ValueId[]): boolean => members.some((value) => fixed[value].length > 0);
+  return [...all.filter(isFixed), ...all.filter((members) => !isFixed(members))];
 }

@@ -1,5 +1,5 @@
 /**
- * Uses as few registers of each class as it can, from the start of its order, and then as few moves. It tries up to three
+ * Uses as few registers of each class as it can, from the start of its order, and then as few moves. It tries up to four
  * colourings, each of which may cost more moves than the last, and stops at the first that needs no more registers than
  * there are values live at once.
  */
@@ -8,13 +8,16 @@ import { PlacementBuilder, STACK, type ValueId } from '@placement/contracts';
 import { colourBundles } from './colour-bundles.js';
 import { placeConstants } from './constants.js';
 import { isColoured } from './equal-values.js';
-import { cutAtBlocks } from './lives.js';
-import { recolourPieces, recolourValues } from './recolour.js';
+import { countMoves, findPieces, type Pieces } from './pieces.js';
+import { recolourPieces, recolourValues, recolourWebs } from './recolour.js';
 import { type Colouring, prepareTask, type Task } from './task.js';
 
 /** Pieces grow with the blocks times the values that are live, so these limits keep the time linear. */
 const PIECES_FOR_EACH_INSTRUCTION = 32;
 const PIECES_FOR_ANY_FUNCTION = 100_000;
+/** The last register is not worth code that is mostly moves. */
+const MOVES_FOR_EACH_INSTRUCTION = 1 / 8;
+const MOVES_FOR_ANY_FUNCTION = 16;
 
 export const fewestRegisters: Allocator = {
   name: 'fewest-registers',
@@ -34,22 +37,35 @@ export const fewestRegisters: Allocator = {
 function bestColouring(task: Task): Colouring {
   const { problem, noteFallback } = task.input;
   const excessOf = ({ registers }: Colouring): number => task.budget.excessOf(registers);
-  const better = (one: Colouring, other: Colouring): Colouring => (excessOf(other) < excessOf(one) ? other : one);
+  // Where the Machine is too small for both, cutting values would only add spills.
+  const better = (one: Colouring, other: Colouring): Colouring =>
+    excessOf(other) < excessOf(one) && !other.registers.includes(NONE) ? other : one;
   const plan = colourBundles(task);
   if (excessOf(plan) === 0) return plan;
   const whole = better(plan, recolourValues(task, plan));
-  // Nothing can move on a sealed edge.
-  const hasSealedEdge = problem.columns.edgeTarget.some((_, edge) => problem.flow.isSealed(edge));
-  if (excessOf(whole) === 0 || hasSealedEdge) return whole;
-  const most = PIECES_FOR_ANY_FUNCTION + PIECES_FOR_EACH_INSTRUCTION * problem.instructionCount;
-  const pieces = cutAtBlocks(problem, task.lives, most);
+  if (excessOf(whole) === 0) return whole;
+  const pieces = findPieces(task, PIECES_FOR_ANY_FUNCTION + PIECES_FOR_EACH_INSTRUCTION * problem.instructionCount);
   if (pieces === undefined) {
     noteFallback?.('too many values live in too many blocks, so each keeps one register throughout');
     return whole;
   }
-  const cut = recolourPieces(task, whole, pieces);
-  // Where the Machine is too small for either, pieces would only add spills.
-  return cut.registers.includes(NONE) ? whole : better(whole, cut);
+  const webs = recolourWebs(task, pieces);
+  const best = better(whole, webs);
+  // Nothing can move on a sealed edge.
+  const hasSealedEdge = problem.columns.edgeTarget.some((_, edge) => problem.flow.isSealed(edge));
+  if (excessOf(best) === 0 || hasSealedEdge) return best;
+  const cut = recolourPieces(task, pieces, inPieces(best, pieces));
+  const mostMoves = MOVES_FOR_ANY_FUNCTION + MOVES_FOR_EACH_INSTRUCTION * problem.instructionCount;
+  if (better(best, cut) === best) return best;
+  if (countMoves(pieces, cut.registers) <= mostMoves) return cut;
+  noteFallback?.('fewer registers would take too many moves');
+  return best;
+}
+
+function inPieces({ lives, registers }: Colouring, pieces: Pieces): Colouring {
+  const registerOf = (value: ValueId, piece: number): number =>
+    registers[lives.rangeAt(value, pieces.lives.from(piece))];
+  return { lives: pieces.lives, registers: pieces.owners.map(registerOf) };
 }
 
 /** The value goes wherever its leader is. */

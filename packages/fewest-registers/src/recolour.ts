@@ -1,61 +1,57 @@
-/**
- * Colours in an order that stays within the budget, and follows a plan wherever its register is still free. Whatever
- * registers earlier values took, those that are in a value's way are all live where it starts, so one is left.
- */
-import { earlyPoint, instructionAt, latePoint, type Liveness, NONE, type Problem } from '@placement/contracts';
-import { type RangeId, type RegisterId, Registers, type ValueId } from '@placement/contracts';
+/** Colourings in an order that suits the budget. Each follows an earlier one, its plan, wherever that register is free. */
+import { type Liveness, NONE, type RangeId, type RegisterId, Registers, type ValueId } from '@placement/contracts';
 import { type Runs, Timelines } from '@placement/interference';
-import { type Colouring, pointsInOrder, type Task } from './task.js';
+import { findWebs, type Pieces } from './pieces.js';
+import type { Colouring, Task } from './task.js';
 
 /** A value with thousands of partners and of pieces must not look at each for each. */
 const MOST_PARTNERS = 8;
 
-/** Whole values in dominance order. That is optimal on SSA (Hack, Grund and Goos 2006). */
+/**
+ * Whole values in dominance order. On SSA all that is in a value's way is then live at its def, so a register is left
+ * whichever the others took (Hack, Grund and Goos 2006).
+ */
 export function recolourValues(task: Task, plan: Colouring): Colouring {
   const { lives } = task;
-  const painter = new Painter(task, plan, lives);
-  for (const value of task.order) painter.paint(value, lives.firstRange(value), lives.endRange(value), NONE);
+  const painter = new Painter(task, lives);
+  for (const value of task.order) {
+    const first = lives.firstRange(value);
+    const ranges = Array.from({ length: lives.endRange(value) - first }, (_, index) => first + index);
+    painter.paint(value, ranges, [painter.latestOfBundle(value), plan.registers[first]]);
+  }
+  return painter;
+}
+
+/** Each web apart, which needs no move on any edge. The plan would only tie a variable's webs together again. */
+export function recolourWebs(task: Task, pieces: Pieces): Colouring {
+  const painter = new Painter(task, pieces.lives);
+  for (const web of findWebs(pieces)) painter.paint(pieces.owners[web[0]], web, []);
   return painter;
 }
 
 /**
- * Block by block, where each piece is an interval. That is optimal on any input, at the price of a move on each edge
- * whose two ends disagree, as in Colombet and others' tree scan (2011).
+ * Block by block, where each piece is an interval and so finds a register, as in Colombet and others' tree scan (2011).
+ * A move stands on each edge whose ends disagree. The plan must be of the same pieces.
  */
-export function recolourPieces(task: Task, plan: Colouring, pieces: Liveness): Colouring {
-  const { problem } = task.input;
-  const positionOf = pointsInOrder(problem, problem.flow.reversePostorder);
-  const sources = firstSources(problem);
-  const owners = new Int32Array(pieces.rangeCount);
-  for (const value of task.order) owners.fill(value, pieces.firstRange(value), pieces.endRange(value));
-  const forerunners = owners.map((value, piece) => {
-    const block = problem.flow.blockOf(instructionAt(pieces.from(piece)));
-    const startsBlock = pieces.from(piece) === earlyPoint(problem.firstInstruction(block)) && sources[block] !== NONE;
-    return startsBlock ? pieces.rangeAt(value, latePoint(problem.terminatorOf(sources[block]))) : NONE;
+export function recolourPieces(task: Task, pieces: Pieces, plan: Colouring): Colouring {
+  const { lives, owners, order, sources, targets } = pieces;
+  const forerunners = new Int32Array(lives.rangeCount).fill(NONE);
+  for (let link = sources.length - 1; link >= 0; link--) forerunners[targets[link]] = sources[link];
+  const painter = new Painter(task, lives);
+  const paint = (piece: RangeId): void => {
+    const arriving = forerunners[piece] === NONE ? NONE : painter.registers[forerunners[piece]];
+    painter.paint(owners[piece], [piece], [plan.registers[piece], arriving]);
+  };
+  // Of the pieces that start together, those that the plan has no room for go last, so that they displace no other.
+  let homeless: RangeId[] = [];
+  order.forEach((piece, index) => {
+    if (task.budget.covers(plan.registers[piece])) paint(piece);
+    else homeless.push(piece);
+    if (index + 1 < order.length && lives.from(order[index + 1]) === lives.from(piece)) return;
+    homeless.forEach(paint);
+    homeless = [];
   });
-  // What flows into a block keeps its register, so it goes before what starts there.
-  const turns = Float64Array.from(
-    forerunners,
-    (forerunner, piece) => positionOf(pieces.from(piece)) * 2 + Number(forerunner === NONE),
-  );
-  const painter = new Painter(task, plan, pieces);
-  for (const piece of owners.map((_, index) => index).sort((a, b) => turns[a] - turns[b])) {
-    const forerunner = forerunners[piece];
-    painter.paint(owners[piece], piece, piece + 1, forerunner === NONE ? NONE : painter.registers[forerunner]);
-  }
   return painter;
-}
-
-/** By block: the first of its predecessors in reverse postorder. */
-function firstSources(problem: Problem): Int32Array {
-  const sources = new Int32Array(problem.blockCount).fill(NONE);
-  for (const block of problem.flow.reversePostorder) {
-    for (let edge = problem.firstEdge(block); edge < problem.endEdge(block); edge++) {
-      const target = problem.targetOf(edge);
-      if (sources[target] === NONE && target !== 0) sources[target] = block;
-    }
-  }
-  return sources;
 }
 
 class Painter implements Colouring {
@@ -68,7 +64,6 @@ class Painter implements Colouring {
 
   constructor(
     private readonly task: Task,
-    private readonly plan: Colouring,
     readonly lives: Liveness,
   ) {
     const { machine, problem } = task.input;
@@ -79,22 +74,30 @@ class Painter implements Colouring {
     this.ofBundle = new Int32Array(problem.valueCount).fill(NONE);
   }
 
-  /** Gives one register to the value's ranges from `first` up to `end`. */
-  paint(value: ValueId, first: RangeId, end: RangeId, arriving: RegisterId): void {
-    const { task, plan, runs, ofValue, ofBundle } = this;
+  latestOfBundle(value: ValueId): RegisterId {
+    return this.ofBundle[this.task.bundles.rootOf(value)];
+  }
+
+  /** Gives these ranges of a value one register: the first of the wishes that will do, a partner's, or the lowest. */
+  paint(value: ValueId, ranges: readonly RangeId[], wishes: RegisterId[]): void {
+    const { task, runs, ofValue } = this;
     const classId = task.input.problem.classOf(value);
     const timeline = this.timelines.of(classId);
     const allowed = task.allowed[value];
-    const wishes = [arriving, ofValue[value], ofBundle[task.bundles[value]]];
-    wishes.push(plan.registers[plan.lives.firstRange(value)], task.fixed[value][0] ?? NONE);
+    wishes.push(task.fixed[value][0] ?? NONE);
     for (const partner of task.partners[value].slice(0, MOST_PARTNERS)) wishes.push(ofValue[partner]);
     const suits = (wish: RegisterId): boolean =>
-      task.budget.covers(wish) && Registers.has(allowed, wish) && timeline.isFreeOver(wish, runs, first, end);
+      task.budget.covers(wish) &&
+      Registers.has(allowed, wish) &&
+      ranges.every((range) => timeline.isFreeOver(wish, runs, range, range + 1));
     const register =
-      wishes.find(suits) ?? task.input.machine.firstOf(classId, timeline.freeOver(allowed, runs, first, end));
+      wishes.find(suits) ??
+      task.input.machine.firstOf(
+        classId,
+        ranges.reduce((free, range) => timeline.freeAmong(free, runs.from[range], runs.to[range]), allowed),
+      );
     if (register === NONE) return;
-    ofValue[value] = ofBundle[task.bundles[value]] = register;
-    this.registers.fill(register, first, end);
-    for (let range = first; range < end; range++) timeline.take(register, runs.from[range], runs.to[range]);
+    ofValue[value] = this.ofBundle[task.bundles.rootOf(value)] = register;
+    for (const range of ranges) timeline.take((this.registers[range] = register), runs.from[range], runs.to[range]);
   }
 }

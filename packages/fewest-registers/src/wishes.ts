@@ -1,6 +1,7 @@
 import { type AllocatorInput, Constraint, InstructionTrait, type Liveness, NONE } from '@placement/contracts';
 import type { RegisterId, ValueId } from '@placement/contracts';
 import { RangeUnion } from '@placement/liveness';
+import { Partition } from './partition.js';
 
 /** Two leaders, between which a move stands unless they have one register. */
 interface Affinity {
@@ -15,8 +16,8 @@ export interface Wishes {
   readonly fixed: readonly (readonly RegisterId[])[];
   /** The other ends of its copies, ties and edge arguments, heaviest first. */
   readonly partners: readonly (readonly ValueId[])[];
-  /** The one that stands for its bundle: partners, and theirs, of which no two are ever live at once. */
-  readonly bundles: Int32Array;
+  /** A bundle is partners, and theirs, of which no two are ever live at once. */
+  readonly bundles: Partition;
 }
 
 export function findWishes(input: AllocatorInput, leaders: Int32Array, lives: Liveness): Wishes {
@@ -71,18 +72,16 @@ function findAffinities({ problem, weights }: AllocatorInput, leaders: Int32Arra
 }
 
 /** Aggressive coalescing, heaviest first. The smaller union always moves into the larger. */
-function bundle(affinities: readonly Affinity[], lives: Liveness, valueCount: number): Int32Array {
-  const parents = Int32Array.from({ length: valueCount }, (_, value) => value);
-  const rootOf = (value: ValueId): ValueId => {
-    while (parents[value] !== value) value = parents[value] = parents[parents[value]];
-    return value;
-  };
+function bundle(affinities: readonly Affinity[], lives: Liveness, valueCount: number): Partition {
+  const bundles = new Partition(valueCount);
   const unions = new Array<RangeUnion | undefined>(valueCount).fill(undefined);
   const unionOf = (root: ValueId): RangeUnion => (unions[root] ??= new RangeUnion(lives, root));
   // Unions only grow, so two that overlap always will.
   const overlapping = new Set<number>();
   for (const { one, other } of affinities) {
-    const [smaller, larger] = [rootOf(one), rootOf(other)].sort((a, b) => unionOf(a).size - unionOf(b).size);
+    const [smaller, larger] = [bundles.rootOf(one), bundles.rootOf(other)].sort(
+      (a, b) => unionOf(a).size - unionOf(b).size,
+    );
     const pair = smaller * valueCount + larger;
     if (smaller === larger || overlapping.has(pair)) continue;
     if (unionOf(larger).overlaps(unionOf(smaller))) {
@@ -91,7 +90,7 @@ function bundle(affinities: readonly Affinity[], lives: Liveness, valueCount: nu
     }
     unionOf(larger).absorb(unionOf(smaller));
     unions[smaller] = undefined;
-    parents[smaller] = larger;
+    bundles.join(smaller, larger);
   }
-  return parents.map((_, value) => rootOf(value));
+  return bundles;
 }
