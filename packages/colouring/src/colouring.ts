@@ -15,6 +15,14 @@ export interface ColouringOptions {
 
 const OPTIONS = new Fields<ColouringOptions>({ coalescing: 'boolean', edgeLimit: 'number' });
 const EDGE_LIMIT = 4_000_000;
+/** A wide class invites hundreds of live values, and so as many edges for each instruction. They get this many. */
+const WIDE_EDGES_AN_INSTRUCTION = 32;
+const WIDE_SPARE_EDGES = 100_000;
+
+function usualEdgeLimit({ machine, problem }: AllocatorInput): number {
+  if (!machine.hasWideSets) return EDGE_LIMIT;
+  return Math.min(EDGE_LIMIT, WIDE_SPARE_EDGES + WIDE_EDGES_AN_INSTRUCTION * problem.instructionCount);
+}
 
 export function createColouring(options: ColouringOptions = {}): Allocator {
   OPTIONS.check('options of createColouring', options);
@@ -38,14 +46,14 @@ export interface Coloured {
  */
 export function colour(
   input: AllocatorInput,
-  { coalescing = true, edgeLimit = EDGE_LIMIT }: ColouringOptions,
+  { coalescing = true, edgeLimit = usualEdgeLimit(input) }: ColouringOptions,
 ): Coloured {
   const { machine, problem, liveness } = input;
   const chooser = new RegisterChooser(input);
   const interferences = buildInterferenceGraph(problem, liveness, chooser.pools, edgeLimit, machine);
   if (interferences === undefined) {
     input.noteFallback?.('too many interferences for a graph, so the heaviest values chose first');
-    placeHeaviestFirst([...chooser.spillCosts.keys()], chooser);
+    placeHeaviestFirst(problem, [...chooser.spillCosts.keys()], chooser);
     return { placement: chooser.homes.build() };
   }
   const graph = new CoalescedGraph(input, interferences, chooser.pools, chooser.spillCosts);

@@ -1,4 +1,4 @@
-import { groupBy, newBytes, NONE, type Problem, type WeigherInput } from '@placement/contracts';
+import { groupBy, newBytes, NONE, type Problem, type ValueId, type WeigherInput } from '@placement/contracts';
 import type { CoalescedGraph, Node } from './coalesced-graph.js';
 
 /** A member of a group needs a whole register of the group's class, and each neighbour may spoil one. */
@@ -13,17 +13,15 @@ export function countWholes({ machine, problem }: WeigherInput, graph: Coalesced
 }
 
 /** The first of a group's nodes brings the others forward, or their places would be gone when their turns came. */
-export function withGroupsTogether(problem: Problem, graph: CoalescedGraph, order: readonly Node[]): Node[] {
+export function withGroupsTogether(problem: Problem, order: readonly Node[], nodeOf: (value: ValueId) => Node): Node[] {
   const groupsOf = groupBy(
-    problem.columns.operandValue.map((value, operand) =>
-      problem.groupOf(operand) === NONE ? NONE : graph.nodeOf(value),
-    ),
+    problem.columns.operandValue.map((value, operand) => (problem.groupOf(operand) === NONE ? NONE : nodeOf(value))),
     problem.valueCount,
   );
   const turns: Node[] = [];
   const hasTurn = newBytes(problem.valueCount);
   const add = (node: Node): void => {
-    if (hasTurn[node] === 0 && graph.isNode(node)) turns.push(node);
+    if (hasTurn[node] === 0) turns.push(node);
     hasTurn[node] = 1;
   };
   for (let index = 0, next = 0; index < order.length; index++) {
@@ -31,7 +29,7 @@ export function withGroupsTogether(problem: Problem, graph: CoalescedGraph, orde
       for (let entry = groupsOf.start[turns[next]]; entry < groupsOf.start[turns[next] + 1]; entry++) {
         const group = problem.groupOf(groupsOf.items[entry]);
         for (let member = problem.firstMember(group); member < problem.endMember(group); member++) {
-          add(graph.nodeOf(problem.valueOf(member)));
+          add(nodeOf(problem.valueOf(member)));
         }
       }
     }

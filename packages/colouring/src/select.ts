@@ -1,4 +1,12 @@
-import { type AllocatorInput, NONE, type Problem, STACK, type ValueId, ValueTrait } from '@placement/contracts';
+import {
+  type AllocatorInput,
+  isRegister,
+  NONE,
+  type Problem,
+  STACK,
+  type ValueId,
+  ValueTrait,
+} from '@placement/contracts';
 import type { RegisterChooser } from '@placement/hints';
 import type { CoalescedGraph, Node } from './coalesced-graph.js';
 import { withGroupsTogether } from './groups.js';
@@ -10,16 +18,18 @@ import { recolour } from './recolour.js';
  * vanish.
  */
 export function select(input: AllocatorInput, graph: CoalescedGraph, order: Node[], chooser: RegisterChooser): void {
-  const turns = input.problem.groupCount === 0 ? order : withGroupsTogether(input.problem, graph, order);
-  const failed = turns.filter((node) => chooser.placeTogether(graph.membersOf(node)) === NONE);
+  const turns =
+    input.problem.groupCount === 0 ? order : withGroupsTogether(input.problem, order, (value) => graph.nodeOf(value));
+  const failed = turns.filter((node) => graph.isNode(node) && chooser.placeTogether(graph.membersOf(node)) === NONE);
   const uncoloured = recolour(input, graph, chooser, failed).map((node) => graph.membersOf(node));
-  placeHeaviestFirst(uncoloured.flat(), chooser);
+  placeHeaviestFirst(input.problem, uncoloured.flat(), chooser);
   shareSlots(input.problem, uncoloured, chooser);
 }
 
-export function placeHeaviestFirst(values: ValueId[], chooser: RegisterChooser): void {
+export function placeHeaviestFirst(problem: Problem, values: ValueId[], chooser: RegisterChooser): void {
   values.sort((first, second) => chooser.spillCosts[second] - chooser.spillCosts[first]);
-  for (const value of values) chooser.place(value);
+  const turns = problem.groupCount === 0 ? values : withGroupsTogether(problem, values, (value) => value);
+  for (const value of turns) if (!isRegister(chooser.homes.homeOf(value))) chooser.place(value);
 }
 
 function shareSlots(problem: Problem, groups: ValueId[][], { homes }: RegisterChooser): void {

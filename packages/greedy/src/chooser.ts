@@ -14,6 +14,8 @@ export interface Eviction {
 
 /** A move that is saved for sure wins over one of a group that only might be, if it is about as heavy. */
 const SURE_SHARE = 0.9;
+/** In a class of up to this many registers, a search for an eviction tries them all. */
+const NARROW = 32;
 
 /** Ranks the registers for a piece. */
 export class Chooser {
@@ -72,7 +74,7 @@ export class Chooser {
       if (wanted !== NONE) return wanted;
     }
     among = Registers.avoiding(among, this.machine.classes[classId].calleeSaved);
-    return this.machine.firstOf(classId, this.packer?.tightest(classId, among, free) ?? among);
+    return this.geometry.firstOf(classId, this.packer?.tightest(classId, among, free) ?? among);
   }
 
   /** Of these registers, the one whose heaviest tenant in the way is lightest, if that is lighter than the piece. */
@@ -80,7 +82,8 @@ export class Chooser {
     const { classId } = piece.bundle;
     const { calleeSaved } = this.machine.classes[classId];
     const { geometry } = this;
-    const mostContested = Math.floor(this.settings.mostContested);
+    const isWide = this.machine.classes[classId].order.length > NARROW;
+    const mostContested = isWide ? Math.floor(this.settings.mostContested) : NARROW;
     let best: Eviction | undefined;
     let limit = this.costs.weightOf(piece);
     for (let round = 0; round < 2; round++) {

@@ -18,7 +18,9 @@ export function moreReals(column: Float64Array, room: number): Float64Array {
 /** Masks stay in a typed array, and wide sets in a plain one. */
 export function moreSets(column: RegisterSetColumn, room: number): RegisterSetColumn {
   if (column instanceof Int32Array) return moreIntegers(column, room) as unknown as RegisterSetColumn;
-  return Array.from({ length: room }, (_, index) => column[index] ?? Registers.none);
+  const longer = Registers.column(room);
+  for (let index = 0; index < column.length; index++) longer[index] = column[index];
+  return longer;
 }
 
 export function firstSets(hasWideSets: boolean): RegisterSetColumn {

@@ -21,6 +21,15 @@ function randomInput(seed, features = []) {
   return inputOf(machine, randomProblem(machine, seed, { blocks: 2 + (seed % 12), blockLength: 6, features }));
 }
 
+/** Cold values fill a class of 40 before a hot one comes. */
+function crowdedWideInput() {
+  const names = Array.from({ length: 40 }, (_, index) => `%cold${index}`);
+  const text = `${names.map((name) => `${name} = load`).join(';')}; jump -> loop
+    loop: %hot = load; print %hot; branch -> loop, done
+    done: ${names.map((name) => `print ${name}`).join(';')}; return`;
+  return inputFrom({ registers: 40 }, text);
+}
+
 const loopWithRareCall = `entry frequency 1: %x = load; jump -> loop
   loop frequency 100: print %x; branch -> rare, latch
   rare frequency 2: call; jump -> latch
@@ -117,6 +126,7 @@ test('a result does not depend on the functions that came before', () => {
 describe('options', () => {
   const inputs = Array.from({ length: 40 }, (_, index) => randomInput(index + 1));
   inputs.splice(8, 0, ...[1, 2, 3, 4].map((seed) => randomInput(seed, ['overlap', 'groups'])));
+  inputs.splice(10, 0, crowdedWideInput());
   const placementsUnder = (options) => inputs.map(createGreedy({ spareInstructions: 0, ...options }).place);
   const usual = placementsUnder({});
 
@@ -126,7 +136,7 @@ describe('options', () => {
       const extremes = [['densityStep', 'ownBlockFactor'].includes(key) ? 1 : 0, 1000].map((setting) => ({
         [key]: setting,
       }));
-      for (const options of extremes) for (const input of inputs.slice(0, 10)) editsOf(createGreedy(options), input);
+      for (const options of extremes) for (const input of inputs.slice(0, 11)) editsOf(createGreedy(options), input);
       expect(extremes.map(placementsUnder)).not.toEqual([usual, usual]);
     },
   );

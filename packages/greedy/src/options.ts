@@ -20,7 +20,7 @@ export interface GreedyOptions {
   readonly lengthBias?: number;
   /** A piece that would evict more than this many from a register looks elsewhere. */
   readonly mostVictims?: number;
-  /** How many registers one search for an eviction tries, of the caller-saved and of the others. */
+  /** How many registers one search for an eviction tries, in a wide class or for a whole group. */
   readonly mostContested?: number;
   /** In code no hotter than the entry, stretches that admit the same registers are one part, up to this many instructions. */
   readonly grain?: number;
@@ -60,7 +60,7 @@ export const DEFAULTS: Settings = {
   sureMargin: 2,
   lengthBias: 50,
   mostVictims: 24,
-  mostContested: 32,
+  mostContested: 8,
   grain: 8,
   mostCandidates: 3,
   leastStake: 0.8,

@@ -8,6 +8,7 @@ import type { Occupancy } from './occupancy.js';
 export class Claims {
   private readonly matrix: RegisterMatrix;
   private readonly claimed: Int32Array;
+  private count = 0;
 
   constructor({ machine, problem, liveness, hints }: AllocatorInput, { pools }: Occupancy) {
     this.matrix = new RegisterMatrix(problem, liveness, machine);
@@ -29,6 +30,7 @@ export class Claims {
   stake(value: ValueId, register: RegisterId): boolean {
     if (this.claimed[value] !== NONE || !this.matrix.isFree(register, value)) return false;
     this.claimed[value] = register;
+    this.count++;
     this.matrix.assign(register, value);
     return true;
   }
@@ -37,10 +39,11 @@ export class Claims {
     if (this.claimed[value] === NONE) return;
     this.matrix.release(this.claimed[value], value);
     this.claimed[value] = NONE;
+    this.count--;
   }
 
   /** Those of these registers that no value has claimed over this one's range. */
   unclaimed(registers: RegisterSet, value: ValueId): RegisterSet {
-    return this.matrix.freeAmong(registers, value);
+    return this.count === 0 ? registers : this.matrix.freeAmong(registers, value);
   }
 }

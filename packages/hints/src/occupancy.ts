@@ -27,7 +27,8 @@ export class Occupancy {
 
   /** Those of these registers that are in the value's pool, and free wherever it is live. */
   freeAmong(registers: RegisterSet, value: ValueId): RegisterSet {
-    return this.matrix.freeAmong(Registers.intersect(registers, this.pools[value]), value);
+    const pool = this.pools[value];
+    return this.matrix.freeAmong(registers === pool ? pool : Registers.intersect(registers, pool), value);
   }
 
   assign(value: ValueId, register: RegisterId): void {

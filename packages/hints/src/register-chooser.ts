@@ -1,7 +1,7 @@
 import { type AllocatorInput, HintKind, NONE, PlacementBuilder, Registers, newBytes } from '@placement/contracts';
 import type { ClassId, RegisterId, RegisterSet, RegisterSetColumn, ValueId } from '@placement/contracts';
 import { Price } from '@placement/costs';
-import { Packer } from '@placement/interference';
+import { Geometry, Packer } from '@placement/interference';
 import { Claims } from './claims.js';
 import { GroupClaims } from './group-claims.js';
 import type { Lineup } from './lineup.js';
@@ -27,6 +27,7 @@ export class RegisterChooser {
   private readonly claims: Claims;
   private readonly scoreboard: Scoreboard;
   private readonly groups: GroupClaims | undefined;
+  private readonly geometry: Geometry;
   private readonly packer: Packer | undefined;
   private readonly isDecided: Uint8Array;
   private readonly single: ValueId[] = [NONE];
@@ -38,6 +39,7 @@ export class RegisterChooser {
     this.isDecided = newBytes(input.problem.valueCount);
     this.claims = new Claims(input, this.occupancy);
     const { machine, problem } = input;
+    this.geometry = Geometry.of(machine);
     this.packer = machine.hasOverlap ? new Packer(machine, problem) : undefined;
     this.groups = problem.hasRareColumns
       ? new GroupClaims(input, this.occupancy, this.claims, this.isDecided)
@@ -72,7 +74,7 @@ export class RegisterChooser {
       this.single[0] = value;
       best = this.bestAmong(this.single, free);
     }
-    let register = machine.firstOf(classId, best);
+    let register = this.geometry.firstOf(classId, best);
     if (best !== Registers.only(register)) {
       register = this.firstUnclaimed(
         classId,
@@ -125,9 +127,9 @@ export class RegisterChooser {
 
   /** `unclaimed` holds all that is free and unclaimed, and so shows which wider registers are still whole. */
   private firstUnclaimed(classId: ClassId, best: RegisterSet, unclaimed: RegisterSet): RegisterId {
-    const both = Registers.intersect(best, unclaimed);
+    const both = best === unclaimed ? best : Registers.intersect(best, unclaimed);
     const among = Registers.isEmpty(both) ? best : both;
-    return this.input.machine.firstOf(classId, this.packer?.tightest(classId, among, unclaimed) ?? among);
+    return this.geometry.firstOf(classId, this.packer?.tightest(classId, among, unclaimed) ?? among);
   }
 
   /** Most moves saved; then no new save; then caller-saved. */

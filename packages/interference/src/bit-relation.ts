@@ -1,29 +1,37 @@
-const NIBBLE = 4;
-const TABLE = 1 << NIBBLE;
+const BYTE = 8;
+const TABLE = 1 << BYTE;
+
+/** More than the words of any class. */
+const WORD_LIMIT = 2 ** 20;
 
 export function wordsFor(bitCount: number): Int32Array {
   return new Int32Array((bitCount + 31) >> 5);
 }
 
-/** Takes a set of bits to all that are related to one of them, by a table look-up for each four. */
+/** Takes a set of bits to all that are related to one of them, by a table look-up for each eight. */
 export class BitRelation {
-  // By table: the four bits that index it, and the word to which it adds.
+  // By table: the eight bits that index it, and the word to which it adds.
   private readonly sources: Int32Array;
   private readonly targets: Int32Array;
   private readonly tables: Int32Array;
+  /** Whether it takes each bit to itself, as from units to the class that has them all. */
+  readonly isIdentity: boolean;
 
   constructor(pairs: readonly (readonly [from: number, to: number])[]) {
-    const found = new Map<string, { source: number; target: number; table: Int32Array }>();
-    for (const [from, to] of pairs) {
-      const [source, target] = [from & -NIBBLE, to >> 5];
-      const entry = found.get(`${source} ${target}`) ?? { source, target, table: new Int32Array(TABLE) };
-      found.set(`${source} ${target}`, entry);
-      for (let bits = 0; bits < TABLE; bits++) entry.table[bits] |= ((bits >> (from - source)) & 1) << to;
+    this.isIdentity = pairs.every(([from, to], index) => from === index && to === index);
+    const keyOf = (from: number, to: number): number => (from & -BYTE) * WORD_LIMIT + (to >> 5);
+    const keys = [...new Set(pairs.map(([from, to]) => keyOf(from, to)))];
+    const starts = new Map(keys.map((key, index) => [key, index * TABLE]));
+    this.sources = Int32Array.from(keys, (key) => Math.floor(key / WORD_LIMIT));
+    this.targets = Int32Array.from(keys, (key) => key % WORD_LIMIT);
+    const tables = (this.tables = new Int32Array(keys.length * TABLE));
+    for (const [from, to] of pairs) tables[(starts.get(keyOf(from, to)) ?? 0) + (1 << (from % BYTE))] |= 1 << to;
+    // Each entry is that of its lowest bit, with that of its others.
+    for (let start = 0; start < tables.length; start += TABLE) {
+      for (let bits = 1; bits < TABLE; bits++) {
+        tables[start + bits] = tables[start + (bits & -bits)] | tables[start + (bits & (bits - 1))];
+      }
     }
-    this.sources = Int32Array.from(found.values(), ({ source }) => source);
-    this.targets = Int32Array.from(found.values(), ({ target }) => target);
-    this.tables = new Int32Array(found.size * TABLE);
-    [...found.values()].forEach(({ table }, index) => this.tables.set(table, index * TABLE));
   }
 
   /** Overwrites `to`, which must be another array. */

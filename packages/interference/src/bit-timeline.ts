@@ -84,27 +84,39 @@ export class BitTimeline {
     if (from >= to) return 0;
     const { words, levels } = this;
     let taken = 0;
-    if (to - from >= FAN) taken = this.takenWithin(from, to);
-    else for (let point = from; point < to; point++) taken |= words[point];
     for (let level = 0, first = from, last = to - 1; level < levels.length; level++) {
       first >>= FAN_BITS;
       last >>= FAN_BITS;
       taken |= words[levels[level] + first * 2] | words[levels[level] + last * 2];
     }
+    if (to - from >= FAN) return this.takenWithin(from, to, taken);
+    for (let point = from; point < to; point++) taken |= words[point];
     return taken;
   }
 
-  /** What is taken somewhere in the highest nodes that the run covers whole. */
-  private takenWithin(from: Point, to: Point): number {
+  /**
+   * Adds what is taken somewhere in the highest nodes that the run covers whole. It goes from the top down, since the
+   * ragged ends need no look where the node above them has nothing new.
+   */
+  private takenWithin(from: Point, to: Point, known: number): number {
     const { words, levels } = this;
-    let taken = 0;
-    for (let height = 0, low = from, high = to; low < high; height++, low >>= FAN_BITS, high >>= FAN_BITS) {
+    let taken = known;
+    for (let height = levels.length; height >= 0; height--) {
+      const shift = height * FAN_BITS;
+      const low = (from + (1 << shift) - 1) >> shift;
+      const high = to >> shift;
+      if (low >= high) continue;
       const somewhere = height === 0 ? 0 : levels[height - 1] + 1;
       const step = height === 0 ? 1 : 2;
-      const lowEnd = height === levels.length ? high : Math.min(high, (low + FAN - 1) & -FAN);
-      for (; low < lowEnd; low++) taken |= words[somewhere + low * step];
-      const highStart = Math.max(low, high & -FAN);
-      while (high > highStart) taken |= words[somewhere + --high * step];
+      const isTop = height === levels.length;
+      const lowEnd = isTop ? high : Math.min(high, (low + FAN - 1) & -FAN);
+      const highStart = Math.max(lowEnd, high & -FAN);
+      if (isTop || (words[levels[height] + (low >> FAN_BITS) * 2 + 1] & ~taken) !== 0) {
+        for (let node = low; node < lowEnd; node++) taken |= words[somewhere + node * step];
+      }
+      if (highStart < high && (words[levels[height] + (highStart >> FAN_BITS) * 2 + 1] & ~taken) !== 0) {
+        for (let node = highStart; node < high; node++) taken |= words[somewhere + node * step];
+      }
     }
     return taken;
   }

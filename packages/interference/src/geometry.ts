@@ -1,7 +1,8 @@
 import { type ClassId, type Machine, type Part, type RegisterClass, type RegisterId } from '@placement/contracts';
-import { Registers, type RegisterSet } from '@placement/contracts';
+import { NONE, Registers, type RegisterSet } from '@placement/contracts';
 import { Bank } from './bank.js';
-import { BitRelation, wordsFor } from './bit-relation.js';
+import { BitRelation } from './bit-relation.js';
+import { SetWords } from './set-words.js';
 
 /** Whether its sets are masks, and its registers overlap none. */
 export function isPlain({ hasOverlap, endRegister }: RegisterClass): boolean {
@@ -17,9 +18,8 @@ export class Geometry {
   readonly argumentStaging: readonly RegisterSet[];
   /** What `list` fills. */
   readonly listed: Int32Array;
-  /** By class: room for one set, as words, and for another. */
-  private readonly given: readonly Int32Array[];
-  private readonly found: readonly Int32Array[];
+  /** By class. */
+  private readonly words: (SetWords | undefined)[];
   private readonly banks = new Map<ClassId, Bank>();
   private readonly overlaps = new Map<number, BitRelation>();
   private readonly parts = new Map<Part, { inward: BitRelation; outward: BitRelation }>();
@@ -37,8 +37,7 @@ export class Geometry {
     this.scratchShared = spread('scratchShared');
     this.argumentStaging = spread('argumentStaging');
     this.listed = new Int32Array(machine.registers.length);
-    this.given = classes.map(({ firstRegister, endRegister }) => wordsFor(endRegister - firstRegister));
-    this.found = this.given.map((words) => words.slice());
+    this.words = classes.map(() => undefined);
     this.mostBlockedRows = classes.map(() => undefined);
   }
 
@@ -51,19 +50,23 @@ export class Geometry {
   /** Writes the set's registers to `listed`, in allocation order, and gives their number. */
   list(classId: ClassId, set: RegisterSet): number {
     const { listed } = this;
-    const { order, firstRegister } = this.machine.classes[classId];
+    if (typeof set !== 'number') return this.wordsIn(classId).list(set, listed, listed.length);
+    const { order } = this.machine.classes[classId];
     let count = 0;
-    if (typeof set === 'number') {
-      for (let rank = 0; rank < order.length; rank++)
-        if (Registers.has(set, order[rank])) listed[count++] = order[rank];
-      return count;
-    }
-    const words = this.wordsOf(classId, set);
-    for (let rank = 0; rank < order.length; rank++) {
-      const bit = order[rank] - firstRegister;
-      if (((words[bit >> 5] >> bit) & 1) !== 0) listed[count++] = order[rank];
+    for (let rank = 0; rank < order.length && !Registers.isEmpty(set); rank++) {
+      if (Registers.has(set, order[rank])) listed[count++] = order[rank];
     }
     return count;
+  }
+
+  /** As the Machine's, but quicker for a wide set that came from here. It overwrites `listed`. */
+  firstOf(classId: ClassId, set: RegisterSet): RegisterId {
+    if (typeof set === 'number') return this.machine.firstOf(classId, set);
+    return this.wordsIn(classId).list(set, this.listed, 1) > 0 ? this.listed[0] : NONE;
+  }
+
+  wordsIn(classId: ClassId): SetWords {
+    return (this.words[classId] ??= new SetWords(this.machine, classId));
   }
 
   /** The allocatable registers of one class that overlap one in a set of another. */
@@ -134,11 +137,8 @@ export class Geometry {
   }
 
   private mapped(relation: BitRelation, from: ClassId, to: ClassId, set: RegisterSet): RegisterSet {
-    return this.machine.fromWords(to, relation.apply(this.wordsOf(from, set), this.found[to]));
-  }
-
-  private wordsOf(classId: ClassId, set: RegisterSet): Int32Array {
-    this.machine.toWords(classId, set, this.given[classId]);
-    return this.given[classId];
+    const found = this.wordsIn(to);
+    relation.apply(this.wordsIn(from).wordsOf(set), found.draft);
+    return found.drafted();
   }
 }

@@ -1,6 +1,7 @@
-import type { ClassId, Machine, Problem, RegisterSet } from '@placement/contracts';
+import { type ClassId, type Machine, type Problem, Registers, type RegisterSet } from '@placement/contracts';
 import { type BitRelation, wordsFor } from './bit-relation.js';
 import { Geometry } from './geometry.js';
+import type { SetWords } from './set-words.js';
 
 /** A class with wider registers than another, and the ways there and back. */
 interface Level {
@@ -12,8 +13,8 @@ interface Level {
 interface Ladder {
   /** Narrowest first. */
   readonly levels: readonly Level[];
+  readonly sets: SetWords;
   readonly taken: Int32Array;
-  readonly candidates: Int32Array;
   readonly spoiling: Int32Array;
 }
 
@@ -23,10 +24,7 @@ export class Packer {
   private readonly ladders: readonly Ladder[];
 
   /** It spares only the classes of the function's values and groups. */
-  constructor(
-    private readonly machine: Machine,
-    { columns }: Problem,
-  ) {
+  constructor(machine: Machine, { columns }: Problem) {
     const geometry = Geometry.of(machine);
     const used = new Set(columns.valueClass);
     for (const classId of columns.groupClass ?? []) used.add(classId);
@@ -43,34 +41,27 @@ export class Packer {
           words: wordsOf(other),
         })),
       taken: wordsOf(id),
-      candidates: wordsOf(id),
+      sets: geometry.wordsIn(id),
       spoiling: wordsOf(id),
     }));
   }
 
   /** Of the candidates, those that lie in no wider register that is wholly `free`, or else in none but the narrowest. */
   tightest(classId: ClassId, among: RegisterSet, free: RegisterSet): RegisterSet {
-    const { machine } = this;
-    const { levels, taken, candidates, spoiling } = this.ladders[classId];
+    const { levels, sets, taken, spoiling } = this.ladders[classId];
     if (levels.length === 0) return among;
-    machine.toWords(classId, free, taken);
-    if (among === free) candidates.set(taken);
-    else machine.toWords(classId, among, candidates);
-    invert(taken);
+    invert(sets.wordsOf(free), taken);
     for (let level = 0; level < levels.length; level++) {
       const { up, down, words } = levels[level];
-      down.apply(invert(up.apply(taken, words)), spoiling);
-      let isAnyLeft = 0;
-      for (let word = 0; word < spoiling.length; word++)
-        isAnyLeft |= spoiling[word] = candidates[word] & ~spoiling[word];
-      if (isAnyLeft !== 0) return machine.fromWords(classId, spoiling);
+      const tight = sets.subtract(among, down.apply(invert(up.apply(taken, words), words), spoiling));
+      if (!Registers.isEmpty(tight)) return tight;
     }
     return among;
   }
 }
 
 /** This sets bits that are no allocatable register's too, which the relations pass over. */
-function invert(words: Int32Array): Int32Array {
-  for (let word = 0; word < words.length; word++) words[word] = ~words[word];
-  return words;
+function invert(words: Int32Array, inverse: Int32Array): Int32Array {
+  for (let word = 0; word < words.length; word++) inverse[word] = ~words[word];
+  return inverse;
 }

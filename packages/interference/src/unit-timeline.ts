@@ -3,7 +3,9 @@ import { Registers, type RegisterSet } from '@placement/contracts';
 import type { Bank } from './bank.js';
 import { type BitRelation, wordsFor } from './bit-relation.js';
 import { BitTimeline } from './bit-timeline.js';
+import { Geometry } from './geometry.js';
 import type { Runs, Timeline } from './register-timeline.js';
+import type { SetWords } from './set-words.js';
 
 /** The timelines of a bank's units, 32 to a lane. A lane is made when one of its units is first taken. */
 export type Lanes = (BitTimeline | undefined)[];
@@ -14,15 +16,17 @@ export class UnitTimeline implements Timeline {
   private readonly blocking: BitRelation;
   private readonly takenUnits: Int32Array;
   private readonly blocked: Int32Array;
+  private readonly words: SetWords;
 
   constructor(
     private readonly machine: Machine,
     private readonly problem: Problem,
-    private readonly classId: ClassId,
+    classId: ClassId,
     bank: Bank,
     private readonly lanes: Lanes,
   ) {
     const { firstRegister, endRegister } = machine.classes[classId];
+    this.words = Geometry.of(machine).wordsIn(classId);
     this.bits = bank.bits;
     this.blocking = bank.blockingIn(classId);
     this.takenUnits = wordsFor(bank.unitCount);
@@ -82,7 +86,7 @@ export class UnitTimeline implements Timeline {
   }
 
   private unblocked(registers: RegisterSet): RegisterSet {
-    const blocked = this.blocking.apply(this.takenUnits, this.blocked);
-    return Registers.subtract(registers, this.machine.fromWords(this.classId, blocked));
+    const { blocking, takenUnits } = this;
+    return this.words.subtract(registers, blocking.isIdentity ? takenUnits : blocking.apply(takenUnits, this.blocked));
   }
 }

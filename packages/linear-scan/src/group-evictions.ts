@@ -10,7 +10,7 @@ import type { Tenants } from './tenants.js';
 const MEMBER_STAKE = 4;
 const DEEPEST_LOOP = 8;
 /** How many registers one search tries. In a wider class they take turns. */
-const MOST_CONTESTED = 32;
+const MOST_CONTESTED = 8;
 
 /**
  * Clears room for a group that found none. Without this a full file never regains a whole register: each hole that opens
@@ -71,8 +71,9 @@ export class GroupEvictions {
     for (let index = 0; index < members.length && cost < limit; index++) {
       const value = this.input.problem.valueOf(members[index]);
       const register = this.lineup.partAt(members[index]).of(whole);
-      if (register === NONE || !Registers.has(this.chooser.pools[value], register)) return Infinity;
+      if (register === NONE) return Infinity;
       cost += this.tenants.costToClear(register, value, present, limit - cost);
+      if (cost < limit && !Registers.has(this.chooser.pools[value], register)) return Infinity;
     }
     return cost;
   }

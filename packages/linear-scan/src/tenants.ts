@@ -11,6 +11,8 @@ import { Geometry, overlap } from '@placement/interference';
 
 /** A register whose holes hold more unfinished values than this is not contested, which keeps the scan linear. */
 const MOST_TENANTS_EXAMINED = 256;
+/** How many registers one eviction tries. In a wider class they take turns. */
+const MOST_CONTESTED = 32;
 
 /** For each register, the values in it whose intervals the scan has not passed: the active and the inactive ones. */
 export class Tenants {
@@ -19,6 +21,7 @@ export class Tenants {
   /** By tenant: the one that came before it, or `NONE`. */
   private readonly earlier: Int32Array;
   private readonly geometry: Geometry;
+  private contested = 0;
 
   constructor(
     private readonly input: AllocatorInput,
@@ -45,7 +48,9 @@ export class Tenants {
     let cheapest = NONE;
     let lowestCost = chooser.spillCosts[value];
     const count = geometry.list(problem.classOf(value), chooser.pools[value]);
-    for (let candidate = 0; candidate < count; candidate++) {
+    const first = count > MOST_CONTESTED ? (this.contested += MOST_CONTESTED) : 0;
+    for (let tried = 0; tried < count && tried < MOST_CONTESTED; tried++) {
+      const candidate = (first + tried) % count;
       const cost = this.costToClear(geometry.listed[candidate], value, value, lowestCost);
       if (cost >= lowestCost) continue;
       cheapest = geometry.listed[candidate];
@@ -82,7 +87,8 @@ export class Tenants {
     const { aliases } = this.input.machine.registers[register];
     let cost = 0;
     for (let index = 0; index < aliases.length && cost < limit; index++) {
-      cost += this.costOfTenants(aliases[index], value, present, limit - cost);
+      if (this.latest[aliases[index]] !== NONE)
+        cost += this.costOfTenants(aliases[index], value, present, limit - cost);
     }
     return cost;
   }
