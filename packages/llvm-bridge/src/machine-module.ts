@@ -6,6 +6,7 @@ import type { Plan } from './read/plan.js';
 import { readFunction } from './read/read-function.js';
 import { RegisterFile } from './targets/register-file.js';
 import { factsOf, type LlvmTarget } from './targets/targets.js';
+import { labelGotoTargets } from './write/goto-labels.js';
 import { writeAllocated, writeUnallocated } from './write/write-function.js';
 
 export interface CarriedFunction {
@@ -60,9 +61,12 @@ export function readMachineIr(text: string, target: LlvmTarget): MachineModule {
     validateAllocation(plan.registers.machine, plan.problem, result.allocation);
     return writeAllocated(plan, result);
   };
-  return {
-    functions,
-    write: (results) =>
-      module.ir + functions.map((_, index) => `---\n${writeFunction(index, results[index])}...\n`).join(''),
+  const write = (results: readonly (Allocated | undefined)[]): string => {
+    const written = module.definitions.map((definition, index) =>
+      labelGotoTargets(writeFunction(index, results[index]), definition),
+    );
+    const documents = written.map(({ document }) => `---\n${document}...\n`);
+    return module.irWith(written.map(({ irBlocks }) => irBlocks)) + documents.join('');
   };
+  return { functions, write };
 }

@@ -5,12 +5,16 @@ import { FunctionText } from './function-text.js';
 export interface Definition {
   /** The words between `define` and the name, the calling convention among them. */
   readonly prefix: string;
+  /** Its name, as an operand spells it. */
+  readonly symbol: string;
   readonly attributes: string;
+  /** Where in the IR its closing line starts. */
+  readonly end: number;
 }
 
 /** A file of machine IR: the module's LLVM IR, and then a document for each function that it defines. */
 export class ModuleText {
-  readonly ir: string;
+  private readonly ir: string;
   readonly functions: FunctionText[];
   /** In the order of `functions`. */
   readonly definitions: Definition[] = [];
@@ -27,11 +31,13 @@ export class ModuleText {
     this.setsStackAlignment = ir.includes('!"override-stack-alignment"');
     this.functions = documents.map((document) => new FunctionText(document.replace(/^\.\.\.\s*$/m, '')));
     const groups = new Map([...ir.matchAll(/^ {2}attributes (#\d+) = (.*)$/gm)].map(([, id, group]) => [id, group]));
-    for (const [, kind, prefix, name, rest] of ir.matchAll(/^ {2}(define|declare) ([^@]*)(@"[^"]*"|@[^(]+)(.*)$/gm)) {
-      const id = /\)[^()]* (#\d+)/.exec(rest.replace(/"[^"]*"|addrspace\(\d+\)/g, ''))?.[1];
+    for (const header of ir.matchAll(/^ {2}(define|declare) ([^@]*)(@"[^"]*"|@[^(]+)(.*)$/gm)) {
+      const [, kind, prefix, symbol, rest] = header;
+      const id = / (#\d+)/.exec(rest.replace(/"[^"]*"/g, ''))?.[1];
       const attributes = groups.get(id ?? '') ?? '';
-      if (attributes.includes(' returns_twice ')) this.returningTwice.add(name);
-      if (kind === 'define' && !prefix.includes('available_externally')) this.definitions.push({ prefix, attributes });
+      if (attributes.includes(' returns_twice ')) this.returningTwice.add(symbol);
+      if (kind === 'declare' || prefix.includes('available_externally')) continue;
+      this.definitions.push({ prefix, symbol, attributes, end: ir.indexOf('\n  }\n', header.index) + 1 });
     }
     if (this.definitions.length !== this.functions.length) {
       const counts = `${this.definitions.length} functions, but has the instructions of ${this.functions.length}`;
@@ -41,6 +47,12 @@ export class ModuleText {
 
   get triple(): string {
     return /^ {2}target triple = "(.*)"/m.exec(this.ir)?.[1] ?? '';
+  }
+
+  /** The IR, with some text added at the end of each definition. */
+  irWith(additions: readonly string[]): string {
+    const ends = this.definitions.map(({ end }) => end);
+    return [...additions, ''].map((addition, index) => this.ir.slice(ends[index - 1], ends[index]) + addition).join('');
   }
 
   /** Tells apart the inlined copies of one variable. The location is `!7`, or a `!DILocation` in full. */

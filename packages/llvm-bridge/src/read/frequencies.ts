@@ -1,4 +1,4 @@
-import { NONE, type Problem } from '@placement/contracts';
+import { type BlockId, NONE, type Problem } from '@placement/contracts';
 import { LoopForest } from '@placement/flow';
 
 const MOST_TRIPS = 4096;
@@ -21,6 +21,7 @@ export function blockFrequencies(problem: Problem, probabilities: readonly numbe
       bodies.get(header)?.push(block);
     }
   }
+  const targets = problem.columns.edgeTarget.map((target, edge) => doorTo(loops, flow.sourceOf(edge), target));
   const trips = new Float64Array(blockCount).fill(1);
   const frequencies = new Float64Array(blockCount);
   const runOnce = (header: number, body: Iterable<number>): number => {
@@ -29,7 +30,7 @@ export function blockFrequencies(problem: Problem, probabilities: readonly numbe
     for (const block of body) {
       frequencies[block] = Math.min(Math.max(frequencies[block] * trips[block], LEAST_FREQUENCY), GREATEST_FREQUENCY);
       for (let edge = problem.firstEdge(block); edge < problem.endEdge(block); edge++) {
-        const target = problem.targetOf(edge);
+        const target = targets[edge];
         const share = frequencies[block] * probabilities[edge];
         if (target === header) returning += share;
         else if (flow.rankOf(target) > flow.rankOf(block)) frequencies[target] += share;
@@ -40,4 +41,15 @@ export function blockFrequencies(problem: Problem, probabilities: readonly numbe
   for (const [header, body] of bodies) trips[header] = 1 / Math.max(1 - runOnce(header, body), 1 / MOST_TRIPS);
   runOnce(0, flow.reversePostorder);
   return frequencies;
+}
+
+/** An edge into the middle of a loop counts as one to its header, or its share would never go round. */
+function doorTo(loops: LoopForest, source: BlockId, target: BlockId): BlockId {
+  let door = target;
+  let header = loops.loopOf(target);
+  for (let level = 0; header !== NONE && level < MOST_LEVELS && !loops.contains(header, source); level++) {
+    door = header;
+    header = loops.enclosingHeader[header];
+  }
+  return door;
 }

@@ -58,10 +58,7 @@ export class StepClassifier {
   private applyMask(step: Step): void {
     const { facts, registers } = this;
     if (facts.usualMasks.includes(step.mask)) return void (step.traits |= InstructionTrait.Call);
-    if (!Object.hasOwn(facts.masks, step.mask)) {
-      throw new Refusal(`it makes a call with the register mask \`${step.mask.replace(/\(.*/, '')}\``);
-    }
-    const kept: Partial<Record<string, number>> = facts.masks[step.mask];
+    const kept = registers.file.keptUnder(step.mask);
     if (!kept[facts.basePointer] && !registers.isFree(registers.file.register(facts.basePointer))) {
       throw new Refusal('a call overwrites its base pointer, and llc cannot read such a function back', true);
     }

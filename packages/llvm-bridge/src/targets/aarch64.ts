@@ -176,6 +176,11 @@ function subRegisters(): Record<string, SubRegister> {
   for (let member = 0; member < 4; member++) {
     for (const tuple of 'dq') {
       all[`${tuple}sub${member}`] = { view: tuple, member };
+      for (let count = 2; member + count <= 4; count++) {
+        const name = numbered(`${tuple}sub`, member, member + count - 1).join('_');
+        // Within a tuple of quads, the first double has no number.
+        for (const spelling of [name, name.replace('dsub0', 'dsub')]) all[spelling] = { view: tuple, member, count };
+      }
       for (const view of 'bhsd') all[`${tuple}sub${member}_then_${view}sub`] = { view, member };
     }
   }

@@ -55,7 +55,7 @@ export interface Bank {
   /** LLVM's names for the registers, or for parts of them. A value of some size moves by the first view of that size. */
   readonly views: Readonly<Record<string, View>>;
   readonly scratch: readonly string[];
-  /** For tuples, the members of each. */
+  /** For tuples, the members of each. Their names, joined by `_`, make its name. */
   readonly members?: readonly (readonly string[])[];
   storage(size: number, register: string, traits: FunctionTraits): Storage;
 }
@@ -85,8 +85,9 @@ export interface ClassFacts {
 
 export interface SubRegister {
   readonly view: string;
-  /** Within a tuple, the member that is meant. */
+  /** Within a tuple, the first member that is meant, and how many if they make a tuple themselves. */
   readonly member?: number;
+  readonly count?: number;
 }
 
 /** An opcode that has a form with one operand in memory. */

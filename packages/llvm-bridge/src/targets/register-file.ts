@@ -76,7 +76,9 @@ export class RegisterFile {
     const facts = Object.hasOwn(this.facts.subRegisters, subRegister)
       ? this.facts.subRegisters[subRegister]
       : undefined;
-    const member = register.members.at(facts?.member ?? 0);
+    const { member: first = 0, count = 1 } = facts ?? {};
+    const members = register.members.slice(first, first + count);
+    const member = this.registers.get(members.map(({ name }) => name).join('_'));
     if (facts === undefined || member === undefined || !Object.hasOwn(member.bank.views, facts.view)) {
       throw new Refusal(
         `it uses the part \`${subRegister}\` of class \`${whole.name}\`, which the bridge does not know`,
@@ -104,8 +106,20 @@ export class RegisterFile {
         admitted = admitted.filter((one) => other.registers.includes(other.bank === bank ? one : one.members[member]));
       }
     }
+    if (admitted.length === 0) throw unknownClass(name);
     this.classes.set(name, (found = { name, bank, view, registers: admitted }));
     return found;
+  }
+
+  /** By register, the bytes that a call with this mask keeps. */
+  keptUnder(mask: string): Partial<Record<string, number>> {
+    if (Object.hasOwn(this.facts.masks, mask)) return this.facts.masks[mask];
+    if (!mask.startsWith('CustomRegMask(')) throw new Refusal(`it makes a call with the register mask \`${mask}\``);
+    const listed = [...mask.matchAll(/\$(\w+)/g)].flatMap(([, name]) => this.llvmNames.get(name) ?? []);
+    const narrowestFirst = listed
+      .filter(({ view }) => !view.offset)
+      .sort((one, other) => one.view.size - other.view.size);
+    return Object.fromEntries(narrowestFirst.map(({ register, view }) => [register.name, view.size]));
   }
 
   foldsOf(opcode: string): readonly Fold[] {
@@ -118,12 +132,14 @@ export class RegisterFile {
   private listedClass(name: string, derived: string): VirtualClass {
     const facts = Object.hasOwn(this.facts.classes, name) ? this.facts.classes[name] : undefined;
     const bank = this.facts.banks.find((one) => one.name === facts?.bank);
-    if (facts === undefined || bank === undefined) {
-      throw new Refusal(`it uses registers of class \`${derived}\`, which the bridge does not allocate`);
-    }
+    if (facts === undefined || bank === undefined) throw unknownClass(derived);
     const names = bank.registers.filter((one) => facts.registers?.includes(one) ?? true);
     return { name, bank, view: bank.views[facts.view], registers: names.map((one) => this.register(one)) };
   }
+}
+
+function unknownClass(name: string): Refusal {
+  return new Refusal(`it uses registers of class \`${name}\`, which the bridge does not allocate`);
 }
 
 export function spell({ register, view }: Named): string {

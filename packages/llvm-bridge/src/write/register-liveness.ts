@@ -43,8 +43,10 @@ function stepBack({ form, operands }: Line, live: Map<Register, number>): void {
   const isIdle = (member: Register): boolean => !live.has(member);
   for (const def of defs) def.endsLife = def.named.register.members.every(isIdle);
   for (const def of defs) for (const member of def.named.register.members) live.delete(member);
-  for (const use of uses) use.endsLife = use.named.register.members.every(isIdle);
-  for (const { named } of uses) {
+  for (const use of uses) {
+    const { named } = use;
+    // Of several uses only the first is marked: a pass that splits an instruction in two counts on that.
+    use.endsLife = named.register.members.every(isIdle);
     for (const member of named.register.members) widen(live, member, named.view.size + (named.view.offset ?? 0));
   }
 }
