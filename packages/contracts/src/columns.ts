@@ -32,20 +32,25 @@ export function describeIssue({ issues }: z.ZodError): string {
 const INTERPRETED = { jitless: true };
 const USES_BEFORE_COMPILING = 20;
 
+const usage = new WeakMap<z.ZodType, { uses: number; compiled?: z.ZodType }>();
+
+/** Counts a use, and gives nothing until there have been enough. */
+function compiledOnceHot<Data>(schema: z.ZodType<Data>): z.ZodType<Data> | undefined {
+  let used = usage.get(schema);
+  if (used === undefined) usage.set(schema, (used = { uses: 0, compiled: undefined }));
+  return used.uses++ < USES_BEFORE_COMPILING ? undefined : ((used.compiled ??= z.compile(schema)) as z.ZodType<Data>);
+}
+
 export function parseContract<Data>(contract: string, schema: z.ZodType<Data>, data: unknown): Data {
-  const result = schema.safeParse(data, INTERPRETED);
+  const result = (compiledOnceHot(schema) ?? schema).safeParse(data, INTERPRETED);
   if (!result.success) throw new ContractError(`invalid ${contract}: ${describeIssue(result.error)}`);
   return result.data;
 }
 
-const usage = new WeakMap<z.ZodType, { uses: number; compiled?: z.ZodType }>();
-
 /** The quick test for what is checked again for each function. It builds no copy and no report. */
 export function conforms(schema: z.ZodType, data: unknown): boolean {
-  let used = usage.get(schema);
-  if (used === undefined) usage.set(schema, (used = { uses: 0, compiled: undefined }));
-  if (used.uses++ < USES_BEFORE_COMPILING) return z.validate(schema, data, INTERPRETED);
-  return z.validate((used.compiled ??= z.compile(schema)), data);
+  const compiled = compiledOnceHot(schema);
+  return compiled === undefined ? z.validate(schema, data, INTERPRETED) : z.validate(compiled, data);
 }
 
 export function checkContract<Data>(contract: string, schema: z.ZodType, data: Data): Data {

@@ -5,7 +5,8 @@ export class ContractError extends Error {
   override readonly name = 'ContractError';
 }
 
-export type AllocationFailure = 'invalid-problem' | 'undefined-value' | 'unsatisfiable' | 'unspillable' | 'rejected';
+export type AllocationFailure =
+  'invalid-problem' | 'undefined-value' | 'unsatisfiable' | 'unspillable' | 'unsplittable' | 'rejected';
 
 interface Described {
   readonly name: string;

@@ -5,6 +5,8 @@ const MOST_REGISTERS = 1024;
 /** A virtual machine's registers stand in for its stack, so it needs more. */
 export const MOST_UNSPILLABLE_REGISTERS = 16_384;
 const MOST_CLASSES = 256;
+/** Each register lists all that overlap it, which takes the square of this. */
+const MOST_HOLDERS = 256;
 export const SIZES = [1, 2, 4, 8, 16, 32, 64] as const;
 const name = z.string().min(1);
 const bytes = z.literal(SIZES);
@@ -68,6 +70,7 @@ function classFault(data: ClassData): Fault {
 
 function overlapFault(classes: ClassData[]): Fault {
   const earlier = new Map<string, { data: ClassData; units: string[] }>();
+  const holderCounts = new Map<string, number>();
   for (const data of classes) {
     for (const { name, madeOf = [] } of data.registers) {
       let size = 0;
@@ -85,6 +88,12 @@ function overlapFault(classes: ClassData[]): Fault {
       }
       if (size > data.size) return `\`${name}\` has ${data.size} bytes, but is made of ${size}`;
       if (new Set(units).size < units.length) return `\`${name}\` is made of registers that overlap each other`;
+      for (const unit of units) {
+        const count = (holderCounts.get(unit) ?? 0) + 1;
+        if (count > MOST_HOLDERS)
+          return `\`${unit}\` may lie in at most ${MOST_HOLDERS} registers, and \`${name}\` is one more`;
+        holderCounts.set(unit, count);
+      }
       earlier.set(name, { data, units: units.length > 0 ? units : [name] });
     }
   }

@@ -55,7 +55,7 @@ export class Machine {
   private readonly isWideAndRising: boolean[];
   // These fill as they are asked, so they are out of the reach of whoever freezes a Machine.
   /** By class, and then by the register that blocks. */
-  readonly #blocked: (RegisterSet[] | undefined)[];
+  readonly #blocked: ((RegisterSet | undefined)[] | undefined)[];
   readonly #parts = new Map<number, Part>();
 
   constructor(description: MachineDescription) {
@@ -70,8 +70,9 @@ export class Machine {
     const members = classes.map((data, id) => registers.slice(firstIds[id], firstIds[id] + data.registers.length));
     const overlapping = members.map((all) => all.filter(({ aliases }) => aliases.length > 1));
     const sharers = overlapping.map((all, id) => {
-      const found = all.flatMap(({ aliases }) => aliases.map((alias) => registers[alias].classId));
-      return [...new Set([id, ...found])].sort((a, b) => a - b);
+      const found = new Set([id]);
+      for (const { aliases } of all) for (const alias of aliases) found.add(registers[alias].classId);
+      return [...found].sort((a, b) => a - b);
     });
     this.classes = classes.map((data, id) => ({
       id,
@@ -170,9 +171,13 @@ export class Machine {
 
   /** The registers of a class that overlap this one, which may be of any class. */
   blockedBy(register: RegisterId, classId: ClassId): RegisterSet {
-    return (this.#blocked[classId] ??= this.registers.map(({ aliases }) =>
-      Registers.of(aliases.filter((alias) => this.registers[alias].classId === classId)),
-    ))[register];
+    const known = (this.#blocked[classId] ??= new Array<RegisterSet | undefined>(this.registers.length));
+    return (known[register] ??= this.aliasesIn(register, classId));
+  }
+
+  private aliasesIn(register: RegisterId, classId: ClassId): RegisterSet {
+    const { registers } = this;
+    return Registers.of(registers[register].aliases.filter((alias) => registers[alias].classId === classId));
   }
 
   /** The registers of a class that overlap any in a set of `setClass`. With overlap it takes a step for each member. */

@@ -57,6 +57,8 @@ describe('a Machine with overlap', () => {
   test.each([
     ['class a:4(a0, a1(a0))', '`a1` is made of `a0`, which is no register of an earlier class'],
     ['class a:4(a0, a1) class b:4(b0(a0, a1))', '`b0` has 4 bytes, but is made of 8'],
+    [`class a:4(a0) class b:8(b0..b256(${Array(257).fill('a0').join()}))`, '`a0` may lie in at most 256 registers'],
+    ['class a:1(a0..a16383) class b:64(b0..b8000(a0..a16383 by 1))', 'no register can be made of 8384 others'],
     ['class a:4(a0) class b:8(b0(a0, a0))', '`b0` is made of registers that overlap each other'],
     ['class a:4(a0) unspillable class b:8(b0(a0))', 'both or neither must be spillable'],
     ['class a:4(a0..a2) class b:8(b0..b1(a0..a2))', '3 registers cannot be dealt out evenly to 2'],

@@ -70,20 +70,28 @@ function draft(name: string, classId: ClassId, units: UnitId[], dwarf?: number):
 }
 
 function compose(whole: Draft, pieces: readonly Register[], classes: readonly ClassData[]): void {
+  const units: UnitId[] = [];
+  const unitOffsets: number[] = [];
   let start = 0;
-  whole.units = pieces.flatMap((piece) => piece.units);
-  whole.unitOffsets = pieces.flatMap((piece) => {
-    const offsets = piece.unitOffsets.map((offset) => start + offset);
+  for (const piece of pieces) {
+    units.push(...piece.units);
+    for (const offset of piece.unitOffsets) unitOffsets.push(start + offset);
     start += classes[piece.classId].size;
-    return offsets;
-  });
+  }
+  whole.units = units;
+  whole.unitOffsets = unitOffsets;
 }
 
 function findAliases(registers: Draft[]): void {
   const holders = registers.map((): RegisterId[] => []);
   registers.forEach(({ units }, id) => units.forEach((unit) => holders[unit].push(id)));
   for (const register of registers) {
-    register.aliases = [...new Set(register.units.flatMap((unit) => holders[unit]))].sort((a, b) => a - b);
+    const { units } = register;
+    if (units.length === 1) register.aliases = holders[units[0]];
+    if (units.length <= 1) continue;
+    const aliases = new Set<RegisterId>();
+    for (const unit of units) for (const holder of holders[unit]) aliases.add(holder);
+    register.aliases = [...aliases].sort((a, b) => a - b);
   }
 }
 

@@ -1,7 +1,9 @@
-import { isRegister, type Location, type Machine, NONE, type RegisterId, type ValueId } from '@placement/contracts';
+import { doubled, isRegister, type Location, type Machine, newIntegers, NONE } from '@placement/contracts';
+import type { RegisterId, ValueId } from '@placement/contracts';
 
 /** What `waiting` has for a move that is made. */
 const DONE = -1;
+const LIKELY_KEYS = 128;
 
 /**
  * Which of a parallel move's moves wait for which. It works on units: those of a register, or a slot as its own one. A
@@ -15,22 +17,28 @@ export class MoveGraph {
   readonly destinations: Location[] = [];
   /** How many units of its destination still have to be read. */
   private readonly waiting: number[] = [];
-  /** By unit's key: the pending move that writes it, and how many read it. */
-  private readonly writer: number[] = [];
-  private readonly readers: number[] = [];
+  /** By unit's key: the move after the pending one that writes it, or 0; and how many read it. */
+  private writer = newIntegers(LIKELY_KEYS);
+  private readers = newIntegers(LIKELY_KEYS);
   private readonly ready: number[] = [];
   /** The moves with a register at an end, once they are asked for. Thousands of others may go from slot to slot. */
   private inRegisters: number[] | undefined = undefined;
 
-  constructor(private readonly machine: Machine) {}
+  private readonly hasOverlap: boolean;
+
+  constructor(private readonly machine: Machine) {
+    this.hasOverlap = machine.hasOverlap;
+  }
 
   add(value: ValueId, from: Location, to: Location): void {
+    this.makeRoomFor(from);
+    this.makeRoomFor(to);
     const { writer } = this;
     const width = this.widthOf(to);
     // Only values that are equal share a place, so one move serves them all.
-    for (let unit = 0; unit < width; unit++) if (writer[this.keyOf(to, unit)] !== NONE) return;
+    for (let unit = 0; unit < width; unit++) if (writer[this.keyOf(to, unit)] !== 0) return;
     const move = this.count++;
-    for (let unit = 0; unit < width; unit++) writer[this.keyOf(to, unit)] = move;
+    for (let unit = 0; unit < width; unit++) writer[this.keyOf(to, unit)] = move + 1;
     for (let unit = this.widthOf(from) - 1; unit >= 0; unit--) this.readers[this.keyOf(from, unit)]++;
     this.values[move] = value;
     this.sources[move] = from;
@@ -58,7 +66,7 @@ export class MoveGraph {
 
   finish(move: number): void {
     const to = this.destinations[move];
-    for (let unit = this.widthOf(to) - 1; unit >= 0; unit--) this.writer[this.keyOf(to, unit)] = NONE;
+    for (let unit = this.widthOf(to) - 1; unit >= 0; unit--) this.writer[this.keyOf(to, unit)] = 0;
     this.waiting[move] = DONE;
     this.release(this.sources[move]);
   }
@@ -66,6 +74,7 @@ export class MoveGraph {
   /** No move may write the new source. */
   changeSource(move: number, source: Location): void {
     this.release(this.sources[move]);
+    this.makeRoomFor(source);
     this.sources[move] = source;
     if (isRegister(source)) this.inRegisters?.push(move);
     for (let unit = this.widthOf(source) - 1; unit >= 0; unit--) this.readers[this.keyOf(source, unit)]++;
@@ -80,7 +89,7 @@ export class MoveGraph {
     if (!this.isPending(move)) return false;
     const from = this.sources[move];
     for (let unit = this.widthOf(from) - 1; unit >= 0; unit--) {
-      if (this.writer[this.keyOf(from, unit)] !== NONE) return true;
+      if (this.writer[this.keyOf(from, unit)] !== 0) return true;
     }
     return false;
   }
@@ -113,24 +122,27 @@ export class MoveGraph {
   private release(source: Location): void {
     for (let unit = this.widthOf(source) - 1; unit >= 0; unit--) {
       const key = this.keyOf(source, unit);
-      const move = this.writer[key];
+      const move = this.writer[key] - 1;
       if (--this.readers[key] === 0 && move !== NONE && --this.waiting[move] === 0) this.ready.push(move);
     }
   }
 
   private widthOf(location: Location): number {
-    return this.machine.hasOverlap && isRegister(location) ? this.machine.registers[location].units.length : 1;
+    return this.hasOverlap && isRegister(location) ? this.machine.registers[location].units.length : 1;
   }
 
   /** Registers' units take the even keys, and `NOWHERE` and the slots the odd ones. */
   private keyOf(location: Location, unit: number): number {
-    const { machine } = this;
-    let key = -1 - location * 2;
-    if (isRegister(location)) key = (machine.hasOverlap ? machine.registers[location].units[unit] : location) * 2;
+    if (!isRegister(location)) return -1 - location * 2;
+    return (this.hasOverlap ? this.machine.registers[location].units[unit] : location) * 2;
+  }
+
+  /** A register's units have no higher ids than its own. */
+  private makeRoomFor(location: Location): void {
+    const key = isRegister(location) ? location * 2 : -1 - location * 2;
     while (this.writer.length <= key) {
-      this.writer.push(NONE);
-      this.readers.push(0);
+      this.writer = doubled(this.writer);
+      this.readers = doubled(this.readers);
     }
-    return key;
   }
 }

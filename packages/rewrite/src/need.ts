@@ -32,6 +32,8 @@ export class Need {
   early = EMPTY;
   late = EMPTY;
   registers = Registers.none;
+  /** Its only choice, where its constraint names one. */
+  fixed: RegisterId = NONE;
   allowsMemory = false;
   /** A `state` operand in memory doesn't count towards the instruction's limit. */
   isState = false;

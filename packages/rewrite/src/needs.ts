@@ -42,8 +42,9 @@ export class Needs {
     this.count = 0;
     this.findTies(first, end);
     for (let operand = first; operand < end; operand++) {
-      if (problem.constraintOf(operand) === Constraint.Tied) continue;
-      if (problem.valueIs(problem.valueOf(operand), ValueTrait.Pinned)) continue;
+      const constraint = problem.constraintOf(operand);
+      if (constraint === Constraint.Tied) continue;
+      if (constraint === Constraint.Fixed && problem.valueIs(problem.valueOf(operand), ValueTrait.Pinned)) continue;
       const reads = operand === left ? right : operand === right ? left : operand;
       if (problem.isDef(operand)) this.add(operand, NONE, NONE, operand);
       else this.add(operand, operand, problem.valueOf(reads), this.tiedDef[operand - first]);
@@ -109,9 +110,10 @@ export class Needs {
     need.home = def === NONE ? NOWHERE : whereabouts.homeAt(need.defined, instruction);
     need.early = role === Role.EarlyDef ? markOfDef(def) : used;
     need.late = def !== NONE ? markOfDef(def) : role === Role.LateUse ? used : EMPTY;
+    need.fixed = constraint === Constraint.Fixed ? problem.detailOf(governor) : NONE;
     need.isState = constraint === Constraint.State;
     need.allowsMemory = need.isState || constraint === Constraint.Any || constraint === Constraint.Stack;
-    if (need.allowsMemory && !machine.classes[need.classId].spillable) {
+    if (machine.hasUnspillable && need.allowsMemory && !machine.classes[need.classId].spillable) {
       need.allowsMemory = need.isState && problem.valueIs(used, ValueTrait.Rematerialisable);
     }
     need.edge = problem.hasRareColumns && def !== NONE ? problem.edgeOf(def) : NONE;

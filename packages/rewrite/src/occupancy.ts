@@ -71,7 +71,7 @@ export class Occupancy {
 
   private enter(value: ValueId): void {
     const { machine, problem, liveness, placement } = this.input;
-    const { stays } = this;
+    const { stays, homes } = this;
     const classId = problem.classOf(value);
     const endSegment = placement.endSegment(value);
     const endRange = liveness.endRange(value);
@@ -79,7 +79,8 @@ export class Occupancy {
     for (let segment = placement.firstSegment(value); segment < endSegment; segment++) {
       const register = placement.placeOf(segment);
       if (!isRegister(register)) continue;
-      block(machine, this.homes, register);
+      if (machine.hasOverlap) block(machine, homes, register);
+      else homes[classId] = Registers.with(homes[classId], register);
       const masks = stays ? undefined : (this.blocked[classId] ??= Registers.column(problem.instructionCount, machine));
       const from = placement.from(segment);
       const to = segment + 1 < endSegment ? placement.from(segment + 1) : problem.instructionCount;

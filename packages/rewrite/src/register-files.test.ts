@@ -71,7 +71,26 @@ describe('a sealed edge', () => {
       second: %e:r1:edge(1) = call -> done, pad:unsplittable
       done: return
       pad: return %e`;
-    expect(() => code(text, { e: 'r1' })).toThrow(expect.objectContaining({ kind: 'unsatisfiable' }));
+    expect(() => code(text, { e: 'r1' })).toThrow(expect.objectContaining({ kind: 'unsplittable' }));
+  });
+
+  test("has a result made in a register that outlasts another edge's call", () => {
+    const text = `%a:r = load; %x:r = asm -> second, join(%x):unsplittable
+      second: call -> done, join(%a):unsplittable
+      done: return
+      join(%p:r): return %p`;
+    expect(code(text, { x: 'r0', p: 'r0' })).toBe(
+      'load r0; s0<r0; asm r2; [r0<r2]; r2<s0; call; return; r0<r2; return r0',
+    );
+  });
+
+  test('has the results for two parameters made in two registers, though both belong in one', () => {
+    const text = `%a:r = load; %x:r = asm -> second, join(%x, %a):unsplittable
+      second: %y:r = asm -> done, join(%a, %y):unsplittable
+      done: return
+      join(%p:r, %q:r): return %p, %q`;
+    const results = code(text, { x: 'r0', y: 'r0', p: 'r0', q: 'r1' }).match(/asm r\d/g);
+    expect(new Set(results).size).toBe(2);
   });
 });
 

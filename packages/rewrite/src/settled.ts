@@ -13,7 +13,7 @@ const NEEDS_CARE =
  */
 export function locateSettledOperands(input: RewriteInput, operandLocation: Int32Array): Uint8Array {
   const { problem } = input;
-  const { operandValue, operandConstraint, instructionTraits, instructionClobberStart } = problem.columns;
+  const { operandValue, operandConstraint, instructionTraits, instructionClobberStart, valueTraits } = problem.columns;
   const { operandInstruction } = problem.flow;
   const homes = settledHomes(input);
   const isUnsettled = newBytes(problem.instructionCount);
@@ -26,13 +26,18 @@ export function locateSettledOperands(input: RewriteInput, operandLocation: Int3
     const constraint: Constraint = operandConstraint[operand];
     const takesAny = constraint === Constraint.Register || constraint === Constraint.Any;
     if (home !== NOWHERE && (takesAny || isBoundTo(problem, homes, operand, home))) continue;
-    if (problem.valueIs(operandValue[operand], ValueTrait.Pinned)) operandLocation[operand] = problem.detailOf(operand);
+    const isPinned = constraint === Constraint.Fixed && (valueTraits[operandValue[operand]] & ValueTrait.Pinned) !== 0;
+    if (isPinned) operandLocation[operand] = problem.detailOf(operand);
     else isUnsettled[operandInstruction[operand]] = 1;
   }
-  for (let at = 0; problem.hasRareColumns && at < isUnsettled.length; at++) {
+  if (problem.hasRareColumns) unsettleRarities(input, operandLocation, isUnsettled);
+  return isUnsettled;
+}
+
+function unsettleRarities(input: RewriteInput, operandLocation: Int32Array, isUnsettled: Uint8Array): void {
+  for (let at = 0; at < isUnsettled.length; at++) {
     if (isUnsettled[at] === 0 && !meetsRarities(input, at, operandLocation)) isUnsettled[at] = 1;
   }
-  return isUnsettled;
 }
 
 function settledHomes({ problem, placement }: RewriteInput): Int32Array {

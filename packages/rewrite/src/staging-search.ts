@@ -24,6 +24,7 @@ export class StagingSearch {
   /** Where the instruction's inputs are, and where its results belong. */
   private readonly sources: Footprint;
   private readonly homes: Footprint;
+  private hasFootprints = false;
   private instruction: InstructionId = 0;
   private memoryLeft = 0;
 
@@ -81,9 +82,15 @@ export class StagingSearch {
   }
 
   private start(instruction: InstructionId): void {
-    const { sources, homes } = this;
     this.instruction = instruction;
     this.memoryLeft = this.input.problem.memoryLimitOf(instruction);
+    this.hasFootprints = false;
+  }
+
+  /** An instruction whose operands each have one choice, as most calls do, gets by without. */
+  private findFootprints(): void {
+    const { sources, homes } = this;
+    this.hasFootprints = true;
     sources.clear();
     homes.clear();
     for (let index = 0; index < this.needs.count; index++) {
@@ -116,6 +123,7 @@ export class StagingSearch {
 
   private takeNextWhole(group: Need): boolean {
     const groupChoice = (this.groupChoice ??= new GroupChoice(this.input, this.occupancy, this.spares));
+    if (!this.hasFootprints) this.findFootprints();
     const inTheWay = group.members[0].early === EMPTY ? this.homes : this.sources;
     while (!Registers.isEmpty(group.untried)) {
       group.chosen = groupChoice.cheapest(group, this.instruction, inTheWay);
@@ -151,6 +159,8 @@ export class StagingSearch {
     const { classId, source, home, untried } = need;
     if (need.def === NONE && holds(untried, source)) return source;
     if (need.isMemoryUntried && need.prefersMemory) return MEMORY;
+    if (need.fixed !== NONE) return Registers.isEmpty(untried) ? NOWHERE : need.fixed;
+    if (!this.hasFootprints) this.findFootprints();
     const unborrowed = Registers.subtract(untried, this.occupancy.across(this.instruction, classId));
     const undisturbed = need.early === EMPTY ? unborrowed : Registers.subtract(unborrowed, this.otherSources(need));
     if (holds(undisturbed, home)) return home;

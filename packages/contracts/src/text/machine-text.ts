@@ -1,5 +1,5 @@
 import { ContractError } from '../errors.js';
-import { type ClassData, MOST_UNSPILLABLE_REGISTERS } from '../machine-description.js';
+import { type ClassData, MOST_UNSPILLABLE_REGISTERS, SIZES } from '../machine-description.js';
 import { Machine } from '../machine.js';
 import { type Scanner, spell } from './scanner.js';
 
@@ -56,9 +56,10 @@ function readClass(scanner: Scanner): ClassData {
   for (;;) {
     scanner.skipSeparators();
     if (scanner.accept('order')) data.order = readSet();
-    else if (scanner.accept('saved')) data.calleeSaved.push(...scanner.parenthesisedList(readSaved).flat());
-    else if (scanner.accept('staging')) data.argumentStaging.push(...readSet());
-    else if (scanner.accept('scratch')) data.scratchShared.push(...readSet());
+    else if (scanner.accept('saved'))
+      data.calleeSaved = data.calleeSaved.concat(scanner.parenthesisedList(readSaved).flat());
+    else if (scanner.accept('staging')) data.argumentStaging = data.argumentStaging.concat(readSet());
+    else if (scanner.accept('scratch')) data.scratchShared = data.scratchShared.concat(readSet());
     else if (scanner.accept('subset')) data.subsets.push({ name: scanner.name('a name').text, registers: readSet() });
     else if (scanner.accept('unspillable')) data.spillable = false;
     else return data;
@@ -90,6 +91,7 @@ function dealOutPieces(scanner: Scanner, registers: ClassData['registers']): voi
   if (!Number.isInteger(step) || length < 1) {
     scanner.fail(`${pieces.length} registers cannot be dealt out evenly to ${registers.length}`, token);
   }
+  if (length > Math.max(...SIZES)) scanner.fail(`no register can be made of ${length} others`, token);
   registers.forEach((register, index) => (register.madeOf = pieces.slice(index * step, index * step + length)));
 }
 

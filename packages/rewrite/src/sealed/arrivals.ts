@@ -1,10 +1,11 @@
-import { AllocationError, type ClassId, type EdgeId, type InstructionId, InstructionTrait } from '@placement/contracts';
+import { AllocationError, type ClassId, type EdgeId, type InstructionId } from '@placement/contracts';
 import { isRegister, isSlot, type Location, NONE, NOWHERE, Registers, type RegisterSet } from '@placement/contracts';
 import { type ValueId, ValueTrait } from '@placement/contracts';
-import { clearOf, unclobbered } from '../blocking.js';
+import { clearOf } from '../blocking.js';
 import type { Rewriting } from '../rewriting.js';
 import { unspillable } from '../unspillable.js';
 import { type Arrival, defOn, type Departure, type Landing, sourceOn } from './landing.js';
+import { outlasting } from './outlasting.js';
 
 /** A sealed edge, with what is known of its terminator. */
 export interface Way {
@@ -45,8 +46,8 @@ export class ArrivalChooser {
       : this.ways.find((way) => !this.can(way, arrival, location));
     if (failed !== undefined) {
       const subject = `${problem.describeValue(arrival.value)} comes to ${problem.describeBlock(this.landing.block)}`;
-      const reason = `${subject} on an edge that cannot be split, and no one place suits each edge there`;
-      throw new AllocationError('unsatisfiable', problem, failed.terminator, reason);
+      const reason = `${subject} on an edge that cannot be split, and no one place was found that suits each edge there; give this edge a block of its own`;
+      throw new AllocationError('unsplittable', problem, failed.terminator, reason);
     }
     this.settle(arrival, location);
     arrival.isNew = true;
@@ -119,20 +120,8 @@ export class ArrivalChooser {
     return departure.defSlots.get(def) ?? departure.chosen.get(problem.governorOf(terminator, def)) ?? NOWHERE;
   }
 
-  /** The registers that could take such a value before the terminator, and keep it through that. */
   private openOn({ terminator, departure }: Way, value: ValueId): RegisterSet {
-    const { input, occupancy } = this.rewriting;
-    const { machine, problem } = input;
-    const classId = problem.classOf(value);
-    const is = (trait: InstructionTrait): boolean => problem.instructionIs(terminator, trait);
-    const wantsSlots = is(InstructionTrait.Safepoint) && !is(InstructionTrait.MapsRegisters);
-    if (wantsSlots && problem.valueIs(value, ValueTrait.Reference)) return Registers.none;
-    let open = Registers.subtract(machine.classes[classId].allocatable, occupancy.across(terminator, classId));
-    if (is(InstructionTrait.Call))
-      open = Registers.subtract(open, machine.clobberedByCall(classId, problem.sizeOf(value)));
-    for (const register of departure.chosen.values()) open = clearOf(machine, open, classId, register);
-    for (const register of departure.carried.keys()) open = clearOf(machine, open, classId, register);
-    return unclobbered(input, open, classId, terminator);
+    return outlasting(this.rewriting, terminator, value, [...departure.chosen.values(), ...departure.carried.keys()]);
   }
 
   private freeAtStart(classId: ClassId): RegisterSet {

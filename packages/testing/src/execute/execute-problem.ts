@@ -39,8 +39,9 @@ class ProblemRun {
 
   execute(at: InstructionId, leaving: EdgeId): void {
     const { problem, contents } = this;
-    const operands = range(problem.firstOperand(at), problem.endOperand(at));
-    const defs = operands.filter((operand) => problem.isDef(operand));
+    const defs: OperandId[] = [];
+    for (let def = problem.firstOperand(at); def < problem.endOperand(at); def++)
+      if (problem.isDef(def)) defs.push(def);
     this.step++;
     this.observe(at, Role.Use);
     if (problem.instructionIs(at, InstructionTrait.Copy)) {
@@ -52,7 +53,7 @@ class ProblemRun {
       for (const value of this.references) contents[value] = contents[value]?.map((old) => relocated(old, this.step));
     }
     const results = defs.map((def) =>
-      [NONE, leaving].includes(problem.edgeOf(def)) ? this.result(at, def) : undefined,
+      problem.edgeOf(def) === NONE || problem.edgeOf(def) === leaving ? this.result(at, def) : undefined,
     );
     defs.forEach((def, index) => (contents[problem.valueOf(def)] = results[index]));
   }

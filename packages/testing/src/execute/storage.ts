@@ -56,14 +56,21 @@ export class Storage {
   /** Each is `TRASH`, or a cell's number and a byte of that. */
   private readonly bytes: Int32Array;
   private readonly cells: Cell[] = [{ content: GARBAGE, collection: NONE, width: 0 }];
-  private readonly extents = new Map<Location, Extent>();
+  /** By store: no byte from this one on holds anything. */
+  private readonly ends: Uint8Array;
+  /** The slots backwards, and then the registers. */
+  private readonly extents: (Extent | undefined)[];
+  private readonly touchedUnits: number[] = [];
   private readonly carried = new Int32Array(MOST_BYTES);
 
   constructor(
     private readonly machine: Machine,
     private readonly allocation: Allocation,
   ) {
-    this.bytes = new Int32Array((machine.registers.length + allocation.slotCount) * MOST_BYTES);
+    const stores = machine.registers.length + allocation.slotCount;
+    this.bytes = new Int32Array(stores * MOST_BYTES);
+    this.ends = new Uint8Array(stores);
+    this.extents = new Array<Extent | undefined>(stores + 1);
   }
 
   /** It destroys the whole of each unit, as a write to `eax` does to `rax`. */
@@ -75,7 +82,7 @@ export class Storage {
   write(location: Location, cell: Cell, from = 0, to = cell.width): void {
     const { addresses } = this.extentOf(location);
     const first = (this.cells.push(cell) - 1) * MOST_BYTES;
-    for (let byte = from; byte < to; byte++) this.bytes[addresses[byte]] = first + byte;
+    for (let byte = from; byte < to; byte++) this.store(addresses[byte], first + byte);
   }
 
   /** The contents that these bytes all have, each in its own place, or else garbage. */
@@ -95,18 +102,23 @@ export class Storage {
     const target = this.extentOf(to).addresses;
     for (let byte = 0; byte < size; byte++) carried[byte] = bytes[source[byte]];
     this.trash(to);
-    for (let byte = 0; byte < size; byte++) bytes[target[byte]] = carried[byte];
+    for (let byte = 0; byte < size; byte++) this.store(target[byte], carried[byte]);
   }
 
   call(): void {
     const kept = survivorsOfCalls(this.machine);
-    for (const [location, { stores }] of this.extents) {
-      if (isRegister(location)) for (const unit of stores) this.trashFrom(unit, kept[unit]);
-    }
+    for (const unit of this.touchedUnits) this.trashFrom(unit, kept[unit]);
+  }
+
+  private store(address: number, contents: number): void {
+    const store = Math.floor(address / MOST_BYTES);
+    this.bytes[address] = contents;
+    this.ends[store] = Math.max(this.ends[store], (address % MOST_BYTES) + 1);
   }
 
   private trashFrom(store: number, byte: number): void {
-    this.bytes.fill(TRASH, store * MOST_BYTES + byte, (store + 1) * MOST_BYTES);
+    const { bytes, ends } = this;
+    while (ends[store] > byte) bytes[store * MOST_BYTES + --ends[store]] = TRASH;
   }
 
   private cellIn(location: Location, from: number, to: number): Cell {
@@ -119,16 +131,17 @@ export class Storage {
   }
 
   private extentOf(location: Location): Extent {
-    let extent = this.extents.get(location);
-    if (extent === undefined) this.extents.set(location, (extent = this.findExtent(location)));
-    return extent;
+    return (this.extents[location + this.allocation.slotCount + 1] ??= this.findExtent(location));
   }
 
   /** Slots that are one frame object are one store. */
   private findExtent(location: Location): Extent {
     const { machine } = this;
-    if (isRegister(location))
-      return { addresses: addressesOf(machine, location), stores: machine.registers[location].units };
+    if (isRegister(location)) {
+      const { units } = machine.registers[location];
+      this.touchedUnits.push(...units);
+      return { addresses: addressesOf(machine, location), stores: units };
+    }
     const objects = this.allocation.columns.slotFrameObject;
     const slot = slotAt(location);
     const store = machine.registers.length + (objects[slot] === NONE ? slot : objects.indexOf(objects[slot]));
