@@ -4,7 +4,7 @@ import { briggs, chow, containment, passive } from '@placement/splitting';
 import { findCounterexample, judgeAllocation, machineWith, problemFrom, randomCutter } from '@placement/testing';
 import { ALL_FEATURES, randomMachine, randomProblem } from '@placement/testing';
 import { allocators } from './cases.test-support.js';
-import { allocate } from './index.js';
+import { allocate, allocateInSlots } from './index.js';
 
 const SEEDS = 400;
 
@@ -33,6 +33,11 @@ describe.each(Object.keys(allocators))('%s', (name) => {
   test('so does that of large Problems', () => {
     expect(search(allocators[name], { seed, count: 10, blocks: 40, blockLength: 14, features: [] })).toBeUndefined();
   });
+});
+
+test('code in slots runs as its Problem does, with any register file', () => {
+  const allocateCase = (machine, problem) => allocateInSlots(machine, problem).allocation;
+  expect(findCounterexample(allocateCase, { count: SEEDS / 4, features: ALL_FEATURES })).toBeUndefined();
 });
 
 test.each([briggs, chow, containment, passive])('code split by $name runs as its Problem does', (split) => {

@@ -245,7 +245,10 @@ class ProblemCheck {
     switch (problem.constraintOf(operand)) {
       case Constraint.Fixed: {
         const register = machine.registers[detail];
-        if (register?.classId !== classId) return 'is fixed to a register outside its class';
+        if (register?.classId !== classId) {
+          const wayOut = problem.hasPart(operand) ? ": beside a part, name the whole value's register" : '';
+          return `is fixed to a register outside its class${wayOut}`;
+        }
         const isPinned = this.hasPinned && problem.valueIs(problem.valueOf(operand), ValueTrait.Pinned);
         if (!isPinned)
           return register.allocatable

@@ -11,6 +11,7 @@ import { annotate } from './annotations.js';
 import { CodeWriter } from './code-writer.js';
 import { Locations } from './location.js';
 import { ProblemReader } from './problem-reader.js';
+import type { Rarities } from './rarities.js';
 import { checkRequest, Refusal } from './request-fields.js';
 import type { AllocationRequest } from './request.js';
 import type { AllocatedCode, AllocationResult, FailedAllocation, StackMap } from './result.js';
@@ -25,10 +26,11 @@ export function allocateRegisters<Instruction, Value>(
 ): AllocationResult<Instruction, Value> {
   const name = typeof request?.name === 'string' ? request.name : 'anonymous';
   let reader: ProblemReader<Instruction, Value> | undefined;
+  let problem: Problem | undefined;
   try {
     checkRequest(request);
     reader = new ProblemReader(request);
-    const problem = reader.read(name);
+    problem = reader.read(name);
     const { machine, allocator, weights, hints, split, noteFallback, observe } = request;
     const allocated = allocate(machine, problem, { allocator, weights, hints, split, noteFallback, observe });
     return codeOf(request, reader, problem, allocated);
@@ -38,11 +40,22 @@ export function allocateRegisters<Instruction, Value>(
       const place = { name, describeInstruction: (instruction: number) => `instruction ${instruction}` };
       return failure(new AllocationError('invalid-problem', place, reader?.latest, error.message), originals);
     }
-    if (error instanceof AllocationError) return failure(error, originals);
+    if (error instanceof AllocationError)
+      return failure(problem && reader ? explained(error, problem, reader.rarities) : error, originals);
     if (!(error instanceof ContractError)) throw error;
     const { message } = error;
     return { ok: false, kind: 'rejected', instruction: undefined, origin: undefined, cause: message, message };
   }
+}
+
+/** A def that keeps the rest of its value reads it, through a use that the client never wrote. */
+function explained(error: AllocationError, problem: Problem, { hiddenOperands }: Rarities): AllocationError {
+  const { kind, instruction, reason } = error;
+  if (kind !== 'undefined-value' || instruction === undefined) return error;
+  const hidden = [...hiddenOperands].filter((use) => problem.flow.instructionOf(use) === instruction);
+  if (!hidden.some((use) => reason.endsWith(` ${problem.describeValue(problem.valueOf(use))}`))) return error;
+  const wayOut = 'a def of a part keeps the rest, unless it says `keepsRest: false`';
+  return new AllocationError(kind, problem, instruction, `${reason}: ${wayOut}`);
 }
 
 function failure<Instruction>(

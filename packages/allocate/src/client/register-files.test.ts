@@ -48,7 +48,8 @@ describe.each([linearScan, colouring, greedy])('under $name', (allocator) => {
 
   test('a first def of a part must say that it keeps nothing', () => {
     const first = (more) => of(op('set', [def('v:d', { part: lane(4), fixed: 'd0', ...more })]), op('return'));
-    expect(first({}).kind).toBe('undefined-value');
+    expect(first({})).toMatchObject({ kind: 'undefined-value', cause: expect.stringContaining('`keepsRest: false`') });
+    expect(first({ fixed: 's1' }).cause).toContain("beside a part, name the whole value's register");
     expect(textOf(first({ keepsRest: false }))).toBe('set s1; return');
   });
 
