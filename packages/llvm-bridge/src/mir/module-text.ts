@@ -1,6 +1,9 @@
 import { BridgeError } from '../errors.js';
 import { FunctionText } from './function-text.js';
 
+/** A hint about an access to memory that the module lacks. llc prints its address, and can't read that back. */
+const UNNUMBERED_HINT = /, !(?:range|noalias(?:\.addrspace)?|alias\.scope|tbaa) <0x[\da-f]+>/g;
+
 /** What the LLVM IR at the head of the file says of one function. */
 export interface Definition {
   /** The words between `define` and the name, the calling convention among them. */
@@ -29,7 +32,9 @@ export class ModuleText {
     if (!(documents.at(-1) ?? ir).trimEnd().endsWith('\n...')) throw new BridgeError('the machine IR is cut short');
     this.ir = ir;
     this.setsStackAlignment = ir.includes('!"override-stack-alignment"');
-    this.functions = documents.map((document) => new FunctionText(document.replace(/^\.\.\.\s*$/m, '')));
+    this.functions = documents.map(
+      (document) => new FunctionText(document.replace(/^\.\.\.\s*$/m, '').replace(UNNUMBERED_HINT, '')),
+    );
     const groups = new Map([...ir.matchAll(/^ {2}attributes (#\d+) = (.*)$/gm)].map(([, id, group]) => [id, group]));
     for (const header of ir.matchAll(/^ {2}(define|declare) ([^@]*)(@"[^"]*"|@[^(]+)(.*)$/gm)) {
       const [, kind, prefix, symbol, rest] = header;
