@@ -11,6 +11,7 @@ import {
   enterSection,
   EXCEPTION_TABLES,
   type Outline,
+  PERSONALITIES,
   RELOCATED_CONSTANTS,
   type Section,
 } from './sections.js';
@@ -64,7 +65,7 @@ export class ModuleAssembly extends SymbolTable {
     const linkage = this.symbolNamed(name)?.linkage;
     const isOwn = linkage === 'internal' || linkage === 'private';
     const label = isOwn ? `${this.labelPrefixOf(name)}pointer` : quoteName(`DW.ref.${name}`);
-    let text = enterSection(RELOCATED_CONSTANTS, isOwn ? undefined : { name: `DW.ref.${name}`, comdat: true });
+    let text = enterSection(PERSONALITIES, isOwn ? undefined : { name: `DW.ref.${name}`, comdat: true });
     if (!isOwn) text += `\t.weak ${label}\n\t.hidden ${label}\n\t.type ${label},%object\n\t.size ${label},8\n`;
     this.additions.pool.set(label, `${text}\t.balign 8\n${label}:\n\t.quad ${this.labelOf(name)}\n`);
     return label;

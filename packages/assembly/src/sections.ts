@@ -24,6 +24,8 @@ const THREAD_DATA: Section = { name: '.tdata', flags: 'awT', type: 'progbits' };
 const THREAD_ZEROS: Section = { name: '.tbss', flags: 'awT', type: 'nobits' };
 export const CONSTANTS: Section = { name: '.rodata', flags: 'a', type: 'progbits' };
 export const RELOCATED_CONSTANTS: Section = { name: '.data.rel.ro', flags: 'aw', type: 'progbits' };
+/** gold's `--gc-sections` does not follow call-frame information to it, and keeps it only for the word in its name. */
+export const PERSONALITIES: Section = { name: '.data.rel.ro.personality', flags: 'aw', type: 'progbits' };
 export const EXCEPTION_TABLES: Section = { name: '.gcc_except_table', flags: 'a', type: 'progbits' };
 
 /** Linkers gather `.bss.x` into `.bss` and so on, so such a name says what its section is. */

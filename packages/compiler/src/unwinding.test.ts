@@ -144,6 +144,27 @@ describe.each(['x86_64', 'aarch64'])('%s', (target) => {
     );
   });
 
+  test.each(['__gxx_personality_v0', 'own'])('gold keeps the way to the personality routine %s', (name) => {
+    const text = `
+      declare @_ZTIl
+      internal function @own(%a: i32, %b: i32, %c: i64, %d: ptr, %e: ptr) -> i32 {
+        %verdict: i32 = call @__gxx_personality_v0(%a, %b, %c, %d, %e)
+        return %verdict
+      }
+      function @main() -> i32 personality @${name} {
+        %object: ptr = call @__cxa_allocate_exception(8)
+        invoke @__cxa_throw(%object, @_ZTIl, null) to done unwind pad
+      pad:
+        landing_pad catch null
+        call @printf("caught")
+      done:
+        return 0
+      }`;
+    const module = withSections(parseModule({ file: 'a.pir', text }), { forEachFunction: true });
+    const words = ['-fuse-ld=gold', '-Wl,--gc-sections', '-lstdc++'];
+    expect(outputOfAssembly(compile(module, { target }).assembly, target, words)).toBe('caught');
+  });
+
   test('a worker gives the same tables', async () => {
     const { text } = randomProgram('threads', 40);
     const read = () => parseModule({ file: 'a.pir', text });
