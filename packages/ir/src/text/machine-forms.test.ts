@@ -113,3 +113,9 @@ test("an invoke's result reaches a phi of its normal successor, and a mutable on
 test('a landing pad needs a personality', () => {
   expect(() => read(`function @f() {\n${CALL}\nok:\nreturn\n${PAD}\nresume %e\n}`)).toThrow('`personality`');
 });
+
+test("a file's own type may be named as a wide float is", () => {
+  const types = 'type f80 = [10 * i8]\ntype f128 = struct(low: f80, high: f80)';
+  const text = `${types}\nfunction @f(%x: f128) -> i64 {\nreturn size_of(f128)\n}`;
+  expect(printModule(read(text))).toMatch(/%x: f128[^]*return 20/);
+});

@@ -1,15 +1,18 @@
 /** Aggregate types in `.pir`, and the queries that stand for numbers. */
 import { LIMITS } from '../limits.js';
 import { alignOf, array, type MemoryType, offsetOf, sizeOf } from '../structs.js';
-import { isType } from '../types.js';
+import { isType, isWideFloat } from '../types.js';
 import { nameOf, type Scanner } from './scanner.js';
 
 const TOO_DEEP = `types nest at most ${LIMITS.nesting} deep`;
 
 /** What follows the word `type`: `NAME = TYPE`. */
 export function parseTypeDefinition(scanner: Scanner): void {
-  if (!scanner.is('word') || isType(scanner.text) || scanner.at('struct')) scanner.expected('a new name for the type');
-  if (scanner.namedTypes.has(scanner.text)) scanner.fail(`the type ${scanner.text} is defined twice`);
+  const { text } = scanner;
+  // Files of version 1 may have given these two names to types of their own.
+  const isTaken = text === 'struct' || (isType(text) && !isWideFloat(text));
+  if (!scanner.is('word') || isTaken) scanner.expected('a new name for the type');
+  if (scanner.namedTypes.has(text)) scanner.fail(`the type ${text} is defined twice`);
   const name = scanner.advance();
   scanner.expect('=');
   scanner.namedTypes.set(name, parseMemoryType(scanner));
@@ -44,7 +47,7 @@ function parseNestedType(scanner: Scanner, depth: number): MemoryType {
   }
   if (scanner.accept('struct')) return parseFields(scanner, depth);
   const { text } = scanner;
-  const type = isType(text) ? text : (scanner.namedTypes.get(text) ?? scanner.expected('a type that is defined above'));
+  const type = scanner.namedTypes.get(text) ?? (isType(text) ? text : scanner.expected('a type that is defined above'));
   scanner.advance();
   return type;
 }
