@@ -140,7 +140,24 @@ NOINLINE static void calls(void) {
   CHECK_REGISTERS
 }
 
+#define MOST_REGISTERS "rbx", "rcx", "rdx", "rsi", "rdi", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15"
+#define MOST_VECTORS "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15"
+
+/* The clobbers leave too few registers, so what allows memory must go there. */
+NOINLINE static void crowded(long one, long two, double half) {
+  long sum, kept = one, other = two;
+  asm("movq %1,%0; addq %2,%0; addq %3,%0; addq %4,%0"
+      : "=&a"(sum) : "g"(one), "rm"(two), "rm"(1l << 40), "g"(4l) : MOST_REGISTERS);
+  CHECK(sum == (1l << 40) + 7);
+  asm("addq %2,%0; subq %2,%1" : "+rm"(kept), "+g"(other) : "a"(10l) : MOST_REGISTERS);
+  CHECK(kept == 11 && other == -8);
+  double real = half;
+  asm("addsd %1,%0; addsd %2,%0" : "+&x"(real) : "xm"(half), "xm"(2.0) : MOST_VECTORS);
+  CHECK(real == 3);
+}
+
 int main(void) {
+  crowded(OPAQUE(1), OPAQUE(2), OPAQUE(0.5));
   registers(), vectors(), constants(), memory(OPAQUE(1)), flags(), x87(), calls();
   puts("done");
 }

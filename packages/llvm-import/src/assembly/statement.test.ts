@@ -53,9 +53,9 @@ test.each([
   expect(statementOf(line, target)).toMatchObject({ operands, after });
 });
 
-test('an indirect output that has a tied input goes through a register', () => {
+test('an indirect output that has a tied input becomes a result, which keeps its codes', () => {
   expect(statementOf('call void asm "t", "=*imr,0"(ptr elementtype(i32) %p, i32 %x)')).toMatchObject({
-    operands: [{ codes: ['i', 'r'] }, { tie: 0 }],
+    operands: [{ codes: ['i', 'm', 'r'] }, { tie: 0 }],
     gives: ['i32'],
     after: ['store'],
   });

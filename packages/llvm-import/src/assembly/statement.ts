@@ -1,7 +1,7 @@
 /**
  * Turns one statement of inline assembly into a step whose operands each fit a register or lie in memory.
  *
- *     call void asm "incl $0", "=*rm,0"(ptr elementtype(i32) %p, i32 %x)    →    y = assembly "incl %0" out r, in 0 x
+ *     call void asm "incl $0", "=*rm,0"(ptr elementtype(i32) %p, i32 %x)    →    y = assembly "incl %0" out rm, in 0 x
  *                                                                                store y at p
  */
 import { integerType, LIMITS } from '@placement/ir';
@@ -117,7 +117,9 @@ class AssemblyStep {
 
   private acceptInMemory({ constraint, codes, argument, tie }: BoundOperand): boolean {
     if (!constraint.indirect || argument === undefined || tie !== undefined) return false;
-    const inMemory = codes.includes('X') ? ['m'] : codes.filter((code) => this.isMemory(code));
+    const inMemory = codes.includes('X')
+      ? ['m']
+      : codes.filter((code) => isMemoryCode(code, this.reader.module.target));
     if (inMemory.length === 0) return false;
     this.operands.push({ direction: constraint.role === 'output' ? 'out' : 'in', codes: inMemory, indirect: true });
     this.inputs.push(argument.parts[0]);
@@ -127,8 +129,7 @@ class AssemblyStep {
   private addOutput(operand: BoundOperand): void {
     const { emit, ssa } = this.reader;
     const type = this.registerTypeOf(operand);
-    const inRegisters = operand.codes.filter((code) => !this.isMemory(code));
-    const carried = carriersOf(emit, type, inRegisters.length > 0 ? inRegisters : operand.codes).map((carrier) => {
+    const carried = carriersOf(emit, type, operand.codes).map((carrier) => {
       this.operands.push({ direction: 'out', codes: carrier.codes, ...(operand.constraint.early && { early: true }) });
       return ssa.addLocal(carrier.type);
     });
@@ -157,9 +158,5 @@ class AssemblyStep {
     const bits = type.size * 8;
     const isBytes = constraint.indirect && laneTypeOf(type) === undefined && bits > 0 && bits <= LIMITS.integerBits;
     return isBytes ? this.reader.types.scalar(integerType(bits)) : type;
-  }
-
-  private isMemory(code: string): boolean {
-    return isMemoryCode(code, this.reader.module.target);
   }
 }

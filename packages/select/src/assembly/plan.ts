@@ -3,6 +3,7 @@
  * that place as it is, plain steps before or after the statement carry it: to another class, or through the frame.
  */
 import type { ModuleAssembly } from '@placement/assembly';
+import { type ClassId, Constraint } from '@placement/contracts';
 import { type AssemblyOperand, bitsOf, isFloat, isLocal, isWideFloat, type LocalId, Op } from '@placement/ir';
 import { type SsaFunction, type SsaOperand, type StepId, StepWriter, takesResult, type Type } from '@placement/ir';
 import type { LoweredFunction } from '@placement/lowering';
@@ -29,12 +30,16 @@ interface Host {
 interface Target {
   readonly name: string;
   shapeOf(type: Type): ValueShape;
-  readonly inlineAssembly?: Pick<AssemblyRules<never>, 'constantOf' | 'placeOf'>;
+  readonly inlineAssembly?: Pick<AssemblyRules<never>, 'constantOf' | 'placeOf' | 'clobberOf' | 'registerCount'>;
 }
 
 interface Choice {
   readonly code: string;
   readonly place: AssemblyPlace;
+}
+
+function isMemory({ place }: Choice): boolean {
+  return place.kind === 'memory';
 }
 
 export function planAssembly(host: Host, target: Target): Map<StepId, PlannedAssembly> {
@@ -56,6 +61,8 @@ class Planner {
   private readonly ssa: SsaFunction;
   private readonly context: AssemblyContext;
   private readonly writer: StepWriter;
+  /** Those that go to memory for want of a register. */
+  private readonly crowdedOut = new Set<AssemblyOperand>();
 
   constructor(
     private readonly host: Host,
@@ -72,6 +79,7 @@ class Planner {
     const { operands } = this.context.code;
     let [results, inputs] = [0, 0];
     const positions = operands.map((operand) => (takesResult(operand) ? results++ : inputs++));
+    this.crowdOut(positions);
     const planned: PlannedOperand[] = [];
     // A tied input takes the place of its output.
     operands.forEach((operand, at) => takesResult(operand) && (planned[at] = this.planOutput(operand, positions[at])));
@@ -109,14 +117,8 @@ class Planner {
     const { ssa, step, writer } = this;
     let subject = ssa.operand(step, position);
     const type = ssa.typeOf(subject);
-    for (const code of isLocal(subject) || operand.indirect ? [] : operand.codes) {
-      const given = ssa.constantOf(subject);
-      // In position-independent code few instructions can hold an address, so any other code is safer.
-      const isAddress = given.kind === 'symbol' || given.kind === 'blockAddress';
-      if (isAddress && this.choicesOf(operand, type).some((choice) => choice.code !== code)) continue;
-      const constant = this.rules.constantOf(code, given, this.context);
-      if (constant !== undefined) return { code, place: undefined, constant, subject };
-    }
+    const constant = this.asConstant(operand, subject);
+    if (constant !== undefined) return constant;
     const { code, place } = output?.place ? { code: output.code, place: output.place } : this.choose(operand, type);
     if (place.kind === 'memory' && !operand.indirect) {
       const address = output?.subject ?? this.reserve(type);
@@ -130,13 +132,57 @@ class Planner {
     return { code, place, subject };
   }
 
+  private asConstant(operand: AssemblyOperand, subject: SsaOperand): PlannedOperand | undefined {
+    if (isLocal(subject) || operand.indirect) return undefined;
+    const given = this.ssa.constantOf(subject);
+    for (const code of operand.codes) {
+      // In position-independent code few instructions can hold an address, so any other code is safer.
+      const isAddress = given.kind === 'symbol' || given.kind === 'blockAddress';
+      if (isAddress && this.choicesOf(operand, given.type).some((choice) => choice.code !== code)) continue;
+      const constant = this.rules.constantOf(code, given, this.context);
+      if (constant !== undefined) return { code, place: undefined, constant, subject };
+    }
+    return undefined;
+  }
+
+  /** Where a class may have too few registers for the statement, its last operands that allow memory go there. */
+  private crowdOut(positions: readonly number[]): void {
+    const { ssa, step, rules, context } = this;
+    if (rules.registerCount === undefined) return;
+    const needs = new Map<ClassId, number>();
+    const need = (classId: ClassId, count = 1) => needs.set(classId, (needs.get(classId) ?? 0) + count);
+    for (const name of context.code.clobbers) {
+      const clobber = name === 'memory' || name === 'cc' ? undefined : rules.clobberOf(name, context);
+      if (clobber?.kind === 'register') need(clobber.classId);
+    }
+    const yielding: { operand: AssemblyOperand; classId: ClassId }[] = [];
+    context.code.operands.forEach((operand, at) => {
+      const isResult = takesResult(operand);
+      const subject = isResult ? ssa.resultAt(step, positions[at]) : ssa.operand(step, positions[at]);
+      if (operand.tie !== undefined || this.asConstant(operand, subject) !== undefined) return;
+      const type = ssa.typeOf(subject);
+      const { place } = this.choose(operand, type);
+      if (place.kind === 'memory' && !operand.indirect) return;
+      if (place.kind === 'carried' && place.constraint === Constraint.Stack) return;
+      const classId = 'classId' in place ? place.classId : this.target.shapeOf(type).classId;
+      need(classId);
+      const mayYield = !operand.indirect && !(isResult && ssa.opOf(step) === Op.AssemblyJump);
+      if (mayYield && this.choicesOf(operand, type).some(isMemory)) yielding.push({ operand, classId });
+    });
+    for (const { operand, classId } of yielding.reverse()) {
+      if ((needs.get(classId) ?? 0) <= rules.registerCount(classId, context)) continue;
+      this.crowdedOut.add(operand);
+      need(classId, -1);
+    }
+  }
+
   /** A value goes in a register of its own class if it may, then in any other, and last in memory. */
   private choose(operand: AssemblyOperand, type: Type): Choice {
     const { target } = this;
     const { codes, indirect } = operand;
     const choices = this.choicesOf(operand, type);
-    const inMemory = choices.find(({ place }) => place.kind === 'memory');
-    const elsewhere = indirect ? [] : choices.filter(({ place }) => place.kind !== 'memory');
+    const inMemory = choices.find(isMemory);
+    const elsewhere = indirect || this.crowdedOut.has(operand) ? [] : choices.filter((each) => !isMemory(each));
     const { classId } = target.shapeOf(type);
     const native = elsewhere.find(({ place }) => !('classId' in place) || place.classId === classId);
     const choice = native ?? elsewhere.at(0) ?? inMemory;

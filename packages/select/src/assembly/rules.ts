@@ -57,6 +57,8 @@ export interface AssemblyRules<Host> {
   placeOf(code: string, type: Type, context: AssemblyContext, operand: number): AssemblyPlace | 'constant' | undefined;
   /** It is not asked about `memory` and `cc`. Undefined for a name that is unknown. */
   clobberOf(name: string, context: AssemblyContext): AssemblyClobber | undefined;
+  /** The fewest that the function's Machine may have. A target gives it if memory in the frame takes no register. */
+  registerCount?(classId: ClassId, context: AssemblyContext): number;
   /** A value that holds the operand, which may be a constant. */
   valueOf(selection: Host, operand: SsaOperand): ValueId;
   /** The memory that the operand points to. By default its value is the base, and there is no offset. */

@@ -5,7 +5,7 @@ import { type Argument, immediate, symbol } from '@placement/machine-ir';
 import type { AssemblyClobber, AssemblyContext, AssemblyPlace } from '@placement/select';
 import { flagConditionOf } from '../../conditions.js';
 import { CALLER_SAVED_SUBSET, FLOAT_CLASS, HIGH_BYTE_SUBSET, INTEGER_CLASS } from '../../machine.js';
-import { LEGACY_SUBSET, reservedBy } from '../../machine.js';
+import { LEGACY_SUBSET, machineFor, reservedBy } from '../../machine.js';
 import { ALIGNED_VECTOR_MOV, MOV } from '../../opcodes.js';
 import { RAX, RBP, RBX, RCX, RDI, RDX, registerInBraces, registerNamed, RSI, RSP, XMM0 } from '../../registers.js';
 import { mayNeedFramePointer } from './frame-pointer.js';
@@ -109,6 +109,10 @@ function inRegister(context: AssemblyContext, register: RegisterId): AssemblyPla
 
 function isReserved({ header }: AssemblyContext, register: RegisterId): boolean {
   return register === RSP || reservedBy(header).includes(register);
+}
+
+export function registerCount(classId: number, { header, lowered }: AssemblyContext): number {
+  return machineFor(mayNeedFramePointer(lowered), undefined, reservedBy(header)).classes[classId].order.length;
 }
 
 export function clobberOf(name: string, context: AssemblyContext): AssemblyClobber | undefined {

@@ -8,7 +8,7 @@ import { EXCHANGE_BYTES, SET, ZERO_EXTEND } from '../../opcodes.js';
 import { RBP, RSP } from '../../registers.js';
 import { memoryAt } from '../addresses.js';
 import { registerOf } from '../constants.js';
-import { clobberOf, constantOf, fixedRegisterOf, placeOf } from './constraints.js';
+import { clobberOf, constantOf, fixedRegisterOf, placeOf, registerCount } from './constraints.js';
 import { hasOperandIn, lendFramePointer, mayNeedFramePointer, namesRegister } from './frame-pointer.js';
 import { namesHighByte, spell } from './spelling.js';
 import { carryX87 } from './x87-operands.js';
@@ -17,6 +17,7 @@ export const ASSEMBLY_RULES: AssemblyRules<Selection> = {
   constantOf,
   placeOf,
   clobberOf,
+  registerCount,
   valueOf: registerOf,
   memoryAt(selection, address) {
     return lendsFramePointer(selection, selection.ssa.codeOf(selection.step))
