@@ -23,7 +23,7 @@ export const aarch64: Target = defineTarget({
     optimise: true,
     classifyStruct,
     longDouble: 'f128',
-    nativeIntrinsics: { ...NATIVE_INTRINSICS, compare_exchange_pair: ['ptr'] },
+    nativeIntrinsics: { ...NATIVE_INTRINSICS, compare_exchange_pair: ['ptr'], prefetch: ['ptr'] },
     // They are for inline assembly, and change none of our own code.
     featureIntrinsics: new Map(FEATURES.map((name) => [name, {}])),
     nativeAtomics: NATIVE_ATOMICS,

@@ -153,3 +153,34 @@ describe.each([
     expect(dumpFunctions(module, 'machine', { target })).toContain('%b = assembly "mix %b, %a {0}; edge 1"  <- %a');
   });
 });
+
+describe('a naked function', () => {
+  const TEXTS = { x86_64: 'leaq {0:c}(%rdi,%rsi),%rax; ret', aarch64: 'add x0, x0, x1; add x0, x0, {0}; ret' };
+
+  test.each(EACH_WAY.filter(({ profile }) => profile === 'debug' || profile === 'release'))(
+    'has no code but its text: %j',
+    (way) => {
+      const text = `
+        function @sum(%a: i64, %b: i64) -> i64 naked {
+          assembly "${TEXTS[way.target]}" (in ["i"] 30)
+          unreachable
+        }
+        function @main() -> i32 {
+          %sum = call @sum(5, 7)
+          call @printf("%ld", %sum)
+          return 0
+        }`;
+      expect(outputOf(text, way)).toBe('42');
+    },
+  );
+
+  test.each([
+    ['naked', 'return', /2:1: a naked function may hold only assembly/],
+    ['naked', 'assembly "" (in ["r"] 1)\nunreachable', /2:1: a naked function may hold only assembly/],
+    ['naked', 'assembly "" clobbers ["rbx"]\nunreachable', /2:1: a naked function may hold only assembly/],
+    ['frame_pointer always naked', 'unreachable', /1:1: .* can't have `framePointer`/],
+  ])('is refused if it would need code: %s, %j', (words, body, message) => {
+    const module = parseModule({ file: 'a.pir', text: `function @f() ${words} {\n${body}\n}` });
+    expect(() => compile(module, { target: 'x86_64' })).toThrow(message);
+  });
+});

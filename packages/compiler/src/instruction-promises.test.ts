@@ -44,6 +44,17 @@ describe.each(['release', 'debug'] as const)('under %s', (profile) => {
     expect(assemblyOf(target, 'debug_trap\ncoded_trap 12\ntrap').match(/(int3|ud\d|brk).*/g)).toEqual(expected);
   });
 
+  test.each([
+    ['x86_64', ['prefetcht0', 'prefetcht1', 'prefetcht2', 'prefetchnta']],
+    ['aarch64', ['prfm pldl1keep', 'prfm pstl2keep', 'prfm pldl3keep', 'prfm pstl1strm']],
+  ] as const)("the prefetches on %s are clang's", (target, expected) => {
+    const body = 'prefetch %p, 0, 3\nprefetch %p, 1, 2\nprefetch %p, 0, 1\nprefetch %p, 1, 0';
+    expect(assemblyOf(target, body).match(/prefetch\w+|prfm \w+/g)).toEqual(expected);
+    expect(() => assemblyOf(target, 'prefetch %p, 0, 4')).toThrow(
+      'test.pir:2:1: in @f, `prefetch` needs two constants',
+    );
+  });
+
   // x19 to x30, and d8 to d15, by their DWARF numbers.
   const span = (first: number, count: number) => Array.from({ length: count }, (_, at) => `${first + at}`);
   test.each([

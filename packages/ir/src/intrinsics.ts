@@ -120,6 +120,8 @@ export const INTRINSICS = {
   type_id: pure(['ptr'], ['i32']),
   /** Tells the processor that this loop waits for another thread. */
   spin_hint: effect([]),
+  /** A hint that never faults. Two constants follow: 1 if a write is to come, and from 0 to 3 how long to keep it. */
+  prefetch: effect(['ptr', 'i32', 'i32']),
   trap: effect([]),
   /** A trap whose instruction holds this constant, which tells a handler what check has failed. */
   coded_trap: effect(['i8']),

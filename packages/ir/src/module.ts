@@ -64,6 +64,8 @@ export interface FunctionHeader extends DefinitionBase {
   /** It keeps nothing below the stack pointer. */
   noRedZone?: boolean;
   noJumpTables?: boolean;
+  /** It has no prologue or frame under any profile. Its body is assembly with constant operands, which also leaves it. */
+  naked?: boolean;
   /** The routine that the unwinder asks about its landing pads. A function that has one needs this. */
   personality?: string;
   /** Registers, by name, that hold no value of its own and that it neither saves nor restores. */

@@ -19,6 +19,7 @@ import { Exit } from '@placement/machine-ir';
 import { selectAssembly } from './assembly/select-assembly.js';
 import { endWithCall, noteCall, requireConvention } from './calls.js';
 import { delaySteps } from './delay-steps.js';
+import { requireNaked } from './naked.js';
 import type { Selection } from './selection.js';
 import { tailCallBefore } from './tail-calls.js';
 import { type DraftBlock, type DraftEdge, type SelectedCode, writeProblem } from './write-problem.js';
@@ -35,8 +36,9 @@ export interface Selector {
   /** It is given no assembly and no landing pad, and an invoke only if the target has `exceptionRegisters`. */
   selectInstruction(step: StepId): void;
   /**
-   * For a terminator that is no jump, invoke or assembly. Emits at least one instruction, of which the last ends the block. The edges are added
-   * for it. A branch's last line goes to `DESTINATION` if the condition holds, and its row has an `opposite`.
+   * For a terminator that is no jump, invoke or assembly. Emits at least one instruction, of which the last ends the
+   * block. The edges are added for it. A branch's last line goes to `DESTINATION` if the condition holds, and its row
+   * has an `opposite`.
    */
   selectTerminator(terminator: StepId): void;
   /** Emits a terminator in place of the call and the return after it, or emits nothing and gives false. */
@@ -48,6 +50,7 @@ export interface Selector {
 export function selectFunction(selection: Selection, selector: Selector): SelectedCode {
   const { ssa, buffer } = selection;
   requireConvention(selection, ssa.signature);
+  if (ssa.header.naked) requireNaked(selection);
   if (selection.lowered.isOptimised) delaySteps(ssa, selection.uses);
   else keepWholeFrame(selection);
   const drafts = new Array<DraftBlock>(ssa.blockCount);
@@ -59,6 +62,8 @@ export function selectFunction(selection: Selection, selector: Selector): Select
   selection.step = NONE;
   selector.selectEntry();
   drafts[0].chain = buffer.prependTo(drafts[0].chain);
+  // A naked text that calls aligns the stack itself.
+  if (ssa.header.naked) selection.frame.makesCalls = false;
   return writeProblem(selection, drafts);
 }
 

@@ -54,7 +54,22 @@ negative:
   return value * 2;
 }
 
+NOINLINE long halved(long value) { return value / 2; }
+
+/* It finds its return address on top of the stack, and calls with the alignment that it makes itself. */
+__attribute__((naked)) static long bare(long value, void **from) {
+  asm("movq (%rsp),%rax; movq %rax,(%rsi); pushq %rdi; call halved; popq %rdi");
+  asm("leaq %c0(%%rax,%%rdi),%%rax; ret" : : "i"(100));
+}
+
+NOINLINE static void naked(void) {
+  unsigned char *from;
+  CHECK(bare(8, (void **)&from) == 112);
+  CHECK(from[-5] == 0xe8);
+}
+
 int main(void) {
+  naked();
   FILL_REGISTERS
   CHECK(spoils(OPAQUE(10)) == 16);
   CHECK(spoils_frame_pointer(OPAQUE(3)) == 116);

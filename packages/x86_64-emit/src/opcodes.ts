@@ -228,6 +228,10 @@ export const CMPXCHG_PAIR = opcode(
 );
 export const MFENCE = opcode('mfence');
 export const PAUSE = opcode('pause');
+/** By locality. */
+export const PREFETCH = family((locality: number) =>
+  opcode(`prefetch${['nta', 't2', 't1', 't0'][locality]} {0}`, [input(1)]),
+);
 
 // Control. The registers that carry arguments and results are operands of the Problem's instruction.
 

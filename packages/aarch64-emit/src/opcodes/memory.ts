@@ -57,6 +57,10 @@ export const STXR = storingExclusively('stxr');
 export const STLXR = storingExclusively('stlxr');
 export const LDAXP = listed('ldaxp', [writes(X), writes(X), reads(bytes(16))]);
 export const STLXP = listed('stlxp', [writes(W), reads(X), reads(X), writes(bytes(16))]);
+/** By 1 for a write, and by locality. */
+export const PRFM = familyOfTwo((writes: number, locality: number) =>
+  opcode(`prfm ${writes ? 'pst' : 'pld'}${['l1strm', 'l3keep', 'l2keep', 'l1keep'][locality]}, {0}`, [reads(bytes(8))]),
+);
 export const DMB = opcode('dmb ish');
 export const DMB_LOADS = opcode('dmb ishld');
 

@@ -169,6 +169,10 @@ export class Aarch64Selector implements Selector {
         return selectCanarySet(selection, inputs[0] as LocalId);
       case 'canary_check':
         return selectCanaryCheck(selection, selection.valueOf(result), inputs[0] as LocalId);
+      case 'prefetch': {
+        const [writes, locality] = [inputs[1], inputs[2]].map((input) => ssa.numberOf(input) ?? 0);
+        return void code.emit(rows.PRFM(writes & 1, locality & 3), pointedAt(selection, inputs[0]));
+      }
       case 'spin_hint':
         return void code.emit(rows.YIELD);
       case 'thread_local_address':

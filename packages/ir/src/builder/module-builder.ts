@@ -29,7 +29,14 @@ type Options<Symbol extends ModuleSymbol, Own extends keyof Symbol> = Partial<
 type Place = 'section' | 'align' | 'group' | 'retained' | 'associated';
 type Storage = 'threadLocal' | keyof ThreadModel;
 type Manner =
-  'framePointer' | 'probeStack' | 'noRedZone' | 'noJumpTables' | 'features' | 'reservedRegisters' | 'realignStack';
+  | 'framePointer'
+  | 'probeStack'
+  | 'noRedZone'
+  | 'noJumpTables'
+  | 'naked'
+  | 'features'
+  | 'reservedRegisters'
+  | 'realignStack';
 type Hardening = 'stackProtector' | 'markBranchTargets' | 'unmarkedEntry' | 'signReturn' | 'secondKey';
 type Items = readonly (DataItem | string)[];
 
@@ -84,6 +91,7 @@ const FUNCTION: Fields<FunctionOptions> = {
   probeStack: FLAG,
   noRedZone: FLAG,
   noJumpTables: FLAG,
+  naked: FLAG,
   features: optional('array'),
   reservedRegisters: optional('array'),
   realignStack: optional('integer'),

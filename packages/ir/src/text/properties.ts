@@ -22,6 +22,7 @@ const SWITCHES = [
   ['probeStack', 'probe_stack'],
   ['noRedZone', 'no_red_zone'],
   ['noJumpTables', 'no_jump_tables'],
+  ['naked', 'naked'],
   ['stackProtector', 'stack_protector'],
   ['markBranchTargets', 'mark_branch_targets'],
   ['unmarkedEntry', 'unmarked_entry'],

@@ -216,6 +216,13 @@ function checkCall(checker: FunctionChecker, call: StepId): void {
   for (let index = 0; index < results.length; index++) checker.defineAs(ssa.resultAt(call, index), results[index].type);
 }
 
+function checkPrefetch(checker: FunctionChecker, step: StepId): void {
+  const [writes, locality] = [1, 2].map(
+    (index) => checker.ssa.unsignedOf(checker.ssa.operand(step, index)) ?? Infinity,
+  );
+  if (writes > 1 || locality > 3) checker.fail('`prefetch` needs two constants: 0 or 1, and then 0 to 3');
+}
+
 function checkIntrinsic(checker: FunctionChecker, step: StepId): void {
   const { ssa } = checker;
   const name = ssa.intrinsicOf(step);
@@ -223,6 +230,7 @@ function checkIntrinsic(checker: FunctionChecker, step: StepId): void {
   checkCount(checker, ssa.operandCount(step), parameters.length, 'operand');
   checkCount(checker, ssa.resultCount(step), results.length, 'result');
   if (name === 'coded_trap' && isLocal(ssa.operand(step, 0))) checker.fail('`coded_trap` needs a constant');
+  if (name === 'prefetch') checkPrefetch(checker, step);
   if (name === 'type_id') checkTypeId(checker, step);
   let familyType: Type | undefined;
   for (let index = 0; index < parameters.length; index++) {

@@ -251,6 +251,7 @@ const symbol = unionOnKind({
     stackProtector: flag,
     markBranchTargets: flag,
     unmarkedEntry: flag,
+    naked: flag,
     signReturn: z.enum(['always', 'calls']).optional(),
     secondKey: flag,
     features: z.array(linkerName).optional(),

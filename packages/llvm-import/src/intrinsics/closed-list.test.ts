@@ -33,7 +33,7 @@ test('only hints are dropped', () => {
       .sort(),
   ).toEqual([
     ...['assume', 'dbg.addr', 'dbg.assign', 'dbg.declare', 'dbg.label', 'dbg.value', 'donothing'],
-    ...['experimental.noalias.scope.decl', 'fake.use', 'invariant.end', 'prefetch'],
+    ...['experimental.noalias.scope.decl', 'fake.use', 'invariant.end'],
     ...['pseudoprobe', 'sideeffect', 'va_end', 'var.annotation'],
   ]);
 });

@@ -24,7 +24,7 @@ const TABLES = [...SCALAR_TABLES, VECTOR_INTRINSICS, BLOCK_MEMORY_INTRINSICS];
 /** They give no value, and only inform an optimiser, a profiler, the cache or a debugger. Debug notes read `dbg.*`. */
 const DROPPED_STEMS = [
   ...['dbg.value', 'dbg.declare', 'dbg.assign', 'dbg.label', 'dbg.addr', 'assume'],
-  ...['prefetch', 'va_end', 'experimental.noalias.scope.decl', 'invariant.end', 'var.annotation', 'sideeffect'],
+  ...['va_end', 'experimental.noalias.scope.decl', 'invariant.end', 'var.annotation', 'sideeffect'],
   ...['donothing', 'fake.use', 'pseudoprobe', 'aarch64.prefetch'],
 ];
 const TYPE_SUFFIXES = String.raw`(?:\.(?:v\d+)?[pif]\d+)`;

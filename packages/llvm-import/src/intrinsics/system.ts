@@ -32,6 +32,10 @@ export const SYSTEM_INTRINSICS: Expansions = {
   trap: effect('', 'trap'),
   debugtrap: effect('', 'debug_trap'),
   ubsantrap: effect('i', 'coded_trap'),
+  // The last operand is 0 for the cache of instructions, which gets no hint.
+  prefetch: lanewise('piii', ({ emit }, [address, writes, locality, cache]) =>
+    emit.ssa.integerOf(cache) === 0n ? [] : emit.intrinsic('prefetch', [address, writes, locality]),
+  ),
   'eh.unwind.init': effect('', 'save_registers'),
   'eh.typeid.for': lanewise('p', ({ emit }, operands) => emit.intrinsic('type_id', operands, ['i32'])),
   frameaddress: lanewise('i', ({ emit }, [depth]) => frameRecord(emit, depth)),

@@ -44,7 +44,7 @@ test.each([
 });
 
 test.each([
-  ...['naked', 'noimplicitfloat', 'safestack'].map((word) => [word, withGroup(word)]),
+  ...['noimplicitfloat', 'safestack', 'shadowcallstack'].map((word) => [word, withGroup(word)]),
   ...['branch-protection-pauth-lr', 'split-stack'].map((name) => [name, withGroup(`"${name}"`)]),
   ...['-sse', '-neon', '+reserve-lr-for-ra', '+call-saved-x9', '+strict-align'].map((name) => [
     name,

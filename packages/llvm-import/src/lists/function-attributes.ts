@@ -60,13 +60,12 @@ const BINDING_BODY = {
   'no room is left for patching a function': `
     hybrid_patchable, loader-replaceable, marked_for_windows_hot_patching, patchable-function,
     patchable-function-entry, patchable-function-prefix`,
-  'write the function as assembly at file level': 'naked',
   "run LLVM's coroutine passes first": 'presplitcoroutine',
 };
 
 export const FUNCTION_ATTRIBUTES = new ClosedList('attribute', {
   honoured: `
-    align, nonlazybind, noredzone, returns_twice, strictfp, uwtable, disable-tail-calls=true, dontcall-error,
+    align, naked, nonlazybind, noredzone, returns_twice, strictfp, uwtable, disable-tail-calls=true, dontcall-error,
     frame-pointer=all, frame-pointer=non-leaf, frame-pointer=non-leaf-no-reserve, frame-pointer=reserved,
     no-jump-tables=true, stack-probe-size, target-features, alignstack, stackrealign, no_caller_saved_registers, ssp,
     sspreq, sspstrong, stack-protector-buffer-size, nocf_check, branch-target-enforcement, sign-return-address=all,

@@ -12,8 +12,6 @@ export function honourFunctionAttributes(
   sets: readonly AttributeSet[],
   flags: ModuleFlags,
 ): void {
-  const framePointer = valueAmong(sets, 'frame-pointer');
-  if (framePointer !== undefined) definition.framePointer = framePointer === 'all' ? 'always' : 'calls';
   if (valueAmong(sets, 'noredzone') !== undefined) definition.noRedZone = true;
   if (valueAmong(sets, 'no-jump-tables') !== undefined) definition.noJumpTables = true;
   for (const { honouredFeatures, reservedRegisters } of sets) {
@@ -23,8 +21,11 @@ export function honourFunctionAttributes(
   const align = valueAmong(sets, 'align');
   if (align !== undefined) definition.align ??= Number(align);
   definition.section ??= valueAmong(sets, 'implicit-section-name');
-  honourStackAlignment(definition, sets, flags);
-  honourBranchProtection(definition, sets, flags);
+  if (valueAmong(sets, 'nocf_check') !== undefined) definition.unmarkedEntry = true;
+  if (valueAmong(sets, 'branch-target-enforcement') !== undefined) definition.markBranchTargets = true;
+  // clang gives a naked function the attributes of the command line too, though it has no frame for them.
+  if (valueAmong(sets, 'naked') !== undefined) definition.naked = true;
+  else honourFrameAttributes(definition, sets, flags);
   // Its callers lose nothing by taking it for a function like any other.
   if (valueAmong(sets, 'no_caller_saved_registers') === undefined) return;
   const { convention } = definition.signature;
@@ -37,6 +38,13 @@ export function honourFunctionAttributes(
   definition.signature = { ...definition.signature, convention: 'preserve_every' };
 }
 
+function honourFrameAttributes(definition: FunctionHeader, sets: readonly AttributeSet[], flags: ModuleFlags): void {
+  const framePointer = valueAmong(sets, 'frame-pointer');
+  if (framePointer !== undefined) definition.framePointer = framePointer === 'all' ? 'always' : 'calls';
+  honourStackAlignment(definition, sets, flags);
+  honourSigning(definition, sets, flags);
+}
+
 /** A function that aligns the stack itself suits callers that keep any alignment, and callees that need that one. */
 function honourStackAlignment(definition: FunctionHeader, sets: readonly AttributeSet[], flags: ModuleFlags): void {
   const own = valueAmong(sets, 'alignstack');
@@ -47,9 +55,7 @@ function honourStackAlignment(definition: FunctionHeader, sets: readonly Attribu
 }
 
 /** Up to clang 18, a flag of 1 speaks for each function that is silent. A flag of 2 never does. */
-function honourBranchProtection(definition: FunctionHeader, sets: readonly AttributeSet[], flags: ModuleFlags): void {
-  if (valueAmong(sets, 'nocf_check') !== undefined) definition.unmarkedEntry = true;
-  if (valueAmong(sets, 'branch-target-enforcement') !== undefined) definition.markBranchTargets = true;
+function honourSigning(definition: FunctionHeader, sets: readonly AttributeSet[], flags: ModuleFlags): void {
   const byDefault = flags.get('sign-return-address') === '1';
   const scope =
     valueAmong(sets, 'sign-return-address') ??

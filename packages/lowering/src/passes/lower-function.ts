@@ -50,8 +50,10 @@ export function lowerFunction(
 export function lower(
   module: Pick<Module, 'source' | 'debug'>,
   ssa: SsaFunction,
-  options: LoweringOptions,
+  given: LoweringOptions,
 ): LoweredFunction {
+  // What a debugger or a check would add needs a frame.
+  const options = ssa.header.naked ? { ...given, optimise: true, variablesInMemory: false, checks: false } : given;
   const { optimise } = options;
   const draft = new Draft(module.source, ssa);
   giveEdgesOwnBlocks(draft);

@@ -188,13 +188,11 @@ export function selectCall(selection: Selection, call: StepId): void {
   pops?.emit('x87_results');
 }
 
-/** Under the other conventions the epilogue would put the caller's values back in the arguments' registers. */
 function canJumpTo({ ssa }: Selection, call: StepId, plan: ParameterPlan): boolean {
   const { convention, results } = ssa.signatureOf(call);
   // A result that this function drops would stay on the x87's stack.
   if (countX87(results) !== countX87(ssa.signature.results)) return false;
-  if (convention === 'win64') return plan.stackSize === WIN64_HOME_SIZE;
-  return plan.stackSize === 0 && (convention === undefined || convention === 'preserve_none');
+  return plan.stackSize === (convention === 'win64' ? WIN64_HOME_SIZE : 0);
 }
 
 export function selectTailCall(selection: Selection, call: StepId): boolean {

@@ -7,7 +7,7 @@ import { immediate } from '@placement/machine-ir';
 import { reserveOutgoing, type Selection, type Selector } from '@placement/select';
 import { planParameters } from '../conventions.js';
 import { BREAKPOINT, CODED_TRAP, FLOAT_ADD, FLOAT_DIV, FLOAT_MUL, FLOAT_SUB, OR, SAR, SHL } from '../opcodes.js';
-import { PAUSE, SHR, type Sized, TRAP } from '../opcodes.js';
+import { PAUSE, PREFETCH, SHR, type Sized, TRAP } from '../opcodes.js';
 import { memoryAt } from './addresses.js';
 import { selectAdd, selectAddress, selectAnd, selectMultiply, selectSubtract } from './arithmetic.js';
 import { selectTwoAddress, selectXor } from './arithmetic.js';
@@ -59,6 +59,7 @@ export const LOWERING_OPTIONS: LoweringOptions = {
     umul_overflow: WORDS,
     sqrt: ['f32', 'f64', 'f80'],
     lrint: ['f32', 'f64', 'f80'],
+    prefetch: ['ptr'],
   },
   featureIntrinsics: FEATURE_INTRINSICS,
   nativeAtomics: NATIVE_ATOMICS,
@@ -114,12 +115,18 @@ const INTRINSICS: Readonly<Partial<Record<IntrinsicName, (selection: Selection, 
   canary_set: selectCanarySet,
   canary_check: selectCanaryCheck,
   spin_hint: ({ code }) => code.emit(PAUSE),
+  prefetch: selectPrefetch,
   barrier: () => undefined,
   opaque: selectOpaque,
 };
 
 function refuse(selection: Selection, name: string): never {
   throw selection.refusal(`lowering has left \`${name}\`, which x86_64 lacks`);
+}
+
+/** The plainest processors have no `prefetchw`, so a write is fetched as a read is. */
+function selectPrefetch(selection: Selection, { inputs: [address, , locality] }: Intrinsic): void {
+  selection.code.emit(PREFETCH((selection.ssa.numberOf(locality) ?? 0) & 3), memoryAt(selection, address));
 }
 
 function selectOpaque(selection: Selection, { name, results: [result], inputs: [input] }: Intrinsic): void {

@@ -9,7 +9,7 @@ import { Expander, type Expansions, isLogical } from './expander.js';
 import { callLibm, FLOAT_EXPANSIONS, floatToInteger, integerToFloat } from './floats.js';
 import { type BulkName, fitsInline } from './inline-memory.js';
 
-const EXPANSIONS: Expansions = { ...BIT_EXPANSIONS, ...ARITHMETIC_EXPANSIONS, ...FLOAT_EXPANSIONS };
+const EXPANSIONS: Expansions = { ...BIT_EXPANSIONS, ...ARITHMETIC_EXPANSIONS, ...FLOAT_EXPANSIONS, prefetch: () => [] };
 
 /**
  * Rewrites each operation that a selector lacks in terms of simpler ones. It leaves integers at their widths, for
