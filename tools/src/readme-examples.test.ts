@@ -68,11 +68,14 @@ function examplesOn(page, language) {
   return examples;
 }
 
-test.each(['debug-info.md', 'exceptions.md', 'ssa-allocators.md'])('the example of %s prints what it says', (page) => {
-  const { promised, printed } = runExample(examplesOn(page, 'ts')[0]);
-  expect(promised).not.toEqual([]);
-  expect(printed).toEqual(promised);
-});
+test.each(['debug-info.md', 'exceptions.md', 'ssa-allocators.md', 'your-register-file.md'])(
+  'the example of %s prints what it says',
+  (page) => {
+    const { promised, printed } = runExample(examplesOn(page, 'ts')[0]);
+    expect(promised).not.toEqual([]);
+    expect(printed).toEqual(promised);
+  },
+);
 
 test("the manual's examples of the portable IR compile for both targets", () => {
   const texts = ['pir.md', 'structs.md', 'stack-maps.md', 'debug-info.md', 'exceptions.md'].flatMap((page) =>
