@@ -14,4 +14,5 @@ export {
 export { fuzz, type FuzzOptions } from './fuzz.js';
 export { guard, type Strategy } from './guard.js';
 export { listAllocation } from './list-allocation.js';
+export type { Transcript } from './view/transcript.js';
 export { type View, view } from './view/view.js';

@@ -3,6 +3,7 @@ import { Failure } from '../failure.js';
 import { readInput, STANDARD_STREAM } from '../system/files.js';
 import { asOperand, clang, runTool } from '../system/tools.js';
 import { placeInC } from './c-place.js';
+import { type Assembler, withAssemblyDirectives } from './file-level-assembly.js';
 import type { Input } from './input.js';
 
 /** A C or C++ file, which clang turns into IR. */
@@ -13,6 +14,7 @@ export class CSource {
   constructor(
     private readonly input: Input,
     private readonly clangFlags: readonly string[],
+    private readonly assembler: Assembler = 'gnu',
   ) {
     this.piped = input.file === STANDARD_STREAM ? readInput(input.file) : undefined;
   }
@@ -39,6 +41,6 @@ export class CSource {
     const { file, language } = this.input;
     const words = [...this.clangFlags, ...flags, '-S', '-emit-llvm', '-o', '-', '-x', language, asOperand(file)];
     const text = runTool(clang(), words, { input: this.piped, stdio: ['pipe', 'pipe', 'inherit'] }).toString();
-    return { file, text };
+    return { file, text: withAssemblyDirectives(text, this.clangFlags, this.assembler) };
   }
 }

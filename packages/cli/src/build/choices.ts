@@ -1,7 +1,9 @@
 /** Reads the values of the options that each command shares. */
 import { PROFILES, type ProfileName, TARGETS } from '@placement/compiler';
 import type { TargetName } from '@placement/ir';
+import type { LlvmTarget } from '@placement/llvm-bridge';
 import { wrongUsage } from '../failure.js';
+import { TARGETS_VIA_LLVM } from '../llvm/names.js';
 
 export function chooseProfile(name: string): ProfileName {
   return choose('profile', PROFILES, name);
@@ -11,9 +13,22 @@ export function isForDebugging(profile: ProfileName = 'release'): boolean {
   return PROFILES[profile].allocator === undefined;
 }
 
-/** Takes a Linux triple too. */
 export function chooseTarget(name: string): TargetName {
-  return choose('target', TARGETS, name.replace(/(?:-\w+)?-linux(?:-gnu)?$/, ''));
+  const architecture = architectureOf(name);
+  if (!Object.hasOwn(TARGETS, architecture) && Object.hasOwn(TARGETS_VIA_LLVM, architecture))
+    throw wrongUsage(
+      `${architecture} is a target of \`placement llvm\` and --via llvm alone; else choose ${namesOf(TARGETS)}`,
+    );
+  return choose('target', TARGETS, architecture);
+}
+
+export function chooseTargetViaLlvm(name: string): LlvmTarget {
+  return choose('target', TARGETS_VIA_LLVM, architectureOf(name));
+}
+
+/** A target may be named by a Linux triple. */
+function architectureOf(name: string): string {
+  return name.replace(/(?:-\w+)?-linux(?:-gnu)?$/, '');
 }
 
 export function namesOf(table: object): string {

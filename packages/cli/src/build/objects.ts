@@ -1,10 +1,23 @@
 /** From assembly to objects, by the system's compiler driver. */
 import { parse } from 'node:path';
+import type { TargetName } from '@placement/ir';
 import { writeOutput } from '../system/files.js';
 import type { Scratch } from '../system/scratch.js';
 import { asOperand, clang, runTool, systemDriver } from '../system/tools.js';
-import type { Input } from './input.js';
-import type { Translator } from './translator.js';
+import { type Input, isForClang, isIr } from './input.js';
+
+type Assembly = readonly string[] | Buffer;
+
+/** Makes the code of C, C++ and IR: Placement's own back end, or LLVM's around our allocator. */
+export interface CodeGenerator {
+  readonly target: TargetName;
+  /** The flags for any run of clang. */
+  readonly clangFlags: readonly string[];
+  translate(input: Input, sideFileFlags: readonly string[]): Assembly | Promise<Assembly>;
+  /** For one that needs no assembler. */
+  translateToObject?(input: Input, sideFileFlags: readonly string[]): Buffer;
+  writeReports(printHomes: (table: string) => void): void;
+}
 
 export interface AssemblerSettings {
   readonly assemblerFlags?: readonly string[];
@@ -18,13 +31,13 @@ export class ObjectMaker {
   readonly libraries = new Set<string>();
 
   constructor(
-    private readonly translator: Translator,
+    private readonly translator: CodeGenerator,
     private readonly scratch: Scratch,
     private readonly settings: AssemblerSettings,
   ) {}
 
   /** The assembly for any input that isn't assembly or an object already. */
-  async assemblyOf(input: Input, sideFileFlags: readonly string[]): Promise<readonly string[] | Buffer> {
+  async assemblyOf(input: Input, sideFileFlags: readonly string[]): Promise<Assembly> {
     const { file, language } = input;
     if (language !== 'assembler-with-cpp') return this.translator.translate(input, sideFileFlags);
     const words = [...this.translator.clangFlags, ...sideFileFlags, '-E', '-x', language, asOperand(file)];
@@ -35,6 +48,11 @@ export class ObjectMaker {
   async objectOf(input: Input, sideFileFlags: readonly string[] = []): Promise<string> {
     if (input.language === 'object') return asOperand(input.file);
     const { name } = parse(input.file);
+    const object = this.scratch.pathFor(`${name}.o`);
+    if (this.translator.translateToObject !== undefined && (isIr(input) || isForClang(input))) {
+      writeOutput(object, this.translator.translateToObject(input, sideFileFlags));
+      return object;
+    }
     let source = asOperand(input.file);
     if (input.language !== 'assembler') {
       const assembly = await this.assemblyOf(input, sideFileFlags);
@@ -43,7 +61,6 @@ export class ObjectMaker {
       source = this.scratch.pathFor(`${name}.s`);
       writeOutput(source, assembly);
     }
-    const object = this.scratch.pathFor(`${name}.o`);
     const words = [...this.flagsFor(input), '-c', '-x', 'assembler', source, '-o', object];
     runTool(systemDriver(this.translator.target), words);
     return object;

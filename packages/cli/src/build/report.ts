@@ -2,10 +2,17 @@ import type { Compilation, FunctionHomes, FunctionStatistics } from '@placement/
 
 const STATISTICS_VERSION = 1;
 
+/** A function that LLVM's allocator has taken in place of ours. */
+export interface LeftFunction {
+  readonly name: string;
+  readonly cause: string;
+}
+
 /** What `--stats` and `--homes` show, gathered over a command's files. */
 export class Report {
   private readonly phases: Record<string, number> = {};
   private readonly compilations: Pick<Compilation, 'statistics' | 'homes'>[] = [];
+  private leftToLlvm: readonly LeftFunction[] | undefined;
 
   /** Milliseconds of CPU time, which other work on the machine doesn't stretch. */
   readonly clock = (): number => {
@@ -25,9 +32,25 @@ export class Report {
     this.compilations.push({ statistics, homes });
   }
 
+  addViaLlvm(functions: readonly FunctionStatistics[], leftToLlvm: readonly LeftFunction[]): void {
+    this.compilations.push({ statistics: { phases: {}, functions } });
+    this.leftToLlvm = [...(this.leftToLlvm ?? []), ...leftToLlvm];
+  }
+
+  /** Gives a function to call as each phase ends. */
+  stopwatch(): (phase: string) => void {
+    let start = this.clock();
+    return (phase) => {
+      const now = this.clock();
+      this.addTime(phase, now - start);
+      start = now;
+    };
+  }
+
   statisticsJson(): string {
     const functions: FunctionStatistics[] = this.compilations.flatMap(({ statistics }) => statistics.functions);
-    return `${JSON.stringify({ version: STATISTICS_VERSION, phases: this.phases, functions }, undefined, 2)}\n`;
+    const { phases, leftToLlvm } = this;
+    return `${JSON.stringify({ version: STATISTICS_VERSION, phases, functions, leftToLlvm }, undefined, 2)}\n`;
   }
 
   homesTable(): string {

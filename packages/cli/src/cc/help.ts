@@ -21,8 +21,10 @@ Options:
   --homes             show where each named value lives
   --ignore-attribute <name>
                       take an unknown LLVM attribute as changing no behaviour
+  --via llvm          let llc do all but allocation; riscv64 is then a target
+  --keep-going        with it, leave to LLVM what the bridge can't carry
 
 Other options are clang's. Each goes to clang, the assembler or the linker, is
 known to change nothing, or is refused by name.
-Set PLACEMENT_CLANG to choose a clang.
+Set PLACEMENT_CLANG to choose a clang, and PLACEMENT_LLC an llc.
 `;

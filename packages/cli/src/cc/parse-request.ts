@@ -1,13 +1,14 @@
 /** Sorts a cc command line by who must see each word: we, clang, the assembler or the linker. */
 import type { ProfileName, SectionChoices } from '@placement/compiler';
 import type { TargetName } from '@placement/ir';
-import { chooseProfile, chooseTarget } from '../build/choices.js';
+import { chooseProfile, chooseTarget, chooseTargetViaLlvm } from '../build/choices.js';
 import type { CodeChoices } from '../build/code-choices.js';
 import { type Input, inputNamed, isCPlusPlus, type Language, LANGUAGES } from '../build/input.js';
 import { type Failure, wrongUsage } from '../failure.js';
 import { STANDARD_STREAM } from '../system/files.js';
 import type { Driver } from '../system/tools.js';
 import { CODE_BY_FLAG, SECTIONS_BY_FLAG } from './options/choices.js';
+import { routeViaLlvm } from './options/for-llc.js';
 import { FOR_INNER_FRONT_END } from './options/front-end.js';
 import { anyOf } from './options/patterns.js';
 import { type Option, splitOptions } from './options/spellings.js';
@@ -48,6 +49,9 @@ export interface Request {
   jobs?: number;
   homes?: boolean;
   debugInfo?: boolean;
+  via?: 'llvm';
+  keepGoing?: boolean;
+  readonly llcFlags: string[];
 }
 
 const STAGE_BY_FLAG = new Map<string, Stage>([
@@ -83,11 +87,16 @@ export function parseRequest(words: readonly string[], driver: Driver = 'cc'): R
     assemblySourceFlags: [],
     dependencyOptions: [],
     ignoreAttributes: [],
+    llcFlags: [],
   };
+  const options = [...splitOptions(words)];
+  // It changes the meaning of the others, wherever it stands.
+  for (const [flag, value] of options) if (flag === '--via') request.via = chooseWay(value);
   let language: Language | undefined;
   let level: string | undefined;
-  for (const option of splitOptions(words)) {
+  for (const option of options) {
     const [flag, value = ''] = option;
+    if (flag === '--via' || (request.via && takeForLlvm(request, option))) continue;
     if (flag === STANDARD_STREAM || !flag.startsWith('-')) {
       const input = { file: flag, language: language ?? languageOf(flag, driver) };
       request.linkLine.push(input);
@@ -96,7 +105,8 @@ export function parseRequest(words: readonly string[], driver: Driver = 'cc'): R
     else if (LEVEL.test(flag)) level = flag;
     else if (!takeOwnOption(request, flag, value) && !takeStage(request, option)) passOn(request, option);
   }
-  takeLevel(request, level);
+  if (request.via) takeLevelViaLlvm(request, level);
+  else takeLevel(request, level);
   if (request.linkLine.includes('-shared')) request.clangFlags.unshift('-fPIC');
   return request;
 }
@@ -108,13 +118,14 @@ function languageOf(file: string, driver: Driver): Language {
 
 function takeOwnOption(request: Request, flag: string, value: string): boolean {
   if (flag === '-o') request.output = value;
-  else if (flag === '--target') request.target = chooseTarget(value);
+  else if (flag === '--target') request.target = request.via ? chooseTargetViaLlvm(value) : chooseTarget(value);
   else if (flag === '--profile') request.profile = chooseProfile(value);
   else if (flag === '--allocator') request.allocator = value;
   else if (flag === '--weights') request.weights = value;
   else if (flag === '--split') request.split = value;
   else if (flag === '--stats') request.stats = value;
   else if (flag === '--jobs') request.jobs = jobCount(value);
+  else if (flag === '--keep-going') request.keepGoing = true;
   else if (flag === '--homes') request.homes = true;
   else if (flag === '--ignore-attribute') request.ignoreAttributes.push(value);
   else if (SECTIONS_BY_FLAG.has(flag)) request.sections = { ...request.sections, ...SECTIONS_BY_FLAG.get(flag) };
@@ -122,6 +133,23 @@ function takeOwnOption(request: Request, flag: string, value: string): boolean {
   else if (QUERY.test(flag)) request.query = flag;
   else return false;
   return true;
+}
+
+function chooseWay(name: string | undefined): 'llvm' {
+  if (name === 'llvm') return name;
+  throw wrongUsage(`--via takes llvm, not \`${name}\``);
+}
+
+/** Says whether that is all that the option needs. */
+function takeForLlvm(request: Request, option: Option): boolean {
+  const [flag, value = ''] = option;
+  // The level and the version of debug information are in clang's IR. Inline assembly may include files.
+  if (DEBUG_LEVEL.test(flag)) request.clangFlags.push(flag);
+  if (flag === '-I') request.llcFlags.push(`-I=${value}`);
+  const route = routeViaLlvm(option);
+  if (route?.toClang) request.clangFlags.push(...option);
+  request.llcFlags.push(...(route?.toLlc ?? []));
+  return route !== undefined;
 }
 
 function jobCount(text: string): number {
@@ -186,7 +214,16 @@ function takeLevel(request: Request, level: string | undefined): void {
   const choosesAllocation = (request.allocator ?? request.weights ?? request.split) !== undefined;
   request.profile ??= level === '-O0' && !choosesAllocation ? 'debug' : profileFor(level);
   if (level === '-O0' || level === '-Os' || level === '-Oz') request.clangLevel = level;
-  if (level !== '-Ofast') return;
+  if (level === '-Ofast') takeFastMath(request);
+}
+
+/** The level is clang's alone: llc always runs the passes of its -O2, and no level chooses the allocator. */
+function takeLevelViaLlvm(request: Request, level: string | undefined): void {
+  request.clangLevel = level === '-Ofast' ? '-O3' : level;
+  if (level === '-Ofast') takeFastMath(request);
+}
+
+function takeFastMath(request: Request): void {
   request.clangFlags.unshift('-ffast-math');
   request.linkLine.unshift('-ffast-math');
   request.linksByClang = true;

@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { faultOfUnknown, type Input, isIr } from '../build/input.js';
-import { ObjectMaker } from '../build/objects.js';
+import { type CodeGenerator, ObjectMaker } from '../build/objects.js';
 import { withPhases } from '../build/phases.js';
 import { Translator } from '../build/translator.js';
 import { Failure, wrongUsage } from '../failure.js';
+import { ALLOCATOR_VIA_LLVM } from '../llvm/names.js';
 import { checkDistinct, checkInput, STANDARD_STREAM, writeOutput } from '../system/files.js';
 import { printAside } from '../system/print.js';
 import { expandResponseFiles } from '../system/response-files.js';
@@ -14,6 +15,7 @@ import { answerQuery, banner } from './answer-query.js';
 import { link, namedInputs, USUAL_PROGRAM } from './link.js';
 import { parseRequest, type Request } from './parse-request.js';
 import { dependencyFlags, sideFileFlags, withExtension } from './side-files.js';
+import { checkWay } from './via-llvm.js';
 
 /** Does what cc would: clang makes the IR, we make the code, and the system's driver assembles and links. */
 export async function runCc(words: readonly string[], driver: Driver): Promise<void> {
@@ -25,12 +27,16 @@ export async function runCc(words: readonly string[], driver: Driver): Promise<v
     if (inputs.length === 0 && !linksLibraries(request)) return;
   }
   checkInputs(request, inputs);
-  const settings = await withPhases(request);
+  checkWay(request, inputs);
+  const settings = await withPhases(
+    request.via ? { ...request, allocator: request.allocator ?? ALLOCATOR_VIA_LLVM } : request,
+  );
   const files = [...inputs.map((input) => input.file), ...settings.plugInFiles];
   const output = request.output ?? (request.stage === 'link' ? USUAL_PROGRAM : undefined);
   for (const name of [output, request.stats]) if (name !== undefined) checkDistinct(name, files);
 
-  const translator = new Translator(inputs, settings);
+  const Generator = request.via ? (await import('../llvm/llvm-translator.js')).LlvmTranslator : Translator;
+  const translator: CodeGenerator = new Generator(inputs, settings);
   if (request.stage === 'preprocess' || request.stage === 'check') return leaveToClang(request, inputs, translator);
   const scratch = new Scratch();
   try {
@@ -73,7 +79,7 @@ function checkFile({ stage, machineCodeFlags }: Request, input: Input): void {
 }
 
 /** Preprocessing and checking make no code. */
-function leaveToClang(request: Request, inputs: readonly Input[], translator: Translator): void {
+function leaveToClang(request: Request, inputs: readonly Input[], translator: CodeGenerator): void {
   const unsuited = inputs.find(isIr);
   if (unsuited !== undefined)
     throw new Failure(`${unsuited.file}: only C, C++ and assembly can be preprocessed; use -S or -c`);

@@ -39,7 +39,7 @@ export async function compileFile(
 }
 
 /** A function that needs a frame pointer may have another Machine than its neighbours. */
-function printProblems(file: string, selected: readonly SelectedProblem[]): string {
+export function printProblems(file: string, selected: readonly Pick<SelectedProblem, 'machine' | 'problem'>[]): string {
   if (selected.length === 0) throw new Failure(`${file}:1:1: this file defines no function, so it gives no Problem`);
   const machines = [...new Set(selected.map(({ machine }) => machine))];
   const problemsFor = (machine: Machine) =>

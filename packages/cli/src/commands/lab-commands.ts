@@ -4,8 +4,16 @@ import { USUAL_ALLOCATOR } from '../build/phases.js';
 import type { AllocateRequest } from '../lab/allocate-file.js';
 import type { CompareRequest } from '../lab/compare-request.js';
 import type { FuzzRequest } from '../lab/fuzz-strategy.js';
-import type { ViewRequest } from '../lab/view-file.js';
-import { addPhaseOptions, addSourceOptions, addWeightsAndSplit, collect, integerFrom } from './options.js';
+import type { ViewRequest } from '../lab/view-request.js';
+import { ALLOCATOR_VIA_LLVM } from '../llvm/names.js';
+import {
+  addEitherWayOptions,
+  addPhaseOptions,
+  addWeightsAndSplit,
+  checkedForWay,
+  collect,
+  integerFrom,
+} from './options.js';
 
 export function addLabCommands(program: Command): void {
   addPhaseOptions(program.command('allocate'), USUAL_ALLOCATOR)
@@ -51,11 +59,13 @@ export function addLabCommands(program: Command): void {
     .option('--spilling', `leave out the functions in which ${USUAL_ALLOCATOR} spills nothing`)
     .option('--repeat <number>', 'allocate each function this often, and keep the least time', integerFrom(1), 1)
     .option('--seed <number>', 'the seed for allocators that draw at random', integerFrom(0), 1)
-    .option('--execute', 'build and run each file, and count the executed instructions with valgrind')
+    .option('--execute', 'build and run each file, and count the instructions that it executes')
     .option('--json <file>', 'write all figures, with what it takes to repeat them')
     .option('--csv <file>', 'write a row for each function and allocator');
-  addSourceOptions(addWeightsAndSplit(compare)).action(async (files: string[], request: CompareRequest) => {
-    await (await import('../lab/compare-files.js')).compareFiles(files, request);
+  addEitherWayOptions(addWeightsAndSplit(compare)).action(async (files: string[], options: CompareRequest) => {
+    const request = checkedForWay(options);
+    if (request.via) await (await import('../llvm/compare/compare-via-llvm.js')).compareViaLlvm(files, request);
+    else await (await import('../lab/compare-files.js')).compareFiles(files, request);
   });
 
   const view = program
@@ -70,7 +80,9 @@ export function addLabCommands(program: Command): void {
         .conflicts('allocator'),
     )
     .option('--registers <number>', 'shrink each register class to this many', integerFrom(1));
-  addSourceOptions(addPhaseOptions(view, USUAL_ALLOCATOR)).action(async (file: string, request: ViewRequest) => {
-    await (await import('../lab/view-file.js')).viewFile(file, request);
-  });
+  addEitherWayOptions(addPhaseOptions(view, `${USUAL_ALLOCATOR}, or ${ALLOCATOR_VIA_LLVM} with --via llvm`)).action(
+    async (file: string, request: ViewRequest) => {
+      await (await import('../lab/view-file.js')).viewFile(file, checkedForWay(request));
+    },
+  );
 }

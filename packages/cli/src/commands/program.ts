@@ -9,6 +9,7 @@ import { print } from '../system/print.js';
 import { version } from '../version.js';
 import { compileFile, type Form, FORMS } from './compile-file.js';
 import { addLabCommands } from './lab-commands.js';
+import { addLlvmCommand } from './llvm-command.js';
 import { addPhaseOptions, addSourceOptions, collect, integerFrom } from './options.js';
 import { type SourceOptions, sourceSettingsOf, spread } from './options.js';
 
@@ -73,6 +74,7 @@ function describeProgram(programArguments: readonly string[]): Command {
       .description(`stand in for ${driver} in a Makefile`)
       .configureHelp({ formatHelp: () => CC_HELP });
   }
+  addLlvmCommand(program);
   addLabCommands(program);
   return program;
 }

@@ -1,14 +1,12 @@
-import { resolve } from 'node:path';
 import { compare, shrinkMachine, type Subject, summarise } from '@placement/lab';
-import { Failure, wrongUsage } from '../failure.js';
-import { plugInFiles } from '../plug-ins/plug-in-files.js';
+import { Failure } from '../failure.js';
 import { saveFailure } from '../plug-ins/save-failure.js';
-import { checkDistinct, isStandardOutput, writeOutput } from '../system/files.js';
+import { isStandardOutput, writeOutput } from '../system/files.js';
 import { print, printAside } from '../system/print.js';
-import type { CompareRequest } from './compare-request.js';
+import { checkOutputs, type CompareRequest } from './compare-request.js';
 import { comparisonCsv, comparisonJson, describeSetting, failuresOf, type Findings } from './comparison-records.js';
 import { comparisonTables } from './comparison-tables.js';
-import { contestantOf, type Entrant, loadContestants } from './contestants.js';
+import { contestantOf, type Entrant, entriesOf, loadContestants } from './contestants.js';
 import { countExecuted, runnableProgram } from './count-executed.js';
 import { distancesFromOptimum, indexOfOptimum } from './optimum.js';
 import { Progress } from '../system/progress.js';
@@ -18,13 +16,9 @@ import { counted, figure } from './wording.js';
 
 export async function compareFiles(files: readonly string[], request: CompareRequest): Promise<void> {
   const { json, csv, seed } = request;
-  if (json !== undefined && csv !== undefined && resolve(json) === resolve(csv))
-    throw wrongUsage('--json and --csv need a file each');
   process.env.PLACEMENT_SEED = String(seed);
-  const entrants = await loadContestants(request.allocators, request, seed);
-  const outputs = [json, csv].filter((name) => name !== undefined);
-  for (const output of outputs)
-    checkDistinct(output, [...files, ...entrants.flatMap(({ names }) => plugInFiles(names))]);
+  const entrants = await loadContestants(entriesOf(request.allocators), request, seed);
+  const outputs = checkOutputs(request, files, entrants);
 
   const progress = new Progress();
   try {
@@ -33,7 +27,8 @@ export async function compareFiles(files: readonly string[], request: CompareReq
       return selectFunctions(readSuite(file, request), request);
     });
     if (request.execute) suites.forEach(runnableProgram);
-    const setting = describeSetting(request, suites, entrants);
+    const inputs = suites.map(({ file, program }) => ({ file, target: program?.target }));
+    const setting = describeSetting(request, inputs, entrants);
     const findings = measure(suites, entrants, request, progress);
     progress.clear();
     const tables = comparisonTables(findings.comparison, findings.summary, findings.executions, findings.optimum);

@@ -9,7 +9,7 @@ import type { CompareRequest } from './compare-request.js';
 import type { Entrant } from './contestants.js';
 import type { Executions } from './count-executed.js';
 import type { Distances } from './optimum.js';
-import { hashOf, type Suite } from './read-suite.js';
+import { hashOf } from './read-suite.js';
 
 const JSON_VERSION = 1;
 
@@ -23,8 +23,9 @@ export interface Findings {
 /** What it takes to repeat a run. Take it before the run, during which a file may be edited. */
 export function describeSetting(
   request: CompareRequest,
-  suites: readonly Suite[],
-  entrants: readonly Entrant[],
+  inputs: readonly { readonly file: string; readonly target: string | undefined }[],
+  entrants: readonly Pick<Entrant, 'name' | 'names'>[],
+  llcVersion?: string,
 ): object {
   const {
     registers = null,
@@ -37,12 +38,12 @@ export function describeSetting(
     D = [],
     ignoreAttribute,
   } = request;
-  const usesClang = suites.some(({ file }) => isForClang(inputNamed(file)));
+  const usesClang = inputs.some(({ file }) => isForClang(inputNamed(file)));
   const clangVersion = usesClang
     ? runTool(clang(), ['--version'], { stdio: 'pipe' }).toString().split('\n')[0]
     : undefined;
   return {
-    versions: { placement: version(), node: process.version, clang: clangVersion },
+    versions: { placement: version(), node: process.version, clang: clangVersion, llc: llcVersion },
     host: `${process.platform}-${process.arch}`,
     options: {
       registers,
@@ -54,8 +55,9 @@ export function describeSetting(
       includes: I,
       defines: D,
       ignoreAttributes: ignoreAttribute,
+      ...(request.via && { keepGoing: request.keepGoing ?? false, exceptions: request.exceptions }),
     },
-    inputs: suites.map(({ file, program }) => ({ file, sha256: hashOf(file), target: program?.target })),
+    inputs: inputs.map(({ file, target }) => ({ file, sha256: hashOf(file), target })),
     contestants: entrants.map((entrant) => ({
       name: entrant.name,
       ...entrant.names,

@@ -3,6 +3,7 @@ import { type Comparison, geometricMean, type Ratios, type Standing, type Summar
 import { printable } from '../build/report.js';
 import type { Executions } from './count-executed.js';
 import type { Distances } from './optimum.js';
+import { ratioCell, table } from './text-table.js';
 import { counted, figure } from './wording.js';
 
 const COLUMNS: readonly (readonly [keyof Ratios, string])[] = [
@@ -115,16 +116,4 @@ function fallbackLines({ contestants, functions }: Comparison): string[] {
 
 function ratioCells(ratios: Ratios): string[] {
   return COLUMNS.map(([measure]) => ratioCell(ratios[measure]));
-}
-
-function ratioCell(ratio: number | null): string {
-  return ratio === null ? '-' : `${ratio.toFixed(3)}x`;
-}
-
-/** The first column is set to the left, and the others to the right. */
-function table(rows: readonly (readonly string[])[]): string[] {
-  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
-  return rows.map((row) =>
-    row.map((cell, column) => (column === 0 ? cell.padEnd(widths[0]) : cell.padStart(widths[column]))).join('  '),
-  );
 }

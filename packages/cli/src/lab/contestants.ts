@@ -11,21 +11,31 @@ export function contestantOf({ name, allocator, weights, split }: Contestant): C
   return { name, allocator, weights, split };
 }
 
+export async function loadContestants(
+  entries: readonly string[],
+  shared: PhaseNames,
+  seed: number,
+): Promise<Entrant[]> {
+  const entrants: Entrant[] = [];
+  for (const name of entries) entrants.push(await loadEntrant(name, shared, seed));
+  return entrants;
+}
+
+export async function loadEntrant(name: string, shared: PhaseNames, seed: number): Promise<Entrant> {
+  const names = namesIn(name, shared);
+  return { name, names, ...(await loadStrategy(names, seed)) };
+}
+
 /** Each list is like `colouring,colouring+split=chow`. A `\,` is a comma within a name. */
-export async function loadContestants(lists: readonly string[], shared: PhaseNames, seed: number): Promise<Entrant[]> {
+export function entriesOf(lists: readonly string[]): string[] {
   const entries = lists.flatMap((list) => list.split(/(?<!\\),/)).map((entry) => entry.replaceAll('\\,', ',').trim());
   if (entries.includes('')) throw wrongUsage('--allocators has an empty name; give them as in linear-scan,greedy');
   const repeated = entries.find((entry, index) => entries.indexOf(entry) !== index);
   if (repeated !== undefined) throw wrongUsage(`--allocators names \`${repeated}\` twice`);
-  const entrants: Entrant[] = [];
-  for (const name of entries) {
-    const names = namesIn(name, shared);
-    entrants.push({ name, names, ...(await loadStrategy(names, seed)) });
-  }
-  return entrants;
+  return entries;
 }
 
-function namesIn(entry: string, { weights, split }: PhaseNames): PhaseNames {
+export function namesIn(entry: string, { weights, split }: PhaseNames): PhaseNames {
   const [allocator, ...settings] = entry.split(/\+(?=(?:weights|split)=)/);
   const own = (prefix: string) => settings.findLast((setting) => setting.startsWith(prefix))?.slice(prefix.length);
   return { allocator, weights: own('weights=') ?? weights, split: own('split=') ?? split };

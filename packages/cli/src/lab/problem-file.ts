@@ -13,11 +13,11 @@ export function parseProblemFile({ file, text }: Source): ProblemFile {
 }
 
 /** All of the file's functions, or those of one name. */
-export function functionsNamed(
+export function functionsNamed<Named extends { readonly name: string }>(
   file: string,
-  { problems }: Pick<ProblemFile, 'problems'>,
+  { problems }: { readonly problems: readonly Named[] },
   name: string | undefined,
-): readonly Problem[] {
+): readonly Named[] {
   const chosen = problems.filter((problem) => name === undefined || problem.name === name);
   if (chosen.length > 0) return chosen;
   const some = problems.slice(0, 5).map((problem) => `\`${problem.name}\``);

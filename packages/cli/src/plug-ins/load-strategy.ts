@@ -4,6 +4,8 @@ import { createContrarian } from '@placement/contrarian';
 import type { Strategy } from '@placement/lab';
 import * as z from 'zod';
 import { builtIn, type PhaseNames, USUAL_ALLOCATOR } from '../build/phases.js';
+import { wrongUsage } from '../failure.js';
+import { ALLOCATORS_OF_LLVM } from '../llvm/names.js';
 import { EXEC_PREFIX, execAllocator } from './exec-allocator.js';
 import { loadOptimal, namesOptimal, OPTIMAL } from './load-optimal.js';
 import { importPlugIn, type PlugInKind } from './import-plug-in.js';
@@ -46,6 +48,8 @@ export async function loadStrategy({ allocator, weights, split }: PhaseNames, se
 }
 
 async function loadAllocator(specifier: string, seed: number | undefined): Promise<Allocator> {
+  if (ALLOCATORS_OF_LLVM.has(specifier))
+    throw wrongUsage(`${specifier} is LLVM's own allocator, which only \`compare\` and \`view\` take, with --via llvm`);
   if (specifier.startsWith(EXEC_PREFIX)) return execAllocator(specifier);
   if (namesOptimal(specifier)) return loadOptimal(specifier);
   if (specifier === 'contrarian') return createContrarian({ seed });

@@ -4,7 +4,7 @@ import { SHARE_ENV, Worker } from 'node:worker_threads';
 import type { TargetName } from '@placement/ir';
 import { undoTuning } from './engine.js';
 import type { News, Order } from './parent-worker.js';
-import { cannotStart, emulator, hostTarget, type Tool, tripleOf } from './tools.js';
+import { cannotStart, startOf, type Tool } from './tools.js';
 
 /** An exit status, or the signal that ended a program. */
 export type Outcome = number | NodeJS.Signals;
@@ -30,9 +30,8 @@ export class Executor {
 
   /** The program runs on our streams, under qemu if it is for another target, and gets the signals that we get. */
   execute(program: string, words: readonly string[], target: TargetName): Promise<Outcome> {
-    if (target !== hostTarget())
-      return this.supervise(emulator(target), ['-L', `/usr/${tripleOf(target)}`, program, ...words]);
-    return this.supervise({ command: program, remedy: 'set TMPDIR to a folder where programs may run' }, words);
+    const start = startOf(program, target);
+    return this.supervise(start.tool, [...start.words, ...words]);
   }
 
   close(): void {

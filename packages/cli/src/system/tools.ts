@@ -29,14 +29,18 @@ export function tripleOf(target: TargetName): string {
   return `${target}-linux-gnu`;
 }
 
+export function firstOnPath(names: readonly string[]): string | undefined {
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  return names.find((name) => folders.some((folder) => existsSync(join(folder, name))));
+}
+
 /** PLACEMENT_CLANG, or else `clang`, or else the newest tested `clang-N` on the PATH. */
 export function clang(): Tool {
   const chosen = process.env.PLACEMENT_CLANG;
   if (chosen)
     return { command: chosen, remedy: 'PLACEMENT_CLANG names it; set that to a clang executable, or unset it' };
-  const folders = (process.env.PATH ?? '').split(delimiter);
   const releases = Array.from({ length: NEWEST_CLANG - OLDEST_CLANG + 1 }, (_, age) => `clang-${NEWEST_CLANG - age}`);
-  const found = ['clang', ...releases].find((name) => folders.some((folder) => existsSync(join(folder, name))));
+  const found = firstOnPath(['clang', ...releases]);
   const need = `C needs clang ${OLDEST_CLANG} to ${NEWEST_CLANG}`;
   const remedy = `${need}: install it (\`apt install clang\`), or set PLACEMENT_CLANG`;
   return { command: found ?? 'clang', remedy };
@@ -55,8 +59,12 @@ export function systemDriver(target: TargetName, driver: Driver = 'cc'): Tool {
   return { command: `${tripleOf(target)}-${gnuName}`, remedy };
 }
 
-export function emulator(target: TargetName): Tool {
-  return { command: `qemu-${target}`, remedy: `it runs ${target} programs: install it (\`apt install qemu-user\`)` };
+/** How to start a program that we have built: under qemu, if it is for another target. */
+export function startOf(program: string, target: TargetName): { tool: Tool; words: string[] } {
+  if (target === hostTarget())
+    return { tool: { command: program, remedy: 'set TMPDIR to a folder where programs may run' }, words: [] };
+  const remedy = `it runs ${target} programs: install it (\`apt install qemu-user\`)`;
+  return { tool: { command: `qemu-${target}`, remedy }, words: ['-L', `/usr/${tripleOf(target)}`, program] };
 }
 
 export function cannotStart(tool: Tool, error: { readonly message: string; readonly code?: string }): Failure {

@@ -1,9 +1,10 @@
 import { allocate, type Allocated } from '@placement/allocate';
 import { AllocationError, type AllocatorInput, type Hinter, type Machine } from '@placement/contracts';
-import type { Placement, Problem } from '@placement/contracts';
+import { type Placement, PlacementBuilder, type Problem } from '@placement/contracts';
 import { computeHints } from '@placement/hints';
 import type { Contestant } from '../compare/compare.js';
 import { guard, type Strategy } from '../guard.js';
+import type { Transcript } from './transcript.js';
 
 /** One allocation, as far as it got. */
 export interface Attempt {
@@ -14,6 +15,8 @@ export interface Attempt {
   readonly placement?: Placement;
   readonly allocated?: Allocated;
   readonly error?: AllocationError;
+  /** In place of a Placement and an Allocation. */
+  readonly transcript?: Transcript;
 }
 
 /** A failure before the allocator's turn leaves nothing to draw, and is thrown. */
@@ -60,4 +63,11 @@ export function attempt(machine: Machine, problem: Problem, contestant: Contesta
     if (!(error instanceof AllocationError) || inputs.length === 0) throw error;
     return { name, keepsSsa, input: inputs[0], placement: isPlaced ? recall?.() : undefined, error };
   }
+}
+
+/** The analyses that the page shows come from an allocation that places nothing. */
+export function attemptOfTranscript(machine: Machine, problem: Problem, transcript: Transcript): Attempt {
+  const { name } = transcript;
+  const allocator = { name, place: (input: AllocatorInput) => new PlacementBuilder(input.problem).build() };
+  return { name, keepsSsa: false, input: attempt(machine, problem, { name, allocator }).input, transcript };
 }

@@ -43,7 +43,7 @@ export function drawPicture(attempts: readonly Attempt[]): Picture {
       summary: summaryOf(attempt),
       rejection: rejectionOf(attempt, listing),
       lines: listing.lines[which],
-      ...packLanes(attempt, listing),
+      ...(attempt.transcript ? { lanes: [], bars: [] } : packLanes(attempt, listing)),
       verdicts: ids.map((value) => verdictOn(attempt, value)),
     })),
     sheets: layOutSheets(input),
@@ -71,7 +71,8 @@ function pressureOf(values: readonly ValueFacts[], { problem }: AllocatorInput):
   return between(0, problem.instructionCount).map((at) => Math.max(live[earlyPoint(at)], live[latePoint(at)]));
 }
 
-function summaryOf({ input, allocated }: Attempt): string {
+function summaryOf({ input, allocated, transcript }: Attempt): string {
+  if (transcript !== undefined) return transcript.summary;
   if (allocated === undefined) return 'failed';
   const { cost, spills, reloads, moves, remats, slots } = score(input.machine, allocated);
   const figures = Object.entries({ cost, spills, reloads, moves, remats, slots });

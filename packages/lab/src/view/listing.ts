@@ -1,12 +1,9 @@
 /** Writes the code under each allocator, with blank lines so that each instruction stands level in all. */
-import { editedValues } from '@placement/allocate';
-import { type Allocation, type AllocatorInput, type BlockId, type EdgeId, EditKind } from '@placement/contracts';
-import { type EditId, type Gap, type InstructionId } from '@placement/contracts';
-import { InstructionTrait, type Location, NONE, NOWHERE, type OperandId } from '@placement/contracts';
-import { bracesAround, nameLocation, nameOperandLocation } from '../operand-place.js';
 import type { Attempt } from './attempt.js';
-import { between, figure, listed } from './lists.js';
-import type { Line, Mention, Row } from './picture.js';
+import { LineWriter, type Writer } from './line-writer.js';
+import { between } from './lists.js';
+import type { Line, Row } from './picture.js';
+import { transcriptWriter } from './transcript.js';
 
 export class Listing {
   readonly rows: Row[] = [];
@@ -16,10 +13,12 @@ export class Listing {
   readonly rowOfInstruction: number[] = [];
   /** By instruction, and one more for the end: the first row that stands with it. */
   private readonly firstRows: number[] = [];
-  private readonly writers: LineWriter[];
+  private readonly writers: Writer[];
 
   constructor(attempts: readonly Attempt[]) {
-    this.writers = attempts.map(({ input, allocated }) => new LineWriter(input, allocated?.allocation));
+    this.writers = attempts.map(({ input, allocated, transcript }) =>
+      transcript ? transcriptWriter(input, transcript) : new LineWriter(input, allocated?.allocation),
+    );
     this.lines = attempts.map(() => []);
     const { problem } = attempts[0].input;
     for (let block = 0; block < problem.blockCount; block++) {
@@ -27,14 +26,14 @@ export class Listing {
       this.rowOfBlock.push(this.rows.length);
       this.add({ kind: 'block', block, at: first }, (writer) => [writer.block(block)]);
       for (let at = first; at <= last; at++) {
-        this.add({ kind: 'edit', block, at }, (writer) => writer.edits((code) => code.gapBefore(at)));
+        this.add({ kind: 'edit', block, at }, (writer) => writer.before(at));
         this.rowOfInstruction.push(this.rows.length);
         this.add({ kind: 'instruction', block, at }, (writer) => [writer.instruction(at)]);
-        this.add({ kind: 'edit', block, at }, (writer) => writer.edits((code) => code.gapAfter(at)));
+        this.add({ kind: 'edit', block, at }, (writer) => writer.after(at));
       }
       for (const edge of between(problem.firstEdge(block), problem.endEdge(block))) {
         this.add({ kind: 'edge', block, at: last }, (writer) => [writer.edge(edge)]);
-        this.add({ kind: 'edit', block, at: last }, (writer) => writer.edits((code) => code.gapOn(edge)));
+        this.add({ kind: 'edit', block, at: last }, (writer) => writer.on(edge));
       }
     }
     this.firstRows.push(this.rows.length);
@@ -45,7 +44,7 @@ export class Listing {
     return point % 2 === 0 ? this.firstRows[point / 2] : this.rowOfInstruction[(point - 1) / 2] + 0.5;
   }
 
-  private add(row: Row, write: (writer: LineWriter) => Line[]): void {
+  private add(row: Row, write: (writer: Writer) => Line[]): void {
     this.firstRows[row.at] ??= this.rows.length;
     const written = this.writers.map(write);
     for (let index = 0; written.some((lines) => index < lines.length); index++) {
@@ -53,79 +52,4 @@ export class Listing {
       written.forEach((lines, which) => this.lines[which].push(lines[index] ?? []));
     }
   }
-}
-
-class LineWriter {
-  private readonly edited: ArrayLike<number>;
-
-  constructor(
-    private readonly input: AllocatorInput,
-    private readonly allocation: Allocation | undefined,
-  ) {
-    this.edited = allocation === undefined ? [] : editedValues(input.problem, allocation);
-  }
-
-  block(block: BlockId): Line {
-    const { problem, weights } = this.input;
-    const parameters = between(0, problem.parameterCount(block)).map((index) => problem.parameterOf(block, index));
-    const depth = weights.loopDepthOf(block) > 0 ? `, loop depth ${weights.loopDepthOf(block)}` : '';
-    const note = problem.flow.isReachable(block)
-      ? `runs ×${figure(weights.frequencyOf(block))}${depth}`
-      : 'unreachable';
-    return [{ block }, ...bracketed(parameters.map((value) => ({ value, isDef: true }))), `  ${note}`];
-  }
-
-  edge(edge: EdgeId): Line {
-    const { problem } = this.input;
-    const block = problem.targetOf(edge);
-    const values = between(0, problem.parameterCount(block)).map((index) => problem.argumentOf(edge, index));
-    return ['→ ', { block }, ...bracketed(values.map((value) => ({ value, isDef: false })))];
-  }
-
-  instruction(at: InstructionId): Line {
-    const { problem } = this.input;
-    const operands = between(problem.firstOperand(at), problem.endOperand(at));
-    const [defs, uses] = [true, false].map((isDef) =>
-      operands
-        .filter((operand) => problem.isDef(operand) === isDef)
-        .flatMap((operand, index) => {
-          const [before, after] = bracesAround(problem, operand);
-          return [index > 0 ? `, ${before}` : before, this.operand(at, operand), after].filter((part) => part !== '');
-        }),
-    );
-    const unnamed = problem.instructionIs(at, InstructionTrait.Copy) ? 'copy' : `op${problem.opcodeOf(at)}`;
-    const opcode = problem.columns.opcodeNames[problem.opcodeOf(at)] || unnamed;
-    return [...defs, `${defs.length > 0 ? ' = ' : ''}${opcode} `, ...uses];
-  }
-
-  edits(gapOf: (allocation: Allocation) => Gap): Line[] {
-    const { allocation } = this;
-    if (allocation === undefined) return [];
-    const gap = gapOf(allocation);
-    return between(allocation.firstEdit(gap), allocation.endEdit(gap)).map((edit) => this.edit(allocation, edit));
-  }
-
-  private edit(allocation: Allocation, edit: EditId): Line {
-    const from = allocation.from(edit) === NOWHERE ? '' : ` ${this.location(allocation.from(edit))}`;
-    const kind = EditKind[allocation.kindOf(edit)].toLowerCase();
-    const mention = this.edited[edit] === NONE ? '' : { value: this.edited[edit], isDef: false };
-    return [`+ ${kind} `, mention, `${from} → ${this.location(allocation.to(edit))}`];
-  }
-
-  private operand(at: InstructionId, operand: OperandId): Mention {
-    const { allocation } = this;
-    const { machine, problem } = this.input;
-    const pair = allocation?.isSwapped(at) ? [problem.commutingOperand(at, 0), problem.commutingOperand(at, 1)] : [];
-    const held = pair.includes(operand) ? pair[0] + pair[1] - operand : operand;
-    const location = allocation && nameOperandLocation(machine, problem, operand, allocation.locationOf(operand));
-    return { value: problem.valueOf(held), isDef: problem.isDef(operand), location };
-  }
-
-  private location(location: Location): string {
-    return nameLocation(this.input.machine, location);
-  }
-}
-
-function bracketed(mentions: readonly Mention[]): Line {
-  return mentions.length > 0 ? ['(', ...listed(mentions), ')'] : [];
 }

@@ -45,7 +45,7 @@ export interface Pane {
   readonly rejection?: Rejection;
   /** By row. */
   readonly lines: readonly Line[];
-  /** Each lane's home. A home has several lanes where it holds several values at once. */
+  /** Each lane's home. A home has several lanes where it holds several values at once. A transcript has none. */
   readonly lanes: readonly Home[];
   readonly bars: readonly Bar[];
   /** By value. */

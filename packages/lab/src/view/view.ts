@@ -1,6 +1,6 @@
 import type { AllocationError, Machine, Problem } from '@placement/contracts';
 import { checkContestants, type Contestant } from '../compare/compare.js';
-import { attempt } from './attempt.js';
+import { attempt, attemptOfTranscript } from './attempt.js';
 import { drawPicture } from './draw-picture.js';
 import { createDetails } from './page/details.js';
 import { createElements } from './page/elements.js';
@@ -12,6 +12,7 @@ import { createPane } from './page/pane.js';
 import { createRanges } from './page/ranges.js';
 import { type Parts, start } from './page/start.js';
 import { STYLE } from './page/style.js';
+import { checkTranscript, isTranscript, type Transcript } from './transcript.js';
 
 export interface View {
   /** One page that needs no other file. */
@@ -24,10 +25,13 @@ export interface View {
 const PARTS: Parts = { createDetails, createElements, createGraph, createNavigation, createPane, createRanges, listen };
 
 /** Draws one function under each contestant, side by side. Throws an `AllocationError` if the Problem is at fault. */
-export function view(machine: Machine, problem: Problem, contestants: readonly Contestant[]): View {
+export function view(machine: Machine, problem: Problem, contestants: readonly (Contestant | Transcript)[]): View {
   if (contestants.length === 0) throw new RangeError('a view needs an allocator');
-  checkContestants(contestants);
-  const attempts = contestants.map((contestant) => attempt(machine, problem, contestant));
+  checkContestants(contestants.filter((each): each is Contestant => !isTranscript(each)));
+  for (const transcript of contestants.filter(isTranscript)) checkTranscript(transcript, problem);
+  const attempts = contestants.map((each) =>
+    isTranscript(each) ? attemptOfTranscript(machine, problem, each) : attempt(machine, problem, each),
+  );
   // With no `<` in it, no name can end its element or open a comment.
   const picture = JSON.stringify(drawPicture(attempts)).replaceAll('<', '\\u003c');
   const parts = Object.entries(PARTS).map(([name, part]) => `${name}: ${String(part)}`);

@@ -29,7 +29,7 @@ const DIAGNOSTICS = [
 ];
 
 const DIALECT = [
-  '-std=.* -std-default=.* -ansi -ffreestanding -fhosted -fno-builtin-.+ -fno-knr-functions -fenable-matrix',
+  '-masm=(att|intel) -std=.* -std-default=.* -ansi -ffreestanding -fhosted -fno-builtin-.+ -fno-knr-functions -fenable-matrix',
   '-fheinous-gnu-extensions -fwritable-strings -fsigned-bitfields -fms-define-stdc -fexperimental-new-constant-interpreter',
   switches('-f', 'asm asm-blocks blocks borland-extensions builtin declspec defer-ts digraphs trigraphs named-loops'),
   switches('-f', 'dollars-in-identifiers double-square-bracket-attributes extended-identifiers fixed-point char8_t'),
@@ -135,7 +135,7 @@ export const FOR_FRONT_END = [
 /** They ask something of each function's machine code, by marks that clang puts on the functions that it compiles. */
 export const FOR_MACHINE_CODE = [
   '-fstack-protector(-all|-strong)? -fcf-protection(=(?!none$).*)? -fsplit-stack',
-  '-fzero-call-used-regs=(?!skip$).* -fpatchable-function-entry=.* -ffixed-x\\d+ -fcall-saved-x\\d+',
+  '-fzero-call-used-regs=(?!skip$).* -fpatchable-function-entry=.* -ffixed-(x\\d+|r1[0-5]) -fcall-saved-x\\d+',
   '-m(branch-protection|sign-return-address|harden-sls)=(?!none$).* -mfunction-return=(?!keep$).*',
   '-mgeneral-regs-only -mno-sse2? -mno-implicit-float -msoft-float -mstrict-align -mno-unaligned-access -mstackrealign',
   '-mstack-alignment=.* -mretpoline(-external-thunk)? -mspeculative-load-hardening -mlvi-(cfi|hardening) -mseses',

@@ -11,10 +11,10 @@ const JOINED_OR_SEPARATE = [
 ].flatMap((line) => line.split(' '));
 /** Their value is the next word, or follows `=`. */
 const EQUALS_OR_SEPARATE = anyOf(
-  '--(target|profile|allocator|weights|split|stats|jobs|ignore-attribute|sysroot|param) -Xclang -resource-dir',
+  '--(target|profile|allocator|weights|split|stats|jobs|via|ignore-attribute|sysroot|param) -Xclang -resource-dir',
 );
 const SEPARATE = anyOf(
-  '-e -rpath -X(linker|assembler|preprocessor) -include-pch -serialize-diagnostics -ftrapv-handler',
+  '-e -mllvm -rpath -X(linker|assembler|preprocessor) -include-pch -serialize-diagnostics -ftrapv-handler',
   '-fdebug-compilation-dir',
 );
 /** Options of their own, though they start as one does that takes a joined value. */

@@ -31,6 +31,8 @@ test.each([
   ['-Ttext=0x1000', ['linkLine']],
   ['-unwindlib=libgcc', ['clangFlags', 'linkLine']],
   ['-fsanitize-trap=all', ['clangFlags', 'linkLine']],
+  ['-masm=intel', ['clangFlags']],
+  ['-ffixed-r12', ['clangFlags']],
   ['-flto=thin', []],
 ])('%s goes to %j', (line, lists) => {
   const request = parse(line);
@@ -40,7 +42,7 @@ test.each([
 
 test.each([
   ...[
-    '-mllvm',
+    '-mllvm=-x86-asm-syntax=intel',
     '-fstack-usage',
     '-femulated-tls',
     '-fno-use-init-array',
@@ -48,18 +50,18 @@ test.each([
     '-ftrap-function=stop',
     '-pg',
   ],
-  ...[
-    '-masm=intel',
-    '-fbasic-block-sections=all',
-    '-save-temps',
-    '-specs=x',
-    '-fstack-check',
-    '-fno-such-option',
-    '-MJ',
-  ],
+  ...['-fbasic-block-sections=all', '-save-temps', '-specs=x', '-fstack-check', '-fno-such-option', '-MJ'],
   ...['-umbrella', '-object', '-Xclang -mllvm', '-Xclang -ffunction-sections', '-Xpreprocessor -femulated-tls'],
 ])('%s is refused by name', (line) => {
   expect(() => parse(line)).toThrow(`the option ${line} is not supported`);
+});
+
+test('-mllvm is refused, but for --via llvm, where both halves of LLVM get it', () => {
+  expect(() => parse('-mllvm -enable-misched=0')).toThrow('the option -mllvm is not supported');
+  expect(parse('-mllvm -enable-misched=0 --via llvm')).toMatchObject({
+    clangFlags: ['-mllvm', '-enable-misched=0'],
+    llcFlags: ['-enable-misched=0'],
+  });
 });
 
 /** What the driver hands to the inner command, and what it says, for these flags. */

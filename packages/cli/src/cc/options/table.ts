@@ -64,7 +64,7 @@ const WITHOUT_EFFECT = [
     'unsafe-loop-optimizations variable-expansion-in-unroller vect-cost-model whole-program',
   ),
   // What we do anyway.
-  '-mcmodel=(small|tiny) -masm=att -mfpmath=sse -mabi=(sysv|lp64|aapcs) -mlittle-endian -EL -mhard-float -mglibc -freg-struct-return',
+  '-mcmodel=(small|tiny) -mfpmath=sse -mabi=(sysv|lp64|aapcs) -mlittle-endian -EL -mhard-float -mglibc -freg-struct-return',
   '-fuse-init-array -funique-section-names -mtls-direct-seg-refs -fbasic-block-sections=none -fveclib=none',
   '-fno-(emulated-tls|stack-size-section|split-machine-functions|stack-check|non-call-exceptions|signaling-nans)',
   '-fno-(single-precision-constant|keep-inline-functions|record-(command-line|gcc-switches)|xray-instrument)',
@@ -90,7 +90,7 @@ const REASONS: readonly (readonly [patterns: string, reason: string])[] = [
   ['-m(16|32|x32) -mbig-endian -EB -arch -mabi=.*', 'the targets are 64-bit, little-endian Linux, with its usual ABI'],
   ['-emit-.+ --analyze --precompile -###', 'run clang itself for that'],
   ['-mcmodel=.* -mlarge-data-threshold=.* -mtls-size=.*', 'all code is for the small code model'],
-  ['-mllvm(=.*)? -Xclangas(=.*)?', "it sets up LLVM's code generator, which does not run"],
+  ['-mllvm(=.*)? -Xclangas(=.*)?', "it sets up LLVM's code generator, which only --via llvm runs"],
   ['-p -pg -mfentry -m(nop|record)-mcount', 'no calls for gprof are made; use perf, or -finstrument-functions'],
   ['-gsplit-dwarf(=.*)?', 'debug information stays in the object; `objcopy --only-keep-debug` takes it out'],
   ['-g(codeview|stabs|coff|xcoff|vms).* -gdwarf64 -gdwarf-6', 'debug information is 32-bit DWARF 5'],
@@ -100,7 +100,6 @@ const REASONS: readonly (readonly [patterns: string, reason: string])[] = [
   ['-fstack-usage -fstack-size-section', "--stats gives each function's slots"],
   ['-femulated-tls', "thread-local data is always ELF's own"],
   ['-fno-use-init-array', 'constructors always go in .init_array'],
-  ['-masm=.*', "assembly is in GNU as's own syntax"],
   ['-specs(=.*)?', 'spec files are for gcc; give their options directly'],
 ];
 

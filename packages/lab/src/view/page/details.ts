@@ -95,7 +95,7 @@ export function createDetails({ picture, elements }: Page): (value: number | und
     return [
       html('h2', {}, facts.name, html('small', {}, [picture.classes[facts.classId].name, ...facts.traits].join(', '))),
       html('table', {}, entry('allowed', ...joined(allowed)), entry('neighbours', ...heaviestFirst(neighbours, pane))),
-      ...picture.panes.flatMap((each) => verdict(each, value)),
+      ...picture.panes.flatMap((each) => (each.lanes.length > 0 ? verdict(each, value) : [])),
     ];
   }
 

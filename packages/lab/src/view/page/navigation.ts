@@ -7,6 +7,7 @@ export type Navigation = ReturnType<typeof createNavigation>;
 /** Where each key, and each search, takes the focus. */
 export function createNavigation(picture: Picture, rowsInSight: () => number) {
   const { rows, panes, values, blocks } = picture;
+  const firstBars = panes.find(({ bars }) => bars.length > 0)?.bars ?? [];
   const to = (row: number): Partial<Focus> => ({ row: Math.min(Math.max(row, 0), rows.length - 1) });
 
   /** To the next row that is wanted, going round the ends. */
@@ -23,7 +24,7 @@ export function createNavigation(picture: Picture, rowsInSight: () => number) {
   /** To the next value that is live at the row, in the order of the first pane's lanes. */
   function across(step: number): Move {
     return ({ row, value }) => {
-      const bars = panes[0].bars.filter(({ top, bottom }) => top < row + 1 && bottom > row);
+      const bars = firstBars.filter(({ top, bottom }) => top < row + 1 && bottom > row);
       const live = [...new Set(bars.sort((a, b) => a.lane - b.lane).map((bar) => bar.value))];
       const index = value === undefined ? -1 : live.indexOf(value);
       return { value: index < 0 ? live.at(step > 0 ? 0 : -1) : live.at((index + step) % live.length) };
@@ -62,7 +63,7 @@ export function createNavigation(picture: Picture, rowsInSight: () => number) {
       ? picture.rowOfInstruction.at(Number(text.slice(1)))
       : blocks.find(({ name }) => name === text)?.row;
     if (row !== undefined) return { row };
-    const bar = panes[0].bars.find(({ value }) => [text, `%${text}`].includes(values[value].name));
+    const bar = firstBars.find(({ value }) => [text, `%${text}`].includes(values[value].name));
     return bar && { value: bar.value, row: Math.floor(bar.top) };
   }
 

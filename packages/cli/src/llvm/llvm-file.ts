@@ -1,0 +1,34 @@
+/** `placement llvm`. */
+import { extname } from 'node:path';
+import { checkNotEmpty, type Input, inputNamed, isForClang, isIr } from '../build/input.js';
+import { printProblems } from '../commands/compile-file.js';
+import { Failure, wrongUsage } from '../failure.js';
+import { checkDistinct, writeOutput } from '../system/files.js';
+import { type LlvmSettings, LlvmTranslator } from './llvm-translator.js';
+
+export interface LlvmRequest extends LlvmSettings {
+  readonly output: string;
+  readonly emit?: 'assembly' | 'object' | 'problem';
+}
+
+export function llvmFile(file: string, request: LlvmRequest): void {
+  const { output, stats, emit = extname(output).toLowerCase() === '.o' ? 'object' : 'assembly' } = request;
+  if (output === stats) throw wrongUsage('-o and --stats need a file each');
+  if (emit === 'problem' && stats !== undefined)
+    throw wrongUsage('--emit problem stops before allocation, so there is nothing for --stats to show');
+  const input = inputForLlvm(file);
+  for (const name of [output, stats]) if (name !== undefined) checkDistinct(name, [file, ...request.plugInFiles]);
+
+  const translator = new LlvmTranslator([input], request);
+  if (emit === 'problem') return writeOutput(output, printProblems(file, translator.problemsOf(input)));
+  const code = emit === 'object' ? translator.translateToObject(input) : translator.translate(input);
+  translator.writeReports();
+  writeOutput(output, code);
+}
+
+export function inputForLlvm(file: string): Input {
+  checkNotEmpty(file);
+  const input = inputNamed(file);
+  if (isIr(input) || isForClang(input)) return input;
+  throw new Failure(`${file}: LLVM needs a program, so the name must end in .ll, .c or .cpp`);
+}
