@@ -16,11 +16,12 @@ const command = toolCommand('test:packages')
 
 function passes(recipe: Recipe, target: Target, moreFlags: readonly string[]): boolean {
   const title = `${recipe.name} on ${target}`;
-  const build = new PackageBuild(recipe.name, target, moreFlags);
+  const build = new PackageBuild(recipe, target, moreFlags);
   try {
     const [evidence] = recipe.evidence.exec(recipe.buildAndTest(build)) ?? [];
     if (evidence === undefined) throw new Failure(`its tests printed nothing that matches ${recipe.evidence}`);
-    console.log(`${title}: ${evidence.replace(/\s+/g, ' ')}`);
+    const share = build.allocations === undefined ? '' : `; ${build.allocations.verdict()}`;
+    console.log(`${title}: ${evidence.replace(/\s+/g, ' ')}${share}`);
     return true;
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
@@ -36,6 +37,8 @@ await runTool(() => {
   );
   if (builds.length === 0) throw new Failure('no package fits the filters');
   requirePackages([...TOOLCHAIN_PACKAGES, 'bzip2', 'cmake', 'dpkg-dev', 'g++', 'make', 'xz-utils']);
+  if (builds.some(({ recipe }) => recipe.viaLlvm)) requirePackages(['clang-22', 'llvm-22']);
+  requirePackages(builds.flatMap(({ recipe }) => recipe.needs ?? []));
   const failed = builds.filter(({ recipe, target }) => !passes(recipe, target, flags === undefined ? [] : [flags]));
   console.log(`${builds.length - failed.length} passed, ${failed.length} failed`);
   return failed.length === 0;

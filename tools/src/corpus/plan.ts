@@ -1,9 +1,10 @@
 /** Turns a selection into jobs: one for each case and target, which shares its IR among its configurations. */
-import { type Target, TARGETS } from '../system/toolchain.js';
+import { type AnyTarget, TARGETS } from '../system/toolchain.js';
 import { type Choice, type Configuration, configurationsFor, flagsOf, splitConfigurationsFor } from './configurations.js';
 import type { Case, Suite } from './suite.js';
 import { abi } from './suites/abi.js';
 import { csmith } from './suites/csmith.js';
+import { llvm } from './suites/llvm.js';
 import { make } from './suites/make.js';
 import { clangs, hardCases, programs, vectorised } from './suites/own.js';
 import { real } from './suites/real.js';
@@ -11,21 +12,21 @@ import { torture } from './suites/torture.js';
 import { unwinding } from './suites/unwinding.js';
 
 /** Those with long jobs come first, so that a parallel run ends evenly. */
-export const SUITES: readonly Suite[] = [real, make, unwinding, hardCases, programs, abi, clangs, vectorised, csmith, torture];
+export const SUITES: readonly Suite<AnyTarget>[] = [real, llvm, make, unwinding, hardCases, programs, abi, clangs, vectorised, csmith, torture];
 
 export interface Selection extends Choice {
   /** A name may end in `*`. None means all. */
   readonly programs?: readonly string[];
   readonly suite?: readonly string[];
   readonly variant?: string;
-  readonly target?: Target;
+  readonly target?: AnyTarget;
 }
 
 export interface Job {
   readonly suite: string;
   readonly program: string;
   readonly variant: string;
-  readonly target: Target;
+  readonly target: AnyTarget;
   readonly configurations: readonly Configuration[];
 }
 
@@ -33,7 +34,7 @@ function matches(pattern: string, program: string): boolean {
   return pattern.endsWith('*') ? program.startsWith(pattern.slice(0, -1)) : program === pattern;
 }
 
-function isSelected({ program, variant, sampled }: Case, selection: Selection): boolean {
+function isSelected({ program, variant, sampled }: Case<AnyTarget>, selection: Selection): boolean {
   const { programs: patterns = [], variant: chosenVariant = variant, sample = false } = selection;
   const named = patterns.length === 0 || patterns.some((pattern) => matches(pattern, program));
   return named && variant === chosenVariant && (sampled || !sample);
@@ -41,17 +42,18 @@ function isSelected({ program, variant, sampled }: Case, selection: Selection): 
 
 const IN_EACH_PROFILE = [programs.name, hardCases.name];
 
-function jobsOf(suite: string, each: Case, turn: number, selection: Selection): Job[] {
+function jobsOf(suite: Suite<AnyTarget>, each: Case<AnyTarget>, turn: number, selection: Selection): Job[] {
   const { program, variant, contrarian, slow, onlyTarget } = each;
   const kept = slow && selection.sample ? 1 : Infinity;
-  const isThorough = IN_EACH_PROFILE.includes(suite);
-  const configurations = [
+  const isThorough = IN_EACH_PROFILE.includes(suite.name);
+  const configurations = suite.configurations?.(selection, turn) ?? [
     ...configurationsFor(selection, contrarian, isThorough ? undefined : turn),
     ...(isThorough || !selection.sample ? splitConfigurationsFor(selection, turn) : []),
   ].slice(0, kept);
-  return TARGETS.filter((target) => target === (selection.target ?? target) && target === (onlyTarget ?? target))
+  if (configurations.length === 0) return [];
+  return (suite.targets ?? TARGETS).filter((target) => target === (selection.target ?? target) && target === (onlyTarget ?? target))
     .slice(0, kept)
-    .map((target) => ({ suite, program, variant, target, configurations }));
+    .map((target) => ({ suite: suite.name, program, variant, target, configurations }));
 }
 
 export function planJobs(selection: Selection): Job[] {
@@ -59,7 +61,7 @@ export function planJobs(selection: Selection): Job[] {
     suite
       .cases()
       .filter((each) => isSelected(each, selection))
-      .flatMap((each, turn) => jobsOf(suite.name, each, turn, selection)),
+      .flatMap((each, turn) => jobsOf(suite, each, turn, selection)),
   );
 }
 

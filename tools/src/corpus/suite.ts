@@ -1,6 +1,6 @@
 import type { DebianPackage } from '../system/debian.js';
-import type { Target } from '../system/toolchain.js';
-import type { Configuration } from './configurations.js';
+import type { AnyTarget, Target } from '../system/toolchain.js';
+import type { Choice, Configuration } from './configurations.js';
 
 /** A program that is ready for the back end, and what it must do. */
 export interface Subject {
@@ -27,7 +27,7 @@ export interface TrialOptions {
 export type Trial = (configuration: Configuration, options: TrialOptions) => Verdict;
 
 /** One way to feed one program to the back end. */
-export interface Case {
+export interface Case<For extends AnyTarget = Target> {
   readonly program: string;
   /** Tells a program's cases apart: a level of optimisation, a version of clang, the peer that builds the other half. */
   readonly variant: string;
@@ -40,13 +40,17 @@ export interface Case {
   /** Where it is not for both. */
   readonly onlyTarget?: Target;
   /** Does, through the cache, all the work that needs no back end. */
-  prepare(target: Target): Trial;
+  prepare(target: For): Trial;
 }
 
-export interface Suite {
+export interface Suite<For extends AnyTarget = Target> {
   readonly name: string;
   readonly packages: readonly DebianPackage[];
+  /** By default, those of our own back end. */
+  readonly targets?: readonly For[];
+  /** In place of the usual ones, for the case whose turn it is. */
+  configurations?(choice: Choice, turn: number): Configuration[];
   /** Downloads what the cases share, before the workers start. */
   fetch?(): void;
-  cases(): Case[];
+  cases(): Case<For>[];
 }

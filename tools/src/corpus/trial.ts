@@ -1,10 +1,10 @@
 /** Compiles a subject in this process, then links it, runs it and judges what it did. */
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { compileFile } from '../system/back-end.js';
 import { cached, entryPath, inScratchDirectory, type Key, stored, versionOf } from '../system/cache.js';
 import { attempt, Failure } from '../system/commands.js';
-import { execute, gccFor, link, LLC, type Target } from '../system/toolchain.js';
+import { type AnyTarget, execute, gccFor, link, LLC, type Target } from '../system/toolchain.js';
 import type { Subject, Trial } from './suite.js';
 
 const DEFAULT_CPU_SECONDS = 20;
@@ -23,18 +23,24 @@ export function firstDifference(expected: string, actual: string): string | unde
 export function faultOf(assembly: string, subject: Subject, target: Target): string | undefined {
   return inScratchDirectory((directory) => {
     const source = join(directory, 'program.s');
-    const executable = join(directory, 'program');
     writeFileSync(source, assembly);
-    try {
-      link([source, ...(subject.linkWith ?? [])], target, executable);
-    } catch (error) {
-      if (error instanceof Failure) return error.message.replaceAll(`${directory}/`, '');
-      throw error;
-    }
-    const { output, errors, problem } = execute([executable], target, subject.cpuSeconds ?? DEFAULT_CPU_SECONDS);
-    if (problem) return [`the program ${problem}`, ...(output + errors).trimEnd().split('\n').slice(-3)].join('\n');
-    return subject.expected === undefined ? undefined : firstDifference(subject.expected, output);
+    return faultOfFile(source, subject, target);
   });
+}
+
+/** The same for a file of assembly or an object, in a scratch directory. */
+export function faultOfFile(file: string, subject: Subject, target: AnyTarget): string | undefined {
+  const directory = dirname(file);
+  const executable = join(directory, 'program');
+  try {
+    link([file, ...(subject.linkWith ?? [])], target, executable);
+  } catch (error) {
+    if (error instanceof Failure) return error.message.replaceAll(`${directory}/`, '');
+    throw error;
+  }
+  const { output, errors, problem } = execute([executable], target, subject.cpuSeconds ?? DEFAULT_CPU_SECONDS);
+  if (problem) return [`the program ${problem}`, ...(output + errors).trimEnd().split('\n').slice(-3)].join('\n');
+  return subject.expected === undefined ? undefined : firstDifference(subject.expected, output);
 }
 
 function demandsOf({ linkWith = [], expected }: Subject, target: Target): Key {

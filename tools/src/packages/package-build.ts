@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path';
 import { attempt, type Command, Failure, run } from '../system/commands.js';
 import { upstreamSources } from '../system/third-party.js';
 import { EMULATOR, type Target } from '../system/toolchain.js';
+import { AllocationLog } from './allocation-log.js';
 
 const EXECUTABLES = 'packages/cli/bin';
 const DEBIAN_ARCHITECTURE = { x86_64: 'amd64', aarch64: 'arm64' };
@@ -16,9 +17,11 @@ export class PackageBuild {
   /** What a program of the target is started by. */
   readonly emulator: readonly string[];
   readonly crossChoices: readonly string[];
+  /** Of a build through the LLVM bridge. */
+  readonly allocations: AllocationLog | undefined;
   private readonly environment: readonly string[];
 
-  constructor(name: string, target: Target, moreFlags: readonly string[]) {
+  constructor({ name, viaLlvm }: { name: string; viaLlvm?: boolean }, target: Target, moreFlags: readonly string[]) {
     const triple = `${target}-linux-gnu`;
     const isCross = target !== 'x86_64';
     this.directory = resolve('.cache/packages', `${name}-${target}`);
@@ -32,10 +35,11 @@ export class PackageBuild {
       preserveTimestamps: true,
       verbatimSymlinks: true,
     });
+    this.allocations = viaLlvm ? new AllocationLog(join(this.directory, '.placement')) : undefined;
     const targetFlags = isCross ? [`--target=${triple}`] : [];
     this.environment = [
       `PATH=${resolve(EXECUTABLES)}:${process.env.PATH}`,
-      `CC=${['placement-cc', ...targetFlags].join(' ')}`,
+      `CC=${[this.allocations?.compiler ?? 'placement-cc', ...targetFlags].join(' ')}`,
       `CXX=${['placement-c++', ...targetFlags].join(' ')}`,
       ...(isCross ? [`CHOST=${triple}`] : []),
       ...FLAG_VARIABLES.map((variable) => `${variable}=${this.debianFlags(variable, target, moreFlags)}`),

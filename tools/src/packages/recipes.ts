@@ -1,4 +1,5 @@
 /** How each package's authors have it built and tested. No source is changed. */
+import type { DebianPackage } from '../system/debian.js';
 import { type Target, TARGETS } from '../system/toolchain.js';
 import type { PackageBuild } from './package-build.js';
 
@@ -6,6 +7,10 @@ export interface Recipe {
   /** Debian's name for the source package. */
   readonly name: string;
   readonly targets: readonly Target[];
+  /** Whether it goes by `--via llvm --keep-going`, under which we must allocate 99% of its functions. */
+  readonly viaLlvm?: boolean;
+  /** Beyond those that all need. */
+  readonly needs?: readonly DebianPackage[];
   /** Gives what the tests printed. */
   buildAndTest(build: PackageBuild): string;
   /** What they print once all have run and passed. A build that quietly leaves a part out ends with status 0 too. */
@@ -67,4 +72,35 @@ export const RECIPES: readonly Recipe[] = [
     evidence: CTEST_PASSED,
   },
   { name: 'cjson', targets: ['x86_64'], buildAndTest: byCmake('.', 'ENABLE_CJSON_UTILS=ON'), evidence: CTEST_PASSED },
+  {
+    name: 'libdeflate',
+    targets: ['x86_64'],
+    viaLlvm: true,
+    needs: ['zlib1g-dev'],
+    buildAndTest(build) {
+      build.make('all', 'check');
+      // Its own sources are the text to compress.
+      return build.step(
+        'sh',
+        '-c',
+        'cat lib/*.c > text && LD_LIBRARY_PATH=. TESTDATA=text WRAPPER= sh scripts/exec_tests.sh',
+      );
+    },
+    evidence: /exec_tests finished successfully/,
+  },
+  {
+    name: 'libsodium',
+    targets: ['x86_64'],
+    viaLlvm: true,
+    needs: ['autoconf', 'automake', 'libtool'],
+    buildAndTest(build) {
+      // Its autogen.sh would download files.
+      build.step('autoreconf', '--install', '--force');
+      build.step('./configure', '--disable-static');
+      build.allocations?.clear();
+      build.make();
+      return build.make('check');
+    },
+    evidence: /# PASS: +[1-9]\d*\n# SKIP: +0/,
+  },
 ];

@@ -4,6 +4,8 @@ import { Failure, locate, runVisibly } from './commands.js';
 
 /** Each Debian package, and a program or file that shows it is there. */
 const EVIDENCE = {
+  autoconf: 'autoreconf',
+  automake: 'automake',
   binutils: 'ld.gold',
   'binutils-riscv64-linux-gnu': 'riscv64-linux-gnu-as',
   bzip2: 'bzip2',
@@ -17,6 +19,7 @@ const EVIDENCE = {
   'duktape-dev': '/usr/share/duktape/duktape.c',
   'g++': 'x86_64-linux-gnu-g++',
   'g++-aarch64-linux-gnu': 'aarch64-linux-gnu-g++',
+  'g++-riscv64-linux-gnu': 'riscv64-linux-gnu-g++',
   gcc: 'x86_64-linux-gnu-gcc',
   'gcc-aarch64-linux-gnu': 'aarch64-linux-gnu-gcc',
   'gcc-arm-linux-gnueabihf': 'arm-linux-gnueabihf-gcc',
@@ -31,10 +34,12 @@ const EVIDENCE = {
   'libcsmith-dev': '/usr/include/csmith/csmith.h',
   'libomp-22-dev': '/usr/lib/llvm-22/lib/clang/22/include/omp.h',
   'libstb-dev': '/usr/include/stb/stb_image.h',
+  libtool: 'libtoolize',
   'libxxhash-dev': '/usr/include/xxhash.h',
   'llvm-16-dev': '/usr/lib/llvm-16/include/llvm/IR/Attributes.td',
   'llvm-19': 'llc-19',
   'llvm-19-dev': '/usr/lib/llvm-19/include/llvm/IR/Attributes.td',
+  'llvm-22': 'llc-22',
   'llvm-22-dev': '/usr/lib/llvm-22/include/llvm/IR/Attributes.td',
   make: 'make',
   meson: 'meson',
@@ -44,6 +49,7 @@ const EVIDENCE = {
   time: '/usr/bin/time',
   valgrind: 'valgrind',
   'xz-utils': 'xz',
+  'zlib1g-dev': '/usr/include/zlib.h',
 };
 
 export type DebianPackage = keyof typeof EVIDENCE;

@@ -7,6 +7,8 @@ import type { DebianPackage } from './debian.js';
 
 export const TARGETS = ['x86_64', 'aarch64'] as const;
 export type Target = (typeof TARGETS)[number];
+/** The LLVM bridge has one more. */
+export type AnyTarget = Target | 'riscv64';
 
 export const CLANG = 'clang-19';
 /** clang 19 departs from gcc and the ABI: when an `__int128` does not fit in r9, no later argument takes r9. */
@@ -14,7 +16,8 @@ export const PEER_CLANG = 'clang-22';
 export const LLC: Command = ['llc-19', '-relocation-model=pic', '-asm-verbose=false'];
 export const PLACEMENT: Command = [process.execPath, 'packages/cli/bin/placement.js'];
 /** qemu's default CPU has pointer authentication, which is slow to emulate. */
-export const EMULATOR: Command = ['qemu-aarch64', '-cpu', 'cortex-a72', '-L', '/usr/aarch64-linux-gnu'];
+export const EMULATED_ARM = 'cortex-a72';
+export const EMULATOR: Command = ['qemu-aarch64', '-cpu', EMULATED_ARM, '-L', '/usr/aarch64-linux-gnu'];
 export const NO_VECTORISERS = ['-fno-vectorize', '-fno-slp-vectorize'];
 
 export const TOOLCHAIN_PACKAGES: readonly DebianPackage[] = [
@@ -38,7 +41,7 @@ export interface CSource {
   readonly includes?: readonly string[];
 }
 
-export function gccFor(target: Target): string {
+export function gccFor(target: AnyTarget): string {
   return `${target}-linux-gnu-gcc`;
 }
 
@@ -57,7 +60,7 @@ function stem(path: string): string {
 }
 
 /** Returns the path of the source's LLVM IR. */
-export function llvmIr(source: CSource, target: Target, clang = CLANG): string {
+export function llvmIr(source: CSource, target: AnyTarget, clang = CLANG): string {
   return translate(`ir/${stem(source.path)}.ll`, [clang, `--target=${target}-linux-gnu`, '-S', '-emit-llvm'], source);
 }
 
@@ -82,11 +85,14 @@ export function assemble(assembly: string, target: Target): void {
 
 const LIBRARIES = ['-lm', '-Wl,--as-needed', '-latomic'];
 
-/** gold with shared libraries is the quickest way to a running program on both targets, under qemu too. */
-export function link(inputs: readonly string[], target: Target, executable: string): void {
-  run([gccFor(target), '-fuse-ld=gold', '-fno-use-linker-plugin', ...inputs, ...LIBRARIES, '-o', executable]);
+/** gold with shared libraries is the quickest way to a running program on both targets, under qemu too. It has no RISC-V. */
+export function link(inputs: readonly string[], target: AnyTarget, executable: string): void {
+  const linker = target === 'riscv64' ? 'bfd' : 'gold';
+  run([gccFor(target), `-fuse-ld=${linker}`, '-fno-use-linker-plugin', ...inputs, ...LIBRARIES, '-o', executable]);
 }
 
-export function execute(command: Command, target: Target, cpuSeconds: number): Finished {
+export function execute(command: Command, target: AnyTarget, cpuSeconds: number): Finished {
+  if (target === 'riscv64')
+    return attempt(['qemu-riscv64', '-L', '/usr/riscv64-linux-gnu', ...command], { cpuSeconds });
   return attempt(target === 'aarch64' ? [...EMULATOR, ...command] : command, { cpuSeconds });
 }

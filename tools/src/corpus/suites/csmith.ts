@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { cached, versionOf } from '../../system/cache.js';
 import { Failure, run } from '../../system/commands.js';
-import { execute, gccFor, link, llvmIr, type Target } from '../../system/toolchain.js';
+import { type AnyTarget, execute, gccFor, link, llvmIr, type Target } from '../../system/toolchain.js';
 import type { Suite, Trial } from '../suite.js';
 import { trialOf } from '../trial.js';
 
@@ -24,7 +24,7 @@ function generate(seed: number): string {
 }
 
 /** What gcc's build prints: empty if it does not finish in time. */
-function gccOutput(source: string, target: Target, cpuSeconds: number): string {
+function gccOutput(source: string, target: AnyTarget, cpuSeconds: number): string {
   const reference = cached('csmith/reference.txt', [source, versionOf(gccFor(target))], (path) => {
     const executable = join(dirname(path), 'program');
     link(['-w', ...HEADERS, source], target, executable);
@@ -43,12 +43,17 @@ function firstPromptProgram(firstSeed: number): string {
   throw new Failure(`gcc's build finishes for neither seed ${firstSeed} nor its replacements`);
 }
 
-function prepare(seed: number, level: string, target: Target): Trial {
+/** The program of a seed, and what it must do on the target. */
+export function csmithProgram(seed: number, target: AnyTarget) {
   const path = firstPromptProgram(seed);
   const expected = gccOutput(path, target, EMULATED_SECONDS);
   if (expected === '') throw new Failure(`gcc's build of ${path} does not finish on ${target}`);
-  const input = llvmIr({ path, flags: [`-${level}`, ...HEADERS] }, target);
-  return trialOf({ input, expected, cpuSeconds: EMULATED_SECONDS }, target);
+  return { source: { path, flags: HEADERS }, expected, cpuSeconds: EMULATED_SECONDS };
+}
+
+function prepare(seed: number, level: string, target: Target): Trial {
+  const { source, ...demands } = csmithProgram(seed, target);
+  return trialOf({ input: llvmIr({ ...source, flags: [`-${level}`, ...source.flags] }, target), ...demands }, target);
 }
 
 /** Random programs, each judged by the checksum that gcc's build prints on the same target. */

@@ -25,8 +25,7 @@ function fromCPlusPlus(program: string, clang: string, flags: readonly string[],
   return { program, variant: clang + flags[0], sampled, contrarian: true, prepare };
 }
 
-
-function standardLibraryOfRust(): string[] {
+export function standardLibraryOfRust(): string[] {
   const folder = run(['rustc', '--print', 'target-libdir']).trim();
   const name = readdirSync(folder).find((file) => /^libstd-.*\.so$/.test(file));
   if (name === undefined) throw new Failure(`${folder} holds no shared libstd`);
