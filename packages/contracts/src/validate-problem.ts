@@ -246,7 +246,8 @@ class ProblemCheck {
       case Constraint.Fixed: {
         const register = machine.registers[detail];
         if (register?.classId !== classId) {
-          const wayOut = problem.hasPart(operand) ? ": beside a part, name the whole value's register" : '';
+          const isBesidePart = problem.hasPart(operand) || problem.hasPart(problem.tiedDefOf(operand));
+          const wayOut = isBesidePart ? ": beside a part, name the whole value's register" : '';
           return `is fixed to a register outside its class${wayOut}`;
         }
         const isPinned = this.hasPinned && problem.valueIs(problem.valueOf(operand), ValueTrait.Pinned);
