@@ -34,7 +34,7 @@ export interface MachineModule {
 /** Reads what llc writes in the stage `select`. */
 export function readMachineIr(text: string, target: LlvmTarget): MachineModule {
   const file = RegisterFile.of(factsOf(target));
-  const module = new ModuleText(text);
+  const module = new ModuleText(file.facts.mend?.(text) ?? text);
   if (!module.triple.startsWith(`${target}-`)) {
     throw new BridgeError(`the machine IR is for \`${module.triple}\`, and not for ${target}`);
   }

@@ -2,7 +2,7 @@ import { InstructionTrait, NONE } from '@placement/contracts';
 import { Refusal } from '../errors.js';
 import { type FunctionText, numberIn } from '../mir/function-text.js';
 import { type Instruction, isRegisterOperand, type RegisterOperand } from '../mir/instruction.js';
-import type { Bank, TargetFacts, View } from '../targets/facts.js';
+import type { Bank, TargetFacts } from '../targets/facts.js';
 import type { FunctionMachine } from './function-machine.js';
 import type { Access, Step, Value } from './plan.js';
 import type { StepReader } from './step-reader.js';
@@ -24,7 +24,9 @@ export class StepClassifier {
   ) {
     this.facts = registers.file.facts;
     this.values = reader.values;
-    const unchanging = text.entries('fixedStack').filter((entry) => /isImmutable:\s+true/.test(entry));
+    // A tail call may store its arguments over those that came, though they are marked as immutable.
+    const incoming = text.frameField('hasTailCall') === 'true' ? [] : text.entries('fixedStack');
+    const unchanging = incoming.filter((entry) => /isImmutable:\s+true/.test(entry));
     this.unchangingObjects = new Set(unchanging.map((entry) => `%fixed-stack.${numberIn(entry, 'id')}`));
     for (const { bank, size } of this.values) {
       const unit = registers.file.register(bank.registers[0]).members[0].bank;
@@ -79,7 +81,7 @@ export class StepClassifier {
     if (from.read === NONE) return isCopy ? 'undefined' : undefined;
     const [destination, source] = [this.values[to.written], this.values[from.read]];
     const isWhole = ({ operands: [operand], virtual }: Access): boolean =>
-      virtual?.bank.members === undefined ? !this.viewOf(operand).offset : operand.subRegister === '';
+      virtual?.bank.members === undefined ? !this.reader.viewOf(operand).offset : operand.subRegister === '';
     if (destination.bank !== source.bank || !isWhole(to) || !isWhole(from)) return undefined;
     return destination.size === source.size ? 'copy' : 'resize';
   }
@@ -93,7 +95,7 @@ export class StepClassifier {
     if (only.virtual.bank !== facts.banks[0] && this.registers.isRestricted(only.virtual)) return false;
     if (
       only.virtual.bank.members !== undefined ||
-      (only.operands[0].subRegister !== '' && this.viewOf(only.operands[0]).offset)
+      (only.operands[0].subRegister !== '' && this.reader.viewOf(only.operands[0]).offset)
     )
       return false;
     const isSteady = ({ physical, isDef, isDead }: RegisterOperand): boolean =>
@@ -113,7 +115,7 @@ export class StepClassifier {
       const access = accesses.find((one) => one.operands[0] === operands[fold.operands[0]]);
       if (access?.virtual === undefined || access.operands.length !== fold.operands.length) continue;
       const [first] = access.operands;
-      const { offset = 0, size } = this.viewOf(first);
+      const { offset = 0, size } = this.reader.viewOf(first);
       const isAlike = (operand: RegisterOperand, at: number): boolean =>
         operand === operands[fold.operands[at]] && operand.subRegister === first.subRegister && !operand.isUndef;
       // A store leaves the rest of the slot alone, where a register's upper half would be cleared.
@@ -129,14 +131,10 @@ export class StepClassifier {
       access.virtual !== undefined &&
       access.operands.at(-1) === operands[at + 1] &&
       access.operands.every((operand) => {
-        const view = this.viewOf(operand);
+        const view = this.reader.viewOf(operand);
         if (!operand.isDef) return operand === operands[at + 1] && !operand.isUndef && !view.offset;
         return operand.subRegister === '' || view.clearsRest === true;
       });
     return inputs.length === 2 && inputs.every(isPlain);
-  }
-
-  private viewOf(operand: RegisterOperand): View {
-    return this.registers.tracked(operand.physical || this.facts.constants[0])?.view ?? this.reader.viewOf(operand);
   }
 }

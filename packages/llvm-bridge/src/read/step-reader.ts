@@ -58,8 +58,10 @@ export class StepReader {
     return [...steps, this.step('terminator', stretch.terminators, debug)];
   }
 
-  /** The part of its register that an operand of a virtual one means. */
+  /** The part of its register that an operand means. A physical one must be tracked. */
   viewOf(operand: RegisterOperand): View {
+    const named = operand.virtual === NONE ? this.registers.tracked(operand.physical) : undefined;
+    if (named !== undefined) return named.view;
     const whole = this.classOf(operand.virtual);
     return this.registers.file.narrowed(whole.registers[0], whole, operand.subRegister).view;
   }
@@ -140,6 +142,7 @@ export class StepReader {
     const isTuple = access.virtual?.bank.members !== undefined;
     const keepsRest = (def: RegisterOperand): boolean =>
       def.subRegister !== '' && !def.isUndef && (isTuple || this.viewOf(def).clearsRest !== true);
+    // This refuses an unknown part now, and not when the result is written.
     for (const operand of access.operands) this.viewOf(operand);
     const reads =
       access.operands.some(({ isDef, isUndef }) => !isDef && !isUndef) || (defs.length > 0 && defs.every(keepsRest));
@@ -179,14 +182,14 @@ export class StepReader {
       const leaves = this.forwarding.leaving.has(defs[0]);
       const value = leaves ? this.carriedValue(register) : this.addValue(register.name, register.bank, least);
       this.values[value].size = Math.max(this.values[value].size, to);
-      const clearsRest = defs.some(({ physical }) => this.registers.tracked(physical)?.view.clearsRest);
+      const clearsRest = defs.some((def) => this.viewOf(def).clearsRest);
       this.contents.set(register, { value, from, to: clearsRest ? Infinity : to });
       access.written = value;
     }
   }
 
-  private extentOf({ physical }: RegisterOperand): { from: number; to: number } {
-    const { offset = 0, size = 0 } = this.registers.tracked(physical)?.view ?? {};
+  private extentOf(operand: RegisterOperand): { from: number; to: number } {
+    const { offset = 0, size } = this.viewOf(operand);
     return { from: offset, to: offset + size };
   }
 

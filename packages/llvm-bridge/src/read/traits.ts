@@ -47,6 +47,9 @@ export function refuseLostState(
 ): void {
   const convention = CONVENTION.exec(definition.prefix)?.[0] ?? 'ccc';
   const opcode = [...traits.opcodes].find((name) => LOST_OPCODE.test(name));
+  const extension = Object.entries(facts.extensions).find(([, pattern]) =>
+    [...traits.classes].some((name) => pattern.test(name)),
+  );
   const causes = [
     /^ {2}bb\..*[( ]landing-pad[,)]/m.test(text.field('body')) && 'it has landing pads',
     opcode !== undefined && `it has the instruction \`${opcode}\``,
@@ -54,6 +57,7 @@ export function refuseLostState(
       !(convention === 'win64cc' && facts.name === 'x86_64') &&
       `it has the calling convention \`${convention}\``,
     /"split-stack"|"interrupt"/.test(traits.attributes) && 'it splits its stack or handles interrupts',
+    extension !== undefined && `it uses ${extension[0]}`,
     facts.lostState(traits),
   ];
   const cause = causes.find((entry) => typeof entry === 'string');

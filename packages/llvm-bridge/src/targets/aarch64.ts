@@ -21,6 +21,7 @@ export function aarch64(): TargetFacts {
     },
     banks: [integerBank(), vectorBank(), pairBank(), tupleBank('Two', 2), tupleBank('Three', 3), tupleBank('Four', 4)],
     classes: classes(),
+    extensions: { 'SVE registers': /^(?:zpr|ppr|pnr)/ },
     subRegisters: subRegisters(),
     untracked: /^(?:w?sp|[wx]zr|nzcv|fpcr|fpsr|fpmr|ffr|vg|p\d+)$/,
     constants: ['wzr', 'xzr'],

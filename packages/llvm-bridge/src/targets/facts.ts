@@ -13,6 +13,8 @@ export interface TargetFacts {
   readonly banks: readonly Bank[];
   /** LLVM's classes. Those that it derives from these, such as `a_and_b`, are worked out from their names. */
   readonly classes: Readonly<Record<string, ClassFacts>>;
+  /** The classes of the extensions that the bridge leaves out, by what a message calls them. */
+  readonly extensions: Readonly<Record<string, RegExp>>;
   readonly subRegisters: Readonly<Record<string, SubRegister>>;
   /** Physical registers that overlap none of the banks', and pass through as they are. */
   readonly untracked: RegExp;
@@ -30,6 +32,8 @@ export interface TargetFacts {
   needsBasePointer(traits: FunctionTraits): boolean;
   /** Why llc can't go on from this function's machine IR, if it can't. */
   lostState(traits: FunctionTraits): string | undefined;
+  /** Mends what llc writes, and won't read. */
+  mend?(text: string): string;
   readonly jump: string;
   readonly branches: RegExp;
   /** The terminators after which nothing falls through. */

@@ -57,6 +57,7 @@ export function riscv64(): TargetFacts {
       fpr32c: { bank: 'float', view: 'f', registers: f(8, 15) },
       fpr64c: { bank: 'float', view: 'd', registers: f(8, 15) },
     },
+    extensions: { 'RVV registers': /^v[rm]/ },
     subRegisters: { sub_16: { view: 'h' }, sub_32: { view: 'f' } },
     untracked: /^(?:x[0234]|frm|fflags|fcsr|ssp|vl|vtype|vlenb|vxrm|vxsat)$/,
     constants: ['x0'],

@@ -20,6 +20,7 @@ export function x86_64(): TargetFacts {
     },
     banks: [integerBank(), vectorBank(), maskBank(), x87Bank()],
     classes: classes(),
+    extensions: { 'AMX tiles': /^tile/ },
     subRegisters: {
       sub_8bit: { view: 'byte' },
       sub_8bit_hi: { view: 'high' },
@@ -50,6 +51,12 @@ export function x86_64(): TargetFacts {
       if (opcodes.has('RDFLAGS64') || opcodes.has('WRFLAGS64')) return 'it pushes or pops the flags';
       return opcodes.has('PLEA64r') ? 'its assembly overwrites the base pointer' : undefined;
     },
+    // Where all of `ax` is dead, llc drops the def of `al`.
+    mend: (text) =>
+      text.replace(
+        /^( +(?:[a-z]+ )*I?MUL8[rm](?:_NF)? (?:(?!implicit).)*)(?=implicit-def (?!(?:dead )?\$al))/gm,
+        '$1implicit-def dead $$al, ',
+      ),
     jump: 'JMP_1',
     branches: /^JCC_1$/,
     barriers:

@@ -13,6 +13,7 @@ import type { Line } from './lines.js';
  */
 export class DebugValues {
   private readonly starts = new Map<StepNumber, Line[]>();
+  private readonly classNames: readonly string[];
   private readonly ends = new Map<StepNumber, Line[]>();
 
   constructor(
@@ -20,6 +21,7 @@ export class DebugValues {
     private readonly writer: LineWriter,
     allocated: Allocated,
   ) {
+    this.classNames = plan.text.virtualClasses();
     if (plan.bindings.length === 0) return;
     const locations = variableLocations(plan.registers.machine, plan.problem, allocated);
     const lastSteps = lastStepsOf(plan, allocated.allocation);
@@ -45,12 +47,12 @@ export class DebugValues {
   }
 
   private located(form: Instruction, location: Location): Line {
-    const { registers, text } = this.plan;
+    const { registers } = this.plan;
     const operands = form.operands.map((operand) => {
       if (!isRegisterOperand(operand)) return operand;
       if (operand.physical !== '') return registers.tracked(operand.physical) ? '$noreg' : operand;
       if (location === NOWHERE) return '$noreg';
-      const whole = registers.file.virtualClass((this.classNames ??= text.virtualClasses())[operand.virtual]);
+      const whole = registers.file.virtualClass(this.classNames[operand.virtual]);
       const register = isSlot(location) ? whole.registers[0] : registers.registerOf(location);
       const part = registers.file.narrowed(register, whole, operand.subRegister);
       if (!isSlot(location))
@@ -60,8 +62,6 @@ export class DebugValues {
     if (isDebugValue(form) && isSlot(location)) readThroughSlot(form, operands);
     return { form, operands, isRepeat: false };
   }
-
-  private classNames: string[] | undefined = undefined;
 }
 
 function readThroughSlot(form: Instruction, operands: Line['operands']): void {
