@@ -47,3 +47,9 @@ test('each constrained intrinsic is expanded', () => {
   expect(constrained).toContain('llvm.experimental.constrained.fcmps');
   expect(constrained.filter((name) => !isKnown(name))).toEqual([]);
 });
+
+test('a prefetch of data is kept, and one of instructions is dropped', () => {
+  const calls = [1, 0].map((cache) => `call void @llvm.prefetch.p0(ptr %p, i32 1, i32 2, i32 ${cache})`);
+  const [{ blocks }] = read(`define void @f(ptr %p) {\n${calls.join('\n')}\nret void\n}`).symbols;
+  expect(blocks[0].instructions).toMatchObject([{ name: 'prefetch', arguments: [0, { value: 1n }, { value: 2n }] }]);
+});

@@ -68,3 +68,9 @@ test.each(['localDynamic', 'initialExec', 'localExec'])('a definition and a decl
     { [model]: true },
   ]);
 });
+
+test('a naked function takes nothing from the attributes that ask for a frame', () => {
+  const header = headerOf('naked sspreq "frame-pointer"="all" "stackrealign" "sign-return-address"="all"', {});
+  const { naked, stackProtector, framePointer, realignStack, signReturn } = header;
+  expect({ naked, stackProtector, framePointer, realignStack, signReturn }).toEqual({ naked: true });
+});
