@@ -6,8 +6,8 @@ const inFunction = (body: string, header = ''): string =>
 test.each([
   ['assembly volatile "" (in ["y"] %x)', 'lacks the constraint `y`'],
   ['assembly volatile "" (in ["constructor"] %x)', 'lacks the constraint `constructor`'],
-  ['assembly volatile "" (in ["r"] %wide)', 'lacks the constraint `r` for a f80'],
-  ['assembly volatile "" (in ["t"] %x)', 'lacks the constraint `t` for a i64'],
+  ['assembly volatile "" (in ["r"] %wide)', 'lacks the constraint `r` for the type f80'],
+  ['assembly volatile "" (in ["t"] %x)', 'lacks the constraint `t` for the type i64'],
   ['assembly volatile "" (in ["I"] i32 32)', '`I` needs a constant within its range'],
   ['assembly volatile "" (in ["K"] i32 128)', '`K` needs a constant within its range'],
   ['assembly volatile "" (in ["{@ccz}"] %x)', 'can only be an output'],
