@@ -130,11 +130,11 @@ test('an array lies next to the canary', () => {
 test('a variable follows its value into a slot, and debug information changes no instruction', () => {
   const source =
     'void g(void); long f(long x) { x *= 3; g(); __asm__ volatile("" ::: "rbx", "rbp", "r12", "r13", "r14", "r15"); g(); return x; }';
-  const [plain, debug] = [[], ['-g']].map((flags) =>
-    llc('x86_64', 'finish', allocateAll(fromC('x86_64', source, ...flags), greedy)),
-  );
+  const texts = [[], ['-g']].map((flags) => allocateAll(fromC('x86_64', source, ...flags), greedy));
+  const [plain, debug] = texts.map((text) => llc('x86_64', 'finish', text));
   const code = (assembly) => assembly.match(/^\t[a-z].*/gm);
   expect(code(debug)).toEqual(code(plain));
+  expect(texts[1].slice(texts[1].indexOf('\nname:'))).not.toContain('!DIExpression');
   const [, offset] = /, (\d*)\(%rsp\) +# 8-byte Spill/.exec(debug);
   expect(debug).toContain('DEBUG_VALUE: f:x <- $rdi');
   expect(debug).toContain(`DEBUG_VALUE: f:x <- ${offset === '' ? '' : `[DW_OP_plus_uconst ${offset}] `}[$rsp+0]`);

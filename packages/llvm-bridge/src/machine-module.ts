@@ -7,6 +7,7 @@ import { readFunction } from './read/read-function.js';
 import { RegisterFile } from './targets/register-file.js';
 import { factsOf, type LlvmTarget } from './targets/targets.js';
 import { labelGotoTargets } from './write/goto-labels.js';
+import { numberExpressions } from './write/number-expressions.js';
 import { writeAllocated, writeUnallocated } from './write/write-function.js';
 
 export interface CarriedFunction {
@@ -66,7 +67,7 @@ export function readMachineIr(text: string, target: LlvmTarget): MachineModule {
       labelGotoTargets(writeFunction(index, results[index]), definition),
     );
     const documents = written.map(({ document }) => `---\n${document}...\n`);
-    return module.irWith(written.map(({ irBlocks }) => irBlocks)) + documents.join('');
+    return numberExpressions(module.irWith(written.map(({ irBlocks }) => irBlocks)), documents.join(''));
   };
   return { functions, write };
 }

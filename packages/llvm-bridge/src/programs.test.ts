@@ -21,6 +21,7 @@ test.each([
   ['portable.c', 'aarch64', '-fPIC'],
   ['portable.c', 'riscv64', '-fPIC'],
   ['x86_64.c', 'x86_64', '-fPIE'],
+  ['x86_64.c', 'x86_64', '-O0 -g'],
   ['aarch64.c', 'aarch64', '-g'],
 ])('%s runs on %s with %s', (name, target, flags) => {
   const programs = join(__dirname, 'programs');

@@ -42,8 +42,8 @@ export class StepClassifier {
     if (step.kind !== 'plain') return;
     const [instruction] = step.instructions;
     if (step.mask !== '') this.applyMask(step);
-    if (instruction.opcode === 'KILL' && step.accesses.some(({ written }) => written !== NONE)) {
-      throw new Refusal('it has a `KILL` that defines a register');
+    if (instruction.opcode === 'KILL' && step.accesses.some(({ virtual }) => virtual !== undefined)) {
+      throw new Refusal('it has a `KILL` of a virtual register');
     }
     step.kind = this.codelessKind(step, instruction) ?? 'plain';
     if (step.kind !== 'plain') return;

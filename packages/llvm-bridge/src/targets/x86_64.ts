@@ -60,7 +60,7 @@ export function x86_64(): TargetFacts {
     jump: 'JMP_1',
     branches: /^JCC_1$/,
     barriers:
-      /^(?:JMP_1|JMP64[rm](?:_NT)?|RET|TCRETURN(?:di|ri|mi)64|TCRETURN_WIN(?:64ri|mi64)|INDIRECT_THUNK_TCRETURN64)$/,
+      /^(?:JMP_1|JMP64[rm](?:_NT)?|RET(?:64)?|TCRETURN(?:di|ri|mi)64|TCRETURN_WIN(?:64ri|mi64)|INDIRECT_THUNK_TCRETURN64)$/,
     repeatable:
       /^(?:MOV(?:8|16|32|64)ri|MOV32ri64|MOV64ri32|MOV32r0|LEA64r|V_SET0|AVX_SET0|(?:V|AVX[12])_SETALLONES|AVX512_\d+_SET(?:0|ALLONES)|(?:AVX512_)?FsFLD0\w+|KSET[01][WDQ]|LOAD_STACK_GUARD)$/,
     loads:

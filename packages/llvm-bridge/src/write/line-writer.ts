@@ -49,7 +49,10 @@ export class LineWriter {
     }
     if (kind === 'resize') return this.resize(accesses[0].written, accesses[1].read, locationOf(accesses[0]));
     if (accesses.some((access) => access.def !== NONE && locationOf(access) === NOWHERE)) return [];
-    return step.instructions.map((instruction) => this.instruction(step, instruction, locationOf, false));
+    const lines = step.instructions.map((instruction) => this.instruction(step, instruction, locationOf, false));
+    return kind === 'plain'
+      ? [...lines, ...accesses.flatMap((access) => this.startOfTuple(access, locationOf))]
+      : lines;
   }
 
   slot(location: Location): string {
@@ -101,9 +104,21 @@ export class LineWriter {
   /** There is nothing to do, but later passes must learn that the wider register now holds something. */
   private resize(to: ValueId, from: ValueId, location: Location): Line[] {
     if (isSlot(location) || this.plan.values[to].size < this.plan.values[from].size) return [];
-    const [narrow, fixed] = [this.whole(from, location), { isRenamable: false }];
-    const wide = assigned(this.whole(to, location), true, { isImplicit: true });
-    return [newLine('KILL', [assigned(narrow, true, fixed), assigned(narrow, false, fixed), wide])];
+    return [widening(this.whole(from, location), this.whole(to, location))];
+  }
+
+  /** A tuple may be moved whole once one member is written, so the others must count as defined even if that def goes. */
+  private startOfTuple(access: Access, locationOf: (access: Access) => Location): Line[] {
+    const { virtual, read, written, operands } = access;
+    const part = operands.find(({ isDef }) => isDef)?.subRegister ?? '';
+    if (virtual?.bank.members === undefined || read !== NONE || part === '') return [];
+    const whole = this.whole(written, locationOf(access));
+    const members = operands
+      .filter(({ isDef }) => isDef)
+      .map((def) => this.file.narrowed(whole.register, virtual, def.subRegister));
+    const line = widening(members[0], whole);
+    line.operands.push(...members.slice(1).map((member) => assigned(member, false, { isImplicit: true })));
+    return [line];
   }
 
   private instruction(
@@ -178,6 +193,11 @@ export class LineWriter {
       isRepeat: false,
     };
   }
+}
+
+function widening(narrow: Named, wide: Named): Line {
+  const [def, use] = [true, false].map((isDef) => assigned(narrow, isDef, { isRenamable: false }));
+  return newLine('KILL', [def, use, assigned(wide, true, { isImplicit: true })]);
 }
 
 function memoryOperand(direction: keyof Storage, size: number, slot: string): string {
