@@ -43,6 +43,8 @@ test.each(steps)(
   ({ file, text, output }) => {
     if (file !== undefined) {
       writeFileSync(join(directory, file), text);
+      // A later step compiles the C.
+      if (file.endsWith('.c')) return;
       const strictly = ['--noEmit', '--strict', '--module', 'preserve', '--target', 'es2023', '--skipLibCheck'];
       return expect(run([resolve('node_modules/.bin/tsc'), ...strictly, file], { directory })).toBe('');
     }
@@ -52,7 +54,7 @@ test.each(steps)(
     if (output !== undefined) expect(printed).toBe(output);
     if (text.includes('placement view'))
       expect(readFileSync(join(directory, 'concat.html'), 'utf8')).toContain('heaviest');
-    if (text.includes('placement compare'))
+    if (text.includes('placement compare lvm.problem'))
       expect(printed).toMatch(/^\d\d functions compared\n[^]*Costs that differ most/);
   },
   SLOWEST_STEP,

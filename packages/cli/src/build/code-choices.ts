@@ -26,6 +26,23 @@ export function withCodeChoices<Form extends Module | SsaModule>(module: Form, c
     ...(realignStack && { realignStack: 16 }),
     ...(choices.signedReturns && { signReturn: 'calls' as const }),
   };
-  const symbols = module.symbols.map((symbol) => (symbol.kind === 'function' ? { ...symbol, ...marks } : symbol));
+  // A naked function has no frame to mark.
+  const symbols = module.symbols.map((symbol) =>
+    symbol.kind === 'function' && !symbol.naked ? { ...symbol, ...marks } : symbol,
+  );
   return { ...module, symbols, ...Object.fromEntries(Object.entries(ofModule).filter(([, isOn]) => isOn)) };
+}
+
+/** Keeps the allocator from these registers in each function, beside those that a function reserves itself. */
+export function withReserved<Form extends Module | SsaModule>(
+  module: Form,
+  names: readonly string[] | undefined,
+): Form {
+  if (names === undefined) return module;
+  const symbols = module.symbols.map((symbol) =>
+    symbol.kind === 'function'
+      ? { ...symbol, reservedRegisters: [...new Set([...(symbol.reservedRegisters ?? []), ...names])] }
+      : symbol,
+  );
+  return { ...module, symbols };
 }

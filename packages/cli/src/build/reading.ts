@@ -1,7 +1,7 @@
 import { type SectionChoices, withSections } from '@placement/compiler';
 import { type Module, parseModule, type Source, type SsaModule } from '@placement/ir';
 import { readLlvm } from '@placement/llvm-import';
-import { type CodeChoices, withCodeChoices } from './code-choices.js';
+import { type CodeChoices, withCodeChoices, withReserved } from './code-choices.js';
 
 export type AnyModule = Module | SsaModule;
 
@@ -12,13 +12,16 @@ export interface Reading {
   readonly source: Source;
   readonly ignoreAttributes?: readonly string[];
   readonly code?: CodeChoices;
+  readonly reservedRegisters?: readonly string[];
   readonly sections?: SectionChoices;
 }
 
 /** The functions of LLVM IR are read later, each when it is compiled. */
-export function moduleOf({ language, source, ignoreAttributes, code, sections }: Reading): AnyModule {
+export function moduleOf(reading: Reading): AnyModule {
+  const { language, source, ignoreAttributes, code, reservedRegisters, sections } = reading;
   const read = language === 'pir' ? parseModule(source) : readLlvm({ ...source, ignoreAttributes });
-  return withSections(language === 'c' ? withOurName(read) : withCodeChoices(read, code), sections);
+  const marked = language === 'c' ? withOurName(read) : withCodeChoices(read, code);
+  return withSections(withReserved(marked, reservedRegisters), sections);
 }
 
 /** The producer that DWARF names is whoever made the code, which clang does not. */

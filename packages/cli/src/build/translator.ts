@@ -28,6 +28,7 @@ export interface Settings extends Phases {
   readonly ignoreAttributes?: readonly string[];
   /** For inputs that are IR. */
   readonly code?: CodeChoices;
+  readonly reservedRegisters?: readonly string[];
   readonly sections?: SectionChoices;
   /** They follow our own, and so overrule them. */
   readonly clangFlags: readonly string[];
@@ -116,8 +117,8 @@ export class Translator {
   }
 
   private read({ language }: Input, source: Source): Read {
-    const { ignoreAttributes, code, sections } = this.settings;
-    const choices = { source, ignoreAttributes, code, sections };
+    const { ignoreAttributes, code, reservedRegisters, sections } = this.settings;
+    const choices = { source, ignoreAttributes, code, reservedRegisters, sections };
     const reading: Reading = { language: language === 'pir' || language === 'ir' ? language : 'c', ...choices };
     return { reading, module: this.report.timed('parse', () => moduleOf(reading)) };
   }

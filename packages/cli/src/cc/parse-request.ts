@@ -7,7 +7,7 @@ import { type Input, inputNamed, isCPlusPlus, type Language, LANGUAGES } from '.
 import { type Failure, wrongUsage } from '../failure.js';
 import { STANDARD_STREAM } from '../system/files.js';
 import type { Driver } from '../system/tools.js';
-import { CODE_BY_FLAG, SECTIONS_BY_FLAG } from './options/choices.js';
+import { CODE_BY_FLAG, FIXED_REGISTER, SECTIONS_BY_FLAG } from './options/choices.js';
 import { routeViaLlvm } from './options/for-llc.js';
 import { FOR_INNER_FRONT_END } from './options/front-end.js';
 import { anyOf } from './options/patterns.js';
@@ -38,6 +38,7 @@ export interface Request {
   readonly ignoreAttributes: string[];
   sections?: SectionChoices;
   code?: CodeChoices;
+  reservedRegisters?: readonly string[];
   /** A question about the compiler, such as `--version`. */
   query?: string;
   target?: TargetName;
@@ -129,6 +130,8 @@ function takeOwnOption(request: Request, flag: string, value: string): boolean {
   else if (flag === '--homes') request.homes = true;
   else if (flag === '--ignore-attribute') request.ignoreAttributes.push(value);
   else if (SECTIONS_BY_FLAG.has(flag)) request.sections = { ...request.sections, ...SECTIONS_BY_FLAG.get(flag) };
+  else if (FIXED_REGISTER.test(flag) && !request.via)
+    request.reservedRegisters = [...(request.reservedRegisters ?? []), flag.replace(FIXED_REGISTER, '$1')];
   else if (DEBUG_LEVEL.test(flag)) request.debugInfo = !/^-g(?:gdb)?0$/.test(flag);
   else if (QUERY.test(flag)) request.query = flag;
   else return false;

@@ -59,3 +59,22 @@ test('a .pir file that reads its own exported data links into a shared library',
   });
   expect(box.placement('cc -shared a.pir -o a.so')).toMatchObject(SUCCESS);
 });
+
+test('-ffixed keeps registers of x86_64 out of the code, and is refused where it would not', () => {
+  const box = sandbox({ 'a.c': 'int g(int);\nint f(int a, int b, int c) { return g(a) + g(b) * a + g(c) * b; }\n' });
+  const compile = (flags: string) => box.placement(`cc -S a.c -o - ${flags}`);
+  const taken = /%(?:[er]bx|r12)/;
+  expect(compile('-O1').stdout).toMatch(taken);
+  expect(compile('-ffixed-rbx -ffixed-r12')).toMatchObject({ ...SUCCESS, stdout: expect.not.stringMatching(taken) });
+  for (const flags of ['-ffixed-rdi', '-ffixed-r12 --via llvm', '-ffixed-rbx --target=aarch64'])
+    expect(compile(flags)).toMatchObject({ stdout: '', stderr: expect.stringMatching(/rdi|r12|rbx/) });
+});
+
+test('options for the frame pass over a naked function', () => {
+  const ir = 'define void @f() naked {\n  call void asm sideeffect "ret", ""()\n  unreachable\n}\n';
+  const compile = (flags: string) => sandbox({ 'a.ll': ir }).placement(`cc -S a.ll -o - ${flags}`);
+  expect(compile('-fstack-protector-all -fno-omit-frame-pointer -mstackrealign')).toEqual({
+    ...compile('-O1'),
+    ...SUCCESS,
+  });
+});

@@ -2,6 +2,9 @@
 import type { SectionChoices } from '@placement/compiler';
 import type { CodeChoices } from '../../build/code-choices.js';
 
+/** x86_64's, as gcc spells them. clang has none of these, and puts AArch64's in its IR. */
+export const FIXED_REGISTER = /^-ffixed-%?(rbx|r1[0-5]|xmm(?:[89]|1[0-5]))$/;
+
 export const SECTIONS_BY_FLAG = new Map<string, SectionChoices>([
   ['-ffunction-sections', { forEachFunction: true }],
   ['-fno-function-sections', { forEachFunction: false }],

@@ -135,7 +135,7 @@ export const FOR_FRONT_END = [
 /** They ask something of each function's machine code, by marks that clang puts on the functions that it compiles. */
 export const FOR_MACHINE_CODE = [
   '-fstack-protector(-all|-strong)? -fcf-protection(=(?!none$).*)? -fsplit-stack',
-  '-fzero-call-used-regs=(?!skip$).* -fpatchable-function-entry=.* -ffixed-(x\\d+|r1[0-5]) -fcall-saved-x\\d+',
+  '-fzero-call-used-regs=(?!skip$).* -fpatchable-function-entry=.* -ffixed-x\\d+ -fcall-saved-x\\d+',
   '-m(branch-protection|sign-return-address|harden-sls)=(?!none$).* -mfunction-return=(?!keep$).*',
   '-mgeneral-regs-only -mno-sse2? -mno-implicit-float -msoft-float -mstrict-align -mno-unaligned-access -mstackrealign',
   '-mstack-alignment=.* -mretpoline(-external-thunk)? -mspeculative-load-hardening -mlvi-(cfi|hardening) -mseses',

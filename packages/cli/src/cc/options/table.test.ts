@@ -32,7 +32,6 @@ test.each([
   ['-unwindlib=libgcc', ['clangFlags', 'linkLine']],
   ['-fsanitize-trap=all', ['clangFlags', 'linkLine']],
   ['-masm=intel', ['clangFlags']],
-  ['-ffixed-r12', ['clangFlags']],
   ['-flto=thin', []],
 ])('%s goes to %j', (line, lists) => {
   const request = parse(line);

@@ -100,6 +100,7 @@ const REASONS: readonly (readonly [patterns: string, reason: string])[] = [
   ['-fstack-usage -fstack-size-section', "--stats gives each function's slots"],
   ['-femulated-tls', "thread-local data is always ELF's own"],
   ['-fno-use-init-array', 'constructors always go in .init_array'],
+  ['-ffixed-%?(r[a-z]+|r\\d+|xmm\\d+)', 'x86_64 can spare rbx, r10 to r15 and xmm8 to xmm15, and none with --via llvm'],
   ['-specs(=.*)?', 'spec files are for gcc; give their options directly'],
 ];
 

@@ -42,9 +42,10 @@ export async function compareViaLlvm(files: readonly string[], request: CompareR
     progress.clear();
   }
   const contestants = entrants.map(({ name }) => name);
-  const measures: Measure[] = execute ? ['written', 'weighted', 'executed'] : ['written', 'weighted'];
-  const shown: Measure[] = execute ? ['executed'] : measures;
-  (outputs.some(isStandardOutput) ? printAside : print)(tablesViaLlvm(contestants, all, shown));
+  const measures: Measure[] = execute ? ['written', 'executed'] : ['written'];
+  (outputs.some(isStandardOutput) ? printAside : print)(
+    tablesViaLlvm(contestants, all, execute ? 'executed' : 'written'),
+  );
   if (json !== undefined) writeOutput(json, jsonViaLlvm(setting, contestants, all, measures));
   if (csv !== undefined) writeOutput(csv, csvViaLlvm(contestants, all, measures));
   reportFailures(contestants, all);

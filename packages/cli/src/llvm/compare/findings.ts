@@ -4,8 +4,8 @@ import type { LlvmTarget } from '@placement/llvm-bridge';
 import type { LeftFunction } from '../../build/report.js';
 import { addTally, emptyTally, type Kind, KINDS, type Tally } from '../counting/tally.js';
 
-/** `written` counts each instruction once, `weighted` ten times for each loop around it, `executed` as often as it ran. */
-export type Measure = 'written' | 'weighted' | 'executed';
+/** `written` counts each instruction once, and `executed` as often as it ran. */
+export type Measure = 'written' | 'executed';
 export type Figures = Readonly<Partial<Record<Measure, Tally>>>;
 export type Ratios = Readonly<Record<Kind, number | null>>;
 

@@ -20,9 +20,6 @@ import type { Program } from '../program.js';
 import type { AnyEntrant } from './entrants.js';
 import type { EntrantFailure, Figures, FileFindings } from './findings.js';
 
-/** As in the cost function. */
-const DEEPEST_LOOP = 8;
-
 interface Result {
   readonly figuresOf: (functionName: string) => Figures;
   readonly run?: Run;
@@ -116,14 +113,12 @@ export class ProgramMeasurer {
 
 function resultOf(code: Code, run: Run | undefined): Result {
   const written = tallyFunctions(code, () => 1);
-  const weighted = tallyFunctions(code, ({ loopDepth }) => 10 ** Math.min(loopDepth, DEEPEST_LOOP));
-  const executed = run && tallyFunctions(code, (_, index) => run.counts[index]);
+  const executed = run && tallyFunctions(code, (index) => run.counts[index]);
   const figuresOf = (functionName: string): Figures => {
     // A name that `asm("...")` has chosen starts with this byte in the IR.
     const name = functionName.replace('\x01', '');
     return {
       written: written.get(name) ?? emptyTally(),
-      weighted: weighted.get(name) ?? emptyTally(),
       executed: executed && (executed.get(name) ?? emptyTally()),
     };
   };

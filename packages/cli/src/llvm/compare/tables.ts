@@ -5,23 +5,14 @@ import { counted, figure } from '../../lab/wording.js';
 import { KINDS } from '../counting/tally.js';
 import { type FileFindings, type Measure, type Ratios, standingsOf } from './findings.js';
 
-const TITLES: Record<Measure, string> = {
-  written: 'In the code',
-  weighted: 'Weighted by loop depth',
-  executed: 'Executed',
-};
+const TITLES: Record<Measure, string> = { written: 'Written', executed: 'Executed' };
 const DIFFERENCES_SHOWN = 5;
 
-/** The last measure is the one by which functions differ. */
-export function tablesViaLlvm(
-  contestants: readonly string[],
-  all: readonly FileFindings[],
-  measures: readonly Measure[],
-): string {
+export function tablesViaLlvm(contestants: readonly string[], all: readonly FileFindings[], measure: Measure): string {
   const sections = [
     coverage(contestants, all),
-    ...measures.flatMap((measure) => measureTables(contestants, all, measure)),
-    ...contestants.map((_, which) => differenceTable(contestants, all, measures[measures.length - 1], which)),
+    ...measureTables(contestants, all, measure),
+    ...contestants.map((_, which) => differenceTable(contestants, all, measure, which)),
   ];
   return sections.flatMap((lines) => (lines.length > 0 ? `${lines.join('\n')}\n` : [])).join('\n');
 }

@@ -32,7 +32,7 @@ const llc = new Llc(undefined);
 function count(assembly, target) {
   const code = readCode(Buffer.from(assembly), DIALECTS[target]);
   const run = runCounted(llc, code, target, 'cc');
-  return { ...run, tallies: tallyFunctions(code, (_, index) => run.counts[index]) };
+  return { ...run, tallies: tallyFunctions(code, (index) => run.counts[index]) };
 }
 
 function assemblyOf(text, target = 'x86_64') {

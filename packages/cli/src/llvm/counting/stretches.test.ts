@@ -47,19 +47,9 @@ test('a later push of a saved register passes an argument', () => {
 test('a stretch ends at a call or a label, keeps its prefixes, and leaves inline assembly out', () => {
   const body = [
     ...['data16', 'leaq\tt@TLSGD(%rip), %rdi', 'rex64', 'callq\t__tls_get_addr@PLT', 'incl\t%eax'],
-    ...['.LBB0_1:  # Parent Loop BB0_0 Depth=1', '# =>  This Inner Loop Header: Depth=2', 'decl\t%eax'],
+    ...['.LBB0_1:  # =>This Inner Loop Header: Depth=1', 'decl\t%eax'],
     ...['#APP', '.Ltmp0:', 'pause', '#NO_APP', 'jne\t.LBB0_1', '# %bb.2:', 'retq'],
   ];
-  const shapes = codeOf('x86_64', body).stretches.map((each) => [
-    each.firstLine - 2,
-    each.instructions,
-    each.loopDepth,
-  ]);
-  expect(shapes).toEqual([
-    [0, 2, 0],
-    [4, 1, 0],
-    [7, 1, 2],
-    [12, 1, 2],
-    [14, 1, 0],
-  ]);
+  const shapes = codeOf('x86_64', body).stretches.map((each) => `${each.instructions} from ${each.firstLine - 2}`);
+  expect(shapes).toEqual(['2 from 0', '1 from 4', '1 from 6', '1 from 11', '1 from 13']);
 });

@@ -5,7 +5,6 @@ import { addTally, emptyTally, type Tally } from './tally.js';
 /** Instructions that always run together: no label is within them, and only the last may be a jump or a call. */
 export interface Stretch extends Tally {
   readonly functionName: string;
-  readonly loopDepth: number;
   /** Counted from 0. */
   readonly firstLine: number;
 }
@@ -17,8 +16,6 @@ export interface Code {
 }
 
 const FUNCTION_START = /-- Begin function (.*)$/;
-const BLOCK_START = /^(?:\.LBB|(?:#|\/\/) %bb\.)/;
-const LOOP_DEPTH = /(?:in Loop: Header=\S+|Loop Header:) Depth=(\d+)/;
 const INSTRUCTION = /^\t[a-z{]/;
 const LABEL = /^[^\s#/]/;
 const DATA = /^\t\.(?:asci[iz]|file|ident)\b/;
@@ -32,7 +29,6 @@ export function readCode(assembly: Buffer, dialect: Dialect): Code {
   const saved = new Set<string>();
   let functionName: string | undefined;
   let open: Stretch | undefined;
-  let loopDepth = 0;
   let isInline = false;
   lines.forEach((line, firstLine) => {
     if (isInline || line === startOfInline) {
@@ -43,17 +39,15 @@ export function readCode(assembly: Buffer, dialect: Dialect): Code {
       functionName = name && Buffer.from(name, 'latin1').toString();
       saved.clear();
     } else if (dialect.prefix?.test(line) || INSTRUCTION.test(line)) {
-      if (open === undefined) stretches.push((open = { functionName, loopDepth, firstLine, ...emptyTally() }));
+      if (open === undefined) stretches.push((open = { functionName, firstLine, ...emptyTally() }));
       if (dialect.prefix?.test(line)) return;
       const instruction = line.split(` ${dialect.comment} `, 1)[0].trim();
       tallyInstruction(open, instruction, line, dialect, saved);
       if (dialect.transfer.test(instruction)) open = undefined;
     } else if (line.endsWith('-- End function')) {
       functionName = open = undefined;
-    } else {
-      const startsBlock = BLOCK_START.test(line);
-      if (startsBlock || LABEL.test(line)) open = undefined;
-      loopDepth = Number(LOOP_DEPTH.exec(line)?.[1] ?? (startsBlock ? 0 : loopDepth));
+    } else if (LABEL.test(line)) {
+      open = undefined;
     }
   });
   return { lines, stretches };
@@ -75,14 +69,11 @@ function tallyInstruction(tally: Tally, instruction: string, line: string, diale
 }
 
 /** By function, with each stretch counted so many times. */
-export function tallyFunctions(
-  { stretches }: Code,
-  timesOf: (stretch: Stretch, index: number) => number,
-): ReadonlyMap<string, Tally> {
+export function tallyFunctions({ stretches }: Code, timesOf: (index: number) => number): ReadonlyMap<string, Tally> {
   const tallies = new Map<string, Tally>();
   stretches.forEach((stretch, index) => {
     const sum = tallies.get(stretch.functionName) ?? emptyTally();
-    tallies.set(stretch.functionName, addTally(sum, stretch, timesOf(stretch, index)));
+    tallies.set(stretch.functionName, addTally(sum, stretch, timesOf(index)));
   });
   return tallies;
 }
