@@ -3,6 +3,8 @@
 #include <string.h>
 
 struct Large { long words[5]; };
+typedef char Bytes __attribute__((vector_size(4)));
+typedef short Halves __attribute__((vector_size(4)));
 #define PARAMETER(n) long p##n,
 #define TERM(n) p##n * n +
 #define NUMBER(n) n,
@@ -14,11 +16,15 @@ struct Large { long words[5]; };
   __attribute__((ms_abi)) long side(windows)(long); \
   __attribute__((preserve_none)) long side(none)(long); \
   __attribute__((preserve_none)) struct Large side(many)(long, __int128, MANY(PARAMETER) double); \
+  Bytes side(bytes)(int); \
+  Halves side(halves)(int); \
   void side(calls)(void);
 DECLARE(OWN)
 DECLARE(THEIRS)
 void spoil(void);
 
+APART Bytes OWN(bytes)(int x) { return (Bytes){x, x + 1, x + 2, x + 3}; }
+APART Halves OWN(halves)(int x) { return (Halves){x, -x}; }
 APART __attribute__((preserve_most)) long OWN(most)(long x) { spoil(); return x + 1; }
 APART __attribute__((preserve_all)) long OWN(all)(long x) { UNDER_PRESSURE(spoil()); return x + 2; }
 APART __attribute__((ms_abi)) long OWN(windows)(long x) { spoil(); return x + 3; }
@@ -28,6 +34,8 @@ APART __attribute__((preserve_none)) struct Large OWN(many)(long a, __int128 b, 
 }
 
 void OWN(calls)(void) {
+  CHECK((int)THEIRS(bytes)(1) == 0x04030201);
+  CHECK((unsigned)THEIRS(halves)(2) == 0xfffe0002);
   long double third = seeds[0] / 18.0L;
   UNDER_PRESSURE(CHECK(THEIRS(most)(1) == 2));
   UNDER_PRESSURE(CHECK(THEIRS(all)(1) == 3));

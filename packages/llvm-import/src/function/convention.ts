@@ -6,7 +6,7 @@
  * registers or none. Other vectors and large results have no form here that C code would understand, so they get a
  * private one (lane by lane, and through a hidden pointer), which is sound only where both sides are in this module.
  */
-import { bitsOf, isFloat, Op } from '@placement/ir';
+import { bitsOf, integerType, isFloat, Op } from '@placement/ir';
 import type { Passed, Passing, Signature, SsaOperand, TargetName, Type } from '@placement/ir';
 import type { AbiAttributes, Attributed } from '../syntax/attributes.js';
 import { forEachMember, laneBits, laneTypeOf, partTypesOf, type LlvmType } from '../syntax/types.js';
@@ -40,7 +40,7 @@ export function newConvention(
   const resultInMemory = floats > (isAarch64 ? 4 : 2) || results.length - floats > INTEGER_RESULT_REGISTERS;
   const passed = parameters.flatMap((parameter) => passParameter(isAarch64, parameter));
   if (resultInMemory) passed.unshift({ type: 'ptr', passing: DIRECT });
-  const foreign = [result, ...parameters].find(({ type }) => hasPrivateVector(type));
+  const foreign = [result, ...parameters].find(({ type }) => hasPrivateVector(type, isAarch64));
   // On x86_64, LLVM's callers expect a `coldcc` function to keep nearly every register.
   let subject: string | false = result.attributes.convention === 'cold' && !isAarch64 && 'the convention `coldcc`';
   if (foreign) subject = `passing a ${foreign.type.name} by value`;
@@ -68,7 +68,7 @@ function passParameter(isAarch64: boolean, parameter: Attributed): Passed[] {
   const carriers = carriersOf(type);
   const passed = carriers.map((carrier) => ({ type: carrier, passing: extensionOf(carrier, parameter) }));
   const isDoubleWord = type.kind === 'scalar' && carriers.length === 2;
-  const isBlock = isAarch64 && type.kind === 'array' && carriers.length > 0 && !hasPrivateVector(type);
+  const isBlock = isAarch64 && type.kind === 'array' && carriers.length > 0 && !hasPrivateVector(type, isAarch64);
   if (isDoubleWord || (isBlock && carriers.every((carrier) => carrier === carriers[0]))) {
     const align = isDoubleWord ? 16 : Math.min(Math.max(attributes.stackAlign ?? type.align, 8), 16);
     passed[0].passing = { kind: 'group', count: carriers.length, align };
@@ -81,16 +81,24 @@ function extensionOf(carrier: Type, { attributes }: Attributed): Passing {
   return { kind: 'extended', signed: attributes.extension === 'signext' };
 }
 
-/** The float whose place a vector takes, if it has the size of one. */
-function floatFor(member: LlvmType): Type | undefined {
-  const bits = member.kind === 'vector' ? laneBits(member.element) * member.count : 0;
-  return bits === 64 ? 'f64' : bits === 128 ? 'f128' : undefined;
+/** Two or four integers in less than 8 bytes. On AArch64, llc widens the lanes to fill them. */
+function isShortVector(member: LlvmType): boolean {
+  const lane = member.kind === 'vector' ? laneTypeOf(member) : undefined;
+  return (lane === 'i8' && member.partCount === 4) || ((lane === 'i8' || lane === 'i16') && member.partCount === 2);
 }
 
-function hasPrivateVector(type: LlvmType): boolean {
+/** The float whose place a vector takes, if any. */
+function floatFor(member: LlvmType): Type | undefined {
+  const bits = member.kind === 'vector' ? laneBits(member.element) * member.count : 0;
+  return bits === 64 || isShortVector(member) ? 'f64' : bits === 128 ? 'f128' : undefined;
+}
+
+function hasPrivateVector(type: LlvmType, isAarch64: boolean): boolean {
   if (type.kind === 'scalar') return false;
   let found = false;
-  forEachMember(type, (member) => (found ||= member.kind === 'vector' && floatFor(member) === undefined));
+  forEachMember(type, (member) => {
+    found ||= isShortVector(member) ? !isAarch64 : member.kind === 'vector' && floatFor(member) === undefined;
+  });
   return found;
 }
 
@@ -115,7 +123,8 @@ export function pack(emit: Emitter, value: ScalarOrValue, attributes: AbiAttribu
   if (typeof value === 'number') return packScalar(emit, value, attributes, carriers);
   let next = 0;
   forEachMember(value.type, (member) => {
-    const lanes = value.parts.slice(next, (next += member.partCount));
+    let lanes = value.parts.slice(next, (next += member.partCount));
+    if (isShortVector(member)) lanes = lanes.map((lane) => emit.resize(lane, 64 / member.partCount));
     const float = floatFor(member);
     if (float !== undefined) carriers.push(...regroup(emit, lanes, float, 1));
     else for (const lane of lanes) packScalar(emit, lane, attributes, carriers);
@@ -137,7 +146,11 @@ export function unpack(emit: Emitter, type: LlvmType, carriers: SsaOperand[]): S
   const parts: SsaOperand[] = [];
   forEachMember(type, (member) => {
     const lane = laneTypeOf(member) ?? 'ptr';
-    if (floatFor(member) !== undefined) parts.push(...regroup(emit, carriers.splice(0, 1), lane, member.partCount));
+    if (isShortVector(member)) {
+      const widened = regroup(emit, carriers.splice(0, 1), integerType(64 / member.partCount), member.partCount);
+      parts.push(...widened.map((each) => emit.resize(each, bitsOf(lane))));
+    } else if (floatFor(member) !== undefined)
+      parts.push(...regroup(emit, carriers.splice(0, 1), lane, member.partCount));
     else {
       for (let index = 0; index < member.partCount; index++) {
         parts.push(...regroup(emit, carriers.splice(0, wordsIn(lane)), lane, 1));
