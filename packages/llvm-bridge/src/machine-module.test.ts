@@ -127,6 +127,16 @@ test('an array lies next to the canary', () => {
   expect(objects.sort((one, other) => other[1] - one[1]).map(([, , size]) => Number(size))).toEqual([8, 40, 8, 8]);
 });
 
+test('with debug information, locals that share a stack object come back', () => {
+  const source = 'void g(void *); void f(void) { { char one[64]; g(one); } { char other[64]; g(other); } }';
+  const module = fromC('x86_64', source, '-g');
+  for (const [stage, text] of [
+    ['finish', allocateAll(module, greedy)],
+    ['greedy', module.write([])],
+  ] as const)
+    expect(llc('x86_64', stage, text)).toMatch(/subq\t\$(?:64|72), %rsp[^]*DW_AT_location/);
+});
+
 test('a variable follows its value into a slot, and debug information changes no instruction', () => {
   const source =
     'void g(void); long f(long x) { x *= 3; g(); __asm__ volatile("" ::: "rbx", "rbp", "r12", "r13", "r14", "r15"); g(); return x; }';

@@ -8,6 +8,7 @@ import { RegisterFile } from './targets/register-file.js';
 import { factsOf, type LlvmTarget } from './targets/targets.js';
 import { labelGotoTargets } from './write/goto-labels.js';
 import { numberExpressions } from './write/number-expressions.js';
+import { withOneVariableEach } from './write/shared-objects.js';
 import { writeAllocated, writeUnallocated } from './write/write-function.js';
 
 export interface CarriedFunction {
@@ -66,7 +67,7 @@ export function readMachineIr(text: string, target: LlvmTarget): MachineModule {
     const written = module.definitions.map((definition, index) =>
       labelGotoTargets(writeFunction(index, results[index]), definition),
     );
-    const documents = written.map(({ document }) => `---\n${document}...\n`);
+    const documents = written.map(({ document }) => `---\n${withOneVariableEach(document)}...\n`);
     return numberExpressions(module.irWith(written.map(({ irBlocks }) => irBlocks)), documents.join(''));
   };
   return { functions, write };

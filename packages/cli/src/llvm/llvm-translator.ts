@@ -105,8 +105,9 @@ export class LlvmTranslator implements CodeGenerator {
       if (!(error instanceof LlcFailure)) throw error;
       // Where the input is at fault, as in its inline assembly, this fails too, and says so more clearly.
       const code = compileWhole();
-      const cause = 'llc did not take the allocated machine IR back';
-      if (!this.settings.keepGoing) throw new Failure(`${program.file}: ${cause}:\n${error.message}`);
+      const fault = 'llc did not take the allocated machine IR back';
+      if (!this.settings.keepGoing) throw new Failure(`${program.file}: ${fault}:\n${error.message}`);
+      const cause = `${fault} (${error.message.trimStart().split('\n', 1)[0]})`;
       return { code, statistics: [], left: program.module.functions.map(({ name }) => ({ name, cause })) };
     }
   }
