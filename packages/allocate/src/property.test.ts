@@ -85,3 +85,11 @@ test.each([['a result of the last instruction, which no edit can take home', '%x
     }
   }
 });
+
+test.each([
+  ['an early def that only a merged parameter reads is no temporary', 21403],
+  ['a tied result on a sealed edge does not take a frame object that its input overflows', 24595],
+  ['wide operands that fit only when they are packed find their registers', 71930],
+])('%s', (_, seed) => {
+  expect(search(allocators.colouring, { seed, count: 1, features: ALL_FEATURES })).toBeUndefined();
+});

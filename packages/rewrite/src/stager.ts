@@ -104,9 +104,9 @@ export class Stager {
 
   /** A temporary among clobbers mostly has no home in a register, and only a debugger could want it stored. */
   private isSpent({ def, defined }: Need, instruction: InstructionId): boolean {
-    const { problem } = this.rewriting.input;
+    const { problem, given = problem } = this.rewriting.input;
     if (problem.clobberCount(instruction) === 0 || problem.valueIs(defined, ValueTrait.MemoryBound)) return false;
-    return problem.isTemporary(def) && problem.columns.bindingKind.length === 0;
+    return given.isTemporary(def) && problem.columns.bindingKind.length === 0;
   }
 
   private memoryFor(need: Need, instruction: InstructionId): Location {

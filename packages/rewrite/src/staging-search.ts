@@ -10,7 +10,7 @@ import type { Needs } from './needs.js';
 import type { Occupancy } from './occupancy.js';
 import type { SpareRegisters } from './spare-registers.js';
 
-/** An instruction that takes more steps back than this counts as one whose constraints can't be met. */
+/** A search gives up after this many steps back. */
 const MOST_RETREATS = 200_000;
 const EVERY_BANK = -1;
 
@@ -27,6 +27,8 @@ export class StagingSearch {
   private hasFootprints = false;
   private instruction: InstructionId = 0;
   private memoryLeft = 0;
+  /** Whether it takes the lowest register and not the cheapest: cheap choices can leave no room for a wide one. */
+  private packs = false;
 
   constructor(
     private readonly input: RewriteInput,
@@ -42,7 +44,13 @@ export class StagingSearch {
 
   /** Sets `chosen` in each need, or gives false. */
   solve(instruction: InstructionId): boolean {
+    return this.search(instruction, false) ?? this.search(instruction, true) ?? false;
+  }
+
+  /** Gives `undefined` if it has given up. */
+  private search(instruction: InstructionId, packs: boolean): boolean | undefined {
     const { choices, choiceCount: count } = this.needs;
+    this.packs = packs;
     this.start(instruction);
     let depth = 0;
     if (count > 0) this.reset(choices[0]);
@@ -56,7 +64,7 @@ export class StagingSearch {
       }
     }
     for (let index = depth - 1; index >= 0; index--) this.undo(choices[index]);
-    return depth === count;
+    return depth >= 0 && depth < count ? undefined : depth === count;
   }
 
   /** Undoes the choices back to the latest that may be at fault, and gives its depth. It passes those of other banks. */
@@ -126,7 +134,7 @@ export class StagingSearch {
     if (!this.hasFootprints) this.findFootprints();
     const inTheWay = group.members[0].early === EMPTY ? this.homes : this.sources;
     while (!Registers.isEmpty(group.untried)) {
-      group.chosen = groupChoice.cheapest(group, this.instruction, inTheWay);
+      group.chosen = this.packs ? this.lowestUntried(group) : groupChoice.cheapest(group, this.instruction, inTheWay);
       group.untried = Registers.without(group.untried, group.chosen);
       if (this.tryFilling(group.members, group.chosen)) return true;
     }
@@ -155,8 +163,13 @@ export class StagingSearch {
     return isRegister(source) ? Registers.without(sources, source) : sources;
   }
 
+  private lowestUntried({ classId, untried }: Need): RegisterId {
+    return Math.min(...this.input.machine.membersOf(classId, untried));
+  }
+
   private cheapestUntried(need: Need): Location {
     const { classId, source, home, untried } = need;
+    if (this.packs && !Registers.isEmpty(untried)) return need.isMemoryUntried ? MEMORY : this.lowestUntried(need);
     if (need.def === NONE && holds(untried, source)) return source;
     if (need.isMemoryUntried && need.prefersMemory) return MEMORY;
     if (need.fixed !== NONE) return Registers.isEmpty(untried) ? NOWHERE : need.fixed;

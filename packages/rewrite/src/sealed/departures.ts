@@ -1,4 +1,12 @@
-import { AllocationError, type InstructionId, isRegister, isSlot, type Location, NONE } from '@placement/contracts';
+import {
+  AllocationError,
+  Constraint,
+  type InstructionId,
+  isRegister,
+  isSlot,
+  type Location,
+  NONE,
+} from '@placement/contracts';
 import { type OperandId, type Problem, type RegisterId, Registers, type RegisterSet } from '@placement/contracts';
 import { clearOf } from '../blocking.js';
 import { narrowGroup } from '../group-needs.js';
@@ -158,9 +166,11 @@ function depart(
   return { isSwapped, chosen, defSlots, borrowed, handOvers: [], carried: new Map() };
 }
 
-/** A value that has a frame object arrives in that. */
+/** A value that has a frame object arrives in that, unless it is tied to an input, which may be wider. */
 function slotFor({ input: { problem }, whereabouts, slots }: Rewriting, { defs }: Bond): Location {
   const values = defs.map((def) => problem.valueOf(def));
-  const homed = values.find((value) => problem.frameObjectOf(value) !== NONE && isSlot(whereabouts.slotOf(value)));
+  const homed = values
+    .filter((_, index) => problem.constraintOf(defs[index]) !== Constraint.Tied)
+    .find((value) => problem.frameObjectOf(value) !== NONE && isSlot(whereabouts.slotOf(value)));
   return homed === undefined ? slots.takeTemporary(problem.classOf(values[0])) : whereabouts.slotOf(homed);
 }
