@@ -9,8 +9,8 @@ const settingsOf = (selection) =>
 
 test('each torture program runs from two levels of IR on two targets', () => {
   const jobs = planJobs({ suite: ['torture'] });
-  expect(programsOf(jobs).size).toBe(1397);
-  expect(jobs).toHaveLength(1397 * 4);
+  expect(programsOf(jobs).size).toBe(1708);
+  expect(jobs).toHaveLength(1708 * 4);
 });
 
 test('the sample holds all of our own programs and the real ones, and part of each other suite', () => {
