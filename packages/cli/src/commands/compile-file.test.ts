@@ -7,9 +7,13 @@ test.each<[string, string | Uint8Array, RegExp]>([
   ['syntax.pir', 'function @f() {\n  %x = frob 1\n}', /^syntax\.pir:2:8: `frob` is not an instruction\n$/],
   ['types.pir', 'function @f(%x: i8) -> i32 {\n  return %x\n}', /^types\.pir:2:3: in @f, %x has type i8/],
   ['cut.ll', 'define i32 @f() {\n  %x = add i32 1,', /^cut\.ll:2:\d+: /],
-  ['asm.ll', 'define void @f() {\n  call void asm "nop", "^zz"(i32 1)\n  ret void\n}', /^asm\.ll:2:\d+: .*assembly/],
+  [
+    'asm.ll',
+    'define void @f() {\n  call void asm "nop", "^zz"(i32 1)\n  ret void\n}',
+    /^asm\.ll:2:3: .*constraint `zz`/,
+  ],
   ['syntax.c', 'int f(void) {\n  return x;\n}', /^syntax\.c:2:10: error: /],
-  ['asm.c', 'int f(void) {\n\n  __asm__("nop" :: "y"(1LL));\n  return 0;\n}', /^asm\.c:3:3: .*assembly/],
+  ['asm.c', 'int f(void) {\n\n  __asm__("nop" :: "y"(1LL));\n  return 0;\n}', /^asm\.c:3:3: .*constraint `y`/],
   ['half.c', '\n_Float16 f(_Float16 x) { return x * x; }', /^half\.c:2:\d+: .*_Float16/],
   ['code.ll', Uint8Array.of(0x42, 0x43, 0xc0, 0xde, 0x35), /^code\.ll:1:1: this is LLVM bitcode; .*llvm-dis/],
   [
@@ -24,7 +28,7 @@ test.each<[string, string | Uint8Array, RegExp]>([
   ],
   ['empty.pir', '', /^empty\.pir:1:1: this file is empty/],
   ['latin.pir', Buffer.from('data @d = "é"', 'latin1'), /^latin\.pir:1:1: this is not UTF-8/],
-  ['notes.txt', 'text', /^notes\.txt: the name must end in \.pir, \.ll or \.c/],
+  ['notes.txt', 'text', /^notes\.txt: the name must end in \.pir, \.ll, \.c or \.cpp/],
 ])('%s gives its place, status 1 and no stack trace, and leaves the output as it was', (file, contents, message) => {
   const box = sandbox({ [file]: contents, 'out.s': 'precious' });
   const { status, stdout, stderr } = box.placement(`compile ${file} -o out.s`);
