@@ -8,7 +8,7 @@ import { assignSlots } from '@placement/slots';
 import { verifyAllocation, verifyPlacement } from '@placement/verifier';
 import { type AllocateOptions, checkOptions } from './options.js';
 import { analyse, place, placeInPieces } from './place.js';
-import { refuseForbiddenSlots } from './forbidden-slots.js';
+import { refuseForbiddenSlots } from './unspillable.js';
 import { complete, type Steps } from './steps.js';
 
 export interface Allocated {

@@ -7,6 +7,7 @@ import { grantScratchRegisters } from '@placement/scratch-pass';
 import { divideValues } from '@placement/splitting';
 import type { AllocateOptions } from './options.js';
 import { complete, type Steps } from './steps.js';
+import { withUnspillablePlaced } from './unspillable.js';
 
 /** Adds all that an allocator is given. */
 export function* analyse(
@@ -35,8 +36,9 @@ export function* analyse(
 }
 
 export function* place(input: AllocatorInput, { allocator }: AllocateOptions): Steps<Placement> {
-  const placed = allocator.place(input);
-  validatePlacement(input.machine, input.problem, placed);
+  const answer = allocator.place(input);
+  validatePlacement(input.machine, input.problem, answer);
+  const placed = input.machine.hasUnspillable ? withUnspillablePlaced(input, answer) : answer;
   yield 'allocator';
   const granted = allocator.leavesScratch ? grantScratchRegisters(input, placed) : placed;
   yield 'scratch-pass';

@@ -41,7 +41,7 @@ test.each(packageNames())('the tarball of %s holds what it exports, and no test 
 
 test('liveness works with its declared dependencies alone', () => {
   const project = tarballs.install('liveness');
-  expect(installedIn(project)).toEqual(['contracts', 'liveness']);
+  expect(installedIn(project)).toEqual(['contracts', 'flow', 'liveness']);
   expect(project.evaluate(exampleOf('liveness'))).toBe('2\nfalse\n');
 });
 

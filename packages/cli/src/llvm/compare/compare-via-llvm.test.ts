@@ -12,8 +12,7 @@ int main(void) {
 `;
 const ON_THE_STACK = `import { PlacementBuilder } from '@placement/contracts';
 export default { name: 'stack', place: ({ problem }) => new PlacementBuilder(problem).build() };`;
-const AMX = `#include <immintrin.h>
-__attribute__((target("amx-tile"))) void tiles(void *p) { __tile1024i t = {16, 64}; __tile_zero(&t); __tile_stored(p, 64, t); }
+const MMX = `void multimedia(long long *p) { __asm__ volatile("paddb %0, %0" : "+y"(*p)); }
 int plain(int x) { return x + 1; }
 `;
 
@@ -39,11 +38,14 @@ test("LLVM's allocators and ours are counted side by side, from real runs", () =
 });
 
 test('a function that is left to LLVM is reported, and counts for nobody', () => {
-  const { placement, read } = sandbox({ 'a.c': AMX });
+  const { placement, read } = sandbox({ 'a.c': MMX });
   const command = 'compare --via llvm a.c --allocators llvm-greedy,greedy --json a.json';
-  expect(placement(command)).toMatchObject({ status: 1, stderr: expect.stringContaining('function `tiles`') });
+  expect(placement(command)).toMatchObject({ status: 1, stderr: expect.stringContaining('function `multimedia`') });
   expect(placement(`${command} --keep-going`).stdout).toMatch(/^1 function compared; 1 more left to LLVM's allocator/);
-  expect(JSON.parse(read('a.json'))).toMatchObject({ functions: [{ name: 'plain' }], leftToLlvm: [{ name: 'tiles' }] });
+  expect(JSON.parse(read('a.json'))).toMatchObject({
+    functions: [{ name: 'plain' }],
+    leftToLlvm: [{ name: 'multimedia' }],
+  });
 });
 
 test('a function on which a plug-in fails is saved, and counts for nobody', () => {
