@@ -41,10 +41,11 @@ function replaceByTool(path: string, existing: fs.Stats | undefined, produce: (p
     produce(path);
     isWritten = fs.existsSync(path);
   } finally {
-    undoer.kill();
     if (isWritten) fs.rmSync(kept, { force: true });
     else if (!existing) fs.rmSync(path, { force: true });
     else if (fs.existsSync(kept)) fs.renameSync(kept, path);
+    // Not sooner: the signal that has ended the tool may reach us a moment later.
+    undoer.kill();
   }
   if (isWritten && existing) fs.chmodSync(path, modeAfter(existing.mode, fs.statSync(path).mode));
 }
