@@ -42,8 +42,8 @@ export const PAST_LIMITS: readonly Excess[] = [
   ['array.ll', 'a size must be below 2^53', () => '@a = global [4000000000 x [4000000000 x i8]] zeroinitializer'],
   ['frame.pir', 'the limit is 2113929216', () => pir('%x: ptr = reserve 4000000000 align 8\ncall @g(%x)')],
   ['hot.problem', 'a frequency is at most 1e+100', () => `${MACHINE}hot frequency 1e308: return`],
-  ['registers.problem', 'a class has at most 32 registers', () => 'machine m { class int(r0..r999999999) }'],
-  ['listed.problem', 'a class has at most 32 registers', () => 'machine m { class int(r0..r31, sp) }'],
+  ['registers.problem', 'no class can have 1000000000 registers', () => 'machine m { class int(r0..r999999999) }'],
+  ['listed.problem', 'may have at most 1024 registers', () => 'machine m { class int(r0..r1023, sp) }'],
   ['classes.problem', 'at most 256 classes', () => `machine m {\n${lines(257, (n) => `class c${n}(r${n})`)}}`],
 ];
 
