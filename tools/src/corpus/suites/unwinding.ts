@@ -25,11 +25,12 @@ function fromCPlusPlus(program: string, clang: string, flags: readonly string[],
   return { program, variant: clang + flags[0], sampled, contrarian: true, prepare };
 }
 
+/** rustup keeps the shared library beside the static one, and Debian among the system's. */
 export function standardLibraryOfRust(): string[] {
   const folder = run(['rustc', '--print', 'target-libdir']).trim();
-  const name = readdirSync(folder).find((file) => /^libstd-.*\.so$/.test(file));
-  if (name === undefined) throw new Failure(`${folder} holds no shared libstd`);
-  return [join(folder, name), `-Wl,-rpath,${folder}`];
+  const name = readdirSync(folder).find((file) => /^libstd-.*\.rlib$/.test(file));
+  if (name === undefined) throw new Failure(`${folder} holds no libstd`);
+  return [`-L${folder}`, `-l:${name.replace(/rlib$/, 'so')}`, `-Wl,-rpath,${folder}`];
 }
 
 function fromRust(level: number): Case {
