@@ -1,8 +1,8 @@
 /** Exceptions of C++ and panics of Rust, which pass through frames that other compilers have made. */
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cached } from '../../system/cache.js';
-import { Failure, run } from '../../system/commands.js';
+import { run } from '../../system/commands.js';
 import { llvmIr, peerObject } from '../../system/toolchain.js';
 import type { Case, Suite } from '../suite.js';
 import { trialOf } from '../trial.js';
@@ -25,17 +25,15 @@ function fromCPlusPlus(program: string, clang: string, flags: readonly string[],
   return { program, variant: clang + flags[0], sampled, contrarian: true, prepare };
 }
 
-/** rustup keeps the shared library beside the static one, and Debian among the system's. */
+/** Debian has no shared one. An empty crate's archive holds it all, with the allocator and the runtime of panics. */
 export function standardLibraryOfRust(): string[] {
-  const folder = run(['rustc', '--print', 'target-libdir']).trim();
-  const name = readdirSync(folder).find((file) => /^libstd-.*\.rlib$/.test(file));
-  if (name === undefined) throw new Failure(`${folder} holds no libstd`);
-  return [`-L${folder}`, `-l:${name.replace(/rlib$/, 'so')}`, `-Wl,-rpath,${folder}`];
+  const compile = ['rustc', '--crate-type=staticlib', '--crate-name=empty', '-'] as const;
+  return [cached('objects/libstd.a', [run(['rustc', '--version'])], (output) => run([...compile, '-o', output]))];
 }
 
 function fromRust(level: number): Case {
   const path = join(FOLDER, 'panics.rs');
-  const flags = ['--edition=2021', '--emit=llvm-ir', '-Cprefer-dynamic', `-Copt-level=${level}`];
+  const flags = ['--edition=2021', '--emit=llvm-ir', `-Copt-level=${level}`];
   const prepare: Case['prepare'] = (target) => {
     const key = [run(['rustc', '--version']), ...flags, readFileSync(path)];
     const input = cached('ir/panics.ll', key, (output) => run(['rustc', ...flags, path, '-o', output]));
