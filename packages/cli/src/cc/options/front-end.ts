@@ -1,9 +1,13 @@
-/** The options whose whole effect is in what clang prints or in its IR. What the IR asks for is the importer's to judge. */
+/**
+ * The options whose whole effect is in what clang prints or in its IR. What the IR asks for is the importer's to
+ * judge.
+ */
 import { settings, switches } from './patterns.js';
 
 const PREPROCESSING = [
   '-[DU] -I- -include -imacros -include-pch -i(system|system-after|quote|dirafter|sysroot|prefix|vfsoverlay)',
-  '-iwith(prefix|prefixbefore|sysroot) -ibuiltininc -nostdinc(\\+\\+)? -nostdlibinc -nobuiltininc -undef -[CHP] -CC -d[DIM]',
+  '-iwith(prefix|prefixbefore|sysroot) -ibuiltininc -nostdinc(\\+\\+)?',
+  '-nostdlibinc -nobuiltininc -undef -[CHP] -CC -d[DIM]',
   '-traditional(-cpp)? -trigraphs --embed-dir=.* --(no-)?system-header-prefix=.* -resource-dir',
   '-fpch-preprocess -fshow-skipped-includes -fno-working-directory -fdepfile-entry=.*',
   switches('-f', 'directives-only keep-system-includes minimize-whitespace rewrite-includes use-line-directives'),
@@ -29,8 +33,10 @@ const DIAGNOSTICS = [
 ];
 
 const DIALECT = [
-  '-masm=(att|intel) -std=.* -std-default=.* -ansi -ffreestanding -fhosted -fno-builtin-.+ -fno-knr-functions -fenable-matrix',
-  '-fheinous-gnu-extensions -fwritable-strings -fsigned-bitfields -fms-define-stdc -fexperimental-new-constant-interpreter',
+  '-masm=(att|intel) -std=.* -std-default=.* -ansi -ffreestanding',
+  '-fhosted -fno-builtin-.+ -fno-knr-functions -fenable-matrix',
+  '-fheinous-gnu-extensions -fwritable-strings -fsigned-bitfields',
+  '-fms-define-stdc -fexperimental-new-constant-interpreter',
   switches('-f', 'asm asm-blocks blocks borland-extensions builtin declspec defer-ts digraphs trigraphs named-loops'),
   switches('-f', 'dollars-in-identifiers double-square-bracket-attributes extended-identifiers fixed-point char8_t'),
   switches('-f', 'gnu-inline-asm gnu-keywords gnu89-inline ms-compatibility ms-extensions ms-volatile pascal-strings'),
@@ -110,10 +116,13 @@ const UNWINDING = [
 const PROCESSOR_FEATURES = [
   switches(
     '-m',
-    'mmx 3dnowa? sse[234]? ssse3 sse4(\\.[12]|a) avx2? avx512[a-z0-9]+ avx10\\.[-.0-9]+ avx(ifma|neconvert|vnni(int8|int16)?)',
-    'amx-[a-z0-9]+ apxf adx aes bmi2? cldemote clflushopt clwb clzero cmpccxadd crc(32)? cx16 enqcmd f16c fma4? fsgsbase',
+    'mmx 3dnowa? sse[234]? ssse3 sse4(\\.[12]|a) avx2? avx512[a-z0-9]+',
+    'avx10\\.[-.0-9]+ avx(ifma|neconvert|vnni(int8|int16)?)',
+    'amx-[a-z0-9]+ apxf adx aes bmi2? cldemote clflushopt clwb',
+    'clzero cmpccxadd crc(32)? cx16 enqcmd f16c fma4? fsgsbase',
     'fxsr gfni hreset invpcid kl lwp lzcnt movbe movdir(64b|i) movrs mwaitx pclmul pconfig pku popcnt prefetchi prfchw',
-    'ptwrite raoint rdpid rdpru rdrnd rdseed rtm sahf serialize sgx sha(512)? shstk sm[34] tbm tsxldtrk uintr usermsr vaes',
+    'ptwrite raoint rdpid rdpru rdrnd rdseed rtm sahf serialize',
+    'sgx sha(512)? shstk sm[34] tbm tsxldtrk uintr usermsr vaes',
     'vpclmulqdq waitpkg wbnoinvd widekl xop xsave(c|opt|s)? x87 80387 outline-atomics fmv',
   ),
 ];
@@ -147,7 +156,8 @@ export const ABOUT_MACHINE_CODE = [
   '-fno-(stack-protector|split-stack) -fcf-protection=none -fzero-call-used-regs=skip',
   '-m(branch-protection|sign-return-address|harden-sls)=none -mfunction-return=keep -mimplicit-float',
   '-mno-(soft-float|strict-align|stackrealign|retpoline(-external-thunk)?|speculative-load-hardening|seses)',
-  '-mno-(lvi-cfi|lvi-hardening|fix-cortex-a53-835769) -munaligned-access -mstack-protector-guard(-offset|-reg|-symbol)?=.*',
+  '-mno-(lvi-cfi|lvi-hardening|fix-cortex-a53-835769)',
+  '-munaligned-access -mstack-protector-guard(-offset|-reg|-symbol)?=.*',
   switches('-f', 'omit-frame-pointer stack-clash-protection plt'),
   switches('-m', 'omit-leaf-frame-pointer red-zone'),
 ];
@@ -155,6 +165,7 @@ export const ABOUT_MACHINE_CODE = [
 /** What `-Xclang` and `-Wp,` may hand to clang's inner command, beside the options that the driver shares with it. */
 export const FOR_INNER_FRONT_END = [
   '-disable-(O0-optnone|llvm-passes|llvm-optzns|lifetime-markers) -no-enable-noundef-analysis -load -add-plugin',
-  '-plugin-arg-.+ -fno-pch-timestamp -fno-validate-pch -fopenmp -opaque-pointers -[DUI].* -v -w -M[TP] -dependency-file',
+  '-plugin-arg-.+ -fno-pch-timestamp -fno-validate-pch -fopenmp',
+  '-opaque-pointers -[DUI].* -v -w -M[TP] -dependency-file',
   '-sys-header-deps -ast-(dump.*|print) -fdump-record-layouts.* -dump-tokens',
 ];
