@@ -1,3 +1,11 @@
+import { directive, GIVEN } from './opcode.js';
+
 export function alignUp(size: number, align: number): number {
   return Math.ceil(size / align) * align;
 }
+
+/**
+ * Pads with instructions that do nothing, to a multiple of 2 to the power of its first argument. If that would take more
+ * bytes than its second, it adds none. No function is aligned less than a place in it.
+ */
+export const ALIGN = directive('.p2align {0},,{1}', [GIVEN, GIVEN]);

@@ -1,4 +1,4 @@
-export { alignUp } from './align.js';
+export { ALIGN, alignUp } from './align.js';
 export { areSame, Argument, Base, DESTINATION, displaced, immediate, Kind, label, memory } from './argument.js';
 export { memoryAtRegister, memoryAtValue, memoryInFrame, operand, register, Stepping, symbol } from './argument.js';
 export { CallFrameLines } from './call-frame-lines.js';
