@@ -18,6 +18,7 @@ test.each([
   { name: 'assembly-frames', flags: [] },
   { name: 'assembly-idioms', flags: [] },
   { name: 'intel-syntax', flags: ['-masm=intel'] },
+  { name: 'float-selects', flags: [] },
   { name: 'conventions', flags: [], hasPeer: true },
   { name: 'realigned', flags: ['-mstackrealign', '-fstack-protector-all'], hasPeer: true },
   { name: 'branch-targets', flags: ['-fcf-protection'] },

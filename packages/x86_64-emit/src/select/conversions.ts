@@ -1,12 +1,12 @@
-import { NONE, type ValueId } from '@placement/contracts';
+import { Constraint, NONE, type ValueId } from '@placement/contracts';
 import { conversionOf, isFloat, type LocalId, Op, type SsaOperand } from '@placement/ir';
-import { immediate } from '@placement/machine-ir';
+import { immediate, operand } from '@placement/machine-ir';
 import type { Selection } from '@placement/select';
 import { AND, FLOAT_RESIZE, FLOAT_TO_INTEGER, INTEGER_TO_FLOAT, NEG, SIGN_EXTEND, type Sized } from '../opcodes.js';
-import { TRANSFER, ZERO_EXTEND } from '../opcodes.js';
+import { TRANSFER, ZERO_EXTEND, ZERO_VECTOR } from '../opcodes.js';
 import { memoryAt } from './addresses.js';
 import { isCompound } from './comparisons.js';
-import { registerOf } from './constants.js';
+import { NOUGHT, registerOf } from './constants.js';
 import { registerWidthOf, widthOf } from './forms.js';
 import { isZeroExtended } from './known-zeros.js';
 import { emitLoad } from './memory.js';
@@ -35,16 +35,16 @@ export function selectConversion(selection: Selection, op: Op, result: LocalId, 
     }
     case Op.Fptrunc:
       if (ssa.typeOf(input) === 'f80') return selectX87Rounding(selection, result, input);
-      return emitConversion(selection, FLOAT_RESIZE(width), target, input);
+      return emitInPlace(selection, FLOAT_RESIZE(width), target, input);
     case Op.Fpext:
       if (ssa.typeOf(result) === 'f80') return selectX87Operation(selection);
-      return emitConversion(selection, FLOAT_RESIZE(width), target, input);
+      return emitInPlace(selection, FLOAT_RESIZE(width), target, input);
     case Op.Fptosi:
       if (ssa.typeOf(input) === 'f80') return selectX87Truncation(selection, result, input);
       return emitConversion(selection, FLOAT_TO_INTEGER(width), target, input);
     case Op.Sitofp:
       if (ssa.typeOf(result) === 'f80') return selectX87Operation(selection);
-      return emitConversion(selection, INTEGER_TO_FLOAT(width), target, input);
+      return emitIntoCleared(selection, INTEGER_TO_FLOAT(width), target, input);
     default:
       throw selection.refusal(`lowering has left \`${conversionOf(op)}\`, which x86_64 lacks`);
   }
@@ -54,6 +54,26 @@ export function selectConversion(selection: Selection, op: Op, result: LocalId, 
 export function emitConversion(selection: Selection, rows: Sized, result: ValueId, input: SsaOperand): void {
   const width = widthOf(selection, input);
   selection.code.emit(rows(width), result, placeOf(selection, input, width));
+}
+
+/**
+ * For a row that keeps the rest of its result's register, and so waits for whatever last wrote there. It has to wait
+ * for its input anyway.
+ */
+export function emitInPlace(selection: Selection, rows: Sized, result: ValueId, input: SsaOperand): void {
+  const row = rows(widthOf(selection, input));
+  const value = registerOf(selection, input);
+  selection.code.begin(row.name).def(result, Constraint.Tied, 1).use(value).line(row, operand(0), operand(1));
+}
+
+/** The same, where the input is an integer. The processor knows that a cleared register waits for nothing. */
+function emitIntoCleared(selection: Selection, rows: Sized, result: ValueId, input: SsaOperand): void {
+  const { code } = selection;
+  const width = widthOf(selection, input);
+  const place = placeOf(selection, input, width);
+  code.begin(rows(width).name).def(result).line(ZERO_VECTOR, operand(0), NOUGHT);
+  if (typeof place === 'number') code.use(place, Constraint.Any);
+  code.line(rows(width), operand(0), typeof place === 'number' ? operand(1) : code.address(place));
 }
 
 function emitZeroExtension(selection: Selection, result: ValueId, input: SsaOperand): void {

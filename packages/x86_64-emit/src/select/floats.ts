@@ -2,7 +2,7 @@ import type { LocalId, SsaOperand } from '@placement/ir';
 import type { Selection } from '@placement/select';
 import { FLOAT_SQRT, FLOAT_TO_ROUNDED_INTEGER, type Sized, VECTOR_AND, VECTOR_XOR } from '../opcodes.js';
 import { pooled, registerOf } from './constants.js';
-import { emitConversion } from './conversions.js';
+import { emitConversion, emitInPlace } from './conversions.js';
 import { type Intrinsic, widthOf } from './forms.js';
 import { placeOf, prefersSwap } from './sources.js';
 import { selectX87Operation, selectX87Rounding } from './x87.js';
@@ -34,5 +34,6 @@ export function selectSignChange(selection: Selection, { name, results: [result]
 export function selectFloatUnary(selection: Selection, { name, results: [result], inputs: [input] }: Intrinsic): void {
   if (selection.ssa.typeOf(result) === 'f80') return selectX87Operation(selection);
   if (selection.ssa.typeOf(input) === 'f80') return selectX87Rounding(selection, result, input);
-  emitConversion(selection, name === 'sqrt' ? FLOAT_SQRT : FLOAT_TO_ROUNDED_INTEGER, selection.valueOf(result), input);
+  if (name === 'sqrt') emitInPlace(selection, FLOAT_SQRT, selection.valueOf(result), input);
+  else emitConversion(selection, FLOAT_TO_ROUNDED_INTEGER, selection.valueOf(result), input);
 }

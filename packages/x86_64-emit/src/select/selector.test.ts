@@ -67,6 +67,28 @@ test('two selects share one compare', () => {
   ]);
 });
 
+test('a select between floats takes no branch', () => {
+  const floats = '(%a: f64, %b: f64, %x: f32, %y: f32, %n: i32) -> f64';
+  const by = (condition: string, other = '%b') =>
+    mnemonics(floats, `%c = ${condition} | %r = select %c, %a, ${other} | return %r`);
+  expect(by('foge %b, %a')).toEqual(['cmplesd', 'andps', 'andnps', 'orps']);
+  expect(by('fult %x, %y', '0.0')).toEqual(['cmpnless', 'unpcklps', 'andps']);
+  expect(by('slt %n, 5')).toEqual(['cmpl', expect.stringMatching(/^cmov/)]);
+});
+
+test('a conversion or a square root waits for no earlier value of its register', () => {
+  expect(selected('(%n: i64) -> f64', '%x: f64 = sitofp %n | return %x')).toEqual([
+    'xorps %xmm0,%xmm0',
+    'cvtsi2sdq %rdi,%xmm0',
+  ]);
+  const body = '%x: f32 = load %p | %y: f64 = fpext %x | %z = sqrt %y | return %z';
+  expect(selected('(%p: ptr) -> f64', body)).toEqual([
+    'movss (%rdi),%xmm0',
+    'cvtss2sd %xmm0,%xmm0',
+    'sqrtsd %xmm0,%xmm0',
+  ]);
+});
+
 test('a branch on overflow needs no test', () => {
   const body =
     '%s, %o = sadd_overflow %a, %b | branch %o, bad, good probability 0.01 | bad: | unreachable | good: | return %s';

@@ -1,32 +1,106 @@
-import { NONE } from '@placement/contracts';
-import { isFloat, Op, type StepId } from '@placement/ir';
+import { NONE, type ValueId } from '@placement/contracts';
+import { isFloat, isLocal, Op, type SsaOperand, type StepId } from '@placement/ir';
 import type { Selection } from '@placement/select';
-import { CMOV, FLOAT_CMOV, FLOAT_MAX, FLOAT_MIN, type Sized } from '../opcodes.js';
+import { CMOV, FLOAT_CMOV, FLOAT_MAX, FLOAT_MIN, type Sized, TRANSFER, VECTOR_AND } from '../opcodes.js';
+import { FLOAT_MASK, MASK_TESTS, MASKED_OUT, MASKS_JOINED, WIDEN_MASK } from '../sse-opcodes.js';
 import { selectCondition } from './comparisons.js';
 import { registerOf } from './constants.js';
 import { selectFloatBinary } from './floats.js';
-import { registerWidthOf } from './forms.js';
+import { registerWidthOf, widthOf } from './forms.js';
 import { placeOf } from './sources.js';
 
 export function selectSelect(selection: Selection, select: StepId): void {
   const { ssa, code } = selection;
-  const [result, whenTrue, whenFalse] = [ssa.result(select), ssa.whenTrueOf(select), ssa.whenFalseOf(select)];
-  const isOfFloats = isFloat(ssa.typeOf(result));
-  const extremum = isOfFloats ? extremumOf(selection, select) : undefined;
-  if (extremum !== undefined) return selectFloatBinary(selection, extremum, result, whenTrue, whenFalse);
+  const result = ssa.result(select);
+  if (isFloat(ssa.typeOf(result))) return selectBetweenFloats(selection, select);
   const width = registerWidthOf(selection, result);
   // Arithmetic on an address would spoil the flags, so the inputs come first.
-  const kept = registerOf(selection, whenFalse);
-  const moved = isOfFloats ? registerOf(selection, whenTrue) : placeOf(selection, whenTrue, width);
+  const kept = registerOf(selection, ssa.whenFalseOf(select));
+  const moved = placeOf(selection, ssa.whenTrueOf(select), width);
+  code.emit(CMOV(selectCondition(selection, ssa.conditionOf(select)))(width), selection.valueOf(result), kept, moved);
+}
+
+function selectBetweenFloats(selection: Selection, select: StepId): void {
+  const { ssa } = selection;
+  const result = ssa.result(select);
+  if (widthOf(selection, result) > 8) return selectByBranch(selection, select);
+  const compare = selection.definitionAs(Op.Compare, ssa.conditionOf(select));
+  const compared = compare === NONE ? undefined : ssa.typeOf(ssa.leftOf(compare));
+  if (compared !== 'f32' && compared !== 'f64') return selectInIntegers(selection, select);
+  const extremum = extremumOf(selection, select, compare);
+  if (extremum !== undefined) {
+    return selectFloatBinary(selection, extremum, result, ssa.whenTrueOf(select), ssa.whenFalseOf(select));
+  }
+  const mask = maskOf(selection, compare, widthOf(selection, result));
+  if (mask === NONE) selectInIntegers(selection, select);
+  else selectByMask(selection, select, mask);
+}
+
+/** For what fills a vector register. */
+export function selectByBranch(selection: Selection, select: StepId): void {
+  const { ssa, code } = selection;
+  const kept = registerOf(selection, ssa.whenFalseOf(select));
+  const moved = registerOf(selection, ssa.whenTrueOf(select));
   const condition = selectCondition(selection, ssa.conditionOf(select));
-  code.emit(isOfFloats ? FLOAT_CMOV(condition) : CMOV(condition)(width), selection.valueOf(result), kept, moved);
+  code.emit(FLOAT_CMOV(condition), selection.valueOf(ssa.result(select)), kept, moved);
+}
+
+/** Only the integer registers have a conditional move. */
+function selectInIntegers(selection: Selection, select: StepId): void {
+  const { ssa, code } = selection;
+  const width = registerWidthOf(selection, ssa.result(select));
+  const kept = bitsOfFloat(selection, ssa.whenFalseOf(select), width);
+  const moved = bitsOfFloat(selection, ssa.whenTrueOf(select), width);
+  const chosen = selection.compute(CMOV(selectCondition(selection, ssa.conditionOf(select)))(width), kept, moved);
+  code.emit(TRANSFER(width), selection.valueOf(ssa.result(select)), chosen);
+}
+
+function bitsOfFloat(selection: Selection, float: SsaOperand, width: 4 | 8): ValueId {
+  const bits = constantBitsOf(selection, float);
+  if (bits !== undefined) return registerOf(selection, selection.ssa.integer('i64', bits));
+  return selection.compute(TRANSFER(width), registerOf(selection, float));
+}
+
+function constantBitsOf({ ssa }: Selection, float: SsaOperand): bigint | undefined {
+  const constant = isLocal(float) ? undefined : ssa.constantOf(float);
+  return constant?.kind === 'float' ? constant.bits : undefined;
+}
+
+/** Ones in the lowest `width` bytes if the compare holds, and else zeros. `NONE` if no one instruction tells. */
+function maskOf(selection: Selection, compare: StepId, width: number): ValueId {
+  const { ssa, code } = selection;
+  const predicate = MASK_TESTS[ssa.predicateOf(compare)];
+  if (predicate === undefined) return NONE;
+  const first = ssa.operand(compare, predicate.swaps ? 1 : 0);
+  const second = ssa.operand(compare, predicate.swaps ? 0 : 1);
+  const compared = widthOf(selection, first);
+  const mask = selection.temporary(ssa.typeOf(first));
+  const inputs = [registerOf(selection, first), placeOf(selection, second, compared)];
+  code.emit(FLOAT_MASK(predicate.test)(compared), mask, ...inputs);
+  if (compared >= width) return mask;
+  const widened = selection.temporary('f64');
+  code.emit(WIDEN_MASK, widened, mask);
+  return widened;
+}
+
+function selectByMask(selection: Selection, select: StepId, mask: ValueId): void {
+  const { ssa, code } = selection;
+  const result = selection.valueOf(ssa.result(select));
+  const whenTrue = ssa.whenTrueOf(select);
+  const whenFalse = ssa.whenFalseOf(select);
+  if (constantBitsOf(selection, whenFalse) === 0n) code.emit(VECTOR_AND, result, mask, registerOf(selection, whenTrue));
+  else if (constantBitsOf(selection, whenTrue) === 0n) {
+    code.emit(MASKED_OUT, result, mask, registerOf(selection, whenFalse));
+  } else {
+    const [taken, left] = [selection.temporary(ssa.typeOf(whenTrue)), selection.temporary(ssa.typeOf(whenTrue))];
+    code.emit(VECTOR_AND, taken, registerOf(selection, whenTrue), mask);
+    code.emit(MASKED_OUT, left, mask, registerOf(selection, whenFalse)).emit(MASKS_JOINED, result, left, taken);
+  }
 }
 
 /** `min` is `a < b ? a : b` exactly, for NaNs and for zeros of either sign too, and `max` is likewise. */
-function extremumOf(selection: Selection, select: StepId): Sized | undefined {
-  const { ssa } = selection;
-  const compare = selection.definitionAs(Op.Compare, ssa.conditionOf(select));
-  const predicate = compare === NONE ? undefined : ssa.predicateOf(compare);
+function extremumOf({ ssa }: Selection, select: StepId, compare: StepId): Sized | undefined {
+  const predicate = ssa.predicateOf(compare);
   if (predicate !== 'folt' && predicate !== 'fogt') return undefined;
   const side = ssa.leftOf(compare) === ssa.whenTrueOf(select) ? 0 : 1;
   if (ssa.operand(compare, side) !== ssa.whenTrueOf(select)) return undefined;
