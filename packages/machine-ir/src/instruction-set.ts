@@ -1,6 +1,17 @@
 import type { RegisterId } from '@placement/contracts';
 import type { Argument } from './argument.js';
+import type { Jumps } from './code-buffer.js';
 import type { Opcode } from './opcode.js';
+import type { RowEncoder } from './row-encoder.js';
+
+/** Turns a target's lines into bytes. */
+export interface Encoder {
+  /** The row has an `encoding`. A mistake in that is thrown. */
+  compile(row: Opcode): RowEncoder;
+  readonly jumps: Jumps;
+  /** Writes the no-ops that GNU as pads code with. */
+  pad(bytes: Uint8Array, at: number, count: number): void;
+}
 
 /** What holds for all of a target's opcodes. */
 export interface InstructionSet {
@@ -22,6 +33,8 @@ export interface InstructionSet {
   readonly plainIndexMode?: number;
   /** What an immediate starts with, where a register could stand too. A `GIVEN` one is a bare number. */
   readonly immediatePrefix: string;
+  /** Without one, objects are made by the system's assembler. */
+  readonly encoder?: Encoder;
   spellSymbol(symbol: Argument): string;
   /** Its base is a register, a symbol or zero. */
   spellMemory(memory: Argument): string;

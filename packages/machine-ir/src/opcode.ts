@@ -1,8 +1,9 @@
 /**
  * A row of a target's table. Selection takes the Problem's operands from it, the last check what the instruction reads
- * and writes, and the printer its spelling:
+ * and writes, the printer its spelling, and the encoder its encoding:
  *
  *     opcode('subq {2},{0}', [writes(QUAD, Constraint.Tied, 1), reads(QUAD), reads(QUAD, Constraint.Any)], {
+ *       encoding: 'r/m,r = REX.W 2B /r',
  *       flags: Flags.Written,
  *       meaning: Meaning.Subtract,
  *     });
@@ -11,6 +12,7 @@
  */
 import { Constraint, InstructionTrait, type RegisterId, Role, UNLIMITED } from '@placement/contracts';
 import type { Argument } from './argument.js';
+import type { RowEncoder } from './row-encoder.js';
 
 /** A way to name registers, such as `eax` for `rax`. */
 export interface View {
@@ -102,6 +104,8 @@ export enum Meaning {
 export interface OpcodeOptions {
   /** By default the spelling's first word. */
   readonly name?: string;
+  /** In the notation of the target's encoder. */
+  readonly encoding?: string;
   readonly meaning?: Meaning;
   readonly flags?: Flags;
   /** Of a move or a pair of loads: it fills the rest of a register with the sign, and not with zeros. */
@@ -130,6 +134,7 @@ const NO_REGISTERS: readonly RegisterId[] = [];
 
 export class Opcode {
   readonly name: string;
+  readonly encoding: string | undefined;
   readonly meaning: Meaning;
   readonly flags: Flags;
   readonly extendsSign: boolean;
@@ -141,6 +146,8 @@ export class Opcode {
   readonly formOf: Opcode;
   readonly length: number;
   readonly probes: boolean;
+  /** Made of `encoding` when the row is first encoded. */
+  encoder: RowEncoder | undefined = undefined;
   private cachedTemplate: Template | undefined;
 
   /** In the spelling, `{1}` stands for the argument of that number. */
@@ -151,6 +158,7 @@ export class Opcode {
   ) {
     const space = spelling.indexOf(' ');
     this.name = options.name ?? (space < 0 ? spelling : spelling.slice(0, space));
+    this.encoding = options.encoding;
     this.meaning = options.meaning ?? Meaning.Computes;
     this.flags = options.flags ?? Flags.Kept;
     this.extendsSign = options.extendsSign ?? false;

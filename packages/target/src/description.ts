@@ -57,6 +57,7 @@ const INSTRUCTION_SET: Fields<InstructionSet> = {
   landingMark: optional('object'),
   plainIndexMode: optional('integer'),
   immediatePrefix: ['string'],
+  encoder: optional('object'),
   spellSymbol: ['function'],
   spellMemory: ['function'],
 };
