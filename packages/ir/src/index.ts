@@ -19,14 +19,21 @@ export { declaration, DEFAULT_PRIORITY, isZeroItem, sizeOfItems, stringConstant 
 export { checkFields, type FieldKinds, type Fields, optional } from './fields.js';
 export type * from './instructions.js';
 export { FLOAT_OPERATORS, FLOAT_PREDICATES, INTEGER_OPERATORS, INTEGER_PREDICATES } from './instructions.js';
-export { ATOMIC_OPERATORS, CANARY, isAtomicAccess, isForFloats } from './instructions.js';
-export { INTRINSICS, type IntrinsicName } from './intrinsics.js';
+export { ANY_LANE, ATOMIC_OPERATORS, CANARY, isAtomicAccess, isForFloats } from './instructions.js';
+export {
+  INTRINSICS,
+  type IntrinsicName,
+  isLaneWise,
+  isReduction,
+  type LaneWiseIntrinsic,
+  type Reduction,
+} from './intrinsics.js';
 export { LIMITS } from './limits.js';
 export type * from './module.js';
 export { typeOf } from './module.js';
 export type { NamedList } from './named-list.js';
 export type * from './operands.js';
-export { float, floatValue, integer, isLocal, symbolAddress } from './operands.js';
+export { constantOfBits, float, floatValue, integer, isLocal, symbolAddress, vector } from './operands.js';
 export type * from './signature.js';
 export { byValue, CONVENTIONS, direct } from './signature.js';
 export type * from './source.js';
@@ -42,6 +49,9 @@ export type { ArrayType, MemoryType, StructType } from './structs.js';
 export { alignOf, array, offsetOf, sizeOf, struct } from './structs.js';
 export type * from './types.js';
 export { bitsOf, bytesOf, integerType, isFloat, isInteger, isWideFloat } from './types.js';
+export { isVector, laneCountOf, laneTypeOf, vectorType, withLanesOf } from './types.js';
+export type * from './vector-forms.js';
+export { bitsOfLanes, lanesOfBits, splatOf, VECTOR_REGISTER } from './vector-forms.js';
 export { utf8 } from './text/lexicon.js';
 export { parseModule } from './text/parse-module.js';
 export { printModule } from './text/print-module.js';

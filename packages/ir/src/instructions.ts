@@ -3,6 +3,7 @@ import type { IntrinsicName } from './intrinsics.js';
 import type { BlockId, LocalId, Operand } from './operands.js';
 import type { Signature } from './signature.js';
 import type { Position } from './source.js';
+import type { VectorForm } from './vector-forms.js';
 
 export const INTEGER_OPERATORS = [
   ...(['add', 'sub', 'mul', 'sdiv', 'udiv', 'srem', 'urem'] as const),
@@ -70,7 +71,7 @@ export interface Copy extends WithResult {
   value: Operand;
 }
 
-/** Both inputs have the result's type. Integers wrap; a shift by the width or more gives any value. */
+/** Both inputs have the result's type. On vectors this and the next three work lane by lane. Integers wrap; a shift by the width or more gives any value. */
 export interface Binary extends WithResult {
   kind: 'binary';
   operator: BinaryOperator;
@@ -78,7 +79,7 @@ export interface Binary extends WithResult {
   right: Operand;
 }
 
-/** Gives an `i1`. The integer predicates compare pointers too. */
+/** Gives an `i1` for each lane. The integer predicates compare pointers too. */
 export interface Compare extends WithResult {
   kind: 'compare';
   predicate: Predicate;
@@ -86,6 +87,7 @@ export interface Compare extends WithResult {
   right: Operand;
 }
 
+/** The condition is one `i1`, or a vector that has one for each lane. */
 export interface Select extends WithResult {
   kind: 'select';
   condition: Operand;
@@ -97,6 +99,24 @@ export interface Convert extends WithResult {
   kind: 'convert';
   conversion: Conversion;
   value: Operand;
+}
+
+/** In a shuffle, a lane that may hold anything. */
+export const ANY_LANE = -1;
+
+/** A vector of the lanes that `lanes` names. Those of `right` are counted on from those of `left`. */
+export interface Shuffle extends WithResult {
+  kind: 'shuffle';
+  left: Operand;
+  right: Operand;
+  lanes: readonly number[];
+}
+
+/** Only lowering makes it. */
+export interface RegisterVector extends WithResult {
+  kind: 'vector';
+  form: VectorForm;
+  arguments: Operand[];
 }
 
 /** The pointer `base + index * scale + offset`. The index is an `i64`; `scale` and `offset` are safe integers. */
@@ -171,6 +191,14 @@ export interface Intrinsic extends Positioned {
   arguments: Operand[];
 }
 
+/** An intrinsic of one target, by LLVM's name less its `llvm.`. A target refuses one that it lacks. */
+export interface TargetIntrinsic extends Positioned {
+  kind: 'targetIntrinsic';
+  name: string;
+  results: LocalId[];
+  arguments: Operand[];
+}
+
 /** Applies the operator to memory in one step, and gives the old contents. */
 export interface AtomicUpdate extends WithResult, Addressed {
   kind: 'atomicUpdate';
@@ -241,6 +269,8 @@ export type Instruction =
   | Compare
   | Select
   | Convert
+  | Shuffle
+  | RegisterVector
   | Address
   | Load
   | Store
@@ -248,6 +278,7 @@ export type Instruction =
   | Alloca
   | Call
   | Intrinsic
+  | TargetIntrinsic
   | AtomicUpdate
   | CompareExchange
   | Fence

@@ -1,7 +1,13 @@
-import type { Type } from './types.js';
+import { laneTypeOf, type Type } from './types.js';
 
-/** `int`, `float` and `any` each stand for one type of that family, the same throughout a use of the intrinsic. */
-type TypePattern = Type | 'int' | 'float' | 'any';
+/**
+ * Each stands for one type, the same throughout a use of the intrinsic. `ints` and `floats` are vectors, and `int` and
+ * `float` may be too if the intrinsic works lane by lane.
+ */
+const FAMILIES = ['int', 'float', 'any', 'ints', 'floats', 'vector'] as const;
+export type TypeFamily = (typeof FAMILIES)[number];
+/** `lane` is that of the family's type. */
+type TypePattern = Type | TypeFamily | 'lane';
 
 export interface IntrinsicShape {
   readonly parameters: readonly TypePattern[];
@@ -27,8 +33,11 @@ const funnelShift = pure(['int', 'int', 'int'], ['int']);
 const withOverflow = pure(['int', 'int'], ['int', 'i1']);
 const floatUnary = pure(['float'], ['float']);
 const floatBinary = pure(['float', 'float'], ['float']);
+const integerReduction = pure(['ints'], ['lane']);
+const floatReduction = pure(['floats'], ['lane']);
 
-export const INTRINSICS = {
+/** These take vectors too. */
+const LANE_WISE = {
   // Of zero, these give the width, and the `nonzero` forms any value.
   ctlz: integerUnary,
   cttz: integerUnary,
@@ -49,15 +58,6 @@ export const INTRINSICS = {
   uadd_sat: integerBinary,
   ssub_sat: integerBinary,
   usub_sat: integerBinary,
-  sadd_overflow: withOverflow,
-  uadd_overflow: withOverflow,
-  ssub_overflow: withOverflow,
-  usub_overflow: withOverflow,
-  smul_overflow: withOverflow,
-  umul_overflow: withOverflow,
-  // The low and the high half of the full product.
-  smul_wide: pure(['i64', 'i64'], ['i64', 'i64']),
-  umul_wide: pure(['i64', 'i64'], ['i64', 'i64']),
 
   fneg: floatUnary,
   fabs: floatUnary,
@@ -70,8 +70,6 @@ export const INTRINSICS = {
   // Both follow the rounding mode, but only `rint` raises the inexact exception.
   rint: floatUnary,
   nearbyint: floatUnary,
-  lrint: pure(['float'], ['i64']),
-  lround: pure(['float'], ['i64']),
   copysign: floatBinary,
   // For all four, -0 is less than +0. A NaN wins, but for a quiet one in the first two.
   fmin: floatBinary,
@@ -79,6 +77,43 @@ export const INTRINSICS = {
   fminimum: floatBinary,
   fmaximum: floatBinary,
   fma: pure(['float', 'float', 'float'], ['float']),
+};
+
+/** Each joins all the lanes by the operator or intrinsic of its name. */
+const REDUCTIONS = {
+  reduce_add: integerReduction,
+  reduce_mul: integerReduction,
+  reduce_and: integerReduction,
+  reduce_or: integerReduction,
+  reduce_xor: integerReduction,
+  reduce_smin: integerReduction,
+  reduce_smax: integerReduction,
+  reduce_umin: integerReduction,
+  reduce_umax: integerReduction,
+  reduce_fmin: floatReduction,
+  reduce_fmax: floatReduction,
+  reduce_fminimum: floatReduction,
+  reduce_fmaximum: floatReduction,
+};
+
+export const INTRINSICS = {
+  ...LANE_WISE,
+  ...REDUCTIONS,
+  // An index that is out of range gives any value.
+  extract_lane: pure(['vector', 'i64'], ['lane']),
+  insert_lane: pure(['vector', 'lane', 'i64'], ['vector']),
+
+  sadd_overflow: withOverflow,
+  uadd_overflow: withOverflow,
+  ssub_overflow: withOverflow,
+  usub_overflow: withOverflow,
+  smul_overflow: withOverflow,
+  umul_overflow: withOverflow,
+  // The low and the high half of the full product.
+  smul_wide: pure(['i64', 'i64'], ['i64', 'i64']),
+  umul_wide: pure(['i64', 'i64'], ['i64', 'i64']),
+  lrint: pure(['float'], ['i64']),
+  lround: pure(['float'], ['i64']),
   /** Raises the invalid exception if either is a NaN, as C's `<` does. A `compare` is quiet. */
   raise_unordered: effect(['float', 'float']),
   // The mode is numbered as C's `FLT_ROUNDS` is.
@@ -134,16 +169,31 @@ export const INTRINSICS = {
 } satisfies Record<string, IntrinsicShape>;
 
 export type IntrinsicName = keyof typeof INTRINSICS;
+export type LaneWiseIntrinsic = keyof typeof LANE_WISE;
+export type Reduction = keyof typeof REDUCTIONS;
+
+export function isLaneWise(name: string): name is LaneWiseIntrinsic {
+  return Object.hasOwn(LANE_WISE, name);
+}
+
+export function isReduction(name: string): name is Reduction {
+  return Object.hasOwn(REDUCTIONS, name);
+}
 
 export function isIntrinsicName(name: string): name is IntrinsicName {
   return Object.hasOwn(INTRINSICS, name);
 }
 
-export function isTypeFamily(pattern: TypePattern): pattern is 'int' | 'float' | 'any' {
-  return pattern === 'int' || pattern === 'float' || pattern === 'any';
+export function isTypeFamily(pattern: TypePattern): pattern is TypeFamily {
+  return (FAMILIES as readonly string[]).includes(pattern);
 }
 
-/** An intrinsic that serves a family of types has it in each parameter, and as a rule in its first result. */
+/** An intrinsic that serves a family of types has it in its first parameter, and as a rule in its first result. */
 export function typesOf(patterns: readonly TypePattern[], familyType: Type): Type[] {
-  return patterns.map((pattern) => (isTypeFamily(pattern) ? familyType : pattern));
+  return patterns.map((pattern) => typeOfPattern(pattern, familyType));
+}
+
+export function typeOfPattern(pattern: TypePattern, familyType: Type): Type {
+  if (pattern === 'lane') return laneTypeOf(familyType);
+  return isTypeFamily(pattern) ? familyType : pattern;
 }

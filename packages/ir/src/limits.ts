@@ -6,6 +6,6 @@ export const LIMITS: Readonly<Record<'instructions' | 'integerBits' | 'nesting' 
   integerBits: 16_384,
   /** Of a type or a constant. */
   nesting: 256,
-  /** The scalars in one value, or the fields in one type. */
+  /** The lanes or scalars in one value, or the fields in one type. */
   parts: 65_536,
 };

@@ -1,6 +1,18 @@
 import { refuse } from './errors.js';
 import { describeValue } from './fields.js';
-import { bitsOf, type FloatType, type IntegerType, isWideFloat, type Type } from './types.js';
+import {
+  bitsOf,
+  type FloatType,
+  type IntegerType,
+  isVector,
+  isWideFloat,
+  laneCountOf,
+  laneTypeOf,
+  isFloat,
+  type Type,
+  type VectorType,
+} from './types.js';
+import { isType, type LaneType } from './types.js';
 import { narrow, widen } from './wide-floats.js';
 
 /** An index into a function's `locals`. */
@@ -20,6 +32,13 @@ export interface FloatConstant {
   readonly kind: 'float';
   readonly type: FloatType;
   readonly bits: bigint;
+}
+
+/** Each lane is held as its unsigned bits. */
+export interface VectorConstant {
+  readonly kind: 'vector';
+  readonly type: VectorType;
+  readonly lanes: readonly bigint[];
 }
 
 /** The address of a symbol of the module, plus bytes. A thread-local symbol needs `thread_local_address`. */
@@ -45,7 +64,8 @@ export interface UndefinedConstant {
 }
 
 /** Constants are immutable, so instructions may share one. */
-export type Constant = IntegerConstant | FloatConstant | SymbolAddress | BlockAddress | UndefinedConstant;
+export type Constant =
+  IntegerConstant | FloatConstant | VectorConstant | SymbolAddress | BlockAddress | UndefinedConstant;
 export type Operand = LocalId | Constant;
 /** In an `SsaFunction`: a local, or below -1 one of that function's constants. */
 export type SsaOperand = number & { readonly idOf?: 'local' | 'constant' };
@@ -79,6 +99,34 @@ export function floatValue(constant: FloatConstant): number {
   const view = new DataView(new ArrayBuffer(8));
   view.setBigUint64(0, constant.bits);
   return constant.type === 'f32' ? view.getFloat32(4) : view.getFloat64(0);
+}
+
+/** One number stands for each lane. Integers wrap to the lane's width. */
+export function vector(type: VectorType, values: readonly (bigint | number)[] | bigint | number): VectorConstant {
+  if (!isType(type) || !isVector(type)) refuse(`\`vector\` takes a type such as v4i32, not ${describeValue(type)}`);
+  const [count, lane] = [laneCountOf(type), laneTypeOf(type)];
+  const given: readonly (bigint | number)[] = Array.isArray(values) ? values : new Array(count).fill(values);
+  if (given.length !== count) refuse(`a ${type} has ${count} lanes, not ${given.length}`);
+  return vectorOf(
+    type,
+    Array.from(given, (value) =>
+      isFloat(lane) ? float(lane, typeof value === 'bigint' ? Number(value) : value) : integer(lane, value),
+    ),
+  );
+}
+
+export function vectorOf(type: VectorType, lanes: readonly (IntegerConstant | FloatConstant)[]): VectorConstant {
+  const bits = bitsOf(laneTypeOf(type));
+  return {
+    kind: 'vector',
+    type,
+    lanes: lanes.map((lane) => (lane.kind === 'float' ? lane.bits : BigInt.asUintN(bits, lane.value))),
+  };
+}
+
+/** The scalar that has these bits. */
+export function constantOfBits(type: LaneType, bits: bigint): IntegerConstant | FloatConstant {
+  return isFloat(type) ? { kind: 'float', type, bits: BigInt.asUintN(bitsOf(type), bits) } : integer(type, bits);
 }
 
 export function symbolAddress(symbol: string, offset = 0): SymbolAddress {

@@ -6,8 +6,15 @@ export type IntegerType = `i${number}`;
 export type WideFloatType = 'f80' | 'f128';
 export const FLOAT_TYPES = ['f32', 'f64', 'f80', 'f128'] as const;
 export type FloatType = (typeof FLOAT_TYPES)[number];
+export type LaneType = IntegerType | FloatType | 'ptr';
+export type ScalarType = LaneType | 'ref';
+/** So many lanes of one type, as `v4i32`. They lie end to end in memory, the first lowest. */
+export type VectorType = `v${number}${LaneType}`;
 /** What a local or a constant can be. A `ptr` has 64 bits, and so has a `ref`, which a collector may update. */
-export type Type = IntegerType | FloatType | 'ptr' | 'ref';
+export type Type = ScalarType | VectorType;
+
+const LETTER_I = 105;
+const LETTER_V = 118;
 
 export function isFloat(type: Type): type is FloatType {
   return type === 'f64' || type === 'f32' || type === 'f80' || type === 'f128';
@@ -18,11 +25,49 @@ export function isWideFloat(type: Type): type is WideFloatType {
 }
 
 export function isInteger(type: Type): type is IntegerType {
-  return type !== 'ptr' && type !== 'ref' && !isFloat(type);
+  return type.charCodeAt(0) === LETTER_I;
+}
+
+export function isVector(type: Type): type is VectorType {
+  return type.charCodeAt(0) === LETTER_V;
+}
+
+export function vectorType(count: number, lane: LaneType): VectorType {
+  return interned(`v${count}${lane}`);
+}
+
+/** A scalar has one. */
+export function laneCountOf(type: Type): number {
+  return isVector(type) ? partsOf(type).count : 1;
+}
+
+/** A scalar is its own lane. */
+export function laneTypeOf<Given extends Type>(type: Given): LaneType | Exclude<Given, VectorType> {
+  return isVector(type) ? partsOf(type).lane : (type as Exclude<Given, VectorType>);
+}
+
+/** The type that has as many lanes as `model`, or is a scalar if that is one. */
+export function withLanesOf(model: Type, lane: LaneType): Type {
+  return isVector(model) ? vectorType(laneCountOf(model), lane) : lane;
+}
+
+const knownVectors = new Map<VectorType, { readonly count: number; readonly lane: LaneType }>();
+
+function partsOf(type: VectorType): { readonly count: number; readonly lane: LaneType } {
+  let parts = knownVectors.get(type);
+  if (parts === undefined) {
+    const count = Number.parseInt(type.slice(1));
+    knownVectors.set(type, (parts = { count, lane: interned(type.slice(`v${count}`.length) as LaneType) }));
+  }
+  return parts;
+}
+
+/** Literals and property keys are interned, so types compare by identity. */
+function interned<Text extends Type>(text: Text): Text {
+  return Object.keys({ [text]: 0 })[0] as Text;
 }
 
 export function integerType(bits: number): IntegerType {
-  // Literals and property keys are interned, so types compare by identity.
   switch (bits) {
     case 1:
       return 'i1';
@@ -35,7 +80,7 @@ export function integerType(bits: number): IntegerType {
     case 64:
       return 'i64';
     default:
-      return Object.keys({ [`i${bits}`]: 0 })[0] as IntegerType;
+      return interned(`i${bits}`);
   }
 }
 
@@ -56,7 +101,7 @@ export function bitsOf(type: Type): number {
     case 'i16':
       return 16;
     default:
-      return Number(type.slice(1));
+      return isVector(type) ? laneCountOf(type) * bitsOf(laneTypeOf(type)) : Number(type.slice(1));
   }
 }
 
@@ -69,5 +114,10 @@ export function isType(text: unknown): text is Type {
   if (text === 'ptr' || text === 'i32' || text === 'i64' || text === 'i1' || text === 'i8') return true;
   if (text === 'i16' || text === 'f64' || text === 'f32' || text === 'ref') return true;
   if (text === 'f80' || text === 'f128') return true;
-  return typeof text === 'string' && /^i[1-9][0-9]*$/.test(text) && Number(text.slice(1)) <= LIMITS.integerBits;
+  if (typeof text !== 'string') return false;
+  if (/^i[1-9][0-9]*$/.test(text)) return Number(text.slice(1)) <= LIMITS.integerBits;
+  const [, count, lane] = /^v([1-9][0-9]*)([ifp].*)$/.exec(text) ?? [];
+  if (!isType(lane) || Number(count) > LIMITS.parts) return false;
+  // Lanes that are not whole bytes go to and from memory as one integer.
+  return bitsOf(lane) % 8 === 0 || Number(count) * bitsOf(lane) <= LIMITS.integerBits;
 }

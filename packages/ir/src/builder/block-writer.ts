@@ -4,9 +4,10 @@ import { isRecord } from '../fields.js';
 import type { Clause, Instruction, Phi, Terminator } from '../instructions.js';
 import type { Block, FunctionDefinition } from '../module.js';
 import { type BlockId, float, integer, type LocalId, type Operand } from '../operands.js';
+import { type FloatConstant, type IntegerConstant, vectorOf } from '../operands.js';
 import type { Position, Source } from '../source.js';
 import { toSsa } from '../ssa/to-ssa.js';
-import { bitsOf, isFloat, type Type } from '../types.js';
+import { bitsOf, isFloat, isVector, laneCountOf, laneTypeOf, type ScalarType, type Type } from '../types.js';
 import { ArgumentChecker } from './argument-checker.js';
 import type { DescribedUnit } from './debug-builder.js';
 import { commonType, type Input, isValue, type LocalValue, type Value, type Variable } from './values.js';
@@ -123,6 +124,11 @@ export class BlockWriter {
     }
     if (typeof input !== 'number' && typeof input !== 'bigint' && typeof input !== 'boolean') this.refuseInput(input);
     this.check.type(type);
+    const lane = this.scalar(input, laneTypeOf(type));
+    return isVector(type) ? vectorOf(type, new Array<typeof lane>(laneCountOf(type)).fill(lane)) : lane;
+  }
+
+  private scalar(input: number | bigint | boolean, type: ScalarType): IntegerConstant | FloatConstant {
     if (isFloat(type)) return float(type, Number(input));
     if (typeof input === 'number' && !Number.isSafeInteger(input)) this.fail(`${input} is not exactly an ${type}`);
     const value = BigInt(input);

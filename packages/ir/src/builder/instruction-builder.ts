@@ -6,7 +6,16 @@ import type { LocalId } from '../operands.js';
 import type { Passed } from '../signature.js';
 import type { Position } from '../source.js';
 import { DEFAULT_STACK_ALIGNMENT, RETURNS_TWICE } from '../symbols.js';
-import { isFloat, type Type } from '../types.js';
+import {
+  isFloat,
+  isVector,
+  laneCountOf,
+  laneTypeOf,
+  type Type,
+  vectorType,
+  type VectorType,
+  withLanesOf,
+} from '../types.js';
 import { counted } from '../wording.js';
 import { type AssemblyOptions, type GivenOperand, writeAssembly } from './assembly.js';
 import type { BlockWriter, Label, Without } from './block-writer.js';
@@ -94,26 +103,26 @@ export class InstructionBuilder {
 
   /** Of integers or floats, as `sub` and `mul` are too. */
   add(left: Input, right: Input): LocalValue {
-    return this.binary(isFloat(commonType(left, right)) ? 'fadd' : 'add', left, right);
+    return this.binary(this.hasFloats(left, right) ? 'fadd' : 'add', left, right);
   }
 
   sub(left: Input, right: Input): LocalValue {
-    return this.binary(isFloat(commonType(left, right)) ? 'fsub' : 'sub', left, right);
+    return this.binary(this.hasFloats(left, right) ? 'fsub' : 'sub', left, right);
   }
 
   mul(left: Input, right: Input): LocalValue {
-    return this.binary(isFloat(commonType(left, right)) ? 'fmul' : 'mul', left, right);
+    return this.binary(this.hasFloats(left, right) ? 'fmul' : 'mul', left, right);
   }
 
   compare(predicate: Predicate, first: Input, second: Input): LocalValue {
     const type = typeFor(this.writer.check.oneOf('a predicate', predicate, PREDICATES), first, second);
     const [left, right] = [first, second].map((input) => this.writer.operand(input, type));
-    return this.emit('i1', { kind: 'compare', predicate, left, right });
+    return this.emit(withLanesOf(type, 'i1'), { kind: 'compare', predicate, left, right });
   }
 
   select(test: Input, first: Input, second: Input): LocalValue {
     const type = commonType(first, second);
-    const condition = this.writer.operand(test, 'i1');
+    const condition = this.writer.operand(test, isValue(test) ? withLanesOf(this.writer.value(test).type, 'i1') : 'i1');
     const [whenTrue, whenFalse] = [first, second].map((input) => this.writer.operand(input, type));
     return this.emit(type, { kind: 'select', condition, whenTrue, whenFalse });
   }
@@ -121,6 +130,23 @@ export class InstructionBuilder {
   convert(conversion: Conversion, input: Value, type: Type): LocalValue {
     const value = this.writer.operand(input);
     return this.emit(type, { kind: 'convert', conversion, value });
+  }
+
+  /** The lanes of `second` are counted on from those of `first`. `ANY_LANE` leaves a lane undefined. */
+  shuffle(first: Value, second: Input, given: readonly number[]): LocalValue {
+    const { writer } = this;
+    const { type } = writer.value(first);
+    if (!isVector(type)) return writer.fail(`\`shuffle\` does not work on ${type}`);
+    const [left, right] = [first, second].map((input) => writer.operand(input, type));
+    const lanes = writer.check.list('lanes', given);
+    return this.emit(vectorType(lanes.length, laneTypeOf(type)), { kind: 'shuffle', left, right, lanes });
+  }
+
+  /** A vector that has this scalar in each lane. */
+  splat(type: VectorType, input: Input): LocalValue {
+    if (!isVector(this.writer.check.type(type))) this.writer.check.expected('a type such as v4i32', type);
+    const [first] = this.intrinsic('insert_lane', { kind: 'undefined', type }, input, 0);
+    return this.shuffle(first, first, new Array<number>(laneCountOf(type)).fill(0));
   }
 
   /** `pointer + index * scale + offset`. */
@@ -218,6 +244,15 @@ export class InstructionBuilder {
     return values;
   }
 
+  /** `name` is LLVM's, less its `llvm.`. */
+  targetIntrinsic(name: string, inputs: readonly Value[], resultTypes: readonly Type[] = []): LocalValue[] {
+    const { writer } = this;
+    const operands = writer.check.list('arguments', inputs).map((input) => writer.operand(writer.value(input)));
+    const values = writer.check.list('types', resultTypes).map((type) => writer.local(type));
+    writer.append({ kind: 'targetIntrinsic', name, results: values.map((value) => value.id), arguments: operands });
+    return values;
+  }
+
   /** Gives its direct outputs. */
   assembly(template: string, operands: readonly GivenOperand[] = [], options: AssemblyOptions = {}): LocalValue[] {
     return writeAssembly(this.writer, template, operands, options);
@@ -229,6 +264,10 @@ export class InstructionBuilder {
 
   writeRegister(register: string, input: Input): void {
     this.writer.append({ kind: 'writeRegister', register, value: this.writer.operand(input) });
+  }
+
+  private hasFloats(left: Input, right: Input): boolean {
+    return isFloat(laneTypeOf(this.writer.check.type(commonType(left, right))));
   }
 
   private typesInFormat(target: Callee, format: Input): Type[] {

@@ -1,6 +1,13 @@
 import { NONE } from '@placement/contracts';
-import { type Constant, integer, type IntegerConstant, type LocalId, type SsaOperand } from '../operands.js';
-import { bitsOf, type Type } from '../types.js';
+import {
+  type Constant,
+  constantOfBits,
+  integer,
+  type IntegerConstant,
+  type LocalId,
+  type SsaOperand,
+} from '../operands.js';
+import { bitsOf, isFloat, isVector, laneCountOf, laneTypeOf, type Type } from '../types.js';
 
 /** Constant `k` is the operand `FIRST_CONSTANT - k`. */
 const FIRST_CONSTANT = -2;
@@ -122,6 +129,13 @@ export class OperandTable {
     return this.addCommon(key, { kind: 'integer', type, value: BigInt(value) }, number | 0);
   }
 
+  /** The constant that has these bits, in each lane if it is a vector. Wraps them to the width. */
+  ofBits(type: Type, bits: bigint): SsaOperand {
+    if (!isVector(type)) return isFloat(type) ? this.constant(constantOfBits(type, bits)) : this.integer(type, bits);
+    const lanes = new Array<bigint>(laneCountOf(type)).fill(BigInt.asUintN(bitsOf(laneTypeOf(type)), bits));
+    return this.constant({ kind: 'vector', type, lanes });
+  }
+
   symbol(name: string, offset = 0): SsaOperand {
     const known = offset === 0 ? this.common.get(name) : undefined;
     return known ?? this.constant({ kind: 'symbol', type: 'ptr', symbol: name, offset });
@@ -186,6 +200,8 @@ function rareKey(constant: Constant): string {
       return `${constant.type} ${constant.value.toString(16)}`;
     case 'float':
       return `${constant.type} ${constant.bits.toString(16)}`;
+    case 'vector':
+      return `${constant.type} ${constant.lanes.join()}`;
     case 'symbol':
       return `${constant.offset} ${constant.symbol}`;
     case 'blockAddress':

@@ -34,6 +34,8 @@ export enum Op {
 
   Compare,
   Select,
+  Shuffle,
+  Vector,
   Address,
 
   Copy,
@@ -48,6 +50,7 @@ export enum Op {
   Fence,
   Call,
   Intrinsic,
+  TargetIntrinsic,
   Assembly,
   ReadRegister,
   WriteRegister,
@@ -64,7 +67,7 @@ export enum Op {
   AssemblyJump,
 }
 
-export const OP_COUNT = 55;
+export const OP_COUNT = 58;
 
 export function isBinary(op: Op): boolean {
   return op <= Op.Frem;
@@ -97,7 +100,7 @@ export enum Effect {
   OrdersLoads,
 }
 
-/** Bits. Each means what the field of that name does in `instructions.ts`. */
+/** Bits. Most mean what the field of that name does in `instructions.ts`. */
 export enum StepTrait {
   None = 0,
   Unaligned = 1,
@@ -106,6 +109,10 @@ export enum StepTrait {
   ReturnsTwice = 8,
   Safepoint = 16,
   Untracked = 32,
+  /** The address of this load of a vector is a multiple of 16. */
+  Aligned = 64,
+  /** Lowering gives it to a target's intrinsic that has no effect. */
+  Pure = 128,
 }
 
 /** By op. */

@@ -18,7 +18,8 @@ import { type IntrinsicName, INTRINSICS } from '../intrinsics.js';
 import type { FunctionHeader } from '../module.js';
 import type { BlockId, IntegerConstant, LocalId, SsaOperand } from '../operands.js';
 import type { Signature } from '../signature.js';
-import { Effect, isCall, Op } from './ops.js';
+import type { VectorForm } from '../vector-forms.js';
+import { Effect, isCall, Op, StepTrait } from './ops.js';
 import { type StepId, StepTable } from './step-table.js';
 
 /** A reserve has no traits, so its `nearCanary` lies above their bits. */
@@ -71,6 +72,7 @@ export class SsaFunction extends StepTable {
     if (op <= Op.Alloca) return Effect.Pinned;
     if (op === Op.Load && this.accessOf(step) === 'plain') return Effect.ReadsMemory;
     if (op === Op.Assembly && isPureAssembly(this.codeOf(step))) return Effect.Pinned;
+    if (op === Op.TargetIntrinsic && this.hasTrait(step, StepTrait.Pure)) return Effect.Pinned;
     return op === Op.Intrinsic && INTRINSICS[this.intrinsicOf(step)].pure ? Effect.Pinned : Effect.OrdersLoads;
   }
 
@@ -106,6 +108,14 @@ export class SsaFunction extends StepTable {
 
   setPredicate(compare: StepId, predicate: Predicate): void {
     this.details[compare * 2] = predicate;
+  }
+
+  lanesOf(shuffle: StepId): readonly number[] {
+    return this.details[shuffle * 2] as readonly number[];
+  }
+
+  formOf(vector: StepId): VectorForm {
+    return this.details[vector * 2] as VectorForm;
   }
 
   baseOf(address: StepId): SsaOperand {
@@ -202,6 +212,10 @@ export class SsaFunction extends StepTable {
 
   intrinsicOf(step: StepId): IntrinsicName {
     return this.details[step * 2] as IntrinsicName;
+  }
+
+  targetIntrinsicOf(step: StepId): string {
+    return this.details[step * 2] as string;
   }
 
   isLifetimeMarker(step: StepId): boolean {

@@ -5,7 +5,8 @@ import type { IntrinsicName } from '../intrinsics.js';
 import type { BlockId, LocalId, SsaOperand } from '../operands.js';
 import type { Signature } from '../signature.js';
 import type { Position } from '../source.js';
-import type { Type } from '../types.js';
+import { laneTypeOf, type Type, vectorType, type VectorType, withLanesOf } from '../types.js';
+import type { VectorForm } from '../vector-forms.js';
 import { Op, StepTrait } from './ops.js';
 import type { SsaFunction } from './ssa-function.js';
 import type { StepId } from './step-table.js';
@@ -87,11 +88,20 @@ export class StepWriter {
   }
 
   compare(predicate: Predicate, left: SsaOperand, right: SsaOperand): LocalId {
-    return this.write(Op.Compare, this.ssa.addLocal('i1'), predicate, left, right);
+    return this.write(Op.Compare, this.ssa.addLocal(withLanesOf(this.typeOf(left), 'i1')), predicate, left, right);
   }
 
   select(condition: SsaOperand, whenTrue: SsaOperand, whenFalse: SsaOperand): LocalId {
     return this.write(Op.Select, this.ssa.addLocal(this.typeOf(whenTrue)), undefined, condition, whenTrue, whenFalse);
+  }
+
+  shuffle(left: SsaOperand, right: SsaOperand, lanes: readonly number[]): LocalId {
+    const type = vectorType(lanes.length, laneTypeOf(this.typeOf(left) as VectorType));
+    return this.write(Op.Shuffle, this.ssa.addLocal(type), lanes, left, right);
+  }
+
+  vector(form: VectorForm, inputs: readonly SsaOperand[], resultType: Type): LocalId {
+    return this.write(Op.Vector, this.ssa.addLocal(resultType), form, ...inputs);
   }
 
   /** `index` may be `NONE`. */
@@ -164,6 +174,10 @@ export class StepWriter {
     const results = resultTypes.map((type) => this.ssa.addLocal(type));
     this.ssa.setDetail(this.withLists(Op.Intrinsic, results, inputs, inputs.length), 0, name);
     return results;
+  }
+
+  targetIntrinsic(results: readonly LocalId[], name: string, inputs: readonly SsaOperand[]): void {
+    this.ssa.setDetail(this.withLists(Op.TargetIntrinsic, results, inputs, inputs.length), 0, name);
   }
 
   /** With targets, `next` and then its labels, it is an assembly jump. */

@@ -8,7 +8,15 @@ import type { SsaFunction } from './ssa-function.js';
 import type { StepId } from './step-table.js';
 
 const KINDS = Object.keys(LAYOUTS) as Step['kind'][];
-const WITH_RESULTS = [Op.Call, Op.Invoke, Op.Intrinsic, Op.Assembly, Op.AssemblyJump, Op.LandingPad];
+const WITH_RESULTS = [
+  Op.Call,
+  Op.Invoke,
+  Op.Intrinsic,
+  Op.TargetIntrinsic,
+  Op.Assembly,
+  Op.AssemblyJump,
+  Op.LandingPad,
+];
 
 /** The function as plain objects. Locals and blocks keep their ids, and each block must end in a terminator. */
 export function toDefinition(ssa: SsaFunction): FunctionDefinition {

@@ -1,7 +1,7 @@
 import { NONE } from '@placement/contracts';
 import type { FunctionDefinition } from '../module.js';
 import type { BlockId, LocalId, Operand, SsaOperand } from '../operands.js';
-import { isFloat } from '../types.js';
+import { isFloat, isVector } from '../types.js';
 import { type Fields, type Layout, LAYOUTS, type Step, TRAITS } from './layouts.js';
 import { OP_NAMED } from './ops.js';
 import { SsaFunction } from './ssa-function.js';
@@ -28,11 +28,11 @@ function append(ssa: SsaFunction, block: BlockId, given: Step): void {
   const operands = itemsOf<Operand>(fields, layout.operands);
   const targets = itemsOf<BlockId>(fields, layout.targets);
   if (given.kind === 'switch') {
-    // The validator refuses a switch on a float or on no local, so any type does for its cases.
+    // The validator refuses a switch on a float, a vector or no local, so any type does for its cases.
     const input = inColumns(ssa, given.value);
     const type = input < ssa.localCount ? ssa.typeOf(input) : 'i64';
     for (const { value, target } of given.cases) {
-      operands.push({ kind: 'integer', type: isFloat(type) ? 'i64' : type, value });
+      operands.push({ kind: 'integer', type: isFloat(type) || isVector(type) ? 'i64' : type, value });
       targets.push(target);
     }
   }

@@ -93,7 +93,9 @@ export function parseIntrinsic(statement: Statement, name: IntrinsicName): Intri
     statement.fail(`\`${name}\` takes ${counted(parameters.length, 'operand')}, not ${written.length}`);
   }
   const stated = results.some(isTypeFamily) ? statement.statedType() : undefined;
-  const familyType = parameters.some(isTypeFamily) ? (stated ?? scope.commonType(written)) : 'i64';
+  const familyType = parameters.some(isTypeFamily)
+    ? (stated ?? scope.commonType(written.filter((_, index) => isTypeFamily(parameters[index]))))
+    : 'i64';
   const [parameterTypes, resultTypes] = [parameters, results].map((patterns) => typesOf(patterns, familyType));
   const operands = written.map((operand, index) => scope.typed(operand, parameterTypes[index]));
   return { kind: 'intrinsic', name, results: statement.results(resultTypes), arguments: operands, position };

@@ -1,8 +1,9 @@
 import { LIMITS } from '../limits.js';
 import type { BlockAddress, Constant, FloatConstant, IntegerConstant, SymbolAddress } from '../operands.js';
-import { float, integer, symbolAddress } from '../operands.js';
+import { float, integer, symbolAddress, type VectorConstant, vectorOf } from '../operands.js';
 import type { Position } from '../source.js';
 import { bitsOf, FLOAT_TYPES, type FloatType, integerType, isFloat, isType, isWideFloat, type Type } from '../types.js';
+import { isVector, laneCountOf, laneTypeOf, vectorType, type VectorType } from '../types.js';
 import { readWideFloat } from '../wide-floats.js';
 import { acceptQuery, parseBytes } from './parse-structs.js';
 import { nameOf, type Scanner, shortened } from './scanner.js';
@@ -25,12 +26,18 @@ export function acceptType(scanner: Scanner): Type | undefined {
   if (!scanner.is('word')) return undefined;
   if (!isType(text)) {
     if (/^i[1-9]\d*$/.test(text)) scanner.fail(`an integer has at most ${LIMITS.integerBits} bits`);
+    if (/^v[1-9]\d*(i[1-9]\d*|f(32|64|80|128)|ptr)$/.test(text)) {
+      scanner.fail(
+        `a vector has at most ${LIMITS.parts} lanes, and ${LIMITS.integerBits} bits unless they are whole bytes`,
+      );
+    }
     return undefined;
   }
   scanner.advance();
   // A slice of the source would not compare by identity.
   if (text === 'ptr') return 'ptr';
   if (text === 'ref') return 'ref';
+  if (isVector(text)) return vectorType(laneCountOf(text), laneTypeOf(text));
   if (isFloat(text)) return FLOAT_TYPES[FLOAT_TYPES.indexOf(text)];
   return integerType(bitsOf(text));
 }
@@ -55,7 +62,24 @@ function parseUntyped(scanner: Scanner, written: Type | undefined, mention: Ment
   if (scanner.accept('true')) return integer('i1', 1);
   if (scanner.accept('false')) return integer('i1', 0);
   if (written !== undefined && isFloat(written) && scanner.accept('bits')) return parseFloatBits(scanner, written);
-  return parseLiteral(scanner);
+  if (!scanner.at('[')) return parseLiteral(scanner);
+  if (written === undefined || !isVector(written))
+    scanner.fail("write a vector's type before its lanes, as in `v2i64 [1, 2]`");
+  return parseVector(scanner, written, mention);
+}
+
+function parseVector(scanner: Scanner, type: VectorType, mention: Mention): VectorConstant {
+  const { position } = scanner;
+  const lanes = scanner.bracketed('[]', () => {
+    const start = scanner.position;
+    const written = acceptType(scanner) ?? laneTypeOf(type);
+    const lane = written === laneTypeOf(type) ? parseConstant(scanner, written, mention) : undefined;
+    if (lane?.kind === 'integer' || lane?.kind === 'float') return lane;
+    return scanner.fail(`each lane of this constant is a number of type ${laneTypeOf(type)}`, start);
+  });
+  const count = laneCountOf(type);
+  if (lanes.length !== count) scanner.fail(`a ${type} has ${count} lanes, not ${lanes.length}`, position);
+  return vectorOf(type, lanes);
 }
 
 export function parseLiteral(scanner: Scanner): Literal {
@@ -104,7 +128,9 @@ export function defaultTypeOf(literal: Literal): Type {
 
 export function typeLiteral(scanner: Scanner, literal: Literal, type: Type): Constant {
   if (literal.text === 'undefined') return { kind: 'undefined', type };
-  return isFloat(type) ? typeFloat(scanner, literal, type) : typeInteger(scanner, literal, type);
+  const lane = laneTypeOf(type);
+  const scalar = isFloat(lane) ? typeFloat(scanner, literal, lane) : typeInteger(scanner, literal, lane);
+  return isVector(type) ? vectorOf(type, new Array<typeof scalar>(laneCountOf(type)).fill(scalar)) : scalar;
 }
 
 export function typeInteger(scanner: Scanner, literal: Literal, type: IntegerConstant['type']): IntegerConstant {

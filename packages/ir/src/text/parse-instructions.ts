@@ -3,12 +3,13 @@ import { ATOMIC_OPERATORS, CONVERSIONS, OPERATORS, ORDERINGS, PREDICATES } from 
 import { isIntrinsicName } from '../intrinsics.js';
 import { type BlockId, type Operand, symbolAddress } from '../operands.js';
 import { DEFAULT_STACK_ALIGNMENT } from '../symbols.js';
-import type { Type } from '../types.js';
+import { type Type, withLanesOf } from '../types.js';
 import type { FunctionScope } from './function-scope.js';
 import { parseAssembly, parseNamedRegister } from './parse-assembly.js';
 import { parseCall, parseIntrinsic, parseInvoke, parseLandingPad } from './parse-calls.js';
 import { parseSymbol, typeInteger } from './parse-constants.js';
 import { parseBytes } from './parse-structs.js';
+import { parseShuffle, parseTargetIntrinsic } from './parse-vectors.js';
 import type { Scanner } from './scanner.js';
 import type { Statement } from './statement.js';
 
@@ -26,6 +27,8 @@ export function parseInstruction(statement: Statement): Instruction | Invoke | A
   if (scanner.accept('invoke')) return parseInvoke(statement);
   if (scanner.accept('landing_pad')) return parseLandingPad(statement);
   if (scanner.accept('assembly')) return parseAssembly(statement);
+  if (scanner.accept('shuffle')) return parseShuffle(statement);
+  if (scanner.accept('target_intrinsic')) return parseTargetIntrinsic(statement);
   return (
     parseComputation(statement) ??
     parseMemoryAccess(statement) ??
@@ -58,8 +61,8 @@ function parseComputation(statement: Statement): Instruction | undefined {
   }
   const predicate = scanner.acceptOneOf(PREDICATES);
   if (predicate !== undefined) {
-    const [, left, right] = parsePair(scope, undefined);
-    return { kind: 'compare', result: statement.result('i1'), predicate, left, right, position };
+    const [type, left, right] = parsePair(scope, undefined);
+    return { kind: 'compare', result: statement.result(withLanesOf(type, 'i1')), predicate, left, right, position };
   }
   const conversion = scanner.acceptOneOf(CONVERSIONS);
   if (conversion !== undefined) {

@@ -181,5 +181,7 @@ function parseItem({ scanner, mention }: ModuleScope): DataItem {
   const constant = parseConstant(scanner, acceptType(scanner), mention);
   if (constant.kind === 'literal')
     return scanner.fail('write the type of each number in data, as in `i32 7`', position);
+  if (constant.kind === 'vector')
+    return scanner.fail('in data, write each lane of a vector, as in `i32 1, i32 2`', position);
   return constant.kind === 'undefined' ? scanner.fail('data cannot be undefined; use `zeros`', position) : constant;
 }

@@ -1,3 +1,4 @@
+import { ANY_LANE } from '../instructions.js';
 import type {
   Address,
   Assembly,
@@ -9,6 +10,7 @@ import type {
   Phi,
   Terminator,
 } from '../instructions.js';
+import { INTRINSICS } from '../intrinsics.js';
 import type { FunctionDefinition } from '../module.js';
 import type { BlockId, LocalId, Operand } from '../operands.js';
 import type { Signature } from '../signature.js';
@@ -73,8 +75,18 @@ export class BodyPrinter {
         return `fence ${instruction.ordering}`;
       case 'call':
         return this.call(instruction);
-      case 'intrinsic':
-        return `${this.results(instruction)}${instruction.name} ${this.plainList(instruction.arguments)}`.trimEnd();
+      case 'intrinsic': {
+        // Where the result is one lane, it doesn't tell the vector's type.
+        const takesVector = INTRINSICS[instruction.name].results[0] === 'lane';
+        const operands = instruction.arguments.map((operand, index) =>
+          takesVector && index === 0 ? this.withType(operand) : this.plain(operand),
+        );
+        return `${this.results(instruction)}${instruction.name} ${operands.join(', ')}`.trimEnd();
+      }
+      case 'targetIntrinsic': {
+        const operands = instruction.arguments.map((operand) => this.withType(operand));
+        return `${this.results(instruction)}target_intrinsic ${quoteText(instruction.name)}(${operands.join(', ')})`;
+      }
       case 'assembly':
         return this.assembly(instruction);
       case 'writeRegister':
@@ -106,6 +118,13 @@ export class BodyPrinter {
         return `${step.predicate} ${this.withType(step.left)}, ${this.plain(step.right)}`;
       case 'select':
         return `select ${this.plainList([step.condition, step.whenTrue, step.whenFalse])}`;
+      case 'shuffle':
+        return `shuffle ${this.withType(step.left)}, ${this.plain(step.right)}, ${printLanes(step.lanes)}`;
+      case 'vector': {
+        const { operation, type, lanes } = step.form;
+        const operands = this.plainList(step.arguments);
+        return `vector ${operation} ${type} ${operands}${lanes.length === 0 ? '' : `, ${printLanes(lanes)}`}`;
+      }
       case 'convert':
         return `${step.conversion} ${this.withType(step.value)}`;
       case 'address':
@@ -234,6 +253,10 @@ export class BodyPrinter {
 
 function assigned(results: readonly string[]): string {
   return results.length === 0 ? '' : `${results.join(', ')} = `;
+}
+
+function printLanes(lanes: readonly number[]): string {
+  return `[${lanes.map((lane) => (lane === ANY_LANE ? 'undefined' : lane)).join(', ')}]`;
 }
 
 function printClause(clause: Clause): string {

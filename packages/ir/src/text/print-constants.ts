@@ -1,7 +1,7 @@
-import { type Constant, type FloatConstant, floatValue } from '../operands.js';
+import { type Constant, constantOfBits, type FloatConstant, floatValue } from '../operands.js';
 import type { Passed, Passing, Signature } from '../signature.js';
 import type { MemoryType } from '../structs.js';
-import { isWideFloat } from '../types.js';
+import { isVector, isWideFloat, laneTypeOf } from '../types.js';
 import { spellName } from './lexicon.js';
 
 /** A constant, with its type unless the spelling or the context gives that. */
@@ -13,7 +13,11 @@ export function printConstant(constant: Constant, typeIsKnown: boolean): string 
     case 'blockAddress':
       return `block_address(@${spellName(constant.function)}, ${spellName(constant.block)})`;
     case 'undefined':
-      return `${prefix}undefined`;
+      return `${isVector(constant.type) ? `${constant.type} ` : prefix}undefined`;
+    case 'vector': {
+      const lanes = constant.lanes.map((bits) => printConstant(constantOfBits(laneTypeOf(constant.type), bits), true));
+      return `${constant.type} [${lanes.join(', ')}]`;
+    }
     case 'float':
       return isWideFloat(constant.type) || Number.isNaN(floatValue(constant))
         ? `${constant.type} bits 0x${constant.bits.toString(16)}`

@@ -1,16 +1,24 @@
 /** The typing rule of each step. Each notes its uses before its defs, as it reads before it writes. */
 import { NONE } from '@placement/contracts';
-import { CANARY, type Conversion, isForFloats } from '../instructions.js';
-import { INTRINSICS, isTypeFamily } from '../intrinsics.js';
+import { type Access, CANARY, type Conversion, isAtomicAccess, isForFloats } from '../instructions.js';
+import {
+  INTRINSICS,
+  type IntrinsicName,
+  isLaneWise,
+  isTypeFamily,
+  type TypeFamily,
+  typeOfPattern,
+} from '../intrinsics.js';
 import { isLocal, type SsaOperand } from '../operands.js';
 import type { Passed, Signature } from '../signature.js';
 import { conversionOf, isBinary, isTerminator, Op, operatorOf } from '../ssa/ops.js';
 import type { StepId } from '../ssa/step-table.js';
 import { holdsReference, LARGEST_BY_VALUE, sizeOf, type StructType } from '../structs.js';
-import { bitsOf, isFloat, isInteger, type Type } from '../types.js';
+import { bitsOf, isFloat, isInteger, isVector, laneCountOf, laneTypeOf, type Type, withLanesOf } from '../types.js';
 import { counted } from '../wording.js';
 import { checkAssembly, checkNamedRegister } from './check-assembly.js';
 import { checkLandingPad, checkTypeId } from './check-exceptions.js';
+import { checkShuffle, checkTargetIntrinsic } from './check-vectors.js';
 import type { FunctionChecker } from './function-checker.js';
 import { ALIGNMENT_RULE, isAlignment } from './ranges.js';
 
@@ -28,29 +36,37 @@ export function checkStep(checker: FunctionChecker, step: StepId): void {
       const access = ssa.accessOf(step);
       if (access === 'release' || access === 'acq_rel') checker.fail('a load cannot release');
       useAsAddress(checker, ssa.addressOf(step));
-      checker.define(result);
-      return;
+      return checkAccess(checker, access, checker.define(result));
     }
     case Op.Store: {
       const access = ssa.accessOf(step);
       if (access === 'acquire' || access === 'acq_rel') checker.fail('a store cannot acquire');
       useAsAddress(checker, ssa.addressOf(step));
-      checker.use(ssa.storedOf(step));
-      return;
+      return checkAccess(checker, access, checker.use(ssa.storedOf(step)));
     }
     case Op.Compare: {
       const type = useAlike(checker, ssa.leftOf(step), ssa.rightOf(step));
       const predicate = ssa.predicateOf(step);
-      if (isFloat(type) !== isForFloats(predicate)) refuse(checker, predicate, type);
+      if (isFloat(laneTypeOf(type)) !== isForFloats(predicate)) refuse(checker, predicate, type);
       if (type === 'ref' && predicate !== 'eq' && predicate !== 'ne') refuse(checker, predicate, type);
-      return checker.defineAs(result, 'i1');
+      return checker.defineAs(result, withLanesOf(type, 'i1'));
     }
     case Op.Call:
     case Op.Invoke:
       return checkCall(checker, step);
-    case Op.Select:
-      checker.useAs(ssa.conditionOf(step), 'i1');
-      return checker.defineAs(result, useAlike(checker, ssa.whenTrueOf(step), ssa.whenFalseOf(step)));
+    case Op.Select: {
+      const condition = checker.use(ssa.conditionOf(step));
+      const type = useAlike(checker, ssa.whenTrueOf(step), ssa.whenFalseOf(step));
+      const wanted = condition === 'i1' ? 'i1' : withLanesOf(type, 'i1');
+      if (condition !== wanted) checker.mismatch(ssa.conditionOf(step), wanted);
+      return checker.defineAs(result, type);
+    }
+    case Op.Shuffle:
+      return checkShuffle(checker, step);
+    case Op.TargetIntrinsic:
+      return checkTargetIntrinsic(checker, step);
+    case Op.Vector:
+      return checker.fail('only lowering makes a step on vector registers');
     case Op.Copy:
       return checker.defineAs(result, checker.use(ssa.inputOf(step)));
     case Op.Intrinsic:
@@ -93,6 +109,10 @@ export function checkStep(checker: FunctionChecker, step: StepId): void {
   }
 }
 
+function checkAccess(checker: FunctionChecker, access: Access, type: Type): void {
+  if (isAtomicAccess(access) && isVector(type)) checker.fail(`an access to ${type} cannot be atomic`);
+}
+
 function checkBinary(checker: FunctionChecker, step: StepId, op: Op): void {
   const { ssa } = checker;
   const type = useAlike(checker, ssa.leftOf(step), ssa.rightOf(step));
@@ -110,6 +130,7 @@ function checkAtomic(checker: FunctionChecker, step: StepId): void {
   const { ssa } = checker;
   checker.useAs(ssa.addressOf(step), 'ptr');
   const type = checker.use(ssa.storedOf(step));
+  checkAccess(checker, ssa.orderingOf(step), type);
   if (ssa.opOf(step) === Op.CompareExchange) checker.useAs(ssa.replacementOf(step), type);
   else if (ssa.atomicOperatorOf(step) !== 'xchg') checkOperator(checker, ssa.atomicOperatorOf(step), type);
   checker.defineAs(ssa.result(step), type);
@@ -172,7 +193,8 @@ export function checkCount(checker: FunctionChecker, given: number, wanted: numb
 }
 
 function checkOperator(checker: FunctionChecker, operator: string, type: Type): void {
-  if (!(isForFloats(operator) ? isFloat(type) : isInteger(type))) refuse(checker, operator, type);
+  const lane = laneTypeOf(type);
+  if (!(isForFloats(operator) ? isFloat(lane) : isInteger(lane))) refuse(checker, operator, type);
 }
 
 function refuse(checker: FunctionChecker, operation: string, type: Type): never {
@@ -182,6 +204,9 @@ function refuse(checker: FunctionChecker, operation: string, type: Type): never 
 }
 
 function converts(conversion: Conversion, from: Type, to: Type): boolean {
+  if (conversion !== 'bitcast' && isVector(from) && isVector(to)) {
+    return laneCountOf(from) === laneCountOf(to) && converts(conversion, laneTypeOf(from), laneTypeOf(to));
+  }
   switch (conversion) {
     case 'zext':
     case 'sext':
@@ -189,7 +214,7 @@ function converts(conversion: Conversion, from: Type, to: Type): boolean {
     case 'trunc':
       return isInteger(from) && isInteger(to) && bitsOf(from) > bitsOf(to);
     case 'bitcast':
-      return bitsOf(from) === bitsOf(to);
+      return bitsOf(from) === bitsOf(to) && !(isVector(from) ? to === 'ref' : isVector(to) && from === 'ref');
     case 'fptrunc':
       return isFloat(from) && isFloat(to) && bitsOf(from) > bitsOf(to);
     case 'fpext':
@@ -237,18 +262,24 @@ function checkIntrinsic(checker: FunctionChecker, step: StepId): void {
     const pattern = parameters[index];
     const operand = ssa.operand(step, index);
     if (name === 'thread_local_address') checkThreadLocal(checker, operand);
-    else if (!isTypeFamily(pattern)) checker.useAs(operand, pattern);
-    else if (familyType !== undefined) checker.useAs(operand, familyType);
-    else {
+    else if (familyType === undefined && isTypeFamily(pattern)) {
       familyType = checker.use(operand);
-      const suits = pattern === 'any' || (pattern === 'int' ? isInteger(familyType) : isFloat(familyType));
-      if (!suits || (name === 'bswap' && bitsOf(familyType) % 16 !== 0)) refuse(checker, name, familyType);
-    }
+      if (!suits(name, pattern, familyType)) refuse(checker, name, familyType);
+    } else checker.useAs(operand, typeOfPattern(pattern, familyType ?? 'i64'));
   }
   for (let index = 0; index < results.length; index++) {
-    const pattern = results[index];
-    checker.defineAs(ssa.resultAt(step, index), isTypeFamily(pattern) ? (familyType ?? 'i64') : pattern);
+    checker.defineAs(ssa.resultAt(step, index), typeOfPattern(results[index], familyType ?? 'i64'));
   }
+}
+
+function suits(name: IntrinsicName, family: TypeFamily, type: Type): boolean {
+  if (family === 'any') return true;
+  if (family === 'vector') return isVector(type);
+  const isReduction = family === 'ints' || family === 'floats';
+  if (isVector(type) ? !isReduction && !isLaneWise(name) : isReduction) return false;
+  const lane = laneTypeOf(type);
+  if (family === 'float' || family === 'floats') return isFloat(lane);
+  return isInteger(lane) && (name !== 'bswap' || bitsOf(lane) % 16 === 0);
 }
 
 function checkThreadLocal(checker: FunctionChecker, operand: SsaOperand): void {

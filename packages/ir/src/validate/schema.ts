@@ -11,7 +11,7 @@ import type { Module } from '../module.js';
 import type { Operand } from '../operands.js';
 import { CONVENTIONS } from '../signature.js';
 import type { MemoryType } from '../structs.js';
-import { FLOAT_TYPES, type IntegerType, isFloat, isType, type Type } from '../types.js';
+import { FLOAT_TYPES, type IntegerType, isFloat, isType, isVector, type Type, type VectorType } from '../types.js';
 import { ALIGNMENT_RULE, isAlignment, isLinkerName, LINKER_NAME_RULE } from './ranges.js';
 import { apart, inFullOnKind, ofKind, orNothing, testOnKind, unionOnKind } from './schema-parts.js';
 
@@ -36,7 +36,7 @@ const access = once(() => z.enum(['plain', 'volatile', ...ORDERINGS]));
 
 const integer = once(() => ({
   type: z.custom<IntegerType | 'ptr' | 'ref'>(
-    (value) => isType(value) && !isFloat(value),
+    (value) => isType(value) && !isFloat(value) && !isVector(value),
     'expected an integer type or ptr',
   ),
   value: z.bigint(),
@@ -44,7 +44,11 @@ const integer = once(() => ({
 const float = () => ({ type: z.enum(FLOAT_TYPES), bits: z.bigint() });
 const symbolAddress = once(() => ({ type: z.literal('ptr'), symbol: string, offset: int }));
 const blockAddress = () => ({ type: z.literal('ptr'), function: string, block: string });
-const constants = { integer, symbol: symbolAddress, float, undefined: () => ({ type }), blockAddress };
+const vector = () => ({
+  type: z.custom<VectorType>((value) => isType(value) && isVector(value), 'expected a type such as v4i32'),
+  lanes: z.array(z.bigint()),
+});
+const constants = { integer, symbol: symbolAddress, float, vector, undefined: () => ({ type }), blockAddress };
 const isConstant = testOnKind(constants);
 export const operand = z.custom<Operand>(
   (value) => (typeof value === 'number' ? (value | 0) === value && value >= 0 : isConstant(value)),
@@ -136,6 +140,8 @@ const instruction = unionOnKind({
     results: ids,
     arguments: operands,
   }),
+  shuffle: () => ({ position, result, left: operand, right: operand, lanes: z.array(z.int32()).min(1) }),
+  targetIntrinsic: () => ({ position, name: string, results: ids, arguments: operands }),
   reserve: () => ({ position, result, size, align, nearCanary: id.max(CANARY).optional() }),
   alloca: () => ({ position, result, size: operand, align }),
   atomicUpdate: () => ({

@@ -5,7 +5,7 @@ import type { Position } from '../source.js';
 import type { SsaFunction } from '../ssa/ssa-function.js';
 import type { SsaModule, SsaSymbol } from '../ssa/ssa-module.js';
 import { spellName } from '../text/lexicon.js';
-import { bitsOf } from '../types.js';
+import { bitsOf, laneCountOf, laneTypeOf } from '../types.js';
 
 /** A module's symbols by name, and the rules for constants, which may mention them. */
 export class SymbolTable {
@@ -49,6 +49,15 @@ export class SymbolTable {
       case 'float':
         if (BigInt.asUintN(bitsOf(constant.type), constant.bits) === constant.bits) return;
         return this.fail(position, `${constant.bits} is not the unsigned bits of an ${constant.type}`);
+      case 'vector': {
+        const [count, bits] = [laneCountOf(constant.type), bitsOf(laneTypeOf(constant.type))];
+        if (constant.lanes.length === count && constant.lanes.every((lane) => BigInt.asUintN(bits, lane) === lane))
+          return;
+        return this.fail(
+          position,
+          `a ${constant.type} is ${count} unsigned numbers of ${bits} bits; \`vector\` makes one`,
+        );
+      }
       case 'symbol':
         if (!this.isThreadLocal(constant.symbol, position)) return;
         return this.fail(

@@ -1,5 +1,5 @@
 import { NONE } from '@placement/contracts';
-import { bitsOf, float, integerType, isFloat, isLocal, Op, StepWriter } from '@placement/ir';
+import { bitsOf, integerType, isFloat, isLocal, isVector, Op, StepWriter } from '@placement/ir';
 import type { IntegerConstant, IntrinsicName, LocalId, ModuleError, Passed } from '@placement/ir';
 import type { SsaFunction, SsaOperand, Type } from '@placement/ir';
 import type { TextReader } from '../syntax/type-reader.js';
@@ -52,7 +52,7 @@ export class Emitter extends StepWriter {
   }
 
   zero(type: Type): SsaOperand {
-    return isFloat(type) ? this.ssa.constant(float(type, 0)) : this.integer(type, 0);
+    return this.ssa.ofBits(type, 0n);
   }
 
   override convert(op: Op, value: SsaOperand, type: Type): SsaOperand {
@@ -87,7 +87,7 @@ export class Emitter extends StepWriter {
 
   private convertConstant(op: Op, operand: SsaOperand, type: Type): SsaOperand {
     const value = this.ssa.constantOf(operand);
-    if (value.kind !== 'integer' && value.kind !== 'float') return NONE;
+    if ((value.kind !== 'integer' && value.kind !== 'float') || isVector(type)) return NONE;
     const bits = value.kind === 'float' ? value.bits : BigInt.asUintN(bitsOf(value.type), value.value);
     if (isFloat(type)) return op === Op.Bitcast ? this.ssa.constant({ kind: 'float', type, bits }) : NONE;
     if (op === Op.Fptosi || op === Op.Fptoui) return NONE;

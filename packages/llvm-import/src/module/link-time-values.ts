@@ -1,7 +1,7 @@
 /** Evaluates the scalars of initialisers to what a relocation can express: `to - from + addend`. */
 import { bitsOf, float, integer, isFloat, symbolAddress } from '@placement/ir';
-import type { BlockAddress, Constant, DataItem, SymbolAddress, Type } from '@placement/ir';
-import { readExpression, readLiteral, type Expression } from '../syntax/constants.js';
+import type { BlockAddress, DataItem, LaneType, SymbolAddress } from '@placement/ir';
+import { readExpression, readLiteral, type Expression, type ScalarConstant } from '../syntax/constants.js';
 import type { TextReader } from '../syntax/type-reader.js';
 import { memberTypeOf, type LlvmType } from '../syntax/types.js';
 import type { SymbolTable } from './symbol-table.js';
@@ -23,7 +23,7 @@ interface Sum {
 const NOT_RELOCATABLE = 'the linker cannot compute this initialiser';
 
 /** Reads a number, a keyword or an address. Gives `undefined` at anything else. */
-export function acceptConstant({ scanner, symbols }: ConstantReader, type: Type): Constant | undefined {
+export function acceptConstant({ scanner, symbols }: ConstantReader, type: LaneType): ScalarConstant | undefined {
   return (type === 'ptr' ? symbols.acceptAddress() : undefined) ?? readLiteral(scanner, type);
 }
 
@@ -36,7 +36,7 @@ export function readLinkTimeValue(reader: ConstantReader, type: LlvmType): LinkT
   return isFloat(type.scalar) ? float(type.scalar, 0) : integer(type.scalar, 0);
 }
 
-function valueOf({ to, from, addend }: Sum, type: Type): LinkTimeValue | undefined {
+function valueOf({ to, from, addend }: Sum, type: LaneType): LinkTimeValue | undefined {
   if (isFloat(type)) return undefined;
   if (to === undefined) return from === undefined ? integer(type, addend) : undefined;
   const offset = Number(BigInt.asIntN(64, addend));

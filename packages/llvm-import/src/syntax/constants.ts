@@ -7,7 +7,8 @@ import {
   isWideFloat,
   type Constant,
   type FloatType,
-  type Type,
+  type LaneType,
+  type VectorConstant,
 } from '@placement/ir';
 import { skipFlags } from './attributes.js';
 import { Token, type Scanner } from './scanner.js';
@@ -15,14 +16,16 @@ import { unescapeBytes } from './strings.js';
 import type { TextReader } from './type-reader.js';
 import { memberTypeOf, type LlvmType } from './types.js';
 
+export type ScalarConstant = Exclude<Constant, VectorConstant>;
+
 /** Reads a number or a keyword. Gives `undefined`, and takes nothing, at anything else. */
-export function readLiteral(scanner: Scanner, type: Type): Constant | undefined {
+export function readLiteral(scanner: Scanner, type: LaneType): ScalarConstant | undefined {
   const literal = literalAt(scanner, type);
   if (literal !== undefined) scanner.advance();
   return literal;
 }
 
-function literalAt(scanner: Scanner, type: Type): Constant | undefined {
+function literalAt(scanner: Scanner, type: LaneType): ScalarConstant | undefined {
   if (scanner.at(Token.Integer) && isInteger(type)) {
     return integer(type, Number.isSafeInteger(scanner.name) ? Number(scanner.name) : BigInt(scanner.spelling()));
   }
@@ -35,7 +38,7 @@ function literalAt(scanner: Scanner, type: Type): Constant | undefined {
 }
 
 /** In hexadecimal, LLVM spells a `float` as the bits of the `double` of the same value. */
-function floatAt(scanner: Scanner, type: FloatType): Constant | undefined {
+function floatAt(scanner: Scanner, type: FloatType): ScalarConstant | undefined {
   const spelling = scanner.spelling();
   if (!spelling.startsWith('0x')) return float(type, Number(spelling));
   if (isWideFloat(type)) return wideFloatOf(spelling, type);
@@ -51,7 +54,7 @@ function floatAt(scanner: Scanner, type: FloatType): Constant | undefined {
 }
 
 /** An `fp128` is written with its low half first. */
-function wideFloatOf(spelling: string, type: FloatType): Constant | undefined {
+function wideFloatOf(spelling: string, type: FloatType): ScalarConstant | undefined {
   if (!(type === 'f80' ? /^0xK[\dA-Fa-f]{20}$/ : /^0xL[\dA-Fa-f]{32}$/).test(spelling)) return undefined;
   const digits = spelling.slice(3);
   return { kind: 'float', type, bits: BigInt(`0x${type === 'f80' ? digits : digits.slice(16) + digits.slice(0, 16)}`) };

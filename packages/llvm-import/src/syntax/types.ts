@@ -1,5 +1,5 @@
 /** LLVM's types with their layout in memory. A `TypeReader` makes each once, so equal types are one object. */
-import { bitsOf, type Type } from '@placement/ir';
+import { bitsOf, type LaneType as Scalar, type Type } from '@placement/ir';
 
 interface Sized {
   /** As LLVM spells it. */
@@ -15,7 +15,7 @@ interface Sized {
 
 export interface ScalarType extends Sized {
   readonly kind: 'scalar';
-  readonly scalar: Type;
+  readonly scalar: Scalar;
 }
 
 export interface SequenceType extends Sized {
@@ -47,7 +47,7 @@ export function powerOfTwoAtLeast(size: number): number {
   return power;
 }
 
-export function scalarType(name: string, scalar: Type, align: number): ScalarType {
+export function scalarType(name: string, scalar: Scalar, align: number): ScalarType {
   const size = alignUp(bitsOf(scalar) / 8, align);
   return { kind: 'scalar', name, size, align, partCount: 1, refusal: undefined, scalar };
 }

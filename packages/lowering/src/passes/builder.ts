@@ -1,5 +1,5 @@
 import { NONE } from '@placement/contracts';
-import { type Access, bitsOf, direct, isFloat, type LocalId, Op } from '@placement/ir';
+import { type Access, bitsOf, direct, type LocalId, Op } from '@placement/ir';
 import { type Predicate, type SsaFunction, type SsaOperand, StepWriter, type Type } from '@placement/ir';
 import { foldBinary, foldCompare, foldConvert, foldSelect, standsReversed } from './clean/fold.js';
 import type { Draft } from './draft.js';
@@ -27,7 +27,7 @@ export class Builder {
   }
 
   constant(type: Type, value: bigint): SsaOperand {
-    return isFloat(type) ? this.ssa.constant({ kind: 'float', type, bits: value }) : this.ssa.integer(type, value);
+    return this.ssa.ofBits(type, value);
   }
 
   copy(result: LocalId, value: SsaOperand): void {

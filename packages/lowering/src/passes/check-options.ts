@@ -12,6 +12,8 @@ const OPTIONS: Fields<LoweringOptions> = {
   nativeUnsignedConversions: ['boolean'],
   inlineBytes: ['object'],
   longDouble: optional('string'),
+  selectsVector: optional('function'),
+  targetIntrinsic: optional('function'),
   // It is asked only about a struct that goes by value.
   classifyStruct: optional('function'),
 };

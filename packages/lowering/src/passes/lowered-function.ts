@@ -7,7 +7,7 @@ import type {
   IntrinsicName,
   LocalId,
 } from '@placement/ir';
-import type { SsaFunction, StructType, Type, WideFloatType } from '@placement/ir';
+import type { SsaFunction, StructType, Type, VectorForm, WideFloatType } from '@placement/ir';
 import type { StructPassing } from './convention/struct-passing.js';
 import type { VariableTracker } from '../debug/variable-tracker.js';
 
@@ -38,6 +38,14 @@ export interface LoweringOptions {
   readonly inlineBytes: { readonly memcpy: number; readonly memmove: number; readonly memset: number };
   /** What C's `long double` is, which decides the names in libm. Without it, both wide floats are refused. */
   readonly longDouble?: WideFloatType;
+  /** Whether the selector handles this step on vector registers. Without it, each lane of a vector is a scalar. */
+  readonly selectsVector?: (form: VectorForm) => boolean;
+  /** Undefined if the selector has no intrinsic of this name and these types. A `pure` one has no effect, and reads no memory. */
+  readonly targetIntrinsic?: (
+    name: string,
+    parameters: readonly Type[],
+    results: readonly Type[],
+  ) => 'pure' | 'effect' | undefined;
   readonly classifyStruct: (struct: StructType, convention?: Convention) => StructPassing;
 }
 

@@ -8,6 +8,7 @@ import {
   isFloat,
   isFloatBinary,
   isLocal,
+  isVector,
   isWideFloat,
   Op,
 } from '@placement/ir';
@@ -48,7 +49,7 @@ export function foldBinary(ssa: SsaFunction, op: Op, left: SsaOperand, right: Ss
 
 function zeroLike(ssa: SsaFunction, operand: SsaOperand): SsaOperand {
   const type = ssa.typeOf(operand);
-  return isFloat(type) ? NONE : ssa.integer(type, 0);
+  return isFloat(type) ? NONE : ssa.ofBits(type, 0n);
 }
 
 function foldIntegers(ssa: SsaFunction, op: Op, left: SsaOperand, right: SsaOperand): SsaOperand {
@@ -129,6 +130,7 @@ export function foldConvert(ssa: SsaFunction, op: Op, value: SsaOperand, type: T
 }
 
 function convertConstant(ssa: SsaFunction, op: Op, value: SsaOperand, type: Type): SsaOperand {
+  if (isVector(type)) return NONE;
   const constant = ssa.constantOf(value);
   if (constant.kind === 'float') {
     if (op !== Op.Bitcast) return isFoldable(constant) ? foldedFloat(ssa, type, floatValue(constant)) : NONE;

@@ -25,6 +25,7 @@ export class Peepholes {
     if (op === Op.Compare) return this.simplifyCompare(step);
     if (op === Op.Copy) return ssa.inputOf(step);
     if (op === Op.Select) return foldSelect(ssa, ssa.conditionOf(step), ssa.whenTrueOf(step), ssa.whenFalseOf(step));
+    if (op === Op.Vector) return NONE;
     this.definitions[ssa.result(step)] = step + 1;
     return isBinary(op) ? this.simplifyBinary(step, op) : this.simplifyConversion(step, op);
   }

@@ -1,4 +1,4 @@
-import { bitsOf, direct, isBinary, isCall, isConversion, isLocal, Op } from '@placement/ir';
+import { bitsOf, direct, isBinary, isCall, isConversion, isLocal, isVector, Op } from '@placement/ir';
 import type { LocalId, Passed, Signature, SsaFunction, SsaOperand, StepId, Type } from '@placement/ir';
 import type { Draft } from '../draft.js';
 import { hasType, isLegal, limbTypesOf } from './legal-types.js';
@@ -11,6 +11,7 @@ import { LimbBuilder, type Limbs } from './limbs.js';
  */
 export function legaliseTypes(draft: Draft): boolean {
   if (!draft.hasRareTypes() || !hasType(draft.ssa, isOddInteger)) return false;
+  if (hasType(draft.ssa, isVector)) draft.refuseFunction('a vector');
   new TypeLegaliser(draft).run();
   return true;
 }
