@@ -2,12 +2,12 @@ import type { RegisterId } from '@placement/contracts';
 import type { Argument } from './argument.js';
 import type { Jumps } from './code-buffer.js';
 import type { Opcode } from './opcode.js';
-import type { RowEncoder } from './row-encoder.js';
+import type { Forms } from './form.js';
 
 /** Turns a target's lines into bytes. */
 export interface Encoder {
   /** The row has an `encoding`. A mistake in that is thrown. */
-  compile(row: Opcode): RowEncoder;
+  compile(row: Opcode): Forms;
   readonly jumps: Jumps;
   /** Writes the no-ops that GNU as pads code with. */
   pad(bytes: Uint8Array, at: number, count: number): void;

@@ -12,7 +12,7 @@
  */
 import { Constraint, InstructionTrait, type RegisterId, Role, UNLIMITED } from '@placement/contracts';
 import type { Argument } from './argument.js';
-import type { RowEncoder } from './row-encoder.js';
+import type { Forms } from './form.js';
 
 /** A way to name registers, such as `eax` for `rax`. */
 export interface View {
@@ -147,7 +147,7 @@ export class Opcode {
   readonly length: number;
   readonly probes: boolean;
   /** Made of `encoding` when the row is first encoded. */
-  encoder: RowEncoder | undefined = undefined;
+  forms: Forms | undefined = undefined;
   private cachedTemplate: Template | undefined;
 
   /** In the spelling, `{1}` stands for the argument of that number. */

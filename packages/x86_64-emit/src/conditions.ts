@@ -14,6 +14,11 @@ export function negate(condition: BranchCondition): BranchCondition {
   return CONDITIONS[CONDITIONS.indexOf(condition) ^ 1];
 }
 
+/** The hexadecimal digit that ends the opcodes of `j`, `set` and `cmov`. */
+export function codeOf(condition: Condition): string {
+  return '45CDEF23678901AB'[CONDITIONS.indexOf(condition)];
+}
+
 const SYNONYMS = new Map<string, Condition>(Object.entries({ c: 'b', z: 'e', pe: 'p', po: 'np' } as const));
 
 /** What an output of inline assembly such as `{@ccnbe}` asks of the flags. */

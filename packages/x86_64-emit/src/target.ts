@@ -3,6 +3,7 @@ import type { InstructionSet } from '@placement/machine-ir';
 import { PROBE_INTERVAL, shapeOf } from '@placement/select';
 import { defineTarget, type Target } from '@placement/target';
 import { keptAcrossCallOf, keptBy } from './conventions.js';
+import { ENCODER } from './encode/encoder.js';
 import { X86Finisher } from './finish/finisher.js';
 import { machineFor, reservedBy } from './machine.js';
 import { END_BRANCH } from './opcodes.js';
@@ -22,6 +23,7 @@ const INSTRUCTION_SET: InstructionSet = {
   landingMark: { row: END_BRANCH, inTables: false },
   plainIndexMode: 1,
   immediatePrefix: '$',
+  encoder: ENCODER,
   spellSymbol,
   spellMemory,
 };

@@ -1,0 +1,54 @@
+/** A jump's form is the bytes of its short encoding, less the distance: `EB`, `74`, or `7A 02 74` to skip one on parity. */
+import type { Jumps } from '@placement/machine-ir';
+import { Relocation } from '../syntax.js';
+import { typeOfCallee } from './relocations.js';
+
+export const JMP = 0xeb;
+
+export function writeLong(bytes: Uint8Array, at: number, value: number): void {
+  bytes[at] = value;
+  bytes[at + 1] = value >> 8;
+  bytes[at + 2] = value >> 16;
+  bytes[at + 3] = value >> 24;
+}
+
+function sizeOf(form: number, isLong: boolean): number {
+  const own = !isLong ? 2 : form === JMP ? 5 : 6;
+  return form > 0xff ? own + 2 : own;
+}
+
+function isShort(form: number, distance: number): boolean {
+  const rest = distance - sizeOf(form, false);
+  return rest >= -128 && rest < 128;
+}
+
+function write(bytes: Uint8Array, start: number, form: number, distance: number, isLong: boolean): void {
+  const rest = distance - sizeOf(form, isLong);
+  if (isLong ? (rest | 0) !== rest : !isShort(form, distance))
+    throw new RangeError(`a jump can't span ${distance} bytes`);
+  const opcode = form & 0xff;
+  let at = start;
+  if (form > 0xff) {
+    bytes[at++] = form >> 16;
+    bytes[at++] = sizeOf(opcode, isLong);
+  }
+  if (!isLong) {
+    bytes[at] = opcode;
+    bytes[at + 1] = rest;
+    return;
+  }
+  if (opcode !== JMP) bytes[at++] = 0x0f;
+  bytes[at] = opcode === JMP ? 0xe9 : opcode + 0x10;
+  writeLong(bytes, at + 1, rest);
+}
+
+export const JUMPS: Jumps = {
+  sizeOf,
+  isShort,
+  write,
+  writeRelocated(bytes, at, form, symbol, offset) {
+    const size = sizeOf(form, true);
+    write(bytes, at, form, size, true);
+    return { at: at + size - 4, type: typeOfCallee(Relocation.None, offset), symbol, addend: offset - 4 };
+  },
+};
