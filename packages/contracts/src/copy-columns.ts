@@ -1,11 +1,12 @@
 import type { ProblemColumns } from './problem-columns.js';
+import { hasRareColumns, rareColumnsOf } from './rare-columns.js';
 
 /**
  * A shallow copy. A spread would give each copy of a copy another of V8's shapes, and then each phase's look-up of a
  * column would be slow.
  */
 export function copyOfColumns(columns: ProblemColumns): ProblemColumns {
-  return {
+  const copy = {
     name: columns.name,
     valueClass: columns.valueClass,
     valueSize: columns.valueSize,
@@ -42,13 +43,7 @@ export function copyOfColumns(columns: ProblemColumns): ProblemColumns {
     blockNames: columns.blockNames,
     opcodeNames: columns.opcodeNames,
     variableNames: columns.variableNames,
-    operandPartClass: columns.operandPartClass,
-    operandPartOffset: columns.operandPartOffset,
-    operandSubset: columns.operandSubset,
-    operandEdge: columns.operandEdge,
-    groupFirstOperand: columns.groupFirstOperand,
-    groupEndOperand: columns.groupEndOperand,
-    groupClass: columns.groupClass,
-    edgeUnsplittable: columns.edgeUnsplittable,
   };
+  // Only where they stand, or a copy would differ in shape from the columns that a back end writes.
+  return hasRareColumns(columns) ? Object.assign(copy, rareColumnsOf(columns)) : copy;
 }

@@ -60,6 +60,13 @@ export function hasRareColumns(data: RareColumns): boolean {
   return found !== undefined;
 }
 
+export function rareColumnsOf(data: RareColumns): RareColumns {
+  const { operandPartClass, operandPartOffset, operandSubset, operandEdge, edgeUnsplittable } = data;
+  const { groupFirstOperand, groupEndOperand, groupClass } = data;
+  const groups = { groupFirstOperand, groupEndOperand, groupClass };
+  return { operandPartClass, operandPartOffset, operandSubset, operandEdge, ...groups, edgeUnsplittable };
+}
+
 export class RareColumnsDraft {
   readonly partClasses = new Map<OperandId, ClassId>();
   readonly partOffsets = new Map<OperandId, number>();
