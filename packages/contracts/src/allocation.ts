@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { boundsFault, type Fault, INT32_END, integerColumn, lengthFault, checkContract } from './columns.js';
-import { refinement, requireFit, startsFault, lengthOf } from './columns.js';
+import { refined, requireFit, startsFault, lengthOf } from './columns.js';
 import type { EdgeId, EditId, FrameObjectId, InstructionId, OperandId, SlotId, ValueId } from './ids.js';
 import { NONE } from './ids.js';
 import type { Machine } from './machine.js';
@@ -64,26 +64,24 @@ const columns = z.strictObject({
   mapRegister: integerColumn.optional(),
 });
 export type AllocationColumns = z.output<typeof columns>;
-export const allocationSchema = columns.check(
-  refinement((data) => {
-    const lastSlot = slotLocation(data.slotSize.length - 1);
-    return (
-      lengthFault('editFrom', data.editFrom, data.editValue.length) ??
-      lengthFault('editTo', data.editTo, data.editValue.length) ??
-      lengthFault('slotFrameObject', data.slotFrameObject, data.slotSize.length) ??
-      lengthFault('instructionMapStart', data.instructionMapStart, data.instructionSwapped.length + 1) ??
-      startsFault('gapEditStart', data.gapEditStart, data.editValue.length) ??
-      startsFault('instructionMapStart', data.instructionMapStart, data.mapSlot.length) ??
-      boundsFault('instructionSwapped', data.instructionSwapped, 0, 2) ??
-      boundsFault('operandLocation', data.operandLocation, lastSlot, INT32_END) ??
-      boundsFault('editFrom', data.editFrom, lastSlot, INT32_END) ??
-      boundsFault('editTo', data.editTo, lastSlot, INT32_END) ??
-      boundsFault('mapSlot', data.mapSlot, 0, data.slotSize.length) ??
-      contentFault(data) ??
-      registerMapFault(data)
-    );
-  }),
-);
+export const allocationSchema = refined(columns, (data) => {
+  const lastSlot = slotLocation(data.slotSize.length - 1);
+  return (
+    lengthFault('editFrom', data.editFrom, data.editValue.length) ??
+    lengthFault('editTo', data.editTo, data.editValue.length) ??
+    lengthFault('slotFrameObject', data.slotFrameObject, data.slotSize.length) ??
+    lengthFault('instructionMapStart', data.instructionMapStart, data.instructionSwapped.length + 1) ??
+    startsFault('gapEditStart', data.gapEditStart, data.editValue.length) ??
+    startsFault('instructionMapStart', data.instructionMapStart, data.mapSlot.length) ??
+    boundsFault('instructionSwapped', data.instructionSwapped, 0, 2) ??
+    boundsFault('operandLocation', data.operandLocation, lastSlot, INT32_END) ??
+    boundsFault('editFrom', data.editFrom, lastSlot, INT32_END) ??
+    boundsFault('editTo', data.editTo, lastSlot, INT32_END) ??
+    boundsFault('mapSlot', data.mapSlot, 0, data.slotSize.length) ??
+    contentFault(data) ??
+    registerMapFault(data)
+  );
+});
 
 function contentFault({ editFrom, editTo, slotSize }: AllocationColumns): Fault {
   for (let edit = 0; edit < editTo.length; edit++) {

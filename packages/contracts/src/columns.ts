@@ -22,6 +22,16 @@ export function refinement<Data>(findFault: (data: Data) => Fault): (payload: z.
   };
 }
 
+/** Under a check, zod's compiled code builds a copy of the object, key by key. So the quick test takes the two apart. */
+const refinedParts = new WeakMap<z.ZodType, { shape: z.ZodType; findFault: (data: never) => Fault }>();
+
+/** The schema of columns that have this shape and no fault. The shape must neither change its data nor give defaults. */
+export function refined<Shape extends z.ZodType>(shape: Shape, findFault: (data: z.output<Shape>) => Fault): Shape {
+  const schema = shape.check(refinement(findFault));
+  refinedParts.set(schema, { shape, findFault });
+  return schema;
+}
+
 /** An unknown key comes first, since a field that is missing is most often misspelt. */
 export function describeIssue({ issues }: z.ZodError): string {
   const { path, message } = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
@@ -49,8 +59,11 @@ export function parseContract<Data>(contract: string, schema: z.ZodType<Data>, d
 
 /** The quick test for what is checked again for each function. It builds no copy and no report. */
 export function conforms(schema: z.ZodType, data: unknown): boolean {
-  const compiled = compiledOnceHot(schema);
-  return compiled === undefined ? z.validate(schema, data, INTERPRETED) : z.validate(compiled, data);
+  const parts = refinedParts.get(schema);
+  const shape = parts?.shape ?? schema;
+  const compiled = compiledOnceHot(shape);
+  const hasShape = compiled === undefined ? z.validate(shape, data, INTERPRETED) : z.validate(compiled, data);
+  return hasShape && parts?.findFault(data as never) === undefined;
 }
 
 export function checkContract<Data>(contract: string, schema: z.ZodType, data: Data): Data {

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { boundsFault, integerColumn, lengthFault, magnitudeFault, checkContract, realColumn } from './columns.js';
-import { refinement, requireFit, startsFault } from './columns.js';
+import { refined, requireFit, startsFault } from './columns.js';
 import type { ValueId } from './ids.js';
 import type { Machine } from './machine.js';
 import type { Problem } from './problem.js';
@@ -31,15 +31,14 @@ const columns = z.strictObject({
   hintWeight: realColumn,
 });
 export type HintsColumns = z.output<typeof columns>;
-export const hintsSchema = columns.check(
-  refinement(
-    (data) =>
-      lengthFault('hintTarget', data.hintTarget, data.hintKind.length) ??
-      lengthFault('hintWeight', data.hintWeight, data.hintKind.length) ??
-      startsFault('valueHintStart', data.valueHintStart, data.hintKind.length) ??
-      boundsFault('hintKind', data.hintKind, 0, HintKind.Beside + 1) ??
-      magnitudeFault('hintWeight', data.hintWeight),
-  ),
+export const hintsSchema = refined(
+  columns,
+  (data) =>
+    lengthFault('hintTarget', data.hintTarget, data.hintKind.length) ??
+    lengthFault('hintWeight', data.hintWeight, data.hintKind.length) ??
+    startsFault('valueHintStart', data.valueHintStart, data.hintKind.length) ??
+    boundsFault('hintKind', data.hintKind, 0, HintKind.Beside + 1) ??
+    magnitudeFault('hintWeight', data.hintWeight),
 );
 
 /** Preferences. An allocator may ignore any of them. */

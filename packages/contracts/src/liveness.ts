@@ -1,18 +1,17 @@
 import * as z from 'zod';
 import { type Fault, firstAbove, integerColumn, lengthFault, checkContract } from './columns.js';
-import { refinement, requireFit, startsFault, lengthOf } from './columns.js';
+import { refined, requireFit, startsFault, lengthOf } from './columns.js';
 import { earlyPoint, instructionAt, type InstructionId, NONE, type Point, type RangeId, type ValueId } from './ids.js';
 import type { Problem } from './problem.js';
 
 const columns = z.strictObject({ valueRangeStart: integerColumn, rangeFrom: integerColumn, rangeTo: integerColumn });
 export type LivenessColumns = z.output<typeof columns>;
-export const livenessSchema = columns.check(
-  refinement(
-    (data) =>
-      lengthFault('rangeTo', data.rangeTo, data.rangeFrom.length) ??
-      startsFault('valueRangeStart', data.valueRangeStart, data.rangeFrom.length) ??
-      orderFault(data),
-  ),
+export const livenessSchema = refined(
+  columns,
+  (data) =>
+    lengthFault('rangeTo', data.rangeTo, data.rangeFrom.length) ??
+    startsFault('valueRangeStart', data.valueRangeStart, data.rangeFrom.length) ??
+    orderFault(data),
 );
 
 function orderFault({ valueRangeStart, rangeFrom, rangeTo }: LivenessColumns): Fault {

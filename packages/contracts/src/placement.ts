@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { boundsFault, type Fault, firstAbove, INT32_END, integerColumn, lengthFault } from './columns.js';
-import { checkContract, refinement, requireFit, startsFault, toIntegers } from './columns.js';
+import { checkContract, refined, requireFit, startsFault, toIntegers } from './columns.js';
 import { ContractError } from './errors.js';
 import { type InstructionId, NONE, type SegmentId, type SlotId, type ValueId } from './ids.js';
 import type { Machine } from './machine.js';
@@ -35,16 +35,15 @@ const columns = z.strictObject({
   valueSlot: integerColumn,
 });
 export type PlacementColumns = z.output<typeof columns>;
-export const placementSchema = columns.check(
-  refinement(
-    (data) =>
-      lengthFault('valueSegmentStart', data.valueSegmentStart, data.valueSlot.length + 1) ??
-      lengthFault('segmentPlace', data.segmentPlace, data.segmentFrom.length) ??
-      startsFault('valueSegmentStart', data.valueSegmentStart, data.segmentFrom.length) ??
-      boundsFault('segmentPlace', data.segmentPlace, REMAT, INT32_END) ??
-      boundsFault('valueSlot', data.valueSlot, NONE, INT32_END) ??
-      orderFault(data),
-  ),
+export const placementSchema = refined(
+  columns,
+  (data) =>
+    lengthFault('valueSegmentStart', data.valueSegmentStart, data.valueSlot.length + 1) ??
+    lengthFault('segmentPlace', data.segmentPlace, data.segmentFrom.length) ??
+    startsFault('valueSegmentStart', data.valueSegmentStart, data.segmentFrom.length) ??
+    boundsFault('segmentPlace', data.segmentPlace, REMAT, INT32_END) ??
+    boundsFault('valueSlot', data.valueSlot, NONE, INT32_END) ??
+    orderFault(data),
 );
 
 function orderFault({ valueSegmentStart, segmentFrom }: PlacementColumns): Fault {

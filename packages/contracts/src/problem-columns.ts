@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { boundsFault, type Fault, INT32_END, integerColumn, lengthFault, magnitudeFault } from './columns.js';
-import { nameList, realColumn, refinement, startsFault } from './columns.js';
+import { nameList, realColumn, refined, startsFault } from './columns.js';
 import { NONE } from './ids.js';
 import { hasRareColumns, rareColumns, rareShapeFault } from './rare-columns.js';
 
@@ -130,7 +130,7 @@ const columns = z.strictObject({
 });
 
 export type ProblemColumns = z.output<typeof columns>;
-export const problemSchema = columns.check(refinement((data) => shapeFault(data) ?? idFault(data)));
+export const problemSchema = refined(columns, (data) => shapeFault(data) ?? idFault(data));
 
 function shapeFault(data: ProblemColumns): Fault {
   const blocks = data.blockInstructionStart.length - 1;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { type Allocation, type Location, slotLocation, type Step } from './allocation.js';
-import { boundsFault, integerColumn, lengthFault, checkContract, refinement, requireFit } from './columns.js';
+import { boundsFault, integerColumn, lengthFault, checkContract, refined, requireFit } from './columns.js';
 import type { Machine } from './machine.js';
 import type { Problem } from './problem.js';
 
@@ -13,14 +13,13 @@ const columns = z.strictObject({
   rangeLocation: integerColumn,
 });
 export type VariableLocationsColumns = z.output<typeof columns>;
-export const variableLocationsSchema = columns.check(
-  refinement(
-    ({ rangeBinding, rangeFrom, rangeTo, rangeLocation }) =>
-      lengthFault('rangeFrom', rangeFrom, rangeBinding.length) ??
-      lengthFault('rangeTo', rangeTo, rangeBinding.length) ??
-      lengthFault('rangeLocation', rangeLocation, rangeBinding.length) ??
-      (rangeFrom.some((from, range) => from >= rangeTo[range]) ? 'a range must not be empty' : undefined),
-  ),
+export const variableLocationsSchema = refined(
+  columns,
+  ({ rangeBinding, rangeFrom, rangeTo, rangeLocation }) =>
+    lengthFault('rangeFrom', rangeFrom, rangeBinding.length) ??
+    lengthFault('rangeTo', rangeTo, rangeBinding.length) ??
+    lengthFault('rangeLocation', rangeLocation, rangeBinding.length) ??
+    (rangeFrom.some((from, range) => from >= rangeTo[range]) ? 'a range must not be empty' : undefined),
 );
 
 /**

@@ -1,19 +1,18 @@
 import * as z from 'zod';
 import { boundsFault, INT32_END, integerColumn, lengthFault, magnitudeFault, checkContract } from './columns.js';
-import { realColumn, refinement, requireFit } from './columns.js';
+import { realColumn, refined, requireFit } from './columns.js';
 import type { BlockId, EdgeId, ValueId } from './ids.js';
 import type { Problem } from './problem.js';
 
 const columns = z.strictObject({ valueWeight: realColumn, blockLoopDepth: integerColumn, blockFrequency: realColumn });
 export type WeightsColumns = z.output<typeof columns>;
-export const weightsSchema = columns.check(
-  refinement(
-    (data) =>
-      lengthFault('blockFrequency', data.blockFrequency, data.blockLoopDepth.length) ??
-      magnitudeFault('valueWeight', data.valueWeight) ??
-      magnitudeFault('blockFrequency', data.blockFrequency) ??
-      boundsFault('blockLoopDepth', data.blockLoopDepth, 0, INT32_END),
-  ),
+export const weightsSchema = refined(
+  columns,
+  (data) =>
+    lengthFault('blockFrequency', data.blockFrequency, data.blockLoopDepth.length) ??
+    magnitudeFault('valueWeight', data.valueWeight) ??
+    magnitudeFault('blockFrequency', data.blockFrequency) ??
+    boundsFault('blockLoopDepth', data.blockLoopDepth, 0, INT32_END),
 );
 
 /** What it costs to keep each value out of a register, and how often each block runs. */
