@@ -1,7 +1,10 @@
 import { Registers, type RegisterSetColumn } from '@placement/contracts';
 
-/** The columns of a `Workspace` outlive a function, so each has a buffer of its own. */
-export const FIRST_ROOM = 1024;
+/**
+ * The columns of a `Workspace` outlive a function, so each has a buffer of its own. They start small, to grow at once:
+ * V8 takes a field that was never replaced for a constant, and discards all the code that reads it when it is.
+ */
+export const FIRST_ROOM = 16;
 
 export function moreIntegers(column: Int32Array, room: number): Int32Array {
   const longer = new Int32Array(room);
