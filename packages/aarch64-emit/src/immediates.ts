@@ -1,6 +1,8 @@
 /** Which constants an instruction can hold, and how the others are built. */
+import { NONE } from '@placement/contracts';
 import { type FloatConstant, floatValue } from '@placement/ir';
 import { type Argument, immediate, Line, type View } from '@placement/machine-ir';
+import { bitmaskOf } from './encode/bitmask.js';
 import { ZR } from './opcodes/operands.js';
 import { MOV, MOVK, MOVN, MOVZ } from './opcodes/table.js';
 
@@ -14,21 +16,10 @@ export function isAccessOffset(offset: number, size: number): boolean {
   return (offset >= -256 && offset < 256) || (offset > 0 && offset < 0x1000 * size && offset % size === 0);
 }
 
-/** A repeating element that holds one rotated run of ones: what `and`, `orr` and `eor` take. The value is unsigned. */
+/** What `and`, `orr` and `eor` take. The value is unsigned. */
 export function isLogicalImmediate(value: bigint, width: number): boolean {
   const low = Number(value & 0xffffffffn);
-  const high = width === 64 ? Number(value >> 32n) : low;
-  // One run in each element means two changes between neighbouring bits, counted round the register.
-  const changes = countOnes(low ^ ((low << 1) | (high >>> 31))) + countOnes(high ^ ((high << 1) | (low >>> 31)));
-  if (changes === 2) return true;
-  const element = 128 / changes;
-  return low === high && Number.isInteger(element) && low === ((low << element) | (low >>> (32 - element))) >>> 0;
-}
-
-function countOnes(word: number): number {
-  let count = 0;
-  for (let rest = word | 0; rest !== 0; rest &= rest - 1) count++;
-  return count;
+  return bitmaskOf(low, width === 64 ? Number(value >> 32n) : low) !== NONE;
 }
 
 /** What `fmov` takes: a sign, four bits of fraction and an exponent from -3 to 4. */

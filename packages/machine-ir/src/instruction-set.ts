@@ -1,8 +1,8 @@
 import type { RegisterId } from '@placement/contracts';
 import type { Argument } from './argument.js';
-import type { Jumps } from './code-buffer.js';
+import type { Jumps } from './encoding/code-buffer.js';
 import type { Opcode } from './opcode.js';
-import type { Forms } from './form.js';
+import type { Forms } from './encoding/form.js';
 
 /** Turns a target's lines into bytes. */
 export interface Encoder {

@@ -12,7 +12,7 @@
  */
 import { Constraint, InstructionTrait, type RegisterId, Role, UNLIMITED } from '@placement/contracts';
 import type { Argument } from './argument.js';
-import type { Forms } from './form.js';
+import type { Forms } from './encoding/form.js';
 
 /** A way to name registers, such as `eax` for `rax`. */
 export interface View {

@@ -12,7 +12,7 @@ import { ASSEMBLY_RULES } from './select/assembly/rules.js';
 import { LOWERING_OPTIONS, X86Selector } from './select/selector.js';
 import { RED_ZONE, spellMemory, spellSymbol } from './syntax.js';
 
-const INSTRUCTION_SET: InstructionSet = {
+export const INSTRUCTION_SET: InstructionSet = {
   stackPointer: RSP,
   link: NONE,
   alsoPreserved: [RBP],

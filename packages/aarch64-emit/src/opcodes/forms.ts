@@ -1,5 +1,5 @@
 /** The shapes that many rows of the table share. */
-import { family, GIVEN, Meaning, type Opcode, opcode, type OpcodeOptions, type Parameter } from '@placement/machine-ir';
+import { family, GIVEN, type Opcode, opcode, type OpcodeOptions, type Parameter } from '@placement/machine-ir';
 import { reads, type View, writes } from '@placement/machine-ir';
 import { Modifier, MODIFIER_NAMES, W, X } from './operands.js';
 
@@ -12,6 +12,10 @@ export function familyOfTwo<One, Other>(make: (one: One, other: Other) => Opcode
   return (one, other) => rows(other)(one);
 }
 
+export function row(spelling: string, encoding: string, parameters?: Parameter[], options?: OpcodeOptions): Opcode {
+  return opcode(spelling, parameters, { encoding, ...options });
+}
+
 /** A row whose spelling lists its arguments in order. A `GIVEN` one is an immediate. */
 export function listed(mnemonic: string, parameters: Parameter[], options?: OpcodeOptions, ending = ''): Opcode {
   const holes = parameters.map((parameter, index) => (parameter === GIVEN ? `#{${index}}` : `{${index}}`));
@@ -22,29 +26,87 @@ export function resultAndInputs(view: View, count: number): Parameter[] {
   return [writes(view), ...Array<Parameter>(count).fill(reads(view))];
 }
 
+export function isGeneral(view: View): boolean {
+  return view === W || view === X;
+}
+
 /** A result, inputs of the same view, and then immediates. */
-export function alike(mnemonic: string, inputs: number, immediates = 0): ByView {
-  return family((view) => listed(mnemonic, [...resultAndInputs(view, inputs), ...Array(immediates).fill(GIVEN)]));
+export function alike(mnemonic: string, encoding: string, inputs: number, immediates = 0): ByView {
+  return family((view) =>
+    listed(mnemonic, [...resultAndInputs(view, inputs), ...Array<Parameter>(immediates).fill(GIVEN)], { encoding }),
+  );
 }
 
-/** Such a family for each of the mnemonics, which spaces part. */
-export function eachAlike(mnemonics: string, inputs: number, immediates = 0): ByView[] {
-  return mnemonics.split(' ').map((mnemonic) => alike(mnemonic, inputs, immediates));
+export function converting(mnemonic: string, encoding: string): ByViews {
+  return familyOfTwo((result, input) => listed(mnemonic, [writes(result), reads(input)], { encoding }));
 }
 
-export function converting(mnemonic: string, meaning = Meaning.Computes): ByViews {
-  return familyOfTwo((result, input) => listed(mnemonic, [writes(result), reads(input)], { meaning }));
+/** Which of the result and the first input an instruction names. The zero register stands for one that it doesn't. */
+export enum Naming {
+  Both,
+  Result,
+  Input,
 }
+
+/** The operands before the last, and the diagram's last two fields, by `Naming`. */
+const NAMED = ['Rd,Rn', 'Rd', 'Rn'];
+const FIELDS = ['Rn Rd', '11111 Rd', 'Rn 11111'];
 
 /** The last input is a register or an immediate, or else a register that has a modifier, and then its count. */
-export function modifiable(mnemonic: string, others: (view: View) => Parameter[], options?: OpcodeOptions): Modifiable {
+function modifiable(
+  mnemonic: string,
+  naming: Naming,
+  encodingOf: (modifier: Modifier) => string,
+  options?: OpcodeOptions,
+): Modifiable {
   const rows = familyOfTwo((view: View, modifier: Modifier) => {
-    const parameters = [...others(view), reads(modifier >= Modifier.Uxtb ? W : view)];
-    if (modifier === Modifier.None) return listed(mnemonic, parameters, options);
+    const others = naming === Naming.Input ? [reads(view)] : resultAndInputs(view, naming === Naming.Both ? 1 : 0);
+    const parameters = [...others, reads(modifier >= Modifier.Uxtb ? W : view)];
+    const encoding = encodingOf(modifier);
+    if (modifier === Modifier.None) return listed(mnemonic, parameters, { encoding, ...options });
     const { spelling } = listed(mnemonic, parameters, {}, `, ${MODIFIER_NAMES[modifier]} #{${parameters.length}}`);
-    return opcode(spelling, [...parameters, GIVEN], { flags: options?.flags });
+    return opcode(spelling, [...parameters, GIVEN], { encoding, flags: options?.flags });
   });
   return (view, modifier = Modifier.None) => rows(view, modifier);
+}
+
+/** The form that has a shifted register. `start` and `inverts` are the bits on either side of the kind of shift. */
+function shifted(naming: Naming, modifier: Modifier, start: string, inverts: string): string {
+  const [count, kind] = modifier === Modifier.None ? ['', 0] : [',imm6', modifier - Modifier.Lsl];
+  return `${NAMED[naming]},Rm${count} = sf ${start} 2:${kind} ${inverts} Rm imm6 ${FIELDS[naming]}`;
+}
+
+/** `operation` is the bits op and S. Only the forms with an immediate or an extension can name the stack pointer. */
+export function arithmetic(mnemonic: string, operation: string, naming: Naming, options?: OpcodeOptions): Modifiable {
+  const encodingOf = (modifier: Modifier): string => {
+    const [named, fields] = [naming === Naming.Both ? 'Rd/SP,Rn/SP' : 'Rn/SP', FIELDS[naming]];
+    const count = modifier === Modifier.None ? '' : ',imm3';
+    const extended = (option: string) => `${named},Rm${count} = sf ${operation} 01011 00 1 Rm ${option} imm3 ${fields}`;
+    if (modifier >= Modifier.Sxtb) return extended(`1 2:${modifier - Modifier.Sxtb}`);
+    if (modifier >= Modifier.Uxtb) return extended(`0 2:${modifier - Modifier.Uxtb}`);
+    const plain = shifted(naming, modifier, `${operation} 01011`, '0');
+    if (naming === Naming.Result || modifier > Modifier.Lsl) return plain;
+    const immediate = modifier === Modifier.None ? ` | ${named},imm12 = sf ${operation} 100010 sh imm12 ${fields}` : '';
+    return `${plain}${immediate} | ${extended('01 sf')}`;
+  };
+  return modifiable(mnemonic, naming, encodingOf, options);
+}
+
+/** `operation` is the bits opc. One that inverts its last input takes no immediate. */
+export function logical(
+  mnemonic: string,
+  operation: string,
+  inverts: boolean,
+  naming: Naming,
+  options?: OpcodeOptions,
+): Modifiable {
+  const encodingOf = (modifier: Modifier): string => {
+    const plain = shifted(naming, modifier, `${operation} 01010`, inverts ? '1' : '0');
+    if (inverts || modifier !== Modifier.None) return plain;
+    const named = naming === Naming.Both ? 'Rd/SP,Rn' : 'Rn';
+    return `${plain} | ${named},bitmask = sf ${operation} 100100 N immr imms ${FIELDS[naming]}`;
+  };
+  return modifiable(mnemonic, naming, encodingOf, options);
 }
 
 /** What factors are: whole registers, or the low halves of two, whose product has 64 bits. */
@@ -54,10 +116,17 @@ export enum Factors {
   Unsigned,
 }
 
-export function multiplying(mnemonic: string, hasTerm: boolean): (view: View, factors: Factors) => Opcode {
+/** `subtracts` is the bit o0. */
+export function multiplying(
+  mnemonic: string,
+  subtracts: string,
+  hasTerm: boolean,
+): (view: View, factors: Factors) => Opcode {
   return familyOfTwo((view, factors) => {
-    if (factors === Factors.Whole) return listed(mnemonic, resultAndInputs(view, hasTerm ? 3 : 2));
+    const [term, field] = hasTerm ? [',Ra', 'Ra'] : ['', '11111'];
+    const encoding = `Rd,Rn,Rm${term} = sf 00 11011 ${['000', '001', '101'][factors]} Rm ${subtracts} ${field} Rn Rd`;
+    if (factors === Factors.Whole) return listed(mnemonic, resultAndInputs(view, hasTerm ? 3 : 2), { encoding });
     const parameters = [writes(X), reads(W), reads(W), ...(hasTerm ? [reads(X)] : [])];
-    return listed(`${factors === Factors.Signed ? 's' : 'u'}${mnemonic}l`, parameters);
+    return listed(`${factors === Factors.Signed ? 's' : 'u'}${mnemonic}l`, parameters, { encoding });
   });
 }

@@ -1,5 +1,6 @@
 import { CallFrameLines, type InstructionSet } from '@placement/machine-ir';
 import { PROBE_INTERVAL } from '@placement/select';
+import { ENCODER } from '../encode/encoder.js';
 import { dwarfNumberOf, FRAME_POINTER, LINK, STACK_POINTER, xs, ZERO } from '../registers.js';
 import { spellMemory, spellSymbol } from './operands.js';
 import { BTI_JUMP } from './table.js';
@@ -13,6 +14,7 @@ export const instructionSet: InstructionSet = {
   guardSize: PROBE_INTERVAL,
   landingMark: { row: BTI_JUMP, inTables: true },
   immediatePrefix: '#',
+  encoder: ENCODER,
   spellSymbol,
   spellMemory,
 };

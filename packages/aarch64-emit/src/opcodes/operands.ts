@@ -6,7 +6,7 @@ import { FRAME_POINTER, LINK, SCRATCH, STACK_POINTER, V0, ZERO } from '../regist
 
 function view(letter: string, size: number, suffix = ''): View {
   const names = Array.from({ length: STACK_POINTER }, (_, id) => `${letter}${id < V0 ? id : id - V0}${suffix}`);
-  return { names: [...names, 'sp', `${letter}zr`], size };
+  return { names: [...names, letter === 'w' ? 'wsp' : 'sp', `${letter}zr`], size };
 }
 
 export const W = view('w', 4);

@@ -19,18 +19,8 @@ function readForm(row: Opcode, { names, positions, words }: FormText): Form {
     return operand;
   });
   const local = /^(\d)([bf])$/.exec(words[words.length - 1]);
-  if (local !== null) {
-    const form = parseInt(words[0], 16);
-    return { takes: () => true, write: (_, code) => code.jumpToLocal(Number(local[1]), local[2] === 'f', form) };
-  }
-  if (operands.at(0)?.field === Field.Target) {
-    const [target] = operands;
-    const form = parseInt(words.join(''), 16);
-    return {
-      takes: (args) => target.takes(args[target.position]),
-      write: (args, code) => code.jump(args[target.position], form),
-    };
-  }
+  if (local !== null) return localJump(parseInt(words[0], 16), Number(local[1]), local[2] === 'f');
+  if (operands.at(0)?.field === Field.Target) return jump(parseInt(words.join(''), 16), operands[0]);
   const form = new X86Form();
   operands.forEach((operand, index) => addOperand(form, operand, sizes[index]));
   const isByte = form.rmField === Field.Rm ? form.rmIsByte : size === 1;
@@ -39,6 +29,25 @@ function readForm(row: Opcode, { names, positions, words }: FormText): Form {
   if (hasModRm !== (form.extension !== NONE)) throw new RangeError('ModRM and the operands disagree');
   form.isRelaxable = isRelaxable(form);
   return form;
+}
+
+function localJump(form: number, label: number, isForward: boolean): Form {
+  return {
+    encode(_, code) {
+      code.jumpToLocal(label, isForward, form);
+      return true;
+    },
+  };
+}
+
+function jump(form: number, target: Operand): Form {
+  return {
+    encode(args, code) {
+      const isTaken = target.takes(args[target.position]);
+      if (isTaken) code.jump(args[target.position], form);
+      return isTaken;
+    },
+  };
 }
 
 function addOperand(form: X86Form, operand: Operand, size: number): void {

@@ -42,15 +42,16 @@ export class X86Form implements Form {
   /** Whether the linker knows how to make it pass the GOT by. */
   isRelaxable = false;
 
-  takes(args: readonly Argument[]): boolean {
+  encode(args: readonly Argument[], code: CodeBuffer): boolean {
     const { operands } = this;
     for (let index = 0; index < operands.length; index++) {
       if (!operands[index].takes(args[operands[index].position])) return false;
     }
+    this.write(args, code);
     return true;
   }
 
-  write(args: readonly Argument[], code: CodeBuffer): void {
+  private write(args: readonly Argument[], code: CodeBuffer): void {
     const { prefixes, opcode, suffix, extension, immediate } = this;
     const bytes = code.reserve(LONGEST_INSTRUCTION);
     const reg = this.reg === NONE ? 0 : NUMBERS[args[this.reg].id];

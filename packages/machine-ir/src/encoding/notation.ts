@@ -3,7 +3,7 @@
  * `OPERANDS = WORDS`, with an operand for each hole of the spelling, in order. `1:` defines a local label.
  */
 import type { Form, Forms } from './form.js';
-import type { Opcode } from './opcode.js';
+import type { Opcode } from '../opcode.js';
 
 export interface FormText {
   /** The operands, and the position of each one's argument. */
@@ -42,5 +42,10 @@ function split(form: string, holes: readonly number[]): FormText {
 }
 
 function localLabel(label: number): Form {
-  return { takes: () => true, write: (_, code) => code.defineLocal(label) };
+  return {
+    encode(_, code) {
+      code.defineLocal(label);
+      return true;
+    },
+  };
 }

@@ -1,5 +1,5 @@
 import { doubled, newIntegers } from '@placement/contracts';
-import type { Argument } from './argument.js';
+import type { Argument } from '../argument.js';
 
 /** A target's jumps. A `form` is 32 bits of its own, and a distance counts from the jump's first byte. */
 export interface Jumps {

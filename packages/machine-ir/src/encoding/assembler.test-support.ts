@@ -1,0 +1,155 @@
+/** Holds an encoder to GNU as: each row, with random arguments, must give the bytes and relocations of its spelling. */
+import { execFileSync, spawnSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { type Argument, immediate, Kind, label } from '../argument.js';
+import { CodeBuffer, type CodeRelocation, type Jumps } from './code-buffer.js';
+import { encodeLine } from './encode-line.js';
+import type { Encoder, InstructionSet } from '../instruction-set.js';
+import { Line } from '../line.js';
+import type { Opcode } from '../opcode.js';
+import { spellLine } from '../spell.js';
+
+interface Random {
+  below(end: number): number;
+  pick<Item>(items: readonly Item[]): Item;
+}
+
+export interface Subject {
+  /** What the names of the target's binutils start with. */
+  readonly triple: string;
+  readonly set: InstructionSet;
+  readonly encoder: Encoder;
+  readonly random: Random;
+  /** Of any kind and size: those that the encoder refuses are dropped. `earlier` has the arguments before it. */
+  argumentFor(row: Opcode, position: number, earlier: readonly Argument[]): Argument;
+  /** A row with no holes, which ends each sample: the zeros that follow would hide a wrong length. */
+  readonly end: Opcode;
+  /** From a line to its label, for a jump. */
+  readonly distances: readonly number[];
+}
+
+/** Each line has this many bytes to itself. */
+const STRIDE = 64;
+const SAMPLES_OF_A_FORM = 12;
+const MOST_TRIES = 40_000;
+
+/** Near the edges of fields of each width, signed and unsigned, and beyond them. */
+export function randomImmediate(random: Random): Argument {
+  if (random.below(3) === 0) return immediate(random.below(random.pick([2, 5, 9, 17, 33, 66])));
+  const edge = 1n << BigInt(random.pick([5, 6, 7, 8, 12, 15, 16, 24, 31, 32, 63, 64, random.below(64)]));
+  const within = (edge * BigInt(random.below(2 ** 32))) >> 32n;
+  const magnitude = random.pick([edge, edge - 1n, edge + 1n, edge - 128n, edge - 129n, within]);
+  return immediate(random.below(3) === 0 ? -magnitude : magnitude);
+}
+
+/** The bytes and relocations of the text's code. Any complaint but that of an unwise choice of registers is thrown. */
+export function assemble(triple: string, text: string): { bytes: Buffer; relocations: CodeRelocation[] } {
+  const cwd = mkdtempSync(join(tmpdir(), 'encoding-'));
+  const options = { cwd, encoding: 'utf8', maxBuffer: 2 ** 28 } as const;
+  try {
+    const { stderr, status, error } = spawnSync(`${triple}-as`, ['-o', 'code.o'], { ...options, input: `${text}\n` });
+    if (error !== undefined) throw error;
+    const complaints = stderr.split('\n').filter((line) => /Error|Warning(?!: unpredictable)/.test(line));
+    if (status !== 0 || complaints.length > 0) {
+      const lines = text.split('\n');
+      const quote = (complaint: string) => `${complaint}: ${lines[Number(/:(\d+):/.exec(complaint)?.[1]) - 1]}`;
+      throw new Error(complaints.slice(0, 40).map(quote).join('\n'));
+    }
+    execFileSync(`${triple}-objcopy`, ['-O', 'binary', '-j', '.text', 'code.o', 'code'], options);
+    const listing = execFileSync(`${triple}-readelf`, ['-rW', 'code.o'], options);
+    const relocations = [...listing.matchAll(/^(\w{16}) +\w{8}(\w{8}) \S+ +\w{16} (\S+) ([-+]) (\w+)$/gm)].map(
+      ([, at, type, symbol, sign, addend]) => {
+        return { at: parseInt(at, 16), type: parseInt(type, 16), symbol, addend: parseInt(sign + addend, 16) };
+      },
+    );
+    return { bytes: readFileSync(join(cwd, 'code')), relocations };
+  } finally {
+    rmSync(cwd, { recursive: true });
+  }
+}
+
+interface Sample {
+  readonly row: Opcode;
+  readonly text: string;
+  readonly distance: number;
+  readonly bytes: Buffer;
+  readonly relocations: CodeRelocation[];
+}
+
+/** It gives the first fault of each row that has one. */
+export function compareWithAssembler(subject: Subject, rows: readonly Opcode[]): string[] {
+  const faults = new Map<Opcode, string>();
+  const samples = rows.flatMap((row) => samplesOf(subject, row, faults));
+  const texts = samples.map(
+    ({ text, distance }, index) =>
+      `.L${index}_0 = . + ${distance}\n1:\n${text.replaceAll('.L0', `.L${index}_0`)}\n1:\n${subject.end.spelling}\n.org ${(index + 1) * STRIDE}`,
+  );
+  const theirs = assemble(subject.triple, texts.join('\n'));
+  const relocations = samples.map((): CodeRelocation[] => []);
+  for (const { at, ...rest } of theirs.relocations)
+    relocations[Math.floor(at / STRIDE)].push({ at: at % STRIDE, ...rest });
+  samples.forEach((sample, index) => {
+    const ours = describe(sample.bytes, sample.relocations);
+    const right = describe(theirs.bytes.subarray(index * STRIDE, (index + 1) * STRIDE), relocations[index]);
+    if (ours !== right && !faults.has(sample.row)) faults.set(sample.row, `${sample.text}: ${ours}, not ${right}`);
+  });
+  return [...faults.values()];
+}
+
+function describe(bytes: Buffer, relocations: readonly CodeRelocation[]): string {
+  const named = relocations.map(({ at, type, symbol, addend }) => ` @${at} type ${type} ${symbol} ${addend}`);
+  return bytes.toString('hex').replace(/(00)+$/, '') + named.join('');
+}
+
+function samplesOf(subject: Subject, row: Opcode, faults: Map<Opcode, string>): Sample[] {
+  const { set, encoder, random } = subject;
+  const instructions = encoder.compile(row);
+  const wanted = row.template.holes.length === 0 ? 1 : SAMPLES_OF_A_FORM;
+  const counts = instructions.map((forms) => forms.map(() => 0));
+  const samples: Sample[] = [];
+  const code = new CodeBuffer(encoder.jumps);
+  for (let tries = 0; tries < MOST_TRIES && counts.some((list) => list.some((count) => count < wanted)); tries++) {
+    const args: Argument[] = [];
+    for (let position = 0; position < row.parameters.length; position++) {
+      const argument = subject.argumentFor(row, position, args);
+      args.push(argument.kind === Kind.Label ? label(0) : argument);
+    }
+    code.defineLocal(1);
+    const picked = instructions.map((forms) => forms.findIndex((form) => form.encode(args, code)));
+    code.defineLocal(1);
+    if (!picked.includes(-1) && picked.some((form, index) => counts[index][form] < wanted)) {
+      encodeLine(new Line(subject.end, []), set, code);
+      const distance = random.pick(subject.distances);
+      const laidOut = layOut(code, encoder.jumps, distance);
+      const text = spellLine(new Line(row, args), set, '.L');
+      if (laidOut !== undefined) samples.push({ row, text, distance, ...laidOut });
+      if (laidOut !== undefined) picked.forEach((form, index) => counts[index][form]++);
+    }
+    code.clear();
+  }
+  const missed = counts.flat().indexOf(0);
+  if (missed >= 0) faults.set(row, `${row.spelling}: nothing fits \`${row.encoding?.split(/; | \| /)[missed]}\``);
+  return samples;
+}
+
+/** With its label at this distance from its start. It gives nothing if a jump can't reach that. */
+function layOut(code: CodeBuffer, jumps: Jumps, distance: number): Pick<Sample, 'bytes' | 'relocations'> | undefined {
+  const bytes = Buffer.alloc(STRIDE);
+  const relocations = [...code.relocations];
+  let [from, to] = [0, 0];
+  for (let jump = 0; jump < code.jumpCount; jump++) {
+    const [place, form, target] = [code.jumpPlaces[jump], code.jumpForms[jump], code.jumpTargets[jump]];
+    bytes.set(code.bytes.subarray(from, place), to);
+    to += place - from;
+    const isLong = target.kind === Kind.Symbol || !jumps.isShort(form, distance - to);
+    if (isLong && jumps.sizeOf(form, true) === jumps.sizeOf(form, false)) return undefined;
+    if (target.kind === Kind.Label) jumps.write(bytes, to, form, distance - to, isLong);
+    else if (jumps.writeRelocated)
+      relocations.push(jumps.writeRelocated(bytes, to, form, target.symbol, target.offset));
+    [from, to] = [place + jumps.sizeOf(form, false), to + jumps.sizeOf(form, isLong)];
+  }
+  bytes.set(code.bytes.subarray(from, code.length), to);
+  return { bytes, relocations };
+}
