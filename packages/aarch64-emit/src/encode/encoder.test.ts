@@ -133,7 +133,15 @@ test('each row gives the bytes and the relocations that GNU as gives for its spe
     -4,
     ...[2 ** 15, 2 ** 20, 2 ** 27].flatMap((reach) => [reach - 4, reach, -reach, -reach - 4]),
   ];
-  const subject = { triple: TRIPLE, set: instructionSet, encoder: ENCODER, random, argumentFor, end: rows.YIELD, distances };
+  const subject = {
+    triple: TRIPLE,
+    set: instructionSet,
+    encoder: ENCODER,
+    random,
+    argumentFor,
+    end: rows.YIELD,
+    distances,
+  };
   expect(all.length).toBeGreaterThan(900);
   expect(all.filter(({ encoding }) => encoding === undefined).map(({ spelling }) => spelling)).toEqual([]);
   expect(compareWithAssembler(subject, all)).toEqual([]);

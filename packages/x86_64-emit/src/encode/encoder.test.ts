@@ -29,6 +29,7 @@ const KEYS = {
   FLOAT_RESIZE: each(LONGS, LONGS).filter(([to, from]) => to !== from),
   'INTEGER_TO_FLOAT FLOAT_TO_INTEGER': each(LONGS, LONGS),
   'SET FLOAT_CMOV': each(CONDITIONS),
+  FLOAT_MASK: each('eq lt le unord neq nlt nle ord'.split(' '), LONGS),
   CMOV: each(CONDITIONS, WORDS),
   BRANCH: each([...CONDITIONS, 'equalAndOrdered', 'unequalOrUnordered']),
   copyingBytes: each([1000]),
@@ -80,7 +81,15 @@ const isUnfinished = ({ spelling }) => spelling.startsWith('sum');
 test('each row gives the bytes and the relocations that GNU as gives for its spelling', async () => {
   const all = (await found).filter((opcode) => !isUnfinished(opcode));
   const distances = [0, 20, 129, 130, 131, 132, 133, 134, -122, -123, -124, -125, -126, -127, 70_000, -70_000];
-  const subject = { triple: TRIPLE, set: INSTRUCTION_SET, encoder: ENCODER, random, argumentFor, end: rows.RET, distances };
+  const subject = {
+    triple: TRIPLE,
+    set: INSTRUCTION_SET,
+    encoder: ENCODER,
+    random,
+    argumentFor,
+    end: rows.RET,
+    distances,
+  };
   expect(all.length).toBeGreaterThan(400);
   expect(all.filter(({ encoding }) => encoding === undefined).map(({ spelling }) => spelling)).toEqual([]);
   expect(compareWithAssembler(subject, all)).toEqual([]);
