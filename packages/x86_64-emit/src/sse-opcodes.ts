@@ -1,8 +1,7 @@
 /** Rows that compare floats into masks, and that choose by a mask. */
-import { Constraint } from '@placement/contracts';
 import type { Predicate } from '@placement/ir';
-import { family, opcode, reads, writes } from '@placement/machine-ir';
-import { bytes } from './syntax.js';
+import { family } from '@placement/machine-ir';
+import { input, row, tied, twoAddress } from './row-forms.js';
 
 /** What one compare can ask, and whether it needs its inputs exchanged for that. */
 export const MASK_TESTS: Readonly<Partial<Record<Predicate, { test: string; swaps: boolean }>>> = {
@@ -20,17 +19,12 @@ export const MASK_TESTS: Readonly<Partial<Record<Predicate, { test: string; swap
   funo: { test: 'unord', swaps: false },
 };
 
-const tied = (size: number) => writes(bytes(size), Constraint.Tied, 1);
+/** In the order of the immediates that name them. */
+const TESTS = ['eq', 'lt', 'le', 'unord', 'neq', 'nlt', 'nle', 'ord'];
 
 export const FLOAT_MASK = family((test: string) =>
-  family((width: number) =>
-    opcode(`cmp${test}${width === 4 ? 'ss' : 'sd'} {2},{0}`, [
-      tied(width),
-      reads(bytes(width)),
-      reads(bytes(width), Constraint.Any),
-    ]),
-  ),
+  twoAddress(`cmp${test}~`, `xmm/m,xmm = ~ 0F C2 /r 0${TESTS.indexOf(test)}`),
 );
-export const WIDEN_MASK = opcode('unpcklps {0},{0}', [tied(16), reads(bytes(16))]);
-export const MASKED_OUT = opcode('andnps {2},{0}', [tied(16), reads(bytes(16)), reads(bytes(16))]);
-export const MASKS_JOINED = opcode('orps {2},{0}', [tied(16), reads(bytes(16)), reads(bytes(16))]);
+export const WIDEN_MASK = row('unpcklps {0},{0}', 'xmm/,xmm = 0F 14 /r', [tied(16), input(16)]);
+export const MASKED_OUT = row('andnps {2},{0}', 'xmm/m,xmm = 0F 55 /r', [tied(16), input(16), input(16)]);
+export const MASKS_JOINED = row('orps {2},{0}', 'xmm/m,xmm = 0F 56 /r', [tied(16), input(16), input(16)]);

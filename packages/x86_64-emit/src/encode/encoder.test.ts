@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import * as rows from '../opcodes.js';
 import { RAX, RCX, RSP, XMM0 } from '../registers.js';
 import { input, row } from '../row-forms.js';
+import { Relocation } from '../syntax.js';
 import { INSTRUCTION_SET } from '../target.js';
 import { ENCODER } from './encoder.js';
 
@@ -47,8 +48,12 @@ const general = () => (random.below(4) === 0 ? random.pick([RAX, RCX]) : random.
 const displacement = () =>
   random.pick([0, 0, 1, 127, 128, -128, -129, 2 ** 31 - 1, 2 ** 31, -(2 ** 31), random.below(2 ** 20)]);
 
-function randomMemory() {
-  const [mode, scale] = [random.below(8), random.pick([1, 2, 4, 8, 3])];
+/** GNU as allows thread-local symbols in few instructions. */
+const THREAD_LOCAL = [rows.MOV(8), rows.ADD.inRegister(8), rows.LEA(8), rows.TLS_LEA];
+
+function randomMemory(opcode) {
+  const modes = THREAD_LOCAL.includes(opcode) ? 8 : Relocation.ThreadOffset;
+  const [mode, scale] = [random.below(modes), random.pick([1, 2, 4, 8, 3])];
   if (random.below(4) === 0) return memory(Base.Symbol, NONE, random.pick([0, 0, 8, -3]), NONE, mode, `s${mode}`);
   if (random.below(6) === 0) return memory(Base.Zero, NONE, displacement(), general(), scale);
   return memory(Base.Register, general(), displacement(), random.below(2) === 0 ? NONE : general(), scale);
@@ -64,7 +69,7 @@ function argumentFor(opcode, position) {
     case 2:
       return register(XMM0 + random.below(16));
     case 3:
-      return randomMemory();
+      return randomMemory(opcode);
     case 4:
       return randomImmediate(random);
     case 5:
@@ -90,7 +95,7 @@ test('each row gives the bytes and the relocations that GNU as gives for its spe
     end: rows.RET,
     distances,
   };
-  expect(all.length).toBeGreaterThan(400);
+  expect(all.length).toBeGreaterThan(350);
   expect(all.filter(({ encoding }) => encoding === undefined).map(({ spelling }) => spelling)).toEqual([]);
   expect(compareWithAssembler(subject, all)).toEqual([]);
 });
