@@ -33,6 +33,7 @@ export interface Subject {
 /** Each line has this many bytes to itself. */
 const STRIDE = 64;
 const SAMPLES_OF_A_FORM = 12;
+const LEAST_TRIES = 200;
 const MOST_TRIES = 40_000;
 
 /** Near the edges of fields of each width, signed and unsigned, and beyond them. */
@@ -103,6 +104,11 @@ function describe(bytes: Buffer, relocations: readonly CodeRelocation[]): string
   return bytes.toString('hex').replace(/(00)+$/, '') + named.join('');
 }
 
+/** Beyond a few samples of each form, one is kept only for a new kind of address or of symbol. */
+function shapeOf({ kind, base, mode, stepping }: Argument): string {
+  return `${kind} ${base} ${mode} ${stepping}`;
+}
+
 function samplesOf(subject: Subject, row: Opcode, faults: Map<Opcode, string>): Sample[] {
   const { set, encoder, random } = subject;
   const instructions = encoder.compile(row);
@@ -110,7 +116,9 @@ function samplesOf(subject: Subject, row: Opcode, faults: Map<Opcode, string>): 
   const counts = instructions.map((forms) => forms.map(() => 0));
   const samples: Sample[] = [];
   const code = new CodeBuffer(encoder.jumps);
-  for (let tries = 0; tries < MOST_TRIES && counts.some((list) => list.some((count) => count < wanted)); tries++) {
+  const shapes = new Set<string>();
+  const isShort = () => counts.some((list) => list.some((count) => count < wanted));
+  for (let tries = 0; tries < (isShort() ? MOST_TRIES : LEAST_TRIES); tries++) {
     const args: Argument[] = [];
     for (let position = 0; position < row.parameters.length; position++) {
       const argument = subject.argumentFor(row, position, args);
@@ -119,7 +127,9 @@ function samplesOf(subject: Subject, row: Opcode, faults: Map<Opcode, string>): 
     code.defineLocal(1);
     const picked = instructions.map((forms) => forms.findIndex((form) => form.encode(args, code)));
     code.defineLocal(1);
-    if (!picked.includes(-1) && picked.some((form, index) => counts[index][form] < wanted)) {
+    const shape = picked.includes(-1) ? undefined : row.template.holes.map((hole) => shapeOf(args[hole])).join();
+    if (shape !== undefined && (!shapes.has(shape) || picked.some((form, index) => counts[index][form] < wanted))) {
+      shapes.add(shape);
       encodeLine(new Line(subject.end, []), set, code);
       const distance = random.pick(subject.distances);
       const laidOut = layOut(code, encoder.jumps, distance);
