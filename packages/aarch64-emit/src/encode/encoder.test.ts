@@ -6,7 +6,7 @@ import { Random } from '@placement/testing';
 import { join } from 'node:path';
 import { row } from '../opcodes/forms.js';
 import { instructionSet } from '../opcodes/instruction-set.js';
-import { D, indexMode, Modifier, Q, S, SP, V16, V8, W, X, X16 } from '../opcodes/operands.js';
+import { B, D, H, indexMode, Modifier, Q, S, SP, V16, V8, W, X, X16 } from '../opcodes/operands.js';
 import * as rows from '../opcodes/table.js';
 import { STACK_POINTER, V0, ZERO } from '../registers.js';
 import { ENCODER } from './encoder.js';
@@ -17,7 +17,7 @@ const [INTEGERS, FLOATS, CONDITIONS, SIZES] = [[W, X], [S, D], upTo(14), [1, 2, 
 const FLOAT_VALUES = each([1, -1], upTo(8), upTo(16)).map(
   ([sign, power, fraction]) => sign * (16 + fraction) * 2 ** (power - 7),
 );
-const ACCESSES = [...each([W], [1, 2]), ...[W, X, S, D, Q].map((view) => [view, view.size])];
+const ACCESSES = [...each([W], [1, 2]), ...[W, X, B, H, S, D, Q].map((view) => [view, view.size])];
 
 const KEYS = {
   MOV: each([W, X, V8, V16]),

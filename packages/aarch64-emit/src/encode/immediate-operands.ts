@@ -24,6 +24,12 @@ function whole(width: number, bitsOf: (low: number, high: number) => number): Bi
   };
 }
 
+/** sh:imm12. */
+function termOf(value: number): number {
+  if (value < 0x1000) return value << 10;
+  return (value & 0xfff) === 0 ? (1 << 22) | (value >> 2) : NONE;
+}
+
 /** hw:imm16, where just one quarter of the value is not zero. */
 function quarterOf(low: number, high: number): number {
   if (low !== 0 && high !== 0) return NONE;
@@ -53,9 +59,9 @@ export function immediateNamed(name: string, width: number): Bits | undefined {
   const top = width - 1;
   switch (name) {
     case 'imm12':
-      return ranged(0, 0xfff000, (value) =>
-        value < 0x1000 ? value << 10 : value & 0xfff ? NONE : (1 << 22) | (value >> 2),
-      );
+      return ranged(0, 0xfff000, termOf);
+    case '-imm12':
+      return ranged(-0xfff000, -1, (value) => termOf(-value));
     case 'bitmask':
       return whole(width, (low, high) => {
         const bits = bitmaskOf(low, width === 64 ? high : low);

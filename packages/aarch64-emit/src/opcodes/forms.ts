@@ -86,8 +86,10 @@ export function arithmetic(mnemonic: string, operation: string, naming: Naming, 
     if (modifier >= Modifier.Uxtb) return extended(`0 2:${modifier - Modifier.Uxtb}`);
     const plain = shifted(naming, modifier, `${operation} 01011`, '0');
     if (naming === Naming.Result || modifier > Modifier.Lsl) return plain;
-    const immediate = modifier === Modifier.None ? ` | ${named},imm12 = sf ${operation} 100010 sh imm12 ${fields}` : '';
-    return `${plain}${immediate} | ${extended('01 sf')}`;
+    if (modifier === Modifier.Lsl) return `${plain} | ${extended('01 sf')}`;
+    const rest = `${operation[1]} 100010 sh imm12 ${fields}`;
+    const immediate = `${named},imm12 = sf ${operation[0]} ${rest}`;
+    return `${plain} | ${immediate} | ${extended('01 sf')} | ${named},-imm12 = sf ${operation[0] === '0' ? 1 : 0} ${rest}`;
   };
   return modifiable(mnemonic, naming, encodingOf, options);
 }

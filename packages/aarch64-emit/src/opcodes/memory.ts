@@ -57,7 +57,7 @@ export function accessEncoding(view: View, size: number, opc: number): string {
 
 export const LDR = familyOfTwo((view: View, size: number) => {
   const options = { encoding: accessEncoding(view, size, 1), meaning: Meaning.Move };
-  const load = listed(`ldr${ending(size)}`, [writes(view), reads(bytes(size))], options);
+  const load = listed(`ldr${isGeneral(view) ? ending(size) : ''}`, [writes(view), reads(bytes(size))], options);
   return plain(load, size < 4 ? undefined : LDP(view));
 });
 export const LDRS = familyOfTwo((view: View, size: number) => {
@@ -71,7 +71,7 @@ export const LDRS = familyOfTwo((view: View, size: number) => {
 });
 export const STR = familyOfTwo((view: View, size: number) => {
   const parameters = [writes(bytes(size)), reads(view)];
-  const store = row(`str${ending(size)} {1}, {0}`, accessEncoding(view, size, 0), parameters, {
+  const store = row(`str${isGeneral(view) ? ending(size) : ''} {1}, {0}`, accessEncoding(view, size, 0), parameters, {
     meaning: Meaning.Move,
   });
   return plain(store, size < 4 ? undefined : STP(view));

@@ -5,6 +5,7 @@ import { REX_W, X86Form } from './form.js';
 import { JUMPS } from './jumps.js';
 import { Field, type Operand, operandNamed } from './operands.js';
 import { pad } from './padding.js';
+import { Elf } from './relocations.js';
 
 export const ENCODER: Encoder = { compile: (row) => compileNotation(row, readForm), jumps: JUMPS, pad };
 
@@ -27,7 +28,7 @@ function readForm(row: Opcode, { names, positions, words }: FormText): Form {
   for (const word of words) addWord(form, word, size, isByte);
   const hasModRm = form.reg !== NONE || form.rmField === Field.Rm || words.includes('/abs');
   if (hasModRm !== (form.extension !== NONE)) throw new RangeError('ModRM and the operands disagree');
-  form.isRelaxable = isRelaxable(form);
+  form.gotType = gotTypeOf(form);
   return form;
 }
 
@@ -87,10 +88,11 @@ function vexOf(word: string): number {
   return (first << 8) | second;
 }
 
-/** The psABI's list: `call`, `jmp`, and `mov`, `test` and arithmetic to a register of 32 or 64 bits. */
-function isRelaxable({ opcode, extension, prefixes, vex }: X86Form): boolean {
-  if (opcode.length !== 1 || vex !== NONE) return false;
-  const [byte] = opcode;
-  if (byte === 0xff) return extension === 2 || extension === 4;
-  return (byte === 0x8b || byte === 0x85 || (byte & ~0x38) === 0x03) && !prefixes.includes(0x66);
+/** The linker can rewrite `call` and `jmp`, and `mov`, `test` and arithmetic on a register of 32 or 64 bits. */
+function gotTypeOf({ opcode, extension, prefixes, vex }: X86Form): Elf {
+  const byte = opcode.length === 1 && vex === NONE ? opcode[0] : NONE;
+  // Their only REX prefix is padding, in a call for thread-local data.
+  if (byte === 0xff && (extension === 2 || extension === 4)) return Elf.GotPcRelX;
+  const isListed = byte === 0x8b || byte === 0x85 || (byte & ~0x38) === 0x03;
+  return isListed && !prefixes.includes(0x66) ? Elf.RexGotPcRelX : Elf.GotPcRel;
 }

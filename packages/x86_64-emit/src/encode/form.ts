@@ -39,8 +39,8 @@ export class X86Form implements Form {
   immediate: Operand | undefined = undefined;
   regIsByte = false;
   rmIsByte = false;
-  /** Whether the linker knows how to make it pass the GOT by. */
-  isRelaxable = false;
+  /** The relocation of an entry of the GOT, where the instruction has a REX prefix. */
+  gotType = Elf.GotPcRel;
 
   encode(args: readonly Argument[], code: CodeBuffer): boolean {
     const { operands } = this;
@@ -77,7 +77,7 @@ export class X86Form implements Form {
       at = this.writeWithoutMemory(bytes, at, middle, base & 7);
     } else if (rm.base === Base.Symbol) {
       bytes[at] = middle | NO_BASE;
-      const gotType = !this.isRelaxable ? Elf.GotPcRel : rex === 0 ? Elf.GotPcRelX : Elf.RexGotPcRelX;
+      const gotType = this.gotType === Elf.RexGotPcRelX && rex === 0 ? Elf.GotPcRelX : this.gotType;
       // The processor counts from the end of the instruction.
       const rest = 4 + suffix.length + (immediate === undefined ? 0 : immediate.size);
       at = writeRelocated(code, at + 1, typeOfMemory(rm.mode, gotType), rm, rest);
