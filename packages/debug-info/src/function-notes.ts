@@ -15,6 +15,7 @@ import type { FinishedFunction } from '@placement/machine-ir';
 import type { BoundVariables } from './bind-variables.js';
 import type { Fact } from './facts.js';
 import { buildLineTable } from './line-table.js';
+import { MergedLines } from './merged-lines.js';
 import { PrintedRanges } from './printed-ranges.js';
 import { type Spot, TraceReader } from './trace-reader.js';
 
@@ -40,17 +41,21 @@ export function describeFunction(
   const { dwarf } = assembly;
   const { problem } = bound;
   const { allocation, locations, finished } = printed;
-  const { lines, earlyWrites } = finished;
+  const { lines, compaction } = finished;
   const info = assembly.module.debug;
   if (!dwarf || !info || !finished.trace) return undefined;
   const trace = new TraceReader(finished.trace, lines);
-  const { rows, spans } = buildLineTable(info, dwarf, printed.isOptimised, bound, trace);
-  const ranges = new PrintedRanges(problem, allocation, trace, earlyWrites);
-  if (locations !== undefined) ranges.addAll(locations, bound.facts);
+  const merged = compaction && new MergedLines(compaction);
+  const { rows, spans } = buildLineTable(info, dwarf, printed.isOptimised, bound, trace, merged?.sharersOfEntries());
+  const original = compaction?.original ?? finished;
+  const originalTrace = new TraceReader(original.trace ?? trace, original.lines);
+  const unmerged = new PrintedRanges(problem, allocation, originalTrace, original.earlyWrites);
+  if (locations !== undefined) unmerged.addAll(locations, bound.facts);
+  const ranges = merged?.project(unmerged.all) ?? unmerged.all;
 
   const points = new Points(`${assembly.labelPrefixOf(problem.name)}at`, lines.length, [
     ...spans.map(({ line }) => line * 2),
-    ...ranges.all.flatMap(({ from, to }) => [from, to]),
+    ...ranges.flatMap(({ from, to }) => [from, to]),
   ]);
   const variables = bound.instances.map(({ variable, inlinedAt }): Variable => {
     return { variable, inlinedAt, homes: undefined, ranges: undefined };
@@ -61,7 +66,7 @@ export function describeFunction(
     // An array that is pushed to takes room for sixteen more.
     if (variable.homes?.push(place) === undefined) variable.homes = [place];
   }
-  for (const { fact, location, from, to } of ranges.all) {
+  for (const { fact, location, from, to } of ranges) {
     const { storage, piece, offsets, addend } = placeOf(fact, location, printed);
     const range = { storage, piece, offsets, addend, from: points.at(from), to: points.at(to) };
     (variables[fact.instance].ranges ??= []).push(range);

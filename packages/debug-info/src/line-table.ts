@@ -23,6 +23,7 @@ export interface LineTable {
  * no step ends there. So is the rest of a line: a debugger would stop once in each scope that has a statement of it.
  * But a block that control can enter from another line starts a statement, or a step would run on through it.
  * The prologue lasts until the first code that has a line and finds the parameters at home, or to the entry block's end.
+ * Code that does the work of several lines is of none: `sharers` has, by entry, the other instructions that it stands for.
  */
 export function buildLineTable(
   info: DebugInfo,
@@ -30,6 +31,7 @@ export function buildLineTable(
   isOptimised: boolean,
   variables: BoundVariables,
   trace: TraceReader,
+  sharers: ReadonlyMap<number, readonly InstructionId[]> | undefined,
 ): LineTable {
   const { problem } = variables;
   const lines = new SourceLines(info, problem, variables);
@@ -39,6 +41,7 @@ export function buildLineTable(
   rows.add(0, place, Mark.Statement);
   const spans: LineTable['spans'][number][] = [];
   let inPrologue = true;
+  let wasMixed = false;
   let latest: DebugLocationId | undefined = undefined;
   let lastStatement: DebugLocationId | undefined = undefined;
   // Since the last label: whether there has been any step, any code, and any statement.
@@ -49,12 +52,15 @@ export function buildLineTable(
     hasStep ||= trace.steps[entry] !== NONE;
     if (at === NONE || trace.sizeOf(entry) === 0) continue;
     const line = trace.lines[entry];
-    const location = lines.locationOf(at);
+    const own = lines.locationOf(at);
+    const shared = own === undefined ? own : lines.sharedLocation(own, sharers?.get(entry));
+    const isMixed = shared !== own && shared === undefined;
+    const location = own !== undefined && isMixed ? lines.outermost(own) : shared;
     const scope = spans.at(-1)?.location;
     if (location !== undefined && (scope === undefined || !unit.sharesScope(scope, location))) {
       spans.push({ line, location });
     }
-    const hasLine = location !== undefined && info.locations[location].line > 0;
+    const hasLine = location !== undefined && !isMixed && info.locations[location].line > 0;
     // The edits on a jump's edge come before it, so they are all that a debug build has to stop at for a `continue`.
     const isOfLine = trace.steps[entry] !== NONE || (hasStep && !isOptimised);
     const statement = hasLine && isOfLine ? location : undefined;
@@ -65,10 +71,15 @@ export function buildLineTable(
     const needsRow = inPrologue || isEntered || statement !== latest || (!hasCode && statement === undefined);
     hasCode = true;
     hasStatement ||= statement !== undefined;
-    if (!needsRow) continue;
+    if (!needsRow && isMixed === wasMixed) continue;
+    wasMixed = isMixed;
     if (hasLine) place = info.locations[location];
     const startsLine = isEntered || (statement !== undefined && !lines.isSame(lastStatement, statement));
-    rows.add(line, place, inPrologue ? Mark.PrologueEnd : startsLine ? Mark.Statement : Mark.None);
+    rows.add(
+      line,
+      isMixed ? { file: place.file, line: 0 } : place,
+      inPrologue ? Mark.PrologueEnd : startsLine ? Mark.Statement : Mark.None,
+    );
     inPrologue = false;
     latest = statement;
     lastStatement = statement ?? lastStatement;
@@ -113,6 +124,28 @@ class SourceLines {
   locationOf(at: InstructionId): DebugLocationId | undefined {
     const anchor = this.variables.anchors[at];
     return anchor < this.variables.tracker.prologueLength ? undefined : this.variables.tracker.locationOf(anchor);
+  }
+
+  /** The location, or else the innermost call that it is inlined at, which the others are at too. */
+  sharedLocation(own: DebugLocationId, others: readonly InstructionId[] | undefined): DebugLocationId | undefined {
+    let shared: DebugLocationId | undefined = own;
+    for (const other of others ?? []) {
+      const location = this.locationOf(other);
+      while (location !== undefined && shared !== undefined && !this.isWithin(location, shared)) {
+        shared = this.info.locations[shared].inlinedAt;
+      }
+    }
+    return shared;
+  }
+
+  outermost(inner: DebugLocationId): DebugLocationId {
+    const { inlinedAt } = this.info.locations[inner];
+    return inlinedAt === undefined ? inner : this.outermost(inlinedAt);
+  }
+
+  private isWithin(inner: DebugLocationId | undefined, outer: DebugLocationId): boolean {
+    if (inner === undefined) return false;
+    return this.isSame(inner, outer) || this.isWithin(this.info.locations[inner].inlinedAt, outer);
   }
 
   /** Whether any way into the instruction's block comes from another line than this. */

@@ -7,16 +7,20 @@ import { type Piece, Pieces } from './pieces.js';
 import { Resolver } from './resolver.js';
 import { TraceWriter } from './trace-writer.js';
 import { Walk } from './walk.js';
+import { shrinkWrap } from './wrap/wrapping.js';
+
+const NO_LABELS: readonly number[] = [];
 
 /** Applies a verified Allocation. It changes neither that nor the machine function. */
 export function finalise(
   selected: MachineFunction,
   allocation: Allocation,
-  { stackPointer, landingMark }: InstructionSet,
+  set: InstructionSet,
   finisher: Finisher,
   keepsTrace = false,
 ): FinishedFunction {
   const { lines, frame } = finisher;
+  const { stackPointer, landingMark } = set;
   const pieces = new Pieces(selected, allocation);
   const { instructionCount, blockCount, edgeCount } = selected.problem;
   const traced = keepsTrace
@@ -24,10 +28,13 @@ export function finalise(
     : undefined;
   const resolver = new Resolver(allocation, frame, stackPointer);
   finisher.appendPrologue();
-  const bodyStart = lines.length;
   const order = orderPieces(selected, pieces);
+  const wrapping = shrinkWrap(selected, allocation, pieces, order, set, finisher);
+  const bodyStart = lines.length;
   const marks = selected.marksTargets && landingMark ? chooseMarks(selected, pieces, landingMark) : undefined;
-  new Walk(selected, allocation, pieces, finisher, resolver, traced, marks).appendAll(order);
+  new Walk(selected, allocation, pieces, finisher, resolver, traced, marks, wrapping).appendAll(
+    wrapping?.arrange(order) ?? order,
+  );
   const trace = traced?.finish();
   const earlyWrites: EarlyWrite[] = [];
   finisher.runPasses(earlyWrites);
@@ -37,8 +44,18 @@ export function finalise(
     symbol,
     labels: edges.map((edge) => pieces.destinationOf(edge)),
   }));
-  const landings = labelLandings(selected, pieces);
-  return { lines, bodyStart, frame, jumpTables, landings, handlers: selected.handlers, trace, earlyWrites };
+  return {
+    lines,
+    bodyStart,
+    latePrologues: wrapping?.prologues ?? NO_LABELS,
+    frame,
+    jumpTables,
+    landings: labelLandings(selected, pieces),
+    handlers: selected.handlers,
+    trace,
+    earlyWrites,
+    compaction: undefined,
+  };
 }
 
 /** The pieces that an indirect jump reaches, each with its mark. */

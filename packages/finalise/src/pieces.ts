@@ -1,6 +1,6 @@
 import { type Allocation, type BlockId, type EdgeId, EdgeSite, InstructionTrait } from '@placement/contracts';
 import { type Gap, type InstructionId, NONE, NOWHERE, type Problem, ValueTrait } from '@placement/contracts';
-import { newBytes, newIntegers } from '@placement/contracts';
+import { newBytes, newIntegers, type ValueId } from '@placement/contracts';
 import { Exit, type MachineFunction } from '@placement/machine-ir';
 
 /** A run of code with one label: a block, or the edits on a critical edge. Blocks come first, by their own ids. */
@@ -17,6 +17,8 @@ export class Pieces {
   /** By piece: 1 if it has a call, which isn't worth repeating, or assembly, which must not be repeated. */
   private readonly single: Uint8Array;
   private readonly forwards: Int32Array;
+  /** By rematerialisable value: its def. Most functions repeat none. */
+  private definitions: Int32Array | undefined = undefined;
 
   constructor(
     private readonly selected: MachineFunction,
@@ -78,6 +80,18 @@ export class Pieces {
     return piece < this.problem.blockCount ? NONE : piece - this.problem.blockCount;
   }
 
+  /** The edge whose edits stand at the block's start, or `NONE`. */
+  edgeAtStartOf(block: BlockId): EdgeId {
+    const { flow } = this.problem;
+    if (flow.incomingCount(block) !== 1) return NONE;
+    const edge = flow.incomingEdge(block, 0);
+    return flow.siteOf(edge) === EdgeSite.StartOfTarget ? edge : NONE;
+  }
+
+  definitionOf(rematerialisable: ValueId): InstructionId {
+    return (this.definitions ??= findDefinitions(this.problem))[rematerialisable];
+  }
+
   sizeOf(piece: Piece): number {
     return this.sizes[piece];
   }
@@ -99,6 +113,16 @@ export class Pieces {
   isKept(piece: Piece): boolean {
     if (piece >= this.problem.blockCount) return this.sizes[piece] > 0;
     return this.problem.flow.isReachable(piece) && this.forward(piece) === piece;
+  }
+
+  waysOutOf(piece: Piece): number {
+    return piece < this.problem.blockCount ? this.problem.endEdge(piece) - this.problem.firstEdge(piece) : 1;
+  }
+
+  /** The share of the piece's runs that take its way out of this index. */
+  shareOf(piece: Piece, way: number): number {
+    if (this.exitOf(piece) === Exit.Jump) return 1;
+    return this.selected.edgeFrequencies[this.problem.firstEdge(piece) + way] / this.frequencyOf(piece);
   }
 
   /** Where control goes by the piece's way out of this index. */
@@ -129,4 +153,14 @@ export class Pieces {
     }
     return end;
   }
+}
+
+/** By value: the last instruction that defines it as its first operand. */
+function findDefinitions(problem: Problem): Int32Array {
+  const definitions = newIntegers(problem.valueCount);
+  for (let at = 0; at < problem.instructionCount; at++) {
+    const first = problem.firstOperand(at);
+    if (first < problem.endOperand(at) && problem.isDef(first)) definitions[problem.valueOf(first)] = at;
+  }
+  return definitions;
 }

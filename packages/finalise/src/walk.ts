@@ -3,23 +3,8 @@
  * where a jump would lead to a few instructions it repeats them instead. So an instruction may stand more than once,
  * and any label within it must be one of the assembler's local ones, such as `1:`.
  */
-import {
-  type Allocation,
-  type BlockId,
-  type EdgeId,
-  EdgeSite,
-  type Gap,
-  type InstructionId,
-} from '@placement/contracts';
-import {
-  InstructionTrait,
-  newIntegers,
-  NONE,
-  NOWHERE,
-  type Problem,
-  slotLocation,
-  type Step,
-} from '@placement/contracts';
+import { type Allocation, type BlockId, type EdgeId, type Gap, type InstructionId } from '@placement/contracts';
+import { InstructionTrait, NONE, NOWHERE, type Problem, slotLocation, type Step } from '@placement/contracts';
 import type { RegisterId, ValueId } from '@placement/contracts';
 import { type Argument, Exit, LABEL, label, Line, type MachineFunction, Meaning } from '@placement/machine-ir';
 import { immediate, Kind, type Opcode, STACK_MAP, UNWINDS } from '@placement/machine-ir';
@@ -28,12 +13,15 @@ import type { Piece, Pieces } from './pieces.js';
 import type { Resolver } from './resolver.js';
 import { SharedLines } from './shared-lines.js';
 import type { TraceWriter } from './trace-writer.js';
+import type { Wrapping } from './wrap/wrapping.js';
 
 /** A jump is replaced by at most this many instructions, or by the second figure where they end in a computed jump. */
 const MOST_REPEATED = 5;
 const MOST_REPEATED_DISPATCH = 20;
 /** Below this many runs for each call, a jump isn't worth the bytes. */
 const LEAST_REPEATED_FREQUENCY = 0.4;
+/** Nor is a computed jump, on a path that takes less than this share of the runs of an average case. */
+const LEAST_SHARE_OF_CASE = 0.2;
 /** Fewer than this die young, and take no memory to speak of. */
 const LEAST_SHARED_EDITS = 10_000;
 
@@ -41,8 +29,8 @@ export class Walk {
   private readonly problem: Problem;
   private readonly labels: (Argument | undefined)[];
   private readonly shared: SharedLines | undefined;
-  /** By rematerialisable value: its def. Most functions repeat none. */
-  private definitions: Int32Array | undefined = undefined;
+  /** What is added to a piece for its label: not zero just in code that runs before a late prologue. */
+  private shift = 0;
 
   constructor(
     private readonly selected: MachineFunction,
@@ -52,16 +40,19 @@ export class Walk {
     private readonly resolver: Resolver,
     private readonly trace: TraceWriter | undefined,
     private readonly marks: ReadonlyMap<Piece, Opcode> | undefined,
+    private readonly wrapping: Wrapping | undefined,
   ) {
     this.problem = selected.problem;
-    this.labels = new Array<Argument | undefined>(this.problem.blockCount + this.problem.edgeCount);
+    this.labels = new Array<Argument | undefined>(wrapping === undefined ? pieces.count : 2 * pieces.count);
     const isWorthSharing = !selected.isOptimised && allocation.editCount >= LEAST_SHARED_EDITS;
     this.shared = isWorthSharing ? new SharedLines() : undefined;
   }
 
-  appendAll(order: readonly Piece[]): void {
+  /** The order is of labels. */
+  appendAll(order: readonly number[]): void {
     for (let index = 0; index < order.length; index++) {
-      this.appendPiece(order[index], index + 1 < order.length ? order[index + 1] : NONE);
+      this.shift = order[index] < this.pieces.count ? 0 : this.pieces.count;
+      this.appendPiece(order[index] - this.shift, index + 1 < order.length ? order[index + 1] : NONE);
     }
     this.note(NONE, NONE);
   }
@@ -71,14 +62,22 @@ export class Walk {
   }
 
   private labelOf(piece: Piece): Argument {
-    return (this.labels[piece] ??= label(piece));
+    return (this.labels[piece + this.shift] ??= label(piece + this.shift));
   }
 
-  private appendPiece(first: Piece, next: Piece): void {
-    const { pieces, finisher } = this;
+  private appendPiece(first: Piece, nextLabel: number): void {
+    const { pieces, finisher, wrapping } = this;
     this.note(NONE, NONE);
+    wrapping?.appendRulesFor(this.shift > 0);
     if (first !== 0) finisher.lines.push(new Line(LABEL, [this.labelOf(first)]));
-    const mark = this.marks?.get(first);
+    if (this.shift > 0 && wrapping?.isEntered(first) === true) {
+      wrapping.appendPrologue(first + this.shift);
+      this.shift = 0;
+      if (first !== nextLabel) finisher.appendJump(this.labelOf(first));
+      return;
+    }
+    const next = nextLabel - this.shift;
+    const mark = this.shift === 0 ? this.marks?.get(first) : undefined;
     if (mark !== undefined) finisher.lines.push(new Line(mark, []));
     let frequency = pieces.frequencyOf(first);
     let repeated = 0;
@@ -87,7 +86,7 @@ export class Walk {
       const exit = pieces.exitOf(piece);
       if (exit === Exit.Away) return;
       const way = exit === Exit.Branch ? this.appendBranch(piece, next) : 0;
-      if (exit === Exit.Branch) frequency *= this.shareOf(piece, way);
+      if (exit === Exit.Branch) frequency *= pieces.shareOf(piece, way);
       piece = pieces.successorOf(piece, way);
       if (piece === next && !pieces.keepsJump(first)) return;
       repeated += Math.max(pieces.sizeOf(piece), 1);
@@ -98,25 +97,27 @@ export class Walk {
   private isWorthRepeating(piece: Piece, repeated: number, frequency: number): boolean {
     const { pieces } = this;
     if (!pieces.mayBeRepeated(piece) || !this.selected.isOptimised) return false;
-    if (this.isDispatch(piece)) return repeated <= MOST_REPEATED_DISPATCH;
+    if (this.shift > 0 && this.wrapping?.isEntered(piece) === true) return false;
+    if (this.isDispatch(piece)) return this.isWorthDispatching(piece, repeated, frequency);
     const following = pieces.exitOf(piece) === Exit.Jump ? pieces.successorOf(piece, 0) : NONE;
     if (following !== NONE && this.isDispatch(following))
-      return repeated + pieces.sizeOf(following) <= MOST_REPEATED_DISPATCH;
+      return this.isWorthDispatching(following, repeated + pieces.sizeOf(following), frequency);
     return repeated <= MOST_REPEATED && frequency >= LEAST_REPEATED_FREQUENCY;
+  }
+
+  private isWorthDispatching(dispatch: Piece, repeated: number, frequency: number): boolean {
+    const ofOneCase = this.pieces.frequencyOf(dispatch) / this.pieces.waysOutOf(dispatch);
+    return repeated <= MOST_REPEATED_DISPATCH && frequency >= ofOneCase * LEAST_SHARE_OF_CASE;
   }
 
   private isDispatch(piece: Piece): boolean {
     return this.pieces.exitOf(piece) === Exit.Away && this.problem.firstEdge(piece) < this.problem.endEdge(piece);
   }
 
-  private shareOf(block: BlockId, way: 0 | 1): number {
-    return this.selected.edgeFrequencies[this.problem.firstEdge(block) + way] / this.pieces.frequencyOf(block);
-  }
-
   /** Appends the conditional jump, and gives the way out that is left. */
   private appendBranch(block: BlockId, next: Piece): 0 | 1 {
     const { pieces } = this;
-    let taken: 0 | 1 = this.shareOf(block, 0) >= 0.5 ? 0 : 1;
+    let taken: 0 | 1 = pieces.shareOf(block, 0) >= 0.5 ? 0 : 1;
     if (pieces.successorOf(block, 0) === next) taken = 1;
     else if (pieces.successorOf(block, 1) === next) taken = 0;
     this.appendInstruction(
@@ -130,10 +131,8 @@ export class Walk {
   private appendContents(piece: Piece): void {
     const { problem, allocation, pieces } = this;
     if (pieces.edgeOf(piece) !== NONE) return this.appendEdge(pieces.edgeOf(piece));
-    if (problem.flow.incomingCount(piece) === 1) {
-      const edge = problem.flow.incomingEdge(piece, 0);
-      if (problem.flow.siteOf(edge) === EdgeSite.StartOfTarget) this.appendEdge(edge);
-    }
+    const entering = pieces.edgeAtStartOf(piece);
+    if (entering !== NONE) this.appendEdge(entering);
     const exit = pieces.exitOf(piece);
     const last = problem.terminatorOf(piece);
     for (let at = problem.firstInstruction(piece); at <= last; at++) {
@@ -153,10 +152,23 @@ export class Walk {
       if (isInverted && opcode.opposite !== undefined && line.next === undefined) opcode = opcode.opposite();
       const resolved = this.resolver.resolve(line, opcode, at, first, destination);
       if (opcode.meaning === Meaning.Assembly) this.resolveLabels(resolved, this.problem.flow.blockOf(at));
-      if (opcode.meaning === Meaning.Exit) this.finisher.appendExit(resolved);
+      if (opcode.meaning === Meaning.Exit && this.shift === 0) this.appendExit(resolved);
       else this.finisher.append(resolved);
       if (opcode.meaning === Meaning.Call) this.appendAtReturn(at);
     }
+  }
+
+  private appendExit(exit: Line): void {
+    const { lines } = this.finisher;
+    const start = lines.length;
+    this.finisher.appendExit(exit);
+    for (let index = start + 1; index < lines.length; index++) lines[index].isAttached = true;
+  }
+
+  private attach(opcode: Opcode, args: readonly Argument[]): void {
+    const line = new Line(opcode, args);
+    line.isAttached = true;
+    this.finisher.lines.push(line);
   }
 
   private resolveLabels(assembly: Line, block: BlockId): void {
@@ -173,12 +185,12 @@ export class Walk {
     if (handlers === undefined) return;
     const block = problem.flow.blockOf(call);
     if (call !== problem.terminatorOf(block) || !handlers.pads.has(block)) return;
-    this.finisher.lines.push(new Line(UNWINDS, [this.labelOf(this.pieces.successorOf(block, 1)), immediate(block)]));
+    this.attach(UNWINDS, [this.labelOf(this.pieces.successorOf(block, 1)), immediate(block)]);
   }
 
   private appendStackMap(call: InstructionId): void {
     const slots = Array.from(this.allocation.stackMapOf(call), (slot) => this.resolver.argumentAt(slotLocation(slot)));
-    this.finisher.lines.push(new Line(STACK_MAP, slots));
+    this.attach(STACK_MAP, slots);
   }
 
   private appendEdge(edge: EdgeId): void {
@@ -205,19 +217,8 @@ export class Walk {
   }
 
   private appendRemat(value: ValueId, to: RegisterId): void {
-    this.definitions ??= findDefinitions(this.problem);
-    for (let line = this.selected.lines[this.definitions[value]]; line !== undefined; line = line.next) {
+    for (let line = this.selected.lines[this.pieces.definitionOf(value)]; line !== undefined; line = line.next) {
       this.finisher.append(this.resolver.repeat(line, to));
     }
   }
-}
-
-/** By value: the last instruction that defines it as its first operand. */
-function findDefinitions(problem: Problem): Int32Array {
-  const definitions = newIntegers(problem.valueCount);
-  for (let at = 0; at < problem.instructionCount; at++) {
-    const first = problem.firstOperand(at);
-    if (first < problem.endOperand(at) && problem.isDef(first)) definitions[problem.valueOf(first)] = at;
-  }
-  return definitions;
 }

@@ -32,14 +32,26 @@ export interface Trace {
   readonly instructions: Int32Array;
 }
 
+/** How the lines of a function whose tails are merged, or whose loops are aligned, came from those before. */
+export interface Compaction {
+  readonly original: FinishedFunction;
+  /** By line of the original, and for its end: the first line that stands for it or for a later one. */
+  readonly positions: Int32Array;
+  /** By line of the original: 0 if it is kept, else one more than the line that stands for it, which may have a twin too. */
+  readonly twins: Int32Array | undefined;
+}
+
 /**
  * A function with all decided: its lines name only registers, immediates, symbols, labels and memory at a register.
  * A block's label has the block's number. That of the edits on an edge is the count of blocks plus the edge's number.
+ * Where either runs with no frame, the count of blocks and edges is added. Labels within blocks come after all those.
  */
 export interface FinishedFunction {
   readonly lines: readonly Line[];
   /** How many of the lines are the prologue. */
   readonly bodyStart: number;
+  /** If it is shrink-wrapped: the labels that a prologue follows, in place of the one at the entry. */
+  readonly latePrologues: readonly number[];
   readonly frame: Frame;
   /** In the order of the machine function's, with a label for each edge. */
   readonly jumpTables: readonly { readonly symbol: string; readonly labels: readonly number[] }[];
@@ -48,4 +60,5 @@ export interface FinishedFunction {
   readonly handlers: Handlers | undefined;
   readonly trace: Trace | undefined;
   readonly earlyWrites: readonly EarlyWrite[];
+  readonly compaction: Compaction | undefined;
 }

@@ -3,7 +3,7 @@ export { areSame, Argument, Base, DESTINATION, displaced, immediate, Kind, label
 export { memoryAtRegister, memoryAtValue, memoryInFrame, operand, register, Stepping, symbol } from './argument.js';
 export { CallFrameLines } from './call-frame-lines.js';
 export { dumpMachineFunction } from './dump.js';
-export type { EarlyWrite, FinishedFunction, Frame, Trace } from './finished-function.js';
+export type { Compaction, EarlyWrite, FinishedFunction, Frame, Trace } from './finished-function.js';
 export { FrameRequest, type LifetimeMark } from './frame-request.js';
 export { CodeBuffer, type CodeRelocation, type Jumps } from './encoding/code-buffer.js';
 export { encodeLine } from './encoding/encode-line.js';
@@ -15,5 +15,6 @@ export { Exit, type Handlers, type LandingPad, type MachineFunction } from './ma
 export { Access, directive, DROPPED, family, Flags, GIVEN, LABEL, Meaning, Opcode, opcode } from './opcode.js';
 export { type OpcodeOptions, type Parameter, reads, STACK_MAP, UNWINDS, updates, type View, writes } from './opcode.js';
 export { spellLine, withOffset } from './spell.js';
+export { checkCompacted } from './check/check-compacted.js';
 export { checkFinished } from './check/check-finished.js';
 export { type CheckSubject, FinishedCodeError } from './check/subject.js';

@@ -6,8 +6,8 @@ import type { Opcode } from './opcode.js';
 export class Line {
   /** After allocation: the Problem's instruction that it is a part of. `NONE` for an edit, a jump or the frame's code. */
   origin: InstructionId = NONE;
-  /** A later instruction of the Problem whose work a pass has joined to this line's. */
-  joined: InstructionId = NONE;
+  /** After allocation: nothing may come between it and the line before, as within an epilogue or at a return address. */
+  isAttached = false;
   /** The selector's name for what the line leaves in the flags. Two lines with one name leave the same there. */
   flagsKey: number = NONE;
   /** Its access to memory must stay as it is. */

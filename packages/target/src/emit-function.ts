@@ -7,10 +7,16 @@ import {
   type VariableLocations,
 } from '@placement/contracts';
 import { bindVariables } from '@placement/debug-info';
-import { finalise } from '@placement/finalise';
+import { compact, finalise } from '@placement/finalise';
 import { type FunctionHeader, ModuleError } from '@placement/ir';
 import type { LoweredFunction } from '@placement/lowering';
-import { checkFinished, dumpMachineFunction, FinishedCodeError, type FinishedFunction } from '@placement/machine-ir';
+import {
+  checkCompacted,
+  checkFinished,
+  dumpMachineFunction,
+  FinishedCodeError,
+  type FinishedFunction,
+} from '@placement/machine-ir';
 import { fitToMachine, type SelectedCode, selectFunction, Selection } from '@placement/select';
 import { AllocatedFunction } from './allocated-function.js';
 import { findUnhonoured, type TargetDescription } from './description.js';
@@ -65,9 +71,10 @@ export class FunctionEmitter implements SelectedFunction {
       throw allocated.refusal(`${reason}: put its large objects on the heap`);
     }
     const finisher = target.finisherFor(allocated);
-    const finished = finalise(selected, allocation, target.instructionSet, finisher, bound !== undefined);
+    const loose = finalise(selected, allocation, target.instructionSet, finisher, bound !== undefined);
+    const finished = compact(selected, loose, finisher);
     yield 'finalise' as const;
-    this.check(allocation, finished);
+    this.check(allocation, loose, finished);
     yield 'last-check' as const;
     const code = { machine, isOptimised: selected.isOptimised, allocation, locations, finished };
     return new FunctionPrinter(target, assembly, header, messages, bound, code);
@@ -86,11 +93,13 @@ export class FunctionEmitter implements SelectedFunction {
     return dumpMachineFunction(this.selected, names);
   }
 
-  private check(allocation: Allocation, finished: FinishedFunction): void {
+  private check(allocation: Allocation, finished: FinishedFunction, compacted: FinishedFunction): void {
     const { machine, selected, header } = this;
     const { instructionSet, name } = this.target;
     try {
-      checkFinished({ machine, instructionSet, selected, allocation, finished, mayUseRedZone: !header.noRedZone });
+      const subject = { machine, instructionSet, selected, allocation, finished, mayUseRedZone: !header.noRedZone };
+      const stops = checkFinished(subject);
+      if (compacted !== finished) checkCompacted(subject, stops, compacted);
     } catch (error) {
       if (!(error instanceof FinishedCodeError)) throw error;
       const reason = `the last check finds a fault of the ${name} back end in ${error.message}`;

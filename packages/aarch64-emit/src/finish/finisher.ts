@@ -1,7 +1,8 @@
-import type { Finisher } from '@placement/finalise';
+import type { Finisher, LayoutRules } from '@placement/finalise';
 import { type Argument, type EarlyWrite, type Frame, Kind, Line, Meaning } from '@placement/machine-ir';
 import type { AllocatedFunction } from '@placement/target';
 import { V0 } from '../registers.js';
+import { CALL_FRAME } from '../opcodes/instruction-set.js';
 import { D, Q, S, X } from '../opcodes/operands.js';
 import * as rows from '../opcodes/table.js';
 import { appendSum, appendTransfer } from './far-offsets.js';
@@ -10,9 +11,12 @@ import { pairAccesses } from './pair-accesses.js';
 import { reachLabels } from './reach-labels.js';
 import { stepBases } from './step-bases.js';
 
+const LOOP_ALIGNMENT = { power: 4, mostPadding: 4 };
+
 export class Aarch64Finisher implements Finisher {
   readonly lines: Line[] = [];
   readonly frame: Frame;
+  readonly layoutRules: LayoutRules;
   private readonly stackFrame: StackFrame;
   private readonly isOptimised: boolean;
   private hasAssembly = false;
@@ -21,6 +25,14 @@ export class Aarch64Finisher implements Finisher {
     this.stackFrame = new StackFrame(allocated);
     this.frame = this.stackFrame.places;
     this.isOptimised = allocated.selected.isOptimised;
+    this.layoutRules = {
+      machine: allocated.machine,
+      jump: rows.JUMP,
+      callFrame: CALL_FRAME,
+      // The signing instruction is also the mark that a call lands on.
+      mayDelayPrologue: this.stackFrame.key === undefined,
+      loopAlignment: LOOP_ALIGNMENT,
+    };
   }
 
   appendPrologue(): void {
@@ -52,10 +64,12 @@ export class Aarch64Finisher implements Finisher {
   }
 
   runPasses(earlyWrites: EarlyWrite[]): void {
-    if (this.isOptimised) {
-      pairAccesses(this.lines);
-      stepBases(this.lines, earlyWrites);
-    }
-    reachLabels(this.lines, this.hasAssembly);
+    if (!this.isOptimised) return;
+    pairAccesses(this.lines);
+    stepBases(this.lines, earlyWrites);
+  }
+
+  reachLabels(lines: readonly Line[]): void {
+    reachLabels(lines, this.hasAssembly);
   }
 }

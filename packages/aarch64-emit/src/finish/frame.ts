@@ -34,7 +34,7 @@ export class StackFrame {
   private readonly isProbed: boolean;
   private readonly marksEntry: boolean;
   /** With which the return address is signed. */
-  private readonly key: 'a' | 'b' | undefined;
+  readonly key: 'a' | 'b' | undefined;
   /** What the stack pointer is rounded down to, or 0. */
   private readonly realignment: number;
   private readonly saved: SavedRegisters;

@@ -35,7 +35,6 @@ function pair(first: Line, second: Line): void {
   if (isLoad && (first.args[0].id === second.args[0].id || first.args[0].id === one.id)) return;
   first.args = isLoad ? [low[0], high[0], low[1]] : [low[0], low[1], high[1]];
   first.opcode = row;
-  first.joined = second.origin;
   second.opcode = DROPPED;
 }
 

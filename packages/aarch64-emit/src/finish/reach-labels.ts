@@ -1,6 +1,6 @@
 /** Has each branch that might not reach its label skip over a jump that does. */
 import { newReals } from '@placement/contracts';
-import { type Line, Meaning } from '@placement/machine-ir';
+import { ALIGN, type Line, Meaning } from '@placement/machine-ir';
 import { PROBE_DOWN, REACHES, SHORTEST_REACH } from '../opcodes/table.js';
 
 export function reachLabels(lines: readonly Line[], hasAssembly: boolean): void {
@@ -12,7 +12,8 @@ export function reachLabels(lines: readonly Line[], hasAssembly: boolean): void 
   for (let index = 0; index < lines.length; index++) {
     const { opcode, args } = lines[index];
     if (opcode.meaning === Meaning.Label) labels.set(args[0].id, positions[index]);
-    positions[index + 1] = positions[index] + (opcode.meaning === Meaning.Branch ? 2 : opcode.length);
+    const length = opcode === ALIGN ? args[1].offset / 4 : opcode.meaning === Meaning.Branch ? 2 : opcode.length;
+    positions[index + 1] = positions[index] + length;
   }
   if (positions[lines.length] <= SHORTEST_REACH) return;
   for (let index = 0; index < lines.length; index++) {

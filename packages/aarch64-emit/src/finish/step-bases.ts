@@ -27,7 +27,6 @@ export function stepBases(lines: readonly Line[], earlyWrites: EarlyWrite[]): vo
       continue;
     const line = lastToName(lines, base, index);
     if (line === NONE || !stepWith(lines[line], base, step.opcode === add ? length : -length)) continue;
-    lines[line].joined = step.origin;
     step.opcode = DROPPED;
     earlyWrites.push({ register: base, line, until: index });
   }

@@ -8,6 +8,7 @@ import { Kind } from '../argument.js';
 import type { Line } from '../line.js';
 import { Exit } from '../machine-function.js';
 import { LABEL, Meaning, STACK_MAP, UNWINDS } from '../opcode.js';
+import { checkBareInstruction, checkBareLines, isOfPrologue } from './bare-code.js';
 import { checkComputedJumps } from './computed-jumps.js';
 import { Labels, type Point } from './labels.js';
 import { isInert, isStraight, Lockstep } from './lockstep.js';
@@ -22,11 +23,15 @@ export interface Epilogue {
 
 export class Body {
   readonly epilogues: Epilogue[] = [];
+  /** For each run that leads to no label: the line after its last instruction. */
+  readonly stops: number[] = [];
   readonly lockstep: Lockstep;
   makesCalls = false;
   private readonly problem: Problem;
   private readonly allocation: Allocation;
   private readonly labels: Labels;
+  /** What the run in hand adds to a point for its label: not zero just if the prologue has not run. */
+  private shift = 0;
   /** By value, once an edit repeats one. */
   private definitions: Int32Array | undefined = undefined;
   private assemblySeen: Set<InstructionId> | undefined = undefined;
@@ -40,14 +45,44 @@ export class Body {
 
   check(): void {
     const { lockstep } = this;
-    this.followRun(0);
+    this.followLabel(this.subject.finished.latePrologues.length > 0 ? this.labels.bareShift : 0, false);
     while (!lockstep.isAtEnd) {
       const { opcode, args } = lockstep.next;
       if (opcode !== LABEL) throw lockstep.fault('it follows the end of a block, and has no label');
       lockstep.advance();
-      this.followRun(args[0].id);
+      this.followLabel(args[0].id, this.subject.finished.latePrologues.includes(args[0].id));
     }
     checkComputedJumps(this.subject, this.labels);
+  }
+
+  private followLabel(label: number, hasPrologue: boolean): void {
+    const { lockstep, labels } = this;
+    this.shift = label < labels.bareShift ? 0 : labels.bareShift;
+    if (hasPrologue) return this.followPrologue(label - labels.bareShift);
+    const start = lockstep.cursor;
+    this.followRun(label - this.shift);
+    if (this.shift > 0) checkBareLines(this.subject, { start, end: lockstep.cursor });
+  }
+
+  /** Its lines are checked with the frame. Here it need only lead on to the same point. */
+  private followPrologue(point: Point): void {
+    const { lockstep, labels } = this;
+    if (point < 0) throw lockstep.fault('a prologue follows a label that has a frame already');
+    while (!lockstep.isAtEnd && isOfPrologue(lockstep.next.opcode)) lockstep.advance();
+    const { opcode, args } = lockstep.next;
+    const isJump = opcode.meaning === Meaning.Jump && args[0].kind === Kind.Label;
+    if (!(isJump || opcode === LABEL) || !labels.leadsTo(point, args[0].id)) {
+      throw lockstep.fault(`after the prologue, control should go to ${labels.describe(point)}`);
+    }
+    if (isJump) lockstep.advance();
+  }
+
+  private noteStop(): void {
+    const { lines } = this.subject.finished;
+    let line = this.lockstep.cursor;
+    while (line > 0 && isInert(lines[line - 1].opcode)) line--;
+    this.stops.push(line);
+    this.lockstep.meet();
   }
 
   private followRun(first: Point): void {
@@ -56,10 +91,10 @@ export class Body {
     for (let point = first; ;) {
       const before = lockstep.cursor;
       point = this.followPoint(point);
-      if (point === NONE) return lockstep.meet();
+      if (point === NONE) return this.noteStop();
       const { opcode, args } = lockstep.next;
       const isJump = opcode.meaning === Meaning.Jump && args.length > 0 && args[args.length - 1].kind === Kind.Label;
-      if ((isJump || opcode === LABEL) && labels.leadsTo(point, args[args.length - 1].id)) {
+      if ((isJump || opcode === LABEL) && labels.leadsTo(point, args[args.length - 1].id, this.shift)) {
         lockstep.meet();
         if (isJump) lockstep.advance();
         return;
@@ -85,6 +120,9 @@ export class Body {
     if (edge !== NONE) this.followEdits(allocation.gapOn(edge));
     const exit = this.subject.selected.exits[point];
     const last = problem.terminatorOf(point);
+    if (this.shift > 0 && exit >= Exit.Away && problem.firstEdge(point) < problem.endEdge(point)) {
+      throw this.lockstep.fault(`${labels.describe(point)} leads to code with a frame, and the prologue has not run`);
+    }
     let way = 0;
     for (let at = problem.firstInstruction(point); at <= last; at++) {
       if (allocation.hasEdits(allocation.gapBefore(at))) this.followEdits(allocation.gapBefore(at));
@@ -99,6 +137,7 @@ export class Body {
     const { lockstep } = this;
     lockstep.places.first = this.problem.firstOperand(at);
     lockstep.requireUnnamed(at);
+    if (this.shift > 0) checkBareInstruction(this.subject, at, lockstep.cursor);
     for (let line = this.subject.selected.lines[at]; line !== undefined; line = line.next) {
       const { opcode } = line;
       if (branching !== NONE && line.next === undefined) return this.followBranch(line, branching);
@@ -125,7 +164,7 @@ export class Body {
     }
     lockstep.leaveBy(line);
     const point = labels.pointOn(this.problem.firstEdge(block) + taken);
-    if (!labels.leadsTo(point, args[last].id)) {
+    if (!labels.leadsTo(point, args[last].id, this.shift)) {
       throw lockstep.fault(`where its condition holds, control should go to ${labels.describe(point)}`);
     }
     lockstep.advance();
@@ -137,12 +176,12 @@ export class Body {
     const { lockstep } = this;
     lockstep.leaveBy(line);
     const start = lockstep.cursor;
-    while (isStraight(lockstep.next.opcode)) lockstep.advance();
+    while (this.shift === 0 && isStraight(lockstep.next.opcode)) lockstep.advance();
     const { opcode, args } = lockstep.next;
     if (opcode.formOf !== line.opcode || !lockstep.places.match(line.args, args)) {
       throw lockstep.fault(`it should be ${quote(this.subject, lockstep.resolve(line, line.opcode))}`);
     }
-    this.epilogues.push({ start, end: lockstep.cursor, at });
+    if (this.shift === 0) this.epilogues.push({ start, end: lockstep.cursor, at });
     lockstep.advance();
   }
 

@@ -2,11 +2,12 @@
 import { Constraint, isSlot, NONE, type RegisterId } from '@placement/contracts';
 import { Base, Kind } from '../argument.js';
 import { Access, Meaning } from '../opcode.js';
+import { findPrologue, type Stretch } from './bare-code.js';
 import type { Epilogue } from './body.js';
 import { Interpreter, mix } from './interpreter.js';
 import { isInert } from './lockstep.js';
 import { keepsConstraints } from './places.js';
-import { type CheckSubject, FinishedCodeError, nameRegister } from './subject.js';
+import { type CheckSubject, FinishedCodeError, isPreserved, nameRegister } from './subject.js';
 
 /** What the prologue has stored. Like each offset here, `offset` counts from the canonical frame address. */
 export interface Save {
@@ -140,19 +141,16 @@ export function redZoneOf({ instructionSet, mayUseRedZone, selected }: CheckSubj
   return mayUseRedZone && !selected.frame.forbidsRedZone ? instructionSet.redZone : 0;
 }
 
-function isPreserved({ machine, instructionSet: set }: CheckSubject, register: RegisterId): boolean {
-  if (register < machine.registers.length && machine.registers[register].savedSize > 0) return true;
-  return register === set.stackPointer || register === set.link || set.alsoPreserved.includes(register);
-}
-
 export class FrameCode {
   readonly prologue: FrameRun;
   private readonly entry: FrameRun;
+  private readonly stretch: Stretch;
 
   constructor(private readonly subject: CheckSubject) {
     this.entry = new FrameRun(subject, []);
     this.prologue = new FrameRun(subject, []);
-    this.prologue.runLines(0, subject.finished.bodyStart);
+    this.stretch = findPrologue(subject);
+    this.prologue.runLines(this.stretch.start, this.stretch.end);
   }
 
   /** It must leave the frame's base where the frame says, and the parameters where they came. */
@@ -162,13 +160,17 @@ export class FrameCode {
     const { base, depth } = finished.frame;
     if (prologue.offsetIn(base) !== -depth || (base === instructionSet.stackPointer && prologue.roundedTo > 0)) {
       const reason = `the prologue does not leave ${nameRegister(subject, base)} ${depth} bytes below the frame's top`;
-      throw new FinishedCodeError(subject, finished.bodyStart, reason);
+      throw new FinishedCodeError(subject, this.stretch.end, reason);
     }
     prologue.requireProbed(prologue.offsetIn(instructionSet.stackPointer));
     const { problem } = selected;
     for (let index = 0; index < prologue.writtenCount; index++) {
       const register = prologue.written[index];
       if (register >= machine.registers.length || !machine.registers[register].allocatable) continue;
+      if (finished.latePrologues.length > 0) {
+        const reason = `the prologue is late, and overwrites ${nameRegister(subject, register)}`;
+        throw new FinishedCodeError(subject, this.stretch.end, reason);
+      }
       for (let at = 0; at < problem.endInstruction(0) && selected.lines[at] === undefined; at++) {
         for (let operand = problem.firstOperand(at); operand < problem.endOperand(at); operand++) {
           if (problem.constraintOf(operand) !== Constraint.Fixed || problem.detailOf(operand) !== register) continue;
@@ -204,7 +206,7 @@ export class FrameCode {
     const { savedSize } = registers[register];
     if (this.prologue.saves.some(({ size, low }) => low === entry.low && size >= savedSize)) return;
     const reason = `the prologue does not save all ${savedSize} bytes of ${nameRegister(subject, register)}`;
-    throw new FinishedCodeError(subject, subject.finished.bodyStart, reason);
+    throw new FinishedCodeError(subject, this.stretch.end, reason);
   }
 
   private requireRestored(run: FrameRun, registers: readonly RegisterId[], count: number, line: number): void {

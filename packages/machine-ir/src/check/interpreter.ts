@@ -15,7 +15,7 @@ export function mix(hash: number, value: number): number {
   return folded ^ (folded >>> 13);
 }
 
-function mixText(hash: number, text: string): number {
+export function mixText(hash: number, text: string): number {
   for (let index = 0; index < text.length; index++) hash = mix(hash, text.charCodeAt(index));
   return hash;
 }

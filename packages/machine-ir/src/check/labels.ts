@@ -11,6 +11,8 @@ export type Point = number;
 export class Labels {
   private readonly problem: Problem;
   private readonly allocation: Allocation;
+  /** What is added to a point for its label where it runs with no frame. */
+  readonly bareShift: number;
   private readonly isDefined: Uint8Array;
   /** By point: one more than what `firstStop` gave for it. */
   private readonly stops: Int32Array;
@@ -18,7 +20,8 @@ export class Labels {
   constructor(private readonly subject: CheckSubject) {
     const problem = (this.problem = subject.selected.problem);
     this.allocation = subject.allocation;
-    const count = problem.blockCount + problem.edgeCount;
+    this.bareShift = problem.blockCount + problem.edgeCount;
+    const count = subject.finished.latePrologues.length > 0 ? 2 * this.bareShift : this.bareShift;
     this.isDefined = newBytes(count);
     this.stops = newIntegers(count);
     const { lines, bodyStart } = subject.finished;
@@ -49,8 +52,8 @@ export class Labels {
   }
 
   /** Whether going to the label is going to the point: nothing but empty blocks lie between. */
-  leadsTo(point: Point, label: number): boolean {
-    return this.isDefined[label] === 1 && (point === label || this.firstStop(point) === label);
+  leadsTo(point: Point, label: number, shift = 0): boolean {
+    return this.isDefined[label] === 1 && (point + shift === label || this.firstStop(point + shift, shift) === label);
   }
 
   /** A def whose value is made again at each use has no code. */
@@ -76,15 +79,15 @@ export class Labels {
   }
 
   /** The first point from this one on that has a label or code. */
-  private firstStop(start: Point): Point {
+  private firstStop(start: Point, shift: number): Point {
     const { stops, problem } = this;
     let point = start;
     while (stops[point] === 0) {
       stops[point] = point + 1;
-      if (this.isDefined[point] === 1 || !this.isEmpty(point)) break;
-      point = this.pointOn(problem.firstEdge(point));
+      if (this.isDefined[point] === 1 || !this.isEmpty(point - shift)) break;
+      point = this.pointOn(problem.firstEdge(point - shift)) + shift;
     }
-    for (let passed = start; passed !== point; passed = this.pointOn(problem.firstEdge(passed))) {
+    for (let passed = start; passed !== point; passed = this.pointOn(problem.firstEdge(passed - shift)) + shift) {
       stops[passed] = stops[point];
     }
     return stops[point] - 1;

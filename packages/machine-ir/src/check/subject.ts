@@ -1,4 +1,4 @@
-import type { Allocation, Machine } from '@placement/contracts';
+import type { Allocation, Machine, RegisterId } from '@placement/contracts';
 import type { FinishedFunction } from '../finished-function.js';
 import type { InstructionSet } from '../instruction-set.js';
 import type { Line } from '../line.js';
@@ -44,4 +44,10 @@ export function quote({ instructionSet }: CheckSubject, line: Line): string {
 export function nameRegister({ machine, instructionSet }: CheckSubject, register: number): string {
   if (register === instructionSet.stackPointer) return 'the stack pointer';
   return register < machine.registers.length ? `\`${machine.registers[register].name}\`` : `register ${register}`;
+}
+
+/** Whether the caller must find the register as it left it. */
+export function isPreserved({ machine, instructionSet: set }: CheckSubject, register: RegisterId): boolean {
+  if (register < machine.registers.length && machine.registers[register].savedSize > 0) return true;
+  return register === set.stackPointer || register === set.link || set.alsoPreserved.includes(register);
 }

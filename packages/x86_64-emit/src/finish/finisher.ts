@@ -1,12 +1,23 @@
-import type { Finisher } from '@placement/finalise';
+import type { Finisher, LayoutRules } from '@placement/finalise';
 import { type Argument, Base, Kind, type Line, Meaning, memory, memoryAtRegister } from '@placement/machine-ir';
 import { ADD, ALIGNED_VECTOR_MOV, FLOAT_MOV, JUMP, LEA, MOV, SUM, VECTOR_MOV } from '../opcodes.js';
 import { XMM0 } from '../registers.js';
 import type { Width } from '../syntax.js';
-import { FrameWriter } from './frame.js';
+import { CFI, FrameWriter } from './frame.js';
 import { shortenConstants, simplifyTests } from './passes.js';
 
+/** More padding than this would cost more than the fetch that it saves. */
+const LOOP_ALIGNMENT = { power: 4, mostPadding: 10 };
+
 export class X86Finisher extends FrameWriter implements Finisher {
+  readonly layoutRules: LayoutRules = {
+    machine: this.allocated.machine,
+    jump: JUMP,
+    callFrame: CFI,
+    mayDelayPrologue: true,
+    loopAlignment: LOOP_ALIGNMENT,
+  };
+
   append(line: Line): void {
     const { opcode } = line;
     const width = opcode.meaning === Meaning.Add ? (opcode.parameters[0].view.size as Width) : undefined;

@@ -13,7 +13,7 @@ const STACK_POINTER = register(RSP);
 const TOP = memoryAtRegister(RSP);
 const PUSHED = memoryAtRegister(RSP, -8, Stepping.Before);
 const POPPED = memoryAtRegister(RSP, 8, Stepping.After);
-const CFI = new CallFrameLines(bytes(8).names, ',');
+export const CFI = new CallFrameLines(bytes(8).names, ',');
 
 /** The bottom of its frame lies in the red zone, unless that would reach more than a page beyond the last probe. */
 function adjustmentOfLeaf(size: number, redZone: number): number {

@@ -1,3 +1,4 @@
+import { NONE } from '@placement/contracts';
 import { Op, type StepId } from '@placement/ir';
 import { DESTINATION, memoryAtValue } from '@placement/machine-ir';
 import type { Selection } from '@placement/select';
@@ -16,6 +17,8 @@ export function selectTerminator(selection: Selection, terminator: StepId): void
   } else if (op === Op.Return) selectReturn(selection, terminator);
   else if (op === Op.Switch) selectSwitch(selection, terminator);
   else if (op === Op.IndirectJump) code.emit(JUMP_INDIRECT, registerOf(selection, ssa.addressOf(terminator)));
+  else if (ssa.previous(terminator) !== NONE && ssa.opOf(ssa.previous(terminator)) === Op.Call)
+    code.begin('unreachable');
   else code.emit(TRAP);
 }
 
