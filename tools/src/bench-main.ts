@@ -10,6 +10,7 @@ import { methodTables } from './bench/methods.js';
 import { phaseTables } from './bench/phases.js';
 import { raceTables } from './bench/race.js';
 import { registerFileTables } from './bench/register-files.js';
+import { residentTables } from './bench/resident.js';
 import { scaleTables } from './bench/scale.js';
 import { speedTables } from './bench/speed.js';
 import { staticTables } from './bench/static-code.js';
@@ -24,6 +25,7 @@ const TABLES = {
   speed: speedTables,
   phases: phaseTables,
   latency: latencyTables,
+  resident: (_, repeats) => residentTables(repeats),
   // One round is a hundred compiles of huge functions.
   scale: ([{ target: each }], repeats): string[] =>
     scaleTables(each, each === (target ?? 'x86_64'), Math.ceil(repeats / 3)),

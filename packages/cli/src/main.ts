@@ -1,23 +1,25 @@
-import { ModuleError } from '@placement/ir';
 import { runProgram } from './commands/program.js';
-import { BAD_INPUT, Failure } from './failure.js';
+import { BAD_INPUT } from './failure.js';
+import { reportFailure } from './report-failure.js';
 import { commandWords } from './system/words.js';
 
 /** Runs the `placement` command, and sets the exit status of this process. */
 export async function main(words: readonly string[] = commandWords()): Promise<void> {
   process.once('exit', reportAbandoned);
   try {
-    const [command, ...rest] = words;
-    // The options of a compiler follow no grammar that commander knows.
-    if (command === 'cc' || command === 'c++') await (await import('./cc/run-cc.js')).runCc(rest, command);
-    else await runProgram(words);
-  } catch (error) {
-    if (!(error instanceof Failure || error instanceof ModuleError)) throw error;
-    if (error.message !== '') console.error(error.message);
-    process.exitCode = error instanceof Failure ? error.status : BAD_INPUT;
+    const status = await reportFailure(() => dispatch(words));
+    if (status !== undefined) process.exitCode = status;
   } finally {
     process.off('exit', reportAbandoned);
   }
+}
+
+async function dispatch(words: readonly string[]): Promise<void> {
+  const [command, ...rest] = words;
+  // The options of a compiler follow no grammar that commander knows.
+  if (command === 'cc' || command === 'c++') await (await import('./cc/run-cc.js')).runCc(rest, command);
+  else if (command === 'resident' && rest[0] === 'serve') await (await import('./resident/serve.js')).serve(rest[1]);
+  else await runProgram(words);
 }
 
 /** Node ends quietly, with status 0, when what is awaited can no longer happen, or a plug-in tells it to. */

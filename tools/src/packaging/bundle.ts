@@ -1,7 +1,8 @@
 /** Makes what `packages/cli/bin/placement.js` starts. */
 import { isAscii } from 'node:buffer';
 import { execFileSync } from 'node:child_process';
-import { readFileSync, rmSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build, type BuildOptions } from 'esbuild';
 import { filesIn } from './workspace.js';
@@ -11,6 +12,7 @@ export const LEFT_OUT_OF_BUNDLE = ['csv-stringify', 'highs', 'jiti', 'jsonc-pars
 
 const SOURCES = 'packages/cli/src';
 const BUNDLE = 'packages/cli/dist/bundle';
+const CLIENT = 'packages/cli/bin/client.c';
 /** They take the compiler along the paths that most programs take. */
 const SAMPLES = ['corpus/programs/collatz.pir', 'corpus/warm-up.ll'];
 
@@ -57,6 +59,9 @@ export async function bundleCommand(): Promise<void> {
   rmSync(BUNDLE, { recursive: true, force: true });
   await Promise.all([COMMAND, LAUNCHERS, WORKERS].map((options) => build({ ...SHARED, ...options })));
   saveBytecode(BUNDLE);
+  // The client is built at its first use, under a name that changes with its source.
+  const digest = createHash('sha256').update(readFileSync(CLIENT)).digest('hex');
+  writeFileSync(join(BUNDLE, 'client-name'), `client-${digest.slice(0, 16)}\n`);
 }
 
 /** Due after each change to the bundle in that folder. */

@@ -12,6 +12,7 @@ import { addLabCommands } from './lab-commands.js';
 import { addLlvmCommand } from './llvm-command.js';
 import { addPhaseOptions, addSourceOptions, collect, integerFrom } from './options.js';
 import { type SourceOptions, sourceSettingsOf, spread } from './options.js';
+import { addResidentCommand } from './resident-command.js';
 
 interface Options extends Omit<Settings, 'clangFlags' | keyof Phases>, PhaseNames, SourceOptions {
   readonly output?: string;
@@ -74,6 +75,7 @@ function describeProgram(programArguments: readonly string[]): Command {
       .description(`stand in for ${driver} in a Makefile`)
       .configureHelp({ formatHelp: () => CC_HELP });
   }
+  addResidentCommand(program);
   addLlvmCommand(program);
   addLabCommands(program);
   return program;

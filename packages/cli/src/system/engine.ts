@@ -55,6 +55,12 @@ export function tuneForShortRun(): void {
   });
 }
 
+/** A resident compiler runs long enough for more of the optimiser to pay, whatever the size of its inputs. */
+export function tuneForResidence(): void {
+  setFlagsFromString('--turbo-load-elimination --polymorphic-inlining --max-inlined-bytecode-size-cumulative=300');
+  inputLengths.publish(Infinity);
+}
+
 /** It costs CPU time. But a debug build of a huge function keeps so much that the heap must not grow to thrice that. */
 export function collectSooner(): void {
   setFlagsFromString('--heap-growing-percent=10');

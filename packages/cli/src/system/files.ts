@@ -2,6 +2,7 @@ import * as fs from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { Failure, wrongUsage } from '../failure.js';
+import { served } from './client.js';
 import { print } from './print.js';
 import { hasRawBytes } from './words.js';
 
@@ -104,6 +105,7 @@ export function writeOutput(file: string, contents: Contents): void {
 
 export function writing(file: string, write: () => void): void {
   checkName(file);
+  served.client?.confirm();
   explaining(
     write,
     (cause) => `${file}: cannot write this file (${cause}); check its folder, or choose another output`,

@@ -1,3 +1,5 @@
+import { served } from './client.js';
+
 const MILLISECONDS_BETWEEN_UPDATES = 100;
 
 /** `performance.now()` would first load a dozen of Node's modules. */
@@ -14,8 +16,11 @@ export class Progress {
   }
 
   show(text: string): void {
-    if (now() < this.nextUpdate || !process.stderr.isTTY) return;
+    if (now() < this.nextUpdate) return;
     this.nextUpdate = now() + MILLISECONDS_BETWEEN_UPDATES;
+    // The next request would wait for work that nobody wants.
+    served.client?.confirm();
+    if (!process.stderr.isTTY) return;
     this.isShown = true;
     this.write(text.replace(/\p{C}/gu, '?').slice(0, (process.stderr.columns || Infinity) - 1));
   }

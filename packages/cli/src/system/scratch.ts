@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { served } from './client.js';
 import { explaining } from './files.js';
 
 /** Names files in a temporary folder, which exists only from the first name until `remove`. */
@@ -31,6 +32,10 @@ export class Scratch {
  */
 export function runAfterUs(command: readonly string[]): ChildProcess {
   const words = ['-c', 'read line; exec "$@"', 'sweeper', ...command];
+  const held = served.client?.descriptor ?? 'ignore';
   // Without a shell, only an interrupted command leaves something behind.
-  return spawn('/bin/sh', words, { detached: true, stdio: ['pipe', 'ignore', 'ignore'] }).on('error', () => undefined);
+  return spawn('/bin/sh', words, { detached: true, stdio: ['pipe', 'ignore', 'ignore', held] }).on(
+    'error',
+    () => undefined,
+  );
 }

@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import type { TargetName } from '@placement/ir';
 import { Failure } from '../failure.js';
+import { served } from './client.js';
 import { writeOutput } from './files.js';
 import { responseFileOf } from './response-files.js';
 import { Scratch } from './scratch.js';
@@ -76,12 +77,10 @@ export function cannotStart(tool: Tool, error: { readonly message: string; reado
 export function runTool(tool: Tool, words: readonly string[], options: SpawnSyncOptions = {}): Buffer {
   const scratch = new Scratch();
   try {
-    const { error, status, signal, stdout } = spawnSync(tool.command, passable(words, scratch), {
-      stdio: 'inherit',
-      ...options,
-      encoding: 'buffer',
-      maxBuffer: Infinity,
-    });
+    const passed = passable(words, scratch);
+    const how = { stdio: 'inherit', ...options, encoding: 'buffer', maxBuffer: Infinity } as const;
+    const { error, status, signal, stdout } =
+      served.client?.run(tool.command, passed, how) ?? spawnSync(tool.command, passed, how);
     // Node has no names for the real-time signals.
     if (signal !== null) throw new Failure(`placement: ${tool.command} was ended by ${signal || 'a signal'}`);
     if (error !== undefined && status === null) throw cannotStart(tool, error);
