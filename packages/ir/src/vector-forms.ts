@@ -17,6 +17,8 @@ export type VectorOperation =
   /** `and_not` inverts its second operand. */
   | ('not' | 'and_not')
   | ('add' | 'sub' | 'mul' | 'fadd' | 'fsub' | 'fmul' | 'fdiv')
+  /** The upper half of the unsigned product. */
+  | 'umul_high'
   /** By a count for each lane, and by one `i32` for all. A constant one is above 0 and below the lane's width. */
   | ('shl' | 'lshr' | 'ashr' | 'shl_all' | 'lshr_all' | 'ashr_all')
   | LaneWiseIntrinsic
@@ -38,7 +40,7 @@ export type VectorOperation =
   /** Of two registers. The second is undefined if no lane comes from it. */
   | 'shuffle'
   | Reduction
-  /** An `i32` that has the top bit of each lane, the first lowest, and zeros above them. */
+  /** Of a mask: an `i32` that has the top bit of each lane, the first lowest, and zeros above them. */
   | 'sign_bits';
 
 export interface VectorForm {

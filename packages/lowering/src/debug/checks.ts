@@ -1,5 +1,5 @@
 /** The checks of the `checked` profile. A failed one flushes the C streams, says what and where, and aborts. */
-import { locationAt, Op, stringConstant, utf8 } from '@placement/ir';
+import { bitsOf, isVector, laneTypeOf, locationAt, Op, stringConstant, utf8 } from '@placement/ir';
 import type { DebugInfo, Position, SsaFunction, SsaOperand, StepId } from '@placement/ir';
 import type { Draft } from '../passes/draft.js';
 import { identity } from '../passes/flow/control-flow.js';
@@ -54,13 +54,14 @@ class Checker extends SplittingBuilder {
     if (op === Op.Udiv || op === Op.Urem) return;
     const isMinusOne = this.compare('eq', right, -1n);
     if (this.ssa.numberOf(isMinusOne) === 0) return;
-    const isLeast = this.compare('eq', left, leastSigned(this.bitsOf(left)));
+    const isLeast = this.compare('eq', left, leastSigned(bitsOf(laneTypeOf(this.typeOf(left)))));
     this.stopIf(this.binary(Op.And, isMinusOne, isLeast), 'division overflow');
   }
 
-  private stopIf(condition: SsaOperand, fault: string): void {
-    if (this.ssa.numberOf(condition) === 0) return;
+  private stopIf(holds: SsaOperand, fault: string): void {
+    if (this.ssa.numberOf(holds) === 0) return;
     const { writer } = this;
+    const [condition] = isVector(this.typeOf(holds)) ? writer.intrinsic('reduce_or', [holds], ['i1']) : [holds];
     const [failed, passed] = [this.newBlock(), this.newBlock()];
     writer.branch(condition, failed, passed, 0);
     writer.atEnd(failed);

@@ -9,7 +9,7 @@ import { newIntegers, NONE } from '@placement/contracts';
 import type { Graph } from '@placement/flow';
 import { bitsOf, type DebugBinding, type DebugHome, type DebugInfo, type DebugLocationId } from '@placement/ir';
 import { type DebugSubject, type FunctionDebugInfo, type LocalId, locationAt, Op, type Position } from '@placement/ir';
-import { type SsaFunction, toOperand } from '@placement/ir';
+import { isVector, type SsaFunction, type SsaOperand, toOperand } from '@placement/ir';
 import { frameAddressesOf } from './frame-addresses.js';
 import { operandOf, withOperand } from './places.js';
 import { prologueLength } from './prologue.js';
@@ -124,6 +124,33 @@ export class VariableTracker {
       if (typeof operand !== 'number' || place.kind === 'nothing' || replacements[operand] === operand) continue;
       assignment.place = withOperand(place, toOperand(ssa, replacements[operand]));
     }
+  }
+
+  /** `partsOf` gives what holds a vector's bytes, end to end. Each becomes a piece of the variable. */
+  noteParts(ssa: SsaFunction, partsOf: (vector: SsaOperand) => readonly SsaOperand[]): void {
+    const split = (subject: DebugSubject, place: DebugBinding['place']) => {
+      if (place.kind !== 'value') return undefined;
+      const vector = typeof place.value === 'number' ? place.value : ssa.constant(place.value);
+      if (!isVector(ssa.typeOf(vector))) return undefined;
+      const parts = partsOf(vector);
+      const [start, end] = [subject.piece?.bitOffset ?? 0, subject.piece?.bits ?? bitsOf(ssa.typeOf(vector))];
+      return parts.flatMap((part, index) => {
+        const bits = bitsOf(ssa.typeOf(part));
+        const piece = { bitOffset: start + index * bits, bits: Math.min(bits, end - index * bits) };
+        if (piece.bits <= 0 || ssa.isUndefined(part)) return [];
+        const value = withOperand(place, toOperand(ssa, part));
+        return [{ subject: { ...subject, piece: parts.length === 1 ? subject.piece : piece }, place: value }];
+      });
+    };
+    this.homes = this.homes.flatMap(
+      (home) =>
+        split(home, home.place)?.map(({ subject, place }) => ({ ...home, piece: subject.piece, place })) ?? home,
+    );
+    this.assignments = this.assignments.flatMap((assignment): Assignment[] => {
+      const pieces = split(assignment.subject, assignment.place);
+      if (pieces === undefined) return [assignment];
+      return [{ ...assignment, place: { kind: 'nothing' } }, ...pieces.map((piece) => ({ ...assignment, ...piece }))];
+    });
   }
 
   private followFields(

@@ -14,6 +14,7 @@ const OPTIONS: Fields<LoweringOptions> = {
   longDouble: optional('string'),
   selectsVector: optional('function'),
   targetIntrinsic: optional('function'),
+  interleavedAccess: optional('function'),
   // It is asked only about a struct that goes by value.
   classifyStruct: optional('function'),
 };

@@ -118,7 +118,11 @@ export class Draft {
   }
 
   refuse(position: Position, what: string): never {
-    throw new ModuleError(this.source, this.tracker?.positionOf(position) ?? position, `${what} is not supported`);
+    return this.fail(position, `${what} is not supported`);
+  }
+
+  fail(position: Position, reason: string): never {
+    throw new ModuleError(this.source, this.tracker?.positionOf(position) ?? position, reason);
   }
 
   /** At the function's header, which has no anchor. */

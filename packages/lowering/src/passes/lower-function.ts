@@ -32,6 +32,7 @@ import type { LoweredDefinition, LoweredFunction, LoweringOptions } from './lowe
 import { isolateReferences } from './references.js';
 import { constructSsa } from './ssa/construct.js';
 import { promoteFrameObjects } from './ssa/promote.js';
+import { legaliseVectors } from './vectors/legalise-vectors.js';
 
 /** `lower`, for a function as plain objects. It checks the options, and never changes its input. */
 export function lowerFunction(
@@ -104,13 +105,14 @@ function withFeatures(draft: Draft, options: LoweringOptions): LoweringOptions {
 }
 
 function legalise(draft: Draft, options: LoweringOptions): void {
+  const vectors = legaliseVectors(draft, options);
   lowerSwitches(draft);
   const atomics = expandAtomics(draft, options);
   expandInlineMemory(draft, options);
   const copies = expandOperations(draft, options);
   const floats = expandWideFloats(draft, options.longDouble);
   const limbs = legaliseTypes(draft);
-  if (options.optimise && (atomics || copies || floats || limbs)) propagate(draft);
+  if (options.optimise && (vectors || atomics || copies || floats || limbs)) propagate(draft);
 }
 
 function tidy(draft: Draft): void {

@@ -7,7 +7,7 @@ import type {
   IntrinsicName,
   LocalId,
 } from '@placement/ir';
-import type { SsaFunction, StructType, Type, VectorForm, WideFloatType } from '@placement/ir';
+import type { SsaFunction, StructType, Type, VectorForm, VectorType, WideFloatType } from '@placement/ir';
 import type { StructPassing } from './convention/struct-passing.js';
 import type { VariableTracker } from '../debug/variable-tracker.js';
 
@@ -46,6 +46,11 @@ export interface LoweringOptions {
     parameters: readonly Type[],
     results: readonly Type[],
   ) => 'pure' | 'effect' | undefined;
+  /**
+   * The name of its intrinsic, if it has one, that loads so many vectors from records of one lane of each, or stores
+   * them. It takes the vectors that it stores, and then the address.
+   */
+  readonly interleavedAccess?: (kind: 'load' | 'store', count: number, type: VectorType) => string | undefined;
   readonly classifyStruct: (struct: StructType, convention?: Convention) => StructPassing;
 }
 

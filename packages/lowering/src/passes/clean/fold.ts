@@ -120,7 +120,7 @@ function compareConstants(ssa: SsaFunction, predicate: Predicate, left: SsaOpera
 }
 
 export function foldSelect(ssa: SsaFunction, condition: SsaOperand, yes: SsaOperand, no: SsaOperand): SsaOperand {
-  if (!isLocal(condition)) return ssa.numberOf(condition) === 0 ? no : yes;
+  if (!isLocal(condition) && !isVector(ssa.typeOf(condition))) return ssa.numberOf(condition) === 0 ? no : yes;
   return yes === no ? yes : NONE;
 }
 

@@ -25,7 +25,7 @@ export class Peepholes {
     if (op === Op.Compare) return this.simplifyCompare(step);
     if (op === Op.Copy) return ssa.inputOf(step);
     if (op === Op.Select) return foldSelect(ssa, ssa.conditionOf(step), ssa.whenTrueOf(step), ssa.whenFalseOf(step));
-    if (op === Op.Vector) return NONE;
+    if (op === Op.Shuffle || op === Op.Vector) return NONE;
     this.definitions[ssa.result(step)] = step + 1;
     return isBinary(op) ? this.simplifyBinary(step, op) : this.simplifyConversion(step, op);
   }
@@ -126,7 +126,7 @@ export class Peepholes {
 }
 
 /** What holds once the operands are exchanged. The predicates that aren't listed are symmetric. */
-const MIRRORED: Partial<Record<Predicate, Predicate>> = {
+export const MIRRORED: Partial<Record<Predicate, Predicate>> = {
   ...{ slt: 'sgt', sle: 'sge', sgt: 'slt', sge: 'sle', ult: 'ugt', ule: 'uge', ugt: 'ult', uge: 'ule' },
   ...{ folt: 'fogt', fole: 'foge', fogt: 'folt', foge: 'fole', fult: 'fugt', fule: 'fuge', fugt: 'fult', fuge: 'fule' },
 };

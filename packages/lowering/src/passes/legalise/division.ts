@@ -54,7 +54,11 @@ function roundTowardsZero(build: Builder, value: SsaOperand, count: number): Ssa
  * The least `shift`, from `leastShift`, and its `multiplier`, for which `x * multiplier >> shift` is `x / divisor` for
  * each `x` below 2 to the `precision`.
  */
-function reciprocalOf(divisor: bigint, precision: number, leastShift: number): { multiplier: bigint; shift: number } {
+export function reciprocalOf(
+  divisor: bigint,
+  precision: number,
+  leastShift: number,
+): { multiplier: bigint; shift: number } {
   for (let shift = leastShift; ; shift++) {
     const power = 1n << BigInt(shift);
     const multiplier = power / divisor + 1n;

@@ -11,13 +11,12 @@ import { LimbBuilder, type Limbs } from './limbs.js';
  */
 export function legaliseTypes(draft: Draft): boolean {
   if (!draft.hasRareTypes() || !hasType(draft.ssa, isOddInteger)) return false;
-  if (hasType(draft.ssa, isVector)) draft.refuseFunction('a vector');
   new TypeLegaliser(draft).run();
   return true;
 }
 
 function isOddInteger(type: Type): boolean {
-  return !isLegal(type) && type !== 'ref';
+  return !isLegal(type) && type !== 'ref' && !isVector(type);
 }
 
 class TypeLegaliser extends LimbBuilder {

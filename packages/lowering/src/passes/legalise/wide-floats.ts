@@ -57,6 +57,7 @@ class WideFloatBuilder extends SplittingBuilder {
 
   expand(step: StepId): boolean {
     const { ssa } = this;
+    if (!this.mayConcern(step)) return false;
     const inputs = ssa.argumentsOf(step);
     const types = [...inputs, ...ssa.resultsOf(step)].map((operand) => ssa.typeOf(operand));
     if (!types.some(isWideFloat)) return false;
@@ -68,6 +69,16 @@ class WideFloatBuilder extends SplittingBuilder {
     else if (types.includes('f128')) value = this.inSoftware(step, inputs, types);
     if (value !== NONE && ssa.result(step) !== NONE) this.copy(ssa.result(step), value);
     return value !== NONE;
+  }
+
+  /** Vector registers bring whole functions here, so this makes no garbage. */
+  private mayConcern(step: StepId): boolean {
+    const { ssa } = this;
+    if (ssa.opOf(step) === Op.Vector || ssa.opOf(step) === Op.TargetIntrinsic) return false;
+    for (let index = ssa.operandCount(step) - 1; index >= 0; index--) {
+      if (isWideFloat(ssa.typeOf(ssa.operand(step, index)))) return true;
+    }
+    return ssa.resultCount(step) > 1 || (ssa.result(step) !== NONE && isWideFloat(ssa.typeOf(ssa.result(step))));
   }
 
   reserveScratch(): void {

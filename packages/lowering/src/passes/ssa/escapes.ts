@@ -46,6 +46,7 @@ export class Escapes {
       to.object.imitate(to.offset, from.object, from.offset, size);
       from.object.imitate(from.offset, to.object, to.offset, size);
     }
+    for (const object of this.objects) if (object.promotable && object.cutsVector()) object.promotable = false;
   }
 
   /** Where the operand points, if that is into an object that hasn't escaped. */

@@ -1,4 +1,4 @@
-import { bitsOf, bytesOf, integerType, type LocalId, type Type } from '@placement/ir';
+import { bitsOf, bytesOf, integerType, isVector, type LocalId, type Type } from '@placement/ir';
 
 const WORD = 8;
 
@@ -11,6 +11,8 @@ export class FrameObject {
   private readonly reaches = new Map<number, number>();
   /** The type of the narrowest load or store at each offset. */
   private readonly types = new Map<number, Type>();
+  /** Where each access to a vector starts and ends. */
+  private readonly vectors: [number, number][] = [];
 
   constructor(
     readonly address: LocalId,
@@ -26,6 +28,7 @@ export class FrameObject {
   noteScalar(offset: number, type: Type): void {
     // The collector sees a reference in a local and not in the frame, so promotion would change the meaning.
     if (type === 'ref') this.promotable = false;
+    if (isVector(type)) this.vectors.push([offset, offset + bytesOf(type)]);
     this.noteBytes(offset, bytesOf(type));
     this.suggestType(offset, type);
   }
@@ -38,6 +41,14 @@ export class FrameObject {
       const type = other.types.get(otherOffset + byte);
       if (type !== undefined) this.suggestType(offset + byte, type);
     }
+  }
+
+  /** To join a vector from fields, or to split it, costs more than the access to memory does. */
+  cutsVector(): boolean {
+    for (const [start, end] of this.vectors) {
+      for (let offset = start + 1; offset < end; offset++) if (this.reaches.has(offset)) return true;
+    }
+    return false;
   }
 
   /** The type of the field at each offset. Fields lie apart, and each access covers whole ones. */

@@ -84,7 +84,10 @@ class Promoter extends Builder {
   }
 
   private contentsFor({ type, offset }: Field, source: SsaOperand, byte: bigint | undefined): SsaOperand {
-    if (byte !== undefined) return this.constant(type, (byte * ((1n << BigInt(bitsOf(type))) - 1n)) / 0xffn);
+    if (byte !== undefined) {
+      const bits = this.constant(integerType(bitsOf(type)), (byte * ((1n << BigInt(bitsOf(type))) - 1n)) / 0xffn);
+      return this.convert(Op.Bitcast, bits, type);
+    }
     const from = this.escapes.pointerOf(source);
     if (from === undefined) return this.load(type, this.offset(source, offset), 'plain');
     return this.read({ object: from.object, offset: from.offset + offset }, type);
