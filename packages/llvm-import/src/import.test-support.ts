@@ -1,4 +1,13 @@
-import { bitsOf, floatValue, printModule, typeOf, validateModule } from '@placement/ir';
+import {
+  bitsOf,
+  bitsOfLanes,
+  floatValue,
+  lanesOfBits,
+  laneTypeOf,
+  printModule,
+  typeOf,
+  validateModule,
+} from '@placement/ir';
 import { importLlvm } from './import-llvm.js';
 
 export function read(text) {
@@ -37,21 +46,40 @@ const RELATIONS = {
   no: (a, b) => Number.isNaN(a) || Number.isNaN(b),
 };
 
-/** Imports a function of one block, and gives a function that runs it. Each value is its unsigned bits. */
+/**
+ * Imports a function of one block, and gives a function that runs it. Each value is its unsigned bits,
+ * so of the operators only the logical ones suit vectors.
+ */
 export function straightLine(text) {
   const definition = read(text).symbols.find(({ kind }) => kind === 'function');
   const [{ instructions, terminator }] = definition.blocks;
   const width = (operand) => bitsOf(typeOf(definition, operand));
+  const laneWidth = (operand) => bitsOf(laneTypeOf(typeOf(definition, operand)));
+  const bitsIn = (constant) =>
+    constant.lanes
+      ? bitsOfLanes(constant.lanes, laneWidth(constant))
+      : (constant.value ?? constant.bits ?? -0x5a5a5a5a5a5a5a5bn);
 
   return (inputs, memory = []) => {
     const values = new Map(definition.parameters.map((local, index) => [local, inputs[index]]));
-    const unsigned = (operand) =>
-      BigInt.asUintN(width(operand), values.get(operand) ?? operand.value ?? operand.bits ?? -0x5a5a5a5a5a5a5a5bn);
+    const unsigned = (operand) => BigInt.asUintN(width(operand), values.get(operand) ?? bitsIn(operand));
     const signed = (operand) => BigInt.asIntN(width(operand), unsigned(operand));
     const real = (operand) => floatValue({ type: typeOf(definition, operand), bits: unsigned(operand) });
     const bytes = (address, operand) =>
       Array.from({ length: (width(operand) + 7) >> 3 }, (_, at) => Number(unsigned(address)) + at);
+    const lanes = (operand) => lanesOfBits(unsigned(operand), laneWidth(operand), width(operand) / laneWidth(operand));
     const steps = {
+      shuffle: ({ left, right, lanes: picked }) =>
+        bitsOfLanes(
+          picked.map((lane) => [...lanes(left), ...lanes(right)].at(lane)),
+          laneWidth(left),
+        ),
+      intrinsic: ({ name, arguments: [vector, ...rest] }) =>
+        ({
+          reduce_add: () => lanes(vector).reduce(OPERATORS.add),
+          extract_lane: (index) => lanes(vector)[index],
+          insert_lane: (lane, index) => bitsOfLanes(lanes(vector).with(Number(index), lane), laneWidth(vector)),
+        })[name](...rest.map(unsigned)),
       binary: ({ operator, left, right }) =>
         operator === 'ashr' ? signed(left) >> unsigned(right) : OPERATORS[operator](unsigned(left), unsigned(right)),
       compare({ predicate, left, right }) {
@@ -70,7 +98,8 @@ export function straightLine(text) {
           (at, index) => (memory[at] = Number((unsigned(value) >> BigInt(8 * index)) & 255n)),
         ),
     };
-    for (const instruction of instructions) values.set(instruction.result, steps[instruction.kind](instruction));
+    for (const instruction of instructions)
+      values.set(instruction.result ?? instruction.results?.[0], steps[instruction.kind](instruction));
     return terminator.values.map(unsigned);
   };
 }

@@ -3,7 +3,7 @@ import { bitsOf, integerType, isInteger, isLocal, Op, type SsaOperand, type Type
 import { regroup } from '../function/bits.js';
 import type { Emitter } from '../function/emitter.js';
 import type { Value } from '../function/value.js';
-import { laneTypeOf, powerOfTwoAtLeast, type LlvmType } from '../syntax/types.js';
+import { portableTypeOf, powerOfTwoAtLeast, type LlvmType } from '../syntax/types.js';
 
 export interface Carrier {
   readonly type: Type;
@@ -15,10 +15,10 @@ const VECTOR_REGISTER = /^(?:[vwxy]|Y[iz]|\{(?:xmm|[qv])\d+\})$/;
 
 /** There are two for x86_64's pair `A`, and else one. */
 export function carriersOf(emit: Emitter, type: LlvmType, codes: readonly string[]): Carrier[] {
-  const lane = laneTypeOf(type);
-  if (lane !== undefined) {
-    if (type.kind === 'scalar' && !isInteger(lane)) return [{ type: lane, codes }];
-    const bits = bitsOf(lane) * type.partCount;
+  const part = portableTypeOf(type);
+  if (part !== undefined) {
+    if (type.kind === 'scalar' && !isInteger(part)) return [{ type: part, codes }];
+    const bits = bitsOf(part);
     const isInVectorRegister =
       type.kind === 'vector' || (bits > 64 && codes.some((code) => VECTOR_REGISTER.test(code)));
     const float = isInVectorRegister ? FLOAT_OF_WIDTH[bits] : undefined;
@@ -49,5 +49,5 @@ function addressBehind({ ssa, latest, position }: Emitter, value: SsaOperand): S
 }
 
 export function fromCarriers(emit: Emitter, carried: readonly SsaOperand[], type: LlvmType): Value {
-  return { type, parts: regroup(emit, carried, laneTypeOf(type) ?? 'ptr', type.partCount) };
+  return { type, parts: regroup(emit, carried, portableTypeOf(type) ?? 'ptr', 1) };
 }

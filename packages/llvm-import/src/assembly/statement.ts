@@ -157,6 +157,6 @@ class AssemblyStep {
   private registerTypeOf({ constraint, type }: BoundOperand): LlvmType {
     const bits = type.size * 8;
     const isBytes = constraint.indirect && laneTypeOf(type) === undefined && bits > 0 && bits <= LIMITS.integerBits;
-    return isBytes ? this.reader.types.scalar(integerType(bits)) : type;
+    return isBytes ? this.reader.types.of(integerType(bits)) : type;
   }
 }

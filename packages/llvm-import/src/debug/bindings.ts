@@ -35,7 +35,8 @@ export class BindingReader {
       if (record.kind === 'declare') {
         const place = this.memory(record.parts.at(0), expression);
         if (place !== undefined) this.homes.push({ ...subject, place });
-      } else if (record.store?.address === undefined) this.bindValue(record, subject, expression);
+      } else if (record.store?.address === undefined)
+        this.bind(record, subject, this.valuePlace(record.parts.at(0), expression, this.bitsOf(subject)));
       else this.bindAssignment(record, subject, record.store);
     }
     // The sort is stable, and moves only the bindings that were made for stores elsewhere.
@@ -59,19 +60,6 @@ export class BindingReader {
     if (memory === undefined || !points.some(isInPlace)) {
       for (const point of [record, ...points]) this.bind(point, subject, NOTHING);
     } else this.bind(record, subject, memory);
-  }
-
-  private bindValue(record: DebugRecord, subject: DebugSubject, expression: MetadataNode): void {
-    const { parts } = record;
-    const bits = this.bitsOf(subject);
-    const laneBits = parts.length > 1 ? bitsOf(this.typeOf(parts[0])) : 0;
-    if (parts.length <= 1) return this.bind(record, subject, this.valuePlace(parts.at(0), expression, bits));
-    this.bind(record, subject, NOTHING);
-    if (laneBits * parts.length !== bits || expression.elements.length > (subject.piece === undefined ? 0 : 3)) return;
-    parts.forEach((lane, index) => {
-      const piece = { bitOffset: (subject.piece?.bitOffset ?? 0) + index * laneBits, bits: laneBits };
-      this.bind(record, { ...subject, piece }, this.valuePlace(lane, expression, laneBits));
-    });
   }
 
   private valuePlace(value: Operand | undefined, expression: MetadataNode, bits: number): Place {

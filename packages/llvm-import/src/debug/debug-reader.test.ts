@@ -100,13 +100,9 @@ test('a declaration gives a home, through pointers too', () => {
   expect(places(body)).toEqual(['memory(address: %p, offsets: [0, 16])']);
 });
 
-test('each lane of a vector is a piece', () => {
+test('a vector is one value', () => {
   const { bindings } = read(textOf('#dbg_value(<2 x i64> %pair, !6, !DIExpression(), !7)')).symbols.at(-1).debug;
-  expect(bindings.map(({ piece, place }) => [piece?.bitOffset, place.kind])).toEqual([
-    [undefined, 'nothing'],
-    [0, 'value'],
-    [64, 'value'],
-  ]);
+  expect(bindings.map(({ piece, place }) => [piece?.bitOffset, place.kind])).toEqual([[undefined, 'value']]);
 });
 
 test('memory holds an assigned variable only where its store is still in place', () => {

@@ -20,7 +20,7 @@ export interface Point {
 export interface DebugRecord extends Point {
   readonly kind: string;
   readonly position: Position;
-  /** The scalars of the first operand, or none if it is out of reach. */
+  /** The first operand, or nothing if it is out of reach. */
   readonly parts: readonly Operand[];
   readonly variable: Field | undefined;
   readonly expression: Field | undefined;

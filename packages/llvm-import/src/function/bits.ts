@@ -1,5 +1,5 @@
 /** Reinterprets parts as others, as a store and a load would on a little-endian machine. */
-import { Op, bitsOf, integerType, isFloat, type SsaOperand, type Type } from '@placement/ir';
+import { Op, bitsOf, integerType, isInteger, type SsaOperand, type Type } from '@placement/ir';
 import type { Emitter } from './emitter.js';
 import { type Value } from './value.js';
 
@@ -9,7 +9,7 @@ export function regroup(emit: Emitter, sources: readonly SsaOperand[], type: Typ
   const bits = bitsOf(type);
   if (sourceBits === bits) return sources.map((source) => emit.bitcast(source, type));
   const integers = sources.map((source) =>
-    emit.ssa.isUndefined(source) ? emit.numberLike(source, 0) : emit.asInteger(source),
+    emit.ssa.isUndefined(source) ? emit.zero(integerType(sourceBits)) : emit.bitcast(source, integerType(sourceBits)),
   );
   return Array.from({ length: count }, (_, index) => {
     const low = index * bits;
@@ -37,11 +37,11 @@ function shifted(emit: Emitter, source: SsaOperand, shift: number, bits: number)
   return shift === 0 ? resized : emit.binary(Op.Shl, resized, emit.numberLike(resized, shift));
 }
 
-/** The same value, passed through `opaque` a word or a float at a time. */
+/** The same value, passed through `opaque` a word, a float or a vector at a time. */
 export function hide(emit: Emitter, value: Value): Value {
   const parts = value.parts.map((part) => {
     const type = emit.typeOf(part);
-    if (bitsOf(type) <= 64 || isFloat(type)) return emit.apply('opaque', part);
+    if (bitsOf(type) <= 64 || !isInteger(type)) return emit.apply('opaque', part);
     const words = regroup(emit, [part], 'i64', Math.ceil(bitsOf(type) / 64)).map((word) => emit.apply('opaque', word));
     return regroup(emit, words, type, 1)[0];
   });

@@ -7,7 +7,7 @@ import type { FunctionReader } from './function-reader.js';
 import { readTrailer } from './operands.js';
 import { blankUnevaluated } from './unevaluated.js';
 
-const TOO_LONG = `a function has at most ${LIMITS.instructions} instructions, counting each lane of a vector; split it`;
+const TOO_LONG = `a function has at most ${LIMITS.instructions} instructions; split it`;
 
 export function readBody(reader: FunctionReader, heads: Heads): void {
   const { scanner, body } = reader;

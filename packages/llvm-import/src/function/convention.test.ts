@@ -13,16 +13,16 @@ test('attributes say how a scalar is passed', () => {
   ]);
 });
 
-test('a wide integer is a pair of words, and a vector of 8 bytes a double', () => {
+test('a wide integer is a pair of words, and a vector of 8 bytes stays whole', () => {
   expect(signatureOf('{ <2 x float>, i32 } @f(i128, i65, <8 x i8>)')).toEqual([
-    ['i64 group 2 16', 'i64', 'i64 group 2 16', 'i64', 'f64'],
-    ['f64', 'i32'],
+    ['i64 group 2 16', 'i64', 'i64 group 2 16', 'i64', 'v8i8'],
+    ['v2f32', 'i32'],
   ]);
 });
 
 test('a wide float fills one register, and so does a vector of 16 bytes', () => {
   expect(signatureOf('{ x86_fp80, x86_fp80 } @f(fp128, <4 x i32>)')).toEqual([
-    ['f128', 'f128'],
+    ['f128', 'v4i32'],
     ['f80', 'f80'],
   ]);
   expect(signatureOf('void @f([2 x fp128])', 'aarch64')).toEqual([['f128 group 2 16', 'f128'], []]);

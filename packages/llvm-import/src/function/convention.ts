@@ -1,17 +1,18 @@
 /**
- * Turns an LLVM signature into one of scalars that fit a register, and values into and out of those scalars.
+ * Turns an LLVM signature into one of scalars and vectors that fit a register, and values into and out of those.
  *
  * clang has already done most of the C ABI. What is left is what llc does: an integer of more than 64 bits is cut into
- * words, a vector of 8 or 16 bytes fills a float register, and an array on AArch64 takes consecutive
- * registers or none. Other vectors and large results have no form here that C code would understand, so they get a
+ * words, and an array on AArch64 takes consecutive registers or none. Vectors of neither 8 nor 16 bytes and large
+ * results have no form here that C code would understand, so they get a
  * private one (lane by lane, and through a hidden pointer), which is sound only where both sides are in this module.
  */
-import { bitsOf, integerType, isFloat, Op } from '@placement/ir';
+import { bitsOf, integerType, isFloat, isVector, laneCountOf, laneTypeOf, Op, withLanesOf } from '@placement/ir';
 import type { Passed, Passing, Signature, SsaOperand, TargetName, Type } from '@placement/ir';
 import type { AbiAttributes, Attributed } from '../syntax/attributes.js';
-import { forEachMember, laneBits, laneTypeOf, partTypesOf, type LlvmType } from '../syntax/types.js';
+import { partTypesOf, type LlvmType } from '../syntax/types.js';
 import { regroup } from './bits.js';
 import type { Emitter } from './emitter.js';
+import { lanesOf, vectorOf } from './lanes.js';
 import type { ScalarOrValue } from './value.js';
 
 export interface Convention {
@@ -36,7 +37,7 @@ export function newConvention(
 ): Convention {
   const isAarch64 = target === 'aarch64';
   const results = carriersOf(result.type).map((type) => ({ type, passing: extensionOf(type, result) }));
-  const floats = results.filter(({ type }) => isFloat(type)).length;
+  const floats = results.filter(({ type }) => takesFloatRegister(type)).length;
   const resultInMemory = floats > (isAarch64 ? 4 : 2) || results.length - floats > INTEGER_RESULT_REGISTERS;
   const passed = parameters.flatMap((parameter) => passParameter(isAarch64, parameter));
   if (resultInMemory) passed.unshift({ type: 'ptr', passing: DIRECT });
@@ -81,54 +82,46 @@ function extensionOf(carrier: Type, { attributes }: Attributed): Passing {
   return { kind: 'extended', signed: attributes.extension === 'signext' };
 }
 
-/** Two or four integers in less than 8 bytes. On AArch64, llc widens the lanes to fill them. */
-function isShortVector(member: LlvmType): boolean {
-  const lane = member.kind === 'vector' ? laneTypeOf(member) : undefined;
-  return (lane === 'i8' && member.partCount === 4) || ((lane === 'i8' || lane === 'i16') && member.partCount === 2);
+export function takesFloatRegister(carrier: Type): boolean {
+  return isFloat(carrier) || isVector(carrier);
 }
 
-/** The float whose place a vector takes, if any. */
-function floatFor(member: LlvmType): Type | undefined {
-  const bits = member.kind === 'vector' ? laneBits(member.element) * member.count : 0;
-  return bits === 64 || isShortVector(member) ? 'f64' : bits === 128 ? 'f128' : undefined;
+/** Two or four integers in less than 8 bytes. On AArch64, llc widens the lanes to fill them. */
+function isShortVector(type: Type): boolean {
+  return type === 'v4i8' || type === 'v2i8' || type === 'v2i16';
+}
+
+/** The vector as which one travels, unless it goes lane by lane. */
+function vectorFor(type: Type): Type | undefined {
+  if (isShortVector(type)) return withLanesOf(type, integerType(64 / laneCountOf(type)));
+  return isVector(type) && (bitsOf(type) === 64 || bitsOf(type) === 128) ? type : undefined;
 }
 
 function hasPrivateVector(type: LlvmType, isAarch64: boolean): boolean {
   if (type.kind === 'scalar') return false;
-  let found = false;
-  forEachMember(type, (member) => {
-    found ||= isShortVector(member) ? !isAarch64 : member.kind === 'vector' && floatFor(member) === undefined;
-  });
-  return found;
+  return partTypesOf(type).some((part) => (isShortVector(part) ? !isAarch64 : isVector(part) && !vectorFor(part)));
 }
 
 function wordsIn(type: Type): number {
   return isFloat(type) ? 1 : Math.ceil(bitsOf(type) / 64);
 }
 
-/** The scalars in which a value of the type travels. */
+/** The scalars and vectors in which a value of the type travels. */
 function carriersOf(type: LlvmType): Type[] {
-  const carriers: Type[] = [];
-  forEachMember(type, (member) => {
-    const float = floatFor(member);
-    for (const part of float === undefined ? partTypesOf(member) : [float]) {
-      for (let word = 0; word < wordsIn(part); word++) carriers.push(wordsIn(part) > 1 ? 'i64' : part);
-    }
+  return partTypesOf(type).flatMap((part) => {
+    const lane = laneTypeOf(part);
+    return vectorFor(part) ?? new Array<Type>(laneCountOf(part) * wordsIn(lane)).fill(wordsIn(lane) > 1 ? 'i64' : lane);
   });
-  return carriers;
 }
 
-/** Appends the scalars in which the value travels. */
+/** Appends the carriers of the value. */
 export function pack(emit: Emitter, value: ScalarOrValue, attributes: AbiAttributes, carriers: SsaOperand[]): void {
   if (typeof value === 'number') return packScalar(emit, value, attributes, carriers);
-  let next = 0;
-  forEachMember(value.type, (member) => {
-    let lanes = value.parts.slice(next, (next += member.partCount));
-    if (isShortVector(member)) lanes = lanes.map((lane) => emit.resize(lane, 64 / member.partCount));
-    const float = floatFor(member);
-    if (float !== undefined) carriers.push(...regroup(emit, lanes, float, 1));
-    else for (const lane of lanes) packScalar(emit, lane, attributes, carriers);
-  });
+  for (const part of value.parts) {
+    const vector = vectorFor(emit.typeOf(part));
+    if (vector !== undefined) carriers.push(emit.resize(part, bitsOf(laneTypeOf(vector))));
+    else for (const lane of lanesOf(emit, part)) packScalar(emit, lane, attributes, carriers);
+  }
 }
 
 function packScalar(emit: Emitter, part: SsaOperand, attributes: AbiAttributes, carriers: SsaOperand[]): void {
@@ -140,22 +133,14 @@ function packScalar(emit: Emitter, part: SsaOperand, attributes: AbiAttributes, 
   }
 }
 
-/** Takes the scalars in which a value of the type travels off the front of `carriers`. */
+/** Takes the carriers of a value of the type off the front of `carriers`. */
 export function unpack(emit: Emitter, type: LlvmType, carriers: SsaOperand[]): ScalarOrValue {
   if (type.kind === 'scalar' && type.size <= 8) return carriers.splice(0, 1)[0];
-  const parts: SsaOperand[] = [];
-  forEachMember(type, (member) => {
-    const lane = laneTypeOf(member) ?? 'ptr';
-    if (isShortVector(member)) {
-      const widened = regroup(emit, carriers.splice(0, 1), integerType(64 / member.partCount), member.partCount);
-      parts.push(...widened.map((each) => emit.resize(each, bitsOf(lane))));
-    } else if (floatFor(member) !== undefined)
-      parts.push(...regroup(emit, carriers.splice(0, 1), lane, member.partCount));
-    else {
-      for (let index = 0; index < member.partCount; index++) {
-        parts.push(...regroup(emit, carriers.splice(0, wordsIn(lane)), lane, 1));
-      }
-    }
+  const parts = partTypesOf(type).map((part) => {
+    const lane = laneTypeOf(part);
+    if (vectorFor(part) !== undefined) return emit.resize(carriers.splice(0, 1)[0], bitsOf(lane));
+    const takeLane = (): SsaOperand => regroup(emit, carriers.splice(0, wordsIn(lane)), lane, 1)[0];
+    return isVector(part) ? vectorOf(emit, part, Array.from({ length: laneCountOf(part) }, takeLane)) : takeLane();
   });
   return { type, parts };
 }

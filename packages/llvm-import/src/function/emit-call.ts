@@ -50,8 +50,8 @@ export function callLibrary(
   traits = StepTrait.None,
 ): readonly SsaOperand[] {
   const { emit, module, types } = reader;
-  const parameters = values.map((value) => attributed(types.scalar(emit.typeOf(value))));
-  const convention = module.conventionOf(attributed(result ? types.scalar(result) : types.void), parameters, false);
+  const parameters = values.map((value) => attributed(types.of(emit.typeOf(value))));
+  const convention = module.conventionOf(attributed(result ? types.of(result) : types.void), parameters, false);
   module.symbols.needLibraryFunction(name, emit.position);
   const value = emitCall(reader, emit.ssa.symbol(name), { parameters, values }, convention, traits);
   return value === undefined ? [] : emit.asValue(value).parts;

@@ -1,5 +1,15 @@
 import { NONE } from '@placement/contracts';
-import { bitsOf, integerType, isFloat, isLocal, isVector, Op, StepWriter } from '@placement/ir';
+import {
+  bitsOf,
+  integerType,
+  isFloat,
+  isLocal,
+  isVector,
+  laneTypeOf,
+  Op,
+  withLanesOf,
+  StepWriter,
+} from '@placement/ir';
 import type { IntegerConstant, IntrinsicName, LocalId, ModuleError, Passed } from '@placement/ir';
 import type { SsaFunction, SsaOperand, Type } from '@placement/ir';
 import type { TextReader } from '../syntax/type-reader.js';
@@ -8,7 +18,7 @@ import type { ScalarOrValue, Value } from './value.js';
 /** An operand from here on stands for a value that is used before its definition. No function has so many locals. */
 export const FIRST_PLACEHOLDER = 1 << 29;
 
-/** Appends scalar steps to a block. It folds only what the importer's own expansions would leave behind. */
+/** Appends steps to a block. It folds only what the importer's own expansions would leave behind. */
 export class Emitter extends StepWriter {
   private readonly placeholderTypes: Type[] = [];
 
@@ -39,16 +49,16 @@ export class Emitter extends StepWriter {
   }
 
   asValue(value: ScalarOrValue): Value {
-    return typeof value === 'number' ? { type: this.text.types.scalar(this.typeOf(value)), parts: [value] } : value;
+    return typeof value === 'number' ? { type: this.text.types.of(this.typeOf(value)), parts: [value] } : value;
   }
 
   integer(type: IntegerConstant['type'], value: bigint | number): SsaOperand {
     return this.ssa.integer(type, value);
   }
 
-  /** A number of the operand's type, which is an integer's. */
+  /** A number of the operand's type, which is an integer's, in each lane if it has lanes. */
   numberLike(operand: SsaOperand, value: bigint | number): SsaOperand {
-    return this.integer(integerType(bitsOf(this.typeOf(operand))), value);
+    return this.ssa.ofBits(this.integersLike(operand), BigInt(value));
   }
 
   zero(type: Type): SsaOperand {
@@ -64,15 +74,17 @@ export class Emitter extends StepWriter {
     return this.typeOf(value) === type ? value : this.convert(Op.Bitcast, value, type);
   }
 
-  /** The bits of any scalar, as an integer. */
+  /** The bits of any scalar, or of each lane, as an integer. */
   asInteger(value: SsaOperand): SsaOperand {
-    return this.bitcast(value, integerType(bitsOf(this.typeOf(value))));
+    return this.bitcast(value, this.integersLike(value));
   }
 
-  /** Widens or narrows an integer. */
+  /** Widens or narrows an integer, or each lane. */
   resize(value: SsaOperand, bits: number, extension: Op = Op.Zext): SsaOperand {
-    const from = bitsOf(this.typeOf(value));
-    return from === bits ? value : this.convert(from > bits ? Op.Trunc : extension, value, integerType(bits));
+    const type = this.typeOf(value);
+    const from = bitsOf(laneTypeOf(type));
+    if (from === bits) return value;
+    return this.convert(from > bits ? Op.Trunc : extension, value, withLanesOf(type, integerType(bits)));
   }
 
   override address(base: SsaOperand, index: SsaOperand, scale: number, offset: number): SsaOperand {
@@ -83,6 +95,11 @@ export class Emitter extends StepWriter {
   /** An intrinsic whose one result has its first operand's type. */
   apply(name: IntrinsicName, ...operands: SsaOperand[]): LocalId {
     return this.intrinsic(name, operands, [this.typeOf(operands[0])])[0];
+  }
+
+  private integersLike(operand: SsaOperand): Type {
+    const type = this.typeOf(operand);
+    return withLanesOf(type, integerType(bitsOf(laneTypeOf(type))));
   }
 
   private convertConstant(op: Op, operand: SsaOperand, type: Type): SsaOperand {

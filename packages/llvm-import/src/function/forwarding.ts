@@ -3,9 +3,9 @@
  * Here it gets a parameter for each argument register that is left, and passes them all on. What came on the stack is
  * still there at the jump.
  */
-import { isFloat } from '@placement/ir';
 import type { ModuleReader } from '../module/module-reader.js';
 import { attributed } from '../syntax/attributes.js';
+import { takesFloatRegister } from './convention.js';
 import type { Body } from './header.js';
 
 /** In a function type, the callee would follow. */
@@ -25,11 +25,11 @@ export function withForwardedRegisters(module: ModuleReader, body: Body): Body {
   const isAarch64 = module.target === 'aarch64';
   let [integers, floats] = [isAarch64 ? 8 : 6, FLOAT_REGISTERS];
   for (const { type, passing } of header.signature.parameters) {
-    if (isFloat(type)) floats--;
+    if (takesFloatRegister(type)) floats--;
     else if (passing.kind !== 'resultAddress' || !isAarch64) integers--;
   }
   const several = (count: number, type: 'i64' | 'f128') =>
-    Array.from({ length: Math.max(count, 0) }, () => attributed(module.types.scalar(type)));
+    Array.from({ length: Math.max(count, 0) }, () => attributed(module.types.of(type)));
   const forwarded = [...several(integers, 'i64'), ...several(floats, 'f128')];
   const widened = module.conventionOf(convention.result, [...parameters, ...forwarded], false);
   header.signature = widened.signature;

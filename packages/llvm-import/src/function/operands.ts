@@ -1,15 +1,16 @@
 /** Reads the operands of instructions. A constant expression that does not fold becomes instructions. */
 import { NONE } from '@placement/contracts';
-import { isFloat, type SsaOperand } from '@placement/ir';
+import { isFloat, type SsaOperand, type VectorType } from '@placement/ir';
 import { binary, cast, compare, isBinaryOperator, isCast, select } from '../instructions/arithmetic.js';
 import { elementAddress } from '../instructions/addresses.js';
-import { extractLane, insertLane, shuffle } from '../instructions/vectors.js';
+import { extractLane, insertLane, maskOf, shuffle } from '../instructions/vectors.js';
 import { acceptConstant } from '../module/link-time-values.js';
 import { readAttachedNode } from '../syntax/attributes.js';
 import { acceptByteString, acceptMembers, expectType, readExpression, type Expression } from '../syntax/constants.js';
 import { Token } from '../syntax/scanner.js';
-import { partTypesOf, type LlvmType, type ScalarType } from '../syntax/types.js';
+import { partTypesOf, portableTypeOf, type LlvmType, type ScalarType } from '../syntax/types.js';
 import type { FunctionReader } from './function-reader.js';
+import { vectorOf } from './lanes.js';
 import type { ScalarOrValue, Value } from './value.js';
 
 export function readTypedValue(reader: FunctionReader): Value {
@@ -90,9 +91,8 @@ function acceptAggregate(reader: FunctionReader, type: LlvmType): SsaOperand[] |
   const bytes = acceptByteString(scanner, type);
   if (bytes !== undefined) return Array.from(bytes, (byte) => emit.integer('i8', byte));
   const parts: SsaOperand[] = [];
-  return acceptMembers(reader.module, type, (member) => parts.push(...readValue(reader, member).parts))
-    ? parts
-    : undefined;
+  if (!acceptMembers(reader.module, type, (member) => parts.push(...readValue(reader, member).parts))) return undefined;
+  return type.kind === 'vector' ? [vectorOf(emit, portableTypeOf(type) as VectorType, parts)] : parts;
 }
 
 function evaluate(reader: FunctionReader, expression: Expression<Value>): Value | undefined {
@@ -103,7 +103,7 @@ function evaluate(reader: FunctionReader, expression: Expression<Value>): Value 
   if (operands.length === 3) {
     if (opcode === 'select') return select(reader.emit, first, second, third);
     if (opcode === 'insertelement') return insertLane(reader.emit, first, second, third);
-    if (opcode === 'shufflevector') return shuffle(reader, first, second, third);
+    if (opcode === 'shufflevector') return shuffle(reader.emit, first, second, maskOf(reader.emit, third));
   }
   if (operands.length !== 2) return undefined;
   if (opcode === 'extractelement') return extractLane(reader.emit, first, second);

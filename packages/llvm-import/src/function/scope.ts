@@ -16,6 +16,10 @@ interface Entry extends Value {
   awaitedAt: Position;
 }
 
+function isWhole({ kind }: LlvmType): boolean {
+  return kind === 'scalar' || kind === 'vector';
+}
+
 export class Scope {
   /** The name of the next value or block that is written without one. */
   implicitName = 0;
@@ -26,7 +30,7 @@ export class Scope {
   /** For each placeholder: itself, until it has a replacement. */
   private readonly replacements: SsaOperand[] = [];
 
-  /** `names` holds a defined scalar's operand, or else `FIRST_ENTRY` plus an index into `entries`. */
+  /** `names` holds the operand of a defined scalar or vector, or else `FIRST_ENTRY` plus an index into `entries`. */
   constructor(
     private readonly scanner: Scanner,
     private readonly emit: Emitter,
@@ -50,7 +54,7 @@ export class Scope {
     return value;
   }
 
-  /** The scalars of a value, once the function is finished. */
+  /** The parts of a value, once the function is finished. */
   partsOf(name: Name): SsaOperand[] | undefined {
     return this.valueNamed(name)?.parts.map((part) => this.replacementOf(part));
   }
@@ -60,7 +64,7 @@ export class Scope {
     const early = this.names.get(name);
     if (early !== NONE) this.resolve(name, early, this.emit.asValue(value));
     if (typeof name === 'number') this.implicitName = name + 1;
-    const scalar = typeof value === 'number' ? value : value.type.kind === 'scalar' ? value.parts[0] : FIRST_ENTRY;
+    const scalar = typeof value === 'number' ? value : isWhole(value.type) ? value.parts[0] : FIRST_ENTRY;
     if (scalar >= FIRST_ENTRY) return this.defineEntry(name, this.emit.asValue(value), firstNewLocal);
     this.names.set(name, scalar);
     if (scalar >= firstNewLocal) this.emit.ssa.setName(scalar, localName(name));

@@ -1,7 +1,7 @@
 import type { SsaOperand } from '@placement/ir';
 import type { LlvmType } from '../syntax/types.js';
 
-/** An LLVM value as its scalars: the fields, elements and lanes of its type, in order. */
+/** An LLVM value as its scalars and vectors: the fields and elements of its type, in order. */
 export interface Value {
   readonly type: LlvmType;
   readonly parts: readonly SsaOperand[];
@@ -9,8 +9,3 @@ export interface Value {
 
 /** Most values are scalars, and the common instructions pass those about as bare operands. */
 export type ScalarOrValue = SsaOperand | Value;
-
-/** A lane of a vector. A scalar stands for itself in each lane. */
-export function laneOf(value: ScalarOrValue, lane: number): SsaOperand {
-  return typeof value === 'number' ? value : value.parts[value.type.kind === 'scalar' ? 0 : lane];
-}

@@ -3,7 +3,8 @@ import { NONE } from '@placement/contracts';
 import { Op, isInteger, type SsaOperand } from '@placement/ir';
 import type { Emitter } from '../function/emitter.js';
 import type { FunctionReader } from '../function/function-reader.js';
-import { laneOf, type ScalarOrValue, type Value } from '../function/value.js';
+import { byLane } from '../function/lanes.js';
+import type { ScalarOrValue, Value } from '../function/value.js';
 import { laneTypeOf, memberTypeOf, type LlvmType } from '../syntax/types.js';
 
 /** The indices. */
@@ -11,27 +12,40 @@ type Path = readonly ScalarOrValue[];
 
 export function elementAddress(reader: FunctionReader, subject: LlvmType, base: ScalarOrValue, path: Path): Value {
   const { emit, types } = reader;
-  let { type } = emit.asValue(base);
+  const operands = [base, ...path].map((each) => emit.asValue(each));
+  const [pointers, ...indices] = operands;
+  let { type } = pointers;
   if (laneTypeOf(type) !== 'ptr') throw emit.error(`\`getelementptr\` needs a pointer, not ${type.name}`);
-  for (const index of path.map((each) => emit.asValue(each))) {
+  for (const index of indices) {
     const lane = laneTypeOf(index.type);
     if (type.kind === 'scalar') type = types.shapedLike(index.type, type);
-    const fits = index.type.kind === 'scalar' || index.parts.length === type.partCount;
+    const fits = index.type.kind === 'scalar' || types.shapedLike(index.type, types.pointer) === type;
     if (lane === undefined || !isInteger(lane) || !fits) throw emit.error(`${index.type.name} is no index here`);
   }
-  const parts: SsaOperand[] = [];
-  for (let lane = 0; lane < type.partCount; lane++) parts.push(laneAddress(emit, subject, base, path, lane));
+  if (subject.size === 1 && operands.length === 2 && operands.every((operand) => operand.type.kind === 'vector')) {
+    const sums = emit.binary(Op.Add, emit.asInteger(pointers.parts[0]), emit.resize(indices[0].parts[0], 64, Op.Sext));
+    return { type, parts: [emit.bitcast(sums, emit.typeOf(pointers.parts[0]))] };
+  }
+  const parts = byLane(reader, operands, type, (scalars) => {
+    const [address, ...steps] = scalars.map((scalar) => scalar.parts[0]);
+    return [scalarAddress(emit, subject, address, steps)];
+  });
   return { type, parts };
 }
 
-export function laneAddress(emit: Emitter, subject: LlvmType, base: ScalarOrValue, path: Path, lane = 0): SsaOperand {
-  let address = laneOf(base, lane);
+export function scalarAddress(
+  emit: Emitter,
+  subject: LlvmType,
+  base: SsaOperand,
+  path: readonly SsaOperand[],
+): SsaOperand {
+  let address = base;
   let variable: SsaOperand = NONE;
   let scale = 1;
   let offset = 0;
   let type = subject;
   for (let depth = 0; depth < path.length; depth++) {
-    let index = laneOf(path[depth], lane);
+    let index = path[depth];
     const constant = emit.ssa.numberOf(index);
     if (depth > 0) {
       const outer = type;

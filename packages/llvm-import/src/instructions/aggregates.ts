@@ -26,7 +26,7 @@ function readPath({ scanner }: FunctionReader, aggregate: LlvmType): { type: Llv
     scanner.expect(Token.Comma);
     const start = scanner.start;
     const index = scanner.readCount();
-    const member = memberTypeOf(type, index);
+    const member = type.kind === 'vector' ? undefined : memberTypeOf(type, index);
     if (member === undefined) throw scanner.error(`${type.name} has no member ${index}`, start);
     if (type.kind !== 'struct') firstPart += index * member.partCount;
     else for (let field = 0; field < index; field++) firstPart += type.fields[field].partCount;

@@ -1,12 +1,11 @@
 /** The operations that work lane by lane: arithmetic, comparisons, selects and casts. */
 import { bitsOf, FLOAT_OPERATORS, FLOAT_PREDICATES, INTEGER_OPERATORS, INTEGER_PREDICATES } from '@placement/ir';
-import { isFloat, isForFloats, isInteger, OP_NAMED } from '@placement/ir';
+import { isFloat, isForFloats, isInteger, isVector, laneCountOf, OP_NAMED } from '@placement/ir';
 import type { BinaryOperator, Conversion, Predicate, SsaOperand, Type } from '@placement/ir';
-import { regroup } from '../function/bits.js';
 import type { Emitter } from '../function/emitter.js';
 import type { FunctionReader } from '../function/function-reader.js';
-import { laneOf, type Value } from '../function/value.js';
-import { laneTypeOf, type LlvmType } from '../syntax/types.js';
+import type { Value } from '../function/value.js';
+import { laneTypeOf, type LlvmType, partTypesOf } from '../syntax/types.js';
 
 export type Cast = Conversion | 'ptrtoint' | 'ptrtoaddr' | 'inttoptr';
 type Check = (from: Type, to: Type) => boolean;
@@ -58,16 +57,12 @@ function requireLanes(emit: Emitter, opcode: string, { type }: Value): void {
 
 export function binary(emit: Emitter, operator: BinaryOperator, left: Value, right: Value): Value {
   requireLanes(emit, operator, left);
-  const isIdleLane = (part: SsaOperand): boolean => left.type.kind === 'vector' && emit.ssa.isUndefined(part);
-  const parts = left.parts.map((part, lane) =>
-    isIdleLane(part) && isIdleLane(right.parts[lane]) ? part : emit.binary(OP_NAMED[operator], part, right.parts[lane]),
-  );
-  return { type: left.type, parts };
+  return { type: left.type, parts: [emit.binary(OP_NAMED[operator], left.parts[0], right.parts[0])] };
 }
 
 export function negate(emit: Emitter, value: Value): Value {
   requireLanes(emit, 'fneg', value);
-  return { type: value.type, parts: value.parts.map((part) => emit.apply('fneg', part)) };
+  return { type: value.type, parts: [emit.apply('fneg', value.parts[0])] };
 }
 
 /** A local holds the same bits at each use, so only undefined constants need fixing. */
@@ -85,20 +80,22 @@ export function compare(reader: FunctionReader, opcode: string, word: string, le
   const predicate = predicateOf(opcode, word);
   if (predicate === undefined) {
     if (opcode !== 'fcmp' || (word !== 'true' && word !== 'false')) throw emit.error(`unknown predicate \`${word}\``);
-    return { type, parts: left.parts.map(() => emit.integer('i1', word === 'true' ? 1 : 0)) };
+    return { type, parts: [emit.ssa.ofBits(partTypesOf(type)[0], word === 'true' ? 1n : 0n)] };
   }
-  return { type, parts: left.parts.map((part, lane) => emit.compare(predicate, part, right.parts[lane])) };
+  return { type, parts: [emit.compare(predicate, left.parts[0], right.parts[0])] };
 }
 
 export function select(emit: Emitter, condition: Value, whenTrue: Value, whenFalse: Value): Value {
   const type = whenTrue.type;
-  const fits = condition.type.kind === 'scalar' || (type.kind === 'vector' && type.count === condition.parts.length);
+  const test = condition.type;
+  const fits =
+    test.kind === 'scalar' || (test.kind === 'vector' && type.kind === 'vector' && type.count === test.count);
   if (!fits || laneTypeOf(condition.type) !== 'i1' || whenFalse.type !== type) {
     throw emit.error(`${condition.type.name} cannot select between ${type.name} and ${whenFalse.type.name}`);
   }
   return {
     type,
-    parts: whenTrue.parts.map((part, at) => emit.select(laneOf(condition, at), part, whenFalse.parts[at])),
+    parts: whenTrue.parts.map((part, at) => emit.select(condition.parts[0], part, whenFalse.parts[at])),
   };
 }
 
@@ -106,18 +103,20 @@ export function cast(emit: Emitter, opcode: Cast, value: Value, type: LlvmType):
   const from = laneTypeOf(value.type);
   const to = laneTypeOf(type);
   if (from !== undefined && to !== undefined && CASTS[opcode](from, to)) {
-    if (opcode !== 'bitcast' && type.kind === value.type.kind && type.partCount === value.parts.length) {
-      return { type, parts: value.parts.map((part) => castLane(emit, opcode, part, to)) };
-    }
-    if (opcode === 'bitcast' && bitsOf(from) * value.parts.length === bitsOf(to) * type.partCount) {
-      return { type, parts: regroup(emit, value.parts, to, type.partCount) };
+    const [[part], [result]] = [value.parts, partTypesOf(type)];
+    const given = emit.typeOf(part);
+    if (opcode === 'bitcast') {
+      if (bitsOf(given) === bitsOf(result)) return { type, parts: [emit.bitcast(part, result)] };
+    } else if (isVector(given) === isVector(result) && laneCountOf(given) === laneCountOf(result)) {
+      return { type, parts: [castPart(emit, opcode, part, result)] };
     }
   }
   throw emit.error(`\`${opcode}\` cannot turn ${value.type.name} into ${type.name}`);
 }
 
-export function castLane(emit: Emitter, opcode: Cast, part: SsaOperand, type: Type): SsaOperand {
-  if (opcode === 'ptrtoint' || opcode === 'ptrtoaddr') return emit.resize(emit.asInteger(part), bitsOf(type));
-  if (opcode === 'inttoptr') return emit.bitcast(emit.resize(part, 64), 'ptr');
+export function castPart(emit: Emitter, opcode: Cast, part: SsaOperand, type: Type): SsaOperand {
+  if (opcode === 'ptrtoint' || opcode === 'ptrtoaddr')
+    return emit.resize(emit.asInteger(part), bitsOf(type) / laneCountOf(type));
+  if (opcode === 'inttoptr') return emit.bitcast(emit.resize(part, 64), type);
   return emit.convert(OP_NAMED[opcode], part, type);
 }

@@ -6,7 +6,7 @@ import type { Value } from '../function/value.js';
 import { Token } from '../syntax/scanner.js';
 import type { TextReader } from '../syntax/type-reader.js';
 import type { LlvmType } from '../syntax/types.js';
-import { appliesTo, binary, type Cast, cast, castLane, CASTS, compare, predicateOf } from './arithmetic.js';
+import { appliesTo, binary, type Cast, cast, castPart, CASTS, compare, predicateOf } from './arithmetic.js';
 
 function readSecond(reader: FunctionReader, type: LlvmType): Value {
   reader.scanner.expect(Token.Comma);
@@ -49,7 +49,7 @@ export function castHead({ types }: TextReader, opcode: Cast): InstructionReader
     const value = readOperand(reader, from);
     const to = reader.module.typeAfterTo.read();
     const isPlain = typeof value === 'number' && to.kind === 'scalar' && opcode !== 'bitcast';
-    if (isPlain && allows(emit.typeOf(value), to.scalar)) return castLane(emit, opcode, value, to.scalar);
+    if (isPlain && allows(emit.typeOf(value), to.scalar)) return castPart(emit, opcode, value, to.scalar);
     return cast(emit, opcode, emit.asValue(value), to);
   };
 }

@@ -16,7 +16,7 @@ import { binaryHead, castHead, compareHead } from './computations.js';
 import { acceptTerminatorHead, phiHead } from './control.js';
 import { readLandingPad } from './exceptions.js';
 import { allocaHead, elementAddressHead, loadHead, storeHead } from './memory.js';
-import { extractLane, insertLane, shuffle } from './vectors.js';
+import { extractLane, insertLane, readMask, shuffle } from './vectors.js';
 
 export enum Role {
   Phi,
@@ -51,7 +51,7 @@ const RARER_INSTRUCTIONS: ReadonlyMap<string, InstructionReader> = new Map<strin
   ['insertvalue', readInsertValue],
   ['extractelement', (reader) => extractLane(reader.emit, readTypedValue(reader), readNextValue(reader))],
   ['insertelement', (reader) => insertLane(reader.emit, ...readThree(reader))],
-  ['shufflevector', (reader) => shuffle(reader, ...readThree(reader))],
+  ['shufflevector', (reader) => shuffle(reader.emit, readTypedValue(reader), readNextValue(reader), readMask(reader))],
   ['atomicrmw', readAtomicUpdate],
   ['cmpxchg', readCompareExchange],
   ['landingpad', readLandingPad],

@@ -29,15 +29,13 @@ describe.each([
 });
 
 test.each([
-  ['<2 x i8>', ['i16']],
-  ['<2 x float>', ['i64']],
-  ['<3 x i32>', ['i96']],
-  ['<2 x ptr>', ['i128']],
-  ['<8 x i32>', ['i128', 'i128']],
-])('a volatile %s goes as %p', (type, pieces) => {
+  ['<2 x i8>', 'v2i8'],
+  ['<2 x ptr>', 'v2ptr'],
+  ['<8 x i32>', 'v8i32'],
+])('a volatile %s is one access', (type, whole) => {
   expect(accessesOf(`%v = load volatile ${type}, ptr %p\nstore volatile ${type} %v, ptr %q`)).toEqual([
-    ...pieces.map((piece) => `%: ${piece} = load volatile %`),
-    ...pieces.map(() => 'store volatile %, %'),
+    `%: ${whole} = load volatile %`,
+    'store volatile %, %',
   ]);
 });
 

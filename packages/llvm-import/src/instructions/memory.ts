@@ -1,14 +1,14 @@
-import { isInteger, Op, type SsaOperand } from '@placement/ir';
+import { type Access, isInteger, Op, type SsaOperand, StepTrait } from '@placement/ir';
 import type { Emitter } from '../function/emitter.js';
 import type { FunctionReader, InstructionReader } from '../function/function-reader.js';
 import { readOperand, readScalar, readTrailer, readTypedValue, readValue } from '../function/operands.js';
 import { loadValue, storeValue } from '../function/transfers.js';
-import { laneOf, type ScalarOrValue } from '../function/value.js';
+import type { ScalarOrValue, Value } from '../function/value.js';
 import { expectType } from '../syntax/constants.js';
 import { Token } from '../syntax/scanner.js';
 import type { TextReader } from '../syntax/type-reader.js';
 import type { LlvmType } from '../syntax/types.js';
-import { elementAddress, laneAddress } from './addresses.js';
+import { elementAddress, scalarAddress } from './addresses.js';
 import { readAtomicLoad, readAtomicStore } from './atomics.js';
 
 export function loadHead(text: TextReader): InstructionReader {
@@ -20,8 +20,15 @@ export function loadHead(text: TextReader): InstructionReader {
   scanner.expect(Token.Comma);
   expectType(text, pointer);
   if (atomic) return (reader) => readAtomicLoad(reader, type, readScalar(reader, pointer));
+  if (type.kind === 'vector') return (reader) => readVectorLoad(reader, type, readScalar(reader, pointer), access);
   if (type.kind !== 'scalar') return (reader) => loadValue(reader.emit, type, readScalar(reader, pointer), access);
   return (reader) => reader.emit.load(type.scalar, readScalar(reader, pointer), access);
+}
+
+function readVectorLoad(reader: FunctionReader, type: LlvmType, address: SsaOperand, access: Access): Value {
+  const value = loadValue(reader.emit, type, address, access);
+  if ((readTrailer(reader) ?? type.align) >= 16) reader.ssa.setTraits(reader.emit.latest, StepTrait.Aligned);
+  return value;
 }
 
 export function storeHead({ scanner, types }: TextReader): InstructionReader {
@@ -53,11 +60,13 @@ export function elementAddressHead({ scanner, types }: TextReader): InstructionR
       if (isInBytes && indices.length === 0 && type.name === 'i64' && scanner.atShortInteger()) {
         // By far the commonest, and as the only index it needs no constant.
         const offset = Number(scanner.readName(Token.Integer, 'an offset'));
-        if (!scanner.atCommaBeforeOperand()) return emit.offset(laneOf(base, 0), offset);
+        if (!scanner.atCommaBeforeOperand()) return emit.offset(base as SsaOperand, offset);
         indices.push(emit.integer('i64', offset));
       } else indices.push(readOperand(reader, type));
     }
-    return isPlain ? laneAddress(emit, subject, base, indices) : elementAddress(reader, subject, base, indices);
+    return isPlain
+      ? scalarAddress(emit, subject, base as SsaOperand, indices as SsaOperand[])
+      : elementAddress(reader, subject, base, indices);
   };
 }
 

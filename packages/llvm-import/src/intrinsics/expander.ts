@@ -1,13 +1,14 @@
 import type { IntrinsicName, SsaOperand, Type } from '@placement/ir';
 import type { FunctionReader } from '../function/function-reader.js';
-import { laneOf, type Value } from '../function/value.js';
+import { byLane } from '../function/lanes.js';
+import type { Value } from '../function/value.js';
 import { partTypesOf, type LlvmType } from '../syntax/types.js';
 
 /** Emits what an intrinsic does, and gives the parts of its result. */
 export type Expander = (reader: FunctionReader, operands: readonly Value[], type: LlvmType) => readonly SsaOperand[];
 
-/** The same for one lane. `type` is that of the result, or of its first field. */
-type LaneExpander = (reader: FunctionReader, operands: SsaOperand[], type: Type) => SsaOperand | readonly SsaOperand[];
+/** The same, for operands that have one part. `type` is that of the result, or of its first field. */
+type PartExpander = (reader: FunctionReader, operands: SsaOperand[], type: Type) => SsaOperand | readonly SsaOperand[];
 
 /**
  * `operands` has a letter for each operand that is read: `i` an `f` a float, `p` a pointer, `a` any of them.
@@ -27,29 +28,28 @@ export function tableOf<N extends string>(pattern: string, names: N[], make: (na
   return Object.fromEntries(names.map((name) => [pattern.replace('*', name), make(name)]));
 }
 
-/** Applies a scalar expansion to each lane. A result of several vectors gets one part of each from each lane. */
-export function lanewise(letters: string, expandLane: LaneExpander): Expansion {
+/** For an expansion that serves vectors as it does scalars. */
+export function whole(letters: string, expandParts: PartExpander): Expansion {
   const expand: Expander = (reader, operands, type) => {
-    const lanes = operands.at(0)?.parts.length ?? 1;
-    if (operands.some((operand) => operand.type.kind !== 'scalar' && operand.parts.length !== lanes)) {
-      throw reader.emit.error('the operands differ in their number of lanes');
-    }
-    const laneType = partTypesOf(type).at(0) ?? 'ptr';
-    const parts: SsaOperand[] = [];
-    for (let lane = 0; lane < lanes; lane++) {
-      const scalars = operands.map((operand) => laneOf(operand, lane));
-      const fields = expandLane(reader, scalars, laneType);
-      if (typeof fields === 'number') parts[lane] = fields;
-      else fields.forEach((part, field) => (parts[field * lanes + lane] = part));
-    }
-    return parts;
+    const given = operands.map((operand) => operand.parts[0]);
+    const parts = expandParts(reader, given, partTypesOf(type).at(0) ?? 'ptr');
+    return typeof parts === 'number' ? [parts] : parts;
   };
   return { operands: letters, expand };
 }
 
+/** Applies a scalar expansion to each lane. */
+export function lanewise(letters: string, expandLane: PartExpander): Expansion {
+  const { expand } = whole(letters, expandLane);
+  return {
+    operands: letters,
+    expand: (reader, operands, type) => byLane(reader, operands, type, (lanes, lane) => expand(reader, lanes, lane)),
+  };
+}
+
 /** The portable IR has the same intrinsic. */
 export function direct(letters: string, name: IntrinsicName): Expansion {
-  return lanewise(letters, ({ emit }, operands) => emit.apply(name, ...operands));
+  return whole(letters, ({ emit }, operands) => emit.apply(name, ...operands));
 }
 
 /** The same, for those that have the same name too. */

@@ -1,6 +1,6 @@
 import { Op, bitsOf, float, integerType, isFloat, type IntrinsicName, type SsaOperand } from '@placement/ir';
 import type { Emitter } from '../function/emitter.js';
-import { direct, effect, lanewise, sameNamed, tableOf, type Expansion, type Expansions } from './expander.js';
+import { direct, effect, lanewise, sameNamed, tableOf, type Expansion, type Expansions, whole } from './expander.js';
 import { testFloatClass } from './float-class.js';
 
 function floatLike(emit: Emitter, operand: SsaOperand, value: number): SsaOperand {
@@ -49,7 +49,7 @@ export const FLOAT_INTRINSICS: Expansions = {
   ...tableOf('*', ['lround', 'llround'], () => roundingToInteger('lround')),
   minnum: direct('ff', 'fmin'),
   maxnum: direct('ff', 'fmax'),
-  fmuladd: lanewise('fff', ({ emit }, [left, right, addend]) =>
+  fmuladd: whole('fff', ({ emit }, [left, right, addend]) =>
     emit.binary(Op.Fadd, emit.binary(Op.Fmul, left, right), addend),
   ),
   minimum: direct('ff', 'fminimum'),

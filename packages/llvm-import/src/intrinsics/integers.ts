@@ -1,9 +1,9 @@
-import { Op, bitsOf, type IntrinsicName, type Predicate } from '@placement/ir';
-import { direct, lanewise, sameNamed, tableOf, type Expansion, type Expansions } from './expander.js';
+import { Op, bitsOf, type IntrinsicName, laneTypeOf, type Predicate } from '@placement/ir';
+import { direct, lanewise, sameNamed, tableOf, type Expansion, type Expansions, whole } from './expander.js';
 
 /** The second operand says that zero never comes. */
 function countZeros(name: 'ctlz' | 'cttz'): Expansion {
-  return lanewise('ii', ({ emit }, [value, neverZero]) =>
+  return whole('ii', ({ emit }, [value, neverZero]) =>
     emit.apply(emit.ssa.integerOf(neverZero) === 0n ? name : `${name}_nonzero`, value),
   );
 }
@@ -13,8 +13,8 @@ function withOverflow(name: IntrinsicName): Expansion {
 }
 
 function threeWayCompare(greater: Predicate, less: Predicate): Expansion {
-  return lanewise('ii', ({ emit }, [left, right], type) => {
-    const test = (predicate: Predicate) => emit.resize(emit.compare(predicate, left, right), bitsOf(type));
+  return whole('ii', ({ emit }, [left, right], type) => {
+    const test = (predicate: Predicate) => emit.resize(emit.compare(predicate, left, right), bitsOf(laneTypeOf(type)));
     return emit.binary(Op.Sub, test(greater), test(less));
   });
 }

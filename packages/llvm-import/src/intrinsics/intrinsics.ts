@@ -1,10 +1,11 @@
 /**
- * The closed list of `llvm.*` functions: each is expanded, dropped as changing no behaviour, or else refused. Each call
- * of an expanded one is held to the types that it takes and gives.
+ * The closed list of `llvm.*` functions: each is expanded, dropped as changing no behaviour, left to its target, or else
+ * refused. Each call of an expanded one is held to the types that it takes and gives.
  */
-import { isFloat, type ModuleError, type TargetName, type Type } from '@placement/ir';
+import { isFloat, type ModuleError, type SsaOperand, type TargetName, type Type } from '@placement/ir';
 import { hide } from '../function/bits.js';
 import type { FunctionReader } from '../function/function-reader.js';
+import { byLane } from '../function/lanes.js';
 import type { LifetimeMarker } from '../function/lifetimes.js';
 import type { Value } from '../function/value.js';
 import { binary, cast, compare, isBinaryOperator, isCast } from '../instructions/arithmetic.js';
@@ -59,15 +60,32 @@ export function expanderOf(name: string, target?: TargetName): CallExpander | un
     return (reader, call) =>
       expandChecked(reader, registerAccess(reader, call.options.at(0) ?? '', stem === 'write_register'), call);
   }
-  if (!stem.startsWith(CONSTRAINED)) return plainExpanderOf(stem, target);
+  if (!stem.startsWith(CONSTRAINED)) return plainExpanderOf(stem, target) ?? leftToTarget(name, target);
   const operation = stem.slice(CONSTRAINED.length);
   const expand = plainExpanderOf(operation, undefined) ?? instructionExpanderOf(operation);
   if (expand === undefined) return undefined;
   // The program reads or sets the floating-point environment. Hiding what goes in and what comes out keeps the
-  // operation from being folded, dropped, or moved across the calls that do so.
+  // operation from being folded, dropped, or moved across the calls that do so. A vector's lanes go one by one,
+  // since its register may have more, which would raise exceptions of their own.
   return (reader, call) => {
-    const operands = call.operands.map((operand) => hide(reader.emit, operand));
-    return hide(reader.emit, expand(reader, { ...call, operands }));
+    const parts = byLane(reader, call.operands, call.type, (lanes, type) => {
+      const operands = lanes.map((operand) => hide(reader.emit, operand));
+      return hide(reader.emit, expand(reader, { ...call, operands, type })).parts;
+    });
+    return checked(reader, call, parts);
+  };
+}
+
+function leftToTarget(name: string, target: TargetName | undefined): CallExpander | undefined {
+  if (!name.startsWith(`llvm.${target === 'x86_64' ? 'x86' : target}.`)) return undefined;
+  return ({ emit }, { operands, type }) => {
+    const parts = partTypesOf(type).map((part) => emit.ssa.addLocal(part));
+    emit.targetIntrinsic(
+      parts,
+      name.slice('llvm.'.length),
+      operands.flatMap((operand) => operand.parts),
+    );
+    return { type, parts };
   };
 }
 
@@ -84,8 +102,7 @@ function instructionExpanderOf(opcode: string): CallExpander | undefined {
     const [left, right] = alike(reader, call, 2);
     if (isBinaryOperator(opcode)) return binary(reader.emit, opcode, left, right);
     const result = compare(reader, 'fcmp', call.options[0], left, right);
-    if (opcode === 'fcmps')
-      left.parts.forEach((part, lane) => reader.emit.intrinsic('raise_unordered', [part, right.parts[lane]]));
+    if (opcode === 'fcmps') reader.emit.intrinsic('raise_unordered', [left.parts[0], right.parts[0]]);
     return result;
   };
 }
@@ -102,18 +119,20 @@ function wrongTypes({ emit }: FunctionReader, { operands, type }: IntrinsicCall)
 }
 
 function expandChecked(reader: FunctionReader, expansion: Expansion, call: IntrinsicCall): Value {
-  const { emit } = reader;
-  const { type } = call;
   const operands = call.operands.filter((operand) => expansion.ignores?.(operand) !== true);
   const letters = [...expansion.operands];
-  if (operands.length >= letters.length && letters.every((letter, index) => suits(letter, operands[index].type))) {
-    const parts = expansion.expand(reader, operands.slice(0, letters.length), type);
-    const types = partTypesOf(type);
-    if (parts.length === types.length && types.every((part, index) => emit.typeOf(parts[index]) === part)) {
-      return { type, parts };
-    }
+  if (operands.length < letters.length || !letters.every((letter, index) => suits(letter, operands[index].type))) {
+    throw wrongTypes(reader, call);
   }
-  throw wrongTypes(reader, call);
+  return checked(reader, call, expansion.expand(reader, operands.slice(0, letters.length), call.type));
+}
+
+function checked(reader: FunctionReader, call: IntrinsicCall, parts: readonly SsaOperand[]): Value {
+  const types = partTypesOf(call.type);
+  if (parts.length !== types.length || types.some((part, index) => reader.emit.typeOf(parts[index]) !== part)) {
+    throw wrongTypes(reader, call);
+  }
+  return { type: call.type, parts };
 }
 
 function suits(letter: string, type: LlvmType): boolean {

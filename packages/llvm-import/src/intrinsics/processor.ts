@@ -1,5 +1,6 @@
 /** The scalar intrinsics of one processor. Most are an instruction, and become inline assembly. */
 import { bitsOf, type IntrinsicName, Op, type TargetName } from '@placement/ir';
+import { laneOf } from '../function/lanes.js';
 import { pure, volatile } from './assembled.js';
 import { effect, type Expansion, type Expansions, lanewise, tableOf } from './expander.js';
 
@@ -64,7 +65,8 @@ function x86Table(): Expansions {
 function onFirstLane({ expand }: Expansion): Expansion {
   return {
     operands: 'F',
-    expand: (reader, [{ parts }], type) => expand(reader, [reader.emit.asValue(parts[0])], type),
+    expand: (reader, [{ parts }], type) =>
+      expand(reader, [reader.emit.asValue(laneOf(reader.emit, parts[0], 0))], type),
   };
 }
 

@@ -2,16 +2,16 @@
 import { Op, bitsOf, integerType, isLocal, type SsaOperand } from '@placement/ir';
 import type { Emitter } from '../function/emitter.js';
 import { pure } from './assembled.js';
-import { effect, lanewise, tableOf, type Expansions } from './expander.js';
+import { effect, lanewise, tableOf, type Expansions, whole } from './expander.js';
 
-const identity = lanewise('a', (_, [value]) => value);
+const identity = whole('a', (_, [value]) => value);
 const stackPointer = lanewise('', ({ emit }) => emit.intrinsic('stack_save', [], ['ptr']));
 const checkIsAllowed = lanewise('', ({ emit }) => emit.integer('i1', 1));
 /** `xpaclri`, in the form that each AArch64 processor runs. */
 const withoutSignature = pure('p', 'hint #7', '={x30},0');
 
 function isNumber({ ssa }: Emitter, operand: SsaOperand): boolean {
-  return !isLocal(operand) && ['integer', 'float'].includes(ssa.constantOf(operand).kind);
+  return !isLocal(operand) && ['integer', 'float', 'vector'].includes(ssa.constantOf(operand).kind);
 }
 
 /** On both targets a frame record holds the caller's record, and after it the return address. */

@@ -1,26 +1,53 @@
 /** The intrinsics that work across lanes: reductions, permutations and masked memory access. */
-import { bitsOf, bytesOf, integerType, type Op, OP_NAMED, type IntrinsicName, type SsaOperand } from '@placement/ir';
+import { ANY_LANE, bitsOf, bytesOf, integerType, OP_NAMED, vectorType } from '@placement/ir';
+import type { LaneType, Reduction, SsaOperand } from '@placement/ir';
 import type { Emitter } from '../function/emitter.js';
+import { lanesOf, vectorOf } from '../function/lanes.js';
 import type { Value } from '../function/value.js';
+import { shuffle } from '../instructions/vectors.js';
 import { laneTypeOf, type LlvmType } from '../syntax/types.js';
 import { type Expansion, type Expansions, tableOf } from './expander.js';
 
-type Combine = (emit: Emitter, left: SsaOperand, right: SsaOperand) => SsaOperand;
-
-/** Folds from the left, over a start value too where there is one: for floats the order matters. */
-function reduction(letters: string, combine: Combine): Expansion {
+function reduction(letters: string, name: Reduction): Expansion {
   return {
     operands: letters,
-    expand: ({ emit }, operands) => [
-      operands.flatMap((operand) => operand.parts).reduce((left, right) => combine(emit, left, right)),
-    ],
+    expand: ({ emit }, [{ type, parts }]) => emit.intrinsic(name, parts, [laneTypeOf(type) ?? 'ptr']),
   };
 }
 
-const byOperator = (letters: string, operator: Op): Expansion =>
-  reduction(letters, (emit, left, right) => emit.binary(operator, left, right));
-const byIntrinsic = (letters: string, name: IntrinsicName): Expansion =>
-  reduction(letters, (emit, left, right) => emit.apply(name, left, right));
+/** It is given the lanes of each operand. */
+function onLanes(
+  letters: string,
+  expand: (emit: Emitter, operands: SsaOperand[][], type: LlvmType) => SsaOperand[],
+): Expansion {
+  return {
+    operands: letters,
+    expand: ({ emit }, operands, type) =>
+      expand(
+        emit,
+        operands.map(({ parts }) => lanesOf(emit, parts[0])),
+        type,
+      ),
+  };
+}
+
+function asVector(emit: Emitter, scalars: readonly SsaOperand[]): SsaOperand[] {
+  return [vectorOf(emit, vectorType(scalars.length, emit.typeOf(scalars[0]) as LaneType), scalars)];
+}
+
+function countOf(type: LlvmType): number {
+  return type.kind === 'vector' ? type.count : 1;
+}
+
+/** A vector of `count` lanes, each of which `laneAt` picks from the two. */
+function picked(emit: Emitter, left: Value, right: Value, count: number, laneAt: (lane: number) => number): Value {
+  return shuffle(
+    emit,
+    left,
+    right,
+    Array.from({ length: count }, (_, lane) => laneAt(lane)),
+  );
+}
 
 function integerLike(emit: Emitter, type: LlvmType, value: number): SsaOperand {
   return emit.integer(integerType(bitsOf(laneTypeOf(type) ?? 'ptr')), value);
@@ -33,36 +60,30 @@ function indexOf(emit: Emitter, index: Value): number {
 }
 
 /** The address of each lane. One that the mask turns off points at spare bytes in the frame, which needs no branch. */
-function maskedAddresses(emit: Emitter, pointers: Value, mask: Value, data: Value): SsaOperand[] {
-  const type = emit.typeOf(data.parts[0]);
-  const lanes = data.parts.length;
-  if (bitsOf(type) % 8 !== 0 || mask.parts.length !== lanes || ![1, lanes].includes(pointers.parts.length)) {
-    throw emit.error(`this masked access to ${data.type.name} is not supported`);
+function maskedAddresses(emit: Emitter, pointers: SsaOperand[], mask: SsaOperand[], data: SsaOperand[]): SsaOperand[] {
+  const type = emit.typeOf(data[0]);
+  if (bitsOf(type) % 8 !== 0 || mask.length !== data.length || ![1, data.length].includes(pointers.length)) {
+    throw emit.error(`this masked access to <${data.length} x ${type}> is not supported`);
   }
   const spare = emit.reserve(bytesOf(type), 8);
-  return mask.parts.map((enabled, lane) => {
-    const address = pointers.parts.at(lane) ?? emit.offset(pointers.parts[0], lane * bytesOf(type));
-    return emit.select(enabled, address, spare);
-  });
+  return mask.map((enabled, lane) =>
+    emit.select(enabled, pointers.at(lane) ?? emit.offset(pointers[0], lane * bytesOf(type)), spare),
+  );
 }
 
-const maskedLoad: Expansion = {
-  operands: 'pIA',
-  expand: ({ emit }, [pointers, mask, otherwise]) =>
+const maskedLoad = onLanes('pIA', (emit, [pointers, mask, otherwise]) =>
+  asVector(
+    emit,
     maskedAddresses(emit, pointers, mask, otherwise).map((address, lane) =>
-      emit.select(mask.parts[lane], emit.load(emit.typeOf(otherwise.parts[lane]), address), otherwise.parts[lane]),
+      emit.select(mask[lane], emit.load(emit.typeOf(otherwise[lane]), address), otherwise[lane]),
     ),
-};
+  ),
+);
 
-const maskedStore: Expansion = {
-  operands: 'ApI',
-  expand: ({ emit }, [data, pointers, mask]) => {
-    maskedAddresses(emit, pointers, mask, data).forEach((address, lane) =>
-      emit.store(address, data.parts[lane], 'plain'),
-    );
-    return [];
-  },
-};
+const maskedStore = onLanes('ApI', (emit, [data, pointers, mask]) => {
+  maskedAddresses(emit, pointers, mask, data).forEach((address, lane) => emit.store(address, data[lane], 'plain'));
+  return [];
+});
 
 /** Before LLVM 22 these took their alignment as an operand, the only scalar integer among them. */
 function ignoringAlignment(expansion: Expansion): Expansion {
@@ -70,46 +91,51 @@ function ignoringAlignment(expansion: Expansion): Expansion {
 }
 
 export const VECTOR_INTRINSICS: Expansions = {
-  ...tableOf('vector.reduce.*', ['add', 'mul', 'and', 'or', 'xor'], (name) => byOperator('I', OP_NAMED[name])),
-  ...tableOf('vector.reduce.*', ['fadd', 'fmul'], (name) => byOperator('fF', OP_NAMED[name])),
-  ...tableOf('vector.reduce.*', ['smin', 'smax', 'umin', 'umax'], (name) => byIntrinsic('I', name)),
-  ...tableOf('vector.reduce.*', ['fmin', 'fmax', 'fminimum', 'fmaximum'], (name) => byIntrinsic('F', name)),
-  'vector.reverse': { operands: 'A', expand: (_, [vector]) => vector.parts.toReversed() },
+  ...tableOf('vector.reduce.*', ['add', 'mul', 'and', 'or', 'xor', 'smin', 'smax', 'umin', 'umax'], (name) =>
+    reduction('I', `reduce_${name}`),
+  ),
+  ...tableOf('vector.reduce.*', ['fmin', 'fmax', 'fminimum', 'fmaximum'], (name) => reduction('F', `reduce_${name}`)),
+  // From a start value and from the left, since the order matters.
+  ...tableOf('vector.reduce.*', ['fadd', 'fmul'], (name) =>
+    onLanes('fF', (emit, operands) => [
+      operands.flat().reduce((left, right) => emit.binary(OP_NAMED[name], left, right)),
+    ]),
+  ),
+  'vector.reverse': {
+    operands: 'A',
+    expand: ({ emit }, [vector]) =>
+      picked(emit, vector, vector, countOf(vector.type), (lane) => countOf(vector.type) - 1 - lane).parts,
+  },
   'vector.extract': {
     operands: 'Ai',
-    expand: ({ emit }, [vector, index], type) => vector.parts.slice(indexOf(emit, index)).slice(0, type.partCount),
+    expand: ({ emit }, [vector, index], type) =>
+      picked(emit, vector, vector, countOf(type), (lane) => indexOf(emit, index) + lane).parts,
   },
   'vector.insert': {
     operands: 'AAi',
-    expand: ({ emit }, [vector, { parts }, index]) =>
-      vector.parts.toSpliced(indexOf(emit, index), parts.length, ...parts),
-  },
-  'vector.extract.last.active': {
-    operands: 'AIa',
-    expand: ({ emit }, [vector, mask, otherwise]) => {
-      if (mask.parts.length !== vector.parts.length) throw emit.error('the mask differs in its number of lanes');
-      return [vector.parts.reduce((last, part, lane) => emit.select(mask.parts[lane], part, last), otherwise.parts[0])];
+    expand: ({ emit }, [vector, piece, index]) => {
+      const [count, start] = [countOf(vector.type), indexOf(emit, index)];
+      const isNew = (lane: number): boolean => lane >= start && lane < start + countOf(piece.type);
+      const moved = picked(emit, piece, piece, count, (lane) => (isNew(lane) ? lane - start : ANY_LANE));
+      return picked(emit, vector, moved, count, (lane) => (isNew(lane) ? count + lane : lane)).parts;
     },
   },
-  'cttz.elts': {
-    operands: 'I',
-    expand: ({ emit }, [{ parts }], type) => [
-      parts.reduceRight(
-        (later, part, lane) =>
-          emit.select(emit.compare('ne', part, emit.numberLike(part, 0)), integerLike(emit, type, lane), later),
-        integerLike(emit, type, parts.length),
-      ),
-    ],
-  },
-  'get.active.lane.mask': {
-    operands: 'ii',
-    expand: ({ emit }, [base, limit], type) => {
-      const left = emit.apply('usub_sat', limit.parts[0], base.parts[0]);
-      return Array.from({ length: type.partCount }, (_, lane) =>
-        emit.compare('ugt', left, emit.numberLike(left, lane)),
-      );
-    },
-  },
+  'vector.extract.last.active': onLanes('AIa', (emit, [lanes, mask, [otherwise]]) => {
+    if (mask.length !== lanes.length) throw emit.error('the mask differs in its number of lanes');
+    return [lanes.reduce((last, part, lane) => emit.select(mask[lane], part, last), otherwise)];
+  }),
+  'cttz.elts': onLanes('I', (emit, [lanes], type) => [
+    lanes.reduceRight(
+      (later, part, lane) =>
+        emit.select(emit.compare('ne', part, emit.numberLike(part, 0)), integerLike(emit, type, lane), later),
+      integerLike(emit, type, lanes.length),
+    ),
+  ]),
+  'get.active.lane.mask': onLanes('ii', (emit, [[base], [limit]], type) => {
+    const left = emit.apply('usub_sat', limit, base);
+    const isActive = (_: unknown, lane: number) => emit.compare('ugt', left, emit.numberLike(left, lane));
+    return asVector(emit, Array.from({ length: countOf(type) }, isActive));
+  }),
   ...tableOf('masked.*', ['load', 'gather'], () => ignoringAlignment(maskedLoad)),
   ...tableOf('masked.*', ['store', 'scatter'], () => ignoringAlignment(maskedStore)),
 };

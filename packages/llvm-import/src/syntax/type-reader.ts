@@ -1,9 +1,20 @@
-import { integerType, isFloat, LIMITS, type Position, type Type } from '@placement/ir';
+import {
+  integerType,
+  isFloat,
+  isVector,
+  laneCountOf,
+  laneTypeOf,
+  LIMITS,
+  type Position,
+  type Type,
+} from '@placement/ir';
 import { Token, type Name, type Scanner } from './scanner.js';
 import { laneBits, powerOfTwoAtLeast, refusedType, scalarType, sequenceType, structType } from './types.js';
 import type { LlvmType, SequenceType } from './types.js';
 
 const INTEGER_TYPE = /^i[1-9]\d*$/;
+/** Since LLVM 20 it is `<1 x i64>`. */
+const MMX = 'x86_mmx';
 const FLOAT_NAMES = { f32: 'float', f64: 'double', f80: 'x86_fp80', f128: 'fp128' };
 
 export interface TextReader {
@@ -46,7 +57,7 @@ export class TypeReader {
   }
 
   startsType(word: string): boolean {
-    return this.byName.has(word) || INTEGER_TYPE.test(word);
+    return this.byName.has(word) || INTEGER_TYPE.test(word) || word === MMX;
   }
 
   /** Reads any type that can be laid out. */
@@ -71,9 +82,14 @@ export class TypeReader {
     throw this.scanner.error(`a value of type ${type.name} has more than ${LIMITS.parts} parts`, start);
   }
 
-  scalar(type: Type): LlvmType {
+  /** What a scalar or a vector of the portable IR is here. */
+  of(type: Type): LlvmType {
     const name = isFloat(type) ? FLOAT_NAMES[type] : type;
-    return this.byName.get(name) ?? this.newInteger(name);
+    const known = this.byName.get(name);
+    if (known !== undefined) return known;
+    return isVector(type)
+      ? this.sequence('vector', this.of(laneTypeOf(type)), laneCountOf(type))
+      : this.newInteger(name);
   }
 
   sequence(kind: SequenceType['kind'], element: LlvmType, count: number): LlvmType {
@@ -100,6 +116,7 @@ export class TypeReader {
   }
 
   private newInteger(word: string): LlvmType {
+    if (word === MMX) return this.of('v1i64');
     const bits = Number(word.slice(1));
     if (!INTEGER_TYPE.test(word)) throw this.scanner.error(`the type or flag \`${word}\` is not supported`);
     if (bits > LIMITS.integerBits) throw this.scanner.error(`an integer has at most ${LIMITS.integerBits} bits`);

@@ -1,5 +1,5 @@
 /** LLVM's types with their layout in memory. A `TypeReader` makes each once, so equal types are one object. */
-import { bitsOf, type LaneType as Scalar, type Type } from '@placement/ir';
+import { bitsOf, type LaneType, type Type, vectorType } from '@placement/ir';
 
 interface Sized {
   /** As LLVM spells it. */
@@ -7,7 +7,7 @@ interface Sized {
   /** The distance between two of them in an array. */
   readonly size: number;
   readonly align: number;
-  /** How many scalars a value of the type falls into. */
+  /** How many scalars and vectors a value of the type falls into. */
   readonly partCount: number;
   /** Why no value may have the type. It can still be laid out, as a field that is never read. */
   readonly refusal: string | undefined;
@@ -15,7 +15,7 @@ interface Sized {
 
 export interface ScalarType extends Sized {
   readonly kind: 'scalar';
-  readonly scalar: Scalar;
+  readonly scalar: LaneType;
 }
 
 export interface SequenceType extends Sized {
@@ -47,7 +47,7 @@ export function powerOfTwoAtLeast(size: number): number {
   return power;
 }
 
-export function scalarType(name: string, scalar: Scalar, align: number): ScalarType {
+export function scalarType(name: string, scalar: LaneType, align: number): ScalarType {
   const size = alignUp(bitsOf(scalar) / 8, align);
   return { kind: 'scalar', name, size, align, partCount: 1, refusal: undefined, scalar };
 }
@@ -59,7 +59,8 @@ export function refusedType(name: string, size: number, refusal: string): Refuse
 export function sequenceType(kind: SequenceType['kind'], name: string, element: LlvmType, count: number): SequenceType {
   const size = kind === 'array' ? element.size * count : powerOfTwoAtLeast((laneBits(element) * count) / 8);
   const align = kind === 'array' ? element.align : size;
-  return { kind, name, size, align, partCount: element.partCount * count, refusal: element.refusal, element, count };
+  const partCount = kind === 'array' ? element.partCount * count : 1;
+  return { kind, name, size, align, partCount, refusal: element.refusal, element, count };
 }
 
 export function structType(name: string, fields: readonly LlvmType[], packed: boolean): StructType {
@@ -81,13 +82,19 @@ export function laneBits(element: LlvmType): number {
 }
 
 /** The type of a scalar, or of each lane of a vector. */
-export function laneTypeOf(type: LlvmType): Type | undefined {
+export function laneTypeOf(type: LlvmType): LaneType | undefined {
   const lane = type.kind === 'vector' ? type.element : type;
   return lane.kind === 'scalar' ? lane.scalar : undefined;
 }
 
-/** Visits the scalars and whole vectors of a type in order, each with its offset in memory. */
-export function forEachMember(type: LlvmType, visit: (member: LlvmType, offset: number) => void, offset = 0): void {
+/** What a scalar or a vector is in the portable IR. */
+export function portableTypeOf(type: LlvmType): Type | undefined {
+  const lane = laneTypeOf(type);
+  return lane !== undefined && type.kind === 'vector' ? vectorType(type.count, lane) : lane;
+}
+
+/** Visits the scalars and vectors of a type in order, each with its offset in memory. */
+export function forEachMember(type: LlvmType, visit: (member: Type, offset: number) => void, offset = 0): void {
   if (type.partCount === 0) return;
   if (type.kind === 'struct') {
     type.fields.forEach((field, index) => forEachMember(field, visit, offset + type.offsets[index]));
@@ -95,16 +102,13 @@ export function forEachMember(type: LlvmType, visit: (member: LlvmType, offset: 
     for (let index = 0; index < type.count; index++) {
       forEachMember(type.element, visit, offset + index * type.element.size);
     }
-  } else visit(type, offset);
+  } else visit(portableTypeOf(type) ?? 'ptr', offset);
 }
 
 export function partTypesOf(type: LlvmType): Type[] {
   if (type.kind === 'scalar') return [type.scalar];
   const types: Type[] = [];
-  forEachMember(type, (member) => {
-    const lane = laneTypeOf(member);
-    for (let index = 0; lane !== undefined && index < member.partCount; index++) types.push(lane);
-  });
+  forEachMember(type, (member) => types.push(member));
   return types;
 }
 
