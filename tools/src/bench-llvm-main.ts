@@ -10,7 +10,7 @@ import { positiveInteger, toolCommand } from './system/options.js';
 import { REAL_PROGRAM_PACKAGES, REAL_PROGRAMS } from './system/real-programs.js';
 import { type AnyTarget, TOOLCHAIN_PACKAGES } from './system/toolchain.js';
 
-const ALLOCATORS = 'llvm-greedy,llvm-basic,llvm-pbqp,greedy,colouring,linear-scan';
+const ALLOCATORS = 'llvm-greedy,llvm-basic,llvm-pbqp,greedy,ssa-colouring,colouring,linear-scan';
 
 const command = toolCommand('bench:llvm')
   .description("Counts what the real programs execute under our allocators and LLVM's, all on LLVM's instructions.")

@@ -23,7 +23,7 @@ function outputsOf(assembly) {
   return execFileSync('qemu-arm', [file], { encoding: 'utf8', timeout: 60_000 }).split('\n').slice(0, -1);
 }
 
-test.each(['linear-scan', 'colouring', 'greedy', 'contrarian'])(
+test.each(Object.keys(ALLOCATORS))(
   '200 programs print under qemu what the interpreter prints, once %s has allocated them',
   (name) => {
     const assembly = executable(programs, ALLOCATORS[name]);

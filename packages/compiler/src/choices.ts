@@ -6,10 +6,11 @@ import { contrarian } from '@placement/contrarian';
 import { greedy } from '@placement/greedy';
 import { linearScan } from '@placement/linear-scan';
 import { briggs, chow, containment, passive } from '@placement/splitting';
+import { ssaColouring } from '@placement/ssa-colouring';
 import type { Target } from '@placement/target';
 import { x86_64 } from '@placement/x86_64-emit';
 
-export type AllocatorName = 'linear-scan' | 'colouring' | 'greedy' | 'contrarian';
+export type AllocatorName = 'linear-scan' | 'colouring' | 'greedy' | 'ssa-colouring' | 'contrarian';
 export type SplitName = 'briggs' | 'chow' | 'containment' | 'passive';
 export type ProfileName = 'debug' | 'checked' | 'release' | 'O2' | 'O3';
 
@@ -24,6 +25,7 @@ export const ALLOCATORS: Readonly<Record<AllocatorName, Allocator>> = {
   'linear-scan': linearScan,
   colouring,
   greedy,
+  'ssa-colouring': ssaColouring,
   contrarian,
 };
 

@@ -1,4 +1,4 @@
-import { Registers, type RegisterSet } from '@placement/contracts';
+import { type RegisterId, Registers, type RegisterSet } from '@placement/contracts';
 
 /** A score for each of some registers. Those that were always scored together share a cell, so a wide class costs no more. */
 export class Scores {
@@ -39,5 +39,28 @@ export class Scores {
       highest = scores[cell];
     }
     return best;
+  }
+
+  /** The same among some of the registers. */
+  bestAmong(registers: RegisterSet): RegisterSet {
+    const { cells, scores } = this;
+    let best = Registers.none;
+    let highest = -Infinity;
+    for (let cell = 0; cell < this.count; cell++) {
+      if (scores[cell] < highest) continue;
+      const inside = Registers.intersect(cells[cell], registers);
+      if (Registers.isEmpty(inside)) continue;
+      best = scores[cell] > highest ? inside : Registers.union(best, inside);
+      highest = scores[cell];
+    }
+    return best;
+  }
+
+  /** `-Infinity` for a register that isn't scored. */
+  of(register: RegisterId): number {
+    for (let cell = 0; cell < this.count; cell++) {
+      if (Registers.has(this.cells[cell], register)) return this.scores[cell];
+    }
+    return -Infinity;
   }
 }

@@ -3,6 +3,7 @@ import { allocate, allocateInSlots, allocateRegisters, allocationSteps, def, use
 import { createColouring } from '@placement/colouring';
 import { fromJson, Machine, parseProblem, toJson } from '@placement/contracts';
 import { createContrarian } from '@placement/contrarian';
+import { createSsaColouring } from '@placement/ssa-colouring';
 import { createHinter } from '@placement/hints';
 import { linearScan } from '@placement/linear-scan';
 import {
@@ -90,6 +91,7 @@ const DOORS = [
   ['allocationSteps', options, (given) => allocationSteps(machine, problem, given)],
   ['allocateInSlots', () => ({ observe: idle }), (given) => allocateInSlots(machine, problem, given)],
   ['createColouring', () => ({ coalescing: false, edgeLimit: 9 }), createColouring],
+  ['createSsaColouring', () => ({ storeBias: 0, lookAhead: 4 }), createSsaColouring],
   ['createContrarian', () => ({ seed: 2, stackShare: 0 }), createContrarian],
   ['createHinter', () => ({ without: [] }), createHinter],
   ['machineWith', () => ({ registers: 3, subsets: free({}), float: { calleeSaved: 1 } }), machineWith],

@@ -3,6 +3,7 @@ import { colouring } from '@placement/colouring';
 import { Placement, PlacementBuilder, printProblem, Weights } from '@placement/contracts';
 import { greedy } from '@placement/greedy';
 import { linearScan } from '@placement/linear-scan';
+import { ssaColouring } from '@placement/ssa-colouring';
 import { loopWeights } from '@placement/loop-weights';
 import { briggs } from '@placement/splitting';
 import { machineWith, problemFrom, randomMachine, randomProblem } from '@placement/testing';
@@ -19,7 +20,7 @@ const allInFirstRegister = (problem) => {
   return homes.build();
 };
 
-test.each([linearScan, colouring, greedy])('guarding changes nothing in what $name does', (allocator) => {
+test.each([linearScan, colouring, greedy, ssaColouring])('guarding changes nothing in what $name does', (allocator) => {
   for (let seed = 0; seed < 20; seed++) {
     const random = randomMachine(seed);
     const strategy = { allocator, weights: loopWeights, split: seed % 2 === 0 ? briggs : undefined };

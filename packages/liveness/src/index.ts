@@ -2,5 +2,5 @@ export { computeLiveness } from './liveness.js';
 export { TraitIndex } from './trait-index.js';
 export { RangeUnion } from './range-union.js';
 export { BlockLiveness } from './block-liveness.js';
-export { NextUses } from './next-uses.js';
+export { NextUses, type NextUsesOptions } from './next-uses.js';
 export { peakPressure } from './pressure.js';

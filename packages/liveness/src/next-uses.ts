@@ -1,8 +1,17 @@
 import { type BlockId, Constraint, earlyPoint, type EdgeId, instructionAt, type Liveness } from '@placement/contracts';
 import { groupBy, type Groups, NONE, type Point, type Problem, Role, type ValueId } from '@placement/contracts';
-import { firstAbove, latePoint, newIntegers } from '@placement/contracts';
+import { Fields, firstAbove, latePoint, newIntegers, newReals, type RangeId } from '@placement/contracts';
 import { LoopForest } from '@placement/flow';
 import FlatQueue from 'flatqueue';
+
+export interface NextUsesOptions {
+  /** How many instructions an edge counts for, beside the loops that it leaves. It must not be negative. */
+  readonly lengthOf?: (edge: EdgeId) => number;
+  /** The edges and blocks that all searches together may visit. Further values are measured along the layout. */
+  readonly mostSteps?: number;
+}
+
+const OPTIONS = new Fields<NextUsesOptions>({ lengthOf: 'function', mostSteps: 'number' });
 
 /**
  * Global next-use distances (Braun and Hack, "Register Spilling and Live-Range Splitting for SSA-Form Programs", 2009):
@@ -13,21 +22,41 @@ import FlatQueue from 'flatqueue';
  * first asked about, by Dijkstra's search back from its uses, so the values that are never spill candidates cost nothing.
  */
 export class NextUses {
-  /** What leaving one loop adds. It is more than any path that leaves none. */
+  /** What leaving one loop adds. It is more than the instructions of any path that leaves none. */
   readonly loopExitDistance: number;
-  private readonly loops: LoopForest;
+  /** Whether no distance has been measured along the layout, for want of steps. */
+  isExact = true;
   /** By value, the sorted points at which it is read. */
   private readonly reads: Groups;
-  /** By value, and then by block: the distance from the block's end. */
-  private readonly fromEnds = new Map<ValueId, Map<BlockId, number>>();
+  private readonly edgeLengths: Float64Array;
+  private stepsLeft: number;
+  /** For each range that has been searched, a run with the distance from the end of each block that it touches. */
+  private readonly fromEnds: number[] = [];
+  /** By range: where its run starts, or `NONE`. */
+  private readonly runStarts: Int32Array;
+  // By block, for the search in hand.
+  private readonly settledFor: Int32Array;
+  private readonly settled: Float64Array;
+  private readonly ends = new FlatQueue<BlockId>();
 
   constructor(
     private readonly problem: Problem,
     private readonly liveness: Liveness,
+    options: NextUsesOptions = {},
   ) {
+    OPTIONS.check('options of NextUses', options);
     this.loopExitDistance = problem.instructionCount + 1;
-    this.loops = new LoopForest(problem.flow, problem.blockCount);
     this.reads = readPoints(problem);
+    this.stepsLeft = options.mostSteps ?? Infinity;
+    this.runStarts = newIntegers(liveness.rangeCount).fill(NONE);
+    this.settledFor = newIntegers(problem.blockCount).fill(NONE);
+    this.settled = newReals(problem.blockCount);
+    this.edgeLengths = newReals(problem.edgeCount);
+    const loops = new LoopForest(problem.flow, problem.blockCount);
+    for (let edge = 0; edge < problem.edgeCount; edge++) {
+      const exits = loopsLeft(loops, problem.flow.sourceOf(edge), problem.targetOf(edge));
+      this.edgeLengths[edge] = exits * this.loopExitDistance + (options.lengthOf?.(edge) ?? 0);
+    }
   }
 
   /**
@@ -35,74 +64,89 @@ export class NextUses {
    * read it again. An edge's argument is read at its terminator's late point.
    */
   distance(value: ValueId, point: Point): number {
-    const block = this.problem.flow.blockOf(instructionAt(point));
-    const read = this.readInBlock(value, point, block);
-    if (read !== NONE) return instructionAt(read) - instructionAt(point);
-    if (!this.lastsOut(value, point, block)) return Infinity;
-    let fromEnds = this.fromEnds.get(value);
-    if (fromEnds === undefined) this.fromEnds.set(value, (fromEnds = this.searchBack(value)));
-    return this.problem.endInstruction(block) - instructionAt(point) + (fromEnds.get(block) ?? Infinity);
+    const { problem, liveness } = this;
+    const range = liveness.rangeAt(value, point);
+    if (range === NONE) return Infinity;
+    const at = instructionAt(point);
+    const block = problem.flow.blockOf(at);
+    const end = earlyPoint(problem.endInstruction(block));
+    const read = this.readFrom(value, point);
+    if (read < Math.min(liveness.to(range), end)) return instructionAt(read) - at;
+    if (liveness.to(range) < end) return Infinity;
+    if (this.runStarts[range] === NONE) {
+      if (this.stepsLeft <= 0) return this.alongLayout(value, read, at);
+      this.searchBack(value);
+    }
+    return instructionAt(end) - at + this.fromEnds[this.runStarts[range] + block - this.firstBlockOf(range)];
   }
 
-  /** The block's first read of what the value holds at the point, or `NONE`. */
-  private readInBlock(value: ValueId, point: Point, block: BlockId): Point {
+  /** The first point from this one on, in the layout, that reads the value, or `Infinity`. */
+  private readFrom(value: ValueId, point: Point): number {
     const { start, items } = this.reads;
-    const range = this.liveness.rangeAt(value, point);
     const next = firstAbove(items, start[value], start[value + 1], point - 1);
-    if (range === NONE || next === start[value + 1]) return NONE;
-    return items[next] < Math.min(this.liveness.to(range), earlyPoint(this.problem.endInstruction(block)))
-      ? items[next]
-      : NONE;
+    return next === start[value + 1] ? Infinity : items[next];
   }
 
-  /** Whether what the value holds at the point is still there at the block's end. */
-  private lastsOut(value: ValueId, point: Point, block: BlockId): boolean {
-    const range = this.liveness.rangeAt(value, point);
-    return range !== NONE && this.liveness.to(range) >= earlyPoint(this.problem.endInstruction(block));
+  private alongLayout(value: ValueId, nextRead: number, at: number): number {
+    this.isExact = false;
+    const read = nextRead === Infinity ? this.readFrom(value, 0) : nextRead;
+    return read === Infinity ? Infinity : Math.abs(instructionAt(read) - at);
   }
 
-  private searchBack(value: ValueId): Map<BlockId, number> {
-    const { problem, reads } = this;
-    const { flow } = problem;
-    const fromEnds = new Map<BlockId, number>();
-    const ends = new FlatQueue<BlockId>();
-    const enter = (block: BlockId, distance: number): void => {
-      if (problem.startsBlock(block, value)) return;
-      for (let index = 0; index < flow.incomingCount(block); index++) {
-        const edge = flow.incomingEdge(block, index);
-        ends.push(flow.sourceOf(edge), distance + this.loopsLeftBy(edge) * this.loopExitDistance);
-      }
-    };
+  private firstBlockOf(range: RangeId): BlockId {
+    return this.problem.flow.blockOf(instructionAt(this.liveness.from(range)));
+  }
+
+  private searchBack(value: ValueId): void {
+    const { problem, liveness, reads, ends, settledFor, settled, fromEnds } = this;
     for (let read = reads.start[value]; read < reads.start[value + 1]; read++) {
-      const block = flow.blockOf(instructionAt(reads.items[read]));
+      const at = instructionAt(reads.items[read]);
+      const block = problem.flow.blockOf(at);
       const first = problem.firstInstruction(block);
       const isFirst = read === reads.start[value] || reads.items[read - 1] < earlyPoint(first);
-      if (isFirst && this.readInBlock(value, earlyPoint(first), block) !== NONE) {
-        enter(block, instructionAt(reads.items[read]) - first);
-      }
+      if (isFirst) this.passUp(value, block, reads.items[read] + 1, at - first);
     }
     for (let distance = ends.peekValue(); distance !== undefined; distance = ends.peekValue()) {
       const block = ends.pop() ?? NONE;
-      if (fromEnds.has(block)) continue;
-      fromEnds.set(block, distance);
+      if (settledFor[block] === value) continue;
+      settledFor[block] = value;
+      settled[block] = distance;
       const first = problem.firstInstruction(block);
-      const start = earlyPoint(first);
-      if (this.lastsOut(value, start, block) && this.readInBlock(value, start, block) === NONE) {
-        enter(block, distance + problem.endInstruction(block) - first);
-      }
+      const end = problem.endInstruction(block);
+      if (this.readFrom(value, earlyPoint(first)) >= earlyPoint(end))
+        this.passUp(value, block, earlyPoint(end), distance + end - first);
     }
-    return fromEnds;
+    for (let range = liveness.firstRange(value); range < liveness.endRange(value); range++) {
+      const first = this.firstBlockOf(range);
+      const last = problem.flow.blockOf(instructionAt(liveness.to(range) - 1));
+      this.runStarts[range] = fromEnds.length;
+      this.stepsLeft -= last - first + 1;
+      for (let block = first; block <= last; block++)
+        fromEnds.push(settledFor[block] === value ? settled[block] : Infinity);
+    }
   }
 
-  private loopsLeftBy(edge: EdgeId): number {
-    const { loops, problem } = this;
-    let left = 0;
-    let header = loops.loopOf(problem.flow.sourceOf(edge));
-    for (; header !== NONE && !loops.contains(header, problem.targetOf(edge)); left++) {
-      header = loops.enclosingHeader[header];
+  /** Hands a distance from the block's start to its predecessors, if what they bring lasts up to the point. */
+  private passUp(value: ValueId, block: BlockId, upTo: Point, distance: number): void {
+    const { problem, liveness } = this;
+    const { flow } = problem;
+    const start = earlyPoint(problem.firstInstruction(block));
+    const range = liveness.rangeAt(value, start);
+    if (range === NONE || liveness.to(range) < upTo) return;
+    if (liveness.from(range) === start && problem.startsBlock(block, value)) return;
+    this.stepsLeft -= flow.incomingCount(block);
+    for (let index = 0; index < flow.incomingCount(block); index++) {
+      const edge = flow.incomingEdge(block, index);
+      this.ends.push(flow.sourceOf(edge), distance + this.edgeLengths[edge]);
     }
-    return left;
   }
+}
+
+/** It climbs from the target, since an edge may leave many loops but seldom enters more than one. */
+function loopsLeft(loops: LoopForest, source: BlockId, target: BlockId): number {
+  let common = loops.loopOf(target);
+  while (common !== NONE && !loops.contains(common, source)) common = loops.enclosingHeader[common];
+  return loops.depths[source] - (common === NONE ? 0 : loops.depths[common]);
 }
 
 function readPoints(problem: Problem): Groups {

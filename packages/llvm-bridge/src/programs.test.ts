@@ -1,6 +1,7 @@
 /** Each program of `programs/` must print what it does when llc compiles it with no stop. */
 import { contrarian } from '@placement/contrarian';
 import { greedy } from '@placement/greedy';
+import { ssaColouring } from '@placement/ssa-colouring';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -29,7 +30,7 @@ test.each([
   const expected = outputOf(target, 'whole', ir);
   expect(expected).toMatch(/\) [\da-f]+\n$/);
   const module = moduleOf(target, ir);
-  for (const allocator of [greedy, contrarian]) {
+  for (const allocator of [greedy, ssaColouring, contrarian]) {
     expect(outputOf(target, 'finish', allocateAll(module, allocator))).toBe(expected);
   }
 });

@@ -89,7 +89,7 @@ function timerOf(allocator: Allocator, size: number): () => Times {
 }
 
 export function libraryTables(repeats: number): string[] {
-  const rows = (['linear-scan', 'colouring', 'greedy'] as const).map((name) => {
+  const rows = (['linear-scan', 'colouring', 'greedy', 'ssa-colouring'] as const).map((name) => {
     const timers = SIZES.map((size) => timerOf(ALLOCATORS[name], size));
     const all = Array.from({ length: WARMING_ROUNDS + repeats * ROUNDS_A_REPEAT }, () => timers.map((time) => time()));
     const cells = SIZES.flatMap((_, index) => {

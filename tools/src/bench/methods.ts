@@ -9,6 +9,7 @@ const METHODS: Record<string, CompileOptions> = {
   colouring: { allocator: 'colouring' },
   'linear-scan': { allocator: 'linear-scan' },
   greedy: { allocator: 'greedy' },
+  'ssa-colouring': { allocator: 'ssa-colouring' },
   contrarian: { allocator: 'contrarian' },
   'colouring, briggs': { allocator: 'colouring', split: 'briggs' },
   'colouring, chow': { allocator: 'colouring', split: 'chow' },

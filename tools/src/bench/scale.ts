@@ -11,6 +11,8 @@ import { medianUsages, type Usage } from './usage.js';
 
 const SIZES = [10_000, 100_000];
 const SECONDS_TO_RUN = 60;
+/** No profile has this allocator, so it gets a column beside theirs. */
+const ON_SSA = 'ssa-colouring';
 
 interface Growth {
   readonly empty: Usage;
@@ -36,7 +38,8 @@ function measure(shape: ShapeName, target: Target, profiles: readonly string[], 
       return { input, expected: outputOf(`${input}.s`, target) };
     });
     return profiles.map((profile) => {
-      const compile = [...PLACEMENT, 'compile', '--profile', profile, '--target', target] as const;
+      const choice = profile === ON_SSA ? ['--profile', 'O2', '--allocator', profile] : ['--profile', profile];
+      const compile = [...PLACEMENT, 'compile', ...choice, '--target', target] as const;
       const jobs = inputs.map(({ input }) => (): Command => [...compile, input, '-o', `${input}.s`]);
       const [empty, small, large] = medianUsages(jobs, repeats);
       const isWrong = inputs.some(({ input, expected }) => outputOf(`${input}.s`, target) !== expected);
@@ -48,7 +51,7 @@ function measure(shape: ShapeName, target: Target, profiles: readonly string[], 
 
 /** The allocators never see the target, so one is enough for them. */
 export function scaleTables(target: Target, withAllocators: boolean, repeats: number): string[] {
-  const profiles = ['debug', ...(withAllocators ? PROFILES : [])];
+  const profiles = ['debug', ...(withAllocators ? [...PROFILES, ON_SSA] : [])];
   const measured = SHAPES.map((shape) => measure(shape, target, profiles, repeats));
   const table = (title: string, figure: 'seconds' | 'megabytes', format: (value: number) => string) => {
     const cellOf = ({ empty, small, large }: Growth) =>

@@ -1,6 +1,6 @@
 import { Failure } from '../system/commands.js';
 
-export const ALLOCATORS = ['linear-scan', 'colouring', 'greedy', 'contrarian'] as const;
+export const ALLOCATORS = ['linear-scan', 'colouring', 'greedy', 'ssa-colouring', 'contrarian'] as const;
 export type AllocatorName = (typeof ALLOCATORS)[number];
 
 export const SPLIT_METHODS = ['briggs', 'chow', 'containment', 'passive'] as const;
@@ -19,6 +19,7 @@ export interface Configuration {
 const RELEASE: Configuration = { profile: 'release', allocator: 'linear-scan' };
 const OPTIMISED: Configuration = { profile: 'O2', allocator: 'colouring' };
 const GREEDY: Configuration = { profile: 'O3', allocator: 'greedy' };
+const ON_SSA: Configuration = { profile: 'O2', allocator: 'ssa-colouring' };
 const UNALLOCATED: readonly Configuration[] = [{ profile: 'debug' }, { profile: 'checked' }];
 const CONTRARY: Configuration = { profile: 'release', allocator: 'contrarian' };
 
@@ -42,21 +43,21 @@ export function allocatorFromEnvironment(): AllocatorName | undefined {
   return allocator;
 }
 
-/** In the sample, a case that has a `turn` takes just one of the later profiles. */
+/** In the sample, a case that has a `turn` takes just one of the later configurations. */
 export function configurationsFor(choice: Choice, contrarian: boolean, turn: number | undefined): Configuration[] {
   const { profile, allocator, releaseAllocator, sample } = choice;
   if (choice.split !== undefined) {
     return [{ profile: profile ?? OPTIMISED.profile, allocator: allocator ?? OPTIMISED.allocator, split: choice.split }];
   }
   if (allocator !== undefined) {
-    const usual = [OPTIMISED, GREEDY].find((each) => each.allocator === allocator) ?? RELEASE;
+    const usual = [OPTIMISED, GREEDY, ON_SSA].find((each) => each.allocator === allocator) ?? RELEASE;
     return [{ profile: profile ?? usual.profile, allocator }];
   }
   const first =
     releaseAllocator === undefined
       ? [RELEASE, OPTIMISED, ...(contrarian ? [CONTRARY] : [])]
       : [{ ...RELEASE, allocator: releaseAllocator }, OPTIMISED];
-  const later = [GREEDY, ...UNALLOCATED];
+  const later = [GREEDY, ON_SSA, ...UNALLOCATED];
   if (profile !== undefined) return [...first, ...later].filter((each) => each.profile === profile);
   return [...first, ...(sample && turn !== undefined ? [later[turn % later.length]] : later)];
 }

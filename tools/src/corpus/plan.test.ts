@@ -1,6 +1,6 @@
 import { commandToRepeat, planJobs, SUITES, unknownPrograms } from './plan.js';
 
-const LATER = ['O3 greedy', 'debug', 'checked', 'O2 colouring briggs'];
+const LATER = ['O3 greedy', 'O2 ssa-colouring', 'debug', 'checked', 'O2 colouring briggs'];
 const programsOf = (jobs) => new Set(jobs.map(({ program }) => program));
 const settingsOf = (selection) =>
   planJobs({ programs: ['lost_copy'], suite: ['cases'], variant: 'O2', target: 'x86_64', ...selection }).flatMap(
@@ -26,7 +26,7 @@ test('the sample holds all of our own programs and the real ones, and part of ea
 test('the sample of a large suite shares out the later profiles', () => {
   const jobs = planJobs({ suite: ['torture'], sample: true });
   expect(new Set(jobs.map(({ configurations }) => configurations.at(-1).profile))).toEqual(
-    new Set(['O3', 'debug', 'checked']),
+    new Set(['O3', 'O2', 'debug', 'checked']),
   );
 });
 
@@ -43,7 +43,7 @@ test('no two jobs have the same command', () => {
 
 test('an ordinary run takes each profile and each allocator', () => {
   expect(settingsOf({})).toEqual(['release linear-scan', 'O2 colouring', 'release contrarian', ...LATER]);
-  expect(settingsOf({ profile: 'O2' })).toEqual(['O2 colouring']);
+  expect(settingsOf({ profile: 'O2' })).toEqual(['O2 colouring', 'O2 ssa-colouring']);
 });
 
 test('PLACEMENT_ALLOCATOR replaces each allocator under release, and leaves O2 alone', () => {

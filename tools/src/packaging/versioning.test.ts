@@ -26,5 +26,6 @@ test('a change to colouring bumps it and what depends on it, and no other alloca
   const bumped = packageNames().filter((name) => after[name] !== before[name]);
   expect(bumped).toEqual(packageNames().filter((name) => withDependencies([name]).includes('colouring')));
   expect(bumped).toEqual(expect.arrayContaining(['colouring', 'compiler', 'cli']));
-  for (const other of ['linear-scan', 'greedy', 'contrarian', 'allocate']) expect(bumped).not.toContain(other);
+  for (const other of ['linear-scan', 'greedy', 'ssa-colouring', 'contrarian', 'allocate'])
+    expect(bumped).not.toContain(other);
 });

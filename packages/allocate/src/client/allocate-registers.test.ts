@@ -2,6 +2,7 @@ import { colouring } from '@placement/colouring';
 import { contrarian } from '@placement/contrarian';
 import { greedy } from '@placement/greedy';
 import { linearScan } from '@placement/linear-scan';
+import { ssaColouring } from '@placement/ssa-colouring';
 import { briggs, chow, containment, passive } from '@placement/splitting';
 import { machineWith, randomCutter } from '@placement/testing';
 import { def, earlyDef, INSERTED, use } from '../index.js';
@@ -9,7 +10,7 @@ import { execute, fibonacci, op, request } from './client.test-support.js';
 
 const machine = machineWith({ registers: 4, calleeSaved: 2 });
 const originals = fibonacci.flatMap((block) => block.instructions);
-const allocators = [linearScan, colouring, greedy, contrarian, randomCutter(1), randomCutter(2)];
+const allocators = [linearScan, colouring, greedy, ssaColouring, contrarian, randomCutter(1), randomCutter(2)];
 
 describe.each(allocators.map((allocator) => [allocator.name, allocator]))('under %s', (_, allocator) => {
   const result = request(machine, fibonacci, { allocator, stackMaps: true, valueRanges: true, annotations: true });

@@ -2,6 +2,7 @@ import { colouring } from '@placement/colouring';
 import { parseProblem } from '@placement/contracts';
 import { greedy } from '@placement/greedy';
 import { linearScan } from '@placement/linear-scan';
+import { ssaColouring } from '@placement/ssa-colouring';
 import { allocateRegisters, def, earlyDef, group, use } from '../index.js';
 import { op } from './client.test-support.js';
 
@@ -28,7 +29,7 @@ const instructionSet = {
 
 const lane = (offset) => ({ class: 's', offset });
 
-describe.each([linearScan, colouring, greedy])('under $name', (allocator) => {
+describe.each([linearScan, colouring, greedy, ssaColouring])('under $name', (allocator) => {
   const ofBlocks = (blocks) =>
     allocateRegisters({ machine, allocator, blocks, instructionSet, stackMaps: true, valueRanges: true });
   const of = (...instructions) => ofBlocks([{ instructions }]);

@@ -17,6 +17,7 @@ import * as rewrite from '@placement/rewrite';
 import * as scratchPass from '@placement/scratch-pass';
 import * as slots from '@placement/slots';
 import * as splitting from '@placement/splitting';
+import * as ssaColouring from '@placement/ssa-colouring';
 import * as testing from '@placement/testing';
 import * as verifier from '@placement/verifier';
 
@@ -40,6 +41,7 @@ const BY_NAME = {
   'scratch-pass': scratchPass,
   slots,
   splitting,
+  'ssa-colouring': ssaColouring,
   testing,
   verifier,
 };

@@ -15,7 +15,7 @@ import { standardLibraryOfRust } from './unwinding.js';
 
 const CSMITH_PROGRAMS = 200;
 const SAMPLED = ['arg_shuffle', 'div_shift_fixed', 'live_across_calls'];
-/** Each stands for its allocator. */
+/** Each stands for its allocators. */
 const PROFILES = ['release', 'O2', 'O3'] as const;
 
 /** With no `--keep-going`, a function that is left to LLVM fails the trial. */

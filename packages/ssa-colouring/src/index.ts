@@ -1,0 +1,2 @@
+export type { SsaColouringOptions } from './options.js';
+export { createSsaColouring, ssaColouring } from './ssa-colouring.js';
