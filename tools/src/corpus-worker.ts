@@ -5,8 +5,10 @@ import { describeError } from './corpus/trial.js';
 
 const cases = SUITES.flatMap((suite) => suite.cases().map((each) => ({ suite: suite.name, ...each })));
 
-export interface Task extends TrialOptions {
+export interface Task extends Pick<TrialOptions, 'fresh'> {
   readonly job: Job;
+  /** By configuration. */
+  readonly checksObjects: readonly boolean[];
   readonly prepareOnly: boolean;
 }
 
@@ -19,10 +21,11 @@ function prepare({ suite, program, variant, target }: Job): Trial {
 /** Returns a verdict for each of the job's configurations. */
 export default function runTask(task: Task): Verdict[] {
   let trial: Trial | undefined;
-  return task.job.configurations.map((configuration) => {
+  return task.job.configurations.map((configuration, index) => {
     try {
       trial ??= prepare(task.job);
-      return task.prepareOnly ? { kind: 'passed', remembered: false } : trial(configuration, task);
+      const options = { fresh: task.fresh, checksObject: task.checksObjects[index] };
+      return task.prepareOnly ? { kind: 'passed', remembered: false } : trial(configuration, options);
     } catch (error) {
       return { kind: 'failed', message: describeError(error) };
     }

@@ -24,7 +24,7 @@ test('as text, the module compiles to the same code', () => {
 
 test('the collector shows up a table that lacks a slot', () => {
   const { assembly } = compile(trees);
-  const spoilt = assembly.replace(/\.long 9b-\.,1,-?\d+\n/, '.long 9b-.,0\n');
+  const spoilt = assembly.replace(/(return\d+-\.\n)\t\.long 1\n\t\.long -?\d+\n/, '$1\t.long 0\n');
   expect(spoilt).not.toBe(assembly);
   expect(runWithCollector('x86_64', spoilt).status).not.toBe(0);
 });

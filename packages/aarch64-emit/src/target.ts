@@ -5,6 +5,7 @@ import { inlineAssembly } from './assembly/rules.js';
 import { hasConvention } from './conventions.js';
 import { Aarch64Finisher } from './finish/finisher.js';
 import { machineFor, reservedBy } from './machine.js';
+import { OBJECT_FORMAT } from './object-format.js';
 import { instructionSet } from './opcodes/instruction-set.js';
 import { NATIVE_INTRINSICS } from './select/arithmetic-intrinsics.js';
 import { NATIVE_ATOMICS } from './select/atomics.js';
@@ -16,7 +17,7 @@ import { classifyStruct } from './select/structs.js';
 const FEATURE_1_AND = 0xc0000000;
 const [BTI, PAC, GCS] = [1, 2, 4];
 
-/** Position-independent ARMv8.0-A, under AAPCS64, as GNU assembly for ELF. */
+/** Position-independent ARMv8.0-A, under AAPCS64, for ELF. */
 export const aarch64: Target = defineTarget({
   name: 'aarch64',
   lowering: {
@@ -39,6 +40,7 @@ export const aarch64: Target = defineTarget({
   calleeMachineFor: ({ convention }) => (hasConvention(convention) ? machineFor(convention) : undefined),
   finisherFor: (allocated) => new Aarch64Finisher(allocated),
   instructionSet,
+  objectFormat: OBJECT_FORMAT,
   propertiesOf: ({ markBranchTargets, signedReturns, shadowStack }) => [
     { type: FEATURE_1_AND, bits: (markBranchTargets ? BTI : 0) | (signedReturns ? PAC : 0) | (shadowStack ? GCS : 0) },
   ],

@@ -1,29 +1,33 @@
+import { keyOf, type Writer } from '@placement/elf';
 import { bitsOf, bytesOf, type DataDefinition, type DataItem, ModuleError, type SsaSymbol } from '@placement/ir';
-import { isZeroItem, sizeOfItems } from '@placement/ir';
-import { withOffset } from '@placement/machine-ir';
-import { quoteBytes } from './quoting.js';
+import { type BlockAddress, isZeroItem, sizeOfItems, type SymbolAddress } from '@placement/ir';
 import type { SymbolTable } from './symbol-table.js';
 
-const DIRECTIVES: Readonly<Record<number, string | undefined>> = { 1: '.byte', 2: '.short', 4: '.long', 8: '.quad' };
-
-/** Prints the definition in its section. */
-export function printData(symbols: SymbolTable, data: DataDefinition): string {
+/** Writes the definition in its section. */
+export function writeData(out: Writer, symbols: SymbolTable, data: DataDefinition): void {
   const label = symbols.labelOf(data.name);
   const size = sizeOfItems(data.items);
-  if (isLeftToLinker(data)) return `${symbols.bindingOf(data)}\t.comm ${label},${Math.max(size, 1)},${data.align}\n`;
-  let head = symbols.sections.directiveOf(data);
-  head += symbols.bindingOf(data.linkage === 'common' ? { ...data, linkage: 'weak' } : data);
-  if (data.linkage !== 'private') head += `\t.type ${label},%object\n\t.size ${label},${size}\n`;
-  head += `\t.balign ${data.align}\n${label}:\n`;
-  if (!data.items.every(isZeroItem)) return head + printItems(symbols, data, data.items);
+  if (isLeftToLinker(data)) {
+    symbols.writeBinding(out, data);
+    return out.common(label, Math.max(size, 1), data.align);
+  }
+  out.enter(symbols.sections.sectionOf(data));
+  symbols.writeBinding(out, data.linkage === 'common' ? { ...data, linkage: 'weak' } : data);
+  if (data.linkage !== 'private') {
+    out.type(label, 'object');
+    out.size(label, size);
+  }
+  out.align(data.align);
+  out.label(label);
   // An empty object still has an address of its own.
-  return `${head}\t.zero ${data.section === undefined ? Math.max(size, 1) : size}\n`;
+  if (data.items.every(isZeroItem)) out.zeros(data.section === undefined ? Math.max(size, 1) : size);
+  else writeItems(out, symbols, data, data.items);
 }
 
 /** Items that lie in the section of `owner`. */
-export function printItems(symbols: SymbolTable, owner: SsaSymbol, items: readonly DataItem[]): string {
+export function writeItems(out: Writer, symbols: SymbolTable, owner: SsaSymbol, items: readonly DataItem[]): void {
   checkDistances(symbols, owner, items);
-  return items.map((item) => printItem(symbols, item)).join('');
+  for (let index = 0; index < items.length; index++) writeItem(out, symbols, items[index]);
 }
 
 function isLeftToLinker({
@@ -59,33 +63,38 @@ function checkDistances(symbols: SymbolTable, owner: SsaSymbol, items: readonly 
 function sectionHolding(symbols: SymbolTable, name: string): string | undefined {
   const symbol = symbols.resolve(name);
   if (symbol === undefined || symbol.kind === 'declaration') return undefined;
-  return symbol.kind === 'data' && isLeftToLinker(symbol) ? undefined : symbols.sections.directiveOf(symbol);
+  return symbol.kind === 'data' && isLeftToLinker(symbol) ? undefined : keyOf(symbols.sections.sectionOf(symbol));
 }
 
-function printItem(symbols: SymbolTable, item: DataItem): string {
+function writeItem(out: Writer, symbols: SymbolTable, item: DataItem): void {
   switch (item.kind) {
     case 'integer':
-      return printBits(BigInt.asUintN(bitsOf(item.type), item.value), bytesOf(item.type));
+      return writeBits(out, BigInt.asUintN(bitsOf(item.type), item.value), bytesOf(item.type));
     case 'float':
-      return printBits(item.bits, bytesOf(item.type));
+      return writeBits(out, item.bits, bytesOf(item.type));
     case 'symbol':
       // The loader gives every object the same address for it, so that pointers to it compare equal.
-      return `\t.quad ${withOffset(symbols.labelOf(item.symbol), item.offset)}\n`;
+      return out.address(8, symbols.labelOf(item.symbol), item.offset);
     case 'blockAddress':
-      return `\t.quad ${symbols.expressionOf(item)}\n`;
+      return out.address(8, symbols.baseLabelOf(item));
     case 'bytes':
-      return `\t.ascii ${quoteBytes(item.bytes)}\n`;
+      return out.characters(item.bytes);
     case 'zeros':
-      return item.size === 0 ? '' : `\t.zero ${item.size}\n`;
-    case 'distance':
-      return `\t${DIRECTIVES[bytesOf(item.type)]} ${symbols.expressionOf(item.to)}-(${symbols.expressionOf(item.from)})\n`;
+      return out.zeros(item.size);
+    case 'distance': {
+      const { type, to, from } = item;
+      const offset = offsetOf(to) - offsetOf(from);
+      return out.distance(type === 'i32' ? 4 : 8, symbols.baseLabelOf(to), symbols.baseLabelOf(from), offset);
+    }
   }
 }
 
+function offsetOf(address: SymbolAddress | BlockAddress): number {
+  return address.kind === 'symbol' ? address.offset : 0;
+}
+
 /** Any number of bytes, least significant first. */
-export function printBits(bits: bigint, size: number): string {
-  const directive = DIRECTIVES[size];
-  if (directive !== undefined) return `\t${directive} ${bits}\n`;
-  const bytes = Array.from({ length: size }, (_, index) => (bits >> BigInt(index * 8)) & 0xffn);
-  return `\t.byte ${bytes.join(',')}\n`;
+export function writeBits(out: Writer, bits: bigint, size: number): void {
+  if (size === 1 || size === 2 || size === 4 || size === 8) return out.integer(size, bits);
+  out.bytes(Array.from({ length: size }, (_, index) => Number((bits >> BigInt(index * 8)) & 0xffn)));
 }

@@ -1,4 +1,4 @@
-export type { Additions } from './additions.js';
+export type { Additions, Written } from './additions.js';
 export { ModuleAssembly } from './module-assembly.js';
 export { printFunction, type TableForm } from './print-function.js';
 export type { ObjectProperty } from './property-note.js';

@@ -1,23 +1,19 @@
 import { createDwarfUnit, type DwarfUnit, type GlobalSymbol, type UnitOptions } from '@placement/dwarf';
-import { type Alias, callTargetOf, type DataDefinition, type FunctionHeader, type Hook } from '@placement/ir';
-import { DEFAULT_PRIORITY, sizeOfItems, type SsaFunction } from '@placement/ir';
-import { alignUp, withOffset } from '@placement/machine-ir';
+import { ObjectWriter, quoteName, type Section, SectionFlag, SectionType, TextWriter } from '@placement/elf';
+import { callTargetOf, type DataDefinition, DEFAULT_PRIORITY, type Hook, type SsaFunction } from '@placement/ir';
 import { type Additions, merged, noAdditions } from './additions.js';
-import { printBits, printData, printItems } from './data.js';
-import { type ObjectProperty, printPropertyNote } from './property-note.js';
-import { quoteName, quoteText } from './quoting.js';
-import {
-  CONSTANTS,
-  enterSection,
-  EXCEPTION_TABLES,
-  type Outline,
-  PERSONALITIES,
-  RELOCATED_CONSTANTS,
-  type Section,
-} from './sections.js';
+import { writeBits, writeData } from './data.js';
+import { type ObjectProperty, writePropertyNote } from './property-note.js';
+import { CONSTRUCTORS, DESTRUCTORS, type Outline, PERSONALITIES, variantOf } from './sections.js';
 import { SymbolTable } from './symbol-table.js';
 
-/** The GNU assembly for ELF that surrounds the instructions, which is the same on each target. */
+export interface AssemblyOptions extends UnitOptions {
+  readonly debugInfo?: boolean;
+  /** Makes a thread-local symbol's offset, where the target's assembler has a way to. */
+  readonly threadOffsetSuffix?: string;
+}
+
+/** All that surrounds the instructions, which is the same on each target, in text and in an object. */
 export class ModuleAssembly extends SymbolTable {
   /** The functions that it is given wait among the additions until `finish`. */
   readonly dwarf: DwarfUnit | undefined;
@@ -25,24 +21,16 @@ export class ModuleAssembly extends SymbolTable {
   readonly definesMacros: boolean;
   private readonly unit: DwarfUnit | undefined;
 
-  /** `threadOffsetSuffix` makes a thread-local symbol's offset, where the target's assembler has a way to. */
   constructor(
     module: Outline,
-    debugInfo = false,
-    private readonly threadOffsetSuffix?: string,
-    dwarfOptions?: UnitOptions,
+    readonly out: TextWriter | ObjectWriter = new TextWriter(),
+    private readonly options: AssemblyOptions = {},
   ) {
     super(module);
     this.definesMacros = module.assembly?.some((text) => /\.(?:macro|include)\b/i.test(text)) ?? false;
-    if (!debugInfo || module.debug === undefined) return;
-    this.unit = createDwarfUnit(module.debug, dwarfOptions);
+    if (!options.debugInfo || module.debug === undefined) return;
+    this.unit = createDwarfUnit(module.debug, { fixedDistances: options.fixedDistances });
     this.dwarf = { ...this.unit, addFunction: (code) => void this.additions.described.push(code) };
-  }
-
-  /** What stands before the functions. The module's own assembly comes first, since it may define macros for theirs. */
-  preamble(): string {
-    const own = this.module.assembly?.map((text) => `\t.text\n${text}\n`).join('') ?? '';
-    return own + (this.dwarf?.fileDirectives() ?? '');
   }
 
   /** Notes how a debugger would call the function, which only shows before lowering. */
@@ -55,52 +43,19 @@ export class ModuleAssembly extends SymbolTable {
   poolLabelOf(bits: bigint, size: 4 | 8 | 16): string {
     const unsigned = BigInt.asUintN(size * 8, bits);
     const label = `.Lpool${size}_${unsigned.toString(16)}`;
-    const section = `\t.section .rodata.cst${size},"aM",%progbits,${size}\n`;
-    this.additions.pool.set(label, `${section}\t.balign ${size}\n${label}:\n${printBits(unsigned, size)}`);
+    this.additions.pool.set(label, { bits: unsigned, size });
     return label;
   }
 
   /** The label of a word that holds the routine's address. All objects share that of a routine that they can all name. */
   personalityPointerOf(name: string): string {
-    const linkage = this.symbolNamed(name)?.linkage;
-    const isOwn = linkage === 'internal' || linkage === 'private';
-    const label = isOwn ? `${this.labelPrefixOf(name)}pointer` : quoteName(`DW.ref.${name}`);
-    let text = enterSection(PERSONALITIES, isOwn ? undefined : { name: `DW.ref.${name}`, comdat: true });
-    if (!isOwn) text += `\t.weak ${label}\n\t.hidden ${label}\n\t.type ${label},%object\n\t.size ${label},8\n`;
-    this.additions.pool.set(label, `${text}\t.balign 8\n${label}:\n\t.quad ${this.labelOf(name)}\n`);
+    const label = this.isOwn(name) ? `${this.labelPrefixOf(name)}pointer` : quoteName(`DW.ref.${name}`);
+    this.additions.pool.set(label, { personality: name });
     return label;
   }
 
-  /** The directives before a function's lines, those for call frames among them. */
-  openFunction(definition: FunctionHeader): string {
-    const { name, prefix, prologue } = definition;
-    const label = this.labelOf(name);
-    const align = Math.max(definition.align ?? 1, 16);
-    let head = `${this.sections.directiveOf(definition)}${this.bindingOf(definition)}\t.type ${label},%function\n`;
-    head += `\t.balign ${align}\n`;
-    if (prefix !== undefined) {
-      const size = sizeOfItems(prefix);
-      head += printItems(this, definition, [{ kind: 'zeros', size: alignUp(size, align) - size }, ...prefix]);
-    }
-    head += `${label}:\n${this.labelPrefixOf(name)}start:\n\t.cfi_startproc\n`;
-    return prologue === undefined ? head : head + printItems(this, definition, prologue);
-  }
-
-  closeFunction({ name }: FunctionHeader): string {
-    return `\t.cfi_endproc\n\t.size ${this.labelOf(name)},.-${this.labelOf(name)}\n`;
-  }
-
-  printData(data: DataDefinition): string {
-    return printData(this, data);
-  }
-
-  /** Enters the section for a function's jump tables, which the linker must drop if it drops the function. */
-  enterTableSection(header: FunctionHeader, holdsAddresses: boolean): string {
-    return enterSectionBeside(header, holdsAddresses ? RELOCATED_CONSTANTS : CONSTANTS);
-  }
-
-  enterExceptionSection(header: FunctionHeader): string {
-    return enterSectionBeside(header, EXCEPTION_TABLES);
+  writeData(data: DataDefinition): void {
+    writeData(this.out, this, data);
   }
 
   takeAdditions(): Additions {
@@ -109,30 +64,73 @@ export class ModuleAssembly extends SymbolTable {
     return additions;
   }
 
-  /** All of the module that isn't a function. It is given what `takeAdditions` has handed over, here or elsewhere. */
-  finish(taken: readonly Additions[] = [], properties: readonly ObjectProperty[] = []): string {
-    const { symbols, constructors, destructors } = this.module;
-    const parts = symbols.map((symbol) => (symbol.kind === 'data' ? printData(this, symbol) : ''));
+  /** Writes all that isn't a function. It is given what `takeAdditions` has handed over, here or elsewhere. */
+  finish(taken: readonly Additions[] = [], properties: readonly ObjectProperty[] = []): void {
+    const { out, module } = this;
+    for (const symbol of module.symbols) if (symbol.kind === 'data') this.writeData(symbol);
     const all = [...taken, this.additions];
-    for (const [, constant] of merged(all.map(({ pool }) => pool))) parts.push(constant);
-    for (const symbol of symbols) {
-      if (symbol.kind === 'alias') parts.push(this.printAlias(symbol));
-      else if (symbol.kind === 'declaration') parts.push(this.bindingOf(symbol));
+    for (const [label, pooled] of merged(all.map(({ pool }) => pool))) {
+      if ('personality' in pooled) this.writePersonalityPointer(label, pooled.personality);
+      else this.writeConstant(label, pooled.bits, pooled.size);
     }
-    parts.push(this.printHooks('init_array', constructors), this.printHooks('fini_array', destructors));
+    for (const symbol of module.symbols) {
+      if (symbol.kind === 'alias' || symbol.kind === 'declaration') this.writeBinding(out, symbol);
+      if (symbol.kind === 'alias')
+        out.alias(this.labelOf(symbol.name), this.labelOf(symbol.target.symbol), symbol.target.offset);
+    }
+    for (const hook of module.constructors) this.writeHook(CONSTRUCTORS, hook);
+    for (const hook of module.destructors) this.writeHook(DESTRUCTORS, hook);
     const blocks = merged([...all.map((each) => each.wantedBlocks), ...all.map((each) => each.placedBlocks)]);
-    for (const [label, place] of blocks) parts.push(`\t.set ${label},${place}\n`);
-    if (this.unit !== undefined) parts.push(this.printDwarf(this.unit, all));
-    parts.push(printPropertyNote(properties), '\t.section .note.GNU-stack,"",%progbits\n');
-    return parts.join('');
+    for (const [label, place] of blocks) out.alias(label, place);
+    if (this.unit !== undefined) this.writeDwarf(this.unit, all);
+    writePropertyNote(out, properties);
+    out.enter({ name: '.note.GNU-stack', type: SectionType.Bits, flags: SectionFlag.None });
   }
 
-  private printDwarf(unit: DwarfUnit, all: readonly Additions[]): string {
+  private isOwn(name: string): boolean {
+    const linkage = this.symbolNamed(name)?.linkage;
+    return linkage === 'internal' || linkage === 'private';
+  }
+
+  private writeConstant(label: string, bits: bigint, size: number): void {
+    const { out } = this;
+    const flags = SectionFlag.Loaded | SectionFlag.Mergeable;
+    out.enter({ name: `.rodata.cst${size}`, type: SectionType.Bits, flags, entrySize: size });
+    out.align(size);
+    out.label(label);
+    writeBits(out, bits, size);
+  }
+
+  private writePersonalityPointer(label: string, name: string): void {
+    const { out } = this;
+    if (this.isOwn(name)) {
+      out.enter(PERSONALITIES);
+    } else {
+      out.enter(variantOf(PERSONALITIES, { name: `DW.ref.${name}`, comdat: true }));
+      out.bind(label, 'weak');
+      out.restrict(label, 'hidden');
+      out.type(label, 'object');
+      out.size(label, 8);
+    }
+    out.align(8);
+    out.label(label);
+    out.address(8, this.labelOf(name));
+  }
+
+  private writeHook(usual: Section, hook: Hook): void {
+    const suffix = hook.priority === DEFAULT_PRIORITY ? '' : `.${String(hook.priority).padStart(5, '0')}`;
+    this.out.enter(variantOf({ ...usual, name: usual.name + suffix }, hook.group));
+    this.out.align(8);
+    this.out.address(8, this.localLabelOf(hook.function));
+  }
+
+  private writeDwarf(unit: DwarfUnit, all: readonly Additions[]): void {
     for (const { callTargets, described } of all) {
       for (const target of callTargets.splice(0)) unit.addCallTarget(target);
       for (const code of described.splice(0)) unit.addFunction(code);
     }
-    return unit.sections((name) => this.dataNamed(name));
+    if (this.out instanceof ObjectWriter) this.out.layOut();
+    unit.writeSections(this.out, (name) => this.dataNamed(name));
   }
 
   private dataNamed(name: string): GlobalSymbol | undefined {
@@ -140,25 +138,7 @@ export class ModuleAssembly extends SymbolTable {
     if (symbol?.kind !== 'data') return undefined;
     const label = this.labelOf(name);
     if (!symbol.threadLocal) return { label };
-    return this.threadOffsetSuffix === undefined ? undefined : { label, threadOffset: label + this.threadOffsetSuffix };
+    const suffix = this.options.threadOffsetSuffix;
+    return suffix === undefined ? undefined : { label, threadOffset: label + suffix };
   }
-
-  private printAlias(alias: Alias): string {
-    const target = withOffset(this.labelOf(alias.target.symbol), alias.target.offset);
-    return `${this.bindingOf(alias)}\t.set ${this.labelOf(alias.name)},${target}\n`;
-  }
-
-  private printHooks(type: string, hooks: readonly Hook[]): string {
-    const printed = hooks.map((hook) => {
-      const suffix = hook.priority === DEFAULT_PRIORITY ? '' : `.${String(hook.priority).padStart(5, '0')}`;
-      const section = enterSection({ name: `.${type}${suffix}`, flags: 'aw', type }, hook.group);
-      return `${section}\t.balign 8\n\t.quad ${this.localLabelOf(hook.function)}\n`;
-    });
-    return printed.join('');
-  }
-}
-
-function enterSectionBeside({ group, section }: FunctionHeader, usual: Section): string {
-  if (section === undefined) return enterSection(usual, group);
-  return enterSection({ ...usual, name: quoteText(`${usual.name}.tables.${section}`) }, group);
 }

@@ -1,49 +1,89 @@
-import type { FunctionHeader } from '@placement/ir';
-import { type FinishedFunction, type InstructionSet, spellLine, STACK_MAP, UNWINDS } from '@placement/machine-ir';
-import { announceExceptionTable, printExceptionTable, returnLabel } from './exception-table.js';
+import { ObjectWriter, type TextWriter } from '@placement/elf';
+import { type FunctionHeader, sizeOfItems } from '@placement/ir';
+import { alignUp, type FinishedFunction, type InstructionSet, type Line } from '@placement/machine-ir';
+import { spellLine, STACK_MAP, UNWINDS } from '@placement/machine-ir';
+import { writeItems } from './data.js';
+import { encodeLines, type Notes } from './encode-lines.js';
+import { returnLabel, writeExceptionTable } from './exception-table.js';
 import type { ModuleAssembly } from './module-assembly.js';
-import { stackMapEntry } from './stack-maps.js';
+import { CONSTANTS, RELOCATED_CONSTANTS, sectionBeside } from './sections.js';
+import { writeStackMaps } from './stack-maps.js';
 
 /** An entry is a whole address, which the loader relocates, or 4 bytes that count from the table's start. */
 export type TableForm = 'addresses' | 'offsets';
 
-/** Text that is joined takes a byte a character, and text that is only added up takes 32 bytes for each piece. */
-const LINES_IN_A_CHUNK = 1024;
-
-/** `notesBefore` gives the labels and directives of debug information that stand before a line, or after the last. */
+/** Tells the module's writer of a function and its tables. */
 export function printFunction(
   assembly: ModuleAssembly,
   header: FunctionHeader,
-  { lines, jumpTables, landings, handlers }: FinishedFunction,
+  finished: FinishedFunction,
   set: InstructionSet,
   tableForm: TableForm,
-  notesBefore?: (line: number) => string,
-): string[] {
+  notes?: Notes,
+): void {
+  const { out } = assembly;
+  const { lines, jumpTables, landings, handlers } = finished;
   const prefix = assembly.labelPrefixOf(header.name);
-  const chunks = [assembly.openFunction(header)];
-  if (handlers && header.personality) chunks.push(announceExceptionTable(assembly, header.name, header.personality));
-  for (let first = 0; first < lines.length; first += LINES_IN_A_CHUNK) {
-    const texts: string[] = [];
-    for (let index = first; index < Math.min(first + LINES_IN_A_CHUNK, lines.length); index++) {
-      const line = lines[index];
-      let text: string;
-      if (line.opcode === STACK_MAP) text = stackMapEntry(line.args.map(({ offset }) => offset));
-      else text = line.opcode === UNWINDS ? `${returnLabel(prefix, index)}:` : spellLine(line, set, prefix);
-      texts.push(notesBefore === undefined ? text : notesBefore(index) + text);
-    }
-    texts.push('');
-    chunks.push(texts.join('\n'));
-  }
+  openFunction(assembly, header, handlers !== undefined);
+  const hasSafepoints =
+    out instanceof ObjectWriter
+      ? encodeLines(out, finished, set, prefix, notes)
+      : spellLines(out, lines, set, prefix, notes);
+  notes?.(lines.length);
+  out.endFrame();
+  out.size(assembly.labelOf(header.name));
   landings.forEach((label, name) => assembly.placeBlock(header.name, name, prefix + label));
 
-  let text = (notesBefore?.(lines.length) ?? '') + assembly.closeFunction(header);
-  if (handlers !== undefined) text += printExceptionTable(assembly, header, lines, handlers);
+  if (handlers !== undefined) writeExceptionTable(assembly, header, lines, handlers);
+  if (hasSafepoints) writeStackMaps(out, header, prefix, lines);
   for (const { symbol, labels } of jumpTables) {
-    const entries = labels.map((label) => (tableForm === 'addresses' ? prefix + label : `${prefix}${label}-${symbol}`));
-    const [align, word] = tableForm === 'addresses' ? [8, 'quad'] : [4, 'long'];
-    text += assembly.enterTableSection(header, tableForm === 'addresses');
-    text += `\t.balign ${align}\n${symbol}:\n\t.${word} ${entries.join(',')}\n`;
+    const holdsAddresses = tableForm === 'addresses';
+    out.enter(sectionBeside(header, holdsAddresses ? RELOCATED_CONSTANTS : CONSTANTS));
+    out.align(holdsAddresses ? 8 : 4);
+    out.label(symbol);
+    for (const label of labels) {
+      if (holdsAddresses) out.address(8, prefix + label);
+      else out.distance(4, prefix + label, symbol);
+    }
   }
-  chunks.push(text);
-  return chunks;
+}
+
+function openFunction(assembly: ModuleAssembly, header: FunctionHeader, hasHandlers: boolean): void {
+  const { out } = assembly;
+  const { name, prefix: before, prologue, personality } = header;
+  const label = assembly.labelOf(name);
+  const prefix = assembly.labelPrefixOf(name);
+  const align = Math.max(header.align ?? 1, 16);
+  out.enter(assembly.sections.sectionOf(header));
+  assembly.writeBinding(out, header);
+  out.type(label, 'function');
+  out.align(align);
+  if (before !== undefined) {
+    const size = sizeOfItems(before);
+    writeItems(out, assembly, header, [{ kind: 'zeros', size: alignUp(size, align) - size }, ...before]);
+  }
+  out.label(label);
+  out.label(`${prefix}start`);
+  if (!hasHandlers || !personality) out.startFrame();
+  else out.startFrame({ personalityPointer: assembly.personalityPointerOf(personality), table: `${prefix}lsda` });
+  if (prologue !== undefined) writeItems(out, assembly, header, prologue);
+}
+
+/** Says whether there is any safepoint. */
+function spellLines(
+  out: TextWriter,
+  lines: readonly Line[],
+  set: InstructionSet,
+  prefix: string,
+  notes?: Notes,
+): boolean {
+  let hasSafepoints = false;
+  for (let index = 0; index < lines.length; index++) {
+    const line = lines[index];
+    notes?.(index);
+    hasSafepoints ||= line.opcode === STACK_MAP;
+    if (line.opcode === STACK_MAP || line.opcode === UNWINDS) out.label(returnLabel(prefix, index));
+    else out.line(spellLine(line, set, prefix));
+  }
+  return hasSafepoints;
 }

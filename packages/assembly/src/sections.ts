@@ -1,39 +1,36 @@
 /** Chooses each definition's section. The assembler takes a section's flags from its first mention, so they must suit all that it holds. */
+import { type Section, SectionFlag, SectionType } from '@placement/elf';
 import { type DataDefinition, type FunctionHeader, type SsaModule, ModuleError } from '@placement/ir';
 import { isZeroItem, type SectionGroup } from '@placement/ir';
-import { quoteText } from './quoting.js';
 
 /** A module in either form, less its functions' bodies. */
 export type Outline = Omit<SsaModule, 'bodyOf'>;
 
 type Definition = FunctionHeader | DataDefinition;
 
-export interface Section {
-  /** As the assembler reads it. */
-  readonly name: string;
-  readonly flags: string;
-  readonly type: string;
-  /** Kept apart from the section of the same name and other flags, which the rest of the object uses. */
-  readonly isUnique?: boolean;
-}
+const { Loaded, Writable, Executable, ThreadLocal, Retained } = SectionFlag;
+const { Bits, Zeros } = SectionType;
+const CHANGING = Loaded | Writable;
 
-const TEXT: Section = { name: '.text', flags: 'ax', type: 'progbits' };
-const DATA: Section = { name: '.data', flags: 'aw', type: 'progbits' };
-const ZEROS: Section = { name: '.bss', flags: 'aw', type: 'nobits' };
-const THREAD_DATA: Section = { name: '.tdata', flags: 'awT', type: 'progbits' };
-const THREAD_ZEROS: Section = { name: '.tbss', flags: 'awT', type: 'nobits' };
-export const CONSTANTS: Section = { name: '.rodata', flags: 'a', type: 'progbits' };
-export const RELOCATED_CONSTANTS: Section = { name: '.data.rel.ro', flags: 'aw', type: 'progbits' };
+const TEXT: Section = { name: '.text', flags: Loaded | Executable, type: Bits };
+const DATA: Section = { name: '.data', flags: CHANGING, type: Bits };
+const ZEROS: Section = { name: '.bss', flags: CHANGING, type: Zeros };
+const THREAD_DATA: Section = { name: '.tdata', flags: CHANGING | ThreadLocal, type: Bits };
+const THREAD_ZEROS: Section = { name: '.tbss', flags: CHANGING | ThreadLocal, type: Zeros };
+export const CONSTANTS: Section = { name: '.rodata', flags: Loaded, type: Bits };
+export const RELOCATED_CONSTANTS: Section = { name: '.data.rel.ro', flags: CHANGING, type: Bits };
 /** gold's `--gc-sections` does not follow call-frame information to it, and keeps it only for the word in its name. */
-export const PERSONALITIES: Section = { name: '.data.rel.ro.personality', flags: 'aw', type: 'progbits' };
-export const EXCEPTION_TABLES: Section = { name: '.gcc_except_table', flags: 'a', type: 'progbits' };
+export const PERSONALITIES: Section = { name: '.data.rel.ro.personality', flags: CHANGING, type: Bits };
+export const EXCEPTION_TABLES: Section = { name: '.gcc_except_table', flags: Loaded, type: Bits };
+export const CONSTRUCTORS: Section = { name: '.init_array', flags: CHANGING, type: SectionType.Constructors };
+export const DESTRUCTORS: Section = { name: '.fini_array', flags: CHANGING, type: SectionType.Destructors };
 
 /** Linkers gather `.bss.x` into `.bss` and so on, so such a name says what its section is. */
 const FAMILIES: readonly Section[] = [
-  ...[TEXT, DATA, ZEROS, THREAD_DATA, THREAD_ZEROS, CONSTANTS],
-  ...['init_array', 'fini_array', 'preinit_array'].map((type) => ({ name: `.${type}`, flags: 'aw', type })),
-  { name: '.gnu.linkonce.b', flags: 'aw', type: 'nobits' },
-  { name: '.note', flags: 'a', type: 'note' },
+  ...[TEXT, DATA, ZEROS, THREAD_DATA, THREAD_ZEROS, CONSTANTS, CONSTRUCTORS, DESTRUCTORS],
+  { name: '.preinit_array', flags: CHANGING, type: SectionType.EarlyConstructors },
+  { name: '.gnu.linkonce.b', flags: CHANGING, type: Zeros },
+  { name: '.note', flags: Loaded, type: SectionType.Note },
 ];
 /** The assembler or another part of the back end makes these, with flags that no definition has. */
 const TAKEN = /^\.(?:rodata\.cst\d+|note\.GNU-stack|debug_(?:info|abbrev|line\w*|str|\w+lists))$/;
@@ -57,37 +54,36 @@ export class Sections {
     for (const [name, list] of members) this.named.set(name, this.describe(name, list));
   }
 
-  /** The directive that enters the definition's section. Two share a section if they have the same directive. */
-  directiveOf(definition: Definition): string {
+  sectionOf(definition: Definition): Section {
     const named = definition.section === undefined ? undefined : this.named.get(definition.section);
     const { group, retained, associated } = definition;
     const anchor = associated === undefined ? undefined : this.anchorOf(associated);
-    return enterSection(named ?? usualSectionOf(definition), group, retained, anchor);
+    return variantOf(named ?? usualSectionOf(definition), group, retained, anchor);
   }
 
   private describe(name: string, members: readonly Definition[]): Section {
     const family = FAMILIES.find((section) => name === section.name || name.startsWith(`${section.name}.`));
-    const isThreadLocal = family?.flags.includes('T') ?? holdsThreadLocal(members[0]);
-    let needed = family?.flags ?? 'a';
+    const isThreadLocal = family ? (family.flags & ThreadLocal) !== 0 : holdsThreadLocal(members[0]);
+    let flags = (family?.flags ?? Loaded) | (isThreadLocal ? ThreadLocal : 0);
     for (const member of members) {
       if (holdsThreadLocal(member) !== isThreadLocal) {
         this.refuse(member, name, isThreadLocal ? 'holds thread-local data' : 'is shared by all threads');
       }
-      if (family?.type === 'nobits' && (member.kind === 'function' || !member.items.every(isZeroItem))) {
+      if (family?.type === Zeros && (member.kind === 'function' || !member.items.every(isZeroItem))) {
         this.refuse(member, name, 'holds only zeros');
       }
-      if (member.kind === 'function') needed += 'x';
-      else if (isWritten(member)) needed += 'w';
+      if (member.kind === 'function') flags |= Executable;
+      else if (isWritten(member)) flags |= Writable;
     }
-    const flags = ['a', 'w', 'x'].filter((flag) => needed.includes(flag)).join('') + (isThreadLocal ? 'T' : '');
     if (name === family?.name && flags === family.flags) return family;
     const isZeroFilled = members.every(
       (member) =>
         member.kind === 'data' &&
         (member.zeroFilled || (USUALLY_ZEROS.test(name) && !member.readOnly && member.items.every(isZeroItem))),
     );
-    const type = TAKEN.test(name) ? 'progbits' : (family?.type ?? (isZeroFilled ? 'nobits' : 'progbits'));
-    return { name: quoteText(name), flags, type, isUnique: name === family?.name || TAKEN.test(name) };
+    const type = TAKEN.test(name) ? Bits : (family?.type ?? (isZeroFilled ? Zeros : Bits));
+    // It is kept apart from the section of the same name and other flags, which the rest of the object uses.
+    return { name, flags, type, unique: name === family?.name || TAKEN.test(name) ? 1 : undefined };
   }
 
   private refuse({ name, position }: Definition, section: string, why: string): never {
@@ -96,23 +92,22 @@ export class Sections {
   }
 }
 
-/** The linker keeps the section for as long as it keeps the one that holds the label `anchor`. */
-export function enterSection(
+export function variantOf(
   section: Section,
   group: SectionGroup | undefined,
   retained = false,
   anchor?: string,
-): string {
-  if (group === undefined && !retained && anchor === undefined) {
-    if (section === TEXT) return '\t.text\n';
-    if (section === DATA || section === ZEROS || section === CONSTANTS) return `\t.section ${section.name}\n`;
-  }
-  const flags = `${section.flags}${anchor ? 'o' : ''}${group ? 'G' : ''}${retained ? 'R' : ''}`;
-  const fields = [section.name, `"${flags}"`, `%${section.type}`, ...(anchor ? [anchor] : [])];
-  if (group !== undefined) fields.push(quoteText(group.name), ...(group.comdat ? ['comdat'] : []));
+): Section {
+  if (group === undefined && !retained && anchor === undefined) return section;
+  const { name, type, flags, unique } = section;
+  if (!retained) return { name, type, flags, group, anchor, unique };
   // LLVM's assembler needs a number to tell a retained section from the plain one of its name.
-  if (retained || section.isUnique) fields.push('unique', retained ? (section.isUnique ? '3' : '2') : '1');
-  return `\t.section ${fields.join(',')}\n`;
+  return { name, type, flags: flags | Retained, group, anchor, unique: 2 + (unique ?? 0) };
+}
+
+/** For a function's tables, which the linker must drop if it drops the function. */
+export function sectionBeside({ group, section }: FunctionHeader, usual: Section): Section {
+  return variantOf(section === undefined ? usual : { ...usual, name: `${usual.name}.tables.${section}` }, group);
 }
 
 export function usualSectionOf(definition: Definition): Section {

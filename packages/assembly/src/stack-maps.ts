@@ -1,11 +1,20 @@
-/** The linker joins this section of each object, and marks its ends, as the name is a C identifier. With `?` it joins the function's group. */
-const SECTION = 'placement_stack_maps,"aR?",%progbits';
+import { HERE, type Section, SectionFlag, SectionType, type Writer } from '@placement/elf';
+import type { FunctionHeader } from '@placement/ir';
+import { type Line, STACK_MAP } from '@placement/machine-ir';
+import { returnLabel } from './exception-table.js';
+import { variantOf } from './sections.js';
 
-/**
- * The directives that follow a safepoint's call: its entry in the table of docs/stack-maps.md. The offsets are from the
- * frame pointer.
- */
-export function stackMapEntry(offsets: readonly number[]): string {
-  const words = ['9b-.', offsets.length, ...offsets.toSorted((a, b) => a - b)];
-  return `9:\t.pushsection ${SECTION}\n\t.balign 4\n\t.long ${words.join(',')}\n\t.popsection`;
+/** The linker joins this section of each object, and marks its ends, as the name is a C identifier. */
+const STACK_MAPS: Section = { name: 'placement_stack_maps', type: SectionType.Bits, flags: SectionFlag.Loaded };
+
+/** Each safepoint's entry in the table of docs/stack-maps.md. The offsets are from the frame pointer. */
+export function writeStackMaps(out: Writer, { group }: FunctionHeader, prefix: string, lines: readonly Line[]): void {
+  out.enter(variantOf(STACK_MAPS, group, true));
+  out.align(4);
+  lines.forEach(({ opcode, args }, index) => {
+    if (opcode !== STACK_MAP) return;
+    out.distance(4, returnLabel(prefix, index), HERE);
+    out.integer(4, args.length);
+    for (const offset of args.map((slot) => slot.offset).sort((one, other) => one - other)) out.integer(4, offset);
+  });
 }

@@ -1,11 +1,14 @@
+import { quoteName, type Writer } from '@placement/elf';
 import { ModuleError } from '@placement/ir';
 import type { Alias, BlockAddress, DataDefinition, SsaSymbol, SymbolAddress } from '@placement/ir';
 import { withOffset } from '@placement/machine-ir';
 import { noAdditions } from './additions.js';
-import { isSpellable, quoteName } from './quoting.js';
 import { type Outline, Sections } from './sections.js';
 
 const ADOPTED = -1;
+// A dot starts labels and sections, and `%` registers. In an operand, not even quotes can hold the other characters.
+// OpenMP's locks are shared between objects under names with a dot, which no label or section has.
+const UNSPELLABLE = /^$|^%|^\.(?!gomp_)|[\p{Cc}@"\\]/u;
 
 interface Entry {
   readonly symbol: SsaSymbol;
@@ -54,7 +57,7 @@ export class SymbolTable {
     const hidesSuffix =
       /[;,]/.test(name) && (symbol.preemptible || symbol.kind === 'declaration' || isThreadLocal(symbol));
     const isTheLinkers = name === '_GLOBAL_OFFSET_TABLE_' && symbol.kind !== 'declaration';
-    if (isSpellable(name) && !hidesSuffix && !isTheLinkers) return quoteName(name);
+    if (!UNSPELLABLE.test(name) && !hidesSuffix && !isTheLinkers) return quoteName(name);
     if (linkage === 'internal') return `.Lprivate${index}`;
     throw new ModuleError(this.module.source, position, `the assembler can't spell the name ${JSON.stringify(name)}`);
   }
@@ -136,7 +139,12 @@ export class SymbolTable {
 
   /** The address as an expression for the assembler. */
   expressionOf(address: SymbolAddress | BlockAddress): string {
-    if (address.kind === 'symbol') return withOffset(this.localLabelOf(address.symbol), address.offset);
+    return withOffset(this.baseLabelOf(address), address.kind === 'symbol' ? address.offset : 0);
+  }
+
+  /** The address, less any offset. */
+  baseLabelOf(address: SymbolAddress | BlockAddress): string {
+    if (address.kind === 'symbol') return this.localLabelOf(address.symbol);
     const label = this.blockLabelOf(address.function, address.block);
     // Nothing jumps to a block that is never placed, so any address in the function will do.
     this.additions.wantedBlocks.set(label, `${this.labelPrefixOf(address.function)}start`);
@@ -153,15 +161,15 @@ export class SymbolTable {
     return `${this.labelPrefixOf(functionName)}at_${spelling}`;
   }
 
-  /** The directives that give a symbol its linkage and visibility. */
-  bindingOf({ name, kind, linkage, visibility }: SsaSymbol): string {
-    if (linkage === 'private' || linkage === 'internal') return '';
+  /** Gives a symbol its linkage and visibility. */
+  writeBinding(out: Writer, { name, kind, linkage, visibility }: SsaSymbol): void {
+    if (linkage === 'private' || linkage === 'internal') return;
     const label = this.labelOf(name);
-    const scope = visibility === 'default' ? '' : `\t.${visibility} ${label}\n`;
-    if (linkage === 'weak') return `\t.weak ${label}\n${scope}`;
-    if (kind === 'declaration') return scope;
+    if (linkage === 'weak') out.bind(label, 'weak');
+    else if (kind !== 'declaration') out.bind(label, 'global');
+    if (visibility !== 'default') out.restrict(label, visibility);
     const local = this.localLabelOf(name);
-    return `\t.globl ${label}\n${scope}${local === label ? '' : `\t.set ${local},${label}\n`}`;
+    if (local !== label) out.alias(local, label);
   }
 }
 

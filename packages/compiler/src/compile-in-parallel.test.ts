@@ -1,9 +1,10 @@
 import { AllocationError, PlacementBuilder } from '@placement/contracts';
 import { ModuleError, parseModule } from '@placement/ir';
+import { NeedsAssemblerError } from '@placement/target';
 import { deserialize, serialize } from 'node:v8';
 import { createBatchCompiler } from './batch-compiler.js';
-import { compile } from './compile.js';
-import { compileInParallel } from './compile-in-parallel.js';
+import { compile, compileToObject } from './compile.js';
+import { compileInParallel, compileToObjectInParallel } from './compile-in-parallel.js';
 
 /** Each adds to the module a constant of the pool, a block's address and, under `checked`, a message. */
 const functionText = (index) => `function @f${index}(%x: i64, %real: f64, %out: ptr) -> i64 {
@@ -97,4 +98,22 @@ test.each([
   ['target', read(), { target: 'aarch64' }],
 ])('a worker with another %s is refused', async (_, module, options) => {
   await expect(compileInParallel(read(), {}, workersFor(module, options))).rejects.toThrow(/^the batch is of 40 symb/);
+});
+
+test.each([
+  { profile: 'O2', debugInfo: true },
+  { target: 'aarch64', profile: 'checked' },
+])('gives the object that compileToObject does, with %j', async (options) => {
+  const workers = workersFor(read(), options);
+  const { bytes } = await compileToObjectInParallel(read(), options, workers);
+  expect(workers.compile).toHaveBeenCalled();
+  expect(Buffer.compare(bytes, compileToObject(read(), options).bytes)).toBe(0);
+});
+
+test("a worker's need of an assembler comes back whole", async () => {
+  const text = `${textOf(1)}\nfunction @theirs() {\n assembly "nop" ()\n return\n}\n${functionText(5)}`;
+  const long = `${text}\n${Array.from({ length: 19 }, (_, index) => functionText(index + 6)).join('\n')}`;
+  const error = await failureOf(() => compileToObjectInParallel(read(long), {}, workersFor(read(long), {})));
+  expect(error).toBeInstanceOf(NeedsAssemblerError);
+  expect(error.message).toMatch(/^a\.pir:\d+:2: `theirs` has inline assembly, so its object needs an assembler$/);
 });

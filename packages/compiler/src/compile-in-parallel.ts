@@ -1,7 +1,9 @@
 import { checkFields, type Fields, type Module, type SsaModule } from '@placement/ir';
 import { type Batch, type CompiledBatch, errorOf, settingOf } from './batch-compiler.js';
-import { type Compilation, ModuleCompiler, type Part } from './module-compiler.js';
+import { ModuleCompiler, type Part } from './module-compiler.js';
 import type { CompileOptions } from './options.js';
+import { ASSEMBLY, type Compilation, compilationOf, type Findings, OBJECT, type ObjectCompilation } from './outputs.js';
+import { objectCompilationOf, type Output } from './outputs.js';
 
 declare function setTimeout(action: (value: unknown) => void): unknown;
 
@@ -24,7 +26,25 @@ export async function compileInParallel(
   options: CompileOptions,
   workers: Workers,
 ): Promise<Compilation> {
-  const compiler = new ModuleCompiler(module, options);
+  return compilationOf(await compileWith(workers, module, options, ASSEMBLY));
+}
+
+/** Gives the same object as `compileToObject`. */
+export async function compileToObjectInParallel(
+  module: Module | SsaModule,
+  options: CompileOptions,
+  workers: Workers,
+): Promise<ObjectCompilation> {
+  return objectCompilationOf(await compileWith(workers, module, options, OBJECT));
+}
+
+async function compileWith<Code, Whole>(
+  workers: Workers,
+  module: Module | SsaModule,
+  options: CompileOptions,
+  output: Output<Code, Whole>,
+): Promise<[Whole, Findings]> {
+  const compiler = new ModuleCompiler(module, options, output);
   // It is the caller's own object, so it may have any other keys.
   checkFields('the workers', { count: workers?.count, compile: workers?.compile }, WORKERS);
   const { stopwatch, headers } = compiler;
@@ -32,21 +52,22 @@ export async function compileInParallel(
   if (firstBatch.length === headers.length || workers.count < 1) return compiler.finish([compiler.compile()]);
 
   const setting = settingOf(compiler, options);
-  const here = async ({ first, end }: Batch): Promise<Part> => {
+  const here = async ({ first, end }: Batch): Promise<Part<Code>> => {
     // The workers' answers arrive only between tasks of the event loop.
     await new Promise((resolve) => setTimeout(resolve));
     stopwatch.observe('wait');
     return compiler.compile(first, end);
   };
-  const there = async (batch: Batch): Promise<Part> => {
+  const there = async (batch: Batch): Promise<Part<Code>> => {
     const answer = await workers.compile(batch);
     if ('refusal' in answer) throw errorOf(compiler.module.source, answer.refusal);
     for (const [phase, time] of Object.entries(answer.phases)) stopwatch.add(phase, time);
-    return answer.part;
+    // The batch names its output, and the worker makes that.
+    return answer.part as Part<Code>;
   };
   const size = Math.ceil(headers.length / ((workers.count + 1) * BATCHES_FOR_A_THREAD));
   const batches = Array.from({ length: Math.ceil(headers.length / size) }, (_, index) => {
-    return { first: index * size, end: Math.min((index + 1) * size, headers.length), setting };
+    return { first: index * size, end: Math.min((index + 1) * size, headers.length), setting, output: output.name };
   });
   const lanes = Array.from({ length: workers.count * BATCHES_AHEAD_FOR_A_WORKER }, () => there);
   const parts = await shareOut(batches, [here, ...lanes]);
@@ -55,8 +76,8 @@ export async function compileInParallel(
 }
 
 /** Each lane takes the next batch when it is free. A failure stops them, and the earliest batch's is thrown. */
-async function shareOut(batches: readonly Batch[], lanes: readonly ((batch: Batch) => Promise<Part>)[]) {
-  const parts: Promise<Part>[] = [];
+async function shareOut<Result>(batches: readonly Batch[], lanes: readonly ((batch: Batch) => Promise<Result>)[]) {
+  const parts: Promise<Result>[] = [];
   let hasFailed = false;
   const run = async (lane: (typeof lanes)[number]): Promise<void> => {
     while (!hasFailed && parts.length < batches.length) {

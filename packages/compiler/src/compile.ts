@@ -1,34 +1,48 @@
 import { type Module, printModule, type SsaModule, toDefinition } from '@placement/ir';
 import type { SelectedProblem } from './allocate-function.js';
 import { choose } from './choices.js';
-import { type Compilation, ModuleCompiler } from './module-compiler.js';
+import { type AnyCompiler, ModuleCompiler } from './module-compiler.js';
 import type { CompileOptions } from './options.js';
+import {
+  ASSEMBLY,
+  type Compilation,
+  compilationOf,
+  OBJECT,
+  type ObjectCompilation,
+  objectCompilationOf,
+} from './outputs.js';
 
 /**
  * Takes a few functions at a time through validation, lowering, selection, allocation and printing.
  * Throws a `ModuleError` for a module that can't be compiled, and a `RangeError` for an option that is unknown or wrong.
  */
 export function compile(module: Module | SsaModule, options: CompileOptions = {}): Compilation {
-  const compiler = new ModuleCompiler(module, options);
-  return compiler.finish([compiler.compile()]);
+  const compiler = new ModuleCompiler(module, options, ASSEMBLY);
+  return compilationOf(compiler.finish([compiler.compile()]));
+}
+
+/** The same, to an ELF object. For a module with inline assembly it throws a `NeedsAssemblerError`, a kind of `ModuleError`. */
+export function compileToObject(module: Module | SsaModule, options: CompileOptions = {}): ObjectCompilation {
+  const compiler = new ModuleCompiler(module, options, OBJECT);
+  return objectCompilationOf(compiler.finish([compiler.compile()]));
 }
 
 /** What `compile` would hand to the allocator, for each function in turn. It throws as `compile` does. */
 export function selectProblems(module: Module | SsaModule, options: CompileOptions = {}): SelectedProblem[] {
-  const compiler = new ModuleCompiler(module, options);
+  const compiler = new ModuleCompiler(module, options, ASSEMBLY);
   return Array.from(compiler.read(), (batch) =>
     compiler.select(batch).map(({ machine, problem }) => ({ machine, problem })),
   ).flat();
 }
 
 const DUMPS = {
-  ssa(compiler: ModuleCompiler): string {
+  ssa(compiler: AnyCompiler): string {
     const lowered = Array.from(compiler.read(), (batch) => compiler.lower(batch)).flat();
     // The debug information speaks of the function as it came.
     const symbols = lowered.map(({ ssa }) => ({ ...toDefinition(ssa), debug: undefined }));
     return printModule({ source: undefined, target: compiler.targetName, symbols, constructors: [], destructors: [] });
   },
-  machine(compiler: ModuleCompiler): string {
+  machine(compiler: AnyCompiler): string {
     const dumps = Array.from(compiler.read(), (batch) => compiler.select(batch).map(({ selected }) => selected.dump()));
     return dumps.flat().join('\n');
   },
@@ -38,5 +52,5 @@ export type Stage = keyof typeof DUMPS;
 
 /** The functions as text for reading: `ssa` after lowering, or `machine` after selection. It throws as `compile` does. */
 export function dumpFunctions(module: Module | SsaModule, stage: Stage, options: CompileOptions = {}): string {
-  return choose('stage', DUMPS, stage)(new ModuleCompiler(module, options));
+  return choose('stage', DUMPS, stage)(new ModuleCompiler(module, options, ASSEMBLY));
 }

@@ -2,9 +2,10 @@ export type { FunctionStatistics, SelectedProblem } from './allocate-function.js
 export { type Batch, type CompiledBatch, createBatchCompiler } from './batch-compiler.js';
 export { type AllocatorName, ALLOCATORS, type ProfileName, PROFILES, TARGETS } from './choices.js';
 export { SPLIT_METHODS, type SplitName } from './choices.js';
-export { compile, dumpFunctions, selectProblems, type Stage } from './compile.js';
-export { compileInParallel, type Workers } from './compile-in-parallel.js';
+export { compile, compileToObject, dumpFunctions, selectProblems, type Stage } from './compile.js';
+export { compileInParallel, compileToObjectInParallel, type Workers } from './compile-in-parallel.js';
 export type { FunctionHomes } from './homes.js';
-export type { Compilation } from './module-compiler.js';
 export type { CompileOptions } from './options.js';
+export type { Compilation, Findings, ObjectCompilation } from './outputs.js';
+export { NeedsAssemblerError } from '@placement/target';
 export { type SectionChoices, withSections } from '@placement/assembly';

@@ -2,30 +2,17 @@ import { AllocationError, ContractError } from '@placement/contracts';
 import { describeByOwnText, type FunctionHeader, type Module, ModuleError, ModuleValidator } from '@placement/ir';
 import { type SsaFunction, type SsaModule, toSsaModule, validateShape } from '@placement/ir';
 import type { LoweredFunction } from '@placement/lowering';
-import type { Additions, ModulePhases, SelectedFunction } from '@placement/target';
+import type { ModulePhases, SelectedFunction, Written } from '@placement/target';
 import { allocateFunction, type FunctionStatistics, type Outcome, type SelectedProblem } from './allocate-function.js';
 import type { FunctionHomes } from './homes.js';
 import { inLockstep, type Steps } from './lockstep.js';
 import { chooseProfile, chooseStrategy, chooseTarget, type CompileOptions, type Strategy } from './options.js';
+import type { Findings, Output } from './outputs.js';
 import { Stopwatch } from './stopwatch.js';
 
-export interface Compilation {
-  /** GNU assembly, position-independent. */
-  readonly assembly: string;
-  /** The same in pieces. To write these out takes less memory. */
-  readonly chunks: readonly string[];
-  readonly statistics: {
-    /** Milliseconds by phase, in the order in which they first ran. */
-    readonly phases: Readonly<Record<string, number>>;
-    readonly functions: readonly FunctionStatistics[];
-  };
-  readonly homes?: readonly FunctionHomes[];
-}
-
 /** Some consecutive functions, compiled. It is plain data. */
-export interface Part {
-  readonly chunks: readonly string[];
-  readonly additions: Additions;
+export interface Part<Code> {
+  readonly written: Written<Code>;
   readonly functions: readonly FunctionStatistics[];
   readonly homes: readonly FunctionHomes[];
 }
@@ -39,19 +26,22 @@ interface Task extends SelectedProblem {
   readonly selected: SelectedFunction;
 }
 
+export type AnyCompiler = ModuleCompiler<unknown, unknown>;
+
 /** The phases of one compile, each over a batch of functions. */
-export class ModuleCompiler {
+export class ModuleCompiler<Code, Whole> {
   readonly stopwatch: Stopwatch;
   readonly module: SsaModule;
   readonly headers: readonly FunctionHeader[];
   readonly targetName: string;
   private readonly strategy: Strategy;
   private readonly validator: ModuleValidator;
-  private readonly backEnd: ModulePhases;
+  private readonly backEnd: ModulePhases<Code, Whole>;
 
   constructor(
     given: Module | SsaModule,
     private readonly options: CompileOptions,
+    readonly output: Output<Code, Whole>,
   ) {
     this.strategy = chooseStrategy(options);
     this.stopwatch = new Stopwatch(options.clock);
@@ -64,7 +54,7 @@ export class ModuleCompiler {
     const target = chooseTarget(module, options);
     const { checks } = chooseProfile(options);
     this.targetName = target.name;
-    this.backEnd = target.phasesFor(module, { optimise, debugInfo, variablesInMemory: !optimise, checks });
+    this.backEnd = output.phasesOf(target, module, { optimise, debugInfo, variablesInMemory: !optimise, checks });
     this.stopwatch.observe('validate-module');
   }
 
@@ -99,33 +89,29 @@ export class ModuleCompiler {
     return tasks;
   }
 
-  compile(first = 0, end = this.headers.length): Part {
+  compile(first = 0, end = this.headers.length): Part<Code> {
     const { options, stopwatch } = this;
-    const chunks: string[] = [];
     const functions: FunctionStatistics[] = [];
     const homes: FunctionHomes[] = [];
     for (const batch of this.read(first, end)) {
       options.onProgress?.(first + functions.length, this.headers.length);
       const finished = this.finishBatch(batch, functions, homes);
-      for (const printer of finished) for (const chunk of printer.print()) chunks.push(chunk);
+      for (const printer of finished) printer.write();
       stopwatch.observe('print');
     }
-    return { chunks, additions: this.backEnd.takeAdditions(), functions, homes };
+    return { written: this.backEnd.take(), functions, homes };
   }
 
   /** The parts hold each function, in the module's order. */
-  finish(parts: readonly Part[]): Compilation {
+  finish(parts: readonly Part<Code>[]): [Whole, Findings] {
     const { backEnd, stopwatch } = this;
-    const ending = backEnd.finish(parts.map(({ additions }) => additions));
-    const chunks = [backEnd.preamble, ...parts.flatMap((part) => part.chunks), ending];
+    const whole = backEnd.finish(parts.map(({ written }) => written));
     stopwatch.observe('print');
-    return {
-      // Unlike `join`, this copies nothing until the text is read.
-      assembly: chunks.reduce((text, chunk) => text + chunk),
-      chunks,
+    const findings = {
       statistics: { phases: stopwatch.phases, functions: parts.flatMap(({ functions }) => functions) },
       homes: this.options.homes ? parts.flatMap(({ homes }) => homes) : undefined,
     };
+    return [whole, findings];
   }
 
   /** Each form of a function is let go once the next is made, since those of a large one don't fit beside each other. */

@@ -1,4 +1,4 @@
-/** Describes one finished function to the DWARF writer, and gives the labels and line directives for its lines. */
+/** Describes one finished function to the DWARF writer, and writes the labels and source lines among its own. */
 import type { ModuleAssembly } from '@placement/assembly';
 import {
   type Allocation,
@@ -11,6 +11,7 @@ import {
 import { NOWHERE, slotAt, type VariableLocations } from '@placement/contracts';
 import type { DebugSubject } from '@placement/ir';
 import type { Place, PlaceRange, Storage } from '@placement/dwarf';
+import type { Writer } from '@placement/elf';
 import type { FinishedFunction } from '@placement/machine-ir';
 import type { BoundVariables } from './bind-variables.js';
 import type { Fact } from './facts.js';
@@ -32,13 +33,13 @@ interface Variable extends Omit<DebugSubject, 'piece'> {
   ranges: PlaceRange[] | undefined;
 }
 
-/** Gives what stands before each line in turn, and after the last. Undefined where there is nothing to describe. */
+/** Gives a function that writes what stands before each line in turn, and after the last. Undefined where there is nothing to describe. */
 export function describeFunction(
   assembly: ModuleAssembly,
   bound: BoundVariables,
   printed: PrintedFunction,
-): ((line: number) => string) | undefined {
-  const { dwarf } = assembly;
+): ((line: number) => void) | undefined {
+  const { dwarf, out } = assembly;
   const { problem } = bound;
   const { allocation, locations, finished } = printed;
   const { lines, compaction } = finished;
@@ -77,7 +78,10 @@ export function describeFunction(
     spans: spans.map(({ line, location }) => ({ from: points.at(line * 2), location })),
     variables,
   });
-  return (line) => points.definitionBefore(line) + rows.directivesBefore(line);
+  return (line) => {
+    points.defineBefore(out, line);
+    rows.writeBefore(out, line);
+  };
 }
 
 function placeOf(fact: Fact, location: Location, printed: PrintedFunction): Place {
@@ -110,8 +114,7 @@ class Points {
     numbers[0] = numbers[lineCount * 2] = 1;
     for (const spot of spots) numbers[spot] = 1;
     for (let spot = 0; spot < numbers.length; spot++) {
-      const label = prefix + (spot >> 1);
-      if (numbers[spot] > 0) numbers[spot] = this.labels.push(spot % 2 === 0 ? label : `(${label}+1)`);
+      if (numbers[spot] > 0) numbers[spot] = this.labels.push(prefix + spot);
     }
   }
 
@@ -119,7 +122,12 @@ class Points {
     return this.numbers[spot] - 1;
   }
 
-  definitionBefore(line: number): string {
-    return this.numbers[line * 2] + this.numbers[line * 2 + 1] > 0 ? `${this.prefix}${line}:\n` : '';
+  defineBefore(out: Writer, line: number): void {
+    const start = this.numbers[line * 2];
+    const within = this.numbers[line * 2 + 1];
+    if (start + within === 0) return;
+    const label = start > 0 ? this.labels[start - 1] : this.prefix + line * 2;
+    out.label(label);
+    if (within > 0) out.alias(this.labels[within - 1], label, 1);
   }
 }

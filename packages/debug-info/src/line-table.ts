@@ -1,5 +1,6 @@
 import { type InstructionId, NONE, type Problem } from '@placement/contracts';
 import type { DwarfUnit } from '@placement/dwarf';
+import { LineFlag, type Writer } from '@placement/elf';
 import type { DebugInfo, DebugLocationId } from '@placement/ir';
 import type { BoundVariables } from './bind-variables.js';
 import type { TraceReader } from './trace-reader.js';
@@ -7,9 +8,9 @@ import type { TraceReader } from './trace-reader.js';
 type SourcePlace = Parameters<DwarfUnit['lineDirective']>[0];
 
 enum Mark {
-  None,
-  Statement,
-  PrologueEnd,
+  None = LineFlag.None,
+  Statement = LineFlag.Statement,
+  PrologueEnd = LineFlag.Statement | LineFlag.PrologueEnd,
 }
 
 export interface LineTable {
@@ -37,7 +38,7 @@ export function buildLineTable(
   const lines = new SourceLines(info, problem, variables);
   const subprogram = info.scopes[variables.tracker.debug.subprogram];
   let place: SourcePlace = subprogram.kind === 'subprogram' ? subprogram : { file: 0, line: 0 };
-  const rows = new Rows(unit);
+  const rows = new Rows();
   rows.add(0, place, Mark.Statement);
   const spans: LineTable['spans'][number][] = [];
   let inPrologue = true;
@@ -94,23 +95,18 @@ class Rows {
   private readonly marks: Mark[] = [];
   private next = 0;
 
-  constructor(private readonly unit: DwarfUnit) {}
-
   add(line: number, place: SourcePlace, mark: Mark): void {
     this.lines.push(line);
     this.places.push(place);
     this.marks.push(mark);
   }
 
-  /** Ask for each printed line in turn. */
-  directivesBefore(line: number): string {
-    let text = '';
+  /** Call it for each line in turn. */
+  writeBefore(out: Writer, line: number): void {
     for (; this.next < this.lines.length && this.lines[this.next] <= line; this.next++) {
-      const mark = this.marks[this.next];
-      const options = { prologueEnd: mark === Mark.PrologueEnd, statement: mark !== Mark.None };
-      text += this.unit.lineDirective(this.places[this.next], options);
+      const place = this.places[this.next];
+      out.sourceLine(place.file, place.line, place.column ?? 0, this.marks[this.next]);
     }
-    return text;
   }
 }
 

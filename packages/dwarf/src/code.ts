@@ -2,6 +2,7 @@
  * What a back end says of the code that it printed. Registers have their DWARF numbers. A point is an index into the
  * function's `labels`.
  */
+import type { Writer } from '@placement/elf';
 import type { CallTarget, DebugLocationId, DebugPiece, DebugScopeId, DebugVariableId } from '@placement/ir';
 
 /** Where some bits are, or what they are. */
@@ -85,7 +86,7 @@ export interface LineOptions {
   readonly statement?: boolean;
 }
 
-/** The debug information of one assembly file. */
+/** The debug information of one assembly file or object. */
 export interface DwarfUnit {
   /** The `.file` directives, which go before all code. */
   fileDirectives(): string;
@@ -98,4 +99,8 @@ export interface DwarfUnit {
   addCallTarget(target: CallTarget): void;
   /** The `.debug_*` sections, which go after all code. `symbolOf` gives `undefined` for data that has no address. */
   sections(symbolOf?: (name: string) => GlobalSymbol | undefined): string;
+  /** These tell any writer what `fileDirectives`, `lineDirective` and `sections` give as text. */
+  writeFiles(out: Writer): void;
+  writeLine(out: Writer, place: { file: number; line: number; column?: number }, options?: LineOptions): void;
+  writeSections(out: Writer, symbolOf?: (name: string) => GlobalSymbol | undefined): void;
 }

@@ -1,69 +1,80 @@
 /** Writes debugging information entries in order. Entries of one shape share an abbreviation. */
+import { unsignedLeb128, type Writer } from '@placement/elf';
 import { ADDRESS_BYTES, Attribute, COMPILE_UNIT, Form, type Tag } from './constants.js';
-import { unsignedLeb128 } from './expression.js';
-import { LongText } from './long-text.js';
-import { plainSection, startOf, StringPool, versionedSection } from './sections.js';
+import type { Expression } from './expression.js';
+import { closeVersioned, openSection, openVersioned, startOf, StringPool } from './sections.js';
+
+/** A label, a number, an expression, or the two ends of a length. */
+type Value = string | number | bigint | Expression | [from: string, to: string];
+
+const UNIT_START = startOf('info');
 
 export class EntryWriter {
   private readonly strings = new StringPool();
   private readonly abbreviations = new Map<string, number>();
-  private readonly written = new LongText();
+  private count = 0;
   /** The last entry is kept open until it is known whether it has children. */
   private tag: Tag | undefined;
   private awaitsChildren = false;
   private shape = '';
-  private values = '';
+  private readonly forms: Form[] = [];
+  private readonly values: Value[] = [];
+
+  constructor(private readonly out: Writer) {
+    openVersioned(out, 'info');
+    out.bytes([COMPILE_UNIT, ADDRESS_BYTES]);
+    out.address(4, startOf('abbrev'));
+  }
 
   /** Starts an entry. Its attributes follow, and then perhaps its children. */
   entry(tag: Tag, label?: string): this {
     this.close();
-    if (label !== undefined) this.written.add(`${label}:\n`);
+    if (label !== undefined) this.out.label(label);
     this.tag = tag;
+    this.count++;
     return this;
   }
 
   children(write: () => void): void {
-    const before = this.written.count;
+    const before = this.count;
     this.awaitsChildren = true;
     write();
-    const isChildless = this.written.count === before;
     this.awaitsChildren = false;
     this.close();
-    if (!isChildless) this.written.add('\t.byte 0\n');
+    if (this.count > before) this.out.integer(1, 0);
   }
 
   string(attribute: Attribute, text: string): this {
-    return text === '' ? this : this.add(attribute, Form.StringOffset, `\t.long ${this.strings.labelOf(text)}\n`);
+    return text === '' ? this : this.add(attribute, Form.StringOffset, this.strings.labelOf(text));
   }
 
   number(attribute: Attribute, value: number | bigint | undefined): this {
-    if (value === undefined) return this;
-    if (value < 0) return this.add(attribute, Form.Signed, `\t.sleb128 ${value}\n`);
-    return this.add(attribute, Form.Unsigned, `\t.uleb128 ${value}\n`);
+    return value === undefined ? this : this.add(attribute, value < 0 ? Form.Signed : Form.Unsigned, value);
   }
 
   flag(attribute: Attribute, isSet = true): this {
-    return isSet ? this.add(attribute, Form.FlagPresent, '') : this;
+    if (isSet) this.shape += `,${attribute},${Form.FlagPresent}`;
+    return this;
   }
 
   reference(attribute: Attribute, label: string | undefined): this {
-    return label === undefined ? this : this.add(attribute, Form.Reference4, `\t.long ${label}-${startOf('info')}\n`);
+    return label === undefined ? this : this.add(attribute, Form.Reference4, label);
   }
 
   sectionOffset(attribute: Attribute, label: string): this {
-    return this.add(attribute, Form.SectionOffset, `\t.long ${label}\n`);
+    return this.add(attribute, Form.SectionOffset, label);
   }
 
-  address(attribute: Attribute, label: string): this {
-    return this.add(attribute, Form.Address, `\t.quad ${label}\n`);
+  address(attribute: Attribute, label: string | 0): this {
+    return this.add(attribute, Form.Address, label);
   }
 
-  expression(attribute: Attribute, counted: string): this {
-    return this.add(attribute, Form.Expression, counted);
+  expression(attribute: Attribute, expression: Expression): this {
+    return this.add(attribute, Form.Expression, expression);
   }
 
   extent(from: string, to: string): this {
-    return this.address(Attribute.LowPc, from).add(Attribute.HighPc, Form.Data4, `\t.long ${to}-${from}\n`);
+    return this.address(Attribute.LowPc, from).add(Attribute.HighPc, Form.Data4, [from, to]);
   }
 
   declared({ name, file, line }: { name: string; file: number; line: number }): this {
@@ -72,36 +83,48 @@ export class EntryWriter {
     return this.number(Attribute.DeclarationFile, file).number(Attribute.DeclarationLine, line);
   }
 
-  sections(): string {
+  /** Ends the unit, and writes its abbreviations and strings. */
+  finish(): void {
+    const { out } = this;
     this.close();
-    let abbreviations = '';
+    closeVersioned(out, 'info');
+    openSection(out, 'abbrev');
     for (const [shape, code] of this.abbreviations) {
-      // For RISC-V the assembler takes one number in a `.uleb128`.
-      const numbers = [code, ...shape.split(',').map(Number), 0, 0];
-      abbreviations += `\t.byte ${numbers.flatMap(unsignedLeb128).join(',')}\n`;
+      out.bytes([code, ...shape.split(',').map(Number), 0, 0].flatMap(unsignedLeb128));
     }
-    const header = `\t.byte ${COMPILE_UNIT},${ADDRESS_BYTES}\n\t.long ${startOf('abbrev')}\n`;
-    return (
-      versionedSection('info', header + this.written.whole()) +
-      plainSection('abbrev', `${abbreviations}\t.byte 0\n`) +
-      this.strings.section()
-    );
+    out.integer(1, 0);
+    this.strings.write(out);
   }
 
-  private add(attribute: Attribute, form: Form, directives: string): this {
+  private add(attribute: Attribute, form: Form, value: Value): this {
     this.shape += `,${attribute},${form}`;
-    this.values += directives;
+    this.forms.push(form);
+    this.values.push(value);
     return this;
   }
 
   private close(): void {
     if (this.tag === undefined) return;
+    const { forms, values } = this;
     const shape = `${this.tag},${Number(this.awaitsChildren)}${this.shape}`;
     let code = this.abbreviations.get(shape);
     if (code === undefined) this.abbreviations.set(shape, (code = this.abbreviations.size + 1));
-    this.written.add(`\t.uleb128 ${code}\n${this.values}`);
+    this.out.unsigned(code);
+    for (let index = 0; index < forms.length; index++) writeValue(this.out, forms[index], values[index]);
     this.tag = undefined;
     this.awaitsChildren = false;
-    this.shape = this.values = '';
+    this.shape = '';
+    forms.length = values.length = 0;
   }
+}
+
+function writeValue(out: Writer, form: Form, value: Value): void {
+  if (typeof value === 'string') {
+    if (form === Form.Reference4) out.distance(4, value, UNIT_START);
+    else out.address(form === Form.Address ? 8 : 4, value);
+  } else if (Array.isArray(value)) out.distance(4, value[1], value[0]);
+  else if (typeof value === 'object') value.write(out);
+  else if (form === Form.Address) out.integer(8, value);
+  else if (form === Form.Signed) out.signed(value);
+  else out.unsigned(value);
 }

@@ -1,42 +1,41 @@
-import { Operation } from './constants.js';
+import { signedLeb128, unsignedLeb128, type Writer } from '@placement/elf';
+import { ADDRESS_BYTES, Operation } from './constants.js';
 
 /** Registers below this number have operations of their own. */
 const SHORT_REGISTERS = 32;
 
-export function unsignedLeb128(value: number | bigint): number[] {
-  const bytes: number[] = [];
-  let rest = BigInt(value);
-  for (; rest >= 0x80n; rest >>= 7n) bytes.push(Number(rest & 0x7fn) | 0x80);
-  bytes.push(Number(rest));
-  return bytes;
+/** An address's worth of bytes that the linker fills in, before the byte `at`. */
+interface Hole {
+  readonly at: number;
+  readonly label: string;
+  /** If it is for the label's thread-local offset: how the assembler is told so. */
+  readonly spelling: string | undefined;
 }
 
-/** A DWARF expression as directives, with the length that must stand before it. */
+const NO_HOLES: readonly Hole[] = [];
+
+/** A DWARF expression. */
 export class Expression {
-  private length = 0;
-  private directives = '';
-  private pending: number[] = [];
+  private readonly bytes: number[] = [];
+  private holes = NO_HOLES;
 
   operation(operation: Operation): this {
     return this.byte(operation);
   }
 
   unsigned(value: number | bigint): this {
-    for (const byte of unsignedLeb128(value)) this.byte(byte);
+    if (value < 0x80) return this.byte(Number(value));
+    this.bytes.push(...unsignedLeb128(value));
     return this;
   }
 
   signed(value: number | bigint): this {
-    let rest = BigInt(value);
-    for (; rest >= 0x40n || rest < -0x40n; rest >>= 7n) this.byte(Number(rest & 0x7fn) | 0x80);
-    return this.byte(Number(rest & 0x7fn));
+    this.bytes.push(...signedLeb128(value));
+    return this;
   }
 
-  /** Eight bytes that the linker fills in. */
-  relocated(value: string, directive = '.quad'): this {
-    this.flush();
-    this.directives += `\t${directive} ${value}\n`;
-    this.length += 8;
+  relocated(label: string, spelling?: string): this {
+    this.holes = [...this.holes, { at: this.bytes.length, label, spelling }];
     return this;
   }
 
@@ -71,19 +70,29 @@ export class Expression {
     return this.operation(Operation.BitPiece).unsigned(bits).unsigned(0);
   }
 
-  counted(): string {
-    this.flush();
-    return `\t.uleb128 ${this.length}\n${this.directives}`;
+  equals({ bytes, holes }: Expression): boolean {
+    if (bytes.length !== this.bytes.length || holes.length !== this.holes.length) return false;
+    for (let index = 0; index < bytes.length; index++) if (bytes[index] !== this.bytes[index]) return false;
+    return holes.every(({ at, label }, index) => at === this.holes[index].at && label === this.holes[index].label);
+  }
+
+  /** With its length before it. */
+  write(out: Writer): void {
+    const { bytes, holes } = this;
+    out.unsigned(bytes.length + holes.length * ADDRESS_BYTES);
+    if (holes.length === 0) return out.bytes(bytes);
+    let written = 0;
+    for (const { at, label, spelling } of holes) {
+      out.bytes(bytes.slice(written, at));
+      if (spelling === undefined) out.address(ADDRESS_BYTES, label);
+      else out.threadOffset(label, spelling);
+      written = at;
+    }
+    out.bytes(bytes.slice(written));
   }
 
   private byte(value: number): this {
-    this.pending.push(value);
-    this.length++;
+    this.bytes.push(value);
     return this;
-  }
-
-  private flush(): void {
-    if (this.pending.length > 0) this.directives += `\t.byte ${this.pending.join(',')}\n`;
-    this.pending = [];
   }
 }

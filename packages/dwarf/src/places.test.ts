@@ -1,11 +1,14 @@
+import { TextWriter } from '@placement/elf';
 import { describe as describePlaces, listEntries } from './places.js';
 
 const register = (number) => ({ kind: 'register', register: number });
-const bytesOf = (description) =>
-  description
-    .match(/\.byte (.*)/)[1]
-    .split(',')
-    .map(Number);
+const bytesOf = (description) => {
+  const out = new TextWriter();
+  description.write(out);
+  const [length, ...bytes] = out.take()[0].match(/\d+/g).map(Number);
+  expect(length).toBe(bytes.length);
+  return bytes;
+};
 
 test.each([
   ['a register', { storage: register(3) }, [0x53]],
@@ -18,9 +21,7 @@ test.each([
   ["a frame object's address", { storage: { kind: 'frameAddress', offset: -16 } }, [0x91, 0x70, 0x9f]],
   ['a constant', { storage: { kind: 'constant', value: 12857n } }, [0x10, 0xb9, 100, 0x9f]],
 ])('%s', (_, place, bytes) => {
-  const description = describePlaces([place], 8);
-  expect(bytesOf(description)).toEqual(bytes);
-  expect(description).toContain(`.uleb128 ${bytes.length}\n`);
+  expect(bytesOf(describePlaces([place], 8))).toEqual(bytes);
 });
 
 test('a constant wider than an address is given byte by byte', () => {

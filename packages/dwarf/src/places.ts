@@ -6,17 +6,16 @@ import { Expression } from './expression.js';
 export interface ListEntry {
   readonly from: number;
   to: number;
-  /** With its length before it. */
-  readonly description: string;
+  readonly description: Expression;
 }
 
 /** One description for places that hold at once. Where two overlap, the later one in the list counts. */
-export function describe(places: readonly Place[], variableBytes: number | undefined): string {
+export function describe(places: readonly Place[], variableBytes: number | undefined): Expression {
   const expression = new Expression();
   const variableBits = (variableBytes ?? 0) * 8;
   let end = 0;
   for (const place of disjoint(places)) {
-    if (place.piece === undefined) return writePlace(expression, place, variableBits).counted();
+    if (place.piece === undefined) return writePlace(expression, place, variableBits);
     const { bitOffset, bits } = place.piece;
     if (bitOffset > end) expression.piece(bitOffset - end);
     writePlace(expression, place, bits).piece(bits);
@@ -24,7 +23,7 @@ export function describe(places: readonly Place[], variableBytes: number | undef
   }
   // A debugger may show as zeros the bits that no piece covers, so an empty piece says that they are missing.
   if (end < variableBits) expression.piece(variableBits - end);
-  return expression.counted();
+  return expression;
 }
 
 /** Cuts the ranges at each point where one starts or ends, and joins the neighbours that then say the same. */
@@ -40,7 +39,7 @@ export function listEntries(ranges: readonly PlaceRange[], variableBytes: number
     if (active.length === 0) continue;
     const description = describe(active, variableBytes);
     const last = entries.at(-1);
-    if (last?.to === from && last.description === description) last.to = to;
+    if (last?.to === from && last.description.equals(description)) last.to = to;
     else entries.push({ from, to, description });
   }
   return entries;

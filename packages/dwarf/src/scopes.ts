@@ -63,7 +63,7 @@ export class ScopeWriter {
     if (frameBase === undefined) base.operation(Operation.CallFrameAddress);
     else base.register(frameBase);
     this.writer.entry(Tag.Subprogram).extent(labels[0], labels[labels.length - 1]);
-    this.writer.expression(Attribute.FrameBase, base.counted());
+    this.writer.expression(Attribute.FrameBase, base);
     this.identify(root.scope).children(() => this.writeContents(labels, root));
   }
 

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { fileOf, ObjectWriter, SectionFlag, SectionType } from '@placement/elf';
 import { createDwarfUnit } from './unit.js';
 
 const AWKWARD = 'a "b"\\\n.byte 1 # é%41';
@@ -129,6 +130,30 @@ test.each([{}, { fixedDistances: true }])(
     expect(output).toContain('{sign = minus, small = -3, items = {8, 9}}-7type = int (*)(int, ...)');
   },
 );
+
+test('the same description gives bytes, in which names stay text', () => {
+  const x86 = { machine: 62, encoder: {}, instructionAlign: 1, address: { 4: 10, 8: 1 }, distance: {} };
+  const out = new ObjectWriter({ ...x86, referenceOf: () => 0, toLocal: (type) => type, settle: () => false });
+  const unit = createDwarfUnit(info, { fixedDistances: true });
+  unit.writeFiles(out);
+  out.enter({ name: '.text', type: SectionType.Bits, flags: SectionFlag.Loaded | SectionFlag.Executable });
+  for (const [index, label] of ['main', '.L1'].entries()) {
+    out.label(label);
+    unit.writeLine(out, { file: index, line: 7 + index }, { prologueEnd: index > 0 });
+    out.bytes([0x90, 0x90]);
+  }
+  out.label('.Lend');
+  const variables = [{ variable: 0, ranges: [{ from: 1, to: 2, storage: register(5) }] }];
+  unit.addFunction({ subprogram: 0, labels: ['main', '.L1', '.Lend'], spans: [], variables });
+  unit.writeSections(out);
+  writeFileSync(join(directory, 'bytes.o'), fileOf(out.finish()));
+
+  expect(run('sh', '-c', 'llvm-dwarfdump-19 --verify bytes.o 2>&1')).not.toMatch(/warning:|error:/);
+  const dump = run('llvm-dwarfdump-19', '--debug-info', '--debug-line', 'bytes.o');
+  expect(dump).toMatch(/^0x0+2 +8 +0 +1 .*prologue_end/m);
+  expect(dump).toMatch(/\[0x0+2, 0x0+4\): DW_OP_reg5/);
+  expect(dump).toContain(String.raw`"a \"b\"\\\n.byte 1 # \303\251%41.h"`);
+});
 
 test('points that are out of order or name no label are refused', () => {
   const add = (from, to) => {

@@ -1,7 +1,8 @@
 /**
- * One DWARF 5 compilation unit, as directives for the GNU assembler. The assembler alone knows how long the code is,
- * so every address and distance is written with labels, and it makes the line table from `.file` and `.loc`.
+ * One DWARF 5 compilation unit, told to a writer of text or of an object. Only in the end is it known how long the code
+ * is, so every address and distance is given by labels, and the line table is made of rows that stand among the code.
  */
+import { LineFlag, TextWriter, type Writer } from '@placement/elf';
 import { checkFields, type DebugInfo, type DebugLocation, type DebugSubprogram, type Fields } from '@placement/ir';
 import { type CallTarget, describeCalls, optional, validateDebugInfo } from '@placement/ir';
 import { checkCode } from './check-code.js';
@@ -10,7 +11,7 @@ import { Attribute, LANGUAGE_CODES, Tag } from './constants.js';
 import { EntryWriter } from './entries.js';
 import { Lists } from './lists.js';
 import { ScopeWriter } from './scopes.js';
-import { plainSection, quote, startOf } from './sections.js';
+import { openSection, startOf } from './sections.js';
 import { TypeWriter } from './types.js';
 import { VariableWriter } from './variables.js';
 
@@ -45,20 +46,25 @@ export function createDwarfUnit(info: DebugInfo, options: UnitOptions = {}): Dwa
   checkFields('the options of a unit', options, UNIT_OPTIONS);
   const functions: FunctionCode[] = [];
   const targets: CallTarget[] = [];
+  const writeFiles = (out: Writer): void => out.sourceFiles(info.directory || '.', info.files);
+  const writeLine: DwarfUnit['writeLine'] = (out, place, marks = {}) => {
+    checkFields('the place of a line', place, isSubprogram(place) ? SUBPROGRAM : LOCATION);
+    checkFields('the options of a line', marks, LINE_OPTIONS);
+    const [{ file, line, column = 0 }, { prologueEnd = false, statement = true }] = [place, marks];
+    if (info.files[file] === undefined) throw new RangeError(`file ${file} is not defined`);
+    const flags =
+      (prologueEnd ? LineFlag.PrologueEnd : LineFlag.None) | (statement ? LineFlag.Statement : LineFlag.None);
+    out.sourceLine(file, line, column, flags);
+  };
+  const writeSections: DwarfUnit['writeSections'] = (out, symbolOf = (label) => ({ label })) =>
+    writeUnit(out, describeCalls(info, targets), functions, options, symbolOf);
   return {
-    fileDirectives() {
-      // A file 0 is what makes the assembler write version 5.
-      const directory = `${quote(info.directory || '.')} `;
-      return info.files.map((path, file) => `\t.file ${file} ${file === 0 ? directory : ''}${quote(path)}\n`).join('');
-    },
-    lineDirective(place, marks = {}) {
-      checkFields('the place of a line', place, isSubprogram(place) ? SUBPROGRAM : LOCATION);
-      checkFields('the options of a line', marks, LINE_OPTIONS);
-      const [{ file, line, column = 0 }, { prologueEnd = false, statement = true }] = [place, marks];
-      if (info.files[file] === undefined) throw new RangeError(`file ${file} is not defined`);
-      const flags = `${prologueEnd ? ' prologue_end' : ''} is_stmt ${Number(statement)}`;
-      return `\t.loc ${file} ${line} ${column}${flags}\n`;
-    },
+    writeFiles,
+    writeLine,
+    writeSections,
+    fileDirectives: () => textOf(writeFiles),
+    lineDirective: (place, marks) => textOf((out) => writeLine(out, place, marks)),
+    sections: (symbolOf) => textOf((out) => writeSections(out, symbolOf)),
     sharesScope(one, other) {
       const { locations } = info;
       return locations[one].scope === locations[other].scope && locations[one].inlinedAt === locations[other].inlinedAt;
@@ -73,22 +79,28 @@ export function createDwarfUnit(info: DebugInfo, options: UnitOptions = {}): Dwa
         throw new RangeError(`scope ${target.subprogram} is not defined`);
       targets.push(target);
     },
-    sections: (symbolOf = (label) => ({ label })) =>
-      writeSections(describeCalls(info, targets), functions, new Lists(options), symbolOf),
   };
+}
+
+function textOf(write: (out: Writer) => void): string {
+  const out = new TextWriter();
+  write(out);
+  return out.take().join('');
 }
 
 function isSubprogram(place: unknown): boolean {
   return typeof place === 'object' && place !== null && ('external' in place || 'kind' in place);
 }
 
-function writeSections(
+function writeUnit(
+  out: Writer,
   info: DebugInfo,
   functions: readonly FunctionCode[],
-  lists: Lists,
+  options: UnitOptions,
   symbolOf: (name: string) => GlobalSymbol | undefined,
-): string {
-  const writer = new EntryWriter();
+): void {
+  const writer = new EntryWriter(out);
+  const lists = new Lists(out, options);
   const types = new TypeWriter(info.types, writer);
   const variables = new VariableWriter(info, writer, lists, types, symbolOf);
 
@@ -97,12 +109,14 @@ function writeSections(
   writer.string(Attribute.Name, info.files[0]).string(Attribute.CompilationDirectory, info.directory || '.');
   writer.sectionOffset(Attribute.StatementList, startOf('line'));
   if (functions.length > 0) {
-    writer.address(Attribute.LowPc, '0').sectionOffset(Attribute.Ranges, lists.addFunctions(functions));
+    writer.address(Attribute.LowPc, 0).sectionOffset(Attribute.Ranges, lists.addFunctions(functions));
   }
   writer.children(() => {
     for (const global of info.globals) if (global.scope === undefined) variables.writeGlobal(global);
     new ScopeWriter(info, writer, lists, types, variables).writeAll(functions);
     types.writeAll(variables);
   });
-  return writer.sections() + lists.sections() + plainSection('line', '');
+  writer.finish();
+  lists.finish();
+  openSection(out, 'line');
 }

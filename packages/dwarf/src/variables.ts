@@ -72,7 +72,7 @@ export class VariableWriter {
     this.types.refer(global.type);
     const symbol = global.symbol === undefined ? undefined : this.symbolOf(global.symbol);
     if (symbol === undefined) this.writer.number(Attribute.ConstantValue, global.constant);
-    else this.writer.expression(Attribute.Location, addressOf(symbol).counted());
+    else this.writer.expression(Attribute.Location, addressOf(symbol));
   }
 
   private tagOf(id: DebugVariableId): Tag {
@@ -82,11 +82,11 @@ export class VariableWriter {
 
 function addressOf(symbol: GlobalSymbol): Expression {
   checkFields("a global's symbol", symbol, SYMBOL);
-  const { label, threadOffset, threadOffsetDirective, threadOffsetBias = 0 } = symbol;
+  const { label, threadOffset, threadOffsetDirective = '.quad', threadOffsetBias = 0 } = symbol;
   if (threadOffset === undefined) return new Expression().operation(Operation.Address).relocated(label);
   return new Expression()
     .operation(Operation.Constant8)
-    .relocated(threadOffset, threadOffsetDirective)
+    .relocated(label, `${threadOffsetDirective} ${threadOffset}`)
     .add(threadOffsetBias)
     .operation(Operation.ThreadAddress);
 }

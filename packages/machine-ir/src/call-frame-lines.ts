@@ -3,6 +3,32 @@ import { immediate, register } from './argument.js';
 import { Line } from './line.js';
 import { directive, GIVEN, type Opcode, type Parameter } from './opcode.js';
 
+/** What a directive tells an unwinder. Its arguments are a register, an offset, or those two in this order. */
+export enum FrameRule {
+  Cfa,
+  CfaRegister,
+  CfaOffset,
+  SavedAt,
+  Restored,
+  Remembered,
+  Recalled,
+  /** The return address is signed from here on, or no longer; and all signing is with the second key. */
+  ToggleSigned,
+  SecondKey,
+}
+
+const RULES = new WeakMap<Opcode, FrameRule>();
+
+export function frameDirective(rule: FrameRule, spelling: string, parameters?: readonly Parameter[]): Opcode {
+  const row = directive(spelling, parameters);
+  RULES.set(row, rule);
+  return row;
+}
+
+export function frameRuleOf(row: Opcode): FrameRule | undefined {
+  return RULES.get(row);
+}
+
 /** Makes the directives that tell an unwinder where the canonical frame address (CFA) and the saved registers are. */
 export class CallFrameLines {
   private readonly rows: Readonly<Record<keyof CallFrameLines, Opcode>>;
@@ -11,13 +37,13 @@ export class CallFrameLines {
   constructor(names: readonly string[], separator = ',') {
     const named: Parameter = { ...GIVEN, view: { names, size: 0 } };
     this.rows = {
-      cfa: directive(`.cfi_def_cfa {0}${separator}{1}`, [named, GIVEN]),
-      cfaRegister: directive('.cfi_def_cfa_register {0}', [named]),
-      cfaOffset: directive('.cfi_def_cfa_offset {0}', [GIVEN]),
-      savedAt: directive(`.cfi_offset {0}${separator}{1}`, [named, GIVEN]),
-      restored: directive('.cfi_restore {0}', [named]),
-      remembered: directive('.cfi_remember_state'),
-      recalled: directive('.cfi_restore_state'),
+      cfa: frameDirective(FrameRule.Cfa, `.cfi_def_cfa {0}${separator}{1}`, [named, GIVEN]),
+      cfaRegister: frameDirective(FrameRule.CfaRegister, '.cfi_def_cfa_register {0}', [named]),
+      cfaOffset: frameDirective(FrameRule.CfaOffset, '.cfi_def_cfa_offset {0}', [GIVEN]),
+      savedAt: frameDirective(FrameRule.SavedAt, `.cfi_offset {0}${separator}{1}`, [named, GIVEN]),
+      restored: frameDirective(FrameRule.Restored, '.cfi_restore {0}', [named]),
+      remembered: frameDirective(FrameRule.Remembered, '.cfi_remember_state'),
+      recalled: frameDirective(FrameRule.Recalled, '.cfi_restore_state'),
     };
   }
 

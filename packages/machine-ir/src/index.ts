@@ -1,7 +1,7 @@
 export { ALIGN, alignUp } from './align.js';
 export { areSame, Argument, Base, DESTINATION, displaced, immediate, Kind, label, memory } from './argument.js';
 export { memoryAtRegister, memoryAtValue, memoryInFrame, operand, register, Stepping, symbol } from './argument.js';
-export { CallFrameLines } from './call-frame-lines.js';
+export { CallFrameLines, frameDirective, FrameRule, frameRuleOf } from './call-frame-lines.js';
 export { dumpMachineFunction } from './dump.js';
 export type { Compaction, EarlyWrite, FinishedFunction, Frame, Trace } from './finished-function.js';
 export { FrameRequest, type LifetimeMark } from './frame-request.js';

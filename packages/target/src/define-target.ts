@@ -1,9 +1,11 @@
-import { ModuleAssembly } from '@placement/assembly';
-import { checkFields, type Fields, ModuleError, optional, type SsaModule } from '@placement/ir';
+import { type Additions, ModuleAssembly } from '@placement/assembly';
+import { type ElfObject, type ObjectPart, ObjectWriter, TextWriter } from '@placement/elf';
+import { checkFields, type Fields, ModuleError, optional, type SsaFunction, type SsaModule } from '@placement/ir';
 import { toSsa, toSsaModule, validateModule } from '@placement/ir';
-import { lower } from '@placement/lowering';
+import { lower, type LoweredFunction } from '@placement/lowering';
 import { checkDescription, type TargetDescription } from './description.js';
 import { FunctionEmitter } from './emit-function.js';
+import { NeedsAssemblerError, placed } from './needs-assembler.js';
 import type { EmitOptions, ModulePhases, Target } from './target.js';
 
 const EMIT_OPTIONS: Fields<EmitOptions> = {
@@ -17,10 +19,12 @@ export function defineTarget(target: TargetDescription): Target {
   checkDescription(target);
   return {
     name: target.name,
-    phasesFor: (module, options) => phasesFor(target, module, options),
+    objectFormat: target.objectFormat,
+    phasesFor: (module, options) => textPhases(target, module, options),
+    objectPhasesFor: (module, options) => objectPhases(target, module, options),
     prepareModule(module, options) {
       validateModule(module);
-      const phases = phasesFor(target, toSsaModule(module), options);
+      const phases = textPhases(target, toSsaModule(module), options);
       const own = new Set(module.symbols);
       return {
         preamble: phases.preamble,
@@ -28,13 +32,65 @@ export function defineTarget(target: TargetDescription): Target {
           if (own.has(definition)) return phases.select(phases.lower(toSsa(definition)));
           throw new RangeError(`@${definition.name} is not one of the functions of the prepared module`);
         },
-        finish: () => phases.finish([]),
+        finish: () => phases.finish([]).slice(1).join(''),
       };
     },
   };
 }
 
-function phasesFor(target: TargetDescription, module: SsaModule, options: EmitOptions = {}): ModulePhases {
+function textPhases(target: TargetDescription, module: SsaModule, options?: EmitOptions) {
+  const out = new TextWriter();
+  const { assembly, lower, select, finish } = sharedPhases(target, module, out, options);
+  // The module's own assembly comes first, since it may define macros for that of its functions.
+  for (const text of module.assembly ?? []) out.line(`\t.text\n${text}`);
+  assembly.dwarf?.writeFiles(out);
+  const preamble = out.take().join('');
+  const phases: ModulePhases<readonly string[], string[]> = {
+    lower,
+    select,
+    take: () => ({ code: out.take(), additions: assembly.takeAdditions() }),
+    finish(parts) {
+      finish(parts.map(({ additions }) => additions));
+      return [preamble, ...parts.flatMap(({ code }) => code), ...out.take()];
+    },
+  };
+  return { ...phases, preamble };
+}
+
+function objectPhases(
+  target: TargetDescription,
+  module: SsaModule,
+  options?: EmitOptions,
+): ModulePhases<ObjectPart, ElfObject> {
+  const { name, objectFormat } = target;
+  if (objectFormat === undefined)
+    throw new NeedsAssemblerError(module.source, 0, `this module is for ${name}, which has no encoder`);
+  if (module.assembly?.length) throw new NeedsAssemblerError(module.source, 0, 'this module has assembly of its own');
+  const out = new ObjectWriter(objectFormat);
+  const { assembly, lower, select, finish } = sharedPhases(target, module, out, options);
+  assembly.dwarf?.writeFiles(out);
+  return {
+    lower,
+    select,
+    take: () => ({ code: out.take(), additions: assembly.takeAdditions() }),
+    finish(parts) {
+      try {
+        for (const { code } of parts) out.append(code);
+        finish(parts.map(({ additions }) => additions));
+        return out.finish();
+      } catch (error) {
+        throw placed(error, module.source, 0);
+      }
+    },
+  };
+}
+
+function sharedPhases(
+  target: TargetDescription,
+  module: SsaModule,
+  out: ModuleAssembly['out'],
+  options: EmitOptions = {},
+) {
   const { name, lowering, fixedDistances, threadOffsetSuffix } = target;
   checkFields('the options of `prepareModule`', options, EMIT_OPTIONS);
   if (module.target !== undefined && module.target !== name) {
@@ -42,16 +98,15 @@ function phasesFor(target: TargetDescription, module: SsaModule, options: EmitOp
     throw new ModuleError(module.source, 0, reason);
   }
   const { optimise = lowering.optimise, debugInfo = lowering.debugInfo ?? false, variablesInMemory, checks } = options;
-  const assembly = new ModuleAssembly(module, debugInfo, threadOffsetSuffix, { fixedDistances });
+  const assembly = new ModuleAssembly(module, out, { debugInfo, threadOffsetSuffix, fixedDistances });
   const settings = { ...lowering, optimise, debugInfo, variablesInMemory, checks };
   return {
-    preamble: assembly.preamble(),
-    lower(ssa) {
+    assembly,
+    lower(ssa: SsaFunction) {
       assembly.noteEntry(ssa);
       return lower(module, ssa, settings);
     },
-    select: (lowered) => new FunctionEmitter(target, assembly, lowered),
-    takeAdditions: () => assembly.takeAdditions(),
-    finish: (additions) => assembly.finish(additions, target.propertiesOf?.(module)),
+    select: (lowered: LoweredFunction) => new FunctionEmitter(target, assembly, lowered),
+    finish: (additions: readonly Additions[]) => assembly.finish(additions, target.propertiesOf?.(module)),
   };
 }

@@ -1,5 +1,6 @@
 import type { ObjectProperty, TableForm } from '@placement/assembly';
 import type { Machine } from '@placement/contracts';
+import type { ObjectFormat } from '@placement/elf';
 import type { Finisher } from '@placement/finalise';
 import { checkFields, type Fields, type FunctionHeader, optional, type SsaModule } from '@placement/ir';
 import { checkLoweringOptions, type LoweringOptions } from '@placement/lowering';
@@ -20,6 +21,8 @@ export interface TargetDescription extends SelectionTarget {
   machineFor(selected: SelectedCode, header: FunctionHeader): Machine;
   finisherFor(allocated: AllocatedFunction): Finisher;
   readonly instructionSet: InstructionSet;
+  /** With this and the instruction set's `encoder`, objects need no assembler. */
+  readonly objectFormat?: ObjectFormat;
   readonly tableForm: TableForm;
   /** The target's linker never shortens code, so the debug information can be smaller. */
   readonly fixedDistances?: boolean;
@@ -37,6 +40,7 @@ const DESCRIPTION: Fields<TargetDescription> = {
   machineFor: ['function'],
   finisherFor: ['function'],
   instructionSet: ['object'],
+  objectFormat: optional('object'),
   tableForm: ['string'],
   fixedDistances: optional('boolean'),
   threadOffsetSuffix: optional('string'),
@@ -62,6 +66,22 @@ const INSTRUCTION_SET: Fields<InstructionSet> = {
   spellMemory: ['function'],
 };
 
+const OBJECT_FORMAT: Fields<ObjectFormat> = {
+  machine: ['integer'],
+  encoder: ['object'],
+  instructionAlign: ['integer'],
+  mappingSymbols: optional('object'),
+  address: ['object'],
+  distance: ['object'],
+  threadOffset: optional('integer'),
+  referenceOf: ['function'],
+  toLocal: ['function'],
+  settle: ['function'],
+  dwarfNumberOf: ['function'],
+  returnAddressColumn: ['integer'],
+  entryRules: ['array'],
+};
+
 const TABLE_FORMS: readonly TableForm[] = ['addresses', 'offsets'];
 
 /** A field that is missing would else give wrong code, or blunt the last check. */
@@ -69,6 +89,7 @@ export function checkDescription(target: TargetDescription): void {
   checkFields("the target's description", target, DESCRIPTION);
   checkFields("the target's instruction set", target.instructionSet, INSTRUCTION_SET);
   checkLoweringOptions(target.lowering);
+  if (target.objectFormat !== undefined) checkFields("the target's object format", target.objectFormat, OBJECT_FORMAT);
   if (TABLE_FORMS.includes(target.tableForm)) return;
   throw new RangeError(`\`tableForm\` must be ${TABLE_FORMS.join(' or ')}, but is ${target.tableForm}`);
 }

@@ -7,6 +7,7 @@ import {
   type VariableLocations,
 } from '@placement/contracts';
 import { bindVariables } from '@placement/debug-info';
+import { TextWriter } from '@placement/elf';
 import { compact, finalise } from '@placement/finalise';
 import { type FunctionHeader, ModuleError } from '@placement/ir';
 import type { LoweredFunction } from '@placement/lowering';
@@ -21,12 +22,13 @@ import { fitToMachine, type SelectedCode, selectFunction, Selection } from '@pla
 import { AllocatedFunction } from './allocated-function.js';
 import { findUnhonoured, type TargetDescription } from './description.js';
 import { FunctionPrinter } from './function-printer.js';
+import { NeedsAssemblerError } from './needs-assembler.js';
 import type { SelectedFunction } from './target.js';
 
 /** Leaves room below 2 GB for saved registers and for offsets into an object. */
 const LARGEST_FRAME = 2 ** 31 - 2 ** 25;
 
-/** One function, from selection to text. */
+/** One function, from selection to its text or its bytes. */
 export class FunctionEmitter implements SelectedFunction {
   readonly machine: Machine;
   readonly problem: Problem;
@@ -47,6 +49,10 @@ export class FunctionEmitter implements SelectedFunction {
     const unhonoured = findUnhonoured(target, assembly.module, this.header);
     if (unhonoured !== undefined) throw selection.refusal(`${target.name} does not support \`${unhonoured}\``);
     const draft = selectFunction(selection, target.selectorFor(selection));
+    if (draft.assemblies.length > 0 && !(assembly.out instanceof TextWriter)) {
+      const position = selection.sourcePositionOf(draft.anchors[draft.assemblies[0]]);
+      throw new NeedsAssemblerError(assembly.module.source, position, `\`${this.header.name}\` has inline assembly`);
+    }
     this.machine = target.machineFor(draft, this.header);
     const selected = (this.selected = fitToMachine(selection, draft, this.machine));
     this.bound = bindVariables(selection, selected);
@@ -81,11 +87,19 @@ export class FunctionEmitter implements SelectedFunction {
   }
 
   print(allocation: Allocation, locations?: VariableLocations): string {
+    const { out } = this.assembly;
+    if (!(out instanceof TextWriter)) throw new RangeError('this function is for an object, and has no text');
     validateAllocation(this.machine, this.problem, allocation);
     const steps = this.finishInSteps(allocation, locations);
     let step = steps.next();
     while (!step.done) step = steps.next();
-    return step.value.print().join('');
+    try {
+      step.value.write();
+      return out.take().join('');
+    } finally {
+      // Half of a refused function must not precede the next.
+      out.take();
+    }
   }
 
   dump(): string {

@@ -2,6 +2,7 @@ import { type ModuleAssembly, printFunction } from '@placement/assembly';
 import { type BoundVariables, describeFunction, type PrintedFunction } from '@placement/debug-info';
 import type { DataDefinition, FunctionHeader } from '@placement/ir';
 import type { TargetDescription } from './description.js';
+import { placed } from './needs-assembler.js';
 
 /** A finished function. It has no hold on the selected one, whose memory can then serve for the text. */
 export class FunctionPrinter {
@@ -14,11 +15,14 @@ export class FunctionPrinter {
     private readonly code: PrintedFunction,
   ) {}
 
-  print(): string[] {
+  write(): void {
     const { target, assembly, bound, code } = this;
     const notes = bound && describeFunction(assembly, bound, code);
-    const chunks = printFunction(assembly, this.header, code.finished, target.instructionSet, target.tableForm, notes);
-    for (const message of this.messages) chunks.push(assembly.printData(message));
-    return chunks;
+    try {
+      printFunction(assembly, this.header, code.finished, target.instructionSet, target.tableForm, notes);
+    } catch (error) {
+      throw placed(error, assembly.module.source, this.header.position);
+    }
+    for (const message of this.messages) assembly.writeData(message);
   }
 }

@@ -1,15 +1,20 @@
-import type { Additions } from '@placement/assembly';
+import type { Written } from '@placement/assembly';
 import type { Allocation, Machine, Problem, VariableLocations } from '@placement/contracts';
+import type { ElfObject, ObjectFormat, ObjectPart } from '@placement/elf';
 import type { FunctionDefinition, Module, SsaFunction, SsaModule } from '@placement/ir';
 import type { LoweredFunction, LoweringOptions } from '@placement/lowering';
 
 /** A back end: everything on either side of allocation. */
 export interface Target {
   readonly name: string;
+  /** For an `ObjectWriter` of your own. A target with no encoder has none. */
+  readonly objectFormat?: ObjectFormat;
   /** Validates the module first. */
   prepareModule(module: Module, options?: EmitOptions): ModuleEmitter;
   /** For `compile`, which validates each function as it reads it, and runs each phase over many functions. */
-  phasesFor(module: SsaModule, options?: EmitOptions): ModulePhases;
+  phasesFor(module: SsaModule, options?: EmitOptions): ModulePhases<readonly string[], string[]>;
+  /** The same for an object. It, or a phase, throws a `NeedsAssemblerError` if the object can't be made this way. */
+  objectPhasesFor(module: SsaModule, options?: EmitOptions): ModulePhases<ObjectPart, ElfObject>;
 }
 
 export interface EmitOptions extends Pick<LoweringOptions, 'variablesInMemory' | 'checks'> {
@@ -30,15 +35,14 @@ export interface ModuleEmitter {
 }
 
 /** A `ModuleEmitter` in smaller steps. */
-export interface ModulePhases {
-  readonly preamble: string;
+export interface ModulePhases<Code, Whole> {
   /** Takes a valid function of the module, and changes it in place. */
   lower(ssa: SsaFunction): LoweredFunction;
   select(lowered: LoweredFunction): SelectedFunction;
-  /** Hands over what the functions since the last call have added to the module. */
-  takeAdditions(): Additions;
+  /** Hands over the functions that have been written since the last call. */
+  take(): Written<Code>;
   /** Is given all that was handed over, on any thread, in the order of the functions. */
-  finish(additions: readonly Additions[]): string;
+  finish(parts: readonly Written<Code>[]): Whole;
 }
 
 export interface SelectedFunction {
@@ -46,11 +50,11 @@ export interface SelectedFunction {
   readonly problem: Problem;
   /** GNU assembly, given an Allocation of `problem`, and where the variables of its bindings are. */
   print(allocation: Allocation, locations?: VariableLocations): string;
-  /** The same up to printing, which gives chunks. It pauses as each phase ends. */
+  /** The same up to writing, which leaves the function for the phases' `take`. It pauses as each phase ends. */
   finishInSteps(
     allocation: Allocation,
     locations?: VariableLocations,
-  ): Generator<'finalise' | 'last-check', { print(): string[] }>;
+  ): Generator<'finalise' | 'last-check', { write(): void }>;
   /** The machine function, for reading. */
   dump(): string;
 }

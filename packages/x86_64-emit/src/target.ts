@@ -6,6 +6,7 @@ import { keptAcrossCallOf, keptBy } from './conventions.js';
 import { ENCODER } from './encode/encoder.js';
 import { X86Finisher } from './finish/finisher.js';
 import { machineFor, reservedBy } from './machine.js';
+import { OBJECT_FORMAT } from './object-format.js';
 import { END_BRANCH } from './opcodes.js';
 import { RAX, RBP, RDX, RSP } from './registers.js';
 import { ASSEMBLY_RULES } from './select/assembly/rules.js';
@@ -31,7 +32,7 @@ export const INSTRUCTION_SET: InstructionSet = {
 /** The psABI's GNU_PROPERTY_X86_FEATURE_1_AND, and its bits. */
 const FEATURES = { type: 0xc0000002, branchTracking: 1, shadowStack: 2 } as const;
 
-/** Position-independent x86-64 with SSE2, under the System V ABI, as GNU assembly for ELF. */
+/** Position-independent x86-64 with SSE2, under the System V ABI, for ELF. */
 export const x86_64: Target = defineTarget({
   name: 'x86_64',
   lowering: LOWERING_OPTIONS,
@@ -49,6 +50,7 @@ export const x86_64: Target = defineTarget({
   calleeMachineFor: (signature) => machineFor(false, keptAcrossCallOf(signature)),
   finisherFor: (allocated) => new X86Finisher(allocated),
   instructionSet: INSTRUCTION_SET,
+  objectFormat: OBJECT_FORMAT,
   propertiesOf({ markBranchTargets, shadowStack }) {
     const bits = (markBranchTargets ? FEATURES.branchTracking : 0) | (shadowStack ? FEATURES.shadowStack : 0);
     return [{ type: FEATURES.type, bits }];

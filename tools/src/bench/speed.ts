@@ -1,8 +1,9 @@
 /** CPU time and peak memory of whole processes, and the time of a compile in a warm one. */
 import { run } from '../system/commands.js';
+import { LLC, PLACEMENT } from '../system/toolchain.js';
 import { announce, type Benchmark, commandOf, type Compiler, PROFILES } from './compilers.js';
 import { decimal, median, programTable, ratioColumn, whole } from './table.js';
-import { medianUsages, type Usage } from './usage.js';
+import { type Job, medianUsages, type Usage } from './usage.js';
 
 const COMPILERS: readonly Compiler[] = [...PROFILES, 'llc -O2', 'llc -O0'];
 const WARM = 'tools/dist/bundle/warm-main.js';
@@ -12,14 +13,21 @@ interface Measured {
   /** In the order of `COMPILERS`. */
   readonly usages: readonly Usage[];
   readonly warmSeconds: number;
+  /** Of `release` and of `llc -O0`, when each makes an object. */
+  readonly objectSeconds: readonly number[];
 }
 
 function measure({ program, input }: Benchmark, repeats: number): Measured {
   announce(`speed on ${program}`);
   const jobs = COMPILERS.map((compiler) => (output: string) => commandOf(compiler, input, output));
-  const usages = medianUsages(jobs, repeats);
+  const objectJobs: Job[] = [
+    (output) => [...PLACEMENT, 'compile', '--emit', 'object', input, '-o', output],
+    (output) => [...LLC, '-O0', '-filetype=obj', input, '-o', output],
+  ];
+  const usages = medianUsages([...jobs, ...objectJobs], repeats);
+  const objectSeconds = usages.splice(jobs.length).map(({ seconds }) => seconds);
   const warm = run([process.execPath, WARM, input, String(repeats)]);
-  return { program, usages, warmSeconds: median(warm.split(' ').map(Number)) };
+  return { program, usages, objectSeconds, warmSeconds: median(warm.split(' ').map(Number)) };
 }
 
 function figureOf(figure: keyof Usage, compiler: Compiler): (row: Measured) => number {
@@ -37,6 +45,12 @@ export function speedTables(benchmarks: readonly Benchmark[], repeats: number): 
       ratio('release', 'llc -O0'),
       ratio('O2', 'release'),
       ratio('O3', 'llc -O2'),
+    ]),
+    programTable(`CPU seconds of the whole process to an object, median of ${repeats}`, rows, [
+      { heading: 'release', value: ({ objectSeconds }) => objectSeconds[0], format: decimal },
+      { heading: 'llc -O0 -filetype=obj', value: ({ objectSeconds }) => objectSeconds[1], format: decimal },
+      ratioColumn('release / llc -O0', ({ objectSeconds: [ours, theirs] }) => ours / theirs),
+      ratioColumn('object / assembly', (row) => row.objectSeconds[0] / figureOf('seconds', 'release')(row)),
     ]),
     programTable(`CPU seconds of release from text to assembly in a warm process, median of ${repeats}`, rows, [
       { heading: 'warm release', value: ({ warmSeconds }) => warmSeconds, format: decimal },

@@ -1,4 +1,4 @@
-import { commandToRepeat, planJobs, SUITES, unknownPrograms } from './plan.js';
+import { commandToRepeat, objectChecksOf, planJobs, SUITES, unknownPrograms } from './plan.js';
 
 const LATER = ['O3 greedy', 'O2 ssa-colouring', 'debug', 'checked', 'O2 colouring briggs'];
 const programsOf = (jobs) => new Set(jobs.map(({ program }) => program));
@@ -28,6 +28,18 @@ test('the sample of a large suite shares out the later profiles', () => {
   expect(new Set(jobs.map(({ configurations }) => configurations.at(-1).profile))).toEqual(
     new Set(['O3', 'O2', 'debug', 'checked']),
   );
+});
+
+test('the sample checks a few objects, on both targets and under each profile, and the flag checks all', () => {
+  const jobs = planJobs({ sample: true }).filter(({ suite }) => suite !== 'llvm' && suite !== 'make');
+  const checked = (selection) =>
+    objectChecksOf(jobs, selection).flatMap((checks, turn) =>
+      jobs[turn].configurations.filter((_, index) => checks[index]).map(({ profile }) => `${jobs[turn].target} ${profile}`),
+    );
+  expect(new Set(checked({ sample: true })).size).toBe(10);
+  expect(checked({ sample: true }).length).toBeLessThan(100);
+  expect(checked({ objects: true })).toHaveLength(jobs.flatMap((job) => job.configurations).length);
+  expect(checked({})).toEqual([]);
 });
 
 test('the cases share out the split methods, unless one is chosen', () => {

@@ -20,6 +20,8 @@ export interface Selection extends Choice {
   readonly suite?: readonly string[];
   readonly variant?: string;
   readonly target?: AnyTarget;
+  /** Whether to check each object. The sample checks a few anyway. */
+  readonly objects?: boolean;
 }
 
 export interface Job {
@@ -40,6 +42,7 @@ function isSelected({ program, variant, sampled }: Case<AnyTarget>, selection: S
   return named && variant === chosenVariant && (sampled || !sample);
 }
 
+const OBJECTS_OF_A_SAMPLED_SUITE = 6;
 const IN_EACH_PROFILE = [programs.name, hardCases.name];
 
 function jobsOf(suite: Suite<AnyTarget>, each: Case<AnyTarget>, turn: number, selection: Selection): Job[] {
@@ -65,11 +68,26 @@ export function planJobs(selection: Selection): Job[] {
   );
 }
 
+/** Odd, so that the targets take turns. */
+function strideFor(jobCount: number): number {
+  return Math.floor(jobCount / OBJECTS_OF_A_SAMPLED_SUITE) | 1;
+}
+
+/** By job and configuration. The sample leaves out the real programs, whose objects `make` builds and runs. */
+export function objectChecksOf(jobs: readonly Job[], { objects = false, sample }: Selection): boolean[][] {
+  return jobs.map((job, position) => {
+    if (objects || !sample || job.suite === real.name) return job.configurations.map(() => objects);
+    const first = jobs.findIndex(({ suite }) => suite === job.suite);
+    const turn = (position - first) / strideFor(jobs.findLastIndex(({ suite }) => suite === job.suite) + 1 - first);
+    return job.configurations.map((_, index) => index === turn % job.configurations.length);
+  });
+}
+
 export function unknownPrograms({ programs: patterns = [] }: Selection, jobs: readonly Job[]): string[] {
   return patterns.filter((pattern) => !jobs.some(({ program }) => matches(pattern, program)));
 }
 
-export function commandToRepeat({ suite, program, variant, target }: Job, configuration: Configuration): string {
+export function commandToRepeat({ suite, program, variant, target }: Job, configuration: Configuration, checksObject = false): string {
   const flags = `--suite ${suite} --variant ${variant} --target ${target} ${flagsOf(configuration).join(' ')}`;
-  return `npm run corpus -- ${program} ${flags}`;
+  return `npm run corpus -- ${program} ${flags}${checksObject ? ' --objects' : ''}`;
 }

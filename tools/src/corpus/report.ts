@@ -32,14 +32,14 @@ export class Report {
 
   constructor(private readonly planned: number) {}
 
-  record(job: Job, configuration: Configuration, verdict: Verdict): void {
+  record(job: Job, configuration: Configuration, verdict: Verdict, checksObject: boolean): void {
     const suite = this.bySuite.get(job.suite) ?? { passed: 0, failed: 0, outside: 0 };
     this.bySuite.set(job.suite, suite);
     suite[verdict.kind]++;
     this.totals[verdict.kind]++;
     if (verdict.kind === 'passed' && verdict.remembered) this.remembered++;
     if (verdict.kind === 'outside') this.outsidePrograms.add(`${job.program} (${job.variant}, ${job.target})`);
-    if (verdict.kind === 'failed') this.recordFailure(commandToRepeat(job, configuration), verdict.message);
+    if (verdict.kind === 'failed') this.recordFailure(commandToRepeat(job, configuration, checksObject), verdict.message);
     this.showProgress(job.suite);
   }
 

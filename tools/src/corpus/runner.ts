@@ -6,7 +6,7 @@ import { Failure } from '../system/commands.js';
 import { requirePackages } from '../system/debian.js';
 import { TOOLCHAIN_PACKAGES } from '../system/toolchain.js';
 import { describeChoice } from './configurations.js';
-import { type Job, planJobs, type Selection, SUITES, unknownPrograms } from './plan.js';
+import { type Job, objectChecksOf, planJobs, type Selection, SUITES, unknownPrograms } from './plan.js';
 import { Report, type Totals } from './report.js';
 import type { Verdict } from './suite.js';
 
@@ -39,9 +39,9 @@ export function selectJobs(selection: Selection): Job[] {
 }
 
 /** A worker that hangs or dies fails its job, and the pool replaces it. */
-async function runJob(pool: Tinypool, job: Job, options: RunOptions): Promise<Verdict[]> {
+async function runJob(pool: Tinypool, job: Job, checksObjects: readonly boolean[], options: RunOptions): Promise<Verdict[]> {
   const { fresh = false, prepare = false, timeLimit = DEFAULT_TIME_LIMIT } = options;
-  const task: Task = { job, fresh, prepareOnly: prepare };
+  const task: Task = { job, checksObjects, fresh, prepareOnly: prepare };
   const signal = AbortSignal.timeout(timeLimit * 1000);
   try {
     return await pool.run(task, { signal });
@@ -69,12 +69,13 @@ export async function runCorpus(selection: Selection, options: RunOptions = {}):
   // The pool reports here a worker that dies between jobs, and starts another.
   pool.on('error', (error: unknown) => console.error('A worker died:', error));
   const report = new Report(planned.length);
-  const waiting = jobs.values();
+  const waiting = jobs.entries();
+  const objectChecks = objectChecksOf(jobs, selection);
   // One job a worker at a time, so that a time limit never counts time in the queue.
   const feedWorker = async (): Promise<void> => {
-    for (const job of waiting) {
-      const verdicts = await runJob(pool, job, options);
-      verdicts.forEach((verdict, index) => report.record(job, job.configurations[index], verdict));
+    for (const [turn, job] of waiting) {
+      const verdicts = await runJob(pool, job, objectChecks[turn], options);
+      verdicts.forEach((verdict, index) => report.record(job, job.configurations[index], verdict, objectChecks[turn][index]));
       if (report.totals.failed >= (options.bail ?? Infinity)) return;
     }
   };

@@ -22,6 +22,8 @@ export type Verdict =
 export interface TrialOptions {
   /** Link and run even assembly that has passed before. */
   readonly fresh: boolean;
+  /** Make the object too, hold it beside the assembler's, and run that. */
+  readonly checksObject: boolean;
 }
 
 export type Trial = (configuration: Configuration, options: TrialOptions) => Verdict;

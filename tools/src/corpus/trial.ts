@@ -1,10 +1,11 @@
 /** Compiles a subject in this process, then links it, runs it and judges what it did. */
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { compileFile } from '../system/back-end.js';
+import { compileFile, objectOfFile } from '../system/back-end.js';
 import { cached, entryPath, inScratchDirectory, type Key, stored, versionOf } from '../system/cache.js';
 import { attempt, Failure } from '../system/commands.js';
-import { type AnyTarget, execute, gccFor, link, LLC, type Target } from '../system/toolchain.js';
+import { type AnyTarget, execute, gccFor, link, type Linker, LLC, type Target } from '../system/toolchain.js';
+import { faultOfObject } from './object-trial.js';
 import type { Subject, Trial } from './suite.js';
 
 const DEFAULT_CPU_SECONDS = 20;
@@ -29,11 +30,11 @@ export function faultOf(assembly: string, subject: Subject, target: Target): str
 }
 
 /** The same for a file of assembly or an object, in a scratch directory. */
-export function faultOfFile(file: string, subject: Subject, target: AnyTarget): string | undefined {
+export function faultOfFile(file: string, subject: Subject, target: AnyTarget, linker?: Linker): string | undefined {
   const directory = dirname(file);
   const executable = join(directory, 'program');
   try {
-    link([file, ...(subject.linkWith ?? [])], target, executable);
+    link([file, ...(subject.linkWith ?? [])], target, executable, linker);
   } catch (error) {
     if (error instanceof Failure) return error.message.replaceAll(`${directory}/`, '');
     throw error;
@@ -57,16 +58,21 @@ export function llcPasses(subject: Subject, target: Target): boolean {
 }
 
 export function trialOf(subject: Subject, target: Target): Trial {
-  return (configuration, { fresh }) => {
+  return (configuration, { fresh, checksObject }) => {
     let assembly: string;
+    let object: Uint8Array | undefined;
     try {
       assembly = compileFile(subject.input, { target, ...configuration });
+      if (checksObject) object = objectOfFile(subject.input, { target, ...configuration });
     } catch (error) {
       return { kind: 'failed', message: `${describeError(error)}\ninput: ${subject.input}` };
     }
-    const key = [assembly, ...demandsOf(subject, target)];
+    const key = [assembly, ...(object ? [object, versionOf('ld.lld-19')] : []), ...demandsOf(subject, target)];
     if (!fresh && existsSync(entryPath('passed/run', key))) return { kind: 'passed', remembered: true };
-    const fault = faultOf(assembly, subject, target);
+    const fault =
+      object === undefined
+        ? faultOf(assembly, subject, target)
+        : faultOfObject(object, assembly, target, (file, linker) => faultOfFile(file, subject, target, linker));
     if (fault === undefined) {
       cached('passed/run', key, (path) => writeFileSync(path, ''));
       return { kind: 'passed', remembered: false };

@@ -1,16 +1,15 @@
 /** Object files with debug information, ours and llc's. */
-import { readFileSync } from 'node:fs';
+import { readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { cached, inScratchDirectory, versionOf } from '../system/cache.js';
 import { run } from '../system/commands.js';
-import { gccFor, LLC, PLACEMENT, type Target } from '../system/toolchain.js';
+import { LLC, PLACEMENT } from '../system/toolchain.js';
 
-export function ourObject(ir: string, target: Target, profile: string): string {
+export function ourObject(ir: string, profile: string): string {
   return inScratchDirectory((directory) => {
-    const assembly = join(directory, 'ours.s');
-    run([...PLACEMENT, 'compile', ir, '-g', '--profile', profile, '-o', assembly]);
-    const key = [versionOf(gccFor(target)), readFileSync(assembly)];
-    return cached('objects/ours.o', key, (object) => run([gccFor(target), '-c', assembly, '-o', object]));
+    const object = join(directory, 'ours.o');
+    run([...PLACEMENT, 'compile', ir, '-g', '--profile', profile, '-o', object]);
+    return cached('objects/ours.o', [readFileSync(object)], (path) => renameSync(object, path));
   });
 }
 

@@ -32,7 +32,7 @@ export function inspectOurs(program: RealProgram, target: Target, profile: strin
     profile === 'debug'
       ? llvmIr(withFlags(realProgramSource(program), ...UNOPTIMISED), target)
       : optimisedIr(program, target);
-  const object = ourObject(ir, target, profile);
+  const object = ourObject(ir, profile);
   const { output, errors, problem } = attempt([DWARFDUMP, '--verify', object]);
   const faults = `${output}${errors}`.split('\n').filter((line) => /^(?:error|warning):/.test(line));
   return { ...coverageOf(object), faults: problem === undefined ? faults : [`--verify ${problem}`, ...faults] };

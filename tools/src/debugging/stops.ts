@@ -70,7 +70,7 @@ export function checkStops(program: string, target: Target): Comparison {
 
   const clang = record(peerObject(source, target, 'clang', CLANG), candidateLines(subject.files), MOST_STOPS[target]);
   const reached = linesOf(clang);
-  const ours = record(ourObject(llvmIr(source, target), target, 'debug'), reached);
+  const ours = record(ourObject(llvmIr(source, target), 'debug'), reached);
   return compareStops(ours, clang, record(peerObject(source, target, 'gcc'), reached));
 }
 

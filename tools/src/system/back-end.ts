@@ -1,6 +1,6 @@
 /** The tools' one way into the compiler as a library. */
 import { readFileSync } from 'node:fs';
-import { compile } from '@placement/compiler';
+import { compile, compileToObject, NeedsAssemblerError } from '@placement/compiler';
 import { type Module, parseModule, type SsaModule } from '@placement/ir';
 import { readLlvm } from '@placement/llvm-import';
 import type { Configuration } from '../corpus/configurations.js';
@@ -12,4 +12,14 @@ export function readModule(path: string): Module | SsaModule {
 
 export function compileFile(path: string, options: Configuration & { target: Target }): string {
   return compile(readModule(path), options).assembly;
+}
+
+/** Undefined for a module with inline assembly. */
+export function objectOfFile(path: string, options: Configuration & { target: Target }): Uint8Array | undefined {
+  try {
+    return compileToObject(readModule(path), options).bytes;
+  } catch (error) {
+    if (error instanceof NeedsAssemblerError && error.obstacle.includes('assembly')) return undefined;
+    throw error;
+  }
 }

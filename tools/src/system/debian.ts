@@ -37,6 +37,7 @@ const EVIDENCE = {
   libtool: 'libtoolize',
   'libxxhash-dev': '/usr/include/xxhash.h',
   'llvm-16-dev': '/usr/lib/llvm-16/include/llvm/IR/Attributes.td',
+  'lld-19': 'ld.lld-19',
   'llvm-19': 'llc-19',
   'llvm-19-dev': '/usr/lib/llvm-19/include/llvm/IR/Attributes.td',
   'llvm-22': 'llc-22',

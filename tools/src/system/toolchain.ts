@@ -27,6 +27,7 @@ export const TOOLCHAIN_PACKAGES: readonly DebianPackage[] = [
   'gcc-aarch64-linux-gnu',
   'libc6-dev',
   'libc6-dev-arm64-cross',
+  'lld-19',
   'llvm-19',
   'qemu-user',
 ];
@@ -85,10 +86,19 @@ export function assemble(assembly: string, target: Target): void {
 
 const LIBRARIES = ['-lm', '-Wl,--as-needed', '-latomic'];
 
+export type Linker = 'bfd' | 'gold' | 'lld';
+/** Where gcc finds `ld.lld`. */
+const LLD_FOLDER = '/usr/lib/llvm-19/bin';
+
 /** gold with shared libraries is the quickest way to a running program on both targets, under qemu too. It has no RISC-V. */
-export function link(inputs: readonly string[], target: AnyTarget, executable: string): void {
-  const linker = target === 'riscv64' ? 'bfd' : 'gold';
-  run([gccFor(target), `-fuse-ld=${linker}`, '-fno-use-linker-plugin', ...inputs, ...LIBRARIES, '-o', executable]);
+export function link(
+  inputs: readonly string[],
+  target: AnyTarget,
+  executable: string,
+  linker: Linker = target === 'riscv64' ? 'bfd' : 'gold',
+): void {
+  const choice = [`-fuse-ld=${linker}`, ...(linker === 'lld' ? [`-B${LLD_FOLDER}`] : [])];
+  run([gccFor(target), ...choice, '-fno-use-linker-plugin', ...inputs, ...LIBRARIES, '-o', executable]);
 }
 
 export function execute(command: Command, target: AnyTarget, cpuSeconds: number): Finished {

@@ -3,6 +3,10 @@ import { Relocation } from '../opcodes/operands.js';
 
 /** The psABI's `R_AARCH64_*`. */
 export enum Elf {
+  Abs64 = 257,
+  Abs32 = 258,
+  Prel64 = 260,
+  Prel32 = 261,
   AdrPrelPgHi21 = 275,
   AddAbsLo12Nc = 277,
   Ldst8AbsLo12Nc = 278,

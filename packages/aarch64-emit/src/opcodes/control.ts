@@ -1,7 +1,7 @@
 /** The rows that act on a condition or pass control, and the directives among them. */
 import { InstructionTrait } from '@placement/contracts';
 import { directive, family, Flags, GIVEN, Meaning, type Opcode, type Parameter } from '@placement/machine-ir';
-import { reads, updates, type View, writes } from '@placement/machine-ir';
+import { frameDirective, FrameRule, reads, updates, type View, writes } from '@placement/machine-ir';
 import { familyOfTwo, listed, resultAndInputs, row } from './forms.js';
 import { W, X } from './operands.js';
 
@@ -153,6 +153,6 @@ const signing = (verb: string, number: number, meaning: Meaning) =>
 export const SIGN = signing('pac', 25, Meaning.Add);
 export const AUTHENTICATE = signing('aut', 29, Meaning.Subtract);
 export const STRIP_SIGNATURE = row('xpaclri', hint(7), [updates(X)]);
-export const CFI_SECOND_KEY = directive('.cfi_b_key_frame');
-export const CFI_TOGGLE_SIGNED = directive('.cfi_negate_ra_state');
+export const CFI_SECOND_KEY = frameDirective(FrameRule.SecondKey, '.cfi_b_key_frame');
+export const CFI_TOGGLE_SIGNED = frameDirective(FrameRule.ToggleSigned, '.cfi_negate_ra_state');
 export const YIELD = row('yield', hint(1));

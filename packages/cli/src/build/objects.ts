@@ -1,5 +1,7 @@
-/** From assembly to objects, by the system's compiler driver. */
+/** From any input to an object. What only an assembler can read goes to the system's compiler driver. */
+import { readFileSync } from 'node:fs';
 import { parse } from 'node:path';
+import { type ElfObject, piecesOf } from '@placement/elf';
 import type { TargetName } from '@placement/ir';
 import { writeOutput } from '../system/files.js';
 import type { Scratch } from '../system/scratch.js';
@@ -14,7 +16,9 @@ export interface CodeGenerator {
   /** The flags for any run of clang. */
   readonly clangFlags: readonly string[];
   translate(input: Input, sideFileFlags: readonly string[]): Assembly | Promise<Assembly>;
-  /** For one that needs no assembler. */
+  /** Gives assembly only if the code needs an assembler. */
+  encode?(input: Input, sideFileFlags: readonly string[]): Promise<ElfObject | readonly string[]>;
+  /** For one that never does. */
   translateToObject?(input: Input, sideFileFlags: readonly string[]): Buffer;
   writeReports(printHomes: (table: string) => void): void;
 }
@@ -25,6 +29,9 @@ export interface AssemblerSettings {
   readonly assemblySourceFlags?: readonly string[];
   readonly debugInfo?: boolean;
 }
+
+/** These ask nothing of an object that ours lack. */
+const NEEDLESS = /^(?:-v|-Wa,--noexecstack|-Xassembler|--noexecstack)$/;
 
 export class ObjectMaker {
   /** Linker flags for what the code made so far calls, beyond libc and the compiler's own support. */
@@ -47,22 +54,51 @@ export class ObjectMaker {
   /** Gives the object's path. */
   async objectOf(input: Input, sideFileFlags: readonly string[] = []): Promise<string> {
     if (input.language === 'object') return asOperand(input.file);
-    const { name } = parse(input.file);
-    const object = this.scratch.pathFor(`${name}.o`);
-    if (this.translator.translateToObject !== undefined && (isIr(input) || isForClang(input))) {
-      writeOutput(object, this.translator.translateToObject(input, sideFileFlags));
-      return object;
+    const made = await this.make(input, sideFileFlags);
+    if (typeof made === 'string') return made;
+    const object = this.scratch.pathFor(`${parse(input.file).name}.o`);
+    writeOutput(object, made);
+    return object;
+  }
+
+  /** The object's file, in pieces. */
+  async bytesOf(input: Input, sideFileFlags: readonly string[] = []): Promise<readonly Uint8Array[]> {
+    const made = await this.make(input, sideFileFlags);
+    return typeof made === 'string' ? [readFileSync(made)] : made;
+  }
+
+  /** Gives the bytes, or the path at which the assembler has left them. */
+  private async make(input: Input, sideFileFlags: readonly string[]): Promise<readonly Uint8Array[] | string> {
+    const { translator, settings } = this;
+    if (input.language === 'assembler') return this.assemble(input, asOperand(input.file));
+    const isCompiled = isIr(input) || isForClang(input);
+    if (isCompiled && translator.translateToObject) return [translator.translateToObject(input, sideFileFlags)];
+    const mayEncode = isCompiled && (settings.assemblerFlags ?? []).every((flag) => NEEDLESS.test(flag));
+    const code = await (mayEncode && translator.encode
+      ? translator.encode(input, sideFileFlags)
+      : this.assemblyOf(input, sideFileFlags));
+    if ('symbols' in code) {
+      if (code.symbols.some(({ name }) => name.startsWith('__atomic_'))) this.libraries.add('-latomic');
+      return piecesOf(code);
     }
-    let source = asOperand(input.file);
-    if (input.language !== 'assembler') {
-      const assembly = await this.assemblyOf(input, sideFileFlags);
-      const chunks = Buffer.isBuffer(assembly) ? [assembly] : assembly;
-      if (chunks.some((chunk) => chunk.includes('__atomic_'))) this.libraries.add('-latomic');
-      source = this.scratch.pathFor(`${name}.s`);
-      writeOutput(source, assembly);
-    }
-    const words = [...this.flagsFor(input), '-c', '-x', 'assembler', source, '-o', object];
-    runTool(systemDriver(this.translator.target), words);
+    if ((Buffer.isBuffer(code) ? [code] : code).some((chunk) => chunk.includes('__atomic_')))
+      this.libraries.add('-latomic');
+    const source = this.scratch.pathFor(`${parse(input.file).name}.s`);
+    writeOutput(source, code);
+    return this.assemble(input, source);
+  }
+
+  private assemble(input: Input, source: string): string {
+    const object = this.scratch.pathFor(`${parse(input.file).name}.o`);
+    runTool(systemDriver(this.translator.target), [
+      ...this.flagsFor(input),
+      '-c',
+      '-x',
+      'assembler',
+      source,
+      '-o',
+      object,
+    ]);
     return object;
   }
 

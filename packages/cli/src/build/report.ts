@@ -1,4 +1,4 @@
-import type { Compilation, FunctionHomes, FunctionStatistics } from '@placement/compiler';
+import type { Findings, FunctionHomes, FunctionStatistics } from '@placement/compiler';
 
 const STATISTICS_VERSION = 1;
 
@@ -11,7 +11,7 @@ export interface LeftFunction {
 /** What `--stats` and `--homes` show, gathered over a command's files. */
 export class Report {
   private readonly phases: Record<string, number> = {};
-  private readonly compilations: Pick<Compilation, 'statistics' | 'homes'>[] = [];
+  private readonly compilations: Findings[] = [];
   private leftToLlvm: readonly LeftFunction[] | undefined;
 
   /** Milliseconds of CPU time, which other work on the machine doesn't stretch. */
@@ -27,7 +27,7 @@ export class Report {
     return result;
   }
 
-  add({ statistics, homes }: Compilation): void {
+  add({ statistics, homes }: Findings): void {
     for (const [phase, time] of Object.entries(statistics.phases)) this.addTime(phase, time);
     this.compilations.push({ statistics, homes });
   }

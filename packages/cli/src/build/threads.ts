@@ -1,18 +1,21 @@
 import { availableParallelism } from 'node:os';
 import { setEnvironmentData } from 'node:worker_threads';
-import { type Compilation, compileInParallel, type CompileOptions } from '@placement/compiler';
+import type { CompileOptions, Workers } from '@placement/compiler';
 import { Tinypool } from 'tinypool';
 import { valueOf } from '../system/across-threads.js';
 import type { Assignment } from './compile-worker.js';
 import type { AnyModule } from './reading.js';
 
+export type InParallel<Result> = (module: AnyModule, options: CompileOptions, workers: Workers) => Promise<Result>;
+
 /** This thread is one of the jobs. */
-export async function compileOnThreads(
+export async function compileOnThreads<Result>(
+  compileInParallel: InParallel<Result>,
   module: AnyModule,
   options: CompileOptions,
   jobs: number,
   assignment: Assignment,
-): Promise<Compilation> {
+): Promise<Result> {
   const count = Math.min(jobs - 1, availableParallelism());
   setEnvironmentData('assignment', assignment);
   let pool: Tinypool | undefined;

@@ -1,6 +1,13 @@
-import { type Compilation, compile, type CompileOptions, type ProfileName } from '@placement/compiler';
+import { compile, compileInParallel, type CompileOptions, type Findings, type ProfileName } from '@placement/compiler';
 import { dumpFunctions, type SectionChoices, type SelectedProblem, selectProblems } from '@placement/compiler';
-import { type Stage, TARGETS } from '@placement/compiler';
+import {
+  compileToObject,
+  compileToObjectInParallel,
+  NeedsAssemblerError,
+  type Stage,
+  TARGETS,
+} from '@placement/compiler';
+import type { ElfObject } from '@placement/elf';
 import { ModuleError, type Source, type TargetName } from '@placement/ir';
 import { wrongUsage } from '../failure.js';
 import { inputLengths } from '../system/engine.js';
@@ -15,6 +22,7 @@ import { type Input, isIr, readSource } from './input.js';
 import type { Phases } from './phases.js';
 import { type AnyModule, moduleOf, type Reading } from './reading.js';
 import { printable, Report } from './report.js';
+import type { InParallel } from './threads.js';
 
 export interface Settings extends Phases {
   readonly target?: TargetName;
@@ -39,12 +47,14 @@ interface Read {
   readonly module: AnyModule;
 }
 
+/** Inline assembly in LLVM's IR, where no string holds a quote. To know of it early saves starting twice. */
+const HAS_ASSEMBLY = / asm [a-z ]*"/;
 const MILLISECONDS_WITHOUT_PROGRESS = 500;
 const DEFAULT_CLANG_FLAGS = ['-ffp-contract=off'];
 /** They stand before the user's flags, where only `-fvectorize` and `-fslp-vectorize` undo them, and no `-O` does. */
 const NO_VECTORISERS = ['-fno-vectorize', '-fno-slp-vectorize'];
 
-/** Turns the C, LLVM IR and `.pir` inputs of one command into assembly, all for one target. */
+/** Turns the C, LLVM IR and `.pir` inputs of one command into assembly or objects, all for one target. */
 export class Translator {
   readonly target: TargetName;
   private readonly report = new Report();
@@ -82,14 +92,20 @@ export class Translator {
 
   /** `sideFileFlags` make clang write files beside the output, such as its dependencies. */
   async translate(input: Input, sideFileFlags: readonly string[] = []): Promise<readonly string[]> {
-    const { read, locate } = this.sourceOf(input, sideFileFlags);
-    try {
-      const compilation = await this.compile(read());
-      this.report.add(compilation);
-      return compilation.chunks;
-    } catch (error) {
-      throw locate(error, (module) => compile(module, this.options));
-    }
+    return this.generate(input, sideFileFlags, (read) => this.toAssembly(read));
+  }
+
+  /** Gives assembly only if the code needs an assembler. */
+  async encode(input: Input, sideFileFlags: readonly string[] = []): Promise<ElfObject | readonly string[]> {
+    return this.generate(input, sideFileFlags, async (read) => {
+      if (HAS_ASSEMBLY.test(read.reading.source.text)) return this.toAssembly(read);
+      try {
+        return (await this.compile(read, compileToObject, compileToObjectInParallel)).object;
+      } catch (error) {
+        if (error instanceof NeedsAssemblerError) return this.toAssembly(read);
+        throw error;
+      }
+    });
   }
 
   /** Gives the input's module to `action`, and reports a `ModuleError` from that at its place in the input. */
@@ -140,7 +156,28 @@ export class Translator {
     return { target: this.target, profile, allocator, weights, split, homes, debugInfo, clock };
   }
 
-  private async compile({ reading, module }: Read): Promise<Compilation> {
+  private async generate<Code>(
+    input: Input,
+    sideFileFlags: readonly string[],
+    make: (read: Read) => Promise<Code>,
+  ): Promise<Code> {
+    const { read, locate } = this.sourceOf(input, sideFileFlags);
+    try {
+      return await make(read());
+    } catch (error) {
+      throw locate(error, (module) => compile(module, this.options));
+    }
+  }
+
+  private async toAssembly(read: Read): Promise<readonly string[]> {
+    return (await this.compile(read, compile, compileInParallel)).chunks;
+  }
+
+  private async compile<Result extends Findings>(
+    { reading, module }: Read,
+    alone: (module: AnyModule, options: CompileOptions) => Result,
+    inParallel: InParallel<Result>,
+  ): Promise<Result> {
     const { jobs = 1, homes, debugInfo, profile, names, explain } = this.settings;
     inputLengths.publish(reading.source.text.length);
     const progress = new Progress(MILLISECONDS_WITHOUT_PROGRESS);
@@ -150,17 +187,15 @@ export class Translator {
     };
     if (isForDebugging(profile) && hasHugeFunction(module)) collectSooner();
     try {
-      if (jobs === 1) return compile(module, options);
-      const { compileOnThreads } = await import('./threads.js');
-      return await compileOnThreads(module, options, jobs, {
-        reading,
-        target: this.target,
-        profile,
-        debugInfo,
-        homes,
-        names,
-      });
+      const assignment = { reading, target: this.target, profile, debugInfo, homes, names };
+      const result =
+        jobs === 1
+          ? alone(module, options)
+          : await (await import('./threads.js')).compileOnThreads(inParallel, module, options, jobs, assignment);
+      this.report.add(result);
+      return result;
     } catch (error) {
+      if (error instanceof NeedsAssemblerError) throw error;
       throw explain?.(error, reading.source, () => this.problemsOf(module)) ?? error;
     } finally {
       progress.clear();

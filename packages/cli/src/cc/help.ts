@@ -1,7 +1,7 @@
 export const CC_HELP = `Usage: placement cc [options] <files...>
 
 Stands in for cc: clang makes the IR, Placement makes the code, and the system's
-compiler driver assembles and links. \`placement c++\` stands in for c++.
+compiler driver links. \`placement c++\` stands in for c++.
 placement-cc and placement-c++ are the same, in one word, and keep the compiler warm between commands.
 
 Files: C, C++, .ll, .pir, .s, .S, objects, archives and shared libraries.

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { faultOfUnknown, type Input, isIr } from '../build/input.js';
 import { type CodeGenerator, ObjectMaker } from '../build/objects.js';
@@ -17,7 +16,7 @@ import { parseRequest, type Request } from './parse-request.js';
 import { dependencyFlags, sideFileFlags, withExtension } from './side-files.js';
 import { checkWay } from './via-llvm.js';
 
-/** Does what cc would: clang makes the IR, we make the code, and the system's driver assembles and links. */
+/** Does what cc would: clang makes the IR, we make the objects, and the system's driver links. */
 export async function runCc(words: readonly string[], driver: Driver): Promise<void> {
   const request = parseRequest(expandResponseFiles(words), driver);
   if (request.query !== undefined) return answerQuery(request.query, request);
@@ -108,8 +107,5 @@ async function compileSeparately(request: Request, input: Input, maker: ObjectMa
   const output = request.output ?? withExtension(basename(input.file), wantsObject ? '.o' : '.s');
   checkDistinct(output, [input.file]);
   const flags = sideFileFlags(request, input);
-  writeOutput(
-    output,
-    wantsObject ? readFileSync(await maker.objectOf(input, flags)) : await maker.assemblyOf(input, flags),
-  );
+  writeOutput(output, wantsObject ? await maker.bytesOf(input, flags) : await maker.assemblyOf(input, flags));
 }

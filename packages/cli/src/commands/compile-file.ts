@@ -1,25 +1,28 @@
 import type { SelectedProblem } from '@placement/compiler';
 import { type Machine, printProblem } from '@placement/contracts';
-import { checkNotEmpty, inputNamed, isForClang, isIr } from '../build/input.js';
+import { checkNotEmpty, type Input, inputNamed, isForClang, isIr } from '../build/input.js';
+import { ObjectMaker } from '../build/objects.js';
 import { type Settings, Translator } from '../build/translator.js';
 import { Failure, wrongUsage } from '../failure.js';
 import { checkDistinct, isStandardOutput, writeOutput } from '../system/files.js';
 import { print, printAside } from '../system/print.js';
+import { Scratch } from '../system/scratch.js';
 
-export const FORMS = ['assembly', 'ssa', 'machine', 'problem'] as const;
+export const FORMS = ['assembly', 'object', 'ssa', 'machine', 'problem'] as const;
 export type Form = (typeof FORMS)[number];
 
 export async function compileFile(
   file: string,
   output: string | undefined,
-  emit: Form,
+  form: Form | undefined,
   settings: Settings,
 ): Promise<void> {
+  const emit = form ?? (output?.endsWith('.o') ? 'object' : 'assembly');
   const outputs = [output, settings.stats].filter((name) => name !== undefined);
   if (outputs.length === 0 && !settings.homes)
     throw wrongUsage('name the output with -o FILE, or -o - for standard output');
   if (output !== undefined && output === settings.stats) throw wrongUsage('-o and --stats need a file each');
-  if (emit !== 'assembly' && (settings.homes || settings.stats !== undefined))
+  if (emit !== 'assembly' && emit !== 'object' && (settings.homes || settings.stats !== undefined))
     throw wrongUsage(`--emit ${emit} stops before allocation, so there is nothing for --homes or --stats to show`);
   checkNotEmpty(file);
   const input = inputNamed(file);
@@ -28,14 +31,24 @@ export async function compileFile(
   for (const name of outputs) checkDistinct(name, [file, ...settings.plugInFiles]);
 
   const translator = new Translator([input], settings);
-  const text =
-    emit === 'assembly'
-      ? await translator.translate(input)
-      : translator.withModule(input, (module) =>
-          emit === 'problem' ? printProblems(file, translator.problemsOf(module)) : translator.dump(module, emit),
-        );
+  const contents = await contentsOf(translator, input, emit);
   translator.writeReports(outputs.some(isStandardOutput) ? printAside : print);
-  if (output !== undefined) writeOutput(output, text);
+  if (output !== undefined) writeOutput(output, contents);
+}
+
+async function contentsOf(translator: Translator, input: Input, emit: Form) {
+  if (emit === 'assembly') return translator.translate(input);
+  if (emit !== 'object') {
+    return translator.withModule(input, (module) =>
+      emit === 'problem' ? printProblems(input.file, translator.problemsOf(module)) : translator.dump(module, emit),
+    );
+  }
+  const scratch = new Scratch();
+  try {
+    return await new ObjectMaker(translator, scratch, {}).bytesOf(input);
+  } finally {
+    scratch.remove();
+  }
 }
 
 /** A function that needs a frame pointer may have another Machine than its neighbours. */

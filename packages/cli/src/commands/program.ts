@@ -17,7 +17,7 @@ import { addResidentCommand } from './resident-command.js';
 interface Options extends Omit<Settings, 'clangFlags' | keyof Phases>, PhaseNames, SourceOptions {
   readonly output?: string;
   readonly g?: boolean;
-  readonly emit: Form;
+  readonly emit?: Form;
   readonly L?: string[];
   readonly l?: string[];
 }
@@ -44,13 +44,14 @@ function describeProgram(programArguments: readonly string[]): Command {
 
   const compile = program
     .command('compile')
-    .description('compile one file to GNU assembly')
+    .description('compile one file to GNU assembly, or to an object if the output ends in .o')
     .argument('<file>', 'a .pir, .ll or .c file')
     .option('-o, --output <file>', 'where the result goes; - is standard output')
     .addOption(
-      new Option('--emit <form>', 'ssa is after lowering, machine after selection, problem as the allocator gets it')
-        .choices(FORMS)
-        .default('assembly'),
+      new Option(
+        '--emit <form>',
+        'ssa is after lowering, machine after selection, problem as the allocator gets it',
+      ).choices(FORMS),
     );
   addSharedOptions(compile).action(async (file: string, options: Options) => {
     await compileFile(file, options.output, options.emit, await settingsOf(options));

@@ -13,10 +13,12 @@ const STANDARD_OUTPUT = 1;
 const MILLISECONDS_BETWEEN_TRIES = 2;
 const LARGEST_FILE_MEBIBYTES = 256;
 const LARGEST_FILE = LARGEST_FILE_MEBIBYTES * 2 ** 20;
+/** Node refuses 2 GiB or more. */
+const BYTES_IN_A_WRITE = 2 ** 30;
 const CHARACTERS_IN_A_WRITE = 2 ** 16;
 
-/** A list of texts is written without ever being joined. */
-type Contents = string | Uint8Array | readonly string[];
+/** A list is written without ever being joined. */
+type Contents = string | Uint8Array | readonly string[] | readonly Uint8Array[];
 
 export function readInput(file: string): Buffer {
   return reading(file, () => {
@@ -129,7 +131,8 @@ function writeAndClose(descriptor: number, contents: Contents): void {
 
 function writeAll(descriptor: number, contents: Contents): void {
   forEachPiece(contents, (bytes) => {
-    for (let done = 0; done < bytes.length;) done += whenReady(() => fs.writeSync(descriptor, bytes, done));
+    for (let done = 0; done < bytes.length;)
+      done += whenReady(() => fs.writeSync(descriptor, bytes.subarray(done, done + BYTES_IN_A_WRITE)));
   });
 }
 
@@ -137,7 +140,8 @@ function forEachPiece(contents: Contents, write: (bytes: Uint8Array) => void): v
   if (ArrayBuffer.isView(contents)) return write(contents);
   let piece = '';
   for (const chunk of typeof contents === 'string' ? [contents] : contents) {
-    piece += chunk;
+    if (typeof chunk === 'string') piece += chunk;
+    else write(chunk);
     if (piece.length < CHARACTERS_IN_A_WRITE) continue;
     write(Buffer.from(piece));
     piece = '';

@@ -1,6 +1,6 @@
 /** gdb makes a call from the debug information alone. It must pass the arguments rightly, or else refuse. */
 import { byValue, ModuleBuilder, parseModule, struct } from '@placement/ir';
-import { compile } from '../index.js';
+import { compileToObject } from '../index.js';
 import { debugIn, moduleOfC, TARGETS } from './gdb.test-support.js';
 
 const REFUSED = expect.stringContaining('does not follow the target calling convention');
@@ -8,7 +8,7 @@ const REFUSED = expect.stringContaining('does not follow the target calling conv
 async function expectCalls(module, target, expected: Record<string, unknown>, profile = 'debug') {
   const calls = Object.keys(expected);
   const groups = Object.fromEntries(calls.map((call, index) => [`call${index}`, [`output ${call}`]]));
-  const seen = await debugIn(compile(module, { target, profile, debugInfo: true }).assembly, target, groups);
+  const seen = await debugIn(compileToObject(module, { target, profile, debugInfo: true }).bytes, target, groups);
   expect(Object.fromEntries(calls.map((call, index) => [call, seen[`call${index}`].trim()]))).toEqual(expected);
 }
 

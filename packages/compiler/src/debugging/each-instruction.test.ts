@@ -4,8 +4,8 @@ import { debugIn, moduleOfC, PATIENCE, TARGETS } from './gdb.test-support.js';
 
 const CHOICES: CompileOptions[] = [{ profile: 'release' }, { profile: 'O2' }, { profile: 'O3' }, { profile: 'debug' }];
 
-async function walk(assembly, target) {
-  const seen = await debugIn(assembly, target, { walk: [`source ${join(__dirname, 'walk_instructions.py')}`] });
+async function walk(code, target) {
+  const seen = await debugIn(code, target, { walk: [`source ${join(__dirname, 'walk_instructions.py')}`] });
   const result = /^RESULT (.*)/m.exec(seen.walk);
   if (result === null) throw new Error(seen.walk.slice(-2000));
   return JSON.parse(result[1]);
@@ -18,7 +18,10 @@ describe.each(TARGETS)('from optimised IR on %s', (target) => {
   test.each(CHOICES)(
     'under $profile, the caller is found and each value that is shown is right, at each instruction',
     async (options) => {
-      const { steps, shown, faults } = await walk(compile(module, { ...options, debugInfo: true }).assembly, target);
+      const { steps, shown, faults } = await walk(
+        compileToObject(module, { ...options, debugInfo: true }).bytes,
+        target,
+      );
       expect(faults).toEqual([]);
       expect(steps).toBeGreaterThan(300);
       const crowded = Array.from({ length: 17 }, (_, index) => `crowded.fixed${index + 1}`);

@@ -1,5 +1,5 @@
 import { ModuleBuilder, parseModule } from '@placement/ir';
-import { compile } from '../index.js';
+import { compileToObject } from '../index.js';
 import { debugIn, PATIENCE, TARGETS } from './gdb.test-support.js';
 
 /**
@@ -66,7 +66,7 @@ describe.each(TARGETS)('on %s', (target) => {
   test(
     "gdb follows a front end's own source, with a parameter that is passed by reference",
     async () => {
-      const seen = await debugIn(compile(pascal(), { target, profile: 'debug' }).assembly, target, {
+      const seen = await debugIn(compileToObject(pascal(), { target, profile: 'debug' }).bytes, target, {
         step: ['next', 'next', 'step', 'next', 'info locals', 'show language'],
         deep: ['tbreak sum.pas:4 if amount = 1', 'continue', 'backtrace', 'info args'],
         outer: ['frame 1', 'info locals', 'frame 3', 'info locals'],
@@ -86,8 +86,8 @@ describe.each(TARGETS)('on %s', (target) => {
   test(
     'gdb steps a .pir file that has no debug information by its own lines and names',
     async () => {
-      const { assembly } = compile(parseModule({ file: 'plain.pir', text: PLAIN }), { target, profile: 'debug' });
-      const seen = await debugIn(assembly, target, {
+      const { bytes } = compileToObject(parseModule({ file: 'plain.pir', text: PLAIN }), { target, profile: 'debug' });
+      const seen = await debugIn(bytes, target, {
         all: ['next', 'next', 'next', 'info locals', 'set var first = 100', 'next', 'print product', 'continue'],
       });
       expect(seen.all).toMatch(/^3\t[^]*^4\t[^]*^5\t.*\nfirst = 6\nunread = 7\nodd = true\n[^]*= 700\n/m);

@@ -23,11 +23,17 @@ export function lineOf(file: string, comment: string): number {
   return lines.findIndex((line) => line.endsWith(`// ${comment}`)) + 1;
 }
 
-async function withProgram<Result>(assembly: string, target: TargetName, use: (folder: string) => Promise<Result>) {
+/** An object's bytes, or assembly. */
+type Code = Uint8Array | string;
+
+async function withProgram<Result>(code: Code, target: TargetName, use: (folder: string) => Promise<Result>) {
   const folder = mkdtempSync(join(tmpdir(), 'gdb-'));
   try {
-    const words = ['-Wa,--fatal-warnings', '-xassembler', '-', '-o', 'program', '-Wl,-z,now'];
-    execFileSync(`${target}-linux-gnu-gcc`, words, { input: assembly, cwd: folder });
+    const file = typeof code === 'string' ? 'program.s' : 'program.o';
+    writeFileSync(join(folder, file), code);
+    execFileSync(`${target}-linux-gnu-gcc`, ['-Wa,--fatal-warnings', file, '-o', 'program', '-Wl,-z,now'], {
+      cwd: folder,
+    });
     return await use(folder);
   } finally {
     rmSync(folder, { recursive: true });
@@ -35,16 +41,16 @@ async function withProgram<Result>(assembly: string, target: TargetName, use: (f
 }
 
 /** Runs the program once for each list of arguments. */
-export function runsOf(assembly: string, target: TargetName, ...lists: string[][]) {
+export function runsOf(code: Code, target: TargetName, ...lists: string[][]) {
   const [command, ...rest] = target === 'aarch64' ? ['qemu-aarch64', '-L', SYSROOT, './program'] : ['./program'];
-  return withProgram(assembly, target, (cwd) =>
+  return withProgram(code, target, (cwd) =>
     Promise.resolve(lists.map((words) => spawnSync(command, [...rest, ...words], { cwd, encoding: 'utf8' }))),
   );
 }
 
 /** One gdb, stopped at `main`, runs each group of commands. Gives what each printed, and the program's `output`. */
-export function debugIn(assembly: string, target: TargetName, groups: Record<string, string[]>) {
-  return withProgram(assembly, target, async (folder): Promise<Record<string, string>> => {
+export function debugIn(code: Code, target: TargetName, groups: Record<string, string[]>) {
+  return withProgram(code, target, async (folder): Promise<Record<string, string>> => {
     const isEmulated = target === 'aarch64';
     const start = isEmulated ? [`set sysroot ${SYSROOT}`, 'target remote socket', 'continue'] : ['run > output'];
     const body = Object.entries(groups).flatMap(([name, commands]) => [`echo \\n@@${name}\\n`, ...commands]);

@@ -52,8 +52,8 @@ describe.each(TARGETS)('on %s', (target) => {
   test(
     'checked stops at each fault, says where, and lets the divisions beside them pass',
     async () => {
-      const { assembly } = compile(moduleOfC('faults.c', target, '-O0', '-g'), { profile: 'checked' });
-      const runs = await runsOf(assembly, target, ...[...FAULTS.keys(), FAULTS.length].map((index) => [`${index}`]));
+      const { bytes } = compileToObject(moduleOfC('faults.c', target, '-O0', '-g'), { profile: 'checked' });
+      const runs = await runsOf(bytes, target, ...[...FAULTS.keys(), FAULTS.length].map((index) => [`${index}`]));
       FAULTS.forEach((fault, index) => {
         expect(runs[index]).toMatchObject({ signal: 'SIGABRT', stdout: 'before\n' });
         expect(runs[index].stderr).toMatch(new RegExp(`^faults.c:${lineOf('faults.c', `${index}`)}:\\d+: ${fault}\n`));
@@ -65,15 +65,15 @@ describe.each(TARGETS)('on %s', (target) => {
 
   test("a .pir file's fault has its own place, whatever the file is called", async () => {
     const file = '100%s "é".pir';
-    const [run] = await runsOf(compile(dividing(file), { target, profile: 'checked' }).assembly, target, []);
+    const [run] = await runsOf(compileToObject(dividing(file), { target, profile: 'checked' }).bytes, target, []);
     expect(run.stderr.split('\n')[0]).toBe(`${file}:3:3: division by zero`);
   });
 
   test(
     'a variable with one def has a home of its own, and the code reads what a debugger puts there',
     async () => {
-      const { assembly } = compile(parseModule({ file: 'one.pir', text: ONE_DEF }), { target, profile: 'debug' });
-      const seen = await debugIn(assembly, target, {
+      const { bytes } = compileToObject(parseModule({ file: 'one.pir', text: ONE_DEF }), { target, profile: 'debug' });
+      const seen = await debugIn(bytes, target, {
         first: ['advance 10', 'print unread', 'set var same = 2', 'set var narrow = 3', 'set var seven = 4'],
         second: ['set var place = (char *) place - 8', 'next', 'print loaded', 'set var loaded = 40'],
         third: [
@@ -102,7 +102,7 @@ describe.each(TARGETS)('on %s', (target) => {
       const names = ['count', 'words', 'zero', 'minusOne', 'least', 'leastLong', 'leastWide'];
       const homes = names.map((name) => `print (char *) &${name} - (char *) ${target === 'aarch64' ? '$x29' : '$rbp'}`);
       const offsetsUnder = async (profile) => {
-        const seen = await debugIn(compile(module, { profile }).assembly, target, { homes });
+        const seen = await debugIn(compileToObject(module, { profile }).bytes, target, { homes });
         return seen.homes.match(/(?<== )-\d+$/gm);
       };
       const offsets = await offsetsUnder('debug');

@@ -1,7 +1,7 @@
 /** What a front end writes with the builder, gdb must step through as the source runs. */
 import { ModuleBuilder } from '@placement/ir';
 import fc from 'fast-check';
-import { compile } from '../index.js';
+import { compileToObject } from '../index.js';
 import { debugIn, TARGETS } from './gdb.test-support.js';
 
 type Statement =
@@ -168,8 +168,8 @@ describe.each(TARGETS)('on %s', (target) => {
   test('`next` stops at each line that runs, each time, and at no other', async () => {
     const { module, lines } = randomProgram();
     expect(lines.length).toBeGreaterThan(100);
-    const { assembly } = compile(module, { target, profile: 'debug' });
-    const { steps } = await debugIn(assembly, target, { steps: lines.map(() => 'next') });
+    const { bytes } = compileToObject(module, { target, profile: 'debug' });
+    const { steps } = await debugIn(bytes, target, { steps: lines.map(() => 'next') });
     expect([...steps.matchAll(/^(\d+)\t/gm)].map(([, line]) => Number(line))).toEqual(lines);
   });
 
@@ -179,8 +179,8 @@ describe.each(TARGETS)('on %s', (target) => {
     ['release', (name) => [`tbreak ${name}`, 'continue']],
   ])('under %s, a function is entered with its parameters at home: way %#', async (profile, commandsFor) => {
     const { module, names } = homecomings();
-    const { assembly } = compile(module, { target, profile, debugInfo: true });
-    const seen = await debugIn(assembly, target, Object.fromEntries(names.map((name) => [name, commandsFor(name)])));
+    const { bytes } = compileToObject(module, { target, profile, debugInfo: true });
+    const seen = await debugIn(bytes, target, Object.fromEntries(names.map((name) => [name, commandsFor(name)])));
     const shown = (value) => (profile === 'debug' ? value : `(${value}|<optimized out>)`);
     for (const name of names)
       expect(seen[name]).toMatch(RegExp(`${name} \\(a=${shown(11)}, b=${shown(22)}\\) at .*:9`));

@@ -1,4 +1,4 @@
-import { compile } from '../index.js';
+import { compileToObject } from '../index.js';
 import { debugIn, lineOf, moduleOfC, PATIENCE, TARGETS } from './gdb.test-support.js';
 
 const line = (comment) => lineOf('tour.c', comment);
@@ -20,8 +20,8 @@ describe.each(TARGETS)('on %s', (target) => {
   describe.each(['debug', 'checked'] as const)('gdb, under %s,', (profile) => {
     let seen;
     beforeAll(async () => {
-      const { assembly } = compile(moduleOfC('tour.c', target, '-O0', '-g'), { profile });
-      seen = await debugIn(assembly, target, COMMANDS);
+      const { bytes } = compileToObject(moduleOfC('tour.c', target, '-O0', '-g'), { profile });
+      seen = await debugIn(bytes, target, COMMANDS);
     }, PATIENCE);
 
     test('goes line by line, and into a call, where the parameter is already at home', () => {

@@ -1,5 +1,7 @@
+volatile int stops;
+
 __attribute__((noinline)) long double stop(long double given) {
-  __asm__ volatile("" ::: "memory");
+  stops++;
   return given * 2;
 }
 

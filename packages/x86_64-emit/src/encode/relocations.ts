@@ -4,14 +4,18 @@ import { Relocation } from '../syntax.js';
 
 /** The psABI's `R_X86_64_*`. */
 export enum Elf {
+  Absolute64 = 1,
   Pc32 = 2,
   Plt32 = 4,
   GotPcRel = 9,
+  Absolute32 = 10,
+  DtpOff64 = 17,
   TlsGd = 19,
   TlsLd = 20,
   DtpOff32 = 21,
   GotTpOff = 22,
   TpOff32 = 23,
+  Pc64 = 24,
   /** The linker may rewrite these instructions so that they pass the GOT by. */
   GotPcRelX = 41,
   RexGotPcRelX = 42,

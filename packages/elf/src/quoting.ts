@@ -1,15 +1,12 @@
 const PLAIN_NAME = /^[A-Za-z_][\w.$]*$/;
-// A dot starts labels and sections, and `%` registers. In an operand, not even quotes can hold the other characters.
-// OpenMP's locks are shared between objects under names with a dot, which no label or section has.
-const UNSPELLABLE = /^$|^%|^\.(?!gomp_)|[\p{Cc}@"\\]/u;
 
-export function isSpellable(name: string): boolean {
-  return !UNSPELLABLE.test(name);
-}
-
-/** A symbol's name as the assembler reads it. The name must be spellable. */
+/** A symbol's label. No label can hold a quote, a backslash or a control character. */
 export function quoteName(name: string): string {
   return PLAIN_NAME.test(name) ? name : `"${name}"`;
+}
+
+export function nameOfLabel(label: string): string {
+  return label.startsWith('"') ? label.slice(1, -1) : label;
 }
 
 const SPELLINGS = Array.from({ length: 256 }, (_, byte) => {
@@ -23,7 +20,7 @@ export function quoteBytes(bytes: Uint8Array): string {
   return `${text}"`;
 }
 
-/** A section's name, or any other string that a directive takes. */
+/** The name of a section or a group. */
 export function quoteText(text: string): string {
   return `"${text.replace(/["\\\0-\x1f]/g, (character) => SPELLINGS[character.charCodeAt(0)])}"`;
 }
