@@ -21,7 +21,7 @@ export class PackageBuild {
   readonly allocations: AllocationLog | undefined;
   private readonly environment: readonly string[];
 
-  constructor({ name, viaLlvm }: { name: string; viaLlvm?: boolean }, target: Target, moreFlags: readonly string[]) {
+  constructor({ name, viaLlvm }: { name: string; viaLlvm?: boolean }, readonly target: Target, moreFlags: readonly string[]) {
     const triple = `${target}-linux-gnu`;
     const isCross = target !== 'x86_64';
     this.directory = resolve('.cache/packages', `${name}-${target}`);
@@ -29,12 +29,7 @@ export class PackageBuild {
     this.emulator = isCross ? EMULATOR : [];
     this.crossChoices = isCross ? [`--host=${triple}`, '--build=x86_64-linux-gnu'] : [];
     for (const path of [this.directory, this.log]) rmSync(path, { recursive: true, force: true });
-    // Where the times are lost, make would have autoconf write `configure` again.
-    cpSync(upstreamSources(name), this.directory, {
-      recursive: true,
-      preserveTimestamps: true,
-      verbatimSymlinks: true,
-    });
+    this.copySources(name, '.');
     this.allocations = viaLlvm ? new AllocationLog(join(this.directory, '.placement')) : undefined;
     const targetFlags = isCross ? [`--target=${triple}`] : [];
     this.environment = [
@@ -44,6 +39,16 @@ export class PackageBuild {
       ...(isCross ? [`CHOST=${triple}`] : []),
       ...FLAG_VARIABLES.map((variable) => `${variable}=${this.debianFlags(variable, target, moreFlags)}`),
     ];
+  }
+
+  /** Copies a Debian source package to a folder of this build. */
+  copySources(name: string, folder: string): void {
+    // Where the times are lost, make would have autoconf write `configure` again.
+    cpSync(upstreamSources(name), join(this.directory, folder), {
+      recursive: true,
+      preserveTimestamps: true,
+      verbatimSymlinks: true,
+    });
   }
 
   /** Gives the command's output. */

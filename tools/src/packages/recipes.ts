@@ -1,6 +1,7 @@
 /** How each package's authors have it built and tested. No source is changed. */
 import type { DebianPackage } from '../system/debian.js';
 import { type Target, TARGETS } from '../system/toolchain.js';
+import { buildAndTestLibpng } from './libpng.js';
 import type { PackageBuild } from './package-build.js';
 
 export interface Recipe {
@@ -53,6 +54,7 @@ export const RECIPES: readonly Recipe[] = [
     buildAndTest: byConfigure('mawk'),
     evidence: /general stress test OK\ntested .*mawk OK/,
   },
+  { name: 'libpng1.6', targets: TARGETS, buildAndTest: buildAndTestLibpng, evidence: /# PASS: +[1-9]\d*\n# SKIP: +0/ },
   {
     name: 'pcre2',
     targets: ['x86_64'],
