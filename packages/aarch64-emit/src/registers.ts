@@ -2,7 +2,7 @@
 import type { RegisterId } from '@placement/contracts';
 
 export const V0: RegisterId = 31;
-/** An instruction's register 31 is one or the other. No Machine has either. */
+/** An instruction's register 31 is one or the other. No Machine allocates either. */
 export const STACK_POINTER: RegisterId = V0 + 32;
 export const ZERO: RegisterId = V0 + 33;
 /** For far offsets and the insides of a sequence. It holds nothing from one instruction of the Problem to the next. */

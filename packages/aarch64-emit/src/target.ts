@@ -36,7 +36,7 @@ export const aarch64: Target = defineTarget({
   selectorFor: (selection) => new Aarch64Selector(selection),
   inlineAssembly,
   exceptionRegisters: [0, 1],
-  machineFor: ({ signature }, header) => machineFor(signature.convention, reservedBy(header)),
+  machineFor: ({ signature, problem }, header) => machineFor(signature.convention, reservedBy(header), problem.groupCount > 0),
   calleeMachineFor: ({ convention }) => (hasConvention(convention) ? machineFor(convention) : undefined),
   finisherFor: (allocated) => new Aarch64Finisher(allocated),
   instructionSet,

@@ -1,5 +1,5 @@
 import { Constraint, doubled, InstructionTrait, newIntegers, NONE, Role, UNLIMITED } from '@placement/contracts';
-import type { RegisterId, ValueId } from '@placement/contracts';
+import type { ClassId, RegisterId, ValueId } from '@placement/contracts';
 import type { Position, Signature } from '@placement/ir';
 import { type Argument, Base, Kind, Line, memory, type Opcode, operand } from '@placement/machine-ir';
 import type { CodeWriter, Input } from './code-writer.js';
@@ -21,6 +21,14 @@ export enum OperandField {
   Constraint,
   Detail,
   Size,
+}
+
+/** A run of operands of the instruction at `index`. */
+export interface DraftGroup {
+  readonly index: number;
+  readonly position: number;
+  readonly count: number;
+  readonly classId: ClassId;
 }
 
 /** Stands in place of a memory limit. */
@@ -45,6 +53,7 @@ export class CodeBuffer implements CodeWriter {
   readonly returningTwice: number[] = [];
   readonly foreignCalls: { readonly index: number; readonly signature: Signature }[] = [];
   readonly assemblies: number[] = [];
+  groups: DraftGroup[] | undefined = undefined;
   operandCount = 0;
   cancelledCount = 0;
   /** Where the instructions that are now emitted come from. */
@@ -147,6 +156,11 @@ export class CodeBuffer implements CodeWriter {
 
   clobber(register: RegisterId): this {
     this.clobbers.push(register);
+    return this;
+  }
+
+  group(position: number, count: number, classId: ClassId): this {
+    (this.groups ??= []).push({ index: this.latest, position, count, classId });
     return this;
   }
 

@@ -1,4 +1,4 @@
-import type { Constraint, InstructionTrait, RegisterId, ValueId } from '@placement/contracts';
+import type { ClassId, Constraint, InstructionTrait, RegisterId, ValueId } from '@placement/contracts';
 import type { Argument, Opcode } from '@placement/machine-ir';
 
 /** A value, or any other argument. Memory names its base and its index as values. */
@@ -22,6 +22,8 @@ export interface CodeWriter {
   use(value: ValueId, constraint?: Constraint, detail?: number): this;
   lateUse(value: ValueId, constraint?: Constraint, detail?: number): this;
   clobber(register: RegisterId): this;
+  /** Has the operands from this position on lie side by side in one register of a wider class. */
+  group(position: number, count: number, classId: ClassId): this;
   /** Set the latest line's `flagsKey` and `isVolatile`. */
   nameFlags(key: number): this;
   markVolatile(): this;

@@ -50,7 +50,8 @@ function withCallClobbers(
   for (let value = 0; value < problem.valueCount; value++) {
     widest[problem.classOf(value)] = Math.max(widest[problem.classOf(value)], problem.sizeOf(value));
   }
-  const allocatable = classes.flatMap(({ order }) => order);
+  // A register that is made of others is clobbered with them, and a callee's Machine may lack it.
+  const allocatable = classes.flatMap(({ order }) => order).filter((id) => registers[id].units[0] === id);
   const instructionTraits = problem.columns.instructionTraits.slice();
   const starts = [0];
   const clobbers: RegisterId[] = [];

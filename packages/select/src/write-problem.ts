@@ -6,10 +6,10 @@ import {
   NONE,
   ownIntegers,
 } from '@placement/contracts';
-import { Problem, type ProblemColumns, type ValueId } from '@placement/contracts';
+import { Problem, type ProblemColumns, toIntegers, type ValueId } from '@placement/contracts';
 import { type BlockId, Op, type Signature } from '@placement/ir';
 import { Exit, type LifetimeMark, type Line, type MachineFunction } from '@placement/machine-ir';
-import { CANCELLED, Field, OperandField } from './code-buffer.js';
+import { CANCELLED, type DraftGroup, Field, OperandField } from './code-buffer.js';
 import { bindToMemoryAcross } from './returns-twice.js';
 import type { Selection } from './selection.js';
 
@@ -48,7 +48,8 @@ export function writeProblem(selection: Selection, drafts: readonly DraftBlock[]
   const { lines, anchors, exits, isEdgeBlock, edgeFrequencies, numbers, ids } = writer;
   const idOf = (index: number): InstructionId => ids[index];
   const returningTwice = buffer.returningTwice.map(idOf);
-  const problem = bindToMemoryAcross(new Problem(writer.columns), returningTwice);
+  const columns = buffer.groups === undefined ? writer.columns : withGroups(writer.columns, buffer.groups, ids);
+  const problem = bindToMemoryAcross(new Problem(columns), returningTwice);
   frame.lifetimes = markLifetimes(selection, numbers);
   const jumpTables = selection.jumpTables.map(({ symbol, block }) => ({
     symbol,
@@ -83,6 +84,17 @@ export function writeProblem(selection: Selection, drafts: readonly DraftBlock[]
     signature: selection.ssa.signature,
     foreignCalls: buffer.foreignCalls.map(({ index, signature }) => ({ at: ids[index], signature })),
     returningTwice,
+  };
+}
+
+function withGroups(columns: ProblemColumns, drafts: readonly DraftGroup[], ids: Int32Array): ProblemColumns {
+  const firstOf = ({ index, position }: DraftGroup): number => columns.instructionOperandStart[ids[index]] + position;
+  const groups = drafts.toSorted((one, other) => firstOf(one) - firstOf(other));
+  return {
+    ...columns,
+    groupFirstOperand: toIntegers(groups.map(firstOf)),
+    groupEndOperand: toIntegers(groups.map((group) => firstOf(group) + group.count)),
+    groupClass: toIntegers(groups.map(({ classId }) => classId)),
   };
 }
 

@@ -33,8 +33,8 @@ export class SavedRegisters {
     let end = hasRecord ? 16 : 0;
     for (let index = 0; index < clobbered.length; index++) {
       const id = clobbered[index];
-      const { savedSize } = machine.registers[id];
-      if (savedSize === 0) continue;
+      const { savedSize, isCalleeSaved } = machine.registers[id];
+      if (!isCalleeSaved) continue;
       const view = id < V0 ? X : savedSize === 8 ? D : Q;
       const last = groups.at(-1);
       end = alignUp(end, savedSize);
