@@ -85,6 +85,7 @@ export function machineFor(convention?: Convention, reserved = NOTHING, hasRuns 
   for (let index = 0; index < reserved.length; index++) name += `_no_${nameOf(reserved[index])}`;
   if (hasRuns) name += '_runs';
   let machine = machines.get(name);
-  if (machine === undefined) machines.set(name, (machine = describeMachine(name, keptUnder(convention), reserved, hasRuns)));
+  if (machine === undefined)
+    machines.set(name, (machine = describeMachine(name, keptUnder(convention), reserved, hasRuns)));
   return machine;
 }

@@ -61,6 +61,14 @@ test("`long double` travels as gcc's does", () => {
   expect(execute()).toBe('done\n');
 });
 
+test.each(['colouring', 'contrarian'])("vectors travel as clang's and gcc's do, under %s", (allocator) => {
+  compile('vectors.c', '-fPIC', ALLOCATORS[allocator]);
+  if (allocator === 'colouring') clang('-O1', '-DPEER', '-c', source('vectors.c'), '-o', 'peer.o');
+  else gcc('-O1', '-DPEER', '-c', '-xc', source('vectors.c'), '-o', 'peer.o');
+  gcc('ours.s', 'peer.o');
+  expect(execute()).toBe('done\n');
+});
+
 test.each([
   ['standard', 'paciasp', 'colouring'],
   ['bti+pac-ret+leaf+b-key', 'pacibsp', 'contrarian'],

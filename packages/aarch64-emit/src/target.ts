@@ -12,6 +12,8 @@ import { NATIVE_ATOMICS } from './select/atomics.js';
 import { INLINE_BYTES } from './select/block-memory.js';
 import { Aarch64Selector } from './select/selector.js';
 import { classifyStruct } from './select/structs.js';
+import { effectOfIntrinsic, interleavedAccess } from './select/vector/intrinsic-table.js';
+import { selectsVector } from './select/vector/operations.js';
 
 /** The GNU property that says which protections an object is fit for, and its bits. */
 const FEATURE_1_AND = 0xc0000000;
@@ -29,6 +31,9 @@ export const aarch64: Target = defineTarget({
     featureIntrinsics: new Map(FEATURES.map((name) => [name, {}])),
     nativeAtomics: NATIVE_ATOMICS,
     nativeUnsignedConversions: true,
+    selectsVector,
+    targetIntrinsic: effectOfIntrinsic,
+    interleavedAccess,
     inlineBytes: { memcpy: INLINE_BYTES, memmove: INLINE_BYTES / 2, memset: INLINE_BYTES * 2 },
   },
   honours: ['reservedRegisters', 'realignStack', 'signReturn'],
@@ -36,7 +41,8 @@ export const aarch64: Target = defineTarget({
   selectorFor: (selection) => new Aarch64Selector(selection),
   inlineAssembly,
   exceptionRegisters: [0, 1],
-  machineFor: ({ signature, problem }, header) => machineFor(signature.convention, reservedBy(header), problem.groupCount > 0),
+  machineFor: ({ signature, problem }, header) =>
+    machineFor(signature.convention, reservedBy(header), problem.groupCount > 0),
   calleeMachineFor: ({ convention }) => (hasConvention(convention) ? machineFor(convention) : undefined),
   finisherFor: (allocated) => new Aarch64Finisher(allocated),
   instructionSet,

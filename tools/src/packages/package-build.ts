@@ -21,7 +21,11 @@ export class PackageBuild {
   readonly allocations: AllocationLog | undefined;
   private readonly environment: readonly string[];
 
-  constructor({ name, viaLlvm }: { name: string; viaLlvm?: boolean }, readonly target: Target, moreFlags: readonly string[]) {
+  constructor(
+    { name, viaLlvm }: { name: string; viaLlvm?: boolean },
+    readonly target: Target,
+    moreFlags: readonly string[],
+  ) {
     const triple = `${target}-linux-gnu`;
     const isCross = target !== 'x86_64';
     this.directory = resolve('.cache/packages', `${name}-${target}`);

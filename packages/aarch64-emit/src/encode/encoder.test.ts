@@ -58,8 +58,8 @@ const KEYS = {
   'opposite accessEncoding': [],
 };
 
-/** The shapes, and the lines around inline assembly, which the system's assembler gets. */
-const PASSED_OVER = /^opcodes\/(forms|table)|^assembly\//;
+/** The shapes; NEON, which has its own test; and the lines around inline assembly, which the system's assembler gets. */
+const PASSED_OVER = /^opcodes\/(forms|table|vector)|^assembly\//;
 
 const random = new Random(1);
 const general = () => (random.below(5) === 0 ? random.pick([STACK_POINTER, ZERO]) : random.below(V0));

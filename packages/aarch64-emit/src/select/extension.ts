@@ -26,6 +26,7 @@ function significantBits(selection: Selection, operand: SsaOperand, depth = DEEP
     case Op.Load:
     case Op.AtomicUpdate:
     case Op.CompareExchange:
+    case Op.Vector:
       return bits;
     case Op.Compare:
       return 1;

@@ -24,6 +24,9 @@ import { selectGetRounding, selectSetRounding } from './rounding.js';
 import { selectAlloca, selectReserve, selectReturnAddress, selectSaveRegisters } from './stack.js';
 import { selectThreadLocalAddress } from './thread-local.js';
 import { defineConstant, pointedAt, valueFor } from './values.js';
+import { selectTargetIntrinsic } from './vector/intrinsics.js';
+import { selectLaneStore } from './vector/lanes.js';
+import { selectVector } from './vector/operations.js';
 
 const VA_LIST_SIZE = 32;
 // The operands of `brk` by which debuggers and handlers know clang's traps.
@@ -62,7 +65,12 @@ export class Aarch64Selector implements Selector {
       case Op.Load:
         return isOrdered(ssa, step) ? selectOrderedLoad(selection, step) : selectLoad(selection, step);
       case Op.Store:
-        return isOrdered(ssa, step) ? selectOrderedStore(selection, step) : selectStore(selection, step);
+        if (isOrdered(ssa, step)) return selectOrderedStore(selection, step);
+        return selectLaneStore(selection, step) ? undefined : selectStore(selection, step);
+      case Op.Vector:
+        return selectVector(selection, step);
+      case Op.TargetIntrinsic:
+        return selectTargetIntrinsic(selection, step);
       case Op.Address:
         return selectAddress(selection, step);
       case Op.Call:

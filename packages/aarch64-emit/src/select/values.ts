@@ -9,6 +9,7 @@ import { isFloatImmediate, moveWide } from '../immediates.js';
 import { SCRATCH } from '../registers.js';
 import { D, Q, Relocation, V16, viewOf, viewOfSize, W, X, X16, ZR } from '../opcodes/operands.js';
 import * as rows from '../opcodes/table.js';
+import { buildVector } from './vector/constants.js';
 
 /** A larger offset could take a symbol's page out of `adrp`'s reach. */
 export const LARGEST_SYMBOL_OFFSET = 2 ** 20;
@@ -104,8 +105,11 @@ function defineFloat({ assembly, code }: Selection, value: ValueId, constant: Fl
   const view = viewOf(constant.type);
   if (constant.bits === 0n) return void code.emit(rows.MOVI(view === Q ? V16 : D), value, immediate(0));
   if (view === Q) {
-    const label = assembly.poolLabelOf(constant.bits, 16);
-    return void addLoad(code.begin('ldr').def(value), TARGET, view, label, Relocation.None);
+    const lines = buildVector(TARGET, constant.bits);
+    if (lines !== undefined) return void addLines(code.begin('movi').def(value), lines);
+    const size = constant.bits >> 64n === 0n ? 8 : 16;
+    const label = assembly.poolLabelOf(constant.bits, size);
+    return void addLoad(code.begin('ldr').def(value), TARGET, size === 8 ? D : Q, label, Relocation.None);
   }
   if (isFloatImmediate(constant)) return void code.emit(rows.FMOV_VALUE(view, floatValue(constant)), value);
   const built = moveWide(X16, constant.bits, viewOfSize(view.size));

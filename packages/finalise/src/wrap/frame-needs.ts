@@ -78,7 +78,7 @@ export class FrameNeeds {
 
   private isKept(register: RegisterId): boolean {
     const { machine, set } = this;
-    if (register < machine.registers.length && machine.registers[register].savedSize > 0) return true;
+    if (register < machine.registers.length && machine.registers[register].isCalleeSaved) return true;
     return register === set.stackPointer || register === set.link || set.alsoPreserved.includes(register);
   }
 }

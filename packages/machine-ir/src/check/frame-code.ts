@@ -201,7 +201,7 @@ export class FrameCode {
   private requireSavedWhole(register: RegisterId): void {
     const { subject, entry } = this;
     const { registers } = subject.machine;
-    if (register >= registers.length || registers[register].savedSize <= 8) return;
+    if (!isPreserved(subject, register) || register >= registers.length || registers[register].savedSize <= 8) return;
     entry.read(register);
     const { savedSize } = registers[register];
     if (this.prologue.saves.some(({ size, low }) => low === entry.low && size >= savedSize)) return;

@@ -48,6 +48,6 @@ export function nameRegister({ machine, instructionSet }: CheckSubject, register
 
 /** Whether the caller must find the register as it left it. */
 export function isPreserved({ machine, instructionSet: set }: CheckSubject, register: RegisterId): boolean {
-  if (register < machine.registers.length && machine.registers[register].savedSize > 0) return true;
+  if (register < machine.registers.length && machine.registers[register].isCalleeSaved) return true;
   return register === set.stackPointer || register === set.link || set.alsoPreserved.includes(register);
 }

@@ -1,0 +1,3 @@
+export * from './arithmetic.js';
+export * from './lists.js';
+export * from './moves.js';
