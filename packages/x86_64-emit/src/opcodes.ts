@@ -197,8 +197,6 @@ export const FLOAT_DIV = twoAddress('div~', 'xmm/m,xmm = ~ 0F 5E /r');
 export const FLOAT_MIN = twoAddress('min~', 'xmm/m,xmm = ~ 0F 5D /r');
 export const FLOAT_MAX = twoAddress('max~', 'xmm/m,xmm = ~ 0F 5F /r');
 export const FLOAT_SQRT = unary('sqrt~', 'xmm/m,xmm = ~ 0F 51 /r');
-export const FLOAT_EQUAL_MASK = commuting(twoAddress('cmpeq~', 'xmm/m,xmm = ~ 0F C2 /r 00'));
-export const FLOAT_UNEQUAL_MASK = commuting(twoAddress('cmpneq~', 'xmm/m,xmm = ~ 0F C2 /r 04'));
 export const FLOAT_ROUND = byWidth((width) => {
   const [name, last] = width === 4 ? ['roundss', '0A'] : ['roundsd', '0B'];
   return row(`${name} {2},{0},{0}`, `imm8,xmm/,xmm = 66 0F 3A ${last} /r`, [tied(width), input(width), input(1)]);

@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import * as rows from '../opcodes.js';
 import { RAX, RCX, RSP, XMM0 } from '../registers.js';
 import { input, row } from '../row-forms.js';
+import { BINARY, FLOAT_TESTS, MNEMONICS, SHUFPS } from '../sse-opcodes.js';
 import { Relocation } from '../syntax.js';
 import { INSTRUCTION_SET } from '../target.js';
 import { ENCODER } from './encoder.js';
@@ -24,13 +25,23 @@ const KEYS = {
     LOCK_ADD LOCK_SUB CMPXCHG ZERO_EXTEND`]: each(WIDTHS),
   'LEA BSR BSF IMUL IMUL_IMMEDIATE SHLD SHRD BT': each(WORDS),
   [`FLOAT_MOV TRANSFER FLOAT_TO_ROUNDED_INTEGER BSWAP SPREAD_SIGN FLOAT_ADD FLOAT_SUB FLOAT_MUL FLOAT_DIV FLOAT_MIN
-    FLOAT_MAX FLOAT_SQRT FLOAT_EQUAL_MASK FLOAT_UNEQUAL_MASK FLOAT_ROUND FUSED_MULTIPLY_ADD FLOAT_COMPARE
+    FLOAT_MAX FLOAT_SQRT INTO_FIRST_LANE FLOAT_ROUND FUSED_MULTIPLY_ADD FLOAT_COMPARE
     FLOAT_SIGNALLING_COMPARE`]: each(LONGS),
   SIGN_EXTEND: each(WORDS, WIDTHS).filter(([to, from]) => to > from),
   FLOAT_RESIZE: each(LONGS, LONGS).filter(([to, from]) => to !== from),
   'INTEGER_TO_FLOAT FLOAT_TO_INTEGER': each(LONGS, LONGS),
   'SET FLOAT_CMOV': each(CONDITIONS),
-  FLOAT_MASK: each('eq lt le unord neq nlt nle ord'.split(' '), LONGS),
+  FLOAT_MASK: each(FLOAT_TESTS, LONGS),
+  BINARY: each([
+    ...Object.keys({ ...MNEMONICS.COMMUTING, ...MNEMONICS.ORDERED, ...MNEMONICS.MERGING, ...MNEMONICS.SHIFTING }),
+    ...each(FLOAT_TESTS, ['ps', 'pd', 'ss', 'sd']).map((parts) => `cmp${parts.join('')}`),
+  ]),
+  UNARY: each(Object.keys({ ...MNEMONICS.OF_WHOLE, ...MNEMONICS.OF_LOW_HALF })),
+  PERMUTE: each(Object.keys(MNEMONICS.PERMUTING)),
+  WITHOUT_SLOTS: each([BINARY('paddd'), SHUFPS]),
+  LOAD_HALF: each([0, 1]),
+  GATHER_SIGNS: each(['pmovmskb', 'movmskps', 'movmskpd']),
+  FIRST_LANE_TO_INTEGER: each(['cvtss2si', 'cvttss2si', 'cvtsd2si', 'cvttsd2si'], LONGS),
   CMOV: each(CONDITIONS, WORDS),
   BRANCH: each([...CONDITIONS, 'equalAndOrdered', 'unequalOrUnordered']),
   copyingBytes: each([1000]),
@@ -41,7 +52,7 @@ const KEYS = {
 };
 
 /** The shapes, the selector's own `forms.ts`, and the lines around inline assembly, which the system's assembler gets. */
-const PASSED_OVER = /^row-forms|^select\/(assembly\/|(?!.*\/))/;
+const PASSED_OVER = /^row-forms|^select\/(assembly\/|vectors\/|(?!.*\/))/;
 
 const random = new Random(1);
 const general = () => (random.below(4) === 0 ? random.pick([RAX, RCX]) : random.below(XMM0));

@@ -8,8 +8,8 @@ import type { SsaOperand, StepId } from '@placement/ir';
 import { immediate } from '@placement/machine-ir';
 import type { Selection } from '@placement/select';
 import { type BranchCondition, type Condition, negate } from '../conditions.js';
-import { AND, BT, CMP, FLOAT_COMPARE, FLOAT_EQUAL_MASK, FLOAT_UNEQUAL_MASK, OR, SET, TEST } from '../opcodes.js';
-import { TRANSFER } from '../opcodes.js';
+import { AND, BT, CMP, FLOAT_COMPARE, OR, SET, TEST, TRANSFER } from '../opcodes.js';
+import { FLOAT_MASK } from '../sse-opcodes.js';
 import { FUCOMIP } from '../x87-opcodes.js';
 import { isWideInteger, NOUGHT, registerOf, smallIntegerOf } from './constants.js';
 import { comparing, describing, isMemory, widthOf } from './forms.js';
@@ -176,7 +176,7 @@ export function selectCompare(selection: Selection, compare: StepId): void {
     return;
   }
   const width = widthOf(selection, ssa.leftOf(compare));
-  const rows = ssa.predicateOf(compare) === 'foeq' ? FLOAT_EQUAL_MASK : FLOAT_UNEQUAL_MASK;
+  const rows = FLOAT_MASK(ssa.predicateOf(compare) === 'foeq' ? 'eq' : 'neq');
   const left = registerOf(selection, ssa.leftOf(compare));
   const mask = selection.temporary(width === 4 ? 'f32' : 'f64');
   code.emit(rows(width), mask, left, placeOf(selection, ssa.rightOf(compare), width)).emit(TRANSFER(4), result, mask);

@@ -35,6 +35,9 @@ import { selectAlloca, selectReserve, selectReturnAddress, selectSaveRegisters }
 import { selectStackRegister, selectStackRestore } from './stack.js';
 import { classifyStruct } from './structs.js';
 import { selectThreadLocalAddress } from './thread-local.js';
+import { selectTargetIntrinsic, targetIntrinsic } from './vectors/intrinsics.js';
+import { selectLaneStore } from './vectors/lanes.js';
+import { selectsVector, selectVector } from './vectors/selector.js';
 import { Win64Parameters } from './win64-parameters.js';
 
 const WORDS = ['i32', 'i64'] as const;
@@ -65,6 +68,8 @@ export const LOWERING_OPTIONS: LoweringOptions = {
   nativeAtomics: NATIVE_ATOMICS,
   nativeUnsignedConversions: false,
   inlineBytes: INLINE_BYTES,
+  selectsVector,
+  targetIntrinsic,
 };
 
 const FLOAT_BINARIES: Readonly<Partial<Record<Op, Sized>>> = {
@@ -198,7 +203,7 @@ export class X86Selector implements Selector {
       case Op.Load:
         return emitLoad(selection, ssa.result(step), memoryAt(selection, ssa.addressOf(step)));
       case Op.Store:
-        return selectStore(selection, step);
+        return selectLaneStore(selection, step) ? undefined : selectStore(selection, step);
       case Op.Call:
       case Op.Invoke:
         return selectCall(selection, step);
@@ -216,6 +221,10 @@ export class X86Selector implements Selector {
           results: ssa.resultsOf(step),
           inputs: ssa.argumentsOf(step),
         });
+      case Op.Vector:
+        return selectVector(selection, step);
+      case Op.TargetIntrinsic:
+        return selectTargetIntrinsic(selection, step);
       case Op.Reserve:
         return selectReserve(selection, step);
       case Op.Alloca:

@@ -1,13 +1,15 @@
 import { NONE, type ValueId } from '@placement/contracts';
 import { isFloat, isLocal, Op, type SsaOperand, type StepId } from '@placement/ir';
 import type { Selection } from '@placement/select';
-import { CMOV, FLOAT_CMOV, FLOAT_MAX, FLOAT_MIN, type Sized, TRANSFER, VECTOR_AND } from '../opcodes.js';
-import { FLOAT_MASK, MASK_TESTS, MASKED_OUT, MASKS_JOINED, WIDEN_MASK } from '../sse-opcodes.js';
+import { CMOV, FLOAT_CMOV, FLOAT_MAX, FLOAT_MIN, type Sized, TRANSFER } from '../opcodes.js';
+import { BINARY, type Binary, FLOAT_MASK, MASK_TESTS, WITHOUT_SLOTS } from '../sse-opcodes.js';
 import { selectCondition } from './comparisons.js';
 import { registerOf } from './constants.js';
 import { selectFloatBinary } from './floats.js';
 import { registerWidthOf, widthOf } from './forms.js';
 import { placeOf } from './sources.js';
+
+const onScalars = (mnemonic: Binary) => WITHOUT_SLOTS(BINARY(mnemonic));
 
 export function selectSelect(selection: Selection, select: StepId): void {
   const { ssa, code } = selection;
@@ -37,7 +39,7 @@ function selectBetweenFloats(selection: Selection, select: StepId): void {
 }
 
 /** For what fills a vector register. */
-export function selectByBranch(selection: Selection, select: StepId): void {
+function selectByBranch(selection: Selection, select: StepId): void {
   const { ssa, code } = selection;
   const kept = registerOf(selection, ssa.whenFalseOf(select));
   const moved = registerOf(selection, ssa.whenTrueOf(select));
@@ -79,7 +81,7 @@ function maskOf(selection: Selection, compare: StepId, width: number): ValueId {
   code.emit(FLOAT_MASK(predicate.test)(compared), mask, ...inputs);
   if (compared >= width) return mask;
   const widened = selection.temporary('f64');
-  code.emit(WIDEN_MASK, widened, mask);
+  code.emit(onScalars('unpcklps'), widened, mask, mask);
   return widened;
 }
 
@@ -88,13 +90,16 @@ function selectByMask(selection: Selection, select: StepId, mask: ValueId): void
   const result = selection.valueOf(ssa.result(select));
   const whenTrue = ssa.whenTrueOf(select);
   const whenFalse = ssa.whenFalseOf(select);
-  if (constantBitsOf(selection, whenFalse) === 0n) code.emit(VECTOR_AND, result, mask, registerOf(selection, whenTrue));
+  if (constantBitsOf(selection, whenFalse) === 0n)
+    code.emit(onScalars('andps'), result, mask, registerOf(selection, whenTrue));
   else if (constantBitsOf(selection, whenTrue) === 0n) {
-    code.emit(MASKED_OUT, result, mask, registerOf(selection, whenFalse));
+    code.emit(onScalars('andnps'), result, mask, registerOf(selection, whenFalse));
   } else {
     const [taken, left] = [selection.temporary(ssa.typeOf(whenTrue)), selection.temporary(ssa.typeOf(whenTrue))];
-    code.emit(VECTOR_AND, taken, registerOf(selection, whenTrue), mask);
-    code.emit(MASKED_OUT, left, mask, registerOf(selection, whenFalse)).emit(MASKS_JOINED, result, left, taken);
+    code.emit(onScalars('andps'), taken, registerOf(selection, whenTrue), mask);
+    code
+      .emit(onScalars('andnps'), left, mask, registerOf(selection, whenFalse))
+      .emit(onScalars('orps'), result, left, taken);
   }
 }
 

@@ -1,0 +1,119 @@
+/** Between lanes of different widths, and between integers and floats. */
+import { UNPACKED } from './lanes.js';
+import { isNonNegative, liesWithin } from './ranges.js';
+import { inBytes } from './shuffle-steps.js';
+import { shuffle } from './shuffles.js';
+import type { LaneBits, SelectVector, Vector, VectorSelectors, VectorStep, VectorWriter } from './writer.js';
+
+/** The bits of these floats. */
+const TWO_TO_THE_16 = 0x4780_0000;
+const TWO_TO_THE_31 = 0x4f00_0000;
+
+export const CONVERSIONS: VectorSelectors = {
+  zext_low: zeroExtension('l'),
+  zext_high: zeroExtension('h'),
+  sext_low: signExtension('l'),
+  sext_high: signExtension('h'),
+  trunc_pair: selectTruncation,
+  sitofp: (writer, { inputs }) => writer.unary('cvtdq2ps', inputs[0]),
+  uitofp(writer, { inputs: [input] }) {
+    if (isNonNegative(writer, input, 32)) return writer.unary('cvtdq2ps', input);
+    // Both halves are exact, so only their sum is rounded.
+    const high = writer.binary(
+      'mulps',
+      writer.unary('cvtdq2ps', writer.shift('psrld', input, 16)),
+      writer.splat(TWO_TO_THE_16, 32),
+    );
+    return writer.binary(
+      'addps',
+      high,
+      writer.unary('cvtdq2ps', writer.binary('pand', input, writer.splat(0xffff, 32))),
+    );
+  },
+  fptosi: (writer, { inputs }) => writer.unary('cvttps2dq', inputs[0]),
+  fptoui(writer, { inputs: [input] }) {
+    // What is too large for a signed lane gives just the top bit.
+    const small = writer.unary('cvttps2dq', input);
+    const rest = writer.unary('cvttps2dq', writer.binary('subps', input, writer.splat(TWO_TO_THE_31, 32)));
+    return writer.binary('por', writer.binary('pand', rest, writer.shift('psrad', small, 31)), small);
+  },
+  sitofp_low: (writer, { inputs }) => writer.unary('cvtdq2pd', inputs[0]),
+  fptosi_low: (writer, { inputs }) => writer.unary('cvttpd2dq', inputs[0]),
+  fpext_low: (writer, { inputs }) => writer.unary('cvtps2pd', inputs[0]),
+  fptrunc_pair(writer, { inputs: [low, high] }) {
+    const first = writer.unary('cvtpd2ps', low);
+    return writer.isUndefined(high) ? first : writer.binary('unpcklpd', first, writer.unary('cvtpd2ps', high));
+  },
+};
+
+function zeroExtension(half: 'l' | 'h'): SelectVector {
+  return (writer, { bits, inputs }) => writer.binary(`punpck${half}${UNPACKED[bits]}`, inputs[0], writer.zero);
+}
+
+/** Puts each lane at the top of a wider one, and shifts it down. */
+function signExtension(half: 'l' | 'h'): SelectVector {
+  return (writer, { bits, inputs: [input] }) => {
+    const unpack = `punpck${half}${UNPACKED[bits]}` as const;
+    if (liesWithin(writer, input, bits, -1, 0)) return writer.binary(unpack, input, input);
+    if (isNonNegative(writer, input, bits)) return writer.binary(unpack, input, writer.zero);
+    if (bits === 32) return writer.binary(unpack, input, writer.binary('pcmpgtd', writer.zero, input));
+    const [low, high] = bits === 16 ? [writer.match(input, 'sext_low', 8), writer.match(input, 'sext_high', 8)] : [];
+    const bytes = (low ?? high)?.[0];
+    const source =
+      bytes === undefined ? input : writer.binary(low === undefined ? 'punpckhbw' : 'punpcklbw', bytes, bytes);
+    return writer.shift(
+      bits === 8 ? 'psraw' : 'psrad',
+      writer.binary(unpack, source, source),
+      bytes === undefined ? bits : 24,
+    );
+  };
+}
+
+/** Each pack saturates, so a lane must first be brought within its bounds, unless it is known to be. */
+function selectTruncation(writer: VectorWriter, { bits, inputs }: VectorStep): Vector {
+  if (bits === 64) return shuffle(writer, inputs, inBytes([0, 2, 4, 6], 4));
+  const most = bits === 32 ? 0x7fff : 0x7f;
+  const fits = (input: Vector): boolean => liesWithin(writer, input, bits, ~most, most);
+  if (bits === 16) {
+    if (inputs.every(fits))
+      return pack(writer, 'packsswb', inputs, (input) => unclamped(writer, input, 16, ~most, most));
+    return pack(writer, 'packuswb', inputs, (input) => {
+      const wider = writer.match(input, 'trunc_pair', 32);
+      return wider === undefined
+        ? lowBytesOf(writer, input, 16)
+        : pack(writer, 'packssdw', wider, (half) => lowBytesOf(writer, half, 32));
+    });
+  }
+  return pack(writer, 'packssdw', inputs, (input) => {
+    if (fits(input)) return unclamped(writer, input, 32, ~most, most);
+    const high = writer.match(input, 'lshr_all', 32);
+    const atTop = high !== undefined && writer.bitsOf(high[1]) === 16n ? high[0] : writer.shift('pslld', input, 16);
+    return writer.shift('psrad', atTop, 16);
+  });
+}
+
+function pack(
+  writer: VectorWriter,
+  mnemonic: 'packsswb' | 'packuswb' | 'packssdw',
+  [low, high]: readonly Vector[],
+  prepare: (input: Vector) => Vector,
+): Vector {
+  const first = prepare(low);
+  return writer.binary(mnemonic, first, writer.isUndefined(high) ? first : prepare(high));
+}
+
+/** Lanes that give the input's low bytes when they are saturated to 0-255. */
+function lowBytesOf(writer: VectorWriter, input: Vector, bits: LaneBits): Vector {
+  if (liesWithin(writer, input, bits, 0, 0xff)) return unclamped(writer, input, bits, 0, 0xff);
+  return writer.binary('pand', input, writer.splat(0xff, bits));
+}
+
+/** Leaves out the clamps that a pack to these bounds does anyway. */
+function unclamped(writer: VectorWriter, input: Vector, bits: LaneBits, least: number, most: number): Vector {
+  const step = writer.soleDefinitionOf(input);
+  if (step?.bits !== bits) return input;
+  const { operation, inputs } = step;
+  const isCeiling = operation === 'smin' || (operation === 'umin' && isNonNegative(writer, inputs[0], bits));
+  const isClamp = (isCeiling || operation === 'smax') && writer.isSplat(inputs[1], isCeiling ? most : least, bits);
+  return isClamp ? unclamped(writer, inputs[0], bits, least, most) : input;
+}
