@@ -34,6 +34,7 @@ export const aarch64: Target = defineTarget({
     selectsVector,
     targetIntrinsic: effectOfIntrinsic,
     interleavedAccess,
+    joinsAccesses: true,
     inlineBytes: { memcpy: INLINE_BYTES, memmove: INLINE_BYTES / 2, memset: INLINE_BYTES * 2 },
   },
   honours: ['reservedRegisters', 'realignStack', 'signReturn'],

@@ -69,6 +69,8 @@ export class Selection {
   /** The instruction or terminator in hand. */
   step: StepId = NONE;
   epoch = 0;
+  /** A selector may note here the store that must leave the flags which its block's branch reads. */
+  storeForFlags: StepId = NONE;
 
   private readonly locals: Int32Array;
   private paddedObjects: Map<LocalId, FrameObjectId> | undefined = undefined;

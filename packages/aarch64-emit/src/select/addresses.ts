@@ -1,7 +1,7 @@
 /** Folds `address` instructions into addressing modes, and computes those that are needed in a register. */
 import { type FrameObjectId, NONE, type ValueId } from '@placement/contracts';
 import { isLocal, Op, type SsaOperand, type StepId, type SymbolAddress } from '@placement/ir';
-import { type Argument, Base, memory, memoryAtValue, memoryInFrame, symbol } from '@placement/machine-ir';
+import { type Argument, Base, immediate, memory, memoryAtValue, memoryInFrame, symbol } from '@placement/machine-ir';
 import type { Selection } from '@placement/select';
 import { isAccessOffset } from '../immediates.js';
 import { indexMode, Modifier, Relocation, X } from '../opcodes/operands.js';
@@ -27,7 +27,7 @@ function displace(selection: Selection, pointer: SsaOperand): { base: SsaOperand
     const total = offset + ssa.offsetOf(step);
     if (Math.abs(total) >= LARGEST_FRAME_OFFSET) break;
     // To read from a phi after its next value is made would keep both alive, and cost a move round the loop.
-    const isWorthIt = total >= -256 && total < 0x8000 && uses.phiFedBy(ssa.result(step)) !== inner;
+    const isWorthIt = total >= -256 && uses.phiFedBy(ssa.result(step)) !== inner;
     if (frameObjectAt(selection, inner) === NONE && !isWorthIt) break;
     base = inner;
     offset = total;
@@ -44,12 +44,19 @@ export function memoryFor(selection: Selection, pointer: SsaOperand, size: numbe
   const { base, offset } = displace(selection, pointer);
   const object = frameObjectAt(selection, base);
   if (object !== NONE) return memoryInFrame(object, offset);
-  if (!isAccessOffset(offset, size)) return pointedAt(selection, pointer);
+  if (!isAccessOffset(offset, size)) return farMemory(selection, base, offset, size) ?? pointedAt(selection, pointer);
   const constant = isLocal(base) ? undefined : selection.ssa.constantOf(base);
   if (constant?.kind === 'symbol') return symbolMemory(selection, constant, offset, size);
   const step = selection.definitionAs(Op.Address, base);
   const folded = step === NONE ? undefined : indexedMemory(selection, step, offset, size);
   return folded ?? memoryAtValue(valueFor(selection, base), offset);
+}
+
+/** A field deep in a large struct takes one addition here, which is cheaper than to keep its address for each use. */
+function farMemory(selection: Selection, base: SsaOperand, offset: number, size: number): Argument | undefined {
+  const low = offset % 0x1000;
+  if (offset === low || !isLocal(base) || !isAccessOffset(low, size)) return undefined;
+  return memoryAtValue(selection.compute(rows.ADD(X), valueFor(selection, base), immediate(offset - low)), low);
 }
 
 /** A mode that any offset may be added to, for a run of accesses. */

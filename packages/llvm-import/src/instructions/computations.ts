@@ -1,5 +1,5 @@
 /** The syntax of arithmetic, comparisons and casts. What is scalar and well typed goes straight to a step. */
-import { OP_NAMED, type BinaryOperator } from '@placement/ir';
+import { isLocal, Op, OP_NAMED, type BinaryOperator } from '@placement/ir';
 import type { FunctionReader, InstructionReader } from '../function/function-reader.js';
 import { readOperand, readScalar, readValue } from '../function/operands.js';
 import type { Value } from '../function/value.js';
@@ -13,16 +13,19 @@ function readSecond(reader: FunctionReader, type: LlvmType): Value {
   return readValue(reader, type);
 }
 
-export function binaryHead({ types }: TextReader, operator: BinaryOperator): InstructionReader {
+export function binaryHead({ types }: TextReader, operator: BinaryOperator, isDisjoint: boolean): InstructionReader {
   const type = types.readValueType();
   if (type.kind !== 'scalar' || !appliesTo(operator, type.scalar)) {
     return (reader) => binary(reader.emit, operator, readValue(reader, type), readSecond(reader, type));
   }
   const op = OP_NAMED[operator];
+  // An unrolled loop steps its index so, and only a sum folds into an address.
+  const isOffset = isDisjoint && op === Op.Or && (type.scalar === 'i32' || type.scalar === 'i64');
   return (reader) => {
     const left = readScalar(reader, type);
     reader.scanner.expect(Token.Comma);
-    return reader.emit.binary(op, left, readScalar(reader, type));
+    const right = readScalar(reader, type);
+    return reader.emit.binary(isOffset && !isLocal(right) ? Op.Add : op, left, right);
   };
 }
 

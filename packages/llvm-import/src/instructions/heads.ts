@@ -83,6 +83,7 @@ function instructionHead(module: ModuleReader): InstructionReader {
   if (!scanner.at(Token.Word)) throw scanner.expected('an instruction');
   const { word: opcode, start } = scanner;
   scanner.advance();
+  const isDisjoint = scanner.at(Token.Word) && scanner.word === 'disjoint';
   skipFlags(scanner);
   if (opcode === 'getelementptr') return elementAddressHead(module);
   if (opcode === 'load') return loadHead(module);
@@ -90,7 +91,7 @@ function instructionHead(module: ModuleReader): InstructionReader {
   if (opcode === 'alloca') return allocaHead(module);
   if (opcode === 'icmp' || opcode === 'fcmp') return compareHead(module, opcode);
   if (['call', 'tail', 'musttail', 'notail', 'invoke', 'callbr'].includes(opcode)) return callHead(module, opcode);
-  if (isBinaryOperator(opcode)) return binaryHead(module, opcode);
+  if (isBinaryOperator(opcode)) return binaryHead(module, opcode, isDisjoint);
   if (isCast(opcode)) return castHead(module, opcode);
   const read = RARER_INSTRUCTIONS.get(opcode);
   if (read !== undefined) return read;

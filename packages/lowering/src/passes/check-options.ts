@@ -11,6 +11,7 @@ const OPTIONS: Fields<LoweringOptions> = {
   nativeAtomics: ['array'],
   nativeUnsignedConversions: ['boolean'],
   inlineBytes: ['object'],
+  joinsAccesses: optional('boolean'),
   longDouble: optional('string'),
   selectsVector: optional('function'),
   targetIntrinsic: optional('function'),

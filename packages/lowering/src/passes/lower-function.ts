@@ -18,6 +18,7 @@ import { assignOnNormalEdges, giveEdgesOwnBlocks } from './flow/own-edges.js';
 import { lowerSwitches } from './flow/switches.js';
 import { pruneLifetimes } from './frame/lifetimes.js';
 import { protectStack } from './frame/protector.js';
+import { joinAccesses } from './join/join-accesses.js';
 import { FallThroughs } from './layout/fall-throughs.js';
 import { estimateFrequencies } from './layout/frequencies.js';
 import { type Layout, orderBlocks, sourceOrder } from './layout/order.js';
@@ -75,6 +76,7 @@ export function lower(
   if (optimise) propagate(draft);
   else dropIdleBranches(draft);
   pruneLifetimes(draft, optimise && !options.variablesInMemory);
+  if (optimise && options.joinsAccesses) joinAccesses(draft);
   legalise(draft, withFeatures(draft, options));
   if (optimise) tidy(draft);
   dropIdleBranches(draft);

@@ -36,6 +36,8 @@ export interface LoweringOptions {
   readonly nativeUnsignedConversions: boolean;
   /** The largest constant size, in bytes, at which the selector writes out each of these. Others become calls. */
   readonly inlineBytes: { readonly memcpy: number; readonly memmove: number; readonly memset: number };
+  /** Whether narrow loads and stores may become wide ones, which need not be aligned. */
+  readonly joinsAccesses?: boolean;
   /** What C's `long double` is, which decides the names in libm. Without it, both wide floats are refused. */
   readonly longDouble?: WideFloatType;
   /** Whether the selector handles this step on vector registers. Without it, each lane of a vector is a scalar. */

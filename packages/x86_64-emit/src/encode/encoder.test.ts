@@ -42,6 +42,7 @@ const KEYS = {
   LOAD_HALF: each([0, 1]),
   GATHER_SIGNS: each(['pmovmskb', 'movmskps', 'movmskpd']),
   FIRST_LANE_TO_INTEGER: each(['cvtss2si', 'cvttss2si', 'cvtsd2si', 'cvttsd2si'], LONGS),
+  'STEP STEP_IN_MEMORY': each([1, -1], WIDTHS),
   CMOV: each(CONDITIONS, WORDS),
   BRANCH: each([...CONDITIONS, 'equalAndOrdered', 'unequalOrUnordered']),
   copyingBytes: each([1000]),

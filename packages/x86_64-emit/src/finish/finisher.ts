@@ -1,7 +1,10 @@
+import { NONE } from '@placement/contracts';
 import type { Finisher, LayoutRules } from '@placement/finalise';
 import { type Argument, Base, Kind, type Line, Meaning, memory, memoryAtRegister } from '@placement/machine-ir';
+import type { Opcode } from '@placement/machine-ir';
 import { ADD, ALIGNED_VECTOR_MOV, FLOAT_MOV, JUMP, LEA, MOV, SUM, VECTOR_MOV } from '../opcodes.js';
 import { XMM0 } from '../registers.js';
+import { STEP } from '../step-opcodes.js';
 import type { Width } from '../syntax.js';
 import { CFI, FrameWriter } from './frame.js';
 import { shortenConstants, simplifyTests } from './passes.js';
@@ -22,7 +25,8 @@ export class X86Finisher extends FrameWriter implements Finisher {
     const { opcode } = line;
     const width = opcode.meaning === Meaning.Add ? (opcode.parameters[0].view.size as Width) : undefined;
     if (width !== undefined && opcode === SUM(width)) this.appendSum(line, width);
-    else this.lines.push(line);
+    // Flags with a name are read only for zero and the sign. Others may be read for the carry.
+    else this.lines.push(width === undefined || line.flagsKey === NONE ? line : shortened(line, line.opcode, width));
   }
 
   private appendSum(sum: Line, width: Width): void {
@@ -31,7 +35,7 @@ export class X86Finisher extends FrameWriter implements Finisher {
     const left = sum.args[1];
     const right = sum.args[2];
     if (result.id === left.id) {
-      lines.push(sum.restated(ADD.inRegister(width), sum.args));
+      lines.push(shortened(sum, ADD.inRegister(width), width));
     } else if (right.kind === Kind.Memory || (right.kind === Kind.Register && right.id === result.id)) {
       if (right.kind === Kind.Memory) lines.push(sum.restated(MOV(width), [result, right]));
       lines.push(sum.restated(ADD.inRegister(width), [result, result, left]));
@@ -59,4 +63,11 @@ export class X86Finisher extends FrameWriter implements Finisher {
     simplifyTests(this.lines, this.allocated.selected.problem);
     shortenConstants(this.lines);
   }
+}
+
+/** A sum in place, by the given row or else as a step of one. */
+function shortened(sum: Line, row: Opcode, width: Width): Line {
+  const { kind, offset } = sum.args[2];
+  if (kind === Kind.Immediate && (offset === 1 || offset === -1)) return sum.restated(STEP(offset)(width), sum.args);
+  return sum.opcode === row ? sum : sum.restated(row, sum.args);
 }

@@ -3,9 +3,10 @@ import { NONE, type ValueId } from '@placement/contracts';
 import { isLocal, Op, type SsaOperand, type StepId } from '@placement/ir';
 import { type Argument, Base, immediate, memory, memoryAtValue } from '@placement/machine-ir';
 import type { Selection } from '@placement/select';
-import { ADD, IMUL, IMUL_IMMEDIATE, LEA, SHL } from '../opcodes.js';
+import { ADD, AND, IMUL, IMUL_IMMEDIATE, LEA, SHL, SHR } from '../opcodes.js';
 import type { Width } from '../syntax.js';
 import { NEAR, registerOf, smallIntegerOf, staticMemoryOf } from './constants.js';
+import { widthOf } from './forms.js';
 
 /** It leaves room for the offsets of an inline copy. */
 const LARGEST_OFFSET = 2 ** 30;
@@ -96,14 +97,31 @@ export function indexed(
     else break;
     index = ssa.leftOf(inner);
   }
+  if (isScale(scale)) return memory(base, id, offset, registerOf(selection, index), scale);
+  const field = scaledFieldOf(selection, index, scale);
+  if (field !== NONE) return memory(base, id, offset, field, 1);
   const value = registerOf(selection, index);
-  if (isScale(scale)) return memory(base, id, offset, value, scale);
   // A shift does all of a power of two where it may overwrite the index. Then a plain `add` can take a spilled base.
   const isShifted = Number.isInteger(Math.log2(scale)) && inner !== NONE;
   const last = isShifted ? 1 : ([8, 4, 2].find((factor) => scale % factor === 0) ?? 1);
   const product = selection.temporary('i64');
   multiplyByConstant(selection, product, value, scale / last, 8);
   return memory(base, id, offset, product, last);
+}
+
+/** For an index that is a field of bits, as an interpreter's operands are: it is shifted just so far that it comes out scaled. */
+function scaledFieldOf(selection: Selection, index: SsaOperand, scale: number): ValueId {
+  const { ssa } = selection;
+  const widening = selection.soleDefinitionAs(Op.Zext, index);
+  const and = selection.soleDefinitionAs(Op.And, widening === NONE ? index : ssa.inputOf(widening));
+  const shift = and === NONE ? NONE : selection.soleDefinitionAs(Op.Lshr, ssa.leftOf(and));
+  if (shift === NONE) return NONE;
+  const mask = (ssa.numberOf(ssa.rightOf(and)) ?? 0) * scale;
+  const places = (ssa.numberOf(ssa.rightOf(shift)) ?? 0) - Math.log2(scale);
+  const width = widthOf(selection, ssa.leftOf(shift));
+  if (mask <= 0 || mask >= 2 ** 31 || places <= 0 || !Number.isInteger(places) || width < 4) return NONE;
+  const shifted = selection.compute(SHR(width), registerOf(selection, ssa.leftOf(shift)), immediate(places));
+  return selection.compute(AND.inRegister(4), shifted, immediate(mask));
 }
 
 /** One instruction for any factor that an immediate holds. */

@@ -108,6 +108,13 @@ export function selectAnd(selection: Selection, result: LocalId, left: SsaOperan
   const constant = ssa.numberOf(right);
   const mask = constant !== undefined && constant < 0 ? constant + 2 ** bits : constant;
   if (mask === undefined || mask > 0xffff_ffff) return selectTwoAddress(selection, AND, result, left, right);
+  const sum = mask === 0xffff_ffff ? selection.soleDefinitionAs(Op.Add, left) : NONE;
+  const term = sum === NONE ? undefined : ssa.integerOf(ssa.rightOf(sum));
+  if (term !== undefined) {
+    const low = immediate(BigInt.asIntN(32, term));
+    code.emit(SUM(4), selection.valueOf(result), registerOf(selection, ssa.leftOf(sum)), low);
+    return;
+  }
   if (mask === 0xff || mask === 0xffff || mask === 0xffff_ffff) {
     const width = mask === 0xff ? 1 : mask === 0xffff ? 2 : 4;
     code.emit(ZERO_EXTEND(width), selection.valueOf(result), placeOf(selection, left, width));

@@ -5,16 +5,18 @@
 import { NONE } from '@placement/contracts';
 import { type FloatPredicate, type IntegerPredicate, isFloat, isLocal, Op } from '@placement/ir';
 import type { SsaOperand, StepId } from '@placement/ir';
-import { immediate } from '@placement/machine-ir';
+import { displaced, immediate } from '@placement/machine-ir';
 import type { Selection } from '@placement/select';
 import { type BranchCondition, type Condition, negate } from '../conditions.js';
 import { AND, BT, CMP, FLOAT_COMPARE, OR, SET, TEST, TRANSFER } from '../opcodes.js';
 import { FLOAT_MASK } from '../sse-opcodes.js';
+import type { Width } from '../syntax.js';
 import { FUCOMIP } from '../x87-opcodes.js';
 import { isWideInteger, NOUGHT, registerOf, smallIntegerOf } from './constants.js';
 import { comparing, describing, isMemory, widthOf } from './forms.js';
 import { countOf } from './shifts.js';
 import { directSourceOf, isFoldable, placeOf, sourceOf } from './sources.js';
+import { findsFlagsOfUpdate } from './updates.js';
 import { emitX87Compare } from './x87.js';
 
 /** For the inputs as they stand, and for the inputs exchanged. */
@@ -127,6 +129,7 @@ function emitZeroTest(selection: Selection, operand: SsaOperand, condition: Cond
   const { ssa, code } = selection;
   const width = widthOf(selection, operand);
   const and = selection.soleDefinitionAs(Op.And, operand);
+  if (findsFlagsOfUpdate(selection, operand)) return condition;
   if (and === NONE) {
     code.emit(CMP(width), placeOf(selection, operand, width), NOUGHT);
     if (isLocal(operand)) code.nameFlags(describing(operand));
@@ -138,10 +141,26 @@ function emitZeroTest(selection: Selection, operand: SsaOperand, condition: Cond
   if (isEquality && (emitBitTest(selection, left, right) || emitBitTest(selection, right, left))) {
     return condition === 'e' ? 'ae' : 'b';
   }
+  const mask = isEquality ? smallIntegerOf(selection, right) : undefined;
+  if (mask !== undefined && mask > 0) {
+    emitMaskTest(selection, left, mask, width);
+    code.nameFlags(flagsKey);
+    return condition;
+  }
   const readsRight = isWideInteger(selection, right) || isFoldable(selection, right, width);
   const target = placeOf(selection, readsRight ? right : left, width);
   code.emit(TEST(width), directSourceOf(selection, readsRight ? left : right), target).nameFlags(flagsKey);
   return condition;
+}
+
+/** `test` has no short immediate, so it reads no more bytes than the mask has bits in. */
+function emitMaskTest(selection: Selection, tested: SsaOperand, mask: number, width: Width): void {
+  const place = placeOf(selection, tested, width);
+  const skipped = isMemory(place) ? (31 - Math.clz32(mask)) >> 3 : 0;
+  const bits = mask >> (8 * skipped);
+  if (bits > 0xff || bits << (8 * skipped) !== mask) {
+    selection.code.emit(TEST(width === 8 ? 4 : width), immediate(mask), place);
+  } else selection.code.emit(TEST(1), immediate(bits), isMemory(place) ? displaced(place, skipped) : place);
 }
 
 /** Puts the bit in the carry flag, for `value & (1 << index)` and `(value >> index) & 1`. */

@@ -1,15 +1,14 @@
-import { NONE } from '@placement/contracts';
 import { isFloat, isLocal, type LocalId, type SsaOperand, type StepId } from '@placement/ir';
 import { type Argument, immediate } from '@placement/machine-ir';
 import { type Selection, VECTOR } from '@placement/select';
-import { ALIGNED_VECTOR_MOV, FLOAT_MOV, HIGH_TO_LOW, LOW_TO_HIGH, MFENCE, MOV, SUB, TRANSFER } from '../opcodes.js';
+import { ALIGNED_VECTOR_MOV, FLOAT_MOV, HIGH_TO_LOW, LOW_TO_HIGH, MFENCE, MOV, TRANSFER } from '../opcodes.js';
 import { VECTOR_MOV, XCHG, ZERO_EXTEND } from '../opcodes.js';
 import { FLD, FSTP } from '../x87-opcodes.js';
 import { memoryAt } from './addresses.js';
-import { ARITHMETIC } from './arithmetic.js';
 import { registerOf } from './constants.js';
 import { type Intrinsic, widthOf } from './forms.js';
-import { directSourceOf, foldablePointerOf } from './sources.js';
+import { directSourceOf } from './sources.js';
+import { selectUpdate } from './updates.js';
 import { F80_SIZE, X87Instruction } from './x87.js';
 
 /** Each load on x86 acquires. */
@@ -40,7 +39,7 @@ export function selectStore(selection: Selection, store: StepId): void {
   const access = ssa.accessOf(store);
   const address = ssa.addressOf(store);
   const value = ssa.storedOf(store);
-  if (access === 'plain' && selectReadModifyWrite(selection, address, value)) return;
+  if (access === 'plain' && selectUpdate(selection, store)) return;
   if (access === 'seq_cst' && !isFloat(ssa.typeOf(value))) {
     const old = selection.temporary('i64');
     code.emit(XCHG(widthOf(selection, value)), old, registerOf(selection, value), memoryAt(selection, address));
@@ -48,19 +47,6 @@ export function selectStore(selection: Selection, store: StepId): void {
   }
   emitStore(selection, value, memoryAt(selection, address));
   if (access === 'seq_cst') code.emit(MFENCE);
-}
-
-/** `*address = *address op other`, as one instruction. */
-function selectReadModifyWrite(selection: Selection, address: SsaOperand, value: SsaOperand): boolean {
-  const { ssa, code } = selection;
-  const binary = selection.soleDefinitionOf(value);
-  const rows = binary === NONE ? undefined : ARITHMETIC[ssa.opOf(binary)];
-  if (rows === undefined || selection.isNeeded(ssa.result(binary))) return false;
-  const isOnLeft = foldablePointerOf(selection, ssa.leftOf(binary)) === address;
-  if (!isOnLeft && (rows === SUB || foldablePointerOf(selection, ssa.rightOf(binary)) !== address)) return false;
-  const other = directSourceOf(selection, ssa.operand(binary, isOnLeft ? 1 : 0));
-  code.emit(rows.inMemory(widthOf(selection, value)), other, memoryAt(selection, address));
-  return true;
 }
 
 /** With AVX, the aligned move is atomic. */

@@ -55,7 +55,7 @@ test('a sum of three terms is one lea', () => {
 test('a branch reads the flags that the arithmetic before it set', () => {
   const body = `jump loop | loop: | %i = phi [0: %n, loop: %j] | store volatile @cell, %i | %j = add %i, -1
     %more = ne %j, 0 | branch %more, loop, done | done: | return`;
-  expect(mnemonics('(%n: i32)', `0: | ${body}`)).toEqual(['movl', 'addl', 'jne']);
+  expect(mnemonics('(%n: i32)', `0: | ${body}`)).toEqual(['movl', 'decl', 'jne']);
 });
 
 test('two selects share one compare', () => {
@@ -133,13 +133,13 @@ test('a table’s address is loaded once for a block, and before a loop', () => 
   expect(mnemonics('(%i: i64, %j: i64)', twice)).toEqual(['leaq', 'movl', 'movl']);
   const loop = `0: | jump loop | loop: | %i = phi [0: %n, loop: %j] | %a = address @cell + %i * 4 | store %a, i32 1
     %j = add %i, -1 | %more = ne %j, 0 | branch %more, loop, done | done: | return`;
-  expect(assemblyOf(moduleOf('(%n: i64)', loop))).toMatch(/leaq cell.*\n(\.L\w+):\n[^]*jne \1\n/);
+  expect(assemblyOf(moduleOf('(%n: i64)', loop))).toMatch(/leaq cell.*\n\t\.p2align.*\n(\.L\w+):\n[^]*jne \1\n/);
 });
 
 test('a pointer that steps before its last use needs no second register', () => {
   const loop = `0: | jump loop | loop: | %p = phi [0: %start, loop: %q] | %q = address %p + 1 | store %p, i8 7
     %more = ne %q, %end | branch %more, loop, done | done: | return`;
-  expect(selected('(%start: ptr, %end: ptr)', loop).slice(0, 2)).toEqual(['movb $7,(%rdi)', 'addq $1,%rdi']);
+  expect(selected('(%start: ptr, %end: ptr)', loop).slice(0, 2)).toEqual(['movb $7,(%rdi)', 'incq %rdi']);
 });
 
 test('more results than the registers hold are refused at their place', () => {

@@ -67,6 +67,7 @@ export const LOWERING_OPTIONS: LoweringOptions = {
   featureIntrinsics: FEATURE_INTRINSICS,
   nativeAtomics: NATIVE_ATOMICS,
   nativeUnsignedConversions: false,
+  joinsAccesses: true,
   inlineBytes: INLINE_BYTES,
   selectsVector,
   targetIntrinsic,

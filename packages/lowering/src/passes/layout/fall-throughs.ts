@@ -7,6 +7,8 @@ import { COLD_PROBABILITY, type Prediction } from './probabilities.js';
 
 /** What a taken branch costs beyond the instruction itself, in instructions. */
 const TAKEN_COST = 0.25;
+/** Between equals, it keeps both arms of an `if` side by side, where their jumps are short. */
+const NEIGHBOUR_BONUS = 1.01;
 
 /** A block's first or second edge: twice its id, plus 0 or 1. */
 export type Edge = number;
@@ -71,8 +73,17 @@ export class FallThroughs {
       if (warm[block] !== warm[target] || (ways === 2 && flow.rank[target] <= flow.rank[block])) continue;
       // A branch with neither target next needs a jump too, which its rarer side runs.
       const probability = this.prediction.probabilityOf(block, way);
-      const jumps = ways === 1 ? 1 : Math.min(probability, 1 - probability);
-      this.savings[2 * block + way] = frequencies[block] * (jumps + TAKEN_COST * probability);
+      const jumps = ways === 1 ? 1 : this.passesBy(block, way) ? 0 : Math.min(probability, 1 - probability);
+      const nearness = flow.rank[target] === flow.rank[block] + 1 ? NEIGHBOUR_BONUS : 1;
+      this.savings[2 * block + way] = frequencies[block] * (jumps + TAKEN_COST * probability) * nearness;
     }
+  }
+
+  /** Whether it leads to a join, while the branch's other side can always come next, as in an `if` with no `else`. */
+  private passesBy(block: BlockId, way: number): boolean {
+    const { flow, warm } = this;
+    const other = flow.successor(block, 1 - way);
+    const canFollow = flow.onlyPredecessor(other) === block && warm[other] === warm[block];
+    return canFollow && flow.predecessorCount(flow.successor(block, way)) > 1;
   }
 }
