@@ -1,7 +1,14 @@
 /** Makes a C file and a `.pir` file that pass each other random structs by value. */
-import { array, struct } from '@placement/ir';
+import { array, sizeOf, struct } from '@placement/ir';
 
 const C_TYPES = { i8: 'char', i16: 'short', i32: 'int', i64: 'long', i128: '__int128', f32: 'float', f64: 'double' };
+const VECTORS = { v4f32: ['f32', 4], v2f32: ['f32', 2], v2i64: ['i64', 2], v4i16: ['i16', 4] };
+export const VECTOR_PALETTES = [
+  ['v4f32', 'v2i64'],
+  ['v2f32', 'v4i16'],
+  ['v2f32', 'f64'],
+  ['v4i16', 'i32', 'v4f32'],
+];
 const PALETTES = [['f32'], ['f64'], ['f32', 'f64'], ['i8'], ['i8', 'i16'], ['f32', 'i32'], ['f64', 'i64', 'i8']];
 
 export function randomStruct(random, palette = random.pick([...PALETTES, Object.keys(C_TYPES)]), depth = 0) {
@@ -15,6 +22,7 @@ export function randomStruct(random, palette = random.pick([...PALETTES, Object.
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 
 function inC(type, name) {
+  if (VECTORS[type]) return `${inC(VECTORS[type][0], name)} __attribute__((vector_size(${sizeOf(type)})))`;
   if (typeof type === 'string') return `${C_TYPES[type]} ${name}`;
   if (type.kind === 'array') return inC(type.element, `${name}[${type.count}]`);
   return `struct { ${type.fields.map((field) => `${inC(field.type, field.name)};`).join(' ')} } ${name}`;
@@ -27,6 +35,7 @@ function inPir(type) {
 }
 
 function leavesOf(type, path = []) {
+  if (VECTORS[type]) return leavesOf(array(...VECTORS[type]), path);
   if (typeof type === 'string') return [{ type, path }];
   if (type.kind === 'array') return times(type.count, (index) => leavesOf(type.element, [...path, index])).flat();
   return type.fields.flatMap((field) => leavesOf(field.type, [...path, field.name]));
@@ -56,7 +65,7 @@ function caseOf(type, index, integers, floats) {
     each === name ? holds(`p${number}`, number, number === at ? 1 : 0) : [`p${number} == ${number}`],
   );
   const layout = [`size_of(${name})`, `align_of(${name})`, changed.pir];
-  const cLayout = [`sizeof(${name})`, `_Alignof(${name})`, `offsetof(${name}, ${changed.c.slice(1)})`];
+  const cLayout = [`sizeof(${name})`, `_Alignof(${name})`, `(char *)&b${changed.c} - (char *)&b`];
   const c = `
 typedef ${inC(type, name)};
 extern long layout${index}[];
@@ -91,8 +100,7 @@ function @read${index}(%from: ptr) -> ${passed(name)} {
 /** The program prints how many cases ran, and before that each one that went wrong. `edge` ends the readable memory. */
 export function structPrograms(random, types) {
   const cases = types.map((type, index) => caseOf(type, index, random.between(0, 9), random.between(0, 9)));
-  const c = `#include <stddef.h>
-#include <stdio.h>
+  const c = `#include <stdio.h>
 #include <sys/mman.h>
 static char *edge;
 ${cases.map((each) => each.c).join('\n')}

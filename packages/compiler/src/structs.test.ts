@@ -5,7 +5,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { PROFILES } from './choices.js';
-import { randomStruct, structPrograms } from './random-structs.test-support.js';
+import { randomStruct, structPrograms, VECTOR_PALETTES } from './random-structs.test-support.js';
 import { outputOf } from './run.test-support.js';
 
 const random = new Random(1);
@@ -14,6 +14,8 @@ const types = [
   ...[3, 4, 5].flatMap((count) => [struct({ all: array('f32', count) }), struct({ all: array('f64', count) })]),
   ...Array.from({ length: 4 }, () => struct({ wide: 'i128' })),
   ...Array.from({ length: 90 }, () => randomStruct(random)).filter((type) => sizeOf(type) <= 100),
+  ...['v4f32', 'v2f32'].flatMap((type) => [1, 2, 4, 5].map((count) => struct({ all: array(type, count) }))),
+  ...VECTOR_PALETTES.flatMap((palette) => [0, 1, 2, 3, 4].map(() => randomStruct(random, palette, 1))),
 ];
 const { c, pir } = structPrograms(random, types);
 

@@ -71,7 +71,10 @@ export interface Copy extends WithResult {
   value: Operand;
 }
 
-/** Both inputs have the result's type. On vectors this and the next three work lane by lane. Integers wrap; a shift by the width or more gives any value. */
+/**
+ * Both inputs have the result's type. Integers wrap; a shift by the width or more gives any value. On vectors this and
+ * the next three work lane by lane.
+ */
 export interface Binary extends WithResult {
   kind: 'binary';
   operator: BinaryOperator;

@@ -2,7 +2,7 @@
 import { refuse } from './errors.js';
 import { checkFields, describeValue, type Fields, isRecord } from './fields.js';
 import { entriesOf, type NamedList } from './named-list.js';
-import { bytesOf, isType, type Type } from './types.js';
+import { bitsOf, bytesOf, isType, isVector, laneCountOf, laneTypeOf, type Type } from './types.js';
 
 export interface StructType {
   readonly kind: 'struct';
@@ -43,15 +43,19 @@ export function alignOf(type: MemoryType): number {
   return layOut(type).align;
 }
 
-/** Follows fields by name and elements by index. Throws a `RangeError` for a step that leads nowhere. */
+/** Follows fields by name and elements and lanes by index. Throws a `RangeError` for a step that leads nowhere. */
 export function offsetOf(type: MemoryType, ...path: readonly (string | number)[]): number {
   const { offsets } = layOut(type);
   if (path.length === 0) return 0;
   const [step, ...rest] = path;
-  if (typeof type === 'string') throw new RangeError(`${type} has no part \`${step}\``);
+  if (typeof type === 'string') {
+    const lane = laneTypeOf(type);
+    const isLane = isVector(type) && bitsOf(lane) % 8 === 0 && isIndex(step, laneCountOf(type));
+    if (!isLane) throw new RangeError(`${type} has no part \`${step}\``);
+    return step * bytesOf(lane) + offsetOf(lane, ...rest);
+  }
   if (type.kind === 'array') {
-    const isIndex = typeof step === 'number' && Number.isInteger(step) && step >= 0 && step < type.count;
-    if (!isIndex) throw new RangeError(`an array of ${type.count} has no element \`${step}\``);
+    if (!isIndex(step, type.count)) throw new RangeError(`an array of ${type.count} has no element \`${step}\``);
     return step * sizeOf(type.element) + offsetOf(type.element, ...rest);
   }
   const index = type.fields.findIndex(({ name }) => name === String(step));
@@ -59,14 +63,20 @@ export function offsetOf(type: MemoryType, ...path: readonly (string | number)[]
   return offsets[index] + offsetOf(type.fields[index].type, ...rest);
 }
 
+function isIndex(step: string | number, count: number): step is number {
+  return typeof step === 'number' && Number.isInteger(step) && step >= 0 && step < count;
+}
+
 /** Of each field, in order. */
 export function offsetsOf(struct: StructType): number[] {
   return layOut(struct).offsets;
 }
 
-export function holdsReference(type: MemoryType): boolean {
-  if (typeof type === 'string') return type === 'ref';
-  return type.kind === 'array' ? holdsReference(type.element) : type.fields.some((field) => holdsReference(field.type));
+export function holds(type: MemoryType, isSought: (type: Type) => boolean): boolean {
+  if (typeof type === 'string') return isSought(type);
+  return type.kind === 'array'
+    ? holds(type.element, isSought)
+    : type.fields.some((field) => holds(field.type, isSought));
 }
 
 function layOut(type: MemoryType): { size: number; align: number; offsets: number[] } {

@@ -20,8 +20,24 @@ export const FLOATS = ['float', 'double'];
 /** `quad` is the header's name for the target's 128-bit float. */
 export const WIDE_FLOATS = ['long double', 'long double', '_Complex long double', 'quad'];
 
+/** By name: the type of its lanes, and how many it has. They take the registers that floats do. */
+const LANES: ReadonlyMap<string, readonly [string, number]> = new Map([
+  ['floats4', ['float', 4]],
+  ['floats2', ['float', 2]],
+  ['longs2', ['long', 2]],
+  ['shorts4', ['short', 4]],
+  ['bytes8', ['unsigned char', 8]],
+]);
+export const VECTORS = [...LANES.keys()];
+
 function scalar(name: string): CType {
-  return { name, leaves: [{ path: '', scalar: name }] };
+  const [lane, length] = LANES.get(name) ?? [name, 0];
+  if (length === 0) return { name, leaves: [{ path: '', scalar: name }] };
+  return { name, leaves: Array.from({ length }, (_, index) => ({ path: `[${index}]`, scalar: lane })) };
+}
+
+function within(path: string, { leaves }: CType): Leaf[] {
+  return leaves.map((leaf) => ({ ...leaf, path: path + leaf.path }));
 }
 
 /** The type that an argument has after `...`. */
@@ -52,6 +68,10 @@ export class TypeMaker {
     private readonly floats: readonly string[],
   ) {
     this.palettes = [INTEGERS, floats, [...INTEGERS, ...floats, ...floats, ...floats]];
+    for (const [name, [lane, length]] of LANES) {
+      if (!floats.includes(name)) continue;
+      this.declarations.push(`typedef ${lane} ${name} __attribute__((vector_size(${length} * sizeof(${lane}))));`);
+    }
   }
 
   any(palette: readonly string[]): CType {
@@ -94,16 +114,14 @@ export class TypeMaker {
   private array(element: CType, length: number): CType {
     const name = this.freshName();
     this.declarations.push(`typedef ${element.name} ${name}[${length}];`);
-    return { name, leaves: Array.from({ length }, (_, index) => ({ path: `[${index}]`, scalar: element.name })) };
+    return { name, leaves: Array.from({ length }, (_, index) => within(`[${index}]`, element)).flat() };
   }
 
   private aggregate(kind: 'struct' | 'union', members: readonly CType[]): CType {
     const name = this.freshName();
     const fields = members.map((member, index) => `${member.name} m${index};`);
     this.declarations.push(`typedef ${kind} { ${fields.join(' ')} } ${name};`);
-    const leaves = members.map((member, index) =>
-      member.leaves.map((leaf) => ({ ...leaf, path: `.m${index}${leaf.path}` })),
-    );
+    const leaves = members.map((member, index) => within(`.m${index}`, member));
     return { name, leaves: kind === 'union' ? this.random.pick(leaves) : leaves.flat() };
   }
 

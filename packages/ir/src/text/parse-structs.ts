@@ -1,7 +1,7 @@
 /** Aggregate types in `.pir`, and the queries that stand for numbers. */
 import { LIMITS } from '../limits.js';
 import { alignOf, array, type MemoryType, offsetOf, sizeOf } from '../structs.js';
-import { isType, isWideFloat } from '../types.js';
+import { isType, isVector, isWideFloat } from '../types.js';
 import { nameOf, type Scanner } from './scanner.js';
 
 const TOO_DEEP = `types nest at most ${LIMITS.nesting} deep`;
@@ -9,8 +9,8 @@ const TOO_DEEP = `types nest at most ${LIMITS.nesting} deep`;
 /** What follows the word `type`: `NAME = TYPE`. */
 export function parseTypeDefinition(scanner: Scanner): void {
   const { text } = scanner;
-  // Files of version 1 may have given these two names to types of their own.
-  const isTaken = text === 'struct' || (isType(text) && !isWideFloat(text));
+  // Files of version 1 may have given the names of wide floats and vectors to types of their own.
+  const isTaken = text === 'struct' || (isType(text) && !isWideFloat(text) && !isVector(text));
   if (!scanner.is('word') || isTaken) scanner.expected('a new name for the type');
   if (scanner.namedTypes.has(text)) scanner.fail(`the type ${text} is defined twice`);
   const name = scanner.advance();

@@ -13,7 +13,7 @@ import { isLocal, type SsaOperand } from '../operands.js';
 import type { Passed, Signature } from '../signature.js';
 import { conversionOf, isBinary, isTerminator, Op, operatorOf } from '../ssa/ops.js';
 import type { StepId } from '../ssa/step-table.js';
-import { holdsReference, LARGEST_BY_VALUE, sizeOf, type StructType } from '../structs.js';
+import { holds, LARGEST_BY_VALUE, sizeOf, type StructType } from '../structs.js';
 import { bitsOf, isFloat, isInteger, isVector, laneCountOf, laneTypeOf, type Type, withLanesOf } from '../types.js';
 import { counted } from '../wording.js';
 import { checkAssembly, checkNamedRegister } from './check-assembly.js';
@@ -163,7 +163,11 @@ export function checkSignature(checker: FunctionChecker, { parameters, results }
 }
 
 function checkByValue(checker: FunctionChecker, struct: StructType): void {
-  if (holdsReference(struct)) checker.fail('a struct that holds a ref cannot go by value: no stack map lists its copy');
+  if (holds(struct, (type) => type === 'ref'))
+    checker.fail('a struct that holds a ref cannot go by value: no stack map lists its copy');
+  if (holds(struct, (type) => isVector(type) && bitsOf(type) !== 64 && bitsOf(type) !== 128)) {
+    checker.fail('each vector in a struct that goes by value has 8 or 16 bytes');
+  }
   if (sizeOf(struct) > LARGEST_BY_VALUE) checker.fail(`a struct by value takes at most ${LARGEST_BY_VALUE} bytes`);
   const names = new Set(struct.fields.map(({ name }) => name));
   if (names.size < struct.fields.length) checker.fail('two fields of a struct have one name');
