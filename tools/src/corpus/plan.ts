@@ -6,13 +6,13 @@ import { abi } from './suites/abi.js';
 import { csmith } from './suites/csmith.js';
 import { llvm } from './suites/llvm.js';
 import { make } from './suites/make.js';
-import { clangs, hardCases, programs, vectorised } from './suites/own.js';
+import { clangs, hardCases, programs } from './suites/own.js';
 import { real } from './suites/real.js';
 import { torture } from './suites/torture.js';
 import { unwinding } from './suites/unwinding.js';
 
 /** Those with long jobs come first, so that a parallel run ends evenly. */
-export const SUITES: readonly Suite<AnyTarget>[] = [real, llvm, make, unwinding, hardCases, programs, abi, clangs, vectorised, csmith, torture];
+export const SUITES: readonly Suite<AnyTarget>[] = [real, llvm, make, unwinding, hardCases, programs, abi, clangs, csmith, torture];
 
 export interface Selection extends Choice {
   /** A name may end in `*`. None means all. */

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { attempt, run } from '../system/commands.js';
 import { type RealProgram, realProgramSource } from '../system/real-programs.js';
-import { llvmIr, NO_VECTORISERS, type Target, withFlags } from '../system/toolchain.js';
+import { llvmIr, type Target, withFlags } from '../system/toolchain.js';
 import { llcObject, ourObject } from './objects.js';
 import { UNOPTIMISED } from './stops.js';
 
@@ -43,7 +43,7 @@ export function llcCoverage(program: RealProgram, target: Target): Coverage {
 }
 
 function optimisedIr(program: RealProgram, target: Target): string {
-  return llvmIr(withFlags(realProgramSource(program), '-O2', '-g', ...NO_VECTORISERS), target);
+  return llvmIr(withFlags(realProgramSource(program), '-O2', '-g'), target);
 }
 
 function coverageOf(object: string): Coverage {

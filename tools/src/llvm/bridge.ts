@@ -15,7 +15,7 @@ export const BRIDGE_PACKAGES: readonly DebianPackage[] = [
 /** `placement` keeps llc's results and the counts of runs there. */
 export const BRIDGE_CACHE = ['--cache', '.cache/llvm'];
 
-/** From the clang of llc's release, at -O2, with its vectorisers on. */
+/** From the clang of llc's release, at -O2. */
 export function irForBridge(source: CSource, target: AnyTarget): string {
   return llvmIr(withFlags(source, '-O2'), target, 'clang-22');
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { DebianPackage } from './debian.js';
 import { luaSources, sqliteSources } from './third-party.js';
-import { type CSource, llvmIr, NO_VECTORISERS, type Target } from './toolchain.js';
+import { type CSource, llvmIr, type Target } from './toolchain.js';
 
 interface Library {
   readonly flags: readonly string[];
@@ -36,5 +36,5 @@ export function realProgramSource(program: RealProgram): CSource {
 
 export function realProgramIr(program: RealProgram, target: Target): string {
   const source = realProgramSource(program);
-  return llvmIr({ ...source, flags: ['-O2', ...NO_VECTORISERS, ...source.flags] }, target);
+  return llvmIr({ ...source, flags: ['-O2', ...source.flags] }, target);
 }

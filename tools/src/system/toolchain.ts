@@ -18,7 +18,6 @@ export const PLACEMENT: Command = [process.execPath, 'packages/cli/bin/placement
 /** qemu's default CPU has pointer authentication, which is slow to emulate. */
 export const EMULATED_ARM = 'cortex-a72';
 export const EMULATOR: Command = ['qemu-aarch64', '-cpu', EMULATED_ARM, '-L', '/usr/aarch64-linux-gnu'];
-export const NO_VECTORISERS = ['-fno-vectorize', '-fno-slp-vectorize'];
 
 export const TOOLCHAIN_PACKAGES: readonly DebianPackage[] = [
   'binutils',

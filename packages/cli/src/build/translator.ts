@@ -51,8 +51,6 @@ interface Read {
 const HAS_ASSEMBLY = / asm [a-z ]*"/;
 const MILLISECONDS_WITHOUT_PROGRESS = 500;
 const DEFAULT_CLANG_FLAGS = ['-ffp-contract=off'];
-/** They stand before the user's flags, where only `-fvectorize` and `-fslp-vectorize` undo them, and no `-O` does. */
-const NO_VECTORISERS = ['-fno-vectorize', '-fno-slp-vectorize'];
 
 /** Turns the C, LLVM IR and `.pir` inputs of one command into assembly or objects, all for one target. */
 export class Translator {
@@ -86,7 +84,7 @@ export class Translator {
     const names = this.settings.homes ? ['-fno-discard-value-names'] : [];
     const { profile, debugInfo, clangLevel = '-O2' } = this.settings;
     const level = isForDebugging(profile) ? ['-O0', '-g'] : [clangLevel, ...(debugInfo ? ['-g'] : [])];
-    const ours = [`--target=${tripleOf(this.target)}`, ...level, ...DEFAULT_CLANG_FLAGS, ...NO_VECTORISERS, ...names];
+    const ours = [`--target=${tripleOf(this.target)}`, ...level, ...DEFAULT_CLANG_FLAGS, ...names];
     return ['-Qunused-arguments', ...ours, ...this.settings.clangFlags];
   }
 

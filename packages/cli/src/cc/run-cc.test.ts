@@ -54,14 +54,14 @@ test('standard input, response files, -E and -S work as configure scripts use th
   expect(box.run('./a.out').stdout).toBe('a b\n');
 });
 
-test('clang neither vectorises nor contracts unless it is asked to', () => {
+test('clang vectorises unless it is asked not to, and does not contract', () => {
   const box = sandbox({
     'a.c': 'void f(int *restrict a, int n) { for (int i = 0; i < n; i++) a[i] *= 3; }\n',
   });
   const commandOf = (flags: string) => box.placement(`cc -c -v a.c ${flags}`).stderr;
   expect(commandOf('-O3')).toMatch(/-ffp-contract=off/);
-  expect(commandOf('-O0 -O3')).not.toMatch(/-vectorize-(loops|slp)/);
-  expect(commandOf('-O3 -fvectorize -fslp-vectorize')).toMatch(/-vectorize-loops -vectorize-slp/);
+  expect(commandOf('-O0 -O3')).toMatch(/-vectorize-loops -vectorize-slp/);
+  expect(commandOf('-O3 -fno-vectorize -fno-slp-vectorize')).not.toMatch(/-vectorize-(loops|slp)/);
 });
 
 test.each([
@@ -170,10 +170,9 @@ test.each(['cc -S -o -', 'compile -o -', 'run', 'view -o -', 'compare --allocato
   },
 );
 
-test('-Os reaches clang, and leaves the vectorisers off', () => {
-  const { stdout, stderr } = sandbox().placement('cc -Os -v -E -dM -', { input: '' });
+test('-Os reaches clang', () => {
+  const { stdout } = sandbox().placement('cc -Os -E -dM -', { input: '' });
   expect(stdout).toContain('__OPTIMIZE_SIZE__');
-  expect(stderr).not.toMatch(/-vectorize-(loops|slp)/);
 });
 
 test('standard input is waited for, though it is non-blocking', () => {

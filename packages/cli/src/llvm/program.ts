@@ -50,7 +50,7 @@ export class ProgramReader {
     this.target = chooseTargetViaLlvm(target ?? hostTarget());
   }
 
-  /** The flags for any run of clang. Its vectorisers stay on. */
+  /** The flags for any run of clang. */
   get clangFlags(): string[] {
     const { clangLevel = '-O2', debugInfo, clangFlags } = this.settings;
     const ours = [`--target=${tripleOf(this.target)}`, clangLevel, '-ffp-contract=off', ...(debugInfo ? ['-g'] : [])];

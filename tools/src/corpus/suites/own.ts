@@ -1,7 +1,7 @@
 /** The programs in corpus/, each beside the output that it must print. */
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, parse } from 'node:path';
-import { CLANG, llvmIr, NO_VECTORISERS } from '../../system/toolchain.js';
+import { CLANG, llvmIr } from '../../system/toolchain.js';
 import type { Case, Suite } from '../suite.js';
 import { trialOf } from '../trial.js';
 
@@ -40,7 +40,7 @@ function casesOf({ program, path }: OwnProgram): Case[] {
   return ['O0', 'O2'].map((level) => ({
     ...common,
     variant: level,
-    prepare: fromC(path, [`-${level}`, ...NO_VECTORISERS]),
+    prepare: fromC(path, [`-${level}`]),
   }));
 }
 
@@ -56,36 +56,23 @@ export const hardCases: Suite = {
   cases: () => programsIn('corpus/cases').flatMap(casesOf),
 };
 
-/** The hard cases from each clang, level and setting of -g, with the vectorisers on as they are by default. */
+/** The hard cases from each clang, level and setting of -g, and our own C programs from the other clangs at -O3. */
 export const clangs: Suite = {
   name: 'clangs',
   packages: CLANGS,
-  cases: () =>
-    programsIn('corpus/cases')
+  cases: () => {
+    const hard = programsIn('corpus/cases')
       .flatMap((own) => CLANGS.flatMap((clang) => LEVELS.map((level) => ({ ...own, clang, level }))))
-      .flatMap((each) => [[`-${each.level}`], [`-${each.level}`, '-g']].map((flags) => ({ ...each, flags })))
-      .map(({ program, path, clang, flags }, index) => ({
-        program,
-        variant: clang + flags.join(''),
-        sampled: index % SAMPLE_STEP === 0,
-        contrarian: index % CONTRARIAN_STEP === 0,
-        prepare: fromC(path, flags, clang),
-      })),
-};
-
-/** Our own C programs with the vectorisers on, from the oldest clang and the newest. */
-export const vectorised: Suite = {
-  name: 'vectorised',
-  packages: CLANGS,
-  cases: () =>
-    programsIn('corpus/programs')
+      .flatMap((each) => [[`-${each.level}`], [`-${each.level}`, '-g']].map((flags) => ({ ...each, flags })));
+    const others = programsIn('corpus/programs')
       .filter(({ path }) => path.endsWith('.c'))
-      .flatMap((own) => CLANGS.filter((clang) => clang !== CLANG).map((clang) => ({ ...own, clang })))
-      .map(({ program, path, clang }, index) => ({
-        program,
-        variant: `${clang}-O3`,
-        sampled: index % SAMPLE_STEP === 0,
-        contrarian: false,
-        prepare: fromC(path, ['-O3'], clang),
-      })),
+      .flatMap((own) => CLANGS.filter((clang) => clang !== CLANG).map((clang) => ({ ...own, clang, flags: ['-O3'] })));
+    return [...hard, ...others].map(({ program, path, clang, flags }, index) => ({
+      program,
+      variant: clang + flags.join(''),
+      sampled: index % SAMPLE_STEP === 0,
+      contrarian: index % CONTRARIAN_STEP === 0,
+      prepare: fromC(path, flags, clang),
+    }));
+  },
 };

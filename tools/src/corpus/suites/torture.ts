@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Failure } from '../../system/commands.js';
 import { tortureSources } from '../../system/third-party.js';
-import { type CSource, llvmIr, NO_VECTORISERS, peerObject, type Target } from '../../system/toolchain.js';
+import { type CSource, llvmIr, peerObject, type Target } from '../../system/toolchain.js';
 import type { Subject, Suite, Trial } from '../suite.js';
 import { llcPasses, trialOf } from '../trial.js';
 
@@ -44,8 +44,7 @@ export const torture: Suite = {
       .trim()
       .split(/\r?\n/)
       .flatMap((line, index) => {
-        const [file, ...ownFlags] = line.split(' ');
-        const flags = [...NO_VECTORISERS, ...ownFlags];
+        const [file, ...flags] = line.split(' ');
         return ['O0', 'O2'].map((level) => ({
           program: file.slice(0, -'.c'.length),
           variant: level,
