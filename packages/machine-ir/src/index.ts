@@ -5,7 +5,7 @@ export { CallFrameLines, frameDirective, FrameRule, frameRuleOf } from './call-f
 export { dumpMachineFunction } from './dump.js';
 export type { Compaction, EarlyWrite, FinishedFunction, Frame, Trace } from './finished-function.js';
 export { FrameRequest, type LifetimeMark } from './frame-request.js';
-export { CodeBuffer, type CodeRelocation, type Jumps } from './encoding/code-buffer.js';
+export { CodeBuffer, type CodeRelocation, type Jumps, writeWord } from './encoding/code-buffer.js';
 export { encodeLine } from './encoding/encode-line.js';
 export type { Encoder, InstructionSet } from './instruction-set.js';
 export type { Form } from './encoding/form.js';

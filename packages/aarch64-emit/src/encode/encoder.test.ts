@@ -58,8 +58,8 @@ const KEYS = {
   'opposite accessEncoding': [],
 };
 
-/** The shapes; NEON, which has its own test; and the lines around inline assembly, which the system's assembler gets. */
-const PASSED_OVER = /^opcodes\/(forms|table|vector)|^assembly\//;
+/** NEON has its own test, and the lines around inline assembly go to the system's assembler. */
+const PASSED_OVER = /^opcodes\/vector\/|^assembly\//;
 
 const random = new Random(1);
 const general = () => (random.below(5) === 0 ? random.pick([STACK_POINTER, ZERO]) : random.below(V0));
@@ -124,7 +124,7 @@ function argumentFor(opcode, position, earlier) {
 }
 
 test('each row gives the bytes and the relocations that GNU as gives for its spelling', async () => {
-  const found = await findRows(join(__dirname, '..'), KEYS, PASSED_OVER);
+  const found = await findRows(join(__dirname, '..'), 'opcodes/forms.ts', KEYS, PASSED_OVER);
   // A pass turns the first into other rows, and call-frame rules make no code.
   const all = found.filter((opcode) => opcode !== rows.ADDRESS && !opcode.spelling.startsWith('.cfi_'));
   const distances = [

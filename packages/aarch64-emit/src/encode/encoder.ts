@@ -1,18 +1,11 @@
 /** Reads the notation of the rows' encodings, which docs/encoding.md describes. */
 import { NONE } from '@placement/contracts';
-import {
-  compileNotation,
-  type Encoder,
-  family,
-  type Form,
-  type FormText,
-  Kind,
-  type Opcode,
-} from '@placement/machine-ir';
+import { compileNotation, type Encoder, family, type Form, type FormText, Kind } from '@placement/machine-ir';
+import { type Opcode, writeWord } from '@placement/machine-ir';
 import { STACK_POINTER, V0, ZERO } from '../registers.js';
 import { Aarch64Form, Ending } from './form.js';
 import { type Bits, immediateNamed } from './immediate-operands.js';
-import { JUMPS, writeWord } from './jumps.js';
+import { JUMPS } from './jumps.js';
 import { addressNamed } from './memory-operands.js';
 import { typesOfAccess, typesOfSymbol } from './relocations.js';
 

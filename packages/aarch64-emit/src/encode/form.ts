@@ -1,9 +1,8 @@
 /** One way to encode one instruction: a word of fixed bits, to which each operand adds its own. */
 import { NONE } from '@placement/contracts';
-import { type Argument, type CodeBuffer, type Form, Kind } from '@placement/machine-ir';
+import { type Argument, type CodeBuffer, type Form, Kind, writeWord } from '@placement/machine-ir';
 import type { Relocation } from '../opcodes/operands.js';
 import type { Bits } from './immediate-operands.js';
-import { writeWord } from './jumps.js';
 import type { Types } from './relocations.js';
 
 export interface RegisterOperand {

@@ -1,12 +1,5 @@
 /** A jump's form is its instruction, with a distance of zero. Each has one size: a pass has picked those that reach. */
-import type { Jumps } from '@placement/machine-ir';
-
-export function writeWord(bytes: Uint8Array, at: number, word: number): void {
-  bytes[at] = word;
-  bytes[at + 1] = word >> 8;
-  bytes[at + 2] = word >> 16;
-  bytes[at + 3] = word >> 24;
-}
+import { type Jumps, writeWord } from '@placement/machine-ir';
 
 /** How many bits the distance has: in `b`, in `tbz` and `tbnz`, or in the others. */
 function widthOf(form: number): number {

@@ -21,6 +21,14 @@ export interface CodeRelocation {
   readonly addend: number;
 }
 
+/** Four bytes, the lowest first. */
+export function writeWord(bytes: Uint8Array, at: number, word: number): void {
+  bytes[at] = word;
+  bytes[at + 1] = word >> 8;
+  bytes[at + 2] = word >> 16;
+  bytes[at + 3] = word >> 24;
+}
+
 /** A local label such as `1:`, or a jump to one. */
 interface Local {
   readonly label: number;

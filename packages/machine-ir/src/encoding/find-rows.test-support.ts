@@ -1,6 +1,6 @@
 /** Finds all of a target's rows from its source files, so that a new one is tested with no word from its author. */
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { Opcode } from '../opcode.js';
 
 /** By the names of exported functions, which spaces part: the keys that give their rows. None, for one that gives no row. */
@@ -14,11 +14,18 @@ export function each(...lists: readonly (readonly unknown[])[]): unknown[][] {
   );
 }
 
-/** Such a file calls `opcode` or `directive`, or imports the shapes that do. */
-const MAKES_ROWS = /\b(opcode|directive|new Opcode)\(|from '[./]+(row-|opcodes\/|vector-)?forms\.js'/;
+/** Such a file imports what makes a row, or imports the file of shapes that does. */
+function makesRows(file: string, shapes: string): boolean {
+  const imports = readFileSync(file, 'utf8').matchAll(/^import (?!type)([^;]*) from '([^']*)'/gm);
+  return [...imports].some(([, names, source]) =>
+    source.startsWith('.')
+      ? join(dirname(file), source) === shapes.replace(/ts$/, 'js')
+      : /\b(opcode|directive|frameDirective|(?<!type )Opcode)\b/.test(names),
+  );
+}
 
-/** It throws for an exported function that has no keys. `passedOver` matches the files that make no row of their own. */
-export async function findRows(folder: string, keys: Keys, passedOver: RegExp): Promise<Opcode[]> {
+/** It throws for an exported function that has no keys. `shapes` is the file of the rows' helpers. */
+export async function findRows(folder: string, shapes: string, keys: Keys, passedOver: RegExp): Promise<Opcode[]> {
   const keysByName = new Map(
     Object.entries(keys).flatMap(([names, tuples]) => names.split(/\s+/).map((name) => [name, tuples])),
   );
@@ -43,8 +50,8 @@ export async function findRows(folder: string, keys: Keys, passedOver: RegExp): 
   }
 
   for (const file of readdirSync(folder, { recursive: true, encoding: 'utf8' })) {
-    if (!file.endsWith('.ts') || file.includes('.test') || passedOver.test(file)) continue;
-    if (MAKES_ROWS.test(readFileSync(join(folder, file), 'utf8'))) visit({ ...(await import(join(folder, file))) }, []);
+    if (!file.endsWith('.ts') || file.includes('.test') || file === shapes || passedOver.test(file)) continue;
+    if (makesRows(join(folder, file), join(folder, shapes))) visit({ ...(await import(join(folder, file))) }, []);
   }
   // Families fill these as they go.
   for (const table of tables) visit([...table], ['a table']);

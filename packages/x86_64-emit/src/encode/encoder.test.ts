@@ -52,8 +52,8 @@ const KEYS = {
   'FLD FSTP': each([4, 8, 10]),
 };
 
-/** The shapes, the selector's own `forms.ts`, and the lines around inline assembly, which the system's assembler gets. */
-const PASSED_OVER = /^row-forms|^select\/(assembly\/|vectors\/|(?!.*\/))/;
+/** The lines around inline assembly go to the system's assembler. */
+const PASSED_OVER = /^select\/assembly\//;
 
 const random = new Random(1);
 const general = () => (random.below(4) === 0 ? random.pick([RAX, RCX]) : random.below(XMM0));
@@ -91,7 +91,7 @@ function argumentFor(opcode, position) {
   }
 }
 
-const found = findRows(join(__dirname, '..'), KEYS, PASSED_OVER);
+const found = findRows(join(__dirname, '..'), 'row-forms.ts', KEYS, PASSED_OVER);
 /** A pass turns it into another row. */
 const isUnfinished = ({ spelling }) => spelling.startsWith('sum');
 

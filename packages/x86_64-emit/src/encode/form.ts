@@ -1,7 +1,6 @@
 /** One way to encode one instruction, and how its bytes are put together (Intel's manual, volume 2, chapter 2). */
 import { NONE } from '@placement/contracts';
-import { type Argument, Base, type CodeBuffer, type Form, Kind } from '@placement/machine-ir';
-import { writeLong } from './jumps.js';
+import { type Argument, Base, type CodeBuffer, type Form, Kind, writeWord } from '@placement/machine-ir';
 import { Field, type Operand } from './operands.js';
 import { Elf, typeOfCallee, typeOfDistance, typeOfMemory } from './relocations.js';
 
@@ -125,7 +124,7 @@ function writeAddress(bytes: Uint8Array, start: number, middle: number, base: nu
     bytes[at++] = mod | middle | ESCAPE;
     bytes[at++] = (scale << 6) | ((index & 7) << 3) | (hasBase ? base : NO_BASE);
   }
-  if (size === 4) writeLong(bytes, at, offset);
+  if (size === 4) writeWord(bytes, at, offset);
   else if (size === 1) bytes[at] = offset;
   return at + size;
 }
@@ -138,7 +137,7 @@ function writeRelocated(
   less: number,
 ): number {
   code.relocate(at, type, symbol, offset - less);
-  writeLong(code.bytes, at, 0);
+  writeWord(code.bytes, at, 0);
   return at + 4;
 }
 
@@ -148,6 +147,6 @@ function writeImmediate(code: CodeBuffer, at: number, { field, size }: Operand, 
   if (field === Field.Distance) return writeRelocated(code, at, typeOfDistance(mode), argument, 0);
   const { bytes } = code;
   for (let index = 0; index < size && index < 4; index++) bytes[at + index] = offset >> (8 * index);
-  if (size === 8) writeLong(bytes, at + 4, wide === undefined ? offset >> 31 : Number(BigInt.asIntN(32, wide >> 32n)));
+  if (size === 8) writeWord(bytes, at + 4, wide === undefined ? offset >> 31 : Number(BigInt.asIntN(32, wide >> 32n)));
   return at + size;
 }

@@ -1,16 +1,9 @@
 /** A jump's form is the bytes of its short encoding, less the distance: `EB`, `74`, or `7A 02 74` to skip one on parity. */
-import type { Jumps } from '@placement/machine-ir';
+import { type Jumps, writeWord } from '@placement/machine-ir';
 import { Relocation } from '../syntax.js';
 import { typeOfCallee } from './relocations.js';
 
 export const JMP = 0xeb;
-
-export function writeLong(bytes: Uint8Array, at: number, value: number): void {
-  bytes[at] = value;
-  bytes[at + 1] = value >> 8;
-  bytes[at + 2] = value >> 16;
-  bytes[at + 3] = value >> 24;
-}
 
 function sizeOf(form: number, isLong: boolean): number {
   const own = !isLong ? 2 : form === JMP ? 5 : 6;
@@ -39,7 +32,7 @@ function write(bytes: Uint8Array, start: number, form: number, distance: number,
   }
   if (opcode !== JMP) bytes[at++] = 0x0f;
   bytes[at] = opcode === JMP ? 0xe9 : opcode + 0x10;
-  writeLong(bytes, at + 1, rest);
+  writeWord(bytes, at + 1, rest);
 }
 
 export const JUMPS: Jumps = {

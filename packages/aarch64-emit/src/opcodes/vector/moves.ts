@@ -50,7 +50,7 @@ export const INS_LANE = family((bits: number) =>
 /** Its lanes are bytes. */
 export const EXT = family(({ q, view }: Lanes) =>
   opcode('ext {0}, {1}, {2}, #{3}', [writes(view), reads(view), reads(view), GIVEN], {
-    encoding: `Vd,Vn,Vm,imm4 = 0 ${q} 101110 00 0 Rm 0 imm4 0 Rn Rd`,
+    encoding: `Vd,Vn,Vm,${q === 1 ? 'imm4' : 'imm3ext'} = 0 ${q} 101110 00 0 Rm 0 imm4 0 Rn Rd`,
   }),
 );
 

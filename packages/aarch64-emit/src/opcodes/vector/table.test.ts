@@ -45,9 +45,7 @@ function argumentFor({ parameters, encoding }, position, earlier) {
             .join('')}`,
         ),
       );
-    return immediate(
-      random.below(encoding.includes('imm8') ? 256 : encoding.includes('= 0 0 101110') ? 8 : random.pick([2, 17, 66])),
-    );
+    return immediate(random.below(encoding.includes('imm8') ? 256 : random.pick([2, 17, 66])));
   }
   if (names.length === 0) {
     return random.below(2) === 0
