@@ -75,7 +75,7 @@ function isIn<Table extends object>(table: Table, mnemonic: string): mnemonic is
 }
 
 function binary(mnemonic: string, encoding: string, commutes = false): Opcode {
-  const parameters = [tied(16), input(16), isIn(MERGING, mnemonic) ? input(16) : anywhere(16)];
+  const parameters = [tied(16), input(16), encoding.includes('xmm/m') ? anywhere(16) : input(16)];
   const made: Opcode = row(`${mnemonic} {2},{0}`, encoding, parameters, {
     commuted: commutes ? () => made : undefined,
   });
