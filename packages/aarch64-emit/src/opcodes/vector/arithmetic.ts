@@ -168,6 +168,7 @@ export const LONG = group(THREE_DIFFERENT, { registers: ['wide', 'narrow', 'narr
 // prettier-ignore
 export const LONG_TERNARY = group(THREE_DIFFERENT, { registers: ['wide', 'narrow', 'narrow'], updates: true }, {
   smlal: '0 ss 1000', umlal: '1 ss 1000', smlsl: '0 ss 1010', umlsl: '1 ss 1010',
+  sabal: '0 ss 0101', uabal: '1 ss 0101',
 });
 
 // prettier-ignore

@@ -1,6 +1,6 @@
 /** Comparisons, and the bits of their masks. */
 import { NONE, type ValueId } from '@placement/contracts';
-import { Op, type SsaOperand, type StepId } from '@placement/ir';
+import type { SsaOperand, StepId } from '@placement/ir';
 import { immediate } from '@placement/machine-ir';
 import type { Selection } from '@placement/select';
 import { whole } from '../../opcodes/vector/lanes.js';
@@ -53,13 +53,10 @@ export function selectInverse(selection: Selection, result: ValueId, input: SsaO
   code.emit(rows.BINARY('cmtst', whole(laneBitsOf(ssa, test))), result, ...inputs);
 }
 
-/** Each lane keeps the bit of its own number, and the lanes are summed. */
+/** Each lane of the mask keeps the bit of its own number, and the lanes are summed. */
 export function selectSignBits(selection: Selection, result: ValueId, input: SsaOperand, bits: number): void {
   const { ssa, code } = selection;
-  const step = selection.definitionAs(Op.Vector, input);
-  const isMask = step !== NONE && ssa.formOf(step).operation in COMPARISONS && laneBitsOf(ssa, step) >= bits;
   let lanes = registerFor(selection, input);
-  if (!isMask) lanes = computed(selection, rows.AGAINST_ZERO('cmlt', whole(bits)), lanes);
   const weights = Array.from({ length: 128 / bits }, (_, lane) => 1n << BigInt(lane % 8));
   lanes = computed(
     selection,

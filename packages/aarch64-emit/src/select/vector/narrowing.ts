@@ -5,6 +5,7 @@ import { type Argument, immediate, type Opcode } from '@placement/machine-ir';
 import type { Selection } from '@placement/select';
 import { half, type Lanes, whole } from '../../opcodes/vector/lanes.js';
 import * as rows from '../../opcodes/vector/table.js';
+import { selectAverage } from './averages.js';
 import { neonIntrinsics } from './intrinsic-table.js';
 import { constantSplat, laneBitsOf, registersFor, solelyBy, soleShiftIn } from './operands.js';
 
@@ -99,6 +100,7 @@ function saturation(selection: Selection, operand: SsaOperand, wide: number): Na
 
 export function selectTruncation(selection: Selection, result: ValueId, step: StepId, wide: number): void {
   const { ssa, code } = selection;
+  if (selectAverage(selection, result, step, wide)) return;
   const alone = narrowingBy(selection, step);
   if (alone !== undefined) return emitNarrowing(selection, result, alone);
   const operands = ssa.argumentsOf(step);

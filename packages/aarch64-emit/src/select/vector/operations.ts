@@ -3,7 +3,7 @@ import type { ValueId } from '@placement/contracts';
 import { bitsOf, laneTypeOf, type SsaOperand, type StepId, type VectorForm, type VectorOperation } from '@placement/ir';
 import { immediate, type Opcode } from '@placement/machine-ir';
 import type { Selection } from '@placement/select';
-import { half, lowHalf, whole } from '../../opcodes/vector/lanes.js';
+import { half, whole } from '../../opcodes/vector/lanes.js';
 import * as rows from '../../opcodes/vector/table.js';
 import { selectAndOr, selectBlend, selectShiftByLanes, selectShiftOfAll } from './bitwise.js';
 import { selectFloatProduct } from './floats.js';
@@ -12,7 +12,7 @@ import { type Comparison, COMPARISONS, selectComparison, selectInverse, selectSi
 import { selectFloatTruncation, selectTruncation } from './narrowing.js';
 import { computed, extensionBy, laneBitsOf, registerFor, registersFor } from './operands.js';
 import { selectShuffle } from './shuffles.js';
-import { selectProduct, selectSum } from './sums.js';
+import { selectLongDistance, selectProduct, selectSum } from './sums.js';
 import { emitExtension } from './widening.js';
 
 /** `bits` are those of an operand's lane. */
@@ -63,8 +63,13 @@ function reducing(across: Parameters<typeof rows.ACROSS>[0], pairwise?: Paramete
 }
 
 const extending: Select = (selection, result, step, bits) => {
+  if (selectLongDistance(selection, result, step, bits * 2)) return;
   const extension = extensionBy(selection, step);
   if (extension !== undefined) emitExtension(selection, result, extension, bits);
+};
+
+const magnitude: Select = (selection, result, step, bits) => {
+  if (!selectLongDistance(selection, result, step, bits)) one(rows.UNARY, 'abs')(selection, result, step, bits);
 };
 
 const extracting: Select = (selection, _, step, bits) => {
@@ -85,7 +90,7 @@ function listOperations(): Partial<Record<VectorOperation, Select>> {
     ...{ select: ofOperands(selectBlend), sign_bits: ofOperand(selectSignBits) },
     add: (selection, result, step, bits) => selectSum(selection, result, step, 'add', bits),
     sub: (selection, result, step, bits) => selectSum(selection, result, step, 'sub', bits),
-    ...{ mul: selectProduct, abs: one(UNARY, 'abs'), ctlz: one(UNARY, 'clz'), ctlz_nonzero: one(UNARY, 'clz') },
+    ...{ mul: selectProduct, abs: magnitude, ctlz: one(UNARY, 'clz'), ctlz_nonzero: one(UNARY, 'clz') },
     ...{ smin: one(BINARY, 'smin'), smax: one(BINARY, 'smax'), umin: one(BINARY, 'umin'), umax: one(BINARY, 'umax') },
     ...{ sadd_sat: one(BINARY, 'sqadd'), uadd_sat: one(BINARY, 'uqadd') },
     ...{ ssub_sat: one(BINARY, 'sqsub'), usub_sat: one(BINARY, 'uqsub') },
@@ -112,7 +117,6 @@ function listOperations(): Partial<Record<VectorOperation, Select>> {
     ...{ fptosi: one(UNARY, 'fcvtzs'), fptoui: one(UNARY, 'fcvtzu') },
     fpext_low: chain(() => [rows.WIDEN('fcvtl', half(32, false))]),
     fpext_high: chain(() => [rows.WIDEN('fcvtl', half(32, true))]),
-    fptosi_low: chain(() => [UNARY('fcvtzs', whole(64)), rows.NARROW('xtn', lowHalf(32))]),
     ...{ reduce_fmin: reducing('fminnmv', 'fminnmp'), reduce_fmax: reducing('fmaxnmv', 'fmaxnmp') },
     ...{ reduce_fminimum: reducing('fminv', 'fminp'), reduce_fmaximum: reducing('fmaxv', 'fmaxp') },
   };

@@ -7,7 +7,7 @@ import { half, type Lanes, lowHalf, whole } from '../../opcodes/vector/lanes.js'
 import * as rows from '../../opcodes/vector/table.js';
 import { computed, constantBits, diesHere, extensionIn, registerFor, registersFor } from './operands.js';
 import { solelyBy, soleShiftIn } from './operands.js';
-import { emitPairedHalves, extendedPair, longProductBy, signOfIntrinsic } from './widening.js';
+import { emitPairedHalves, extendedPair, longDistanceBy, longProductBy, signOfIntrinsic } from './widening.js';
 
 type Sum = 'add' | 'sub';
 
@@ -59,7 +59,13 @@ function accumulates(
     return true;
   }
   if (sum === 'sub') return false;
-  const sign = signOfIntrinsic(selection, step, 'addlp', bits);
+  const distance = longDistanceBy(selection, step, bits);
+  if (distance !== undefined) {
+    const row = (lanes: Lanes) => rows.LONG_TERNARY(`${distance.sign}abal`, lanes);
+    emitPairedHalves(selection, row, bits / 2, [result, registerFor(selection, total)], distance);
+    return true;
+  }
+  const sign = signOfIntrinsic(selection, step, 'addlp', `v${128 / bits}i${bits}`);
   if (sign !== undefined) {
     const inputs = registersFor(selection, total, ssa.operand(step, 0));
     code.emit(rows.ADD_PAIR_SUMS(`${sign}adalp`, whole(bits / 2)), result, ...inputs);
@@ -70,6 +76,14 @@ function accumulates(
   if (shift === undefined) return false;
   const row = rows.RIGHT_SHIFT_INTO(logical === undefined ? 'ssra' : 'usra', whole(bits));
   code.emit(row, result, ...registersFor(selection, total, shift.source), immediate(shift.count));
+  return true;
+}
+
+/** Emits the step if it is a distance between narrower lanes, or else emits nothing and gives false. */
+export function selectLongDistance(selection: Selection, result: ValueId, step: StepId, bits: number): boolean {
+  const distance = longDistanceBy(selection, step, bits);
+  if (distance === undefined) return false;
+  emitPairedHalves(selection, (lanes) => rows.LONG(`${distance.sign}abdl`, lanes), bits / 2, [result], distance);
   return true;
 }
 

@@ -1,13 +1,13 @@
 /** Instructions that double the width of lanes on the way in. Each reads the low halves of its inputs, or the high ones. */
 import { NONE, type ValueId } from '@placement/contracts';
-import { lanesOfBits, Op, type SsaOperand, type StepId } from '@placement/ir';
+import { lanesOfBits, Op, type SsaOperand, type StepId, type Type } from '@placement/ir';
 import { immediate, type Opcode } from '@placement/machine-ir';
 import type { Selection } from '@placement/select';
 import { half, type Lanes } from '../../opcodes/vector/lanes.js';
 import * as rows from '../../opcodes/vector/table.js';
 import { neonIntrinsics } from './intrinsic-table.js';
 import { constantBits, constantRegister, type Extension, extensionIn, laneBitsOf, lowHalfOf } from './operands.js';
-import { registerFor, registersFor, sharedHalf } from './operands.js';
+import { registerFor, registersFor, sharedHalf, solelyBy } from './operands.js';
 
 export interface PairedHalves {
   readonly sources: readonly SsaOperand[];
@@ -76,16 +76,31 @@ export function longProductBy(selection: Selection, step: StepId, bits: number):
     const isProduct = ssa.formOf(step).operation === 'mul' && laneBitsOf(ssa, step) === bits;
     return isProduct ? extendedPair(selection, ssa.operand(step, 0), ssa.operand(step, 1), bits) : undefined;
   }
-  const sign = signOfIntrinsic(selection, step, 'mull', bits);
+  const sign = signOfIntrinsic(selection, step, 'mull', `v${128 / bits}i${bits}`);
   return sign && { ...halvesOf(selection, ssa.operand(step, 0), ssa.operand(step, 1)), sign };
 }
 
-/** Whether the step is the signed or the unsigned intrinsic of this name, and gives a whole register of such lanes. */
-export function signOfIntrinsic(selection: Selection, step: StepId, name: string, bits: number): 's' | 'u' | undefined {
+/** The two terms, if the step gives the distance between them in lanes of this width, which is twice theirs. */
+export function longDistanceBy(selection: Selection, step: StepId, bits: number): ExtendedPair | undefined {
+  const { ssa } = selection;
+  if (ssa.opOf(step) !== Op.Vector) return undefined;
+  const [{ operation }, input] = [ssa.formOf(step), ssa.operand(step, 0)];
+  if (operation === 'abs' && laneBitsOf(ssa, step) === bits) {
+    const difference = solelyBy(selection, input, 'sub', bits);
+    return difference === NONE ? undefined : extendedPair(selection, ssa.operand(difference, 0), ssa.operand(difference, 1), bits);
+  }
+  if (operation !== 'zext_low' || laneBitsOf(ssa, step) * 2 !== bits) return undefined;
+  const distance = selection.soleDefinitionOf(input);
+  const sign = signOfIntrinsic(selection, distance, 'abd', `v${128 / bits}i${bits / 2}`);
+  return sign && { ...halvesOf(selection, ssa.operand(distance, 0), ssa.operand(distance, 1)), sign };
+}
+
+/** Whether the step is the signed or the unsigned intrinsic of this name and this result. */
+export function signOfIntrinsic(selection: Selection, step: StepId, name: string, type: Type): 's' | 'u' | undefined {
   const { ssa } = selection;
   if (step === NONE || ssa.opOf(step) !== Op.TargetIntrinsic) return undefined;
   const intrinsic = neonIntrinsics().get(ssa.targetIntrinsicOf(step));
-  if (intrinsic === undefined || !('row' in intrinsic) || intrinsic.results[0] !== `v${128 / bits}i${bits}`)
+  if (intrinsic === undefined || !('row' in intrinsic) || intrinsic.results[0] !== type)
     return undefined;
   return (['s', 'u'] as const).find((sign) => intrinsic.mnemonic === sign + name);
 }

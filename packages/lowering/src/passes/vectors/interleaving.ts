@@ -62,18 +62,22 @@ function startOf(lanes: readonly number[], stride: number): number | undefined {
   return start >= 0 && lanes.every((lane, at) => lane === ANY_LANE || lane === start + at * stride) ? start : undefined;
 }
 
+/** The whole fields that a shuffle takes, one after another: LLVM merges a field's shuffle with the one that follows it. */
+function fieldsIn(lanes: readonly number[], records: VectorType, factor: number): number[] | undefined {
+  const length = laneCountOf(records) / factor;
+  if (!Number.isInteger(length) || lanes.length % length !== 0) return undefined;
+  const startAt = (run: number) => startOf(lanes.slice(run * length, (run + 1) * length), factor) ?? factor;
+  const fields = tabulate(lanes.length / length, startAt);
+  return fields.every((field) => field < factor) ? fields : undefined;
+}
+
 function replaceLoad(writer: StepWriter, load: StepId, readers: readonly StepId[], nameOf: Namer): void {
   const { ssa } = writer;
   const type = ssa.typeOf(ssa.result(load)) as VectorType;
   if (!readers.every((step) => ssa.opOf(step) === Op.Shuffle && ssa.isUndefined(ssa.rightOf(step)))) return;
-  const length = ssa.lanesOf(readers[0]).length;
-  const factor = laneCountOf(type) / length;
-  const fields = readers.map((step) =>
-    ssa.lanesOf(step).length === length ? startOf(ssa.lanesOf(step), factor) : undefined,
-  );
-  const isStrided = FACTORS.includes(factor) && fields.every((field) => field !== undefined && field < factor);
-  const plan = isStrided ? planFor('load', type, factor, nameOf) : undefined;
-  if (plan === undefined) return;
+  const factor = FACTORS.find((each) => readers.every((step) => fieldsIn(ssa.lanesOf(step), type, each) !== undefined));
+  const plan = factor && planFor('load', type, factor, nameOf);
+  if (!plan) return;
   writer.replacing(load);
   const loaded = tabulate(plan.accesses, (access) => {
     const results = tabulate(factor, () => ssa.addLocal(plan.member));
@@ -81,10 +85,11 @@ function replaceLoad(writer: StepWriter, load: StepId, readers: readonly StepId[
     writer.targetIntrinsic(results, plan.name, [address]);
     return results;
   });
-  readers.forEach((step, index) => {
-    const pieces = loaded.map((results) => results[fields[index] ?? 0]);
+  for (const step of readers) {
+    const fields = fieldsIn(ssa.lanesOf(step), type, factor) ?? [];
+    const pieces = fields.flatMap((field) => loaded.map((results) => results[field]));
     writer.replacing(step).copy(ssa.result(step), joined(writer, pieces));
-  });
+  }
 }
 
 function joined(writer: StepWriter, pieces: readonly SsaOperand[]): SsaOperand {

@@ -28,6 +28,7 @@ import { arranged, convert } from './conversions.js';
 import { EXPANSIONS } from './expansions.js';
 import { useInterleavedAccesses } from './interleaving.js';
 import { extractLane, insertLane, load, store } from './memory.js';
+import { narrowArithmetic } from './narrow-arithmetic.js';
 import { isMask, type Vector, VectorBuilder } from './parts.js';
 
 /** Returns whether the function had any vector, or any intrinsic of a target. */
@@ -62,6 +63,7 @@ class VectorLegaliser extends VectorBuilder {
     ) {
       steps = stepsWithVectors(ssa, order);
     }
+    if (options.optimise && narrowArithmetic(ssa, steps)) steps = stepsWithVectors(ssa, order);
     const firstMade = ssa.stepCount;
     writer.before(ssa.firstStep(0));
     ssa.signature = this.legalSignature(ssa.signature);
