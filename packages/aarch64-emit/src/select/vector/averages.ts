@@ -13,12 +13,17 @@ function termsOf(selection: Selection, operand: SsaOperand, bits: number, depth:
   return selection.ssa.argumentsOf(sum).flatMap((term) => termsOf(selection, term, bits, depth - 1));
 }
 
-function averageIn(selection: Selection, operand: SsaOperand, bits: number): (ExtendedPair & { rounds: boolean }) | undefined {
+function averageIn(
+  selection: Selection,
+  operand: SsaOperand,
+  bits: number,
+): (ExtendedPair & { rounds: boolean }) | undefined {
   const shift = soleShiftIn(selection, operand, 'lshr_all', bits) ?? soleShiftIn(selection, operand, 'ashr_all', bits);
   if (shift?.count !== 1) return undefined;
   const terms = termsOf(selection, shift.source, bits, 2);
   const others = terms.filter((term) => constantSplat(selection.ssa, term, bits) !== 1n);
-  const pair = others.length === 2 && terms.length <= 3 ? extendedPair(selection, others[0], others[1], bits) : undefined;
+  const pair =
+    others.length === 2 && terms.length <= 3 ? extendedPair(selection, others[0], others[1], bits) : undefined;
   return pair && { ...pair, rounds: terms.length === 3 };
 }
 

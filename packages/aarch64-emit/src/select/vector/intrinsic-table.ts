@@ -150,6 +150,8 @@ function asIntegers(type: Type): Type {
   return type === 'v2ptr' ? 'v2i64' : type;
 }
 
-export function interleavedAccess(kind: 'load' | 'store', count: number, type: VectorType): string {
+export function interleavedAccess(kind: 'load' | 'store', count: number, type: VectorType): string | undefined {
+  // One `zip` makes the register to store, and needs no neighbours.
+  if (kind === 'store' && count === 2 && bitsOf(type) === 64) return undefined;
   return `${PREFIX}${kind === 'load' ? 'ld' : 'st'}${count}.${asIntegers(type)}.p0`;
 }

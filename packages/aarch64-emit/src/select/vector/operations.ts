@@ -11,6 +11,7 @@ import { emitExtract, selectInsert, selectSplat } from './lanes.js';
 import { type Comparison, COMPARISONS, selectComparison, selectInverse, selectSignBits } from './masks.js';
 import { selectFloatTruncation, selectTruncation } from './narrowing.js';
 import { computed, extensionBy, laneBitsOf, registerFor, registersFor } from './operands.js';
+import { type NativeReduction, REDUCTIONS, selectReduction } from './reductions.js';
 import { selectShuffle } from './shuffles.js';
 import { selectLongDistance, selectProduct, selectSum } from './sums.js';
 import { emitExtension } from './widening.js';
@@ -48,18 +49,6 @@ function ofOperands(
 
 function ofOperand(select: (selection: Selection, result: ValueId, operand: SsaOperand, bits: number) => void): Select {
   return (selection, result, step, bits) => select(selection, result, selection.ssa.operand(step, 0), bits);
-}
-
-/** Two lanes have no instruction across them, but one that works on pairs serves. */
-function reducing(across: Parameters<typeof rows.ACROSS>[0], pairwise?: Parameters<typeof rows.BINARY>[0]): Select {
-  return (selection, _, step, bits) => {
-    const input = registerFor(selection, selection.ssa.operand(step, 0));
-    const register =
-      bits === 64 && pairwise !== undefined
-        ? computed(selection, rows.BINARY(pairwise, whole(bits)), input, input)
-        : computed(selection, rows.ACROSS(across, whole(bits)), input);
-    emitExtract(selection, selection.ssa.result(step), { register, lane: immediate(0) }, bits);
-  };
 }
 
 const extending: Select = (selection, result, step, bits) => {
@@ -102,8 +91,6 @@ function listOperations(): Partial<Record<VectorOperation, Select>> {
     ]),
     ...{ zext_low: extending, zext_high: extending, sext_low: extending, sext_high: extending },
     ...{ trunc_pair: selectTruncation, fptrunc_pair: ofOperands(selectFloatTruncation) },
-    ...{ reduce_add: reducing('addv', 'addp'), reduce_smin: reducing('sminv'), reduce_smax: reducing('smaxv') },
-    ...{ reduce_umin: reducing('uminv'), reduce_umax: reducing('umaxv') },
 
     ...{ fadd: one(BINARY, 'fadd'), fsub: one(BINARY, 'fsub'), fdiv: one(BINARY, 'fdiv') },
     ...{ fmul: ofOperands(selectFloatProduct), fma: ofOperands(selectFloatProduct) },
@@ -117,8 +104,6 @@ function listOperations(): Partial<Record<VectorOperation, Select>> {
     ...{ fptosi: one(UNARY, 'fcvtzs'), fptoui: one(UNARY, 'fcvtzu') },
     fpext_low: chain(() => [rows.WIDEN('fcvtl', half(32, false))]),
     fpext_high: chain(() => [rows.WIDEN('fcvtl', half(32, true))]),
-    ...{ reduce_fmin: reducing('fminnmv', 'fminnmp'), reduce_fmax: reducing('fmaxnmv', 'fmaxnmp') },
-    ...{ reduce_fminimum: reducing('fminv', 'fminp'), reduce_fmaximum: reducing('fmaxv', 'fmaxp') },
   };
   for (const shift of ['shl', 'lshr', 'ashr'] as const) {
     all[shift] = (selection, result, step, bits) => selectShiftByLanes(selection, result, step, shift, bits);
@@ -126,6 +111,9 @@ function listOperations(): Partial<Record<VectorOperation, Select>> {
   }
   for (const predicate of Object.keys(COMPARISONS) as Comparison[]) {
     all[predicate] = (selection, result, step, bits) => selectComparison(selection, result, step, predicate, bits);
+  }
+  for (const reduction of Object.keys(REDUCTIONS) as NativeReduction[]) {
+    all[reduction] = (selection, _, step, bits) => selectReduction(selection, step, reduction, bits);
   }
   return all;
 }

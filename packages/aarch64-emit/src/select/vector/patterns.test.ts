@@ -51,6 +51,8 @@ const PATTERNS = [
   ['urhadd', '16i8 16i8', 'zext 16i8 %a to 16i16; zext 16i8 %b to 16i16; add 16i16 %t0, #1; add 16i16 %t2, %t1; lshr 16i16 %t3, #1; trunc 16i16 %t4 to 16i8', '16i8'],
   ['shadd', '4i16 4i16', 'sext 4i16 %a to 4i32; sext 4i16 %b to 4i32; add 4i32 %t0, %t1; lshr 4i32 %t2, #1; trunc 4i32 %t3 to 4i16', '4i16'],
   ['ld3', '48i8', `shufflevector 48i8 %a, 48i8 poison, ${mask(upTo(32).map((lane) => (lane < 16 ? 3 * lane + 2 : 3 * lane - 48)))}`, '32i8'],
+  ['addv', '8i8', 'call i8 @llvm.vector.reduce.add.v8i8(8i8 %a)', 'i8'],
+  ['sminv', '4i16', 'call i16 @llvm.vector.reduce.smin.v4i16(4i16 %a)', 'i16'],
   ['ssra', '4i32 4i32', 'ashr 4i32 %b, #5; add 4i32 %a, %t0', '4i32'],
   ['neg', '4i32', 'sub 4i32 zeroinitializer, %a', '4i32'],
   ['sshll', '4i16', 'sext 4i16 %a to 4i32; shl 4i32 %t0, #15', '4i32'],
@@ -83,7 +85,7 @@ const PATTERNS = [
 function mnemonicsIn(assembly: string): string {
   const all = [...assembly.matchAll(/^\t([a-z]\w*)( [^\n]*)?$/gm)];
   return all
-    .filter(([, mnemonic, operands]) => /\bv\d/.test(operands ?? '') && mnemonic !== 'mov')
+    .filter(([, mnemonic, operands]) => /\bv\d/.test(operands ?? '') && !mnemonic.endsWith('mov'))
     .map(([, mnemonic]) => mnemonic)
     .join(' ');
 }

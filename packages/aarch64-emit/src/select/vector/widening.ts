@@ -87,7 +87,9 @@ export function longDistanceBy(selection: Selection, step: StepId, bits: number)
   const [{ operation }, input] = [ssa.formOf(step), ssa.operand(step, 0)];
   if (operation === 'abs' && laneBitsOf(ssa, step) === bits) {
     const difference = solelyBy(selection, input, 'sub', bits);
-    return difference === NONE ? undefined : extendedPair(selection, ssa.operand(difference, 0), ssa.operand(difference, 1), bits);
+    return difference === NONE
+      ? undefined
+      : extendedPair(selection, ssa.operand(difference, 0), ssa.operand(difference, 1), bits);
   }
   if (operation !== 'zext_low' || laneBitsOf(ssa, step) * 2 !== bits) return undefined;
   const distance = selection.soleDefinitionOf(input);
@@ -100,8 +102,7 @@ export function signOfIntrinsic(selection: Selection, step: StepId, name: string
   const { ssa } = selection;
   if (step === NONE || ssa.opOf(step) !== Op.TargetIntrinsic) return undefined;
   const intrinsic = neonIntrinsics().get(ssa.targetIntrinsicOf(step));
-  if (intrinsic === undefined || !('row' in intrinsic) || intrinsic.results[0] !== type)
-    return undefined;
+  if (intrinsic === undefined || !('row' in intrinsic) || intrinsic.results[0] !== type) return undefined;
   return (['s', 'u'] as const).find((sign) => intrinsic.mnemonic === sign + name);
 }
 

@@ -137,6 +137,19 @@ function reduceRegisters(build: VectorBuilder, joiner: Joiner, { type, arrangeme
   if (count >= perRegister && build.selects(`reduce_${joiner}`, arrangement)) {
     return build.apply(`reduce_${joiner}`, arrangement, joined);
   }
+  if (
+    count > 2 &&
+    2 * count === perRegister &&
+    /add|min|max/.test(joiner) &&
+    build.selects(`reduce_${joiner}`, arrangement)
+  ) {
+    const idle = joiner === 'add' ? build.repeated(arrangement, 0n) : joined;
+    return build.apply(
+      `reduce_${joiner}`,
+      arrangement,
+      shuffle(build, 'v2i64', joined, idle, (lane) => 2 * lane),
+    );
+  }
   for (let half = Math.min(count, perRegister) / 2; half >= 1; half /= 2) {
     const upper = shuffle(build, arrangement, joined, joined, (lane) => (lane < half ? lane + half : ANY_LANE));
     joined = build.apply(joiner, arrangement, joined, upper);

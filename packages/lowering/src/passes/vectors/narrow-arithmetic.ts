@@ -90,7 +90,8 @@ class Narrower {
   /** A mask holds minus one where it is true, so a count needs no `and`. */
   private subtractsMask(sum: StepId, extension: StepId, totalAt: number): boolean {
     const { ssa, writer } = this;
-    if (extension === NONE || ssa.opOf(extension) !== Op.Zext || this.laneBitsOf(ssa.inputOf(extension)) > 1) return false;
+    if (extension === NONE || ssa.opOf(extension) !== Op.Zext || this.laneBitsOf(ssa.inputOf(extension)) > 1)
+      return false;
     const [total, result] = [ssa.operand(sum, totalAt), ssa.result(sum)];
     ssa.remove(extension);
     const signs = writer.replacing(sum).convert(Op.Sext, ssa.inputOf(extension), ssa.typeOf(result));
