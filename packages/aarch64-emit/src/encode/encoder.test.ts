@@ -8,7 +8,7 @@ import { row } from '../opcodes/forms.js';
 import { instructionSet } from '../opcodes/instruction-set.js';
 import { B, D, H, indexMode, Modifier, Q, S, SP, V16, V8, W, X, X16 } from '../opcodes/operands.js';
 import * as rows from '../opcodes/table.js';
-import { STACK_POINTER, V0, ZERO } from '../registers.js';
+import { STACK_POINTER, V0, vs, xs, ZERO } from '../registers.js';
 import { ENCODER } from './encoder.js';
 
 const TRIPLE = 'aarch64-linux-gnu';
@@ -139,6 +139,7 @@ test('each row gives the bytes and the relocations that GNU as gives for its spe
     encoder: ENCODER,
     random,
     argumentFor,
+    classes: [xs(0, 30), vs(0, 31)],
     end: rows.YIELD,
     distances,
   };

@@ -49,7 +49,7 @@ function readForm(row: Opcode, { names, positions, words }: FormText): Form {
   form.word = wordOf(words, width, floats);
   names.forEach((name, index) => {
     const position = positions[index];
-    if (/^[RV][^+]*$/.test(name)) return addRegister(form, name, position, words.includes('Rm4'));
+    if (/^[RV][^+]*$/.test(name)) return addRegister(form, name, position, names.includes('element16'));
     const bitsOf = otherNamed(form, name, position, width, Math.log2(sizes[index]));
     form.others.push({ position, positionBefore: positions[Math.max(index - 1, 0)], bitsOf });
   });

@@ -5,7 +5,7 @@ import { assemble, compareWithAssembler, each, findRows, randomImmediate } from 
 import { Random } from '@placement/testing';
 import { join } from 'node:path';
 import * as rows from '../opcodes.js';
-import { RAX, RCX, RSP, XMM0 } from '../registers.js';
+import { FLOAT_REGISTERS, idsOf, INTEGER_REGISTERS, RAX, RCX, RSP, XMM0 } from '../registers.js';
 import { input, row } from '../row-forms.js';
 import { BINARY, FLOAT_TESTS, MNEMONICS, SHUFPS } from '../sse-opcodes.js';
 import { Relocation } from '../syntax.js';
@@ -104,6 +104,7 @@ test('each row gives the bytes and the relocations that GNU as gives for its spe
     encoder: ENCODER,
     random,
     argumentFor,
+    classes: [idsOf(INTEGER_REGISTERS), idsOf(FLOAT_REGISTERS)],
     end: rows.RET,
     distances,
   };

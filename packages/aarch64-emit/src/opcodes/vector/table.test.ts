@@ -1,9 +1,8 @@
 import { GIVEN, immediate, Line, memoryAtRegister, register, spellLine, Stepping } from '@placement/machine-ir';
-import { compareWithAssembler, each } from '@placement/machine-ir/test-support';
+import { compareWithAssembler, each, takenOf } from '@placement/machine-ir/test-support';
 import { Random } from '@placement/testing';
-import { spawnSync } from 'node:child_process';
 import { ENCODER } from '../../encode/encoder.js';
-import { V0 } from '../../registers.js';
+import { V0, vs, xs } from '../../registers.js';
 import { instructionSet } from '../instruction-set.js';
 import { YIELD } from '../table.js';
 import { half, lowHalf, whole } from './lanes.js';
@@ -71,10 +70,8 @@ function existing(candidates) {
     const args = row.parameters.map((parameter) => (parameter === GIVEN ? immediate(1) : register(V0)));
     return spellLine(new Line(row, args), instructionSet, '');
   };
-  const input = `${candidates.map(spell).join('\n')}\n`;
-  const { stderr } = spawnSync('aarch64-linux-gnu-as', ['-o', '/dev/null'], { input, encoding: 'utf8' });
-  const refused = new Set([...stderr.matchAll(/:(\d+): Error/g)].map(([, line]) => candidates[line - 1]));
-  return candidates.filter((row) => !refused.has(row));
+  const taken = new Set(takenOf('aarch64-linux-gnu', candidates.map(spell)));
+  return candidates.filter((row) => taken.has(spell(row)));
 }
 
 test('each row gives the bytes that GNU as gives for its spelling', () => {
@@ -97,6 +94,7 @@ test('each row gives the bytes that GNU as gives for its spelling', () => {
     encoder: ENCODER,
     random,
     argumentFor,
+    classes: [xs(0, 30), vs(0, 31)],
     end: YIELD,
   };
   expect(compareWithAssembler({ ...subject, distances: [0] }, [...known, ...others])).toEqual([]);

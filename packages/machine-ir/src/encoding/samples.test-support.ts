@@ -1,15 +1,11 @@
-/** Holds an encoder to GNU as: each row, with random arguments, must give the bytes and relocations of its spelling. */
-import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+/** Random lines of a row, with what the encoder makes of them. */
 import { type Argument, immediate, Kind, label } from '../argument.js';
-import { CodeBuffer, type CodeRelocation, type Jumps } from './code-buffer.js';
-import { encodeLine } from './encode-line.js';
 import type { Encoder, InstructionSet } from '../instruction-set.js';
 import { Line } from '../line.js';
 import type { Opcode } from '../opcode.js';
 import { spellLine } from '../spell.js';
+import { CodeBuffer, type CodeRelocation, type Jumps } from './code-buffer.js';
+import { encodeLine } from './encode-line.js';
 
 interface Random {
   below(end: number): number;
@@ -24,6 +20,8 @@ export interface Subject {
   readonly random: Random;
   /** Of any kind and size: those that the encoder refuses are dropped. `earlier` has the arguments before it. */
   argumentFor(row: Opcode, position: number, earlier: readonly Argument[]): Argument;
+  /** The ids of the registers that may stand for one another. */
+  readonly classes: readonly (readonly number[])[];
   /** A row with no holes, which ends each sample: the zeros that follow would hide a wrong length. */
   readonly end: Opcode;
   /** From a line to its label, for a jump. */
@@ -31,7 +29,7 @@ export interface Subject {
 }
 
 /** Each line has this many bytes to itself. */
-const STRIDE = 64;
+export const STRIDE = 64;
 const SAMPLES_OF_A_FORM = 12;
 const LEAST_TRIES = 200;
 const MOST_TRIES = 40_000;
@@ -45,63 +43,13 @@ export function randomImmediate(random: Random): Argument {
   return immediate(random.below(3) === 0 ? -magnitude : magnitude);
 }
 
-/** The bytes and relocations of the text's code. Any complaint but that of an unwise choice of registers is thrown. */
-export function assemble(triple: string, text: string): { bytes: Buffer; relocations: CodeRelocation[] } {
-  const cwd = mkdtempSync(join(tmpdir(), 'encoding-'));
-  const options = { cwd, encoding: 'utf8', maxBuffer: 2 ** 28 } as const;
-  try {
-    const { stderr, status, error } = spawnSync(`${triple}-as`, ['-o', 'code.o'], { ...options, input: `${text}\n` });
-    if (error !== undefined) throw error;
-    const complaints = stderr.split('\n').filter((line) => /Error|Warning(?!: unpredictable)/.test(line));
-    if (status !== 0 || complaints.length > 0) {
-      const lines = text.split('\n');
-      const quote = (complaint: string) => `${complaint}: ${lines[Number(/:(\d+):/.exec(complaint)?.[1]) - 1]}`;
-      throw new Error(complaints.slice(0, 40).map(quote).join('\n'));
-    }
-    execFileSync(`${triple}-objcopy`, ['-O', 'binary', '-j', '.text', 'code.o', 'code'], options);
-    const listing = execFileSync(`${triple}-readelf`, ['-rW', 'code.o'], options);
-    const relocations = [...listing.matchAll(/^(\w{16}) +\w{8}(\w{8}) \S+ +\w{16} (\S+) ([-+]) (\w+)$/gm)].map(
-      ([, at, type, symbol, sign, addend]) => {
-        return { at: parseInt(at, 16), type: parseInt(type, 16), symbol, addend: parseInt(sign + addend, 16) };
-      },
-    );
-    return { bytes: readFileSync(join(cwd, 'code')), relocations };
-  } finally {
-    rmSync(cwd, { recursive: true });
-  }
-}
-
-interface Sample {
+export interface Sample {
   readonly row: Opcode;
+  readonly args: readonly Argument[];
   readonly text: string;
   readonly distance: number;
   readonly bytes: Buffer;
   readonly relocations: CodeRelocation[];
-}
-
-/** It gives the first fault of each row that has one. */
-export function compareWithAssembler(subject: Subject, rows: readonly Opcode[]): string[] {
-  const faults = new Map<Opcode, string>();
-  const samples = rows.flatMap((row) => samplesOf(subject, row, faults));
-  const texts = samples.map(
-    ({ text, distance }, index) =>
-      `.L${index}_0 = . + ${distance}\n1:\n${text.replaceAll('.L0', `.L${index}_0`)}\n1:\n${subject.end.spelling}\n.org ${(index + 1) * STRIDE}`,
-  );
-  const theirs = assemble(subject.triple, texts.join('\n'));
-  const relocations = samples.map((): CodeRelocation[] => []);
-  for (const { at, ...rest } of theirs.relocations)
-    relocations[Math.floor(at / STRIDE)].push({ at: at % STRIDE, ...rest });
-  samples.forEach((sample, index) => {
-    const ours = describe(sample.bytes, sample.relocations);
-    const right = describe(theirs.bytes.subarray(index * STRIDE, (index + 1) * STRIDE), relocations[index]);
-    if (ours !== right && !faults.has(sample.row)) faults.set(sample.row, `${sample.text}: ${ours}, not ${right}`);
-  });
-  return [...faults.values()];
-}
-
-function describe(bytes: Buffer, relocations: readonly CodeRelocation[]): string {
-  const named = relocations.map(({ at, type, symbol, addend }) => ` @${at} type ${type} ${symbol} ${addend}`);
-  return bytes.toString('hex').replace(/(00)+$/, '') + named.join('');
 }
 
 /** Beyond a few samples of each form, one is kept only for a new kind of address or of symbol. */
@@ -109,9 +57,10 @@ function shapeOf({ kind, base, mode, stepping }: Argument): string {
   return `${kind} ${base} ${mode} ${stepping}`;
 }
 
-function samplesOf(subject: Subject, row: Opcode, faults: Map<Opcode, string>): Sample[] {
+/** A form that takes nothing is noted in `faults`. */
+export function samplesOf(subject: Subject, row: Opcode, faults: Map<Opcode, string>): Sample[] {
   const { set, encoder, random } = subject;
-  const instructions = encoder.compile(row);
+  const instructions = (row.forms ??= encoder.compile(row));
   const wanted = row.template.holes.length === 0 ? 1 : SAMPLES_OF_A_FORM;
   const counts = instructions.map((forms) => forms.map(() => 0));
   const samples: Sample[] = [];
@@ -134,7 +83,7 @@ function samplesOf(subject: Subject, row: Opcode, faults: Map<Opcode, string>): 
       const distance = random.pick(subject.distances);
       const laidOut = layOut(code, encoder.jumps, distance);
       const text = spellLine(new Line(row, args), set, '.L');
-      if (laidOut !== undefined) samples.push({ row, text, distance, ...laidOut });
+      if (laidOut !== undefined) samples.push({ row, args, text, distance, ...laidOut });
       if (laidOut !== undefined) picked.forEach((form, index) => counts[index][form]++);
     }
     code.clear();
