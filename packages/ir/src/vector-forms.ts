@@ -19,6 +19,8 @@ export type VectorOperation =
   | ('add' | 'sub' | 'mul' | 'fadd' | 'fsub' | 'fmul' | 'fdiv')
   /** The upper half of the unsigned product. */
   | 'umul_high'
+  /** The unsigned mean, rounded up. */
+  | 'uavg'
   /** By a count for each lane, and by one `i32` for all. A constant one is above 0 and below the lane's width. */
   | ('shl' | 'lshr' | 'ashr' | 'shl_all' | 'lshr_all' | 'ashr_all')
   | LaneWiseIntrinsic

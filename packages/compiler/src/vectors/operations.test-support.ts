@@ -88,7 +88,7 @@ const select: Operation = (terms, first) => {
   const test = random.chance(0.5)
     ? compared()
     : terms.operand(random.chance(0.3) ? { lane: 'i1', count: 0 } : maskOf(first));
-  const [one, other] = random.shuffled([first, terms.operand(first)]);
+  const [one, other] = random.shuffled([first, (random.chance(0.4) && binary(terms, first)) || terms.operand(first)]);
   const lanes = first.lanes.map((_, index) => ((test.lanes[index] ?? test.lanes[0]) ? one : other).lanes[index]);
   return terms.define(first, `select ${typed(test)}, ${typed(one)}, ${typed(other)}`, lanes);
 };
@@ -257,9 +257,104 @@ const throughFrame: Operation = (terms, first) => {
   return terms.define(first, `load ${typeOf(first)}, ptr ${object}`, first.lanes.with(0, (scalar ?? first).lanes[0]));
 };
 
+/** Each step takes the last result, the first vector in the wide type, another such, or a constant for all lanes. */
+const IN_WIDE_LANES: readonly (readonly [string, 'first' | 'other' | 'any' | bigint][])[] = [
+  [
+    ['add', 1n],
+    ['add', 'other'],
+    ['lshr', 1n],
+  ],
+  [
+    ['add', 'other'],
+    ['add', 1n],
+    ['lshr', 1n],
+  ],
+  [
+    ['add', 'other'],
+    ['lshr', 1n],
+  ],
+  [
+    ['add', 'other'],
+    ['add', 'first'],
+    ['lshr', 1n],
+  ],
+  [
+    ['sub', 'other'],
+    ['abs', 0n],
+  ],
+  [
+    ['mul', 'other'],
+    ['lshr', 8n],
+  ],
+  [['usub.sat', 'any']],
+  [['usub.sat', 'other']],
+];
+
+/** As C computes on narrow integers: the operands are extended, and the result is mostly truncated again. */
+const promote: Operation = (terms, first) => {
+  const { random } = terms;
+  if (!['i8', 'i16', 'i32'].includes(first.lane)) return undefined;
+  const wide = { lane: `i${Math.min(64, bitsIn(first) * random.pick([2, 4]))}`, count: first.count };
+  const extension = random.pick(['zext', 'zext', 'sext']);
+  const cast = (name: string, term: Term, to: Shape) =>
+    terms.define(
+      to,
+      `${name} ${typed(term)} to ${typeOf(to)}`,
+      term.lanes.map((lane) => semantics.CONVERSIONS[name](bitsIn(term), bitsIn(to), lane)),
+    );
+  const start = cast(extension, first, wide);
+  const result = random.pick(IN_WIDE_LANES).reduce((left, [name, source]) => {
+    const sources = {
+      first: () => start,
+      other: () => cast(extension, terms.operand(first), wide),
+      any: () => terms.operand(wide),
+    };
+    const right =
+      typeof source === 'bigint'
+        ? constant(
+            wide,
+            times(wide.count, () => source),
+          )
+        : sources[source]();
+    const rule = semantics.INTEGER_OPERATORS[name] ?? semantics.INTEGER_INTRINSICS[name][1];
+    const call = `call ${typeOf(wide)} @llvm.${name}.${suffixOf(wide)}(${typed(left)}, ${name === 'abs' ? 'i1 false' : typed(right)})`;
+    const text = name in semantics.INTEGER_OPERATORS ? `${name} ${typed(left)}, ${right.name}` : call;
+    return terms.define(
+      wide,
+      text,
+      left.lanes.map((lane, index) => rule(bitsIn(wide), lane, right.lanes[index])),
+    );
+  }, start);
+  return random.chance(0.8) ? cast('trunc', result, first) : result;
+};
+
+/** Three rounds of an operation whose other operands come from before the loop. */
+const loop: Operation = (terms, first) => {
+  if (isReal(first) || first.lane === 'ptr') return undefined;
+  const name = terms.random.pick(['umin', 'smax', 'uadd.sat', 'ssub.sat']);
+  const [other, before, head, after] = [terms.operand(first), terms.block, terms.newName(), terms.newName()];
+  const type = typeOf(first);
+  const [, rule] = semantics.INTEGER_INTRINSICS[name];
+  const bits = bitsIn(first);
+  const step = (lane: bigint, index: number) =>
+    BigInt.asUintN(bits, rule(bits, lane, other.lanes[index]) ^ first.lanes[index]);
+  terms.lines.push(
+    `br label %${head}\n${head}:`,
+    `%${head}.count = phi i32 [ 0, %${before} ], [ %${head}.more, %${head} ]`,
+    `%${head}.old = phi ${type} [ ${first.name}, %${before} ], [ %${head}.new, %${head} ]`,
+    `%${head}.step = call ${type} @llvm.${name}.${suffixOf(first)}(${type} %${head}.old, ${typed(other)})`,
+    `%${head}.new = xor ${type} %${head}.step, ${first.name}`,
+    `%${head}.more = add i32 %${head}.count, 1`,
+    `%${head}.done = icmp eq i32 %${head}.more, 3`,
+    `br i1 %${head}.done, label %${after}, label %${head}\n${after}:`,
+  );
+  terms.block = after;
+  return terms.define(first, `freeze ${type} %${head}.new`, first.lanes.map(step).map(step).map(step));
+};
+
 /** The commoner ones stand several times. */
 export const OPERATIONS: readonly Operation[] = [
   ...[binary, binary, binary, binary, intrinsic, intrinsic, intrinsic, convert, convert, convert, convert],
   ...[compare, compare, select, select, shuffle, shuffle, shuffle, negate, bitcast, bitcast, interleave],
-  ...[extract, insert, reduce, phi, call, throughFrame],
+  ...[extract, insert, reduce, phi, loop, call, throughFrame, promote, promote],
 ];

@@ -65,6 +65,11 @@ function quotient(build: VectorBuilder, type: Arrangement, left: SsaOperand, rig
   if (!isSigned) return unsignedQuotient(build, type, left, constant);
   const divisor = BigInt.asIntN(bits, constant);
   const signs = signsOf(build, type, left);
+  const count = exactLogarithm(divisor);
+  if (count > 0) {
+    const bias = build.shiftAll('lshr', type, count === 1 ? left : signs, bits - count);
+    return build.shiftAll('ashr', type, build.apply('add', type, left, bias), count);
+  }
   const magnitude = unsignedQuotient(
     build,
     type,

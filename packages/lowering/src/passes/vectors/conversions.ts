@@ -1,6 +1,6 @@
 /** Conversions go by steps that double or halve the lanes' width, or keep it. */
 import { NONE } from '@placement/contracts';
-import { ANY_LANE, type Arrangement, bitsOf, float, laneTypeOf, Op, type VectorType } from '@placement/ir';
+import { ANY_LANE, type Arrangement, bitsOf, float, laneCountOf, laneTypeOf, Op, type VectorType } from '@placement/ir';
 import type { SsaOperand } from '@placement/ir';
 import { doubled, halved, integersOf, laneBitsOf, maskOf, tabulate } from './arrangements.js';
 import { upperHalfOf } from './expansions.js';
@@ -82,11 +82,37 @@ function extendHalf(
   register: SsaOperand,
   isHigh: boolean,
 ): SsaOperand {
+  const inPlace = extension === 'fpext' ? NONE : extendInPlace(build, extension === 'sext', type, register, isHigh);
+  if (inPlace !== NONE) return inPlace;
   const moved = isHigh ? NONE : build.definitionAs('shuffle', register);
   if (moved !== NONE && build.ssa.formOf(moved).lanes.join() === `1,${ANY_LANE}`) {
     return build.apply(`${extension}_high`, type, build.ssa.operand(moved, 0));
   }
   return build.apply(`${extension}_${isHigh ? 'high' : 'low'}`, type, register);
+}
+
+/** The even or the odd lanes of one register each lie in their wide lane already. `NONE` for any others. */
+function extendInPlace(
+  build: VectorBuilder,
+  isSigned: boolean,
+  type: Arrangement,
+  register: SsaOperand,
+  isHigh: boolean,
+) {
+  const [wide, bits] = [doubled(type), laneBitsOf(type)];
+  const count = laneCountOf(wide);
+  const origins = tabulate(count, (lane) => build.originOf(type, register, lane + (isHigh ? count : 0)));
+  const [{ register: source, lane: first }] = origins;
+  if (first > 1 || !origins.every((origin, at) => origin.register === source && origin.lane === first + 2 * at))
+    return NONE;
+  if (first === 0 && !isSigned)
+    return build.apply('and', wide, source, build.repeated(wide, (1n << BigInt(bits)) - 1n));
+  return build.shiftAll(
+    isSigned ? 'ashr' : 'lshr',
+    wide,
+    build.shiftAll('shl', wide, source, first === 0 ? bits : 0),
+    bits,
+  );
 }
 
 function widen(value: Attempt, to: Arrangement, half: (register: SsaOperand, isHigh: boolean) => SsaOperand): Attempt {

@@ -110,6 +110,14 @@ function lowerHalves(width: number): bigint {
   return ((1n << 64n) - 1n) / ((1n << BigInt(width)) + 1n);
 }
 
+function countInBytes(build: RegisterBuilder, value: SsaOperand): SsaOperand {
+  const lower = (fields: SsaOperand, width: number) => masked(build, 'v16i8', fields, lowerHalves(width));
+  const down = (fields: SsaOperand, width: number) => build.shiftAll('lshr', 'v8i16', fields, width);
+  const inTwos = build.apply('sub', 'v16i8', value, lower(down(value, 1), 1));
+  const inFours = build.apply('add', 'v16i8', lower(down(inTwos, 2), 2), lower(inTwos, 2));
+  return lower(build.apply('add', 'v16i8', down(inFours, 4), inFours), 4);
+}
+
 function reverseBytes(build: RegisterBuilder, type: Arrangement, [value]: readonly SsaOperand[]): SsaOperand {
   const last = laneBitsOf(type) / 8 - 1;
   const lanes = tabulate(16, (lane) => lane ^ last);
@@ -200,12 +208,13 @@ export const EXPANSIONS: Expansions = {
     }, value);
   },
   ctpop: (build, type, [value]) => {
-    const addHalves = (counts: SsaOperand, width: number): SsaOperand => {
-      const upper = build.shiftAll('lshr', width < 8 ? 'v8i16' : type, counts, width);
-      return build.apply('add', type, ...[counts, upper].map((half) => masked(build, type, half, lowerHalves(width))));
-    };
-    if (type === 'v16i8') return [1, 2, 4].reduce(addHalves, value);
-    return addHalves(build.apply('ctpop', halved(type), value), laneBitsOf(type) / 2);
+    if (type === 'v16i8') return countInBytes(build, value);
+    // The top byte gathers the counts of those below it.
+    let counts = build.apply('ctpop', 'v16i8', value);
+    for (let width = 8; width < laneBitsOf(type); width *= 2) {
+      counts = build.apply('add', 'v16i8', counts, build.shiftAll('shl', type, counts, width));
+    }
+    return build.shiftAll('lshr', type, counts, laneBitsOf(type) - 8);
   },
   cttz: (build, type, [value]) => {
     const below = build.apply('add', type, value, build.repeated(type, -1n));

@@ -26,6 +26,8 @@ import { alike, binary, compare, intrinsic, reduce, select } from './arithmetic.
 import { fromScalar, toScalar, toVector } from './bitcasts.js';
 import { arranged, convert } from './conversions.js';
 import { EXPANSIONS } from './expansions.js';
+import { hoistInvariants } from './hoisting.js';
+import { type Sources, truncatedIdiom } from './idioms.js';
 import { useInterleavedAccesses } from './interleaving.js';
 import { extractLane, insertLane, load, store } from './memory.js';
 import { narrowArithmetic } from './narrow-arithmetic.js';
@@ -42,7 +44,8 @@ export function legaliseVectors(draft: Draft, options: LoweringOptions): boolean
 /** The scalar in whose register a vector goes to a function or to assembly. */
 const CARRIERS: Readonly<Partial<Record<number, LaneType>>> = { 32: 'f32', 64: 'f64', 128: VECTOR_REGISTER };
 
-class VectorLegaliser extends VectorBuilder {
+class VectorLegaliser extends VectorBuilder implements Sources {
+  private readonly sources = new Map<SsaOperand, StepId>();
   private readonly vectors = new Map<SsaOperand, Vector>();
 
   constructor(
@@ -54,7 +57,8 @@ class VectorLegaliser extends VectorBuilder {
 
   run(): void {
     const { ssa, writer, options } = this;
-    const { order } = this.draft.flow;
+    const { flow } = this.draft;
+    const { order } = flow;
     let steps = stepsWithVectors(ssa, order);
     if (
       options.optimise &&
@@ -78,7 +82,8 @@ class VectorLegaliser extends VectorBuilder {
       }
     }
     for (const phi of phis) this.splitPhi(phi);
-    if (!options.optimise) dropUnused(ssa, firstMade);
+    if (options.optimise) hoistInvariants(ssa, flow, this.writtenSteps());
+    else dropUnused(ssa, firstMade);
     this.draft.tracker?.noteParts(ssa, (operand) => this.bytesIn(operand));
   }
 
@@ -92,6 +97,7 @@ class VectorLegaliser extends VectorBuilder {
     else if (op === Op.TargetIntrinsic) this.legaliseTargetIntrinsic(step, inputs);
     else if (isCall(op) || op === Op.Assembly || op === Op.AssemblyJump) this.legaliseExchange(step, op, inputs);
     else {
+      this.sources.set(ssa.result(step), step);
       const value = this.compute(step, op, inputs);
       if (typeof value === 'number') this.copy(ssa.result(step), value);
       else this.define(ssa.result(step), value);
@@ -104,7 +110,10 @@ class VectorLegaliser extends VectorBuilder {
     const all = (): Vector[] => inputs.map((input) => this.vectorOf(input));
     if (op === Op.Bitcast) return this.bitcast(inputs[0], type);
     if (isBinary(op)) return binary(this, op, all());
-    if (isConversion(op)) return convert(this, op, all()[0], type);
+    if (isConversion(op)) {
+      const idiom = op === Op.Trunc ? truncatedIdiom(this, this, inputs[0], type) : undefined;
+      return idiom ?? convert(this, op, all()[0], type);
+    }
     switch (op) {
       case Op.Copy:
         return all()[0];
@@ -245,7 +254,11 @@ class VectorLegaliser extends VectorBuilder {
     return vector.parts as LocalId[];
   }
 
-  private vectorOf(operand: SsaOperand): Vector {
+  definitionOf(operand: SsaOperand): StepId {
+    return this.sources.get(operand) ?? NONE;
+  }
+
+  vectorOf(operand: SsaOperand): Vector {
     let vector = this.vectors.get(operand);
     if (vector !== undefined) return vector;
     const constant = this.ssa.constantOf(operand);

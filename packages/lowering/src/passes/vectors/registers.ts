@@ -79,6 +79,11 @@ export class RegisterBuilder extends Builder {
     return result;
   }
 
+  /** In the order of their making. */
+  writtenSteps(): StepId[] {
+    return [...this.definitions.values()];
+  }
+
   /** The step that defines the operand, if it has this operation. Else `NONE`. */
   definitionAs(operation: VectorOperation, operand: SsaOperand): StepId {
     const step = this.definitions.get(operand);
@@ -179,6 +184,22 @@ export class RegisterBuilder extends Builder {
     return lanes.reduce((register, lane) => this.insert(type, register, scalars[lane], lane), this.anything);
   }
 
+  /** A choice between `x + y` and `x` is `x + (y & mask)`, which needs no blend. */
+  private selectChange(type: Arrangement, mask: SsaOperand, one: SsaOperand, other: SsaOperand): SsaOperand {
+    const { ssa } = this;
+    for (const [changed, kept, keeping] of [
+      [one, other, 'and'],
+      [other, one, 'and_not'],
+    ] as const) {
+      const step = this.definitions.get(changed);
+      if (step === undefined || ssa.operand(step, 0) !== kept || ssa.formOf(step).type !== type) continue;
+      const { operation } = ssa.formOf(step);
+      if (operation !== 'add' && operation !== 'sub' && operation !== 'or' && operation !== 'xor') continue;
+      return this.apply(operation, type, kept, this.apply(keeping, type, ssa.operand(step, 1), mask));
+    }
+    return NONE;
+  }
+
   /** What is plain from constants and from inverted operands. */
   private simplify(operation: VectorOperation, type: Arrangement, inputs: readonly SsaOperand[]): SsaOperand {
     const [first, second, third] = inputs;
@@ -212,7 +233,8 @@ export class RegisterBuilder extends Builder {
         if (inverseOf(first) !== NONE) return this.apply('select', type, inverseOf(first), third, second);
         if (last === 0n) return this.apply('and', type, first, second);
         if (other === 0n) return this.apply('and_not', type, third, first);
-        return other === ALL_ONES ? this.apply('or', type, first, third) : NONE;
+        if (other === ALL_ONES) return this.apply('or', type, first, third);
+        return this.selectChange(type, first, second, third);
       default:
         return NONE;
     }

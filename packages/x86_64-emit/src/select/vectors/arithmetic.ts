@@ -18,6 +18,7 @@ export const ARITHMETIC: VectorSelectors = {
   sub: (writer, { bits, inputs }) => writer.binary(`psub${LETTERS[bits]}`, inputs[0], inputs[1]),
   sadd_sat: saturating('padds'),
   uadd_sat: saturating('paddus'),
+  uavg: saturating('pavg'),
   ssub_sat: saturating('psubs'),
   usub_sat: saturating('psubus'),
   abs(writer, { bits, inputs: [input] }) {

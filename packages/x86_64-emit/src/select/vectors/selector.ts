@@ -28,6 +28,7 @@ export function selectsVector({ operation, type }: VectorForm): boolean {
     case 'uadd_sat':
     case 'ssub_sat':
     case 'usub_sat':
+    case 'uavg':
       return bits <= 16;
     case 'sitofp':
     case 'uitofp':
