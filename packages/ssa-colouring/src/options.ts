@@ -10,6 +10,8 @@ export interface SsaColouringOptions {
   readonly storeBias?: number;
   /** What one more callee-saved register is taken to save at each call that could use it. */
   readonly callSaving?: number;
+  /** The share of the registers that is left free at an instruction with a group. */
+  readonly groupSlack?: number;
   /** How many further stays count where a chunk's colour is chosen again. */
   readonly lookAhead?: number;
   /** How many registers are tried where their holders would have to move aside. */
@@ -27,6 +29,7 @@ export const DEFAULTS: Settings = {
   coldLength: 20,
   storeBias: 1,
   callSaving: 2,
+  groupSlack: 1 / 16,
   lookAhead: 12,
   mostContested: 16,
   stepsPerInstruction: 20,

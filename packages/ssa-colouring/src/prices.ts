@@ -19,6 +19,8 @@ export enum Access {
 
 /** An edit on an edge that needs a block of its own brings a share of a jump. */
 const OWN_BLOCK_FACTOR = 1.5;
+/** One on a sealed edge stands before the source's terminator, and may go through the stack. */
+const SEALED_FACTOR = Price.storeAndReload / Price.transfer;
 
 /** The cost model, as it falls on one function. A *rate* is a frequency, and something for the size of the code. */
 export class Prices {
@@ -53,6 +55,7 @@ export class Prices {
 
   edgeRate(edge: EdgeId): number {
     const { problem, weights } = this.input;
+    if (problem.flow.isSealed(edge)) return this.blockRate(problem.flow.sourceOf(edge)) * SEALED_FACTOR;
     const rate = weights.edgeFrequency(problem, edge) + this.sizeRate;
     return problem.flow.siteOf(edge) === EdgeSite.OwnBlock ? rate * OWN_BLOCK_FACTOR : rate;
   }

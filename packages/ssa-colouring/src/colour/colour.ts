@@ -3,7 +3,7 @@ import { latePoint, newIntegers, NONE, type Point, type RegisterId, Registers } 
 import type { RegisterSet, RegisterSetColumn } from '@placement/contracts';
 import { Price } from '@placement/costs';
 import type { Context } from '../context.js';
-import { Arrival, type Plan, type Stay } from '../plan.js';
+import type { Link, Plan, Stay } from '../plan.js';
 import { carrierOf } from './chunks.js';
 import { Preferences } from './preferences.js';
 import { RegisterFile } from './register-file.js';
@@ -18,15 +18,15 @@ import { orderByTraces } from './traces.js';
  * leave none: the stay is then spent outside the registers, until one of its operands finds one free.
  */
 export function colour(context: Context, plan: Plan): void {
-  const colourer = new Colourer(context, plan);
-  for (const block of orderByTraces(context.input)) colourer.colourBlock(block);
+  const order = orderByTraces(context.input);
+  const colourer = new Colourer(context, plan, new Preferences(context, plan, order));
+  for (const block of order) colourer.colourBlock(block);
 }
 
 /** A register's holder moves now, and may have to move back. */
 const MOVES_TO_CLEAR = 1.5;
 
 class Colourer {
-  private readonly preferences: Preferences;
   private readonly file: RegisterFile;
   /** The stays that have started and not ended, whether or not they have a register. */
   private readonly active: Stay[] = [];
@@ -40,9 +40,9 @@ class Colourer {
   constructor(
     private readonly context: Context,
     private readonly plan: Plan,
+    private readonly preferences: Preferences,
   ) {
     const { machine, problem } = context.input;
-    this.preferences = new Preferences(context, plan);
     this.file = new RegisterFile(machine);
     this.freeEarly = Registers.column(machine.classes.length, machine);
     this.firstStarting = newIntegers(earlyPoint(problem.instructionCount)).fill(NONE);
@@ -66,6 +66,7 @@ class Colourer {
       if (at === first) this.inheritRegisters(block);
       else this.meetConstraints(at);
       this.startStays();
+      if (at === end - 1 && problem.hasRareColumns) this.meetSealedEdges(at);
       for (let index = 0; index < classes.length; index++) this.freeEarly[classes[index]] = file.freeIn(classes[index]);
       this.advanceTo(latePoint(at));
       this.startStays();
@@ -86,27 +87,35 @@ class Colourer {
   }
 
   /**
-   * Each value that is live into the block keeps the register that its hottest coloured predecessor left it in. Where
-   * code gets hotter, as at a loop's header, it takes its chunk's colour. The others choose with the stays that start.
+   * A value that is live into the block keeps the register in which the hottest coloured edge brings it. At a join it
+   * does so only if that is its chunk's colour, or the edge is sealed. The others choose with the stays that start.
    */
   private inheritRegisters(block: BlockId): void {
-    const { plan, preferences, context } = this;
-    const { problem } = context.input;
+    const { plan, preferences } = this;
+    const { problem } = this.context.input;
     const at = problem.firstInstruction(block);
     for (let id = plan.firstStay[block]; id < plan.endStay[block]; id++) {
       const stay = plan.stays[id];
-      if (stay.arrival !== Arrival.Entry || stay.isEmpty) continue;
-      let register = NONE;
-      let hottest = -1;
-      for (let link = stay.incoming; link !== undefined; link = link.nextIncoming) {
-        const brought = carrierOf(link)?.register ?? NONE;
-        if (brought === NONE || context.prices.edgeRate(link.edge) <= hottest) continue;
-        hottest = context.prices.edgeRate(link.edge);
-        register = brought;
-      }
-      const isSettled = register === preferences.colourOf(stay) || problem.flow.incomingCount(block) === 1;
-      if (register !== NONE && isSettled && Registers.has(this.openTo(stay, at), register)) this.assign(stay, register);
+      const link = this.leadingLink(stay);
+      if (link?.source === undefined) continue;
+      const { register } = link.source;
+      const isSettled =
+        problem.flow.incomingCount(block) === 1 ||
+        register === preferences.colourOf(stay) ||
+        problem.flow.isSealed(link.edge);
+      if (isSettled && Registers.has(this.openTo(stay, at), register)) this.assign(stay, register);
     }
+  }
+
+  private leadingLink(stay: Stay): Link | undefined {
+    const { input, prices } = this.context;
+    let leader: Link | undefined;
+    for (let link = stay.incoming; link !== undefined; link = link.nextIncoming) {
+      if ((carrierOf(link)?.register ?? NONE) === NONE) continue;
+      if (input.problem.flow.isSealed(link.edge)) return link;
+      if (leader === undefined || prices.edgeRate(link.edge) > prices.edgeRate(leader.edge)) leader = link;
+    }
+    return leader;
   }
 
   /** Moves the values that are in the instruction's way, and tries again for those of its operands that have no register. */
@@ -128,6 +137,22 @@ class Colourer {
     for (let operand = problem.firstOperand(at); operand < problem.endOperand(at); operand++) {
       const stay = plan.stayAt(operand);
       if (stay?.register === NONE && stay.from < this.point && stay.to > this.point) this.choose(stay);
+    }
+  }
+
+  /** No move can stand on a sealed edge, so each value goes where its target has it before the terminator. */
+  private meetSealedEdges(terminator: InstructionId): void {
+    const { flow } = this.context.input.problem;
+    for (const stay of this.active) {
+      let wanted = NONE;
+      for (let link = stay.outgoing; link !== undefined && wanted === NONE; link = link.nextOutgoing) {
+        if (flow.isSealed(link.edge) && carrierOf(link) !== undefined) wanted = link.target.firstRegister;
+      }
+      const { register } = stay;
+      if (wanted === NONE || register === NONE || register === wanted) continue;
+      if (!Registers.has(this.admittedAt(stay, terminator), wanted)) continue;
+      this.file.release(register);
+      if (!this.tryClearing(wanted, stay)) this.file.take(register, stay);
     }
   }
 

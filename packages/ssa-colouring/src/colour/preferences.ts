@@ -1,4 +1,4 @@
-import { type ClassId, Constraint, earlyPoint, type InstructionId, instructionAt } from '@placement/contracts';
+import { type BlockId, type ClassId, Constraint, earlyPoint, type InstructionId, instructionAt } from '@placement/contracts';
 import { groupBy, type Groups, newIntegers, NONE, type OperandId, type RegisterId } from '@placement/contracts';
 import { firstAbove, newBytes, Registers, type RegisterSet, type RegisterSetColumn } from '@placement/contracts';
 import { Price } from '@placement/costs';
@@ -46,6 +46,7 @@ export class Preferences {
   constructor(
     private readonly context: Context,
     private readonly plan: Plan,
+    order: readonly BlockId[],
   ) {
     const { machine, problem, hints } = context.input;
     this.claims = new Claims(context, plan);
@@ -61,6 +62,7 @@ export class Preferences {
     const seating = { registerAt: this.registerAt.bind(this), roomAt: this.roomAt.bind(this) };
     this.lineup = problem.groupCount > 0 ? new Lineup(machine, problem, hints, seating) : undefined;
     this.claimFixedRegisters();
+    if (this.lineup !== undefined) this.colourGroups(order);
   }
 
   /** The register that the stay's chunk would like, or `NONE` if none of its stays has been coloured. */
@@ -89,7 +91,7 @@ export class Preferences {
 
   /** The stay has taken this register. */
   note(stay: Stay, register: RegisterId): void {
-    if (this.colourOf(stay) === NONE) this.colourChunks(stay, register);
+    if (this.colourOf(stay) === NONE) this.colourChunk(this.chunks.of(stay), register);
     if (stay.moves === undefined) this.claims.stake(stay, register);
     this.saves.count(register, 1);
   }
@@ -206,24 +208,17 @@ export class Preferences {
     return this.plan.stayAt(operand)?.register ?? NONE;
   }
 
-  /** A chunk's colour decides where the other members of its groups belong, so those choose theirs at once. */
-  private colourChunks(first: Stay, register: RegisterId): void {
-    const { problem } = this.context.input;
-    const { plan, chunks, constrained } = this;
-    const { start, items } = chunks.members;
-    this.colourChunk(chunks.of(first), register);
-    if (this.lineup === undefined) return;
-    const chunk = chunks.of(first);
-    for (const id of items.subarray(start[chunk], start[chunk + 1])) {
-      for (const operand of constrained.items.subarray(constrained.start[id], constrained.start[id + 1])) {
-        const group = problem.groupOf(operand);
-        for (let member = problem.firstMember(group); group !== NONE && member < problem.endMember(group); member++) {
-          const stay = plan.stayAt(member);
-          if (stay === undefined || this.colourOf(stay) !== NONE) continue;
-          const { id: classId, allocatable } = this.context.input.machine.classes[this.classOf(stay)];
-          this.scoreChunk(stay);
-          this.colourChunk(chunks.of(stay), this.bestAmong(classId, allocatable, this.roomAt(member)));
-        }
+  /** The members of groups have least choice, so their chunks get colours before any block is walked. */
+  private colourGroups(order: readonly BlockId[]): void {
+    const { machine, problem } = this.context.input;
+    for (const block of order) {
+      const end = problem.endOperand(problem.terminatorOf(block));
+      for (let member = problem.firstOperand(problem.firstInstruction(block)); member < end; member++) {
+        const stay = problem.groupOf(member) === NONE ? undefined : this.plan.stayAt(member);
+        if (stay === undefined || this.colourOf(stay) !== NONE) continue;
+        const { id, allocatable } = machine.classes[this.classOf(stay)];
+        this.scoreChunk(stay);
+        this.colourChunk(this.chunks.of(stay), this.bestAmong(id, allocatable, this.roomAt(member)));
       }
     }
   }

@@ -64,7 +64,7 @@ class Spiller {
     let memoryLeft = problem.memoryLimitOf(at);
     let hasAbsentInputs = false;
     residents.retireDead(point);
-    for (let index = 0; index < classes.length; index++) staged[classes[index]] = 0;
+    for (let classId = 0; classId < staged.length; classId++) staged[classId] = 0;
     for (let operand = problem.firstOperand(at); operand < end; operand++) {
       const value = problem.valueOf(operand);
       const isEarlyDef = problem.roleOf(operand) === Role.EarlyDef;
@@ -95,8 +95,10 @@ class Spiller {
     const { problem } = context.input;
     const { classes, pools } = context.room;
     const point = latePoint(at);
-    for (let index = 0; index < classes.length; index++) written[classes[index]] = fixedWritten[classes[index]] = 0;
+    let hasGroup = false;
+    for (let classId = 0; classId < written.length; classId++) written[classId] = fixedWritten[classId] = 0;
     for (let operand = problem.firstOperand(at), end = problem.endOperand(at); operand < end; operand++) {
+      hasGroup ||= problem.groupOf(operand) !== NONE;
       if (problem.isDef(operand)) this.define(block, at, operand);
       else if (problem.roleOf(operand) === Role.LateUse && context.prices.accessOf(at, operand) === Access.Reload)
         residents.hold(problem.valueOf(operand), point);
@@ -109,7 +111,9 @@ class Spiller {
       const classId = classes[index];
       const all = pools[classId].units.size;
       const most = isSite ? this.reserved.roomThrough(at, classId) + fixedWritten[classId] : all;
-      residents.limit(classId, Math.min(all, most), point);
+      // A group needs neighbouring registers, and a file that is quite full seldom has them.
+      const slack = hasGroup ? Math.floor(all * context.settings.groupSlack) : 0;
+      residents.limit(classId, Math.min(all - slack, most), point);
     }
   }
 
@@ -162,7 +166,6 @@ class Spiller {
       residents.count(staged, value, 1);
       this.use(residents.admit(value, block, earlyPoint(at), Arrival.Reload), at, operand, access);
     }
-    staged.fill(0);
   }
 
   private define(block: BlockId, at: InstructionId, def: OperandId): void {
