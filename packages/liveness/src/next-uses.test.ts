@@ -72,3 +72,16 @@ test('distances are those of the shortest paths, on random functions', () => {
     }
   }
 });
+
+test('an edge may have a length of its own', () => {
+  const problem = problemFrom(machineWith(), LOOP);
+  const uses = new NextUses(problem, computeLiveness(problem), { lengthOf: (edge) => (edge === 1 ? 7 : 0) });
+  expect(uses.distance(valueNamed(problem, 'near'), earlyPoint(5))).toBe(8);
+});
+
+test('past its steps, the search measures further values along the layout', () => {
+  const problem = problemFrom(machineWith(), LOOP);
+  const uses = new NextUses(problem, computeLiveness(problem), { mostSteps: 1 });
+  expect([uses.distance(valueNamed(problem, 'near'), earlyPoint(5)), uses.isExact]).toEqual([1, true]);
+  expect([uses.distance(valueNamed(problem, 'far'), earlyPoint(5)), uses.isExact]).toEqual([1, false]);
+});

@@ -27,6 +27,8 @@ export class Stay {
   def: OperandId = NONE;
   /** Whether it is there at the block's end. */
   isExit = false;
+  /** Whether the spiller ended it for want of room. */
+  isEvicted = false;
   /** The first instruction after its arrival that gains from it, and what all of those gain. */
   firstUse: InstructionId = NONE;
   laterGain = 0;

@@ -1,21 +1,19 @@
-import { groupBy, type Groups, newIntegers, NONE } from '@placement/contracts';
+import { newIntegers, NONE, type RegisterId } from '@placement/contracts';
 import type { Context } from '../context.js';
 import { alternativeTo, sourceOf } from '../operands.js';
 import { Arrival, type Link, type Plan, type Stay } from '../plan.js';
 
-/** A chunk is known by the id of one of its stays. */
-export type ChunkId = number;
-
 /** The affinity chunks: stays that a link, a tie or a copy joins, and that never overlap. Each would like one register. */
 export class Chunks {
-  /** By chunk, the ids of its stays. */
-  readonly members: Groups;
-  /** By stay. */
+  // By stay. A chunk's root heads a chain of its other members.
   private readonly parents: Int32Array;
+  private readonly nextMembers: Int32Array;
+  /** By root. */
+  private readonly colours: Int32Array;
 
   constructor(
     private readonly context: Context,
-    plan: Plan,
+    private readonly plan: Plan,
   ) {
     const { problem } = context.input;
     const { stays } = plan;
@@ -33,12 +31,32 @@ export class Chunks {
       const alternative = alternativeTo(problem, at, source);
       if (alternative !== NONE) this.merge(stay, plan.stayAt(alternative));
     }
-    for (let id = 0; id < stays.length; id++) parents[id] = this.rootOf(id);
-    this.members = groupBy(parents, stays.length);
+    const nextMembers = (this.nextMembers = newIntegers(stays.length).fill(NONE));
+    this.colours = newIntegers(stays.length).fill(NONE);
+    for (let id = 0; id < stays.length; id++) {
+      const root = (parents[id] = this.rootOf(id));
+      if (root === id) continue;
+      nextMembers[id] = nextMembers[root];
+      nextMembers[root] = id;
+    }
   }
 
-  of(stay: Stay): ChunkId {
-    return this.parents[stay.id];
+  /** The first member of the stay's chunk. */
+  firstWith(stay: Stay): Stay {
+    return this.plan.stays[this.parents[stay.id]];
+  }
+
+  after(member: Stay): Stay | undefined {
+    return this.nextMembers[member.id] === NONE ? undefined : this.plan.stays[this.nextMembers[member.id]];
+  }
+
+  /** The register that the stay's chunk would like, or `NONE` until that is chosen. */
+  colourOf(stay: Stay): RegisterId {
+    return this.colours[this.parents[stay.id]];
+  }
+
+  setColour(stay: Stay, register: RegisterId): void {
+    this.colours[this.parents[stay.id]] = register;
   }
 
   private merge(stay: Stay, other: Stay | undefined): void {

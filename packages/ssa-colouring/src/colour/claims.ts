@@ -1,8 +1,9 @@
-import { instructionAt, newIntegers, NONE, type RegisterId, Registers } from '@placement/contracts';
+import { instructionAt, newBytes, newIntegers, NONE, type RegisterId, Registers } from '@placement/contracts';
 import type { InstructionId, RegisterSet, RegisterSetColumn } from '@placement/contracts';
 import { type Timeline, Timelines } from '@placement/interference';
 import type { Context } from '../context.js';
 import type { Plan, Stay } from '../plan.js';
+import type { Chunks } from './chunks.js';
 
 /**
  * The register that each stay has, or hopes for. The paper lowers the preferences of each interfering value when one
@@ -16,15 +17,18 @@ export class Claims {
 
   constructor(
     private readonly context: Context,
-    { stays }: Plan,
+    plan: Plan,
+    private readonly chunks: Chunks,
   ) {
     const { machine, problem } = context.input;
+    const { stays } = plan;
     this.timelines = new Timelines(problem, machine);
     this.registers = newIntegers(stays.length).fill(NONE);
     this.admissions = Registers.column(stays.length, machine);
     for (const stay of stays) {
       if (!stay.isEmpty) this.admissions[stay.id] = this.admittedFrom(stay, instructionAt(stay.from));
     }
+    this.claimFixedRegisters(plan);
   }
 
   /** The registers that could carry the whole stay, with no move. */
@@ -61,6 +65,30 @@ export class Claims {
     const wanted = Registers.intersect(Registers.only(register), this.admitted(stay));
     registers[stay.id] = Registers.isEmpty(timeline.freeAmong(wanted, stay.from, stay.to)) ? NONE : register;
     if (registers[stay.id] !== NONE) timeline.take(register, stay.from, stay.to);
+  }
+
+  /** For each member of the stay's chunk. */
+  stakeChunk(stay: Stay, register: RegisterId): void {
+    const { chunks } = this;
+    for (let member: Stay | undefined = chunks.firstWith(stay); member !== undefined; member = chunks.after(member))
+      this.stake(member, register);
+  }
+
+  /** A chunk that could spend its whole life in the register of a fixed operand claims that before anyone chooses. */
+  private claimFixedRegisters(plan: Plan): void {
+    const { chunks } = this;
+    const { problem } = this.context.input;
+    const isTried = newBytes(plan.stays.length);
+    for (let operand = 0; operand < problem.operandCount; operand++) {
+      const register = problem.fixedRegisterOf(problem.flow.instructionOf(operand), operand);
+      const stay = register === NONE ? undefined : plan.stayAt(operand);
+      if (stay === undefined || !Registers.has(this.admitted(stay), register)) continue;
+      let member: Stay | undefined = chunks.firstWith(stay);
+      if (isTried[member.id] === 1) continue;
+      isTried[member.id] = 1;
+      while (member !== undefined && Registers.has(this.admitted(member), register)) member = chunks.after(member);
+      if (member === undefined) this.stakeChunk(stay, register);
+    }
   }
 
   private timelineOf(stay: Stay): Timeline {

@@ -101,7 +101,7 @@ class Colourer {
       const { register } = link.source;
       const isSettled =
         problem.flow.incomingCount(block) === 1 ||
-        register === preferences.colourOf(stay) ||
+        register === preferences.chunks.colourOf(stay) ||
         problem.flow.isSealed(link.edge);
       if (isSettled && Registers.has(this.openTo(stay, at), register)) this.assign(stay, register);
     }
@@ -190,7 +190,8 @@ class Colourer {
     preferences.score(stay, at);
     if (Registers.isEmpty(open)) {
       const contested = context.input.machine.membersOf(classId, admitted).sort((a, b) => scores.of(b) - scores.of(a));
-      contested.slice(0, context.settings.mostContested).some((register) => this.tryClearing(register, stay));
+      for (const register of contested.slice(0, context.settings.mostContested))
+        if (this.tryClearing(register, stay)) break;
       return;
     }
     const register = preferences.bestAmong(classId, open, free);

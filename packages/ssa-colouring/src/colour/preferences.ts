@@ -1,13 +1,20 @@
-import { type BlockId, type ClassId, Constraint, earlyPoint, type InstructionId, instructionAt } from '@placement/contracts';
+import {
+  type BlockId,
+  type ClassId,
+  Constraint,
+  earlyPoint,
+  type InstructionId,
+  instructionAt,
+} from '@placement/contracts';
 import { groupBy, type Groups, newIntegers, NONE, type OperandId, type RegisterId } from '@placement/contracts';
-import { firstAbove, newBytes, Registers, type RegisterSet, type RegisterSetColumn } from '@placement/contracts';
+import { firstAbove, Registers, type RegisterSet, type RegisterSetColumn } from '@placement/contracts';
 import { Price } from '@placement/costs';
 import { Lineup, Scores } from '@placement/hints';
 import { Geometry, Packer, Saves } from '@placement/interference';
 import type { Context } from '../context.js';
 import { Arrival, type Plan, type Stay } from '../plan.js';
 import { alternativeTo, sourceOf } from '../operands.js';
-import { carrierOf, type ChunkId, Chunks } from './chunks.js';
+import { carrierOf, Chunks } from './chunks.js';
 import { Claims } from './claims.js';
 
 /** The moves that a group's member counts for if it is out of line. The rewriter may have to move them all. */
@@ -28,9 +35,7 @@ export class Preferences {
   /** Those of the latest `score`. */
   readonly scores = new Scores();
   readonly claims: Claims;
-  private readonly chunks: Chunks;
-  /** By chunk. */
-  private readonly colours: Int32Array;
+  readonly chunks: Chunks;
   /** By stay, its operands that not every register suits. */
   private readonly constrained: Groups;
   private readonly saves: Saves;
@@ -49,9 +54,8 @@ export class Preferences {
     order: readonly BlockId[],
   ) {
     const { machine, problem, hints } = context.input;
-    this.claims = new Claims(context, plan);
     this.chunks = new Chunks(context, plan);
-    this.colours = newIntegers(plan.stays.length).fill(NONE);
+    this.claims = new Claims(context, plan, this.chunks);
     this.seenIn = newIntegers(plan.stays.length);
     this.constrained = findConstrained(context, plan);
     this.saves = new Saves(machine);
@@ -61,18 +65,12 @@ export class Preferences {
     this.packer = machine.hasOverlap ? new Packer(machine, problem) : undefined;
     const seating = { registerAt: this.registerAt.bind(this), roomAt: this.roomAt.bind(this) };
     this.lineup = problem.groupCount > 0 ? new Lineup(machine, problem, hints, seating) : undefined;
-    this.claimFixedRegisters();
     if (this.lineup !== undefined) this.colourGroups(order);
-  }
-
-  /** The register that the stay's chunk would like, or `NONE` if none of its stays has been coloured. */
-  colourOf(stay: Stay): RegisterId {
-    return this.colours[this.chunks.of(stay)];
   }
 
   /** Scores each register of its class, for the stay from this instruction on. */
   score(stay: Stay, at: InstructionId): void {
-    const colour = this.colourOf(stay);
+    const colour = this.chunks.colourOf(stay);
     if (colour === NONE) this.scoreChunk(stay);
     else {
       this.reset(stay);
@@ -91,7 +89,7 @@ export class Preferences {
 
   /** The stay has taken this register. */
   note(stay: Stay, register: RegisterId): void {
-    if (this.colourOf(stay) === NONE) this.colourChunk(this.chunks.of(stay), register);
+    if (this.chunks.colourOf(stay) === NONE) this.colourChunk(stay, register);
     if (stay.moves === undefined) this.claims.stake(stay, register);
     this.saves.count(register, 1);
   }
@@ -113,13 +111,10 @@ export class Preferences {
   }
 
   private scoreChunk(stay: Stay): void {
-    const { start, items } = this.chunks.members;
-    const chunk = this.chunks.of(stay);
+    const { chunks } = this;
     this.reset(stay);
-    for (let index = start[chunk]; index < start[chunk + 1]; index++) {
-      const member = this.plan.stays[items[index]];
-      if (!member.isEmpty) this.scoreStay(member, instructionAt(member.from), Infinity);
-    }
+    for (let member: Stay | undefined = chunks.firstWith(stay); member !== undefined; member = chunks.after(member))
+      this.scoreStay(member, instructionAt(member.from), Infinity);
   }
 
   /** The stay itself, and a few that it leads to. None counts for more than a move here and now would cost. */
@@ -215,48 +210,23 @@ export class Preferences {
       const end = problem.endOperand(problem.terminatorOf(block));
       for (let member = problem.firstOperand(problem.firstInstruction(block)); member < end; member++) {
         const stay = problem.groupOf(member) === NONE ? undefined : this.plan.stayAt(member);
-        if (stay === undefined || this.colourOf(stay) !== NONE) continue;
+        if (stay === undefined || this.chunks.colourOf(stay) !== NONE) continue;
         const { id, allocatable } = machine.classes[this.classOf(stay)];
         this.scoreChunk(stay);
-        this.colourChunk(this.chunks.of(stay), this.bestAmong(id, allocatable, this.roomAt(member)));
+        this.colourChunk(stay, this.bestAmong(id, allocatable, this.roomAt(member)));
       }
     }
   }
 
-  private colourChunk(chunk: ChunkId, register: RegisterId): void {
-    this.colours[chunk] = register;
-    this.stakeAll(chunk, register);
-  }
-
-  private stakeAll(chunk: ChunkId, register: RegisterId): void {
-    const { start, items } = this.chunks.members;
-    for (let index = start[chunk]; index < start[chunk + 1]; index++)
-      this.claims.stake(this.plan.stays[items[index]], register);
-  }
-
-  /** A chunk that could spend its whole life in the register of a fixed operand claims that before anyone chooses. */
-  private claimFixedRegisters(): void {
-    const { problem } = this.context.input;
-    const { plan, chunks, claims } = this;
-    const { start, items } = chunks.members;
-    const isTried = newBytes(plan.stays.length);
-    for (const operand of this.constrained.items) {
-      const register = problem.fixedRegisterOf(problem.flow.instructionOf(operand), operand);
-      const stay = register === NONE ? undefined : plan.stayAt(operand);
-      if (stay === undefined || isTried[chunks.of(stay)] === 1) continue;
-      if (!Registers.has(claims.admitted(stay), register)) continue;
-      const chunk = chunks.of(stay);
-      isTried[chunk] = 1;
-      let index = start[chunk];
-      while (index < start[chunk + 1] && Registers.has(claims.admitted(plan.stays[items[index]]), register)) index++;
-      if (index === start[chunk + 1]) this.stakeAll(chunk, register);
-    }
+  private colourChunk(stay: Stay, register: RegisterId): void {
+    this.chunks.setColour(stay, register);
+    this.claims.stakeChunk(stay, register);
   }
 
   private registerAt(operand: OperandId): RegisterId {
     const stay = this.plan.stayAt(operand);
     if (stay === undefined) return NONE;
-    return stay.register === NONE ? this.colourOf(stay) : stay.register;
+    return stay.register === NONE ? this.chunks.colourOf(stay) : stay.register;
   }
 
   private roomAt(operand: OperandId): RegisterSet {

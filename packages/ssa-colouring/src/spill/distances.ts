@@ -2,6 +2,9 @@ import { type EdgeId, instructionAt, type Point, type ValueId } from '@placement
 import { NextUses } from '@placement/liveness';
 import type { Context } from '../context.js';
 
+/** An edge that is never taken is still not endless. */
+const MOST_HALVINGS = 32;
+
 /**
  * Next-use distances, and the eviction rule. The paper makes the edges that leave a loop long, since they are seldom
  * taken. Here each edge that is seldom taken is long too.
@@ -41,6 +44,3 @@ export class Distances {
     return odds > 1 ? settings.coldLength * Math.min(Math.log2(odds), MOST_HALVINGS) : 0;
   }
 }
-
-/** An edge that is never taken is still not endless. */
-const MOST_HALVINGS = 32;

@@ -1,4 +1,4 @@
-import { type BlockId, earlyPoint, newIntegers, newReals, NONE, type ValueId } from '@placement/contracts';
+import { type BlockId, earlyPoint, newIntegers, newReals, NONE, type Point, type ValueId } from '@placement/contracts';
 import { LoopForest } from '@placement/flow';
 import type { Context } from '../context.js';
 import { Arrival, type Plan } from '../plan.js';
@@ -9,7 +9,7 @@ import type { Residents } from './residents.js';
 /**
  * Chooses the values that are in registers as a block starts: the paper's `initUsual` and `initLoopHeader`.
  *
- * Each candidate gets a claim, and the strongest are taken, of equal ones the nearest. The choice is hopeful: the paper
+ * Each candidate gets a merit, and the best are taken, of equal ones the nearest. The choice is hopeful: the paper
  * estimates a loop's pressure to see whether the values that only pass through can stay, and here `prune` sees that later.
  */
 export class EntrySets {
@@ -20,7 +20,7 @@ export class EntrySets {
   // By value, for the block in hand.
   private readonly offeredTo: Int32Array;
   private readonly parameterIndices: Int32Array;
-  private readonly claims: Float64Array;
+  private readonly merits: Float64Array;
   /** By value: the latest block that it was seen to leave in a register. */
   private readonly leaves: Int32Array;
 
@@ -36,7 +36,7 @@ export class EntrySets {
     this.loads = newIntegers(machine.classes.length);
     this.offeredTo = newIntegers(problem.valueCount).fill(NONE);
     this.parameterIndices = newIntegers(problem.valueCount);
-    this.claims = newReals(problem.valueCount);
+    this.merits = newReals(problem.valueCount);
     this.leaves = newIntegers(problem.valueCount).fill(NONE);
   }
 
@@ -47,8 +47,8 @@ export class EntrySets {
     candidates.length = 0;
     for (let index = 0; index < problem.parameterCount(block); index++)
       this.offer(block, problem.parameterOf(block, index), index);
-    if (this.loops.isHeader(block)) this.claimAtHeader(block);
-    else this.claimAtUsual(block);
+    if (this.loops.isHeader(block)) this.weighAtHeader(block);
+    else this.weighAtUsual(block);
     if (!this.doAllFit()) this.rank(start);
     for (const value of candidates) {
       if (residents.fits(residents.loads, value))
@@ -57,26 +57,26 @@ export class EntrySets {
   }
 
   /** The values that mostly arrive in a register come first. */
-  private claimAtUsual(block: BlockId): void {
-    const { claims } = this;
+  private weighAtUsual(block: BlockId): void {
+    const { merits } = this;
     const rate = this.hearPredecessors(block);
-    for (const value of this.candidates) claims[value] = claims[value] * 2 >= rate ? 1 : 0;
+    for (const value of this.candidates) merits[value] = merits[value] * 2 >= rate ? 1 : 0;
   }
 
   /** The values that the loop reads come first, wherever they are now, and the parameters with them. */
-  private claimAtHeader(header: BlockId): void {
-    const { claims } = this;
+  private weighAtHeader(header: BlockId): void {
+    const { merits } = this;
     const eachRound = this.context.prices.blockRate(header);
     this.hearPredecessors(header);
-    for (const value of this.candidates) claims[value] = 0;
+    for (const value of this.candidates) merits[value] = 0;
     for (const { value, rate } of this.loopUses.get(header) ?? []) {
-      if (this.offer(header, value, NONE)) claims[value] = Math.min(rate, eachRound);
+      if (this.offer(header, value, NONE)) merits[value] = Math.min(rate, eachRound);
     }
   }
 
   /** Sums, for each value, the rates of the edges that bring it in a register. Gives the sum of all edges so far. */
   private hearPredecessors(block: BlockId): number {
-    const { plan, claims, leaves } = this;
+    const { plan, merits, leaves } = this;
     const { input, prices } = this.context;
     const { problem } = input;
     const { flow } = problem;
@@ -89,12 +89,12 @@ export class EntrySets {
       total += rate;
       for (const { value } of plan.exits[source]) {
         leaves[value] = source;
-        if (this.offer(block, value, NONE) && this.parameterIndices[value] === NONE) claims[value] += rate;
+        if (this.offer(block, value, NONE) && this.parameterIndices[value] === NONE) merits[value] += rate;
       }
       for (let position = 0; position < problem.parameterCount(block); position++) {
         const argument = problem.argumentOf(edge, position);
         if (leaves[argument] === source || prices.storeRateAtDefs(argument) === 0)
-          claims[problem.parameterOf(block, position)] += rate;
+          merits[problem.parameterOf(block, position)] += rate;
       }
     }
     return total;
@@ -108,7 +108,7 @@ export class EntrySets {
       return false;
     this.offeredTo[value] = block;
     this.parameterIndices[value] = parameterIndex;
-    this.claims[value] = 0;
+    this.merits[value] = 0;
     this.candidates.push(value);
     return true;
   }
@@ -123,15 +123,15 @@ export class EntrySets {
     return true;
   }
 
-  private rank(start: number): void {
-    const { candidates, claims, distances } = this;
+  private rank(start: Point): void {
+    const { candidates, merits, distances } = this;
     const { prices } = this.context;
     const ranked = candidates.map((value) => ({
       value,
-      claim: claims[value] * prices.fetchOf(value) * prices.emphasisOf(value),
+      merit: merits[value] * prices.fetchOf(value) * prices.emphasisOf(value),
       distance: Math.min(distances.of(value, start), Number.MAX_VALUE),
     }));
-    ranked.sort((one, other) => other.claim - one.claim || one.distance - other.distance);
+    ranked.sort((one, other) => other.merit - one.merit || one.distance - other.distance);
     ranked.forEach(({ value }, index) => (candidates[index] = value));
   }
 }

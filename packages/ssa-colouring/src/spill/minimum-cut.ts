@@ -1,5 +1,7 @@
 import { newBytes, newIntegers, newReals, NONE } from '@placement/contracts';
 
+const LOST = -1;
+
 /**
  * Divides nodes into those that are kept and those that are dropped, at the least cost, by augmenting paths. Each node
  * has a cost for either fate, and two that are joined have one for each way of parting them. A tie drops.
@@ -56,7 +58,6 @@ export class MinimumCut {
   /** Each node that is worth less than nothing sends its debt to the nearest that can bear it. */
   private settleDebts(mostSteps: number): void {
     const { worths, firstArcs, heads, nextArcs, capacities } = this;
-    const LOST = -1;
     /** By node: the latest search that reached it, or `LOST` where no path leads on to any worth. */
     const seenIn = newIntegers(worths.length);
     const cameBy = newIntegers(worths.length);

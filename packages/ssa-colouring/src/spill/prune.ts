@@ -16,6 +16,9 @@ import type { Context } from '../context.js';
 import { Arrival, type Link, type Plan, type Stay } from '../plan.js';
 import { MinimumCut } from './minimum-cut.js';
 
+/** Within a block an earlier fetch costs no more than a later one. */
+const TIE_BREAK = 0.01;
+
 export function prune(context: Context, plan: Plan): void {
   const storePrices = priceStores(context, plan);
   const cut = new MinimumCut(plan.stays.length);
@@ -37,11 +40,9 @@ function priceStores({ input, prices }: Context, plan: Plan): Float64Array {
   const leavingRates = newReals(problem.valueCount);
   for (const stay of plan.stays) {
     const { value, block } = stay;
-    if (stay.arrival === Arrival.Reload || !stay.isExit) {
-      const isEvicted = !stay.isExit && liveness.crosses(value, stay.to >> 1) && liveness.covers(value, stay.to - 1);
-      if (isEvicted || (stay.isEmpty && stay.arrival === Arrival.Entry)) leavingRates[value] += prices.blockRate(block);
-    }
+    if (stay.isEvicted) leavingRates[value] += prices.blockRate(block);
     if (!stay.isExit) continue;
+    // The chain of links runs from the last edge to the first.
     let link = stay.outgoing;
     for (let edge = problem.endEdge(block) - 1; edge >= problem.firstEdge(block); edge--) {
       let goesOn = false;
@@ -67,9 +68,7 @@ function worthOfHead({ input, prices }: Context, stay: Stay, storePrice: number)
   return worth * prices.blockRate(stay.block);
 }
 
-/** Within a block an earlier fetch costs no more than a later one. */
-const TIE_BREAK = 0.01;
-
+/** A source that is used in its own block reaches the edge whatever the cut says, so it is no node. */
 function addLink(context: Context, cut: MinimumCut, link: Link, storePrice: number): void {
   const { source, target, brought } = link;
   const rate = context.prices.edgeRate(link.edge);

@@ -117,6 +117,7 @@ export class Residents {
   evict(index: number, point: Point): void {
     const { value } = this.stays[index];
     const at = instructionAt(point);
+    this.stays[index].isEvicted = true;
     this.wasEvicted[value] = 1;
     this.remove(index, point === latePoint(at) && this.readAt[value] === earlyPoint(at) ? point : earlyPoint(at));
   }
