@@ -1,5 +1,5 @@
 /** Makes the object of a recording that is laid out: the sections' bytes, then the tables, relocations and symbols. */
-import { setInteger, unsignedLeb128 } from './bytes.js';
+import { setInteger } from './bytes.js';
 import { EH_FRAME, writeCallFrames } from './call-frames.js';
 import { type ObjectFormat, Reference } from './format.js';
 import type { Layout } from './layout.js';
@@ -43,7 +43,9 @@ class ObjectBuilder {
     private readonly format: ObjectFormat,
   ) {
     const { sections, named } = whole.recording;
-    this.sections = sections.map((section, index) => draftOf(section, layout.aligns[index], layout.sizes[index]));
+    this.sections = sections.map((section, index) =>
+      draftOf(section, layout.sectionAligns[index], layout.sectionSizes[index]),
+    );
     sections.forEach(({ anchor }, index) => {
       const label = anchor === undefined ? undefined : named.get(anchor);
       if (label !== undefined && label.span !== NOWHERE)
@@ -55,13 +57,14 @@ class ObjectBuilder {
   fillSections(): void {
     const { stream } = this.whole;
     const { spans } = this.whole.recording;
+    const { sections, ends } = this.layout;
     for (let index = 0; index < spans.length; index++) {
       const span = spans[index];
-      const section = this.sections[span.section];
-      if (section.type === SectionType.Zeros) continue;
-      const { bytes } = section;
-      if (span.kind !== SpanKind.Enter) this.fill(span, section);
-      const { position, end } = span;
+      const { type, bytes } = this.sections[sections[index]];
+      if (type === SectionType.Zeros) continue;
+      if (span.kind !== SpanKind.Enter) this.fill(index, span);
+      const { position } = span;
+      const end = ends[index];
       const length = (index + 1 < spans.length ? spans[index + 1].position : stream.length) - position;
       if (length > SHORT_RUN) bytes.set(stream.subarray(position, position + length), end);
       else for (let at = 0; at < length; at++) bytes[end + at] = stream[position + at];
@@ -108,28 +111,36 @@ class ObjectBuilder {
   }
 
   /** The bytes before the span are in place. */
-  private fill(span: Span, { bytes, flags }: Draft): void {
-    const { kind, label, from, value, size, end } = span;
-    if (label === undefined) {
-      const isPadding = kind === SpanKind.Align && size > 0 && (flags & SectionFlag.Executable) !== 0;
-      if (isPadding) this.format.encoder.pad(bytes, end - size, size);
-    } else if (from === undefined) {
-      this.fillJump(span, label, bytes);
-    } else {
-      const digits = unsignedLeb128(this.layout.distance(label, from) + value);
-      for (let at = 0; at < size; at++) bytes[end - size + at] = (digits.at(at) ?? 0) | (at + 1 < size ? 0x80 : 0);
+  private fill(index: number, span: Span): void {
+    const { layout } = this;
+    const { bytes, flags } = this.sections[layout.sections[index]];
+    const size = layout.sizes[index];
+    const start = layout.ends[index] - size;
+    if (span.kind === SpanKind.Distance) {
+      const digits = layout.digitsOf(span);
+      for (let at = 0; at < size; at++) bytes[start + at] = (digits.at(at) ?? 0) | (at + 1 < size ? 0x80 : 0);
+    } else if (span.label !== undefined) {
+      this.fillJump(index, span, span.label, bytes, start);
+    } else if (span.kind === SpanKind.Align && size > 0 && flags & SectionFlag.Executable) {
+      this.format.encoder.pad(bytes, start, size);
     }
   }
 
-  private fillJump(span: Span, label: Label, bytes: Uint8Array): void {
+  private fillJump(
+    index: number,
+    { detail: form, value }: Span,
+    label: Label,
+    bytes: Uint8Array,
+    gapEnd: number,
+  ): void {
+    const { layout } = this;
     const { jumps } = this.format.encoder;
-    const { detail: form, value, size } = span;
-    const at = span.end - size - jumps.sizeOf(form, false);
-    if (this.layout.reaches(span, label))
-      return jumps.write(bytes, at, form, this.layout.addressOf(label) + value - at, size > 0);
+    const at = gapEnd - jumps.sizeOf(form, false);
+    if (layout.reaches(index, label))
+      return jumps.write(bytes, at, form, layout.addressOf(label) + value - at, layout.sizes[index] > 0);
     const relocation = jumps.writeRelocated?.(bytes, at, form, label.name, value);
     if (relocation === undefined) throw new ObjectError(`a jump to \`${label.name}\` leaves its section`);
-    this.relocate(span.section, relocation.at, relocation.type, label, relocation.addend);
+    this.relocate(layout.sections[index], relocation.at, relocation.type, label, relocation.addend);
   }
 
   private relocate(section: number, offset: number, type: number, label: Label, addend: number): void {

@@ -41,7 +41,7 @@ const SMALL = 0x40;
 /** Offsets of saved registers count in these. */
 const DATA_UNIT = -8;
 
-export function writeCallFrames({ frames, spans }: Recording, layout: Layout, format: ObjectFormat): Table {
+export function writeCallFrames({ frames }: Recording, layout: Layout, format: ObjectFormat): Table {
   const table = new Table();
   const { buffer } = table;
   const commonEntries = new Map<string, number>();
@@ -60,7 +60,7 @@ export function writeCallFrames({ frames, spans }: Recording, layout: Layout, fo
     if (frame.table !== undefined) table.refer(4, format.distance[4], frame.table);
     let reached = layout.addressOf(start);
     for (let word = 0; word < rules.length; word += RULE_WORDS) {
-      const address = spans[start.span + rules[word]].end + rules[word + 1];
+      const address = layout.ends[start.span + rules[word]] + rules[word + 1];
       advance(buffer, Math.floor((address - reached) / format.instructionAlign));
       reached = address;
       writeRule(buffer, rules[word + 2], rules[word + 3], rules[word + 4]);

@@ -47,16 +47,16 @@ export function writeLineProgram(
   format: ObjectFormat,
   files: SourceFiles,
 ): Table {
-  const { rows, spans } = recording;
+  const { rows } = recording;
   const table = new Table();
   const unit = table.openLength();
   writeHeader(table, format, files);
   const sequences = new Map<number, number[]>();
   for (let row = 0; row < rows.length; row += ROW_WORDS) {
-    const { section } = spans[rows[row]];
+    const section = layout.sections[rows[row]];
     if (sequences.get(section)?.push(row) === undefined) sequences.set(section, [row]);
   }
-  for (const [section, sequence] of sequences) writeSequence(table, recording, sequence, layout.sizes[section], format);
+  for (const sequence of sequences.values()) writeSequence(table, rows, sequence, layout, format);
   table.closeLength(unit);
   return table;
 }
@@ -82,14 +82,14 @@ function writeHeader(table: Table, { instructionAlign }: ObjectFormat, { directo
 
 function writeSequence(
   table: Table,
-  { rows, spans }: Recording,
+  rows: readonly number[],
   sequence: readonly number[],
-  end: number,
+  { ends, sections, sectionSizes }: Layout,
   format: ObjectFormat,
 ): void {
   const { buffer } = table;
   const [first] = sequence;
-  let address = spans[rows[first]].end + rows[first + 1];
+  let address = ends[rows[first]] + rows[first + 1];
   let file = 1;
   let line = 1;
   let column = 0;
@@ -106,12 +106,12 @@ function writeSequence(
       putBytes(buffer, SET_ADDRESS);
       table.refer(8, format.address[8], { ...newLabel(''), span: rows[row], offset: rows[row + 1] });
     }
-    const next = spans[rows[row]].end + rows[row + 1];
+    const next = ends[rows[row]] + rows[row + 1];
     addRow(buffer, rows[row + 3] - line, Math.floor((next - address) / format.instructionAlign));
     address = next;
     line = rows[row + 3];
   }
-  const rest = Math.floor((end - address) / format.instructionAlign);
+  const rest = Math.floor((sectionSizes[sections[rows[first]]] - address) / format.instructionAlign);
   if (rest === CONSTANT_UNITS) putByte(buffer, Standard.AddConstant);
   else if (rest > 0) putWithOperand(buffer, Standard.AdvanceAddress, rest);
   putBytes(buffer, END_SEQUENCE);

@@ -6,7 +6,7 @@ import { Layout } from './layout.js';
 import type { SourceFiles } from './line-program.js';
 import { type ElfObject, ObjectError } from './object.js';
 import { type Attributes, define, type Frame, join, type Label, newLabel, newRecording } from './recording.js';
-import { NOWHERE, type ObjectPart, SpanKind } from './recording.js';
+import { type ObjectPart, SpanKind } from './recording.js';
 import { keyOf, type Section, SectionFlag } from './section.js';
 import { type Handling, HERE, type Writer } from './writer.js';
 
@@ -295,18 +295,7 @@ export class ObjectWriter implements Writer {
     from?: Label,
     position = this.code.length,
   ): void {
-    this.recording.spans.push({
-      kind,
-      position,
-      value,
-      detail,
-      label,
-      from,
-      section: NOWHERE,
-      region: 0,
-      size: 0,
-      end: 0,
-    });
+    this.recording.spans.push({ kind, position, value, detail, label, from });
     this.origin = position;
   }
 

@@ -52,13 +52,6 @@ export interface Span {
   readonly detail: number;
   label: Label | undefined;
   from: Label | undefined;
-  // The layout fills in the rest.
-  section: number;
-  /** How many alignments precede it in its section. */
-  region: number;
-  size: number;
-  /** In its section. */
-  end: number;
 }
 
 /** A field whose value is that of `label` plus `addend`, less that of `from` if there is one. */
