@@ -68,7 +68,7 @@ function examplesOn(page, language) {
   return examples;
 }
 
-test.each(['debug-info.md', 'exceptions.md', 'ssa-allocators.md', 'your-register-file.md'])(
+test.each(['debug-info.md', 'exceptions.md', 'objects.md', 'ssa-allocators.md', 'your-register-file.md'])(
   'the example of %s prints what it says',
   (page) => {
     const { promised, printed } = runExample(examplesOn(page, 'ts')[0]);

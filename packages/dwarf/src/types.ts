@@ -29,17 +29,21 @@ interface VariableLabels {
 /** Writes each type that has a name or is referred to, after all else. */
 export class TypeWriter {
   private readonly wanted = new Set<DebugTypeId>();
+  /** Each is made once, since a writer finds a string that it has met before sooner. */
+  private readonly labels: (string | undefined)[];
 
   constructor(
     private readonly types: readonly DebugType[],
     private readonly writer: EntryWriter,
-  ) {}
+  ) {
+    this.labels = types.map(() => undefined);
+  }
 
   /** Gives the open entry its type. */
   refer(type: DebugTypeId | undefined): EntryWriter {
     if (type === undefined) return this.writer;
     this.wanted.add(type);
-    return this.writer.reference(Attribute.Type, labelOf(type));
+    return this.writer.reference(Attribute.Type, this.labelOf(type));
   }
 
   /** Gives the open entry the attributes of a function's type. */
@@ -60,9 +64,13 @@ export class TypeWriter {
     });
     for (const id of this.wanted) {
       const type = this.types[id];
-      this.writer.entry(TAGS[type.kind], labelOf(id)).string(Attribute.Name, 'name' in type ? type.name : '');
+      this.writer.entry(TAGS[type.kind], this.labelOf(id)).string(Attribute.Name, 'name' in type ? type.name : '');
       this.writeBody(type, variables);
     }
+  }
+
+  private labelOf(type: DebugTypeId): string {
+    return (this.labels[type] ??= `.Ldebug_type${type}`);
   }
 
   private writeBody(type: DebugType, variables: VariableLabels): void {
@@ -133,8 +141,4 @@ export class TypeWriter {
     if (bits === undefined && bitOffset % 8 === 0) this.refer(type).number(Attribute.DataMemberLocation, bitOffset / 8);
     else this.refer(type).number(Attribute.BitSize, bits).number(Attribute.DataBitOffset, bitOffset);
   }
-}
-
-function labelOf(type: DebugTypeId): string {
-  return `.Ldebug_type${type}`;
 }

@@ -1,3 +1,5 @@
+import { TARGETS } from '../system/toolchain.js';
+import { PROFILES } from './configurations.js';
 import { commandToRepeat, objectChecksOf, planJobs, SUITES, unknownPrograms } from './plan.js';
 
 const LATER = ['O3 greedy', 'O2 ssa-colouring', 'debug', 'checked', 'O2 colouring briggs'];
@@ -36,7 +38,7 @@ test('the sample checks a few objects, on both targets and under each profile, a
     objectChecksOf(jobs, selection).flatMap((checks, turn) =>
       jobs[turn].configurations.filter((_, index) => checks[index]).map(({ profile }) => `${jobs[turn].target} ${profile}`),
     );
-  expect(new Set(checked({ sample: true })).size).toBe(10);
+  expect(new Set(checked({ sample: true }).flatMap((words) => words.split(' ')))).toEqual(new Set([...TARGETS, ...PROFILES]));
   expect(checked({ sample: true }).length).toBeLessThan(100);
   expect(checked({ objects: true })).toHaveLength(jobs.flatMap((job) => job.configurations).length);
   expect(checked({})).toEqual([]);

@@ -40,6 +40,25 @@ describe.each(TARGETS)('on %s', (target) => {
     expect(faultOf(read(`${lines}\n${EVERYTHING}`), { target, profile })).toBeUndefined();
   });
 
+  test('it disassembles alike, with data among its code and with its source lines', () => {
+    const options = { target, debugInfo: true };
+    const [ours, theirs] = inScratchDirectory((directory) => {
+      writeFileSync(join(directory, 'ours.o'), compileToObject(read(EVERYTHING), options).bytes);
+      writeFileSync(join(directory, 'code.s'), compile(read(EVERYTHING), options).assembly);
+      run([`${target}-linux-gnu-as`, 'code.s', '-o', 'theirs.o'], { directory });
+      const dump = [`${target}-linux-gnu-objdump`, '--disassemble', '--reloc', '--line-numbers'] as const;
+      return ['ours.o', 'theirs.o'].map((file) =>
+        run([...dump, file], { directory })
+          .split('Disassembly of')
+          .slice(1)
+          .map((part) => part.trim())
+          .sort(),
+      );
+    });
+    expect(ours.join('')).toMatch(/test\.pir:\d+\n[^]*\tret/);
+    expect(ours).toEqual(theirs);
+  });
+
   test('so it is with a section for each definition', () => {
     const module = withSections(read(EVERYTHING), { forEachFunction: true, forEachDatum: true });
     expect(faultOf(module, { target, debugInfo: true })).toBeUndefined();

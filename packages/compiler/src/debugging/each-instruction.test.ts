@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { compile, type CompileOptions } from '../index.js';
+import { compile, compileToObject, type CompileOptions } from '../index.js';
 import { debugIn, moduleOfC, PATIENCE, TARGETS } from './gdb.test-support.js';
 
 const CHOICES: CompileOptions[] = [{ profile: 'release' }, { profile: 'O2' }, { profile: 'O3' }, { profile: 'debug' }];
