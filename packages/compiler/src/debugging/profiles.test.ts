@@ -1,5 +1,5 @@
 import { parseModule } from '@placement/ir';
-import { ALLOCATORS, compile } from '../index.js';
+import { ALLOCATORS, compile, compileToObject } from '../index.js';
 import { debugIn, lineOf, moduleOfC, PATIENCE, runsOf, TARGETS } from './gdb.test-support.js';
 
 const FAULTS = [
