@@ -78,8 +78,8 @@ test.each(['debug-info.md', 'exceptions.md', 'objects.md', 'ssa-allocators.md', 
 );
 
 test("the manual's examples of the portable IR compile for both targets", () => {
-  const texts = ['pir.md', 'structs.md', 'stack-maps.md', 'debug-info.md', 'exceptions.md'].flatMap((page) =>
-    examplesOn(page, 'pir'),
+  const texts = ['pir.md', 'structs.md', 'vectors.md', 'stack-maps.md', 'debug-info.md', 'exceptions.md'].flatMap(
+    (page) => examplesOn(page, 'pir'),
   );
   const { promised, printed } = runExample(`
     import { compile } from '@placement/compiler';

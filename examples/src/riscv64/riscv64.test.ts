@@ -40,10 +40,13 @@ test.each(CONFIGURATIONS)('more values than registers survive a call, and reach 
   expect(outputOf(compilation)).toBe(numbers.map((number) => -number).join(' '));
 });
 
-test.each(['collatz', 'phi_swap', 'sieve', 'three_paths', 'unusual_widths'])('the corpus program %s runs', (name) => {
-  const path = `../../../corpus/programs/${name}`;
-  expect(outputOf(compiled(read(`${path}.pir`), {}))).toBe(read(`${path}.expected`));
-});
+test.each(['collatz', 'phi_swap', 'sieve', 'three_paths', 'unusual_widths', 'vector_lanes'])(
+  'the corpus program %s runs',
+  (name) => {
+    const path = `../../../corpus/programs/${name}`;
+    expect(outputOf(compiled(read(`${path}.pir`), {}))).toBe(read(`${path}.expected`));
+  },
+);
 
 test.each([
   ['sign_return always', '', '1:1: riscv64 does not support `signReturn`'],

@@ -273,7 +273,11 @@ class VectorLegaliser extends VectorBuilder implements Sources {
   /** The parts that hold a vector's bytes end to end, if any do. */
   private bytesIn(operand: SsaOperand): readonly SsaOperand[] {
     const vector = isLocal(operand) ? this.vectors.get(operand) : this.vectorOf(operand);
-    return vector === undefined || isMask(vector) ? [] : vector.parts;
+    if (vector === undefined || isMask(vector)) return [];
+    // A selector looks through the step that makes a register of a parameter or a load, so only that has a place.
+    const isShort = vector.arrangement !== undefined && bitsOf(vector.type) <= 64;
+    const carrier = isShort ? this.scalarAt('v2f64', { register: vector.parts[0], lane: 0 }) : NONE;
+    return carrier === NONE ? vector.parts : [carrier];
   }
 }
 
