@@ -16,6 +16,11 @@ export function isAccessOffset(offset: number, size: number): boolean {
   return (offset >= -256 && offset < 256) || (offset > 0 && offset < 0x1000 * size && offset % size === 0);
 }
 
+/** Whether `ldp` and `stp` reach the offset, where each of their two accesses has this size. */
+export function isPairOffset(offset: number, size: number): boolean {
+  return offset % size === 0 && offset >= -64 * size && offset < 64 * size;
+}
+
 /** What `and`, `orr` and `eor` take. The value is unsigned. */
 export function isLogicalImmediate(value: bigint, width: number): boolean {
   const low = Number(value & 0xffffffffn);

@@ -4,6 +4,7 @@ import { FEATURES } from './assembly/extensions.js';
 import { inlineAssembly } from './assembly/rules.js';
 import { hasConvention } from './conventions.js';
 import { Aarch64Finisher } from './finish/finisher.js';
+import { isPairOffset } from './immediates.js';
 import { machineFor, reservedBy } from './machine.js';
 import { OBJECT_FORMAT } from './object-format.js';
 import { instructionSet } from './opcodes/instruction-set.js';
@@ -35,6 +36,7 @@ export const aarch64: Target = defineTarget({
     targetIntrinsic: effectOfIntrinsic,
     interleavedAccess,
     joinsAccesses: true,
+    pairsAccesses: (size, offset) => size >= 4 && isPairOffset(offset, size),
     inlineBytes: { memcpy: INLINE_BYTES, memmove: INLINE_BYTES / 2, memset: INLINE_BYTES * 2 },
   },
   honours: ['reservedRegisters', 'realignStack', 'signReturn'],

@@ -6,6 +6,7 @@ enum Field {
   Definition,
   Count,
   AddressCount,
+  IsBase,
   PhiFed,
   /** Memory stays the same within an epoch. Each block starts one, and so does each instruction that orders loads. */
   Epoch,
@@ -34,6 +35,7 @@ export class Uses {
       const at = ssa.operand(step, index) * Field.Size;
       if (at < 0) continue;
       records[at + Field.Count]++;
+      if (op === Op.Address && index === 0) records[at + Field.IsBase] = 1;
       if (op === Op.Phi) records[at + Field.PhiFed] = ssa.result(step) + 1;
       else if (index === 0 && (op === Op.Address || op === Op.Load || op === Op.Store))
         records[at + Field.AddressCount]++;
@@ -68,6 +70,10 @@ export class Uses {
   /** Whether it is only loaded from, stored to, or the base of further addresses. */
   isOnlyAnAddress(local: LocalId): boolean {
     return this.records[local * Field.Size + Field.AddressCount] === this.countOf(local);
+  }
+
+  isBaseOfAddress(local: LocalId): boolean {
+    return this.records[local * Field.Size + Field.IsBase] === 1;
   }
 
   /** The result of a phi that takes this local, or `NONE`. */

@@ -6,11 +6,9 @@
  */
 import { NONE } from '@placement/contracts';
 import { type Argument, DROPPED, Kind, type Line, Meaning, Stepping } from '@placement/machine-ir';
+import { isPairOffset } from '../immediates.js';
 import { PLAIN_ACCESSES } from '../opcodes/table.js';
 import { memoryPosition } from './far-offsets.js';
-
-/** A pair's offset is at least minus this many times the size of one access, and less than this many. */
-const REACH = 64;
 
 export function pairAccesses(lines: readonly Line[]): void {
   for (let index = 1; index < lines.length; index++) {
@@ -29,8 +27,7 @@ function pair(first: Line, second: Line): void {
   if (one.id !== other.id || Math.abs(one.offset - other.offset) !== size || !isOffset(one) || !isOffset(other)) return;
   const low = one.offset < other.offset ? first.args : second.args;
   const high = one.offset < other.offset ? second.args : first.args;
-  const { offset } = low[position];
-  if (offset % size !== 0 || offset < -REACH * size || offset >= REACH * size) return;
+  if (!isPairOffset(low[position].offset, size)) return;
   const isLoad = position === 1;
   if (isLoad && (first.args[0].id === second.args[0].id || first.args[0].id === one.id)) return;
   first.args = isLoad ? [low[0], high[0], low[1]] : [low[0], low[1], high[1]];

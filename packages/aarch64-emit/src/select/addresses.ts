@@ -44,7 +44,8 @@ export function memoryFor(selection: Selection, pointer: SsaOperand, size: numbe
   const { base, offset } = displace(selection, pointer);
   const object = frameObjectAt(selection, base);
   if (object !== NONE) return memoryInFrame(object, offset);
-  if (!isAccessOffset(offset, size)) return farMemory(selection, base, offset, size) ?? pointedAt(selection, pointer);
+  if (!isAccessOffset(offset, size))
+    return farMemory(selection, base, offset, size) ?? lastStepOf(selection, pointer, size);
   const constant = isLocal(base) ? undefined : selection.ssa.constantOf(base);
   if (constant?.kind === 'symbol') return symbolMemory(selection, constant, offset, size);
   const step = selection.definitionAs(Op.Address, base);
@@ -57,6 +58,16 @@ function farMemory(selection: Selection, base: SsaOperand, offset: number, size:
   const low = offset % 0x1000;
   if (offset === low || !isLocal(base) || !isAccessOffset(low, size)) return undefined;
   return memoryAtValue(selection.compute(rows.ADD(X), valueFor(selection, base), immediate(offset - low)), low);
+}
+
+/** Where the whole offset is out of reach, the last part of it may not be. */
+function lastStepOf(selection: Selection, pointer: SsaOperand, size: number): Argument {
+  const { ssa } = selection;
+  const step = selection.definitionAs(Op.Address, pointer);
+  const isNear = step !== NONE && ssa.indexOf(step) === NONE && isAccessOffset(ssa.offsetOf(step), size);
+  return isNear
+    ? memoryAtValue(valueFor(selection, ssa.baseOf(step)), ssa.offsetOf(step))
+    : pointedAt(selection, pointer);
 }
 
 /** A mode that any offset may be added to, for a run of accesses. */
@@ -89,7 +100,8 @@ function indexedMemory(selection: Selection, step: StepId, offset: number, size:
   if (ssa.indexOf(step) === NONE || !selection.uses.isOnlyAnAddress(ssa.result(step))) return undefined;
   const total = offset + ssa.offsetOf(step);
   const { index, scale } = scaledIndex(selection, step);
-  if (total === 0 && (scale === 1 || scale === size)) {
+  // A sum that another address starts from is in a register anyway, and accesses at that can pair.
+  if (total === 0 && (scale === 1 || scale === size) && !selection.uses.isBaseOfAddress(ssa.result(step))) {
     const base = valueFor(selection, ssa.baseOf(step));
     const { value, modifier, count } = indexOperand(selection, index, 31 - Math.clz32(scale), true);
     return memoryAtValue(base, 0, value, indexMode(modifier, count));

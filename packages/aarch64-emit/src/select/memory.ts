@@ -23,8 +23,20 @@ export function selectLoad(selection: Selection, load: StepId): void {
 export function selectStore(selection: Selection, store: StepId): void {
   const { ssa, code } = selection;
   const stored = ssa.storedOf(store);
+  const next = ssa.next(store);
+  if (ssa.opOf(next) === Op.Store && ssa.accessOf(next) === 'plain')
+    makeConstantEarly(selection, ssa.storedOf(next), stored);
   storeTo(selection, memoryFor(selection, ssa.addressOf(store), bytesOf(ssa.typeOf(stored))), stored);
   if (ssa.accessOf(store) !== 'plain') code.markVolatile();
+}
+
+/** To ask for a constant again moves its def up, from between two stores that may then pair. */
+function makeConstantEarly(selection: Selection, later: SsaOperand, earlier: SsaOperand): void {
+  const { ssa } = selection;
+  const size = bytesOf(ssa.typeOf(later));
+  if (isLocal(later) || ssa.isUndefined(later) || size < 4 || size !== bytesOf(ssa.typeOf(earlier))) return;
+  const constant = storedForm(selection, later);
+  (isFloat(ssa.typeOf(constant)) ? valueFor : valueOrZero)(selection, constant);
 }
 
 export function storeTo(selection: Selection, memory: Argument, given: SsaOperand): void {

@@ -12,6 +12,7 @@ const OPTIONS: Fields<LoweringOptions> = {
   nativeUnsignedConversions: ['boolean'],
   inlineBytes: ['object'],
   joinsAccesses: optional('boolean'),
+  pairsAccesses: optional('function'),
   longDouble: optional('string'),
   selectsVector: optional('function'),
   targetIntrinsic: optional('function'),

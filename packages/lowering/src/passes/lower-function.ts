@@ -19,6 +19,7 @@ import { lowerSwitches } from './flow/switches.js';
 import { pruneLifetimes } from './frame/lifetimes.js';
 import { protectStack } from './frame/protector.js';
 import { joinAccesses } from './join/join-accesses.js';
+import { gatherNeighbours } from './join/neighbours.js';
 import { FallThroughs } from './layout/fall-throughs.js';
 import { estimateFrequencies } from './layout/frequencies.js';
 import { type Layout, orderBlocks, sourceOrder } from './layout/order.js';
@@ -89,6 +90,7 @@ export function lower(
   const frequencies = estimateFrequencies(flow, loops, prediction);
   if (!optimise) return renumber(draft, sourceOrder(flow), frequencies, landings, false);
   sinkInstructions(ssa, flow, loops, frequencies);
+  if (options.pairsAccesses && !options.variablesInMemory) gatherNeighbours(ssa, flow.order, options.pairsAccesses);
   const layout = orderBlocks(flow, loops, new FallThroughs(ssa, flow, loops, prediction, frequencies));
   return renumber(draft, layout, frequencies, landings, true);
 }

@@ -38,6 +38,8 @@ export interface LoweringOptions {
   readonly inlineBytes: { readonly memcpy: number; readonly memmove: number; readonly memset: number };
   /** Whether narrow loads and stores may become wide ones, which need not be aligned. */
   readonly joinsAccesses?: boolean;
+  /** Whether two loads, or two stores, of this size can be one instruction if the lower is at this offset from a base. */
+  readonly pairsAccesses?: (size: number, offset: number) => boolean;
   /** What C's `long double` is, which decides the names in libm. Without it, both wide floats are refused. */
   readonly longDouble?: WideFloatType;
   /** Whether the selector handles this step on vector registers. Without it, each lane of a vector is a scalar. */
