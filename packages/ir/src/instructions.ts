@@ -134,6 +134,8 @@ export interface Address extends WithResult {
 export interface Load extends WithResult, Addressed {
   kind: 'load';
   access: Access;
+  /** The address is a multiple of 16, which some instructions on vectors need. */
+  aligned?: boolean;
 }
 
 export interface Store extends Positioned, Addressed {

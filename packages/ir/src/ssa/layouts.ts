@@ -55,6 +55,7 @@ export const LISTS: readonly string[] = ['arguments', 'values', 'blocks', 'targe
 
 export const TRAITS = [
   { name: 'unaligned', trait: StepTrait.Unaligned },
+  { name: 'aligned', trait: StepTrait.Aligned },
   { name: 'tail', trait: StepTrait.Tail },
   { name: 'mustTail', trait: StepTrait.MustTail },
   { name: 'returnsTwice', trait: StepTrait.ReturnsTwice },

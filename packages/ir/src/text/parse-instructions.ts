@@ -86,7 +86,7 @@ function parseMemoryAccess(statement: Statement): Instruction | undefined {
   const { scanner } = scope;
   if (scanner.accept('load')) {
     const access = scanner.acceptOneOf(ACCESSES) ?? 'plain';
-    const mark = acceptUnaligned(scanner);
+    const mark = scanner.accept('aligned') ? { aligned: true } : acceptUnaligned(scanner);
     const address = scope.operand('ptr');
     return { kind: 'load', result: statement.result(statement.requiredType()), address, access, position, ...mark };
   }

@@ -130,7 +130,7 @@ export class BodyPrinter {
       case 'address':
         return this.address(step);
       case 'load':
-        return `load ${accessWords(step.access, step.unaligned)}${this.plain(step.address)}`;
+        return `load ${accessWords(step.access, step.unaligned)}${step.aligned ? 'aligned ' : ''}${this.plain(step.address)}`;
       case 'reserve':
         return `reserve ${step.size} align ${step.align}${step.nearCanary ? ` near_canary ${step.nearCanary}` : ''}`;
       case 'readRegister':

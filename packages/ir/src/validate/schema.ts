@@ -126,7 +126,7 @@ const assembling = once(() => {
 const result = id;
 const instruction = unionOnKind({
   address: () => ({ position, result, base: operand, index: orNothing(() => operand), scale: int, offset: int }),
-  load: () => ({ position, result, address: operand, access: access(), unaligned: flag }),
+  load: () => ({ position, result, address: operand, access: access(), unaligned: flag, aligned: flag }),
   compare: () => ({ position, result, predicate: z.enum(PREDICATES), left: operand, right: operand }),
   binary: () => ({ position, result, operator: z.enum(OPERATORS), left: operand, right: operand }),
   store: () => ({ position, address: operand, value: operand, access: access(), unaligned: flag }),

@@ -21,6 +21,8 @@ export const FIRST_PLACEHOLDER = 1 << 29;
 /** Appends steps to a block. It folds only what the importer's own expansions would leave behind. */
 export class Emitter extends StepWriter {
   private readonly placeholderTypes: Type[] = [];
+  /** By the result of each `fneg`: its operand. */
+  private negated: Map<SsaOperand, SsaOperand> | undefined = undefined;
 
   constructor(
     private readonly text: TextReader,
@@ -95,6 +97,20 @@ export class Emitter extends StepWriter {
   /** An intrinsic whose one result has its first operand's type. */
   apply(name: IntrinsicName, ...operands: SsaOperand[]): LocalId {
     return this.intrinsic(name, operands, [this.typeOf(operands[0])])[0];
+  }
+
+  negate(value: SsaOperand): LocalId {
+    const result = this.apply('fneg', value);
+    (this.negated ??= new Map()).set(result, value);
+    return result;
+  }
+
+  /** clang writes `c - a * b` as `-a * b + c`, and `a * b - c` as `a * b + -c`. */
+  multiplyAdd(left: SsaOperand, right: SsaOperand, addend: SsaOperand): SsaOperand {
+    const [one, other, subtrahend] = [left, right, addend].map((operand) => this.negated?.get(operand));
+    const product = this.binary(Op.Fmul, one ?? left, other ?? right);
+    if ((one === undefined) !== (other === undefined)) return this.binary(Op.Fsub, addend, product);
+    return this.binary(subtrahend === undefined ? Op.Fadd : Op.Fsub, product, subtrahend ?? addend);
   }
 
   private integersLike(operand: SsaOperand): Type {

@@ -62,7 +62,7 @@ export function binary(emit: Emitter, operator: BinaryOperator, left: Value, rig
 
 export function negate(emit: Emitter, value: Value): Value {
   requireLanes(emit, 'fneg', value);
-  return { type: value.type, parts: [emit.apply('fneg', value.parts[0])] };
+  return { type: value.type, parts: [emit.negate(value.parts[0])] };
 }
 
 /** A local holds the same bits at each use, so only undefined constants need fixing. */

@@ -49,9 +49,7 @@ export const FLOAT_INTRINSICS: Expansions = {
   ...tableOf('*', ['lround', 'llround'], () => roundingToInteger('lround')),
   minnum: direct('ff', 'fmin'),
   maxnum: direct('ff', 'fmax'),
-  fmuladd: whole('fff', ({ emit }, [left, right, addend]) =>
-    emit.binary(Op.Fadd, emit.binary(Op.Fmul, left, right), addend),
-  ),
+  fmuladd: whole('fff', ({ emit }, [left, right, addend]) => emit.multiplyAdd(left, right, addend)),
   minimum: direct('ff', 'fminimum'),
   maximum: direct('ff', 'fmaximum'),
   minimumnum: numberExtremum('fmin'),

@@ -11,6 +11,7 @@ import { registerWidthOf, widthOf } from './forms.js';
 import { isZeroExtended } from './known-zeros.js';
 import { emitLoad } from './memory.js';
 import { foldablePointerOf, placeOf } from './sources.js';
+import { maskLaneOf } from './vectors/lanes.js';
 import { selectX87Operation, selectX87Rounding, selectX87Truncation } from './x87.js';
 
 export function selectConversion(selection: Selection, op: Op, result: LocalId, input: SsaOperand): void {
@@ -23,8 +24,13 @@ export function selectConversion(selection: Selection, op: Op, result: LocalId, 
     case Op.Zext:
       if (isZeroExtended(selection, input)) return selection.alias(result, registerOf(selection, input));
       return emitZeroExtension(selection, target, input);
-    case Op.Sext:
-      return emitSignExtension(selection, target, input, width);
+    case Op.Sext: {
+      const lane = maskLaneOf(selection, input);
+      const isWhole = lane !== NONE && ssa.typeOf(ssa.result(lane)) === ssa.typeOf(result);
+      return isWhole
+        ? selection.alias(result, selection.valueOf(ssa.result(lane)))
+        : emitSignExtension(selection, target, input, width);
+    }
     case Op.Bitcast: {
       const keepsClass = isFloat(ssa.typeOf(input)) === isFloat(ssa.typeOf(result));
       if (keepsClass) return selection.alias(result, registerOf(selection, input));

@@ -1,13 +1,14 @@
 import { NONE, type ValueId } from '@placement/contracts';
 import { isFloat, isLocal, Op, type SsaOperand, type StepId } from '@placement/ir';
-import type { Selection } from '@placement/select';
+import type { Input, Selection } from '@placement/select';
 import { CMOV, FLOAT_CMOV, FLOAT_MAX, FLOAT_MIN, type Sized, TRANSFER } from '../opcodes.js';
 import { BINARY, type Binary, FLOAT_MASK, MASK_TESTS, WITHOUT_SLOTS } from '../sse-opcodes.js';
 import { selectCondition } from './comparisons.js';
-import { registerOf } from './constants.js';
+import { pooled, registerOf } from './constants.js';
 import { selectFloatBinary } from './floats.js';
 import { registerWidthOf, widthOf } from './forms.js';
 import { placeOf } from './sources.js';
+import { maskLaneOf, spreadMaskLane } from './vectors/lanes.js';
 
 const onScalars = (mnemonic: Binary) => WITHOUT_SLOTS(BINARY(mnemonic));
 
@@ -26,6 +27,9 @@ function selectBetweenFloats(selection: Selection, select: StepId): void {
   const { ssa } = selection;
   const result = ssa.result(select);
   if (widthOf(selection, result) > 8) return selectByBranch(selection, select);
+  const lane = maskLaneOf(selection, ssa.conditionOf(select));
+  if (lane !== NONE)
+    return selectByMask(selection, select, spreadMaskLane(selection, lane, widthOf(selection, result)));
   const compare = selection.definitionAs(Op.Compare, ssa.conditionOf(select));
   const compared = compare === NONE ? undefined : ssa.typeOf(ssa.leftOf(compare));
   if (compared !== 'f32' && compared !== 'f64') return selectInIntegers(selection, select);
@@ -88,18 +92,22 @@ function maskOf(selection: Selection, compare: StepId, width: number): ValueId {
 function selectByMask(selection: Selection, select: StepId, mask: ValueId): void {
   const { ssa, code } = selection;
   const result = selection.valueOf(ssa.result(select));
-  const whenTrue = ssa.whenTrueOf(select);
-  const whenFalse = ssa.whenFalseOf(select);
-  if (constantBitsOf(selection, whenFalse) === 0n)
-    code.emit(onScalars('andps'), result, mask, registerOf(selection, whenTrue));
-  else if (constantBitsOf(selection, whenTrue) === 0n) {
-    code.emit(onScalars('andnps'), result, mask, registerOf(selection, whenFalse));
+  const [whenTrue, whenFalse] = [ssa.whenTrueOf(select), ssa.whenFalseOf(select)];
+  const [trueBits, falseBits] = [constantBitsOf(selection, whenTrue), constantBitsOf(selection, whenFalse)];
+  const source = (arm: SsaOperand, bits?: bigint): Input =>
+    bits === undefined ? registerOf(selection, arm) : pooled(selection, bits, 16);
+  const masked = (mnemonic: Binary, arm: Input, value = selection.temporary(ssa.typeOf(whenTrue))): ValueId => {
+    code.emit(onScalars(mnemonic), value, mask, arm);
+    return value;
+  };
+  if (falseBits === 0n) masked('andps', source(whenTrue, trueBits), result);
+  else if (trueBits === 0n) masked('andnps', source(whenFalse, falseBits), result);
+  else if (trueBits !== undefined && falseBits !== undefined) {
+    const difference = masked('andps', pooled(selection, trueBits ^ falseBits, 16));
+    code.emit(onScalars('xorps'), result, difference, pooled(selection, falseBits, 16));
   } else {
-    const [taken, left] = [selection.temporary(ssa.typeOf(whenTrue)), selection.temporary(ssa.typeOf(whenTrue))];
-    code.emit(onScalars('andps'), taken, registerOf(selection, whenTrue), mask);
-    code
-      .emit(onScalars('andnps'), left, mask, registerOf(selection, whenFalse))
-      .emit(onScalars('orps'), result, left, taken);
+    const taken = masked('andps', source(whenTrue, trueBits));
+    code.emit(onScalars('orps'), result, masked('andnps', source(whenFalse, falseBits)), taken);
   }
 }
 

@@ -4,7 +4,7 @@ import { type Arrangement, type SsaOperand, type StepId, VECTOR_REGISTER } from 
 import type { Type, VectorForm, VectorOperation } from '@placement/ir';
 import { Builder } from '../builder.js';
 import type { Draft } from '../draft.js';
-import { laneBitsOf, tabulate } from './arrangements.js';
+import { halved, laneBitsOf, tabulate } from './arrangements.js';
 
 /** Gives the same result from other operations, or `NONE`. */
 export type Expansion = (build: RegisterBuilder, type: Arrangement, inputs: readonly SsaOperand[]) => SsaOperand;
@@ -200,6 +200,20 @@ export class RegisterBuilder extends Builder {
     return NONE;
   }
 
+  /** The register whose extension these are the halves of, or `NONE`. The high one may be undefined. */
+  private beforeExtension(type: Arrangement, low: SsaOperand, high: SsaOperand): SsaOperand {
+    const { ssa } = this;
+    const sourceOf = (operation: VectorOperation, half: SsaOperand): SsaOperand => {
+      const step = this.definitionAs(operation, half);
+      return step !== NONE && ssa.formOf(step).type === type ? ssa.operand(step, 0) : NONE;
+    };
+    for (const kind of ['zext', 'sext'] as const) {
+      const source = sourceOf(`${kind}_low`, low);
+      if (source !== NONE && (ssa.isUndefined(high) || sourceOf(`${kind}_high`, high) === source)) return source;
+    }
+    return NONE;
+  }
+
   /** What is plain from constants and from inverted operands. */
   private simplify(operation: VectorOperation, type: Arrangement, inputs: readonly SsaOperand[]): SsaOperand {
     const [first, second, third] = inputs;
@@ -229,6 +243,8 @@ export class RegisterBuilder extends Builder {
           first,
           other === undefined ? inverseOf(second) : this.apply('not', type, second),
         );
+      case 'trunc_pair':
+        return this.beforeExtension(halved(type), first, second);
       case 'select':
         if (inverseOf(first) !== NONE) return this.apply('select', type, inverseOf(first), third, second);
         if (last === 0n) return this.apply('and', type, first, second);

@@ -69,10 +69,21 @@ function merge(build: RegisterBuilder, type: Arrangement, origins: Origins): Ssa
   for (const half of [sources.slice(0, middle), sources.slice(middle)]) {
     if (half.length === 1) continue;
     const taken = origins.filter((origin) => origin && half.includes(origin.register));
-    const register = merge(build, type, taken);
-    merged = merged.map((origin) => (taken.includes(origin) ? { register, lane: taken.indexOf(origin) } : origin));
+    const gathered = zipHolding(half, taken, count) ?? taken;
+    const register = merge(build, type, gathered);
+    const laneOf = (origin: Origin): number =>
+      gathered.findIndex((held) => held?.register === origin.register && held.lane === origin.lane);
+    merged = merged.map((origin) => (origin && taken.includes(origin) ? { register, lane: laneOf(origin) } : origin));
   }
   return merge(build, type, merged);
+}
+
+/** The low or the high lanes of two registers in turn, if those are all that is taken. The next result needs the rest. */
+function zipHolding(registers: readonly SsaOperand[], taken: Origins, count: number): Origins | undefined {
+  const sides = new Set(taken.map((origin) => origin !== undefined && origin.lane >= count / 2));
+  if (registers.length !== 2 || sides.size > 1) return undefined;
+  const first = sides.has(true) ? count / 2 : 0;
+  return tabulate(count, (index) => ({ register: registers[index & 1], lane: first + (index >> 1) }));
 }
 
 /** One shuffle, with no look at what its operands hold. */

@@ -1,4 +1,5 @@
 import { signsOf } from './masks.js';
+import { sumOfPairs } from './narrow-arithmetic.js';
 import { liesWithin } from './ranges.js';
 import { LETTERS, type SelectVector, type VectorSelectors } from './writer.js';
 
@@ -8,19 +9,21 @@ const ofFloats =
     writer.binary(`${stem}${bits === 32 ? 'ps' : 'pd'}`, inputs[0], inputs[1]);
 
 /** For bytes and words. */
-const saturating =
-  (stem: `p${'add' | 'sub'}${'s' | 'us'}`): SelectVector =>
+const ofNarrowLanes =
+  (stem: `p${'add' | 'sub'}${'s' | 'us'}` | 'pavg'): SelectVector =>
   (writer, { bits, inputs }) =>
     writer.binary(`${stem}${bits === 8 ? 'b' : 'w'}`, inputs[0], inputs[1]);
 
 export const ARITHMETIC: VectorSelectors = {
-  add: (writer, { bits, inputs }) => writer.binary(`padd${LETTERS[bits]}`, inputs[0], inputs[1]),
+  add: (writer, { bits, inputs }) =>
+    (bits === 32 ? sumOfPairs(writer, inputs) : undefined) ??
+    writer.binary(`padd${LETTERS[bits]}`, inputs[0], inputs[1]),
   sub: (writer, { bits, inputs }) => writer.binary(`psub${LETTERS[bits]}`, inputs[0], inputs[1]),
-  sadd_sat: saturating('padds'),
-  uadd_sat: saturating('paddus'),
-  uavg: saturating('pavg'),
-  ssub_sat: saturating('psubs'),
-  usub_sat: saturating('psubus'),
+  sadd_sat: ofNarrowLanes('padds'),
+  uadd_sat: ofNarrowLanes('paddus'),
+  uavg: ofNarrowLanes('pavg'),
+  ssub_sat: ofNarrowLanes('psubs'),
+  usub_sat: ofNarrowLanes('psubus'),
   abs(writer, { bits, inputs: [input] }) {
     const subtract = `psub${LETTERS[bits]}` as const;
     if (bits === 8) return writer.binary('pminub', writer.binary(subtract, writer.zero, input), input);

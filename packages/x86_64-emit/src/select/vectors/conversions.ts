@@ -1,8 +1,8 @@
 /** Between lanes of different widths, and between integers and floats. */
-import { UNPACKED } from './lanes.js';
+import { computeNarrow } from './narrow-arithmetic.js';
 import { isNonNegative, liesWithin } from './ranges.js';
 import { inBytes } from './shuffle-steps.js';
-import { shuffle } from './shuffles.js';
+import { shuffle, spread, UNPACKED } from './shuffles.js';
 import type { LaneBits, SelectVector, Vector, VectorSelectors, VectorStep, VectorWriter } from './writer.js';
 
 /** The bits of these floats. */
@@ -47,7 +47,7 @@ export const CONVERSIONS: VectorSelectors = {
 };
 
 function zeroExtension(half: 'l' | 'h'): SelectVector {
-  return (writer, { bits, inputs }) => writer.binary(`punpck${half}${UNPACKED[bits]}`, inputs[0], writer.zero);
+  return (writer, { bits, inputs }) => spread(writer, inputs[0], bits, half, 'zeros above');
 }
 
 /** Puts each lane at the top of a wider one, and shifts it down. */
@@ -55,7 +55,7 @@ function signExtension(half: 'l' | 'h'): SelectVector {
   return (writer, { bits, inputs: [input] }) => {
     const unpack = `punpck${half}${UNPACKED[bits]}` as const;
     if (liesWithin(writer, input, bits, -1, 0)) return writer.binary(unpack, input, input);
-    if (isNonNegative(writer, input, bits)) return writer.binary(unpack, input, writer.zero);
+    if (isNonNegative(writer, input, bits)) return spread(writer, input, bits, half, 'zeros above');
     if (bits === 32) return writer.binary(unpack, input, writer.binary('pcmpgtd', writer.zero, input));
     const [low, high] = bits === 16 ? [writer.match(input, 'sext_low', 8), writer.match(input, 'sext_high', 8)] : [];
     const bytes = (low ?? high)?.[0];
@@ -63,7 +63,7 @@ function signExtension(half: 'l' | 'h'): SelectVector {
       bytes === undefined ? input : writer.binary(low === undefined ? 'punpckhbw' : 'punpcklbw', bytes, bytes);
     return writer.shift(
       bits === 8 ? 'psraw' : 'psrad',
-      writer.binary(unpack, source, source),
+      spread(writer, source, bits, half, 'at the top'),
       bytes === undefined ? bits : 24,
     );
   };
@@ -71,7 +71,14 @@ function signExtension(half: 'l' | 'h'): SelectVector {
 
 /** Each pack saturates, so a lane must first be brought within its bounds, unless it is known to be. */
 function selectTruncation(writer: VectorWriter, { bits, inputs }: VectorStep): Vector {
-  if (bits === 64) return shuffle(writer, inputs, inBytes([0, 2, 4, 6], 4));
+  if (bits === 64)
+    return shuffle(
+      writer,
+      inputs.map((input) => withLowHalves(writer, input)),
+      inBytes([0, 2, 4, 6], 4),
+    );
+  const narrow = computeNarrow(writer, writer.isUndefined(inputs[1]) ? [inputs[0]] : inputs, bits === 32 ? 16 : 8);
+  if (narrow !== undefined) return narrow;
   const most = bits === 32 ? 0x7fff : 0x7f;
   const fits = (input: Vector): boolean => liesWithin(writer, input, bits, ~most, most);
   if (bits === 16) {
@@ -86,10 +93,20 @@ function selectTruncation(writer: VectorWriter, { bits, inputs }: VectorStep): V
   }
   return pack(writer, 'packssdw', inputs, (input) => {
     if (fits(input)) return unclamped(writer, input, 32, ~most, most);
-    const high = writer.match(input, 'lshr_all', 32);
-    const atTop = high !== undefined && writer.bitsOf(high[1]) === 16n ? high[0] : writer.shift('pslld', input, 16);
-    return writer.shift('psrad', atTop, 16);
+    const [shifted, by] = writer.match(input, 'lshr_all', 32) ?? writer.match(input, 'ashr_all', 32) ?? [];
+    const count = Number(by && writer.bitsOf(by));
+    return writer.shift(
+      'psrad',
+      count <= 16 ? writer.shift('pslld', shifted, 16 - count) : writer.shift('pslld', input, 16),
+      16,
+    );
   });
+}
+
+/** The low half of a product takes one instruction. */
+function withLowHalves(writer: VectorWriter, longs: Vector): Vector {
+  const factors = writer.match(longs, 'mul', 64);
+  return factors === undefined ? longs : writer.binary('pmuludq', factors[0], factors[1]);
 }
 
 function pack(

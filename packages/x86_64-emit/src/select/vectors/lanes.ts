@@ -1,5 +1,5 @@
 /** Moves between scalars and lanes. */
-import { NONE } from '@placement/contracts';
+import { NONE, type ValueId } from '@placement/contracts';
 import { isFloat, type LocalId, Op, type SsaOperand, type StepId } from '@placement/ir';
 import { immediate } from '@placement/machine-ir';
 import type { Selection } from '@placement/select';
@@ -16,11 +16,10 @@ import {
 import { memoryAt } from '../addresses.js';
 import { registerOf } from '../constants.js';
 import { registerWidthOf, widthOf } from '../forms.js';
-import { inBytes, times } from './shuffle-steps.js';
-import { shuffle } from './shuffles.js';
+import { liesWithin } from './ranges.js';
+import { ANY, inBytes, times } from './shuffle-steps.js';
+import { shuffle, UNPACKED } from './shuffles.js';
 import { type LaneBits, type Vector, vectorOf, type VectorSelectors, type VectorStep, VectorWriter } from './writer.js';
-
-export const UNPACKED = { 8: 'bw', 16: 'wd', 32: 'dq', 64: 'qdq' } as const;
 
 export const LANE_MOVES: VectorSelectors = {
   splat: (writer, { bits, inputs: [{ operand }] }) =>
@@ -34,9 +33,11 @@ export const LANE_MOVES: VectorSelectors = {
 
 export function inFirstLane(writer: VectorWriter, scalar: SsaOperand): Vector {
   const { selection } = writer;
-  if (isFloat(selection.ssa.typeOf(scalar))) return writer.asVector(scalar);
   const width = registerWidthOf(selection, scalar);
-  return writer.emit(INTO_FIRST_LANE(width), writer.memoryOfScalar(scalar, width) ?? registerOf(selection, scalar));
+  // A load waits until here, since each scalar that waits takes a whole register.
+  const memory = writer.memoryOfScalar(scalar, width);
+  if (memory === undefined && isFloat(selection.ssa.typeOf(scalar))) return writer.asVector(scalar);
+  return writer.emit(INTO_FIRST_LANE(width), memory ?? registerOf(selection, scalar));
 }
 
 /** A whole chain of them at once. */
@@ -126,6 +127,26 @@ export function extract(writer: VectorWriter, result: LocalId, vector: Vector, l
     const word = selection.compute(EXTRACT_WORD, writer.register(vector), immediate(lane >> 1));
     code.emit(SHR(4), scalar, word, immediate(8));
   }
+}
+
+/** The `extract` of a mask's lane that a condition is the truncation of, or `NONE`. */
+export function maskLaneOf(selection: Selection, condition: SsaOperand): StepId {
+  const { ssa } = selection;
+  const truncation = selection.definitionAs(Op.Trunc, condition);
+  const step = truncation === NONE ? NONE : selection.definitionAs(Op.Vector, ssa.inputOf(truncation));
+  if (step === NONE || ssa.formOf(step).operation !== 'extract') return NONE;
+  const writer = new VectorWriter(selection);
+  const { bits, inputs } = writer.stepAt(step);
+  return liesWithin(writer, inputs[0], bits, -1, 0) ? step : NONE;
+}
+
+/** A value that has that lane's bit throughout its lowest `width` bytes. */
+export function spreadMaskLane(selection: Selection, extract: StepId, width: number): ValueId {
+  const writer = new VectorWriter(selection);
+  const { bits, lanes, inputs } = writer.stepAt(extract);
+  const size = bits / 8;
+  const wish = times(16, (at) => (at < width ? lanes[0] * size + (at % size) : ANY));
+  return writer.register(shuffle(writer, inputs, wish));
 }
 
 /** Stores a lane straight from its register, or emits nothing and gives false. */

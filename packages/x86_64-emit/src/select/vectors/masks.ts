@@ -111,11 +111,19 @@ function greater(writer: VectorWriter, left: Vector, right: Vector, bits: LaneBi
   if (isSigned || (isNonNegative(writer, left, bits) && isNonNegative(writer, right, bits))) {
     return plain(writer.binary(mnemonic, left, right));
   }
-  if (bits !== 32) {
-    const excess = writer.binary(`psubus${LETTERS[bits]}`, left, right);
-    return { vector: equal(writer, excess, writer.zero, bits), isInverted: true };
+  const bounds = bits === 32 ? undefined : writer.lanesOf(left, bits);
+  if (bits !== 32 && bounds?.every((bound) => bound > 0n)) {
+    const most = writer.constant(
+      bounds.map((bound) => bound - 1n),
+      bits,
+    );
+    return plain(equal(writer, writer.binary(`psubus${LETTERS[bits]}`, right, most), writer.zero, bits));
   }
-  return plain(writer.binary(mnemonic, flipped(writer, left, 1n << 31n, 32), flipped(writer, right, 1n << 31n, 32)));
+  if (bits !== 32 && writer.bitsOf(right) === undefined) {
+    return opposite(plain(equal(writer, writer.binary(`psubus${LETTERS[bits]}`, left, right), writer.zero, bits)));
+  }
+  const sign = 1n << BigInt(bits - 1);
+  return plain(writer.binary(mnemonic, flipped(writer, left, sign, bits), flipped(writer, right, sign, bits)));
 }
 
 /** The high halves decide, and where they are equal the low ones do, as unsigned. */
@@ -141,6 +149,10 @@ export function choose(writer: VectorWriter, mask: Vector, whenTrue: Vector, whe
   if (writer.bitsOf(whenFalse) === 0n) return writer.binary('pand', mask, whenTrue);
   if (writer.bitsOf(whenTrue) === 0n) return writer.binary('pandn', mask, whenFalse);
   if (writer.isSplat(whenTrue, -1, 64)) return writer.binary('por', mask, whenFalse);
+  const [one, other] = [writer.bitsOf(whenTrue), writer.bitsOf(whenFalse)];
+  if (one !== undefined && other !== undefined) {
+    return writer.binary('pxor', writer.binary('pand', mask, writer.constant([one ^ other], 128)), whenFalse);
+  }
   const taken = writer.binary('pand', whenTrue, mask);
   return writer.binary('por', writer.binary('pandn', mask, whenFalse), taken);
 }

@@ -1,5 +1,6 @@
 /** SSE2 multiplies words, and the even lanes of 32 bits into 64. The other products are made of those. */
 import { isNonNegative, liesWithin } from './ranges.js';
+import { spread } from './shuffles.js';
 import { type LaneBits, LETTERS, type Vector, type VectorWriter } from './writer.js';
 
 const ODD_LANES = 0b11_11_01_01;
@@ -33,7 +34,7 @@ function lowWordsOf(writer: VectorWriter, vector: Vector, needsZeros: boolean): 
   for (const half of ['low', 'high'] as const) {
     const words = writer.match(vector, `sext_${half}`, 16)?.[0];
     if (words !== undefined)
-      return writer.binary(half === 'low' ? 'punpcklwd' : 'punpckhwd', words, needsZeros ? writer.zero : words);
+      return spread(writer, words, 16, half === 'low' ? 'l' : 'h', needsZeros ? 'zeros above' : 'at the bottom');
   }
   const lanes = writer.lanesOf(vector, 32)?.map((lane) => lane & 0xffffn);
   return lanes && writer.constant(lanes, 32);

@@ -1,6 +1,7 @@
 /** Bounds on the lanes of a vector, read as signed. SSE2 has more instructions for narrow numbers than for wide ones. */
 import { NONE } from '@placement/contracts';
-import { bitsOf, Op } from '@placement/ir';
+import { bitsOf, Op, type SsaOperand } from '@placement/ir';
+import type { Selection } from '@placement/select';
 import { isPredicate, type Vector, type VectorStep, type VectorWriter } from './writer.js';
 
 type Range = readonly [least: bigint, most: bigint];
@@ -104,16 +105,22 @@ function rangeOfArithmetic(writer: VectorWriter, step: VectorStep, input: (index
       return hullOf(range.map((bound) => (operation === 'shl_all' ? bound << count : bound >> count)));
     }
     case 'splat':
-      return rangeOfScalar(writer, step.inputs[0]);
+      return rangeOfScalar(writer.selection, step.inputs[0].operand, DEEPEST);
     default:
       return undefined;
   }
 }
 
-function rangeOfScalar({ selection }: VectorWriter, { operand }: Vector): Range | undefined {
+function rangeOfScalar(selection: Selection, operand: SsaOperand, depth: number): Range {
   const { ssa, uses } = selection;
+  const constant = ssa.integerOf(operand);
+  if (constant !== undefined) return [constant, constant];
   const step = uses.definitionOf(operand);
-  if (step === NONE || (ssa.opOf(step) !== Op.Zext && ssa.opOf(step) !== Op.Sext)) return undefined;
-  const bits = bitsOf(ssa.typeOf(ssa.inputOf(step)));
-  return ssa.opOf(step) === Op.Sext ? signedRange(bits) : asUnsigned(signedRange(bits), bits);
+  const op = step === NONE || depth === 0 ? undefined : ssa.opOf(step);
+  const input = (index: number): Range => rangeOfScalar(selection, ssa.operand(step, index), depth - 1);
+  if (op === Op.Sext) return input(0);
+  if (op === Op.Zext) return asUnsigned(input(0), bitsOf(ssa.typeOf(ssa.inputOf(step))));
+  if (op === Op.And || op === Op.Or || op === Op.Xor)
+    return rangeOfLogic(op === Op.And ? 'and' : 'or', input(0), input(1));
+  return signedRange(bitsOf(ssa.typeOf(operand)));
 }

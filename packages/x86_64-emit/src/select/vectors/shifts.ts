@@ -17,6 +17,9 @@ type Direction = 'shl' | 'lshr' | 'ashr';
 /** A number, or the low half of a vector. */
 type Count = number | Vector;
 
+/** The bits of that float. */
+const MINUS_ONE = 0xbf80_0000;
+
 export const SHIFTS: VectorSelectors = {
   shl_all: byOneCount('shl'),
   lshr_all: byOneCount('lshr'),
@@ -74,6 +77,7 @@ function byLane(direction: Direction): SelectVector {
     const known = writer.lanesOf(counts, bits)?.map((count) => Number(count % BigInt(bits)));
     if (known !== undefined) return byKnownCounts(writer, direction, input, known, bits);
     if (bits <= 16) return bitByBit(writer, direction, input, counts, bits);
+    if (bits === 32 && direction === 'shl') return byPowers(writer, input, counts);
     const size = bits / 8;
     const shifts = times(128 / bits, (lane) => {
       const count = shuffle(
@@ -85,6 +89,19 @@ function byLane(direction: Direction): SelectVector {
     });
     return diagonalOf(writer, shifts);
   };
+}
+
+/** A count, put in a float's exponent, converts to a power of two. It is negative, since 2 to the 31 would overflow. */
+function byPowers(writer: VectorWriter, input: Vector, counts: Vector): Vector {
+  const powers = writer.unary(
+    'cvttps2dq',
+    writer.binary('paddd', writer.shift('pslld', counts, 23), writer.splat(MINUS_ONE, 32)),
+  );
+  return writer.binary(
+    'psubd',
+    writer.zero,
+    writer.isSplat(input, 1, 32) ? powers : multiply(writer, input, powers, 32),
+  );
 }
 
 /** The first lane of the first, the second of the second, and so on. */

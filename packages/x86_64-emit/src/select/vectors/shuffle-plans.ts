@@ -202,5 +202,5 @@ function planPairs(lanes: readonly number[]): Plan {
   });
   const plan = picked(low.input, high.input, [...low.lanes, ...high.lanes]);
   const wish = times(16, (at) => (lanes[at >> 2] < 0 ? ANY : 4 * lanes[at >> 2] + (at & 3)));
-  return costOf(plan) < 2 ? plan : cheapestOf([plan, ...endingInMerge(wish, -1)]);
+  return costOf(plan) < 2 ? plan : cheapestOf([plan, ...endingInMerge(wish, -1), ...startingWithPick(wish, -1)]);
 }

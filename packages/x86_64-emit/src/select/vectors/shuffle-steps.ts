@@ -73,13 +73,22 @@ export function over(plan: Plan, input: Plan, made = new Map<Plan, Plan>()): Pla
   return result;
 }
 
-/** In instructions. An input that is overwritten may need a copy, and a constant needs a load. */
-export function costOf(plan: Plan, seen: Plan[] = []): number {
-  if (plan.inputs.length === 0) return plan.kind === 'mask' ? 0.1 : 0;
-  if (seen.includes(plan)) return 0;
-  seen.push(plan);
-  const copy = plan.kind === 'permute' || plan.inputs[0].inputs.length > 0 ? 0 : 0.3;
-  return plan.inputs.reduce((cost, input) => cost + costOf(input, seen), 1 + copy);
+/** In instructions. A constant needs a load. An input that is overwritten may need a copy, and does if it is read again. */
+export function costOf(plan: Plan): number {
+  const [made, overwritten]: Plan[][] = [[], []];
+  let cost = 0;
+  const visit = (step: Plan): void => {
+    if (step.kind === 'mask') cost += 0.1;
+    if (step.inputs.length === 0 || made.includes(step)) return;
+    step.inputs.forEach(visit);
+    made.push(step);
+    cost += step.inputs.some((input) => overwritten.includes(input)) ? 1.7 : 1;
+    if (step.kind === 'permute') return;
+    overwritten.push(step.inputs[0]);
+    if (step.inputs[0].inputs.length === 0) cost += 0.3;
+  };
+  visit(plan);
+  return cost;
 }
 
 export function cheapestOf(plans: readonly Plan[]): Plan {
