@@ -46,9 +46,10 @@ export class InstructionRewriter {
 
   private changeSegments(instruction: InstructionId, transitions: readonly Transition[], edits: EditList): void {
     const { moves, whereabouts } = this.rewriting;
-    for (const { value, from, to } of transitions) {
-      this.rewriting.relocate(value, from, to);
-      if (from === STACK || to === STACK) whereabouts.noteSlotCurrent(value);
+    for (let index = 0; index < transitions.length; index++) {
+      const { value, from, to, stores } = transitions[index];
+      this.rewriting.pass(transitions[index]);
+      if (stores || from === STACK || to === STACK) whereabouts.noteSlotCurrent(value);
       if (isRegister(from) && !isRegister(to)) whereabouts.noteStaged(value, from);
     }
     moves.emit(edits, Keep.LiveBefore, instruction);

@@ -24,7 +24,7 @@ import type { RewriteInput } from './input.js';
 import { Rewriting } from './rewriting.js';
 import { pinReferences } from './safepoints.js';
 import { planSealedEdges, type SealedPlan } from './sealed/plan.js';
-import { planStoresAtDefs } from './store-plan.js';
+import { planStores } from './store-plan.js';
 import { Transitions } from './transitions.js';
 
 /** The Problem before `leave-ssa`. Its values say more than the merged ones: a web may live on when a member is dead. */
@@ -73,7 +73,7 @@ class Follower {
     this.problem = given.problem;
     this.placement = pinReferences(input).placement;
     const pinned = { ...input, placement: this.placement };
-    this.storesAtDefs = planStoresAtDefs(pinned, new Transitions(pinned));
+    this.storesAtDefs = planStores(pinned, new Transitions(pinned));
     this.sealed = input.problem.columns.edgeUnsplittable && planSealedEdges(new Rewriting(pinned));
     this.flow = new BindingFlow(given.problem, given.liveness);
   }

@@ -91,6 +91,37 @@ describe('stores', () => {
     expect(code({}, text, { x: 'r0 4:stack' })).toBe('load r0; jump; step r0 r0; branch; [s0<r0]; return s0');
   });
 
+  test('a value that has come from its slot is not stored again, in whichever block it goes back', () => {
+    const text = `entry frequency 1: %x = load; branch -> slow, done
+      slow frequency 0.3: call; jump -> again
+      again frequency 0.3: print %x; call; jump -> done
+      done frequency 1: return %x`;
+    expect(code({}, text, { x: 'r0 2:stack 3:r0 5:stack 6:r0' })).toBe(
+      'load r0; branch; [s0<r0]; call; r0<s0; jump; print r0; call; r0<s0; jump; return r0',
+    );
+  });
+
+  test('one store serves two ways to the stack, in the block that leads to both', () => {
+    const text = `entry frequency 1: %x = load; branch -> slow, done
+      slow frequency 0.2: branch -> left, right
+      left frequency 0.1: call; jump -> done
+      right frequency 0.1: call; jump -> done
+      done frequency 1: return %x`;
+    expect(code({}, text, { x: 'r0 3:stack 4:r0 5:stack 6:r0' })).toBe(
+      'load r0; branch; s0<r0; branch; call; r0<s0; jump; call; r0<s0; jump; return r0',
+    );
+  });
+
+  test('one def is stored at once, and another only after its loop', () => {
+    const text = `%x = load; jump -> calls
+      calls: print %x; call; branch -> calls, steps
+      steps: %x = step %x; branch -> steps, done
+      done: call; return %x`;
+    expect(code({}, text, { x: 'r0 3:stack 4:r0 7:stack 8:r0' })).toBe(
+      'load r0; s0<r0; jump; print r0; call; r0<s0; branch; step r0 r0; branch; [s0<r0]; call; r0<s0; return r0',
+    );
+  });
+
   test('a reference is stored for a safepoint, listed, and read back, whatever its home', () => {
     const text = '%object:reference, %number = load; safepoint; return %object, %number';
     const { allocation, lines } = rewritten(machineWith(), text, { object: 'r0', number: 'r1' });

@@ -153,15 +153,14 @@ class BlockWalk {
     if (landing !== undefined) leaveArrivals(rewriting, landing, onEdges);
   }
 
-  /** Whether each argument is its own parameter, and has one home. */
+  /** Whether each argument is its own parameter. */
   private argumentsStay(edge: EdgeId): boolean {
-    const { problem, placement } = this.rewriting.input;
+    const { problem } = this.rewriting.input;
     const { edgeArgumentStart, argumentValue } = problem.columns;
     const first = edgeArgumentStart[edge];
     for (let argument = edgeArgumentStart[edge + 1] - 1; argument >= first; argument--) {
       const value = argumentValue[argument];
-      if (value !== problem.parameterOf(problem.targetOf(edge), argument - first) || placement.isSplit(value))
-        return false;
+      if (value !== problem.parameterOf(problem.targetOf(edge), argument - first)) return false;
     }
     return true;
   }
@@ -171,14 +170,15 @@ class BlockWalk {
     const { problem, placement } = rewriting.input;
     const target = problem.targetOf(edge);
     const start = problem.firstInstruction(target);
-    if (transitions !== undefined) for (const { value, from, to } of transitions) rewriting.relocate(value, from, to);
+    if (transitions !== undefined)
+      for (let index = 0; index < transitions.length; index++) rewriting.pass(transitions[index]);
     for (let index = 0; index < problem.parameterCount(target); index++) {
       const parameter = problem.parameterOf(target, index);
       const argument = problem.argumentOf(edge, index);
       const from = placement.placeAt(argument, terminator);
       const to = placement.placeAt(parameter, start);
-      if (parameter === argument) rewriting.relocate(parameter, from, to);
-      else rewriting.copy(parameter, to, argument, from);
+      if (parameter !== argument) rewriting.copy(parameter, to, argument, from);
+      else if (from === to) rewriting.relocate(parameter, from, to);
     }
     rewriting.moves.emit(this.onEdges, Keep.LiveBefore, start);
   }

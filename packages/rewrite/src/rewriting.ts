@@ -6,8 +6,8 @@ import { LocationChooser } from './location-chooser.js';
 import { Occupancy } from './occupancy.js';
 import { ParallelMove } from './parallel-move.js';
 import { SpareRegisters } from './spare-registers.js';
-import { planStoresAtDefs } from './store-plan.js';
-import { Transitions } from './transitions.js';
+import { planStores } from './store-plan.js';
+import { type Transition, Transitions } from './transitions.js';
 import { Whereabouts } from './whereabouts.js';
 
 /** What the steps of one function's rewrite share. */
@@ -25,13 +25,18 @@ export class Rewriting {
   constructor(readonly input: RewriteInput) {
     this.transitions = new Transitions(input);
     this.occupancy = new Occupancy(input);
-    this.whereabouts = new Whereabouts(input, planStoresAtDefs(input, this.transitions));
+    this.whereabouts = new Whereabouts(input, planStores(input, this.transitions));
     this.slots = new FrameSlots(input);
     this.spares = new SpareRegisters(input.machine, this.occupancy, this.whereabouts);
     this.moves = new ParallelMove(input, this.occupancy, this.spares, this.slots);
     this.chooser = new LocationChooser(input, this.whereabouts, this.occupancy, this.spares);
     this.operandLocation = newIntegers(input.problem.operandCount);
     this.instructionSwapped = newIntegers(input.problem.instructionCount);
+  }
+
+  pass({ value, from, to, stores }: Transition): void {
+    if (to !== STACK && to !== from) this.relocate(value, from, to);
+    if (stores) this.relocate(value, from, STACK);
   }
 
   /** Adds the move that takes a value from one place to another, unless its slot has it already. */

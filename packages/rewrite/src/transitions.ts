@@ -1,29 +1,42 @@
 import { type BlockId, earlyPoint, type EdgeId, type InstructionId, instructionAt } from '@placement/contracts';
-import { newReals, NONE, type Place, STACK, type ValueId } from '@placement/contracts';
+import { NONE, type Place, STACK, type ValueId } from '@placement/contracts';
 import type { RewriteInput } from './input.js';
 
-export interface Transition {
-  readonly value: ValueId;
-  readonly from: Place;
-  readonly to: Place;
+export class Transition {
+  /** Whether the value is stored there. One that goes to the stack need not be, and one that stays may be. */
+  stores: boolean;
+  /** Another that takes the same value to the stack. */
+  nextExit: Transition | undefined = undefined;
+
+  constructor(
+    /** The instruction that it precedes, or its edge, counted on from the last instruction. */
+    readonly site: number,
+    readonly value: ValueId,
+    readonly from: Place,
+    readonly to: Place,
+  ) {
+    this.stores = to === STACK;
+  }
 }
 
 /** Where a live value passes from one segment's place to another's: before an instruction, or on an edge. */
 export class Transitions {
-  /** By instruction, and then by edge. There is none where no value is split. */
+  /** By site. There is none where no value is split. */
   private readonly bySite: (Transition[] | undefined)[] | undefined = undefined;
-  private readonly spillFrequencies: Float64Array | undefined = undefined;
+  /** By value. */
+  private readonly exits: (Transition | undefined)[] | undefined = undefined;
 
   constructor(private readonly input: RewriteInput) {
     const { problem, placement } = input;
     if (placement.columns.segmentFrom.length === problem.valueCount) return;
-    this.spillFrequencies = newReals(problem.valueCount);
+    this.exits = new Array<Transition | undefined>(problem.valueCount);
     this.bySite = new Array<Transition[] | undefined>(problem.instructionCount + problem.edgeCount);
     for (let value = 0; value < problem.valueCount; value++) {
       if (!placement.isSplit(value)) continue;
       this.findWithinBlocks(value);
       this.findOnEdges(value);
     }
+    this.findInArguments();
   }
 
   before(instruction: InstructionId): readonly Transition[] | undefined {
@@ -36,31 +49,34 @@ export class Transitions {
     if (bySite !== undefined) for (let at = 0; at < marks.length; at++) if (bySite[at] !== undefined) marks[at] = 1;
   }
 
-  /** Block parameters aren't listed: the edge gives them new contents anyway. */
+  /** A block parameter is listed only where it is its own argument. */
   on(edge: EdgeId): readonly Transition[] | undefined {
     return this.bySite?.[this.input.problem.instructionCount + edge];
   }
 
-  /** How often the value passes to the stack. */
-  spillFrequency(value: ValueId): number {
-    return this.spillFrequencies?.[value] ?? 0;
+  /** The first of a list of those that take the value to the stack. */
+  firstExit(value: ValueId): Transition | undefined {
+    return this.exits?.[value];
+  }
+
+  /** The value stays in its register there, or moves to another. */
+  addStore(value: ValueId, before: InstructionId): void {
+    const { problem, placement } = this.input;
+    const isFirst = before === problem.firstInstruction(problem.flow.blockOf(before));
+    const from = placement.placeAt(value, isFirst ? before : before - 1);
+    this.add(before, value, from, from).stores = true;
   }
 
   private findWithinBlocks(value: ValueId): void {
-    const { problem, liveness, placement, weights } = this.input;
+    const { problem, liveness, placement } = this.input;
     for (let segment = placement.firstSegment(value) + 1; segment < placement.endSegment(value); segment++) {
       const instruction = placement.from(segment);
       const block = problem.flow.blockOf(instruction);
       const range = liveness.rangeAt(value, earlyPoint(instruction));
       if (range === NONE || liveness.from(range) === earlyPoint(instruction)) continue;
-      if (instruction === problem.firstInstruction(block)) continue;
-      this.add(
-        instruction,
-        value,
-        placement.placeOf(segment - 1),
-        placement.placeOf(segment),
-        weights.frequencyOf(block),
-      );
+      const from = placement.placeOf(segment - 1);
+      const to = placement.placeOf(segment);
+      if (from !== to && instruction !== problem.firstInstruction(block)) this.add(instruction, value, from, to);
     }
   }
 
@@ -77,7 +93,7 @@ export class Transitions {
   }
 
   private findOnEdgesInto(first: BlockId, last: BlockId, value: ValueId): void {
-    const { problem, placement, weights } = this.input;
+    const { problem, placement } = this.input;
     const { flow } = problem;
     const { blockInstructionStart } = problem.columns;
     // The segment in which the block starts.
@@ -96,15 +112,35 @@ export class Transitions {
         const terminator = blockInstructionStart[flow.sourceOf(edge) + 1] - 1;
         if (terminator >= segmentStart && terminator < segmentEnd) continue;
         const from = placement.placeAt(value, terminator);
-        if (from !== to)
-          this.add(problem.instructionCount + edge, value, from, to, weights.edgeFrequency(problem, edge));
+        if (from !== to) this.add(problem.instructionCount + edge, value, from, to);
       }
     }
   }
 
-  private add(site: number, value: ValueId, from: Place, to: Place, frequency: number): void {
-    if (from === to || this.bySite === undefined) return;
-    (this.bySite[site] ??= []).push({ value, from, to });
-    if (to === STACK && this.spillFrequencies !== undefined) this.spillFrequencies[value] += frequency;
+  private findInArguments(): void {
+    const { problem, placement } = this.input;
+    const { edgeArgumentStart, argumentValue } = problem.columns;
+    for (let argument = 0, edge = 0; argument < argumentValue.length; argument++) {
+      const value = argumentValue[argument];
+      if (!placement.isSplit(value)) continue;
+      while (edgeArgumentStart[edge + 1] <= argument) edge++;
+      const source = problem.flow.sourceOf(edge);
+      const target = problem.targetOf(edge);
+      if (value !== problem.parameterOf(target, argument - edgeArgumentStart[edge])) continue;
+      const from = placement.placeAt(value, problem.terminatorOf(source));
+      const to = placement.placeAt(value, problem.firstInstruction(target));
+      if (from !== to && problem.flow.isReachable(source)) this.add(problem.instructionCount + edge, value, from, to);
+    }
+  }
+
+  private add(site: number, value: ValueId, from: Place, to: Place): Transition {
+    const { bySite = [], exits = [] } = this;
+    const transition = new Transition(site, value, from, to);
+    (bySite[site] ??= []).push(transition);
+    if (to === STACK) {
+      transition.nextExit = exits[value];
+      exits[value] = transition;
+    }
+    return transition;
   }
 }
