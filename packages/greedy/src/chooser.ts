@@ -97,7 +97,7 @@ export class Chooser {
         best = { register, victims };
         limit = -Infinity;
         for (let index = 0; index < victims.length; index++)
-          limit = Math.max(limit, this.costs.weightOf(victims[index]));
+          limit = Math.max(limit, this.costs.weightFrom(victims[index], piece.start));
       }
     }
     return best;

@@ -87,8 +87,20 @@ export class Contest {
       if (this.takeByEviction(piece, piece.allowed)) return;
     }
     if (piece.stage === Stage.Staging) return;
-    if (piece.stage === Stage.Fresh) return this.defer(piece);
+    if (piece.stage === Stage.Fresh) return this.splitAroundCallsOrDefer(piece);
     this.splitOrSpill(piece, isLoneConstant(this.input, piece) ? undefined : this.splitter.bestSplit(piece));
+  }
+
+  /** Its stretches between calls must compete now, or shorter pieces would break up each caller-saved register. */
+  private splitAroundCallsOrDefer(piece: Piece): void {
+    const region =
+      piece.benefit > 0 && this.needsSavedRegister(piece) ? this.splitter.regionBetweenCalls(piece) : undefined;
+    if (region === undefined) this.defer(piece);
+    else this.splitOrSpill(piece, region);
+  }
+
+  private needsSavedRegister({ bundle, allowed }: Piece): boolean {
+    return Registers.isEmpty(Registers.subtract(allowed, this.input.machine.classes[bundle.classId].calleeSaved));
   }
 
   /** Most members of groups want one register alone. If it is free and costs no save, they need no search. */
@@ -135,12 +147,16 @@ export class Contest {
     const { classId } = piece.bundle;
     if (piece.stage !== Stage.Staging && !this.isSureToOpen(piece)) {
       const emphasis = this.costs.emphasis.of(piece.bundle);
-      const bearable = (this.saveCost - this.forgone[classId]) / emphasis;
+      const isCrowdedOut = !this.needsSavedRegister(piece);
+      const bearable =
+        (this.saveCost * (isCrowdedOut ? this.settings.crowdedShare : 1) - this.forgone[classId]) / emphasis;
       const split =
         bearable > 0 ? this.splitter.bestFreeRegion(piece, Math.max(piece.benefit - bearable, 0)) : undefined;
       const loss = Math.max(piece.benefit - (split?.saving ?? 0), 0);
       if (loss < bearable) {
         this.forgone[classId] += loss * emphasis * this.settings.sharingOdds;
+        const paidFor = Registers.intersect(piece.allowed, this.file.paidFor(classId));
+        if (isCrowdedOut && loss > 0 && this.takeByEviction(piece, paidFor)) return;
         return this.splitOrSpill(piece, split);
       }
     }

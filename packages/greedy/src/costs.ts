@@ -1,12 +1,10 @@
-import { type AllocatorInput, Constraint, EdgeSite, type InstructionId } from '@placement/contracts';
+import { type AllocatorInput, Constraint, type InstructionId, type Point } from '@placement/contracts';
 import { InstructionTrait, newReals, NONE, type OperandId, Registers } from '@placement/contracts';
 import { type RegisterSet, Role, ValueTrait } from '@placement/contracts';
-import { Price } from '@placement/costs';
+import { Price, Rates } from '@placement/costs';
 import { Emphasis } from './emphasis.js';
 import type { Settings } from './options.js';
 import { type Affinity, type Bundle, type Piece, Stage } from './piece.js';
-
-const SEALED_FACTOR = Price.storeAndReload / Price.transfer;
 
 /** The prices of the cost model, as they fall on one function's places and values. */
 export class Costs {
@@ -24,17 +22,12 @@ export class Costs {
     private readonly settings: Settings,
   ) {
     const { problem, weights } = input;
-    const sizeRate = settings.sizeCost * weights.frequencyOf(0);
-    this.blockRate = newReals(problem.blockCount);
-    this.edgeRate = newReals(problem.edgeCount);
+    const rates = new Rates(problem, weights, settings);
+    this.blockRate = rates.blockRate;
+    this.edgeRate = rates.edgeRate;
     this.emphasis = new Emphasis(input);
     this.valueGain = newReals(problem.valueCount);
     this.defRate = newReals(problem.valueCount);
-    const blocks = problem.flow.reversePostorder;
-    for (let rank = 0; rank < blocks.length; rank++) {
-      this.blockRate[blocks[rank]] = weights.frequencyOf(blocks[rank]) + sizeRate;
-    }
-    this.rateEdges(sizeRate);
     this.addDefsOfParameters();
     this.addOperands();
   }
@@ -104,6 +97,16 @@ export class Costs {
     return piece.stage === Stage.Staging ? Number.MAX_VALUE : this.densityOf(piece) * this.emphasis.of(piece.bundle);
   }
 
+  /**
+   * What a tenant weighs against a piece that starts at the point. One within a block has had its room so far, so only the
+   * rest of its length counts. Of equals, the one that ends last then gives way, as under Belady's rule.
+   */
+  weightFrom(tenant: Piece, point: Point): number {
+    if (!tenant.isLocal || point <= tenant.start || tenant.stage === Stage.Staging) return this.weightOf(tenant);
+    const rest = Math.max(tenant.length - (point - tenant.start), 1);
+    return (tenant.benefit / (rest + this.settings.lengthBias)) * this.emphasis.of(tenant.bundle);
+  }
+
   private addDefsOfParameters(): void {
     const { blockParameterStart, parameterValue } = this.input.problem.columns;
     for (let parameter = 0, block = 0; parameter < parameterValue.length; parameter++) {
@@ -126,37 +129,6 @@ export class Costs {
       const isPlain = constraint === Constraint.Register && !isRemat && instructionTraits[at] === 0;
       valueGain[value] += rate * (isPlain ? Price.transfer : this.gainOf(at, operand, isRemat));
       if (operandRole[operand] >= Role.Def && !isRemat && constraint !== Constraint.Stack) defRate[value] += rate;
-    }
-  }
-
-  /** What flows to the successors that have no other way in can't also flow along the other edges. */
-  private rateEdges(sizeRate: number): void {
-    const { problem, weights } = this.input;
-    const { blockEdgeStart, edgeTarget } = problem.columns;
-    const { blockFrequency } = weights.columns;
-    const { flow } = problem;
-    const start = flow.incomingStart;
-    const { edgeRate } = this;
-    for (let block = 0, first = 0; block < problem.blockCount; first = blockEdgeStart[++block]) {
-      const end = blockEdgeStart[block + 1];
-      const frequency = blockFrequency[block];
-      let unexplained = frequency;
-      for (let edge = first; edge < end; edge++) {
-        const target = edgeTarget[edge];
-        const most = Math.min(frequency, blockFrequency[target]);
-        edgeRate[edge] = most + sizeRate;
-        if (start[target + 1] - start[target] === 1) unexplained -= most;
-      }
-      for (let edge = first; edge < end; edge++) {
-        const target = edgeTarget[edge];
-        const isOnlyWayIn = target !== 0 && start[target + 1] - start[target] === 1;
-        if (isOnlyWayIn || flow.siteOf(edge) !== EdgeSite.OwnBlock) continue;
-        const rate = unexplained > 0 ? Math.min(edgeRate[edge], unexplained + sizeRate) : edgeRate[edge];
-        // What changes its place on a sealed edge goes through the stack, whichever edge is taken.
-        edgeRate[edge] = flow.isSealed(edge)
-          ? this.blockRate[block] * SEALED_FACTOR
-          : rate * this.settings.ownBlockFactor;
-      }
     }
   }
 }

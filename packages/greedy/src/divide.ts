@@ -111,7 +111,7 @@ export class Divider {
     return count;
   }
 
-  private pieceOf(bundle: Bundle, { firstMember, endMember, affinities }: Stretch): Piece {
+  private pieceOf(bundle: Bundle, { isInside, firstMember, endMember, affinities }: Stretch): Piece {
     const { graph, pieces } = this;
     const { members, from, to } = graph;
     let allowed = graph.allowed[members[firstMember]];
@@ -129,6 +129,10 @@ export class Divider {
       end = to[part];
     }
     pieces.addRange(start, end);
+    // A border was put where a store costs little, and a move into another register may cost more there.
+    for (let affinity = affinities; affinity !== undefined && !isInside; affinity = affinity.next) {
+      if (affinity.border !== NONE) gain += Math.min(graph.cost[reverseOf(affinity.border)] - affinity.weight, 0);
+    }
     const piece = pieces.add(bundle, allowed, gain + this.costs.likelySaving(affinities, allowed), affinities);
     piece.firstMember = firstMember;
     piece.endMember = endMember;

@@ -85,6 +85,34 @@ test('a register is kept free to stage a stack operand, so none is borrowed', ()
   expect(counts({ registers: 2 }, text).slots).toBeLessThanOrEqual(2);
 });
 
+test('a value that is changed in place just before a call is stored once, after the change', () => {
+  const text = `entry frequency 1: jump -> loop
+    loop frequency 10: %x = load; %x:tied = negate %x; %x:tied = negate %x; call; print %x; branch -> loop, done
+    done frequency 1: return`;
+  expect(counts({}, text)).toMatchObject({ weightedSpills: 10, weightedReloads: 10 });
+});
+
+test('within a block, the value that is wanted last gives way, though another has waited longer', () => {
+  const text = `%old = load; ${'wait; '.repeat(20)}%late = load; %brief = load; print %brief; print %old; return %late`;
+  const input = inputFrom({ registers: 2 }, text);
+  const placement = greedy.place(input);
+  const isKept = (name) => isRegister(placement.placeAt(valueNamed(input.problem, name), 23));
+  expect(['old', 'late'].map(isKept)).toEqual([true, false]);
+});
+
+test('a value that finds no callee-saved register is split around its calls at once, with no search for a register', () => {
+  const allocator = createGreedy({ mostCandidates: 0, leastStake: 1e9 });
+  expect(counts({}, loopWithRareCall, allocator)).toMatchObject({ weightedSpills: 1, weightedReloads: 2 });
+});
+
+test('where a callee-saved register is not worth opening, the lightest value is the one to be spilled', () => {
+  const text = `entry frequency 1: branch -> cold, done
+    cold frequency 0.01: %long = load; %a = load; %b = load; print %a; print %b; print %a; print %b; return %long
+    done frequency 1: return`;
+  const allocator = createGreedy({ sizeCost: 0 });
+  expect(counts({ registers: 3, calleeSaved: 1 }, text, allocator)).toMatchObject({ cost: 0.02, clobbered: [0, 1] });
+});
+
 test('a chain of ties and copies takes the register that its end is fixed to', () => {
   expect(counts({}, '%a = load; %b:tied = negate %a; %c = copy %b; return %c:r3').cost).toBe(0);
 });

@@ -15,7 +15,7 @@ function cutterOf(bids: number[], links: number[][]) {
     if (bid !== REFUSES) graph.addMention(part, bid);
   });
   for (const [earlier, later, store, reload] of links) graph.link(earlier, later, store, reload);
-  const piece = new Piece(0, new Bundle(0, [0], false), 0, 0, bids.length * 2, Registers.none, 1, undefined);
+  const piece = new Piece(0, new Bundle(0, [0], false), 0, 0, 0, bids.length * 2, Registers.none, 1, undefined);
   piece.endMember = bids.length;
   offers.consider(piece, new RegisterTimeline({ instructionCount: bids.length }));
   return (toBeat = 0) => cut.regionIn(piece, REGISTER, toBeat, Infinity);

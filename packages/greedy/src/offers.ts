@@ -18,6 +18,9 @@ export class Offers {
   /** Those that might do better than the register last asked for: they save a move, or are free where it was refused. */
   rivals = Registers.none;
 
+  /** In a cut for no one register, a part refuses if it admits none but these. */
+  shunned = Registers.none;
+
   private timeline: Timeline | undefined = undefined;
   private affinities: Affinity | undefined = undefined;
   /** The registers that would save a move. */
@@ -42,15 +45,15 @@ export class Offers {
     this.timeline = this.affinities = undefined;
   }
 
-  /** Turns to a piece, and finds its bidders. */
-  consider({ affinities, firstMember, endMember }: Piece, timeline: Timeline): void {
+  /** Turns to a piece, and finds its bidders. Without a timeline, no register counts as taken. */
+  consider({ affinities, firstMember, endMember }: Piece, timeline: Timeline | undefined): void {
     const { gain, cost, members } = this.graph;
     this.admitNewParts();
     this.stamp++;
     this.timeline = timeline;
     this.affinities = affinities;
     this.bidderCount = 0;
-    this.useful = this.wanted = Registers.none;
+    this.useful = this.wanted = this.shunned = Registers.none;
     for (let member = firstMember; member < endMember; member++) {
       if (gain[members[member]] > 0) this.addBidder(members[member]);
     }
@@ -100,7 +103,8 @@ export class Offers {
     if (register === NONE) {
       const { allowed, from, to, gain } = this.graph;
       const offer = this.surveyed[part] === this.stamp ? this.offer[part] : gain[part];
-      bids[part] = Registers.isEmpty(allowed[part]) ? -Infinity : offer - rent * (to[part] - from[part]);
+      const refuses = Registers.isEmpty(Registers.subtract(allowed[part], this.shunned));
+      bids[part] = refuses ? -Infinity : offer - rent * (to[part] - from[part]);
       return;
     }
     if (this.surveyed[part] !== this.stamp) this.survey(part);

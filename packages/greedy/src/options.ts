@@ -12,6 +12,8 @@ export interface GreedyOptions {
   readonly groupStake?: number;
   /** The share of a save's price that a piece must be worth to open a callee-saved register. Later pieces use it too. */
   readonly saveShare?: number;
+  /** The share of that again, for a piece that lives over no call. Others that are crowded out will use it too. */
+  readonly crowdedShare?: number;
   /** The chance that a piece which did without that register could have shared it. So much of its loss counts too. */
   readonly sharingOdds?: number;
   /** A piece that is worth this many saves, and lives over a hot call, opens such a register without trying a cut. */
@@ -56,6 +58,7 @@ export const DEFAULTS: Settings = {
   partnerOdds: 0.5,
   groupStake: 10,
   saveShare: 0.9,
+  crowdedShare: 0.5,
   sharingOdds: 0.1,
   sureMargin: 2,
   lengthBias: 50,

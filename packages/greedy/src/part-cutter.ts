@@ -74,7 +74,8 @@ export class PartCutter {
       const end = limit < blockEnd ? limit : blockEnd;
       while (from < end) {
         const at = instructionAt(from);
-        const to = Math.min(end, earlyPoint(at === mention ? at + 1 : mention));
+        // A range that starts within an instruction starts at a def, even if the range before has taken its mentions.
+        const to = Math.min(end, earlyPoint(at === mention || from !== earlyPoint(at) ? at + 1 : mention));
         const isThrough = from === blockStart && to === blockEnd && at !== mention;
         const allowed = isThrough ? this.through(block, value) : masks.over(value, at, instructionAt(to + 1));
         const isSamePart =

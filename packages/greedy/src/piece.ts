@@ -67,6 +67,8 @@ export class Piece {
   register: RegisterId = NONE;
   stage = Stage.Fresh;
   hasEvicted = false;
+  /** Whether it lies within one block. It is known once it has been queued. */
+  isLocal = false;
   /** Whether it waits for its turn. The queue passes over the entries of one that has had it early. */
   isWaiting = false;
   /** Marks it during a search for conflicts. */
@@ -81,6 +83,7 @@ export class Piece {
     /** A run of `Ranges`. */
     readonly firstRange: number,
     readonly endRange: number,
+    readonly start: Point,
     /** How many points it covers. */
     readonly length: number,
     readonly allowed: RegisterSet,
@@ -110,7 +113,8 @@ export class Pieces {
 
   add(bundle: Bundle, allowed: RegisterSet, benefit: number, affinities: Affinity | undefined): Piece {
     const { all, firstRange, ranges, length } = this;
-    const piece = new Piece(all.length, bundle, firstRange, ranges.count, length, allowed, benefit, affinities);
+    const start = ranges.from[firstRange];
+    const piece = new Piece(all.length, bundle, firstRange, ranges.count, start, length, allowed, benefit, affinities);
     all.push(piece);
     this.firstRange = ranges.count;
     this.length = 0;

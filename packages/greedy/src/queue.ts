@@ -21,8 +21,8 @@ export class Queue {
     const starts = newIntegers(all.length);
     for (let id = 0; id < all.length; id++) {
       all[id].isWaiting = true;
-      const isLocal = this.isLocal(all[id]);
-      starts[id] = isLocal ? instructionAt(this.startOf(all[id])) : NONE;
+      const isLocal = this.noteIfLocal(all[id]);
+      starts[id] = isLocal ? instructionAt(all[id].start) : NONE;
       if (!isLocal) this.heap.push(all[id], this.band - all[id].length);
     }
     this.locals = groupBy(starts, problem.instructionCount).items;
@@ -33,7 +33,7 @@ export class Queue {
     piece.isWaiting = true;
     if (piece.stage === Stage.Staging) heap.push(piece, -1);
     else if (piece.stage === Stage.Deferred) heap.push(piece, 4 * band - piece.length);
-    else heap.push(piece, this.isLocal(piece) ? band + this.startOf(piece) : band - piece.length);
+    else heap.push(piece, this.noteIfLocal(piece) ? band + piece.start : band - piece.length);
   }
 
   /** Makes a piece that is waiting the next. */
@@ -52,18 +52,14 @@ export class Queue {
     if (this.nextLocal === this.locals.length) return this.heap.pop();
     const local = this.pieces.all[this.locals[this.nextLocal]];
     const rank = this.heap.peekValue();
-    if (rank !== undefined && rank < this.band + this.startOf(local)) return this.heap.pop();
+    if (rank !== undefined && rank < this.band + local.start) return this.heap.pop();
     this.nextLocal++;
     return local;
   }
 
-  private startOf(piece: Piece): number {
-    return this.pieces.ranges.from[piece.firstRange];
-  }
-
-  private isLocal(piece: Piece): boolean {
+  private noteIfLocal(piece: Piece): boolean {
     const { flow } = this.problem;
     const last = this.pieces.ranges.to[piece.endRange - 1] - 1;
-    return flow.blockOf(instructionAt(this.startOf(piece))) === flow.blockOf(instructionAt(last));
+    return (piece.isLocal = flow.blockOf(instructionAt(piece.start)) === flow.blockOf(instructionAt(last)));
   }
 }

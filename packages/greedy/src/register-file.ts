@@ -54,7 +54,10 @@ export class RegisterFile {
         for (let point = timeline.firstTaken(unit, from[range], to[range]); point !== NONE;) {
           const held = this.rangeAt(unit, point);
           const tenant = this.pieces.all[owner[held]];
-          if (tenant.visit !== this.visit && (this.costs.weightOf(tenant) >= limit || found.push(tenant) > most))
+          if (
+            tenant.visit !== this.visit &&
+            (this.costs.weightFrom(tenant, piece.start) >= limit || found.push(tenant) > most)
+          )
             return undefined;
           tenant.visit = this.visit;
           point = timeline.firstTaken(unit, to[held], to[range]);

@@ -61,6 +61,18 @@ export class Splitter {
     return dense.saving > saving * denseMargin ? dense : free;
   }
 
+  /** What is worth a caller-saved register, whatever is in the way, if that is not the whole piece. */
+  regionBetweenCalls(piece: Piece): Region | undefined {
+    if (!this.isWithinBounds()) return undefined;
+    const { offers, cut } = this;
+    if (piece.partCount === 0) this.cutter.cut(piece);
+    cut.work += piece.partCount;
+    offers.consider(piece, undefined);
+    offers.shunned = this.input.machine.classes[piece.bundle.classId].calleeSaved;
+    const region = cut.regionPaying(piece, 0, this.mostWork);
+    return this.isWithinBounds() && region?.parts.length !== piece.partCount ? region : undefined;
+  }
+
   /** Of those that save more than `floor`, in the registers that cost no new save. */
   bestFreeRegion(piece: Piece, floor: number): Region | undefined {
     if (!this.isWithinBounds()) return undefined;
