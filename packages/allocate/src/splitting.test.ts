@@ -80,9 +80,9 @@ test("containment stores the outer range at the inner one's start, and reloads i
   expectGain({ registers: 1 }, text, containment, ['spill %x in between', 'reload %x in between']);
 });
 
-test('containment leaves a store and a load in a loop, and passive splits around that loop', () => {
+test('containment leaves a load in a loop, and passive splits around that loop', () => {
   const text = threeLoops.replace('%x = step %x;', '%x = step %x; %x = step %x;');
-  expect(outcome({ registers: 1 }, text, containment).edits).toEqual(['spill %x in second', 'reload %x in second']);
+  expect(outcome({ registers: 1 }, text, containment).edits).toEqual(['spill %x in between', 'reload %x in second']);
   expectGain({ registers: 1 }, text, passive, ['spill %x on between>second', 'reload %x on second>after']);
 });
 
