@@ -24,7 +24,7 @@ export function printFunction(
   const { out } = assembly;
   const { lines, jumpTables, landings, handlers } = finished;
   const prefix = assembly.labelPrefixOf(header.name);
-  openFunction(assembly, header, handlers !== undefined);
+  openFunction(assembly, header, Math.max(header.align ?? 1, set.functionAlign ?? 16), handlers !== undefined);
   const hasSafepoints =
     out instanceof ObjectWriter
       ? encodeLines(out, finished, set, prefix, notes)
@@ -48,12 +48,11 @@ export function printFunction(
   }
 }
 
-function openFunction(assembly: ModuleAssembly, header: FunctionHeader, hasHandlers: boolean): void {
+function openFunction(assembly: ModuleAssembly, header: FunctionHeader, align: number, hasHandlers: boolean): void {
   const { out } = assembly;
   const { name, prefix: before, prologue, personality } = header;
   const label = assembly.labelOf(name);
   const prefix = assembly.labelPrefixOf(name);
-  const align = Math.max(header.align ?? 1, 16);
   out.enter(assembly.sections.sectionOf(header));
   assembly.writeBinding(out, header);
   out.type(label, 'function');

@@ -1,5 +1,5 @@
 /** Gives a Problem its bindings: before each instruction, just the facts of that instruction's anchor hold. */
-import { BindingKind, type InstructionId, type Problem } from '@placement/contracts';
+import { BindingKind, type InstructionId, type Problem, type ValueId } from '@placement/contracts';
 import type { VariableTracker } from '@placement/lowering';
 import type { SelectedCode, Selection } from '@placement/select';
 import { flowFacts, NO_FACTS, type State } from './fact-flow.js';
@@ -20,7 +20,10 @@ export interface BoundVariables {
 }
 
 /** Undefined where no debug information is wanted. */
-export function bindVariables(selection: Selection, { problem, anchors }: SelectedCode): BoundVariables | undefined {
+export function bindVariables(
+  selection: Selection,
+  { problem, anchors, lateCopy }: SelectedCode,
+): BoundVariables | undefined {
   const { tracker } = selection.lowered;
   const info = selection.assembly.module.debug;
   if (tracker === undefined || info === undefined) return undefined;
@@ -28,7 +31,7 @@ export function bindVariables(selection: Selection, { problem, anchors }: Select
   const homes = tracker.homes.map((home) => facts.factOf(home, home.place));
   const states = flowFacts(tracker, facts);
   const stateAt = (at: InstructionId): State => (anchors[at] < 0 ? NO_FACTS : states[anchors[at]]);
-  const bindings = new Bindings();
+  const bindings = new Bindings(problem, lateCopy);
   const { flow } = problem;
   for (let block = 0; block < problem.blockCount; block++) {
     const first = problem.firstInstruction(block);
@@ -36,13 +39,15 @@ export function bindVariables(selection: Selection, { problem, anchors }: Select
     const arriving = ways === 0 ? NO_FACTS : stateAt(problem.terminatorOf(flow.sourceOf(flow.incomingEdge(block, 0))));
     bindings.change(first, arriving, stateAt(first), ways === 1 ? arriving : NO_FACTS);
     for (let at = first + 1; at < problem.endInstruction(block); at++) {
-      if (stateAt(at) !== stateAt(at - 1)) bindings.change(at, stateAt(at - 1), stateAt(at), stateAt(at - 1));
+      if (at - 1 === lateCopy?.instruction)
+        bindings.change(at, stateAt(at - 1), stateAt(at), bindings.notCopied(stateAt(at - 1)));
+      else if (stateAt(at) !== stateAt(at - 1)) bindings.change(at, stateAt(at - 1), stateAt(at), stateAt(at - 1));
     }
   }
   return {
     tracker,
     anchors,
-    problem: bindings.addTo(problem),
+    problem: bindings.boundProblem(),
     instances: facts.instances,
     homes,
     facts: bindings.facts,
@@ -53,6 +58,24 @@ class Bindings {
   readonly facts: Fact[] = [];
   private readonly instructions: InstructionId[] = [];
   private readonly kinds: BindingKind[] = [];
+  private readonly targets: number[] = [];
+  /** By parameter: the copy that takes its place once the function's early exits are passed. */
+  private readonly copies = new Map<ValueId, ValueId>();
+
+  constructor(
+    private readonly problem: Problem,
+    private readonly lateCopy: SelectedCode['lateCopy'],
+  ) {
+    if (lateCopy === undefined) return;
+    const { instruction } = lateCopy;
+    for (let def = problem.firstOperand(instruction); def < problem.endOperand(instruction); def += 2) {
+      this.copies.set(problem.valueOf(def + 1), problem.valueOf(def));
+    }
+  }
+
+  notCopied(state: State): State {
+    return state.filter(({ kind, target }) => kind !== BindingKind.Value || !this.copies.has(target));
+  }
 
   /** `possible` has each fact that may be in force, and `certain` only those that are. */
   change(at: InstructionId, possible: State, wanted: State, certain: State): void {
@@ -60,14 +83,14 @@ class Bindings {
     for (const fact of wanted) if (!certain.includes(fact)) this.add(at, fact, fact.kind);
   }
 
-  addTo(problem: Problem): Problem {
-    const { facts } = this;
-    const column = (field: (fact: Fact, binding: number) => number): Int32Array => new Int32Array(facts.map(field));
+  boundProblem(): Problem {
+    const { facts, problem } = this;
+    const column = (field: (fact: Fact) => number): Int32Array => new Int32Array(facts.map(field));
     return problem.with({
       bindingInstruction: new Int32Array(this.instructions),
       bindingVariable: column(({ instance }) => instance),
       bindingKind: new Int32Array(this.kinds),
-      bindingTarget: column(({ target }, binding) => (this.kinds[binding] === BindingKind.Nothing ? 0 : target)),
+      bindingTarget: new Int32Array(this.targets),
       bindingPieceOffset: column(({ piece }) => piece?.bitOffset ?? 0),
       bindingPieceSize: column(({ piece }) => piece?.bits ?? 0),
       // A constant may be an address, so it stays in its fact. Each merge binds anew, so none is taken for another.
@@ -79,5 +102,13 @@ class Bindings {
     this.instructions.push(at);
     this.facts.push(fact);
     this.kinds.push(kind);
+    const copy = kind === BindingKind.Value && this.isLate(at) ? this.copies.get(fact.target) : undefined;
+    this.targets.push(kind === BindingKind.Nothing ? 0 : (copy ?? fact.target));
+  }
+
+  private isLate(at: InstructionId): boolean {
+    const { lateCopy } = this;
+    if (lateCopy === undefined || at === lateCopy.instruction) return false;
+    return !lateCopy.earlyBlocks.includes(this.problem.flow.blockOf(at));
   }
 }

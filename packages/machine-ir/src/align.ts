@@ -6,6 +6,6 @@ export function alignUp(size: number, align: number): number {
 
 /**
  * Pads with instructions that do nothing, to a multiple of 2 to the power of its first argument. If that would take more
- * bytes than its second, it adds none. No function is aligned less than a place in it.
+ * bytes than its second, it adds none.
  */
 export const ALIGN = directive('.p2align {0},,{1}', [GIVEN, GIVEN]);

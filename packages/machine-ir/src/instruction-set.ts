@@ -25,6 +25,8 @@ export interface InstructionSet {
   readonly zero: RegisterId;
   /** How many bytes below the stack pointer are safe from signal handlers. */
   readonly redZone: number;
+  /** What a function's address is a multiple of, unless it asks for more. By default 16. */
+  readonly functionAlign?: number;
   /** The least size of the guard below a stack, if the target's code never steps over that. */
   readonly guardSize?: number;
   /** What must stand where an indirect jump lands, in a function that `marksTargets`. Jumps by tables may be exempt. */

@@ -19,6 +19,7 @@ import { Exit } from '@placement/machine-ir';
 import { selectAssembly } from './assembly/select-assembly.js';
 import { endWithCall, noteCall, requireConvention } from './calls.js';
 import { delaySteps } from './delay-steps.js';
+import { copyParametersLate } from './late-parameters.js';
 import { requireNaked } from './naked.js';
 import type { Selection } from './selection.js';
 import { tailCallBefore } from './tail-calls.js';
@@ -64,7 +65,7 @@ export function selectFunction(selection: Selection, selector: Selector): Select
   drafts[0].chain = buffer.prependTo(drafts[0].chain);
   // A naked text that calls aligns the stack itself.
   if (ssa.header.naked) selection.frame.makesCalls = false;
-  return writeProblem(selection, drafts);
+  return writeProblem(selection, drafts, copyParametersLate(selection, drafts));
 }
 
 /** Asks for each frame object, used or not, in the source's order, and for the prologue that debuggers know best. */

@@ -57,6 +57,29 @@ export class ValueTable {
     return value;
   }
 
+  /** A new value of the same class, size and traits. */
+  addLike(value: ValueId): ValueId {
+    const { records } = this;
+    const at = value * Field.Size;
+    return this.add(
+      { classId: records[at + Field.Class], size: records[at + Field.Bytes] },
+      records[at + Field.Traits],
+      '',
+    );
+  }
+
+  /** Whether it has no traits, and so one def. */
+  isPlain(value: ValueId): boolean {
+    return this.records[value * Field.Size + Field.Traits] === 0;
+  }
+
+  /** The value that it is another name for, by way of any others. */
+  resolved(value: ValueId): ValueId {
+    let original = value;
+    while (this.originalOf(original) !== original) original = this.originalOf(original);
+    return original;
+  }
+
   homeIn(value: ValueId, object: FrameObjectId): void {
     this.records[value * Field.Size + Field.FrameObject] = object;
   }
@@ -83,9 +106,7 @@ export class ValueTable {
       valueSize[value] = records[at + Field.Bytes];
       valueTraits[value] = records[at + Field.Traits];
       valueFrameObject[value] = records[at + Field.FrameObject];
-      let original = records[at + Field.Original];
-      while (this.originalOf(original) !== original) original = this.originalOf(original);
-      records[at + Field.Original] = original;
+      records[at + Field.Original] = this.resolved(value);
     }
   }
 }

@@ -30,6 +30,12 @@ export interface DraftBlock {
   readonly edges: readonly DraftEdge[];
 }
 
+/** An instruction that copies parameters, for all blocks but the early ones to read. */
+export interface LateCopy {
+  readonly instruction: number;
+  readonly earlyBlocks: readonly number[];
+}
+
 export interface SelectedCode extends MachineFunction {
   /** By instruction: the position of the step that it was selected for, or `NONE`. */
   readonly anchors: Int32Array;
@@ -38,10 +44,16 @@ export interface SelectedCode extends MachineFunction {
   /** The calls that name a convention, and those that may return a second time. */
   readonly foreignCalls: readonly { readonly at: InstructionId; readonly signature: Signature }[];
   readonly returningTwice: readonly InstructionId[];
+  /** With the Problem's ids. */
+  readonly lateCopy: LateCopy | undefined;
 }
 
 /** Writes the selected blocks as a Problem, in their final order, each followed by the blocks on its edges. */
-export function writeProblem(selection: Selection, drafts: readonly DraftBlock[]): SelectedCode {
+export function writeProblem(
+  selection: Selection,
+  drafts: readonly DraftBlock[],
+  late: LateCopy | undefined,
+): SelectedCode {
   const { frame, lowered, buffer, pads, marksTargets } = selection;
   const writer = new ProblemWriter(selection, drafts);
   for (let block = 0; block < drafts.length; block++) writer.write(block, drafts[block]);
@@ -84,6 +96,10 @@ export function writeProblem(selection: Selection, drafts: readonly DraftBlock[]
     signature: selection.ssa.signature,
     foreignCalls: buffer.foreignCalls.map(({ index, signature }) => ({ at: ids[index], signature })),
     returningTwice,
+    lateCopy: late && {
+      instruction: ids[late.instruction],
+      earlyBlocks: late.earlyBlocks.map((block) => numbers[block]),
+    },
   };
 }
 

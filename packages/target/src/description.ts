@@ -57,6 +57,7 @@ const INSTRUCTION_SET: Fields<InstructionSet> = {
   alsoPreserved: ['array'],
   zero: ['integer'],
   redZone: ['integer'],
+  functionAlign: optional('integer'),
   guardSize: optional('integer'),
   landingMark: optional('object'),
   plainIndexMode: optional('integer'),

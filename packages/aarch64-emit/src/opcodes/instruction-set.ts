@@ -11,6 +11,7 @@ export const instructionSet: InstructionSet = {
   alsoPreserved: [FRAME_POINTER],
   zero: ZERO,
   redZone: 0,
+  functionAlign: 4,
   guardSize: PROBE_INTERVAL,
   landingMark: { row: BTI_JUMP, inTables: true },
   immediatePrefix: '#',

@@ -54,3 +54,20 @@ test(
   },
   PATIENCE,
 );
+
+test.each(TARGETS)(
+  'on %s, the same holds before a late prologue, and in a tail that two paths share',
+  async (target) => {
+    const unmerged = ['sink', 'hoist'].flatMap((way) => ['-mllvm', `-simplifycfg-${way}-common=false`]);
+    const module = moduleOfC('early-and-merged.c', target, '-O2', '-g', ...unmerged);
+    const { assembly } = compile(module, { profile: 'release', debugInfo: true });
+    const codeOf = (name) => assembly.split(`\n${name}:`)[1].split('.cfi_endproc')[0];
+    expect(codeOf('merged').match(/\t(?:call|bl) mark/g)).toHaveLength(5);
+    expect(codeOf('merged')).toMatch(/\.loc \d+ 0 0 is_stmt 0/);
+    for (const name of ['early', 'twice']) expect(codeOf(name).split('.cfi_def_cfa')[0]).toMatch(/\t(?:j|b\.|cb)/);
+    const { shown, faults } = await walk(assembly, target);
+    expect(faults).toEqual([]);
+    expect(shown).toEqual(expect.arrayContaining(['early.fixed1', 'early.fixed2', 'twice.fixed3', 'merged.fixed4']));
+  },
+  PATIENCE,
+);

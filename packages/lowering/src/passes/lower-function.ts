@@ -11,6 +11,7 @@ import { propagate } from './clean/propagate.js';
 import { expandStructs } from './convention/structs.js';
 import { Draft } from './draft.js';
 import { splitConditions } from './flow/conditions.js';
+import { returnEarly } from './flow/early-returns.js';
 import { expandResumes, numberCaughtTypes } from './flow/exceptions.js';
 import { addLandings } from './flow/landings.js';
 import { Loops } from './flow/loops.js';
@@ -126,6 +127,7 @@ function tidy(draft: Draft): void {
   const { order } = draft.flow;
   returnAfterTailCalls(draft);
   splitConditions(draft, order, uses);
+  returnEarly(draft);
 }
 
 function renumber(

@@ -63,7 +63,11 @@ class Comparison {
         cursor = line.opcode === LABEL ? place : NOWHERE;
       } else if (cursor === NOWHERE) continue;
       else if (lines[cursor] === line && line.opcode.meaning !== Meaning.Jump) cursor++;
-      else cursor = this.follow(line, isGlued || line.opcode.meaning === Meaning.Jump ? cursor : this.onwards(cursor));
+      else {
+        // Nothing may stand between a label and its mark either.
+        const isFixed = isGlued || (at > 0 && expected[at - 1].opcode === LABEL);
+        cursor = this.follow(line, isFixed ? cursor : this.onwards(cursor));
+      }
     }
     if (cursor !== NOWHERE && stopCount === stops.length) this.requireArrival(cursor, lines.length);
   }

@@ -147,3 +147,32 @@ test('more results than the registers hold are refused at their place', () => {
     /^test\.pir:4:1: x86_64 returns at most 3/,
   );
 });
+
+test('a count that goes down in memory leaves the flags for its branch, unless its value is wanted again', () => {
+  const body = (last: string) => `%n: i32 = load %p | %m = add %n, -1 | store %p, %m | %none = eq %m, 0
+    branch %none, free, keep | free: | return 7 | keep: | return ${last}`;
+  expect(selected('(%p: ptr) -> i32', body('1')).slice(0, 2)).toEqual(['decl (%rdi)', expect.stringMatching(/^jn?e /)]);
+  expect(selected('(%p: ptr) -> i32', body('%m'))[0]).toMatch(/^movl \(%rdi\)/);
+});
+
+test.each([
+  [8, 'testb $8,(%rdi)'],
+  [0x8000, 'testb $128,1(%rdi)'],
+  [0x180, 'testl $384,(%rdi)'],
+])('a test of the mask %d reads no more bytes than it must', (mask, expected) => {
+  const body = `%x: i64 = load %p | %y = and %x, ${mask} | %set = ne %y, 0 | return %set`;
+  expect(selected('(%p: ptr) -> i1', body)[0]).toBe(expected);
+});
+
+test('a field of bits comes out of its word already scaled', () => {
+  const body = '%s = lshr %w, 16 | %f = and %s, 255 | %i: i64 = zext %f | %a = address %p + %i * 16 | %x: i8 = load %a';
+  expect(selected('(%p: ptr, %w: i32) -> i8', `${body} | return %x`).slice(0, 2)).toEqual([
+    'shrl $12,%esi',
+    'andl $4080,%esi',
+  ]);
+});
+
+test('a sum of one whose carry is read is no inc', () => {
+  const body = '%s, %carry = uadd_overflow %a, 1 | store @cell, %s | return %carry';
+  expect(mnemonics('(%a: i32) -> i1', body).slice(0, 2)).toEqual(['addl', 'setb']);
+});

@@ -92,3 +92,15 @@ test('loops nested thousands deep are each contiguous, with finite frequencies',
   const outward = latches.map(([name]) => name).reverse();
   expect(order).toEqual(['entry', ...inward, ...outward.slice(1), 'done']);
 });
+
+test('the arms of an `if` stand between its test and its join, unless one is seldom run', () => {
+  const after = { join: 'branch %c, on, done', on: 'jump done', done: 'return' };
+  const orderOf = (blocks: Record<string, string>) => layOut({ ...blocks, ...after }).order.join(' ');
+  expect(orderOf({ entry: 'branch %c, join, body probability 0.625', body: 'jump join' })).toBe(
+    'entry body join on done',
+  );
+  expect(orderOf({ entry: 'branch %c, join, body probability 0.95', body: 'jump join' })).toBe(
+    'entry join on done body',
+  );
+  expect(orderOf({ entry: 'branch %c, a, b', a: 'jump join', b: 'jump join' })).toMatch(/^entry . . join on done$/);
+});
