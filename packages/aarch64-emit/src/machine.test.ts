@@ -1,5 +1,5 @@
-import { machineFor } from './machine.js';
-import { registerNamed, STACK_POINTER, V0 } from './registers.js';
+import { machineFor, RUN } from './machine.js';
+import { registerNamed, STACK_POINTER, V0, ZERO } from './registers.js';
 
 test('the fixed ids are those of each machine', () => {
   for (const machine of [machineFor(), machineFor('preserve_all', [18])]) {
@@ -7,6 +7,14 @@ test('the fixed ids are those of each machine', () => {
     expect(machine.registers).toHaveLength(STACK_POINTER);
   }
   expect(machineFor('preserve_all', [18])).toBe(machineFor('preserve_all', [18]));
+});
+
+test('runs of vector registers leave the ids of `sp` and `xzr` alone, and avoid a reserved register', () => {
+  const machine = machineFor(undefined, [V0 + 17], true);
+  expect(['sp', 'xzr'].map((name) => machine.registerNamed(name))).toEqual([STACK_POINTER, ZERO]);
+  expect(machine.data.classes[RUN].order).toHaveLength(25);
+  expect(machine.data.classes[RUN].order[0]).toBe('v18_v21');
+  expect(machineFor().hasOverlap).toBe(false);
 });
 
 test('a reserved register has no role', () => {

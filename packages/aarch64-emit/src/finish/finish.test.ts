@@ -4,6 +4,8 @@ import { STACK_POINTER, V0 } from '../registers.js';
 import { instructionSet } from '../opcodes/instruction-set.js';
 import { D, W, X } from '../opcodes/operands.js';
 import * as rows from '../opcodes/table.js';
+import { whole } from '../opcodes/vector/lanes.js';
+import { LOAD_WOVEN } from '../opcodes/vector/table.js';
 import { appendTransfer } from './far-offsets.js';
 import { pairAccesses } from './pair-accesses.js';
 import { reachLabels } from './reach-labels.js';
@@ -75,11 +77,15 @@ describe('two accesses', () => {
 describe('an access and a step of its base', () => {
   const step = (by: number, to = 1) =>
     new Line(by < 0 ? rows.SUB(X) : rows.ADD(X), [register(to), register(1), immediate(Math.abs(by))]);
+  const pair = (second: number) => new Line(rows.LDP(X), [register(2), register(second), memoryAtRegister(1)]);
+  const woven = () => new Line(LOAD_WOVEN(2, whole(8)), [register(V0), register(V0 + 1), memoryAtRegister(1)]);
   const stepped = (...lines: Line[]) => after((all) => stepBases(all, []), ...lines);
 
   test('join, with the step before or after', () => {
     expect(stepped(load(2, 0), step(-8))).toEqual(['ldr x2, [x1], #-8']);
     expect(stepped(store(2, 8), step(8), step(8))).toEqual(['str x2, [x1, #8]!', 'add x1, x1, #8']);
+    expect(stepped(pair(3), step(-24))).toEqual(['ldp x2, x3, [x1], #-24']);
+    expect(stepped(woven(), step(32))).toEqual(['ld2 {v0.16b, v1.16b}, [x1], #32']);
   });
 
   test('tell the debug information from where the base is ahead', () => {
@@ -91,6 +97,9 @@ describe('an access and a step of its base', () => {
   test.each([
     ['the access stores its base', [store(1, 0), step(8)]],
     ['its offset is not the step', [load(2, 16), step(8)]],
+    ['a pair loads its base', [pair(1), step(16)]],
+    ["the step is no multiple of a pair's registers", [pair(3), step(12)]],
+    ["the step is not a structure's size", [woven(), step(16)]],
     ['the step is too long', [load(2, 0), step(256)]],
     ['the sum goes elsewhere', [load(2, 0), step(8, 3)]],
     ['the base is read between', [load(2, 0), store(1, 0, 3), step(8)]],

@@ -7,10 +7,12 @@
  */
 import { NONE, type RegisterId } from '@placement/contracts';
 import { DROPPED, type EarlyWrite, Kind, type Line, Meaning, memoryAtRegister, Stepping } from '@placement/machine-ir';
+import type { Opcode } from '@placement/machine-ir';
+import { isPairOffset } from '../immediates.js';
 import { STACK_POINTER } from '../registers.js';
 import { X } from '../opcodes/operands.js';
 import { ADD, PLAIN_ACCESSES, SUB } from '../opcodes/table.js';
-import { memoryPosition } from './far-offsets.js';
+import { STRUCTURED_ACCESSES } from '../opcodes/vector/lists.js';
 import { isOffset } from './pair-accesses.js';
 
 const LONGEST_STEP = 255;
@@ -48,13 +50,19 @@ function lastToName(lines: readonly Line[], register: RegisterId, before: number
 }
 
 function stepWith(access: Line, base: RegisterId, amount: number): boolean {
-  if (!PLAIN_ACCESSES.has(access.opcode)) return false;
-  const position = memoryPosition(access);
-  const memory = access.args[position];
+  const { opcode, args } = access;
+  const position = args.findIndex(({ kind }) => kind === Kind.Memory);
+  if (position < 0 || !isOffset(args[position])) return false;
+  const { offset } = args[position];
+  if ((offset !== 0 && offset !== amount) || !canStep(opcode, position, amount, offset !== 0)) return false;
   // The line names the base, and so does in its memory, unless it also transfers it.
-  if (!isOffset(memory) || access.args[1 - position].id === base) return false;
-  if (memory.offset !== 0 && memory.offset !== amount) return false;
-  const stepping = memory.offset === 0 ? Stepping.After : Stepping.Before;
-  access.args = access.args.with(position, memoryAtRegister(base, amount, stepping));
+  if (args.some(({ kind, id }) => kind === Kind.Register && id === base)) return false;
+  access.args = args.with(position, memoryAtRegister(base, amount, offset === 0 ? Stepping.After : Stepping.Before));
   return true;
+}
+
+function canStep(row: Opcode, position: number, amount: number, isBefore: boolean): boolean {
+  const { size } = row.parameters[position].view;
+  if (row.meaning === Meaning.LoadPair || row.meaning === Meaning.StorePair) return isPairOffset(amount, size / 2);
+  return PLAIN_ACCESSES.has(row) || (STRUCTURED_ACCESSES.has(row) && amount === size && !isBefore);
 }

@@ -40,6 +40,17 @@ BOTH(void, spoil, void) {
   __asm__ volatile(".irp n,8,9,10,11,12,13,14,15\n\tins v\\n\\().d[1], xzr\n\t.endr");
 }
 
+#ifdef __clang__
+// A list of registers, in a function whose Machine is not that of its callee.
+__attribute__((preserve_all, noinline)) static int woven(const int *memory) {
+  int32x4x2_t read = vld2q_s32(memory);
+  THEIRS(spoil)();
+  return read.val[1][3];
+}
+#else
+#define woven(memory) (memory)[7]
+#endif
+
 BOTH(void, check, int one) {
   int32x4_t v = {one, 2, 3, 4};
   int32x2_t h = {10, 20 * one};
@@ -67,6 +78,7 @@ BOTH(void, check, int one) {
   int32x4x3_t read = vld3q_s32(memory);
   THEIRS(spoil)();
   CHECK(vaddvq_s32(read.val[0] + read.val[1] * 2 + read.val[2] * 3 + v) == 96);
+  CHECK(woven(memory) + v[3] == 9);
 }
 
 #ifndef PEER

@@ -1,4 +1,4 @@
-import type { ValueId } from '@placement/contracts';
+import { Constraint, type ValueId } from '@placement/contracts';
 import { type IntrinsicName, type SsaOperand, type StepId, type Type } from '@placement/ir';
 import { immediate, type View } from '@placement/machine-ir';
 import type { Selection } from '@placement/select';
@@ -39,7 +39,7 @@ export function selectArithmeticIntrinsic(selection: Selection, name: IntrinsicN
   const sources = inputs.map(valueOf);
   const row = ROWS[name];
   if (name === 'opaque') {
-    code.emit(rows.moveOf(view), result, sources[0]);
+    code.begin(name).def(result, Constraint.Tied, 1).use(sources[0]);
   } else if (row !== undefined) {
     code.emit(row(view, viewOf(type)), result, ...sources);
   } else if (name === 'cttz' || name === 'cttz_nonzero') {

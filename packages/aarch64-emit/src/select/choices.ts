@@ -16,6 +16,10 @@ export function selectSelect(selection: Selection, step: StepId): void {
   const result = selection.valueOf(ssa.result(step));
   const whenTrue = ssa.whenTrueOf(step);
   const whenFalse = ssa.whenFalseOf(step);
+  if (isPositivePart(selection, step)) {
+    const [view, value] = [viewOf(type), valueFor(selection, whenTrue)];
+    return void code.emit(rows.BIC(view, Modifier.Asr), result, value, value, immediate(view.size * 8 - 1));
+  }
   const isSwapped = variantOf(selection, whenFalse) === undefined && variantOf(selection, whenTrue) !== undefined;
   const other = isSwapped ? whenTrue : whenFalse;
   const [row, source] = variantOf(selection, other) ?? [isFloat(type) ? rows.FCSEL : rows.CSEL, other];
@@ -24,6 +28,16 @@ export function selectSelect(selection: Selection, step: StepId): void {
   const second = source === NONE ? ZR : inputFor(selection, source);
   const holds = testCondition(selection, ssa.conditionOf(step));
   code.emit(row(viewOf(type), isSwapped ? rows.opposite(holds) : holds), result, first, second);
+}
+
+/** `x > 0 ? x : 0`, in a whole register. */
+function isPositivePart(selection: Selection, select: StepId): boolean {
+  const { ssa } = selection;
+  const compare = isZero(ssa, ssa.whenFalseOf(select))
+    ? selection.soleDefinitionAs(Op.Compare, ssa.conditionOf(select))
+    : NONE;
+  if (compare === NONE || ssa.predicateOf(compare) !== 'sgt' || !isZero(ssa, ssa.rightOf(compare))) return false;
+  return ssa.leftOf(compare) === ssa.whenTrueOf(select) && bitsOf(ssa.typeOf(ssa.leftOf(compare))) >= 32;
 }
 
 type Variant = readonly [row: rows.Conditional, source: SsaOperand];

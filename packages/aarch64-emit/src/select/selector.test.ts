@@ -15,6 +15,8 @@ test.each([
   [WORDS, '%s = shl %a, 40; %r = ashr %s, 50', 'sbfx x0, x0, #10, #14'],
   [WORDS, '%n = and %b, 63; %r = shl %a, %n', 'lsl x0, x0, x1'],
   [WORDS, '%r = fshl %a, %a, 13', 'extr x0, x0, x0, #51'],
+  [WORDS, '%r = smax %a, 0', 'bic x0, x0, x0, asr #63'],
+  [WORDS, '%o = opaque %a; %r = add %o, %b', 'add x0, x0, x1'],
   [WORDS, '%r = add %a, -8192', 'sub x0, x0, #8192'],
   [WORDS, '%t = slt %a, -5; %n = add %b, 1; %r = select %t, %c, %n', 'cmn x0, #5; csinc x0, x2, x1, lt'],
   [

@@ -13,12 +13,17 @@ function listOf<Item>(count: number, item: (index: number) => Item): Item[] {
 const holesFrom = (first: number, count: number) => `{${listOf(count, (index) => `{${first + index}}`).join(', ')}}`;
 const fieldsOf = (name: string, count: number) => listOf(count, (index) => (index === 0 ? name : `${name}+${index}`));
 
+/** Those that are made so far. Each may also step its base past the bytes that it moves. */
+export const STRUCTURED_ACCESSES = new Set<Opcode>();
+
 /** Its last argument is memory, at a register alone. */
 function access(mnemonic: string, list: Parameter[], count: number, lane: string, size: number, bits: string): Opcode {
   const memory = (mnemonic.startsWith('ld') ? reads : writes)(bytes(size));
-  return opcode(`${mnemonic} ${holesFrom(0, count)}${lane}, {${list.length}}`, [...list, memory], {
+  const row = opcode(`${mnemonic} ${holesFrom(0, count)}${lane}, {${list.length}}`, [...list, memory], {
     encoding: `${fieldsOf('Vt', count).join()},[Rn]+${size} = ${bits} Rn Rt`,
   });
+  STRUCTURED_ACCESSES.add(row);
+  return row;
 }
 
 /** By the count of registers, from one. */

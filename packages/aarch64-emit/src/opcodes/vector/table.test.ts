@@ -84,7 +84,7 @@ test('each row gives the bytes that GNU as gives for its spelling', () => {
   const known = new Set(existing(byMnemonic.flat()));
   expect(byMnemonic.filter((forms) => !forms.some((row) => known.has(row))).map(([{ name }]) => name)).toEqual([]);
   const others = Object.entries(rows)
-    .filter(([, family]) => family.table === undefined)
+    .filter(([, family]) => typeof family === 'function' && family.table === undefined)
     .flatMap(([name, family]) =>
       keys[name].map((tuple) => (tuple.length === 3 ? family(tuple[0])(...tuple.slice(1)) : family(...tuple))),
     );
