@@ -36,7 +36,7 @@ export function byWidth<Row>(make: (width: Width) => Row): (width: Width) => Row
   return (width) => (rows[width] ??= make(width));
 }
 
-/** `#` stands for the suffix of an integer's width. `~` stands for that of a float's, and in the encoding for its prefix. */
+/** `#` stands for the suffix of an integer's width, and `~` for a float's suffix or, in the encoding, its prefix. */
 export function sized(
   spelling: string,
   encoding: string,

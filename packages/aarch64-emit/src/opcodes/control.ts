@@ -1,6 +1,6 @@
 /** The rows that act on a condition or pass control, and the directives among them. */
 import { InstructionTrait } from '@placement/contracts';
-import { directive, family, Flags, GIVEN, Meaning, type Opcode, type Parameter } from '@placement/machine-ir';
+import { family, Flags, GIVEN, Meaning, type Opcode, type Parameter } from '@placement/machine-ir';
 import { frameDirective, FrameRule, reads, updates, type View, writes } from '@placement/machine-ir';
 import { familyOfTwo, listed, resultAndInputs, row } from './forms.js';
 import { W, X } from './operands.js';
@@ -29,10 +29,11 @@ function conditional(
 
 /** An alias that has fewer than two inputs names the condition under which the second is chosen. */
 function choosing(mnemonic: string, inverts: string, increments: string, inputs: number): Conditional {
-  const [operands, register] = inputs === 0 ? ['Rd', '11111'] : [inputs === 1 ? 'Rd,Rn&Rm' : 'Rd,Rn,Rm', ''];
+  const operands = ['Rd', 'Rd,Rn&Rm', 'Rd,Rn,Rm'][inputs];
+  const [first, second] = inputs === 0 ? ['11111', '11111'] : ['Rn', 'Rm'];
   const encodingOf = (named: Condition) => {
     const condition = inputs === 2 ? named : opposite(named);
-    return `${operands} = sf ${inverts} 0 11010100 ${register || 'Rm'} 4:${condition} 0 ${increments} ${register || 'Rn'} Rd`;
+    return `${operands} = sf ${inverts} 0 11010100 ${second} 4:${condition} 0 ${increments} ${first} Rd`;
   };
   return conditional(mnemonic, encodingOf, (view) => resultAndInputs(view, inputs));
 }

@@ -89,7 +89,8 @@ export function arithmetic(mnemonic: string, operation: string, naming: Naming, 
     if (modifier === Modifier.Lsl) return `${plain} | ${extended('01 sf')}`;
     const rest = `${operation[1]} 100010 sh imm12 ${fields}`;
     const immediate = `${named},imm12 = sf ${operation[0]} ${rest}`;
-    return `${plain} | ${immediate} | ${extended('01 sf')} | ${named},-imm12 = sf ${operation[0] === '0' ? 1 : 0} ${rest}`;
+    const negative = `${named},-imm12 = sf ${operation[0] === '0' ? 1 : 0} ${rest}`;
+    return `${plain} | ${immediate} | ${extended('01 sf')} | ${negative}`;
   };
   return modifiable(mnemonic, naming, encodingOf, options);
 }

@@ -1,6 +1,5 @@
 /** The scalar intrinsics of one processor. Most are an instruction, and become inline assembly. */
 import { bitsOf, type IntrinsicName, Op, type TargetName } from '@placement/ir';
-import { laneOf } from '../function/lanes.js';
 import { pure, volatile } from './assembled.js';
 import { effect, type Expansion, type Expansions, lanewise, tableOf } from './expander.js';
 
@@ -48,25 +47,11 @@ function x86Table(): Expansions {
     ),
     ...tableOf('x86.addcarry.*', WIDTHS, () => withCarry('uadd_overflow')),
     ...tableOf('x86.subborrow.*', WIDTHS, () => withCarry('usub_overflow')),
-    // They convert the first lane, and unlike C's casts they say what a number out of range gives.
-    ...tableOf(
-      'x86.*',
-      ['sse.cvtss2si', 'sse.cvttss2si', 'sse2.cvtsd2si', 'sse2.cvttsd2si'].flatMap((name) => [name, `${name}64`]),
-      (name) => onFirstLane(volatile('f', `${name.replace(/.*\.|64/g, '')} $1, $0`, '=r,x')),
-    ),
     'x86.flags.read.u64': volatile('', 'pushfq; popq $0', '=r'),
     'x86.flags.write.u64': volatile('i', 'pushq $0; popfq', 'r'),
     'x86.xbegin': volatile('', 'movl $$-1, $0; xbegin .+6', '={ax},~{memory}'),
     'x86.xabort': volatile('i', 'xabort $0', 'i,~{memory}'),
     'x86.xtest': volatile('', 'xtest', '={@ccnz}'),
-  };
-}
-
-function onFirstLane({ expand }: Expansion): Expansion {
-  return {
-    operands: 'F',
-    expand: (reader, [{ parts }], type) =>
-      expand(reader, [reader.emit.asValue(laneOf(reader.emit, parts[0], 0))], type),
   };
 }
 

@@ -11,10 +11,11 @@ import { type Sample, samplesOf, STRIDE, type Subject } from './samples.test-sup
 export function compareWithAssembler(subject: Subject, rows: readonly Opcode[]): string[] {
   const faults = new Map<Opcode, string>();
   const samples = rows.flatMap((row) => samplesOf(subject, row, faults));
-  const texts = samples.map(
-    ({ text, distance }, index) =>
-      `.L${index}_0 = . + ${distance}\n1:\n${text.replaceAll('.L0', `.L${index}_0`)}\n1:\n${subject.end.spelling}\n.org ${(index + 1) * STRIDE}`,
-  );
+  const texts = samples.map(({ text, distance }, index) => {
+    const label = `.L${index}_0`;
+    const lines = [`${label} = . + ${distance}`, '1:', text.replaceAll('.L0', label), '1:', subject.end.spelling];
+    return `${lines.join('\n')}\n.org ${(index + 1) * STRIDE}`;
+  });
   const theirs = assemble(subject.triple, texts.join('\n'));
   const relocations = samples.map((): CodeRelocation[] => []);
   for (const { at, ...rest } of theirs.relocations)
@@ -55,7 +56,8 @@ function refusedNeighboursOf(subject: Subject, samples: readonly Sample[]): stri
   const texts: string[] = [];
   const seen = new Set<string>();
   for (const { row, args } of samples) {
-    const shape = `${row.spelling} ${row.encoding} ${row.parameters.map(({ view }) => view.size)} ${row.template.holes.map((hole) => `${args[hole].kind}${args[hole].stepping}`)}`;
+    const kinds = row.template.holes.map((hole) => [args[hole].kind, args[hole].stepping]);
+    const shape = [row.spelling, row.encoding, row.parameters.map(({ view }) => view.size), kinds].join();
     // The number of a local label is no operand.
     if (seen.has(shape) || /(\}|\b\d)[bf:]/.test(row.spelling)) continue;
     seen.add(shape);

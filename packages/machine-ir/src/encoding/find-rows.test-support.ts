@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Opcode } from '../opcode.js';
 
-/** By the names of exported functions, which spaces part: the keys that give their rows. None, for one that gives no row. */
+/** By the names of exported functions, which spaces part: the keys that give their rows, if they give any. */
 export type Keys = Record<string, unknown[][]>;
 
 /** Each way to take one key from each list. */

@@ -1,4 +1,4 @@
-/** A jump's form is the bytes of its short encoding, less the distance: `EB`, `74`, or `7A 02 74` to skip one on parity. */
+/** A jump's form is its short encoding, less the distance: `EB`, `74`, or `7A 02 74` to skip one on parity. */
 import { type Jumps, writeWord } from '@placement/machine-ir';
 import { Relocation } from '../syntax.js';
 import { typeOfCallee } from './relocations.js';
