@@ -73,7 +73,7 @@ function expectGranted(wish) {
 
 test('a plan grants any wish', () => {
   const random = new Random(1);
-  for (let round = 0; round < 200; round++) {
+  for (let round = 0; round < 400; round++) {
     const size = random.pick([1, 1, 2, 2, 4, 8]);
     const [count, reach] = [16 / size, random.pick([8, 16, 32]) / size];
     const [start, stride, gaps, zeros] = [

@@ -7,12 +7,17 @@ import { allMerges, ANY, binary, cheapestOf, costOf, FIRST, inLanes, masked, ove
 import { picked, type Plan, SECOND, shifted, times, type Wish, wishesBefore, ZERO, ZEROS } from './shuffle-steps.js';
 import { planWords } from './word-shuffles.js';
 
-const DEEPEST = 2;
 const LANE_SIZES = [2, 4, 8, 16];
 
 const known = new Map<string, Plan>();
 
-export function planShuffle(wish: Wish, depth = DEEPEST): Plan {
+/** The shallow search finds the plans of two instructions, so only a longer one is worth the deeper search. */
+export function planShuffle(wish: Wish): Plan {
+  const plan = planTo(0, wish);
+  return costOf(plan) < 3 ? plan : planTo(1, wish);
+}
+
+function planTo(depth: number, wish: Wish): Plan {
   const key = `${depth} ${wish.join()}`;
   let plan = known.get(key);
   if (plan === undefined) known.set(key, (plan = search(wish, depth)));
@@ -32,9 +37,9 @@ function search(wish: Wish, depth: number): Plan {
   if (takesBoth(wish)) return planTwo(wish, depth);
   if (takesSecond(wish))
     return over(
-      planShuffle(
-        wish.map((byte) => (byte < 0 ? byte : byte - 16)),
+      planTo(
         depth,
+        wish.map((byte) => (byte < 0 ? byte : byte - 16)),
       ),
       SECOND,
     );
@@ -43,7 +48,9 @@ function search(wish: Wish, depth: number): Plan {
 }
 
 function planOne(wish: Wish, depth: number): Plan {
-  const sure = surePlanOf(wish);
+  const single = mergeGranting(wish) ?? shiftGranting(wish);
+  const sure = single !== undefined && inLanes(withoutZeros(wish), 4) === undefined ? single : surePlanOf(wish);
+  if (single !== undefined) return cheapestOf([single, sure]);
   if (depth < 0 || costOf(sure) < 2) return sure;
   const plans = [sure, ...endingInShift(wish, depth - 1), ...endingInMerge(wish, depth - 1)];
   if (inLanes(wish, 2) === undefined)
@@ -51,22 +58,50 @@ function planOne(wish: Wish, depth: number): Plan {
   return cheapestOf(plans);
 }
 
+/** Of the inputs as they are, or of one and zeros. */
+function mergeGranting(wish: Wish): Plan | undefined {
+  const other = takesSecond(wish) ? SECOND : wish.includes(ZERO) ? ZEROS : FIRST;
+  for (const { mnemonic, bytes } of allMerges()) {
+    for (let swap = 0; swap <= 16; swap += 16) {
+      let at = 0;
+      for (; at < 16; at++) {
+        const byte = bytes[at] ^ swap;
+        if (
+          wish[at] !== ANY &&
+          wish[at] !== (byte < 16 || other === SECOND ? byte : other === FIRST ? byte - 16 : ZERO)
+        )
+          break;
+      }
+      if (at === 16) return swap === 0 ? binary(mnemonic, FIRST, other) : binary(mnemonic, other, FIRST);
+    }
+  }
+  return undefined;
+}
+
+function shiftGranting(wish: Wish): Plan | undefined {
+  const first = wish.findIndex((byte) => byte >= 0);
+  const by = first - wish[first];
+  const size = LANE_SIZES.find((lane) =>
+    wish.every(
+      (byte, at) => byte === ANY || byte === (Math.floor((at - by) / lane) === Math.floor(at / lane) ? at - by : ZERO),
+    ),
+  );
+  return size === undefined ? undefined : shifted(FIRST, size, by);
+}
+
 function surePlanOf(wish: Wish): Plan {
   const pairs = inLanes(withoutZeros(wish), 4);
   if (pairs !== undefined) return masked(permuted('pshufd', FIRST, pairs), wish);
   const words = inLanes(withoutZeros(wish), 2);
   if (words !== undefined) return masked(planWords(words), wish);
-  const wordPlans = new Map<string, Plan>();
   const parts = [0, 1, 2, 3].flatMap((parities) => {
     const [to, from] = [parities & 1, parities >> 1];
     const part = only(wish, (byte, at) => at % 2 === to && byte % 2 === from);
     if (!takesFirst(part)) return [];
     const sources = times(8, (word) => Math.max(part[2 * word + to], ANY) >> 1);
-    const moved = wordPlans.get(sources.join()) ?? planWords(sources);
-    wordPlans.set(sources.join(), moved);
     // A shift clears the other byte of each word.
     return masked(
-      shifted(moved, 2, to - from),
+      shifted(planWords(sources), 2, to - from),
       part.map((byte, at) => (to !== from && at % 2 !== to ? ANY : byte)),
     );
   });
@@ -84,7 +119,7 @@ function endingInShift(wish: Wish, depth: number): Plan[] {
     );
     return distances.map((by) => {
       const before = times(16, (at) => ((at % size) + by >= 0 && (at % size) + by < size ? wish[at + by] : ANY));
-      return shifted(planShuffle(before, depth), size, by);
+      return shifted(planTo(depth, before), size, by);
     });
   });
 }
@@ -95,15 +130,15 @@ function endingInMerge(wish: Wish, depth: number): Plan[] {
     const [left, right] = wishesBefore(merge, wish);
     if (!takesBoth(wish) && left.every((byte, at) => byte === ANY || right[at] === ANY || byte === right[at])) {
       if (!merge.mnemonic.startsWith('punpck')) return [];
-      const both = planShuffle(
-        left.map((byte, at) => (byte === ANY ? right[at] : byte)),
+      const both = planTo(
         depth,
+        left.map((byte, at) => (byte === ANY ? right[at] : byte)),
       );
       return binary(merge.mnemonic, both, both);
     }
     const isOfZeros = (side: Wish): boolean => side.every((byte) => byte < 0);
     const helps = takesBoth(wish) ? !takesBoth(left) && !takesBoth(right) : isOfZeros(left) || isOfZeros(right);
-    return helps ? binary(merge.mnemonic, planShuffle(left, depth), planShuffle(right, depth)) : [];
+    return helps ? binary(merge.mnemonic, planTo(depth, left), planTo(depth, right)) : [];
   });
 }
 
@@ -115,7 +150,7 @@ function startingWithMerge(wish: Wish, second: Plan, depth: number): Plan[] {
       byte < 0 ? byte : bytes.indexOf(second === FIRST ? byte + 16 * (at & 1) : byte),
     );
     if (rest.some((place, at) => place < 0 && wish[at] >= 0)) return [];
-    return over(planShuffle(rest, depth), binary(mnemonic, FIRST, second));
+    return over(planTo(depth, rest), binary(mnemonic, FIRST, second));
   });
 }
 
@@ -133,7 +168,7 @@ function packed(mnemonic: 'packuswb' | 'packssdw', [low, high]: readonly Wish[],
 
 function endingInPack(wish: Wish, depth: number): Plan {
   const halves = halvesSpread(wish, 1, ([byte]) => [byte, byte === ANY ? ANY : ZERO]);
-  return packed('packuswb', halves, (half) => planShuffle(half, depth));
+  return packed('packuswb', halves, (half) => planTo(depth, half));
 }
 
 /** That pack saturates as signed, so each word must come with its sign. */
@@ -143,23 +178,19 @@ function endingInWordPack(wish: Wish, depth: number): Plan {
     kind: 'shift',
     mnemonic: 'psrad',
     count: 16,
-    inputs: [planShuffle(half, depth)],
+    inputs: [planTo(depth, half)],
   }));
 }
 
 function planTwo(wish: Wish, depth: number): Plan {
-  const merges = allMerges().flatMap(({ mnemonic, bytes }) =>
-    [0, 16]
-      .filter((swap) => wish.every((byte, at) => byte === ANY || byte === (bytes[at] ^ swap)))
-      .map((swap) => (swap === 0 ? binary(mnemonic, FIRST, SECOND) : binary(mnemonic, SECOND, FIRST))),
-  );
-  if (merges.length > 0) return merges[0];
+  const single = mergeGranting(wish);
+  if (single !== undefined) return single;
   const pairs = inLanes(withoutZeros(wish), 4);
   if (pairs !== undefined) return masked(planPairs(pairs), wish);
   const [first, second] = [0, 1].map((input) =>
-    planShuffle(
-      only(wish, (byte) => byte >> 4 === input),
+    planTo(
       depth - 1,
+      only(wish, (byte) => byte >> 4 === input),
     ),
   );
   const plans = [binary('por', first, second)];
@@ -179,7 +210,7 @@ function startingWithPick(wish: Wish, depth: number): Plan[] {
   if (used.some((lanes) => lanes.length > 2)) return [];
   const lanes = used.flatMap((own) => [own[0], own.at(1) ?? ANY]);
   const rest = wish.map((byte) => (byte < 0 ? byte : 4 * lanes.indexOf(byte >> 2) + (byte & 3)));
-  return [over(planShuffle(rest, depth), picked(FIRST, SECOND, lanes))];
+  return [over(planTo(depth, rest), picked(FIRST, SECOND, lanes))];
 }
 
 /** Four lanes of two inputs. `shufps` takes each half of its result from one register, so a mixed half is gathered first. */

@@ -6,7 +6,16 @@ import { ANY, binary, cheapestOf, FIRST, inBytes, masked, permuted, type Plan, t
 
 type Words = readonly number[];
 
+const known = new Map<string, Plan>();
+
+/** The same words give the very same plan, so parts of a shuffle share their instructions. */
 export function planWords(words: Words): Plan {
+  let plan = known.get(words.join());
+  if (plan === undefined) known.set(words.join(), (plan = search(words)));
+  return plan;
+}
+
+function search(words: Words): Plan {
   const direct = plansOver(FIRST, words);
   if (direct.length > 0) return cheapestOf(direct);
   // A half that takes three words from one side and one from the other needs the pairs dealt out anew.
@@ -28,8 +37,9 @@ export function planWords(words: Words): Plan {
 function plansOver(input: Plan, words: Words): Plan[] {
   if (words.every((word, at) => word === ANY || word >> 2 === at >> 2)) return [withHalvesOrdered(input, words)];
   const plans: Plan[] = [];
+  const highs = pairingsOf(words, 1);
   for (const low of pairingsOf(words, 0)) {
-    for (const high of pairingsOf(words, 1)) {
+    for (const high of highs) {
       const paired = [...low, ...high];
       const [lowPairs, highPairs] = [0, 4].map((start) => pairsFor(words.slice(start, start + 4), paired));
       if (lowPairs === undefined || highPairs === undefined) continue;
@@ -59,7 +69,10 @@ function pairingsOf(words: Words, half: number): Words[] {
   const unlike = wanted.filter(
     (pair, at) => wanted.findIndex(([one, other]) => one === pair[0] && other === pair[1]) === at,
   );
-  return [asPairs([]), asPairs(unlike), asPairs([distinct(words.slice(0, 4)), distinct(words.slice(4))])];
+  const orders = [asPairs([]), asPairs(unlike), asPairs([distinct(words.slice(0, 4)), distinct(words.slice(4))])];
+  return orders.filter(
+    (order, at) => orders.findIndex((other) => other.every((word, place) => word === order[place])) === at,
+  );
 }
 
 /** Two pairs that hold the four words: in their very order, if any do. */
