@@ -88,6 +88,12 @@ describe('an access and a step of its base', () => {
     expect(stepped(woven(), step(32))).toEqual(['ld2 {v0.16b, v1.16b}, [x1], #32']);
   });
 
+  test('join once the access has become a pair', () => {
+    const lines = [load(2, 0), load(3, 8), step(16)];
+    pairAccesses(lines);
+    expect(stepped(...lines)).toEqual(['ldp x2, x3, [x1], #16']);
+  });
+
   test('tell the debug information from where the base is ahead', () => {
     const earlyWrites = [];
     stepBases([load(2, 0), store(2, 0, 3), step(8)], earlyWrites);

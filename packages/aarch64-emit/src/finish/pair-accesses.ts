@@ -33,6 +33,7 @@ function pair(first: Line, second: Line): void {
   first.args = isLoad ? [low[0], high[0], low[1]] : [low[0], low[1], high[1]];
   first.opcode = row;
   second.opcode = DROPPED;
+  second.args = [];
 }
 
 /** Whether the argument is memory at a register plus a number, and no more. */

@@ -62,7 +62,8 @@ function stepWith(access: Line, base: RegisterId, amount: number): boolean {
 }
 
 function canStep(row: Opcode, position: number, amount: number, isBefore: boolean): boolean {
+  const isPair = row.meaning === Meaning.LoadPair || row.meaning === Meaning.StorePair;
+  if (!isPair && !STRUCTURED_ACCESSES.has(row)) return PLAIN_ACCESSES.has(row);
   const { size } = row.parameters[position].view;
-  if (row.meaning === Meaning.LoadPair || row.meaning === Meaning.StorePair) return isPairOffset(amount, size / 2);
-  return PLAIN_ACCESSES.has(row) || (STRUCTURED_ACCESSES.has(row) && amount === size && !isBefore);
+  return isPair ? isPairOffset(amount, size / 2) : amount === size && !isBefore;
 }
