@@ -5,7 +5,7 @@
 import type { FunctionDefinition } from '../module.js';
 import type { Passed, Signature } from '../signature.js';
 import { sizeOf } from '../structs.js';
-import { bytesOf, isFloat, isWideFloat } from '../types.js';
+import { bytesOf, isFloat, isVector, isWideFloat } from '../types.js';
 import type { DebugHome, DebugInfo, DebugScopeId, FunctionDebugInfo } from './debug-info.js';
 import { bytesOfDebugType, type DebugFunctionType, type DebugType, type DebugTypeId } from './debug-types.js';
 import { typesWithin, underlyingType } from './debug-types.js';
@@ -97,6 +97,8 @@ function travelsAs(types: readonly DebugType[], { type, passing }: Passed, id: D
   if (described === undefined || bytes === undefined) return false;
   if ('members' in described && described.byReference) return false;
   if (passing.kind === 'byValue') return 'members' in described && bytes === sizeOf(passing.struct);
+  // On x86_64, gdb would cut a larger one in two.
+  if (isVector(type)) return described.kind === 'vector' && bytes === WORD && bytesOf(type) === WORD;
   if (isFloat(type)) return isFloatType(described) && bytes === sizeOf(type);
   // C passes an array by its address.
   if (bytes > WORD || bytesOf(type) > WORD || 'dimensions' in described) return false;

@@ -1,6 +1,6 @@
 import type { Passed, Signature } from '../signature.js';
 import { type MemoryType, offsetsOf, sizeOf, type StructType } from '../structs.js';
-import { bitsOf, bytesOf, isFloat, type Type } from '../types.js';
+import { bitsOf, bytesOf, integerType, isFloat, isVector, laneCountOf, laneTypeOf, type Type } from '../types.js';
 import type { DebugType, DebugTypeId } from './debug-types.js';
 
 /** Adds descriptions of the IR's own types to a table, for code whose source gives none. */
@@ -12,7 +12,7 @@ export class OwnTypes {
   of(type: MemoryType): DebugTypeId {
     let id = this.ids.get(type);
     if (id !== undefined) return id;
-    if (typeof type === 'string') id = this.add(this.describeScalar(type));
+    if (typeof type === 'string') id = this.add(this.describeValue(type));
     else id = type.kind === 'array' ? this.arrayOf(this.of(type.element), type.count) : this.ofStruct(type);
     this.ids.set(type, id);
     return id;
@@ -46,9 +46,15 @@ export class OwnTypes {
     return this.add({ kind: 'struct', name: '', bytes: sizeOf(struct), members });
   }
 
-  private describeScalar(name: Type): DebugType {
+  private describeValue(name: Type): DebugType {
     if (name === 'ptr') return { kind: 'pointer' };
     const [bits, bytes] = [bitsOf(name), bytesOf(name)];
+    if (isVector(name)) {
+      const lane = laneTypeOf(name);
+      // A debugger can't find lanes that lie closer than an array's elements do.
+      if (bitsOf(lane) !== 8 * sizeOf(lane)) return this.describeValue(integerType(bits));
+      return { kind: 'vector', type: this.of(lane), dimensions: [{ lowerBound: 0, count: laneCountOf(name) }] };
+    }
     // A debugger tells the two formats of 16 bytes apart by this name.
     if (isFloat(name))
       return { kind: 'base', name: name === 'f128' ? '_Float128' : name, bytes: sizeOf(name), encoding: 'float' };
