@@ -7,11 +7,8 @@ import type { TraceReader } from './trace-reader.js';
 
 type SourcePlace = Parameters<DwarfUnit['lineDirective']>[0];
 
-enum Mark {
-  None = LineFlag.None,
-  Statement = LineFlag.Statement,
-  PrologueEnd = LineFlag.Statement | LineFlag.PrologueEnd,
-}
+/** The first row after the prologue starts a statement too. */
+const AFTER_PROLOGUE = LineFlag.Statement | LineFlag.PrologueEnd;
 
 export interface LineTable {
   readonly rows: Rows;
@@ -39,7 +36,7 @@ export function buildLineTable(
   const subprogram = info.scopes[variables.tracker.debug.subprogram];
   let place: SourcePlace = subprogram.kind === 'subprogram' ? subprogram : { file: 0, line: 0 };
   const rows = new Rows();
-  rows.add(0, place, Mark.Statement);
+  rows.add(0, place, LineFlag.Statement);
   const spans: LineTable['spans'][number][] = [];
   let inPrologue = true;
   let wasMixed = false;
@@ -79,7 +76,7 @@ export function buildLineTable(
     rows.add(
       line,
       isMixed ? { file: place.file, line: 0 } : place,
-      inPrologue ? Mark.PrologueEnd : startsLine ? Mark.Statement : Mark.None,
+      inPrologue ? AFTER_PROLOGUE : startsLine ? LineFlag.Statement : LineFlag.None,
     );
     inPrologue = false;
     latest = statement;
@@ -92,20 +89,20 @@ export function buildLineTable(
 class Rows {
   private readonly lines: number[] = [];
   private readonly places: SourcePlace[] = [];
-  private readonly marks: Mark[] = [];
+  private readonly flags: number[] = [];
   private next = 0;
 
-  add(line: number, place: SourcePlace, mark: Mark): void {
+  add(line: number, place: SourcePlace, flags: number): void {
     this.lines.push(line);
     this.places.push(place);
-    this.marks.push(mark);
+    this.flags.push(flags);
   }
 
   /** Call it for each line in turn. */
   writeBefore(out: Writer, line: number): void {
     for (; this.next < this.lines.length && this.lines[this.next] <= line; this.next++) {
       const place = this.places[this.next];
-      out.sourceLine(place.file, place.line, place.column ?? 0, this.marks[this.next]);
+      out.sourceLine(place.file, place.line, place.column ?? 0, this.flags[this.next]);
     }
   }
 }

@@ -8,13 +8,13 @@ export function utf8(text: string): Uint8Array {
 }
 
 /** What is written goes at `length`. */
-export interface Buffer {
+export interface ByteSink {
   length: number;
   /** Gives the bytes, with room for this many more. */
   reserve(count: number): Uint8Array;
 }
 
-export class ByteBuffer implements Buffer {
+export class ByteBuffer implements ByteSink {
   bytes = new Uint8Array(256);
   length = 0;
 
@@ -38,21 +38,21 @@ export function setInteger(bytes: Uint8Array, at: number, size: number, value: n
   }
 }
 
-export function putByte(buffer: Buffer, value: number): void {
+export function putByte(buffer: ByteSink, value: number): void {
   buffer.reserve(1)[buffer.length++] = value;
 }
 
-export function putInteger(buffer: Buffer, size: number, value: number): void {
+export function putInteger(buffer: ByteSink, size: number, value: number): void {
   setInteger(buffer.reserve(size), buffer.length, size, value);
   buffer.length += size;
 }
 
-export function putBytes(buffer: Buffer, bytes: ArrayLike<number>): void {
+export function putBytes(buffer: ByteSink, bytes: ArrayLike<number>): void {
   buffer.reserve(bytes.length).set(bytes, buffer.length);
   buffer.length += bytes.length;
 }
 
-export function putString(buffer: Buffer, text: string): void {
+export function putString(buffer: ByteSink, text: string): void {
   putBytes(buffer, utf8(text));
   putByte(buffer, 0);
 }
@@ -73,13 +73,13 @@ export function signedLeb128(value: number | bigint): number[] {
   return bytes;
 }
 
-export function putUnsigned(buffer: Buffer, value: number | bigint): void {
+export function putUnsigned(buffer: ByteSink, value: number | bigint): void {
   if (typeof value === 'bigint' || value >= 2 ** 31) return putBytes(buffer, unsignedLeb128(value));
   for (; value >= 0x80; value >>= 7) putByte(buffer, value | 0x80);
   putByte(buffer, value);
 }
 
-export function putSigned(buffer: Buffer, value: number | bigint): void {
+export function putSigned(buffer: ByteSink, value: number | bigint): void {
   if (typeof value === 'number' && value >= -0x40 && value < 0x40) putByte(buffer, value & 0x7f);
   else putBytes(buffer, signedLeb128(value));
 }

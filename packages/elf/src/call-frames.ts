@@ -1,6 +1,6 @@
 /** The unwind table, `.eh_frame`: DWARF 5, section 6.4, with the augmentations of the Linux Standard Base. */
 import { FrameRule } from '@placement/machine-ir';
-import { type Buffer, putByte, putBytes, putInteger, putSigned, putString, putUnsigned } from './bytes.js';
+import { type ByteSink, putByte, putBytes, putInteger, putSigned, putString, putUnsigned } from './bytes.js';
 import type { ObjectFormat } from './format.js';
 import type { Layout } from './layout.js';
 import { ObjectError } from './object.js';
@@ -103,7 +103,7 @@ function closeEntry(table: Table, entry: number, align: number): void {
   table.closeLength(entry);
 }
 
-function advance(buffer: Buffer, units: number): void {
+function advance(buffer: ByteSink, units: number): void {
   if (units === 0) return;
   if (units < SMALL) return putByte(buffer, Instruction.Advance + units);
   const size = units < 2 ** 8 ? 1 : units < 2 ** 16 ? 2 : 4;
@@ -111,7 +111,7 @@ function advance(buffer: Buffer, units: number): void {
   putInteger(buffer, size, units);
 }
 
-function writeRule(buffer: Buffer, rule: FrameRule, register: number, offset: number): void {
+function writeRule(buffer: ByteSink, rule: FrameRule, register: number, offset: number): void {
   switch (rule) {
     case FrameRule.Cfa:
       putWithRegister(buffer, offset < 0 ? Instruction.DefineCfaSigned : Instruction.DefineCfa, register);
@@ -140,7 +140,7 @@ function writeRule(buffer: Buffer, rule: FrameRule, register: number, offset: nu
   }
 }
 
-function putWithRegister(buffer: Buffer, instruction: Instruction, register: number): void {
+function putWithRegister(buffer: ByteSink, instruction: Instruction, register: number): void {
   putByte(buffer, instruction);
   putUnsigned(buffer, register);
 }

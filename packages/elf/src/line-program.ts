@@ -1,5 +1,5 @@
 /** The line table, `.debug_line`: DWARF 5, section 6.2. Each section that has rows is one sequence. */
-import { type Buffer, putByte, putBytes, putInteger, putSigned, putString, putUnsigned } from './bytes.js';
+import { type ByteSink, putByte, putBytes, putInteger, putSigned, putString, putUnsigned } from './bytes.js';
 import type { ObjectFormat } from './format.js';
 import type { Layout } from './layout.js';
 import { newLabel, type Recording, ROW_WORDS } from './recording.js';
@@ -117,7 +117,7 @@ function writeSequence(
   putBytes(buffer, END_SEQUENCE);
 }
 
-function addRow(buffer: Buffer, lines: number, units: number): void {
+function addRow(buffer: ByteSink, lines: number, units: number): void {
   const isFar = lines < LINE_BASE || lines >= LINE_BASE + LINE_RANGE;
   if (isFar) {
     putByte(buffer, Standard.AdvanceLine);
@@ -135,7 +135,7 @@ function addRow(buffer: Buffer, lines: number, units: number): void {
   putByte(buffer, isFar ? Standard.Copy : inPlace);
 }
 
-function putWithOperand(buffer: Buffer, opcode: Standard, operand: number): void {
+function putWithOperand(buffer: ByteSink, opcode: Standard, operand: number): void {
   putByte(buffer, opcode);
   putUnsigned(buffer, operand);
 }
