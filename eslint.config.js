@@ -39,6 +39,6 @@ export default typescript.config(
       'no-restricted-imports': ['error', { patterns: [{ regex: '^node:', message: 'This runs in browsers too.' }] }],
     },
   },
-  { files: ['packages/cli/bin/placement{.js,-cc,-c++}'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
+  { files: ['packages/cli/bin/placement.js'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   { files: tests, rules: { '@nx/enforce-module-boundaries': boundaries((floor, other) => other <= floor) } },
 );

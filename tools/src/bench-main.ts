@@ -4,6 +4,7 @@ import { allocationTables } from './bench/allocation.js';
 import { badInputTables } from './bench/bad-input.js';
 import { codeTables, naiveTables } from './bench/code.js';
 import type { Benchmark } from './bench/compilers.js';
+import { jitTables } from './bench/jit.js';
 import { latencyTables } from './bench/latency.js';
 import { libraryTables } from './bench/library.js';
 import { methodTables } from './bench/methods.js';
@@ -26,6 +27,7 @@ const TABLES = {
   phases: phaseTables,
   latency: latencyTables,
   resident: (_, repeats) => residentTables(repeats),
+  jit: jitTables,
   // One round is a hundred compiles of huge functions.
   scale: ([{ target: each }], repeats): string[] =>
     scaleTables(each, each === (target ?? 'x86_64'), Math.ceil(repeats / 3)),

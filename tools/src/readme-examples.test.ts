@@ -6,6 +6,7 @@ const root = join(__dirname, '../..');
 const BUNDLE = [
   '--bundle',
   '--external:highs',
+  '--external:koffi',
   '--loader=ts',
   '--platform=node',
   '--format=esm',
@@ -21,7 +22,7 @@ const PRELUDE = `
   process.on('exit', () => console.log('\\n' + JSON.stringify(printedTexts)));`;
 
 /** What each `console.log(x); // text` line promises, and what it prints the first time that it runs. */
-function runExample(example) {
+function runExample(example, env = process.env) {
   const promised = [];
   const input = example.replace(
     PROMISING_LINE,
@@ -30,7 +31,7 @@ function runExample(example) {
   const options = { cwd: root, encoding: 'utf8', stdio: 'pipe', maxBuffer: Infinity, timeout: 60_000 };
   const esbuild = join(root, 'node_modules/.bin/esbuild');
   const bundle = execFileSync(esbuild, [...BUNDLE, `--banner:js=${PRELUDE}`], { ...options, input });
-  const output = execFileSync(process.execPath, ['--input-type=module'], { ...options, input: bundle });
+  const output = execFileSync(process.execPath, ['--input-type=module'], { ...options, env, input: bundle });
   return { promised, printed: JSON.parse(output.trimEnd().split('\n').at(-1)) };
 }
 
@@ -59,6 +60,14 @@ test('a first allocation takes at most 30 lines, and prints what it says', () =>
   expect(printed).toEqual(promised);
 });
 
+test("the README's JIT example is under 25 lines, and runs with no compiler on the PATH", () => {
+  const [example] = examplesOn('../README.md', 'ts').filter((text) => text.includes('@placement/jit'));
+  expect(example.trimEnd().split('\n').length).toBeLessThan(25);
+  const { promised, printed } = runExample(example, { PATH: '' });
+  expect(promised).not.toEqual([]);
+  expect(printed).toEqual(promised);
+});
+
 function examplesOn(page, language) {
   const text = readFileSync(join(root, 'docs', page), 'utf8').replaceAll('\r\n', '\n');
   const examples = [...text.matchAll(RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\`$`, 'gms'))].map(
@@ -68,7 +77,7 @@ function examplesOn(page, language) {
   return examples;
 }
 
-test.each(['debug-info.md', 'exceptions.md', 'objects.md', 'ssa-allocators.md', 'your-register-file.md'])(
+test.each(['debug-info.md', 'exceptions.md', 'jit.md', 'objects.md', 'ssa-allocators.md', 'your-register-file.md'])(
   'the example of %s prints what it says',
   (page) => {
     const { promised, printed } = runExample(examplesOn(page, 'ts')[0]);

@@ -33,7 +33,10 @@ const COMMAND: BuildOptions = {
   banner: { js: `(function (require, moduleUrl) { 'use strict'; const module = {};` },
   footer: { js: 'return module.exports; })' },
   define: { 'import.meta.url': 'moduleUrl' },
-  alias: { 'node:child_process': `./${SOURCES}/launch/lazy-child-process.ts` },
+  alias: {
+    'node:child_process': `./${SOURCES}/launch/lazy-child-process.ts`,
+    koffi: `./${SOURCES}/launch/koffi-of-jit.ts`,
+  },
   supported: { 'dynamic-import': false },
   minifyWhitespace: true,
   // Node prints the line that an uncaught error comes from.

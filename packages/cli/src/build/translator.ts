@@ -106,6 +106,16 @@ export class Translator {
     });
   }
 
+  /** The object of what `prepare` makes of the input's module. For C, a place in that module is of no use to anyone. */
+  async encodePrepared(input: Input, prepare: (module: AnyModule) => AnyModule) {
+    const make = async ({ reading, module: given }: Read) => {
+      const module = prepare(given);
+      const { object } = await this.compile({ reading, module }, compileToObject, compileToObjectInParallel);
+      return { module: isIr(input) ? module : { ...module, source: { file: input.file, text: '' } }, object };
+    };
+    return this.generate(input, [], make, (module) => compileToObject(prepare(module), this.options));
+  }
+
   /** Gives the input's module to `action`, and reports a `ModuleError` from that at its place in the input. */
   withModule<Result>(input: Input, action: (module: AnyModule) => Result): Result {
     const { read, locate } = this.sourceOf(input, []);
@@ -158,12 +168,13 @@ export class Translator {
     input: Input,
     sideFileFlags: readonly string[],
     make: (read: Read) => Promise<Code>,
+    failAgain: (module: AnyModule) => unknown = (module) => compile(module, this.options),
   ): Promise<Code> {
     const { read, locate } = this.sourceOf(input, sideFileFlags);
     try {
       return await make(read());
     } catch (error) {
-      throw locate(error, (module) => compile(module, this.options));
+      throw locate(error, failAgain);
     }
   }
 

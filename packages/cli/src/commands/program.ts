@@ -18,6 +18,7 @@ interface Options extends Omit<Settings, 'clangFlags' | keyof Phases>, PhaseName
   readonly output?: string;
   readonly g?: boolean;
   readonly emit?: Form;
+  readonly jit?: boolean;
   readonly L?: string[];
   readonly l?: string[];
 }
@@ -63,11 +64,13 @@ function describeProgram(programArguments: readonly string[]): Command {
     .usage('[options] <files...> [-- arguments...]')
     .argument('<files...>', '.pir, .ll, .c and assembly files, objects and libraries')
     .option('-l <library>', 'link with a library', collect)
-    .option('-L <folder>', 'look for libraries in a folder', collect);
+    .option('-L <folder>', 'look for libraries in a folder', collect)
+    .option('--jit', 'run it in this process, with no linker');
   addSharedOptions(run).action(async (files: string[], options: Options) => {
     const linkerFlags = [...spread('-L', options.L), ...spread('-l', options.l)];
     const request = { files, assemblySourceFlags: spread('-I', options.I), linkerFlags, programArguments };
-    await (await import('./run-files.js')).runFiles(request, await settingsOf(options));
+    const { runFiles } = await (options.jit ? import('./run-in-process.js') : import('./run-files.js'));
+    await runFiles(request, await settingsOf(options));
   });
 
   for (const driver of ['cc', 'c++']) {

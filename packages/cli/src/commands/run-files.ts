@@ -42,7 +42,7 @@ export async function runFiles(request: RunRequest, settings: Settings): Promise
   endWith(outcome);
 }
 
-function checkRequest({ files, programArguments }: RunRequest, { stats, plugInFiles }: Settings): void {
+export function checkRequest({ files, programArguments }: RunRequest, { stats, plugInFiles }: Settings): void {
   for (const file of files) {
     checkNotEmpty(file);
     const fault = faultOfUnknown(inputNamed(file));

@@ -1,0 +1,50 @@
+/** What a value of each type is in TypeScript. The IR's integers have no sign, so the caller chooses one. */
+interface Results {
+  i1: boolean;
+  i8: number;
+  u8: number;
+  i16: number;
+  u16: number;
+  i32: number;
+  u32: number;
+  i64: bigint;
+  u64: bigint;
+  f32: number;
+  f64: number;
+  /** The address; null is `0n`. */
+  ptr: bigint;
+  /** A `ptr` to UTF-8 that ends in a zero byte. */
+  string: string | null;
+}
+
+export type ValueType = keyof Results;
+
+export interface CallSignature {
+  readonly parameters?: readonly ValueType[];
+  readonly returns?: ValueType;
+}
+
+export type Result<Type> = Type extends ValueType ? Results[Type] : undefined;
+
+/** A callback, as `callback` makes it. */
+export interface Pointee {
+  readonly signature: CallSignature;
+}
+
+/** A typed array is passed in place. It, a string's bytes and a callback are good until the call returns. */
+export type Argument<Type> = Type extends 'ptr'
+  ? bigint | null | string | ArrayBufferView | Pointee
+  : Type extends 'i64' | 'u64'
+    ? bigint | number
+    : Result<Type>;
+
+type Arguments<Types> = { -readonly [Index in keyof Types]: Argument<Types[Index]> };
+export type Received<Types> = { -readonly [Index in keyof Types]: Result<Types[Index]> };
+export type ParametersOf<Signature> = Signature extends { parameters: infer Types extends readonly ValueType[] }
+  ? Types
+  : [];
+export type ReturnOf<Signature> = Signature extends { returns: infer Type } ? Type : undefined;
+
+export type Compiled<Signature extends CallSignature> = (
+  ...given: Arguments<ParametersOf<Signature>> & unknown[]
+) => Result<ReturnOf<Signature>>;
