@@ -6,11 +6,12 @@ import { type Command, run } from '../system/commands.js';
 import { luaSources } from '../system/third-party.js';
 import { CLANG, LLC, llvmIr, PLACEMENT } from '../system/toolchain.js';
 import { announce } from './compilers.js';
-import { decimal, markdownTable, median } from './table.js';
+import { decimal, markdownTable, median, whole } from './table.js';
 
 const PLACEMENT_CC = resolve('packages/cli/bin/placement-cc');
 /** How many builds a resident compiler has made before it counts as warm. */
 const WARMING_BUILDS = 5;
+const FILES_FOR_MEMORY = 2000;
 
 /** Runs commands beside resident compilers that no other build shares. */
 class Site {
@@ -35,6 +36,12 @@ class Site {
     return this.seconds(['env', ...variables, 'sh', '-c', loop, 'sh', ...compiler]);
   }
 
+  /** Summed over its resident processes. */
+  megabytes(): number {
+    const status = run([...this.environment, ...PLACEMENT, 'resident', 'status']);
+    return [...status.matchAll(/(\d+) MB/g)].reduce((sum, [, figure]) => sum + Number(figure), 0);
+  }
+
   secondsToMake(compiler: string): number {
     const copy = join(this.folder, 'lua');
     cpSync(luaSources(), copy, { recursive: true });
@@ -57,6 +64,15 @@ function atFreshSite<Result>(work: (site: Site) => Result): Result {
 function luaFiles(): string[] {
   const names = readdirSync(luaSources()).filter((name) => name.endsWith('.c') && name !== 'luac.c');
   return names.map((name) => llvmIr({ path: join(luaSources(), name), flags: ['-O2', '-DLUA_USE_LINUX'] }, 'x86_64'));
+}
+
+function memoryLine(files: readonly string[]): string {
+  const builds = Math.ceil(FILES_FOR_MEMORY / files.length);
+  const megabytes = atFreshSite((site) => {
+    for (let build = 0; build < builds; build++) site.secondsForEach([PLACEMENT_CC, '-c'], files);
+    return site.megabytes();
+  });
+  return `After ${whole(builds * files.length)} files, the resident compiler holds ${megabytes} MB.`;
 }
 
 export function residentTables(repeats: number): string[] {
@@ -86,5 +102,8 @@ export function residentTables(repeats: number): string[] {
     return [names[0], decimal(ours), names[1], decimal(peer), decimal(ours / peer)];
   });
   const table = markdownTable(['build', 'placement-cc', 'peer', "peer's", 'ratio'], rows);
-  return [`Wall seconds for Lua's ${files.length} files, one command each, median of ${repeats}\n\n${table}`];
+  return [
+    `Wall seconds for Lua's ${files.length} files, one command each, median of ${repeats}\n\n${table}`,
+    memoryLine(files),
+  ];
 }
