@@ -39,7 +39,11 @@ export function allocated(classes: string, text: string, allocator: Allocator = 
     }
     for (let edge = problem.firstEdge(block); edge < problem.endEdge(block); edge++) {
       const target = blockNames[problem.targetOf(edge)];
-      const sites = { [EdgeSite.EndOfSource]: name, [EdgeSite.StartOfTarget]: target, [EdgeSite.OwnBlock]: `${name}>${target}` };
+      const sites = {
+        [EdgeSite.EndOfSource]: name,
+        [EdgeSite.StartOfTarget]: target,
+        [EdgeSite.OwnBlock]: `${name}>${target}`,
+      };
       list(allocation.gapOn(edge), sites[problem.flow.siteOf(edge)]);
     }
   }

@@ -16,7 +16,7 @@ export interface SsaColouringOptions {
   readonly lookAhead?: number;
   /** How many registers are tried where their holders would have to move aside. */
   readonly mostContested?: number;
-  /** The steps that the search for next uses may take, and likewise pruning. */
+  /** The steps that the search for next uses may take, and likewise pruning and the rewriter's walk. */
   readonly stepsPerInstruction?: number;
   /** For that bound, each function counts as this many instructions longer than it is. */
   readonly spareInstructions?: number;

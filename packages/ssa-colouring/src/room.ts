@@ -1,4 +1,11 @@
-import { type AllocatorInput, type ClassId, InstructionTrait, type Machine, newIntegers } from '@placement/contracts';
+import {
+  type AllocatorInput,
+  type ClassId,
+  Constraint,
+  InstructionTrait,
+  type Machine,
+  newIntegers,
+} from '@placement/contracts';
 import { newReals, type RegisterId, Registers, type RegisterSet, type UnitId } from '@placement/contracts';
 import { Price } from '@placement/costs';
 import type { Settings } from './options.js';
@@ -23,6 +30,8 @@ export class Room {
   readonly classes: readonly ClassId[];
   /** By class: the units that may be held over a call. Those of the other callee-saved registers aren't worth a save. */
   readonly overCalls: Int32Array;
+  /** The callee-saved registers that some operand is fixed to. They need no save for the allocator's sake. */
+  private readonly named: readonly RegisterId[];
 
   constructor(input: AllocatorInput, candidates: Uint8Array, prices: Prices, settings: Settings) {
     const { machine, problem } = input;
@@ -30,20 +39,36 @@ export class Room {
     poolsByMachine.set(machine, this.pools);
     this.classes = machine.classes.map(({ id }) => id).filter((id) => problem.columns.valueClass.includes(id));
     this.overCalls = newIntegers(machine.classes.length);
+    this.named = fixedCalleeSaved(input);
     if (!problem.columns.instructionTraits.some((traits) => (traits & InstructionTrait.Call) !== 0)) return;
     for (const id of this.classes) {
       const pool = this.pools[id];
       if (pool.keptUnits === 0) continue;
       const changes = crossingChanges(input, candidates, pool);
-      this.overCalls[id] = unitsWorthSaving(input, pool, pool.shares[id], changes, prices, settings);
+      const worthSaving = unitsWorthSaving(input, pool, pool.shares[id], changes, prices, settings);
+      const named = this.named.filter((register) => machine.registers[register].classId === id);
+      this.overCalls[id] = Math.max(worthSaving, named.length * pool.shares[id]);
     }
   }
 
   /** The callee-saved registers whose saves the spiller has counted on. */
   paidFor(machine: Machine, classId: ClassId): RegisterSet {
     const count = Math.ceil(this.overCalls[classId] / this.pools[classId].shares[classId]);
-    return Registers.of(machine.membersOf(classId, machine.classes[classId].calleeSaved).slice(0, count));
+    const members = machine.membersOf(classId, machine.classes[classId].calleeSaved);
+    members.sort((one, other) => Number(this.named.includes(other)) - Number(this.named.includes(one)));
+    return Registers.of(members.slice(0, count));
   }
+}
+
+function fixedCalleeSaved({ machine, problem }: AllocatorInput): RegisterId[] {
+  const named: RegisterId[] = [];
+  for (let operand = 0; operand < problem.operandCount; operand++) {
+    if (problem.constraintOf(operand) !== Constraint.Fixed) continue;
+    const register = problem.detailOf(operand);
+    const { allocatable, savedSize } = machine.registers[register];
+    if (allocatable && savedSize > 0 && !named.includes(register)) named.push(register);
+  }
+  return named;
 }
 
 function poolsOf({ classes, registers }: Machine): Pool[] {

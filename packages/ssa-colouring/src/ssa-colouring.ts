@@ -3,6 +3,7 @@ import { colour } from './colour/colour.js';
 import { Context } from './context.js';
 import { DEFAULTS, type Settings, settingsOf, type SsaColouringOptions } from './options.js';
 import { placementOf } from './placement.js';
+import { boundSplits } from './spill/bound-splits.js';
 import { linkStays } from './spill/link-stays.js';
 import { prune } from './spill/prune.js';
 import { spill } from './spill/spill.js';
@@ -28,6 +29,7 @@ function place(input: AllocatorInput, settings: Settings): Placement {
   const plan = spill(context);
   linkStays(context, plan);
   prune(context, plan);
+  boundSplits(context, plan);
   colour(context, plan);
   return placementOf(context, plan);
 }

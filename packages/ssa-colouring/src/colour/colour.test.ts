@@ -1,5 +1,4 @@
 import { allocated } from '../allocated.test-support.js';
-import { createSsaColouring } from '../index.js';
 
 const FOUR = 'class int(r0..r3)';
 
@@ -28,7 +27,7 @@ test('a value moves out of the way of a clobber, and only in the cold block that
 
 test('an argument that dies at a call gives its callee-saved register to a value that crosses', () => {
   const text = '%dies:r2, %crosses:r0 = parameters; print %dies:r2, %crosses:r0; call %dies:r1; return %crosses';
-  const { edits, placeAt } = allocated('class int(r0..r2) saved(r2)', text, createSsaColouring({ callSaving: 100 }));
+  const { edits, placeAt } = allocated('class int(r0..r2) saved(r2)', text);
   expect(edits.toSorted()).toEqual(['move %crosses', 'move %dies']);
   expect(placeAt('crosses', 2)).toBe('r2');
 });

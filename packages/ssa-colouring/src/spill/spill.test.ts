@@ -100,3 +100,11 @@ test('a function that uses up the steps is still allocated, and says so', () => 
     expect.stringContaining('pruning'),
   ]);
 });
+
+test('past a bound, a value that waits on the stack over many blocks is not split', () => {
+  const blocks = Array.from({ length: 200 }, (_, index) => `b${index}: jump -> b${index + 1}`);
+  const text = `%x = load; print %x; call; jump -> b0\n${blocks.join('\n')}\nb200: return %x`;
+  const bounded = allocated(TWO, text, createSsaColouring({ stepsPerInstruction: 0.1, spareInstructions: 0 }));
+  expect([allocated(TWO, text).placeAt('x', 1), bounded.placeAt('x', 1)]).toEqual(['r0', 'outside']);
+  expect(bounded.fallbacks).toEqual([expect.stringContaining('spilled whole')]);
+});
