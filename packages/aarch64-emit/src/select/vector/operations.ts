@@ -18,7 +18,6 @@ import { emitExtension } from './widening.js';
 
 /** `bits` are those of an operand's lane. */
 type Select = (selection: Selection, result: ValueId, step: StepId, bits: number) => void;
-type Row = (bits: number) => Opcode;
 
 /** The first row takes the operands, and each other the result of the one before it. */
 function chain(rowsFor: (bits: number) => Opcode[]): Select {
@@ -67,7 +66,7 @@ const extracting: Select = (selection, _, step, bits) => {
   emitExtract(selection, ssa.result(step), source, bits);
 };
 
-const swappingBytes: Row = (bits) => rows.UNARY(bits === 16 ? 'rev16' : bits === 32 ? 'rev32' : 'rev64', whole(8));
+const swappingBytes = (bits: number) => rows.UNARY(bits === 16 ? 'rev16' : bits === 32 ? 'rev32' : 'rev64', whole(8));
 
 function listOperations(): Partial<Record<VectorOperation, Select>> {
   const { BINARY, UNARY } = rows;
