@@ -1,5 +1,5 @@
 /** The rows of SSE2 that work on whole vector registers, by their mnemonics. */
-import { Constraint } from '@placement/contracts';
+import { Constraint, Role } from '@placement/contracts';
 import type { Predicate } from '@placement/ir';
 import { family, type Opcode, opcode, reads } from '@placement/machine-ir';
 import { RDI } from './registers.js';
@@ -115,10 +115,17 @@ export const SHUFPS = row('shufps {3},{2},{0}', 'imm8,xmm/m,xmm = 0F C6 /r', [
 
 /** The same row, for an input whose slot is too small or not aligned to 16. */
 export const WITHOUT_SLOTS = family(({ spelling, encoding, parameters, commuted }: Opcode): Opcode => {
-  const inRegisters = parameters.map((given) => (given.constraint === Constraint.Any ? reads(given.view) : given));
+  const inRegisters = parameters.map((given) =>
+    given.constraint === Constraint.Any ? { ...given, constraint: Constraint.Register } : given,
+  );
   const made: Opcode = opcode(spelling, inRegisters, { encoding, commuted: commuted && (() => made) });
   return made;
 });
+
+/** The same row, whose result may not take the second input's register: that would cost two more moves. */
+export const KEPT_APART = family(({ spelling, encoding, parameters }: Opcode) =>
+  opcode(spelling, parameters.with(2, { ...parameters[2], role: Role.LateUse }), { encoding }),
+);
 
 // Between lanes and scalars.
 
@@ -164,7 +171,13 @@ export const MASKED_HALF_STORE = row(
   maskedStore(8),
   { name: 'maskmovq', length: 4 },
 );
+
+// The state of the processor.
+
 export const EMMS = row('emms', '0F 77');
+export const SFENCE = row('sfence', '0F AE F8');
+export const LFENCE = row('lfence', '0F AE E8');
+export const CLFLUSH = row('clflush {0}', 'm = 0F AE /7', [changed(1)]);
 
 // Masks from compares of floats.
 

@@ -107,10 +107,21 @@ export class Emitter extends StepWriter {
 
   /** clang writes `c - a * b` as `-a * b + c`, and `a * b - c` as `a * b + -c`. */
   multiplyAdd(left: SsaOperand, right: SsaOperand, addend: SsaOperand): SsaOperand {
-    const [one, other, subtrahend] = [left, right, addend].map((operand) => this.negated?.get(operand));
+    const [one, other] = [this.negated?.get(left), this.negated?.get(right)];
+    const isTakenAway = (one === undefined) !== (other === undefined);
+    const subtrahend = isTakenAway ? undefined : (this.negated?.get(addend) ?? this.oppositeProduct(addend));
     const product = this.binary(Op.Fmul, one ?? left, other ?? right);
-    if ((one === undefined) !== (other === undefined)) return this.binary(Op.Fsub, addend, product);
+    if (isTakenAway) return this.binary(Op.Fsub, addend, product);
     return this.binary(subtrahend === undefined ? Op.Fadd : Op.Fsub, product, subtrahend ?? addend);
+  }
+
+  /** `a * b`, if the operand is `-a * b` and was made just before. LLVM turns `-(a * b)` into that. */
+  private oppositeProduct(operand: SsaOperand): SsaOperand | undefined {
+    const { ssa, latest, negated } = this;
+    if (negated === undefined || ssa.opOf(latest) !== Op.Fmul || ssa.result(latest) !== operand) return undefined;
+    const [left, right] = [ssa.leftOf(latest), ssa.rightOf(latest)];
+    if (negated.has(left) === negated.has(right) || ssa.blockOf(latest) !== this.block) return undefined;
+    return this.binary(Op.Fmul, negated.get(left) ?? left, negated.get(right) ?? right);
   }
 
   private integersLike(operand: SsaOperand): Type {

@@ -31,12 +31,8 @@ function x86Table(): Expansions {
     'x86.rdtscp': volatile('', `rdtscp; ${JOIN_HALVES}`, '={ax},={cx},~{dx}'),
     'x86.rdpid': volatile('', 'rdpid ${0:q}', '=r'),
     ...tableOf('x86.*', ['rdpmc', 'xgetbv'], (name) => volatile('i', `${name}; ${JOIN_HALVES}`, '={ax},{cx},~{dx}')),
-    ...tableOf('x86.*', ['sse.sfence', 'sse2.lfence', 'sse2.mfence', 'serialize', 'xend'], (name) =>
-      volatile('', name.replace(/.*\./, ''), '~{memory}'),
-    ),
-    ...tableOf('x86.*', ['sse2.clflush', 'clflushopt', 'clwb', 'sse.ldmxcsr', 'sse.stmxcsr'], (name) =>
-      volatile('p', `${name.replace(/.*\./, '')} ($0)`, 'r,~{memory}'),
-    ),
+    ...tableOf('x86.*', ['serialize', 'xend'], (name) => volatile('', name, '~{memory}')),
+    ...tableOf('x86.*', ['clflushopt', 'clwb'], (name) => volatile('p', `${name} ($0)`, 'r,~{memory}')),
     ...tableOf('x86.sse42.crc32.*', ['32.8', '32.16', '32.32', '64.64'], () => pure('ii', 'crc32 $2, $0', '=r,0,r')),
     ...tableOf('x86.rdrand.*', ['16', ...WIDTHS], () => volatile('', 'rdrand $0', '=r,={@ccc}')),
     ...tableOf('x86.rdseed.*', ['16', ...WIDTHS], () => volatile('', 'rdseed $0', '=r,={@ccc}')),

@@ -38,7 +38,7 @@ const KEYS = {
   ]),
   UNARY: each(Object.keys({ ...MNEMONICS.OF_WHOLE, ...MNEMONICS.OF_LOW_HALF })),
   PERMUTE: each(Object.keys(MNEMONICS.PERMUTING)),
-  WITHOUT_SLOTS: each([BINARY('paddd'), SHUFPS]),
+  'WITHOUT_SLOTS KEPT_APART': each([BINARY('paddd'), SHUFPS]),
   LOAD_HALF: each([0, 1]),
   GATHER_SIGNS: each(['pmovmskb', 'movmskps', 'movmskpd']),
   FIRST_LANE_TO_INTEGER: each(['cvtss2si', 'cvttss2si', 'cvtsd2si', 'cvttsd2si'], LONGS),

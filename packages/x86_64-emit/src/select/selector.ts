@@ -35,7 +35,7 @@ import { selectAlloca, selectReserve, selectReturnAddress, selectSaveRegisters }
 import { selectStackRegister, selectStackRestore } from './stack.js';
 import { classifyStruct } from './structs.js';
 import { selectThreadLocalAddress } from './thread-local.js';
-import { selectTargetIntrinsic, targetIntrinsic } from './vectors/intrinsics.js';
+import { selectTargetIntrinsic, targetIntrinsic } from './vectors/intrinsics/table.js';
 import { selectLaneStore } from './vectors/lanes.js';
 import { selectsVector, selectVector } from './vectors/selector.js';
 import { Win64Parameters } from './win64-parameters.js';

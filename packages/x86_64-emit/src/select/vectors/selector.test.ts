@@ -39,6 +39,8 @@ test('what C widens and narrows again is done in place', () => {
 test('a product that is taken away needs no change of sign', () => {
   const body = '%n = fneg F %a | %r = call F @llvm.fmuladd.v4f32(F %n, F %b, F %a)';
   expect(mnemonics('F', body, 'declare F @llvm.fmuladd.v4f32(F, F, F)')).toEqual(['mulps', 'subps']);
+  const added = '%n = fneg F %a | %m = fmul F %n, %a | %r = call F @llvm.fmuladd.v4f32(F %a, F %b, F %m)';
+  expect(mnemonics('F', added, 'declare F @llvm.fmuladd.v4f32(F, F, F)')).toEqual(['mulps', 'mulps', 'subps']);
 });
 
 test('an intrinsic beyond SSE2 is refused by name, with the way out', () => {

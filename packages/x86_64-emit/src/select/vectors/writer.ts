@@ -14,7 +14,7 @@ import {
   UNARY,
   type Unary,
 } from '../../sse-opcodes.js';
-import { WITHOUT_SLOTS } from '../../sse-opcodes.js';
+import { KEPT_APART, WITHOUT_SLOTS } from '../../sse-opcodes.js';
 import { memoryAt } from '../addresses.js';
 import { pooled, registerOf } from '../constants.js';
 import { widthOf } from '../forms.js';
@@ -176,7 +176,9 @@ export class VectorWriter {
   emitInto(result: ValueId, row: Opcode, ...inputs: Input[]): void {
     const { code, frame } = this.selection;
     const allowsSlots = frame.baseAlign >= 16 && !this.scalars.some((scalar) => inputs.includes(scalar));
-    code.emit(allowsSlots ? row : WITHOUT_SLOTS(row), result, ...inputs);
+    const isOrdered = row.parameters[0].constraint === Constraint.Tied && row.commuted === undefined;
+    const chosen = isOrdered && typeof inputs[1] === 'number' && inputs[1] !== inputs[0] ? KEPT_APART(row) : row;
+    code.emit(allowsSlots ? chosen : WITHOUT_SLOTS(chosen), result, ...inputs);
   }
 
   // Inputs and results.
