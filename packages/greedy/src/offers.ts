@@ -35,7 +35,7 @@ export class Offers {
 
   constructor(
     private readonly graph: PartGraph,
-    hasWideSets: boolean,
+    private readonly hasWideSets: boolean,
   ) {
     this.free = firstSets(hasWideSets);
   }
@@ -107,7 +107,11 @@ export class Offers {
       bids[part] = refuses ? -Infinity : offer - rent * (to[part] - from[part]);
       return;
     }
-    if (this.surveyed[part] !== this.stamp) this.survey(part);
+    if (this.surveyed[part] !== this.stamp) {
+      // A wide set is dear to make, and is needed only where the register is refused.
+      if (this.hasWideSets && this.isFree(register, part)) return void (bids[part] = this.graph.gain[part]);
+      this.survey(part);
+    }
     const free: RegisterSet = this.free[part];
     if (Registers.has(free, register)) bids[part] = this.offer[part];
     else {
@@ -121,6 +125,13 @@ export class Offers {
     this.survey(part);
     this.bidders[this.bidderCount++] = part;
     this.useful = Registers.union(this.useful, this.free[part]);
+  }
+
+  private isFree(register: RegisterId, part: PartId): boolean {
+    const { graph, timeline } = this;
+    return (
+      Registers.has(graph.allowed[part], register) && timeline?.isFreeOver(register, graph, part, part + 1) !== false
+    );
   }
 
   private survey(part: PartId): void {

@@ -5,6 +5,10 @@ import { FIRST_ROOM } from './columns.js';
 import type { Costs } from './costs.js';
 import type { Piece, Pieces } from './piece.js';
 
+/** So many units share a column of signatures, point by point, since a search asks one after another at one point. */
+const LANE_BITS = 3;
+const LANE = 1 << LANE_BITS;
+
 /** Which piece holds which register, and where. */
 export class RegisterFile {
   readonly timelines: Timelines;
@@ -17,7 +21,7 @@ export class RegisterFile {
     private readonly input: AllocatorInput,
     private readonly pieces: Pieces,
     private readonly costs: Costs,
-    /** By unit and point: the last range that has signed there. None is ever rubbed out, so it may be stale. */
+    /** By lane, point and unit: the last range that has signed there. None is ever rubbed out, so it may be stale. */
     private readonly signatures: (Int32Array | undefined)[],
   ) {
     this.timelines = new Timelines(input.problem, input.machine);
@@ -75,7 +79,7 @@ export class RegisterFile {
     for (let index = 0; index < units.length; index++) {
       const signatures = this.signaturesOf(units[index]);
       for (let range = piece.firstRange; range < piece.endRange; range++)
-        sign(signatures, from[range], to[range], range);
+        sign(signatures, units[index], from[range], to[range], range);
     }
     this.saves.count(register, 1);
     setRegister(piece, register);
@@ -101,7 +105,7 @@ export class RegisterFile {
     const { registers } = this.input.machine;
     const signatures = this.signaturesOf(unit);
     for (let signed = point; ; signed &= signed - 1) {
-      const range = signatures[signed];
+      const range = signatures[signed * LANE + (unit & (LANE - 1))];
       if (range >= ranges.count || ranges.from[range] > point || point >= ranges.to[range]) continue;
       const { register } = all[ranges.owner[range]];
       if (register === unit || (register !== NONE && registers[register].units.includes(unit))) return range;
@@ -109,16 +113,17 @@ export class RegisterFile {
   }
 
   private signaturesOf(unit: RegisterId): Int32Array {
-    const pointCount = this.input.problem.instructionCount * 2;
-    const kept = this.signatures[unit];
-    if (kept !== undefined && kept.length >= pointCount) return kept;
-    return (this.signatures[unit] = new Int32Array(Math.max(pointCount, 2 * (kept?.length ?? FIRST_ROOM))));
+    const length = this.input.problem.instructionCount * 2 * LANE;
+    const kept = this.signatures[unit >> LANE_BITS];
+    if (kept !== undefined && kept.length >= length) return kept;
+    return (this.signatures[unit >> LANE_BITS] = new Int32Array(Math.max(length, 2 * (kept?.length ?? FIRST_ROOM))));
   }
 }
 
 /** Signs at ever rounder points, as a Fenwick tree would. Clearing the low bits of any point in the range leads to one. */
-function sign(signatures: Int32Array, from: Point, to: Point, signature: number): void {
-  for (let point = from; point < to; point += point & -point || to) signatures[point] = signature;
+function sign(signatures: Int32Array, unit: RegisterId, from: Point, to: Point, signature: number): void {
+  for (let point = from; point < to; point += point & -point || to)
+    signatures[point * LANE + (unit & (LANE - 1))] = signature;
 }
 
 function setRegister(piece: Piece, register: RegisterId): void {

@@ -9,7 +9,7 @@ export class Workspace {
   readonly graph: PartGraph;
   readonly offers: Offers;
   readonly cut: MinimumCut;
-  /** By unit; see `RegisterFile`. */
+  /** By lane of units; see `RegisterFile`. */
   readonly signatures: (Int32Array | undefined)[] = [];
 
   constructor(readonly hasWideSets: boolean) {

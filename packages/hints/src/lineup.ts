@@ -114,7 +114,8 @@ export class Lineup {
       if (Registers.isEmpty(room)) break;
       room = this.narrowed(hints.targetOf(hint), room);
     }
-    return Registers.isEmpty(room) ? wholes : within(wholes, geometry.wholesAround(part, room));
+    const roomy = geometry.wholesAmong(wholes, part, room);
+    return Registers.isEmpty(roomy) ? wholes : roomy;
   }
 
   private admitted(member: OperandId, registers: RegisterSet): RegisterSet {

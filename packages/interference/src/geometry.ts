@@ -84,6 +84,14 @@ export class Geometry {
     return this.mapped(this.relationsOf(part).outward, part.classId, part.wholeClass, parts);
   }
 
+  /** Those of `wholes` that `wholesAround` gives. It makes no set but the result, since wide ones are dear. */
+  wholesAmong(wholes: RegisterSet, part: Part, parts: RegisterSet): RegisterSet {
+    const found = this.wordsIn(part.wholeClass);
+    const others = this.relationsOf(part).outward.apply(this.wordsIn(part.classId).wordsOf(parts), found.draft);
+    for (let word = 0; word < others.length; word++) others[word] = ~others[word];
+    return found.subtract(wholes, others);
+  }
+
   /** By class: the most allocatable registers of `classId` that one of that class overlaps. */
   mostBlockedIn(classId: ClassId): Int32Array {
     const { classes, registers } = this.machine;

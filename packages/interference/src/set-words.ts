@@ -42,6 +42,12 @@ export class SetWords {
   /** The set that `draft` holds. */
   drafted(): RegisterSet {
     const { draft } = this;
+    for (let entry = 0; entry < REMEMBERED; entry++) {
+      const known = this.words[entry];
+      let word = 0;
+      while (word < draft.length && known[word] === draft[word]) word++;
+      if (word === draft.length) return this.sets[entry];
+    }
     const set = this.machine.fromWords(this.classId, draft);
     const words = this.remember(set);
     for (let word = 0; word < draft.length; word++) words[word] = draft[word];
