@@ -1,4 +1,4 @@
-import { editsInRemarks, frameOf, stackTakenBy } from './static-code.js';
+import { editsInRemarks, frameOf, savesIn, stackTakenBy } from './static-code.js';
 
 test.each([
   ['push   %r12', 8],
@@ -29,4 +29,15 @@ test("sums the spills and reloads of llc's functions, and not those of their loo
     remark('SpillReloadCopies', "NumReloads:  '4'"),
   ];
   expect(editsInRemarks(remarks.join(''))).toEqual({ spills: 12, reloads: 34 });
+});
+
+test('a register that a function saves counts once, and the return address and the frame record not at all', () => {
+  const entry = (kind, ...registers) =>
+    `00000018 00000014 ${kind}\n${registers.map((register) => `  DW_CFA_offset: ${register} at cfa-16\n`).join('')}`;
+  const listing = [
+    entry('CIE', 'r16 (rip)'),
+    entry('FDE cie=0', 'r3 (rbx)', 'r14 (r14)', 'r3 (rbx)'),
+    entry('FDE cie=0', 'r29 (x29)', 'r30 (x30)', 'r19 (x19)'),
+  ];
+  expect(savesIn(listing.join('\n'))).toBe(3);
 });

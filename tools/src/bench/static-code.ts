@@ -30,12 +30,24 @@ export function frameOf(instructions: readonly string[]): number {
   return [...new Set(text.split('\n'))].reduce((sum, instruction) => sum + stackTakenBy(instruction), 0);
 }
 
-function readObject(object: string, target: Target): { instructions: number; frames: number } {
+/** The callee-saved registers that the functions save, by objdump's listing of their call frames. */
+export function savesIn(callFrames: string): number {
+  // Calls alone decide whether AArch64's frame record is saved.
+  const SAVE = /DW_CFA_offset\w*: r(\d+) \((?!x29|x30|rip)/g;
+  const functions = callFrames.split(/ FDE cie=/).slice(1);
+  return functions.reduce((sum, text) => sum + new Set([...text.matchAll(SAVE)].map(([, id]) => id)).size, 0);
+}
+
+function readObject(object: string, target: Target): { instructions: number; frames: number; saves: number } {
   const listing = run([`${target}-linux-gnu-objdump`, '--disassemble', '--no-show-raw-insn', '--no-addresses', object]);
   const functions = listing
     .split(/^<.*>:$/m)
     .map((body) => [...body.matchAll(/^\t(?!nop)(.*\S)/gm)].map(([, instruction]) => instruction));
-  return { instructions: functions.flat().length, frames: functions.reduce((sum, body) => sum + frameOf(body), 0) };
+  return {
+    instructions: functions.flat().length,
+    frames: functions.reduce((sum, body) => sum + frameOf(body), 0),
+    saves: savesIn(run([`${target}-linux-gnu-objdump`, '--dwarf=frames', object])),
+  };
 }
 
 /** llc remarks on each loop too, and those counts are part of its function's. */
@@ -70,6 +82,8 @@ export function staticTables(benchmarks: readonly Benchmark[]): string[] {
       ratioColumn('frames / llc', (row) => row.ours.frames / row.llc.frames),
       ...both('spills'),
       ...both('reloads'),
+      ...both('saves'),
+      ratioColumn('spills and saves / llc', ({ ours, llc }) => (ours.spills + ours.saves) / (llc.spills + llc.saves)),
     ]),
   ];
 }
