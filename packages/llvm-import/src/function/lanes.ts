@@ -39,8 +39,8 @@ export function vectorOf(emit: Emitter, type: VectorType, scalars: readonly SsaO
 }
 
 /**
- * Has `compute` give the parts of a value of `type` from these operands, a lane at a time if any is a vector. It is then
- * given scalars, and a type that has a scalar for each vector.
+ * Has `compute` give the parts of a value of `type` from these operands, a lane at a time if any is a vector. It is
+ * then given scalars, and a type that has a scalar for each vector.
  */
 export function byLane(
   { emit, types }: FunctionReader,

@@ -1,6 +1,6 @@
 /**
- * The closed list of `llvm.*` functions: each is expanded, dropped as changing no behaviour, left to its target, or else
- * refused. Each call of an expanded one is held to the types that it takes and gives.
+ * The closed list of `llvm.*` functions: each is expanded, dropped as changing no behaviour, left to its target, or
+ * else refused. Each call of an expanded one is held to the types that it takes and gives.
  */
 import { isFloat, type ModuleError, type SsaOperand, type TargetName, type Type } from '@placement/ir';
 import { hide } from '../function/bits.js';

@@ -44,7 +44,7 @@ export interface LoweringOptions {
   readonly longDouble?: WideFloatType;
   /** Whether the selector handles this step on vector registers. Without it, each lane of a vector is a scalar. */
   readonly selectsVector?: (form: VectorForm) => boolean;
-  /** Undefined if the selector has no intrinsic of this name and these types. A `pure` one has no effect, and reads no memory. */
+  /** Undefined if the selector has none of this name and these types. A `pure` one has no effect, and reads no memory. */
   readonly targetIntrinsic?: (
     name: string,
     parameters: readonly Type[],

@@ -4,20 +4,10 @@
  *
  *     %wide: v8i32 = zext %narrow      ==>      %low = vector zext_low v8i16 %narrow;  %high = vector zext_high ...
  */
-import { newIntegers, NONE } from '@placement/contracts';
+import { NONE } from '@placement/contracts';
 import { bitsOf, isBinary, isCall, isConversion, isLaneWise, isLocal, isReduction, isVector } from '@placement/ir';
 import { integerType, LIMITS, Op, StepTrait, VECTOR_REGISTER } from '@placement/ir';
-import type {
-  LaneType,
-  LocalId,
-  Passed,
-  Signature,
-  SsaFunction,
-  SsaOperand,
-  StepId,
-  Type,
-  VectorType,
-} from '@placement/ir';
+import type { LaneType, LocalId, Passed, Signature, SsaOperand, StepId, Type, VectorType } from '@placement/ir';
 import type { Draft } from '../draft.js';
 import { enterNormalEdge } from '../flow/own-edges.js';
 import { hasType } from '../legalise/legal-types.js';
@@ -32,6 +22,7 @@ import { useInterleavedAccesses } from './interleaving.js';
 import { extractLane, insertLane, load, store } from './memory.js';
 import { narrowArithmetic } from './narrow-arithmetic.js';
 import { isMask, type Vector, VectorBuilder } from './parts.js';
+import { dropUnused, stepsWithVectors } from './steps.js';
 
 /** Returns whether the function had any vector, or any intrinsic of a target. */
 export function legaliseVectors(draft: Draft, options: LoweringOptions): boolean {
@@ -278,39 +269,5 @@ class VectorLegaliser extends VectorBuilder implements Sources {
     const isShort = vector.arrangement !== undefined && bitsOf(vector.type) <= 64;
     const carrier = isShort ? this.scalarAt('v2f64', { register: vector.parts[0], lane: 0 }) : NONE;
     return carrier === NONE ? vector.parts : [carrier];
-  }
-}
-
-function stepsWithVectors(ssa: SsaFunction, order: Int32Array): StepId[] {
-  const steps: StepId[] = [];
-  for (let rank = 0; rank < order.length; rank++) {
-    for (let step = ssa.firstStep(order[rank]); step !== NONE; step = ssa.next(step)) {
-      if (ssa.opOf(step) === Op.TargetIntrinsic || hasVector(ssa, step)) steps.push(step);
-    }
-  }
-  return steps;
-}
-
-function hasVector(ssa: SsaFunction, step: StepId): boolean {
-  for (let index = ssa.operandCount(step) - 1; index >= 0; index--) {
-    if (isVector(ssa.typeOf(ssa.operand(step, index)))) return true;
-  }
-  for (let index = ssa.resultCount(step) - 1; index >= 0; index--) {
-    if (isVector(ssa.typeOf(ssa.resultAt(step, index)))) return true;
-  }
-  return false;
-}
-
-/** Unoptimised code keeps its dead steps, but these are none of the source's, and may stand in a tail call's way. */
-function dropUnused(ssa: SsaFunction, firstMade: StepId): void {
-  const uses = newIntegers(ssa.localCount);
-  const count = (step: StepId, change: number): void => {
-    for (const operand of ssa.argumentsOf(step)) if (isLocal(operand)) uses[operand] += change;
-  };
-  for (const step of ssa.allSteps()) count(step, 1);
-  for (let step = ssa.stepCount - 1; step >= firstMade; step--) {
-    if (ssa.opOf(step) !== Op.Vector || uses[ssa.result(step)] > 0) continue;
-    count(step, -1);
-    ssa.remove(step);
   }
 }
