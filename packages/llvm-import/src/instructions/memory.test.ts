@@ -29,12 +29,12 @@ describe.each([
 });
 
 test.each([
-  ['<2 x i8>', 'v2i8'],
-  ['<2 x ptr>', 'v2ptr'],
-  ['<8 x i32>', 'v8i32'],
-])('a volatile %s is one access', (type, whole) => {
+  ['<2 x i8>', 'v2i8', 'volatile'],
+  ['<2 x ptr>', 'v2ptr', 'volatile aligned'],
+  ['<8 x i32>', 'v8i32', 'volatile aligned'],
+])('a volatile %s is one access', (type, whole, words) => {
   expect(accessesOf(`%v = load volatile ${type}, ptr %p\nstore volatile ${type} %v, ptr %q`)).toEqual([
-    `%: ${whole} = load volatile %`,
+    `%: ${whole} = load ${words} %`,
     'store volatile %, %',
   ]);
 });
