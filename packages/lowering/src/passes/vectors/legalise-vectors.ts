@@ -22,6 +22,7 @@ import { useInterleavedAccesses } from './interleaving.js';
 import { extractLane, insertLane, load, store } from './memory.js';
 import { narrowArithmetic } from './narrow-arithmetic.js';
 import { isMask, type Vector, VectorBuilder } from './parts.js';
+import { shareRepeatedLoads } from './repeated-loads.js';
 import { dropUnused, stepsWithVectors } from './steps.js';
 
 /** Returns whether the function had any vector, or any intrinsic of a target. */
@@ -58,6 +59,7 @@ class VectorLegaliser extends VectorBuilder implements Sources {
     ) {
       steps = stepsWithVectors(ssa, order);
     }
+    if (options.optimise) shareRepeatedLoads(ssa, steps);
     if (options.optimise && narrowArithmetic(ssa, steps)) steps = stepsWithVectors(ssa, order);
     const firstMade = ssa.stepCount;
     writer.before(ssa.firstStep(0));

@@ -85,6 +85,9 @@ function lowHalvesOf(writer: VectorWriter, vector: Vector): Vector {
 }
 
 function multiplyLongs(writer: VectorWriter, left: Vector, right: Vector): Vector {
+  if (writer.lanesOf(right, 64)?.every((lane) => BigInt.asUintN(32, lane) === 0n)) {
+    return writer.shift('psllq', writer.binary('pmuludq', lowHalvesOf(writer, left), oddLanesOf(writer, right)), 32);
+  }
   const lows = [left, right].map((factor) => lowHalvesOf(writer, factor));
   const crosses = [left, right].flatMap((factor, side) => {
     if (liesWithin(writer, factor, 64, 0, LOW_32)) return [];

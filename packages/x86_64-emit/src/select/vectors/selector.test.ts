@@ -18,9 +18,17 @@ test('only a load that is aligned to 16 becomes a memory operand', () => {
   expect(mnemonics('D', '%x = load D, ptr %p, align 8 | %r = add D %x, %a')).toEqual(['movups', 'paddd']);
 });
 
+test('a load is not repeated, unless a store may have changed the memory', () => {
+  const twice = (between: string) =>
+    `%x = load D, ptr %p, align 4 | ${between} | %y = load D, ptr %p, align 4 | %r = add D %x, %y`;
+  expect(mnemonics('D', twice(''))).toEqual(['movups', 'paddd']);
+  expect(mnemonics('D', twice('store i8 1, ptr %p'))).toEqual(['movups', 'movb', 'movups', 'paddd']);
+});
+
 test('factors that are known to be narrow take one product', () => {
   const longs = '%x = and Q %a, splat (i64 4294967295) | %y = lshr Q %b, splat (i64 32) | %r = mul Q %x, %y';
   expect(mnemonics('Q', longs)).toEqual(['psrlq', 'pmuludq']);
+  expect(mnemonics('Q', '%r = mul Q %a, splat (i64 47244640256)')).toEqual(['pmuludq', 'psllq']);
   expect(mnemonics('D', '%x = ashr D %a, splat (i32 16) | %r = mul D %x, splat (i32 1000)')).toEqual([
     'psrad',
     'pmaddwd',
