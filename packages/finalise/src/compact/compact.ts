@@ -51,13 +51,12 @@ class LineWriter {
     private readonly paths: Paths,
     private readonly rules: LayoutRules,
   ) {
-    const { labelLines } = paths;
     this.positions = newIntegers(paths.lines.length + 1);
     this.firstLabels = newIntegers(paths.lines.length + 1);
-    this.nextLabels = newIntegers(labelLines.length);
-    for (let id = labelLines.length - 1; id >= 0; id--) {
-      if (labelLines[id] === NONE) continue;
-      const place = paths.placeAt(labelLines[id]);
+    this.nextLabels = newIntegers(paths.labelCount);
+    for (let id = paths.labelCount - 1; id >= 0; id--) {
+      if (paths.lineOf(id) === NONE) continue;
+      const place = paths.placeAt(paths.lineOf(id));
       this.nextLabels[id] = this.firstLabels[place];
       this.firstLabels[place] = id + 1;
     }
@@ -69,9 +68,11 @@ class LineWriter {
     const count = paths.lines.length;
     let isReached = true;
     let topCount = 0;
-    for (let at = paths.entry; at < count; ) {
+    for (let at = paths.entry; at < count;) {
       if (firstLabels[at] !== 0) {
-        this.writeLabels(at, topCount < tops.length && tops[topCount] === at && ++topCount > 0);
+        const isTop = topCount < tops.length && tops[topCount] === at;
+        if (isTop) topCount++;
+        this.writeLabels(at, isTop);
         isReached = true;
       }
       positions[at] = lines.length;
@@ -94,7 +95,7 @@ class LineWriter {
     const { power, mostPadding } = this.rules.loopAlignment;
     if (isAligned) lines.push(new Line(ALIGN, [immediate(power), immediate(mostPadding)]));
     for (let id = this.firstLabels[place] - 1; id !== NONE; id = this.nextLabels[id] - 1) {
-      const defining = paths.labelLines[id];
+      const defining = paths.lineOf(id);
       lines.push(paths.courses[defining] === Course.Label ? paths.lines[defining] : new Line(LABEL, [label(id)]));
     }
   }

@@ -75,7 +75,7 @@ class Merger {
     if (cut === NONE || !this.isWorthMerging(cut, end, cutTwin)) return end;
     const last = paths.before(cut);
     this.merge(cut, end, cutTwin);
-    if (last === cut - 1) paths.labelLines.push(cutTwin);
+    if (last === cut - 1) paths.addLabel(cutTwin);
     return last;
   }
 

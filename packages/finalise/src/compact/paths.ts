@@ -18,8 +18,9 @@ export class Paths {
   readonly courses: Uint8Array;
   /** By line: one more than the line that does its work in its stead, or 0 while it is kept. */
   readonly twins: Int32Array;
-  /** By label: its line. A label that a pass adds gets the line of its instruction. */
-  readonly labelLines: number[] = [];
+  /** By label: one more than its line. A label that a pass adds gets the line of its instruction. */
+  private readonly labelLines: Int32Array;
+  labelCount: number;
   /** The lines after which control jumps or stops, but for traps. */
   readonly ends: number[] = [];
   /** The jumps and branches to an earlier label, with no call between the two. */
@@ -37,18 +38,19 @@ export class Paths {
     this.pieceCount = selected.problem.blockCount + selected.problem.edgeCount;
     const courses = (this.courses = newBytes(lines.length + 1));
     this.twins = newIntegers(lines.length + 1);
-    const labelLines = (this.labelLines = new Array<number>(2 * this.pieceCount).fill(NONE));
+    this.labelCount = 2 * this.pieceCount;
+    const labelLines = (this.labelLines = newIntegers(this.labelCount + lines.length));
     let latestCall = NONE;
     for (let at = 0; at < lines.length; at++) {
       const { opcode, args } = lines[at];
       if (opcode.meaning < Meaning.Jump) continue;
       if (opcode === LABEL) {
         courses[at] = Course.Label;
-        labelLines[args[0].id] = at;
+        labelLines[args[0].id] = at + 1;
         this.noteStopBefore(at);
       } else if (opcode.meaning === Meaning.Call) latestCall = at;
       else if (opcode.meaning <= Meaning.Branch && args[args.length - 1].kind === Kind.Label) {
-        if (labelLines[args[args.length - 1].id] > latestCall) this.backward.push(at);
+        if (labelLines[args[args.length - 1].id] - 1 > latestCall) this.backward.push(at);
         if (opcode.meaning === Meaning.Jump) this.noteJump(at);
       }
     }
@@ -85,7 +87,7 @@ export class Paths {
     const { courses, twins } = this;
     for (let at = line; ;) {
       if (courses[at] === Course.Label) at++;
-      else if (courses[at] === Course.Jump) at = this.labelLines[this.labelIn(at)];
+      else if (courses[at] === Course.Jump) at = this.lineOf(this.labelIn(at));
       else if (twins[at] !== 0) at = twins[at] - 1;
       else return at;
     }
@@ -96,6 +98,15 @@ export class Paths {
     return this.courses[line] === Course.Stops ? NONE : this.placeAt(line + 1);
   }
 
+  /** `NONE` for a number that is no label. */
+  lineOf(label: number): number {
+    return this.labelLines[label] - 1;
+  }
+
+  addLabel(line: number): void {
+    this.labelLines[this.labelCount++] = line + 1;
+  }
+
   /** The label that a line defines or leads to. */
   labelIn(line: number): number {
     const { args } = this.lines[line];
@@ -103,7 +114,7 @@ export class Paths {
   }
 
   targetOf(branch: number): number {
-    return this.placeAt(this.labelLines[this.labelIn(branch)]);
+    return this.placeAt(this.lineOf(this.labelIn(branch)));
   }
 
   /** The kept instruction that falls into the line, or `NONE`. */

@@ -9,7 +9,7 @@ import type { Piece, Pieces } from '../pieces.js';
 import type { FrameNeeds } from './frame-needs.js';
 
 /** No more pieces than this are looked at, which bounds the search. */
-const MOST_PIECES = 32;
+const MOST_PIECES = 20;
 /** It may add this many instructions for each that it saves in a call, and at most the second figure. */
 const GROWTH_FOR_A_SAVING = 2;
 const MOST_GROWTH = 16;

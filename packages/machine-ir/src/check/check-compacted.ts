@@ -2,7 +2,7 @@
  * Holds a function whose tails are merged and whose loops are aligned to the one that has been checked. From each label,
  * both must run the same instructions in the same order, whatever jumps and padding lie between them.
  */
-import { NONE } from '@placement/contracts';
+import { newIntegers, NONE } from '@placement/contracts';
 import { ALIGN } from '../align.js';
 import { areSame, Kind } from '../argument.js';
 import type { FinishedFunction } from '../finished-function.js';
@@ -29,8 +29,8 @@ const NOWHERE = -2;
 
 class Comparison {
   private readonly lines: readonly Line[];
-  /** By label: the first line after it that is no label. */
-  private readonly places: (number | undefined)[] = [];
+  /** By label: one more than the first line after it that is no label. */
+  private readonly places: Int32Array;
 
   constructor(
     private readonly subject: CheckSubject,
@@ -38,11 +38,11 @@ class Comparison {
   ) {
     const { problem } = subject.selected;
     const lines = (this.lines = subject.finished.lines);
-    const places = (this.places = new Array<number | undefined>(2 * (problem.blockCount + problem.edgeCount)));
+    const places = (this.places = newIntegers(2 * (problem.blockCount + problem.edgeCount) + expected.length));
     for (let at = lines.length - 1, place = lines.length; at >= 0; at--) {
       if (lines[at].opcode !== LABEL) place = at;
-      else if (places[lines[at].args[0].id] === undefined) places[lines[at].args[0].id] = place;
-      else throw this.fault(at, 'the label stands twice');
+      else if (places[lines[at].args[0].id] === 0) places[lines[at].args[0].id] = place + 1;
+      else throw this.fault(at, 'the label stands twice, or has no number that a label may have');
     }
   }
 
@@ -50,20 +50,24 @@ class Comparison {
     const { expected, lines } = this;
     let cursor = 0;
     let stopCount = 0;
+    let stop = stops.length > 0 ? stops[0] : expected.length;
     for (let at = 0; at < expected.length; at++) {
       const line = expected[at];
+      const isThere = cursor >= 0 && cursor < lines.length && lines[cursor] === line;
+      if (isThere && at < stop && line.opcode.meaning !== Meaning.Jump && line.opcode !== LABEL) {
+        cursor++;
+        continue;
+      }
       const isGlued = line.isAttached || (line.origin !== NONE && at > 0 && line.origin === expected[at - 1].origin);
-      if (stopCount < stops.length && at >= stops[stopCount] && !isGlued) {
-        stopCount++;
+      if (at >= stop && !isGlued) {
+        stop = ++stopCount < stops.length ? stops[stopCount] : expected.length;
         cursor = NOWHERE;
       }
       if (line.opcode === LABEL || isJoiningJump(expected, at)) {
         const place = this.placeOf(line.args[line.args.length - 1].id, cursor);
         if (cursor !== NOWHERE) this.requireArrival(cursor, place);
         cursor = line.opcode === LABEL ? place : NOWHERE;
-      } else if (cursor === NOWHERE) continue;
-      else if (lines[cursor] === line && line.opcode.meaning !== Meaning.Jump) cursor++;
-      else {
+      } else if (cursor !== NOWHERE) {
         // Nothing may stand between a label and its mark either.
         const isFixed = isGlued || (at > 0 && expected[at - 1].opcode === LABEL);
         cursor = this.follow(line, isFixed ? cursor : this.onwards(cursor));
@@ -107,9 +111,8 @@ class Comparison {
   }
 
   private placeOf(label: number, cursor: number): number {
-    const place = this.places.at(label);
-    if (place === undefined || label < 0) throw this.fault(Math.max(cursor, 0), `the label ${label} is missing`);
-    return place;
+    if (this.places[label] > 0) return this.places[label] - 1;
+    throw this.fault(Math.max(cursor, 0), `the label ${label} is missing`);
   }
 
   private fault(line: number, reason: string): FinishedCodeError {

@@ -12,9 +12,22 @@ export class ConstantStores {
   ) {}
 
   join(): void {
+    const { stores } = this;
+    let constants = 0;
+    for (let index = 0; index < stores.length; index++) if (this.isNarrowConstant(stores[index])) constants++;
+    if (constants > 1) this.cutIntoRuns();
+    stores.length = 0;
+  }
+
+  private isNarrowConstant(store: StepId): boolean {
+    const value = this.ssa.storedOf(store);
+    return this.ssa.integerOf(value) !== undefined && sizeOf(this.ssa.typeOf(value)) < 8;
+  }
+
+  private cutIntoRuns(): void {
     const { ssa, stores } = this;
     let run: Touch[] = [];
-    for (let index = 0; index < stores.length && stores.length > 1; index++) {
+    for (let index = 0; index < stores.length; index++) {
       const touch = this.definitions.touchOf(stores[index], sizeOf(ssa.typeOf(ssa.storedOf(stores[index]))));
       // A store moves down only past those that are sure to write other bytes.
       if (touch.size === 0 || run.some((other) => !haveOneBase(other, touch) || overlap(other, touch))) {
@@ -24,13 +37,12 @@ export class ConstantStores {
       if (touch.size > 0) run.push(touch);
     }
     this.joinRun(run);
-    stores.length = 0;
   }
 
   private joinRun(run: readonly Touch[]): void {
     if (run.length < 2) return;
     const { ssa } = this;
-    const constants = run.filter(({ step, size }) => size < 8 && ssa.integerOf(ssa.storedOf(step)) !== undefined);
+    const constants = run.filter(({ step }) => this.isNarrowConstant(step));
     constants.sort((one, other) => one.offset - other.offset);
     for (let first = 0; first + 1 < constants.length;) {
       const start = constants[first].offset;
