@@ -60,7 +60,7 @@ describe.each(['x86_64', 'aarch64'] as const)('%s', (target) => {
   beforeAll(() => {
     const spy = jest.mocked(checkCompacted).mockClear();
     [early, twice] = subjectsOf(SOURCE, { target, profile: 'release' });
-    const [loose, stops, finished] = spy.mock.calls.findLast(([{ selected }]) => selected.problem.name === 'tails')!;
+    const [loose, stops, finished] = spy.mock.calls.findLast(([{ selected }]) => selected.problem.name === 'tails');
     tails = { ...loose, finished };
     checkTails = (mutant) => checkCompacted(loose, stops, mutant.finished);
   });
@@ -89,7 +89,7 @@ describe.each(['x86_64', 'aarch64'] as const)('%s', (target) => {
     const { lines } = tails.finished;
     expect(lines.filter((line) => is(line, Meaning.Call))).toHaveLength(2);
     const [padding, ...others] = indicesOf(tails, ({ opcode }) => opcode === ALIGN);
-    const back = lines.slice(padding).find(leadsOn)!;
+    const back = lines.slice(padding).find(leadsOn);
     expect([others, labelOf(back)]).toEqual([[], labelOf(lines[padding + 1])]);
   });
 
@@ -113,7 +113,7 @@ describe.each(['x86_64', 'aarch64'] as const)('%s', (target) => {
 
   test('a late prologue may overwrite no register that a value could be in', () => {
     const { lines } = early.finished;
-    const move = lines.find((line) => is(line, Meaning.Move) && line.args.every(({ kind }) => kind === Kind.Register))!;
+    const move = lines.find((line) => is(line, Meaning.Move) && line.args.every(({ kind }) => kind === Kind.Register));
     const [one, other] = early.machine.classes[0].order;
     const mutant = spliced(early, prologueOf(early), 0, new Line(move.opcode, [register(one), register(other)]));
     expect(() => checkFinished(mutant)).toThrow('the prologue is late, and overwrites');
@@ -130,8 +130,8 @@ describe.each(['x86_64', 'aarch64'] as const)('%s', (target) => {
     const work = bare.slice(0, bare.findLastIndex((line) => line.origin >= 0 && !is(line, Meaning.Exit)) + 1);
     const unused = Array.from({ length: edgeCount }, (_, edge) => 2 * blockCount + edgeCount + edge).findLast(
       (id) => !labelsOf(early).includes(id),
-    )!;
-    const mutant = changed(spliced(early, start, 0, ...work, bare.at(-1)!, new Line(LABEL, [label(unused)])), {
+    );
+    const mutant = changed(spliced(early, start, 0, ...work, bare.at(-1), new Line(LABEL, [label(unused)])), {
       latePrologues: latePrologues.with(0, unused),
     });
     expect(() => checkFinished(mutant)).toThrow('the prologue has not run');
