@@ -50,8 +50,9 @@ export function callLibm(build: Expander, name: string, inputs: SsaOperand[], re
 /** Doubling the fraction is exact, and carries into the whole part just where it is a half or more. */
 function roundByTruncating(build: Expander, value: SsaOperand): SsaOperand {
   const type = build.typeOf(value) as FloatType;
-  const isFinite = build.compare('folt', build.apply('fabs', value), build.ssa.constant(float(type, Infinity)));
-  const finite = build.select(isFinite, value, 0n);
+  // A select by an ordering may raise an exception for a NaN, and one by equality raises none.
+  const isInfinite = build.compare('foeq', build.apply('fabs', value), build.ssa.constant(float(type, Infinity)));
+  const finite = build.select(isInfinite, build.constant(type, 0n), value);
   const fraction = build.binary(Op.Fsub, finite, build.apply('ftrunc', finite));
   return build.apply('copysign', build.apply('ftrunc', build.binary(Op.Fadd, value, fraction)), value);
 }
