@@ -19,6 +19,7 @@ import { assignOnNormalEdges, giveEdgesOwnBlocks } from './flow/own-edges.js';
 import { lowerSwitches } from './flow/switches.js';
 import { pruneLifetimes } from './frame/lifetimes.js';
 import { protectStack } from './frame/protector.js';
+import { keepAcrossSecondReturns } from './frame/second-returns.js';
 import { joinAccesses } from './join/join-accesses.js';
 import { gatherNeighbours } from './join/neighbours.js';
 import { FallThroughs } from './layout/fall-throughs.js';
@@ -62,6 +63,7 @@ export function lower(
   const draft = new Draft(module.source, ssa);
   giveEdgesOwnBlocks(draft);
   numberCaughtTypes(draft);
+  keepAcrossSecondReturns(draft);
   if (options.variablesInMemory) keepVariablesInMemory(draft, optimise);
   if (options.checks) addChecks(draft, module.debug);
   if (options.debugInfo && module.debug && ssa.debug) {

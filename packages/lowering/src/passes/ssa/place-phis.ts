@@ -1,8 +1,8 @@
 import { newIntegers, NONE } from '@placement/contracts';
-import { type BlockId, isLocal, type LocalId, Op, type SsaFunction, type SsaOperand } from '@placement/ir';
+import { type BlockId, type LocalId, Op, type SsaFunction } from '@placement/ir';
 import type { ControlFlow } from '../flow/control-flow.js';
-import { END, Lists } from '../lists.js';
-import { PhiInputs } from './phi-inputs.js';
+import { END } from '../lists.js';
+import { findOccurrences } from './occurrences.js';
 
 /**
  * Adds `x = phi(x, ..., x)` wherever two assignments of a mutable local meet and it is live: the iterated dominance
@@ -10,35 +10,11 @@ import { PhiInputs } from './phi-inputs.js';
  * and only where the local is live, so the work for a local is in proportion to its live range.
  */
 export function placePhis(ssa: SsaFunction, flow: ControlFlow, depth: Int32Array): void {
-  const { defs, uses } = findOccurrences(ssa, flow);
+  const { defs, uses } = findOccurrences(ssa, flow, (local) => ssa.isMutable(local));
   const placer = new PhiPlacer(ssa, flow, depth);
   for (let local = 0; local < ssa.localCount; local++) {
     if (uses.first(local) !== END) placer.place(local, defs.toArray(local), uses.toArray(local));
   }
-}
-
-/** By mutable local: the blocks that assign it, and those that read it before any assignment of their own. */
-function findOccurrences(ssa: SsaFunction, flow: ControlFlow): { defs: Lists; uses: Lists } {
-  const [defs, uses] = [new Lists(ssa.localCount), new Lists(ssa.localCount)];
-  let block: BlockId = 0;
-  const noteUse = (operand: SsaOperand): SsaOperand => {
-    if (isLocal(operand) && ssa.isMutable(operand) && !defs.startsWith(operand, block)) uses.addOnce(operand, block);
-    return operand;
-  };
-  const phiInputs = new PhiInputs(ssa, flow);
-  for (const parameter of ssa.parameters) defs.add(parameter, block);
-  for (let rank = 0; rank < flow.order.length; rank++) {
-    block = flow.order[rank];
-    for (let step = ssa.firstStep(block); step !== NONE; step = ssa.next(step)) {
-      const reads = ssa.opOf(step) === Op.Phi ? 0 : ssa.operandCount(step);
-      for (let index = 0; index < reads; index++) noteUse(ssa.operand(step, index));
-      for (let index = 0; index < ssa.resultCount(step); index++) {
-        if (ssa.isMutable(ssa.resultAt(step, index))) defs.addOnce(ssa.resultAt(step, index), block);
-      }
-    }
-    phiInputs.replaceFrom(block, noteUse);
-  }
-  return { defs, uses };
 }
 
 /** Each mark holds the local for which it was last set, so nothing is cleared between locals. */
