@@ -54,6 +54,17 @@ test('only what lives across setjmp is bound to memory', () => {
   expect(problem.columns.valueTraits.filter((traits) => traits === ValueTrait.MemoryBound)).toHaveLength(1);
 });
 
+test.each([
+  ['by name', '-fplt', 1],
+  ['through a register, as any such call may be', '-fno-plt -mcmodel=large', 2],
+])('values wait in memory where setjmp is called %s', (_, flags, count) => {
+  const source = `
+    #include <setjmp.h>
+    long f(long kept, void (*g)(void)) { g(); return setjmp((void *)8) + kept; }`;
+  const [{ problem }] = fromC('x86_64', source, ...flags.split(' ')).functions;
+  expect(problem.columns.valueTraits.filter((traits) => traits === ValueTrait.MemoryBound)).toHaveLength(count);
+});
+
 test('an argument on the stack is loaded again, unless a tail call may store over it', () => {
   const parameters = 'long a, long b, long c, long d, long e, long f, long g, long h, long i, long j';
   const call = 'next(a, b, c, d, e, f, g, h, j, i)';
@@ -118,6 +129,30 @@ test('llc reads back what it could not: a hint with no number, and a product tha
   expect(llc('x86_64', 'greedy', module.write([]))).toContain('mulb');
   expect(llc('x86_64', 'finish', allocateAll(module, greedy))).toContain('mulb');
 });
+
+test.each(['länge', 'a b, c', "it's (#1)", 'say \\22%1\\22 \\5C', 'two\\0Alines', '1', 'a tailcc @x', '😀'])(
+  'a local, a block, a type and a function may be named %s',
+  (name) => {
+    const ir = `
+      %"type ${name}" = type { i64, i64 }
+      %struct.acc = type { i64 }
+      declare void @g(ptr)
+      define %struct.acc @plain() { ret %struct.acc zeroinitializer }
+      define %"type ${name}" @"${name}"(i1 %c) sspreq {
+        %"${name}" = alloca %"type ${name}"
+        br i1 %c, label %"${name}.then", label %done
+      "${name}.then":
+        call void @g(ptr %"${name}")
+        br label %done
+      done:
+        %value = load %"type ${name}", ptr %"${name}"
+        ret %"type ${name}" %value
+      }`;
+    expect(llc('aarch64', 'finish', allocateAll(moduleOf('aarch64', ir), greedy))).toMatch(
+      /bl\tg\n[^]*ldp\tx0, x1, \[sp/,
+    );
+  },
+);
 
 test('an array lies next to the canary', () => {
   const source = 'void g(void *, void *); void f(void) { long x; char bytes[40]; long y; g(&x, bytes); g(&y, &x); }';

@@ -1,17 +1,21 @@
 import { BridgeError } from '../errors.js';
 import { FunctionText } from './function-text.js';
+import { withoutOddNames } from './odd-names.js';
 
 /** A hint about an access to memory that the module lacks. llc prints its address, and can't read that back. */
 const UNNUMBERED_HINT = /, !(?:range|noalias(?:\.addrspace)?|alias\.scope|tbaa) <0x[\da-f]+>/g;
+const TYPE_NAME = /%(?:"[^"]*"|[\w.$-]+)/g;
+const CALL = / call .*?([@%](?:"[^"]*"|[\w.$-]+))\((.*)/g;
 
 /** What the LLVM IR at the head of the file says of one function. */
 export interface Definition {
-  /** The words between `define` and the name, the calling convention among them. */
+  /** LLVM's own words between `define` and the name, the calling convention among them. */
   readonly prefix: string;
   /** Its name, as an operand spells it. */
   readonly symbol: string;
   readonly attributes: string;
-  /** Where in the IR its closing line starts. */
+  /** Where in the IR its first line and its closing line start. */
+  readonly start: number;
   readonly end: number;
 }
 
@@ -21,8 +25,8 @@ export class ModuleText {
   readonly functions: FunctionText[];
   /** In the order of `functions`. */
   readonly definitions: Definition[] = [];
-  /** With their `@`. */
-  readonly returningTwice = new Set<string>();
+  /** Functions with their `@`, and groups of attributes with their `#`. */
+  private readonly returningTwice = new Set<string>();
   readonly setsStackAlignment: boolean;
   private inlinedAts: Map<string, string> | undefined = undefined;
 
@@ -32,26 +36,42 @@ export class ModuleText {
     if (!(documents.at(-1) ?? ir).trimEnd().endsWith('\n...')) throw new BridgeError('the machine IR is cut short');
     this.ir = ir;
     this.setsStackAlignment = ir.includes('!"override-stack-alignment"');
-    this.functions = documents.map(
-      (document) => new FunctionText(document.replace(/^\.\.\.\s*$/m, '').replace(UNNUMBERED_HINT, '')),
-    );
     const groups = new Map([...ir.matchAll(/^ {2}attributes (#\d+) = (.*)$/gm)].map(([, id, group]) => [id, group]));
-    for (const header of ir.matchAll(/^ {2}(define|declare) ([^@]*)(@"[^"]*"|@[^(]+)(.*)$/gm)) {
-      const [, kind, prefix, symbol, rest] = header;
+    for (const [id, group] of groups) if (group.includes(' returns_twice ')) this.returningTwice.add(id);
+    for (const header of ir.matchAll(/^ {2}(define|declare) ((?:[^@"\n]|"[^"]*")*)(@"[^"]*"|@[^(]+)(.*)$/gm)) {
+      const [, kind, words, symbol, rest] = header;
+      const prefix = words.replace(TYPE_NAME, '');
       const id = / (#\d+)/.exec(rest.replace(/"[^"]*"/g, ''))?.[1];
       const attributes = groups.get(id ?? '') ?? '';
-      if (attributes.includes(' returns_twice ')) this.returningTwice.add(symbol);
+      if (this.returningTwice.has(id ?? '')) this.returningTwice.add(symbol);
       if (kind === 'declare' || prefix.includes('available_externally')) continue;
-      this.definitions.push({ prefix, symbol, attributes, end: ir.indexOf('\n  }\n', header.index) + 1 });
+      this.definitions.push({
+        prefix,
+        symbol,
+        attributes,
+        start: header.index,
+        end: ir.indexOf('\n  }\n', header.index) + 1,
+      });
     }
-    if (this.definitions.length !== this.functions.length) {
-      const counts = `${this.definitions.length} functions, but has the instructions of ${this.functions.length}`;
+    if (this.definitions.length !== documents.length) {
+      const counts = `${this.definitions.length} functions, but has the instructions of ${documents.length}`;
       throw new BridgeError(`the machine IR defines ${counts}`);
     }
+    this.functions = this.definitions.map(({ start, end }, index) => {
+      const document = documents[index].replace(/^\.\.\.\s*$/m, '').replace(UNNUMBERED_HINT, '');
+      return new FunctionText(withoutOddNames(document, ir.slice(start, end)));
+    });
   }
 
   get triple(): string {
     return /^ {2}target triple = "(.*)"/m.exec(this.ir)?.[1] ?? '';
+  }
+
+  /** The callee of each call in the function that may return twice. */
+  calleesReturningTwice({ start, end }: Definition): string[] {
+    return [...this.ir.slice(start, end).matchAll(CALL)].flatMap(([, callee, rest]) =>
+      [callee, ...(rest.match(/#\d+/g) ?? [])].some((one) => this.returningTwice.has(one)) ? [callee] : [],
+    );
   }
 
   /** The IR, with some text added at the end of each definition. */

@@ -29,6 +29,19 @@ APART unsigned long returns_twice(unsigned long sum) {
   return sum;
 }
 
+/* The def of `kept` runs again between the last `setjmp` and the `longjmp`. */
+APART unsigned long next(unsigned long *count) { return ++*count * seed; }
+APART void leap_at(unsigned long n, unsigned long last) { if (n == last) leap(n); }
+APART unsigned long returns_in_a_loop(unsigned long count) {
+  unsigned long kept, last = (count + 3) * seed;
+  do {
+    unsigned long fresh = next(&count);
+    leap_at(fresh, last);
+    kept = fresh;
+  } while (setjmp(back) == 0);
+  return kept;
+}
+
 APART unsigned long assembly(unsigned long sum) {
   EACH(DECLARE)
   for (int i = 0; i < 9; i++) {
@@ -145,6 +158,7 @@ APART unsigned long other_masks(unsigned long sum) {
 
 int main(void) {
   SHOW(returns_twice(seed));
+  SHOW(returns_in_a_loop(seed));
   SHOW(assembly(seed));
   SHOW(dispatch(seed));
   SHOW(far_locals(seed));

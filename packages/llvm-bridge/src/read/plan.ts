@@ -1,5 +1,5 @@
 /** What lies between a function's text and its Problem, and lets an Allocation be written back. */
-import type { InstructionTrait, OperandId, Problem, ValueId } from '@placement/contracts';
+import { InstructionTrait, NONE, type OperandId, type Problem, type ValueId } from '@placement/contracts';
 import type { FunctionText } from '../mir/function-text.js';
 import type { Instruction, RegisterOperand } from '../mir/instruction.js';
 import type { Bank, Fold, FunctionTraits } from '../targets/facts.js';
@@ -14,12 +14,13 @@ export interface Value {
   defCount: number;
   /** The step that can be repeated to make it, if that is its only def. */
   maker: Step | undefined;
+  readonly isMemoryBound?: boolean;
 }
 
 /** All that one step does with one register, virtual or physical. It makes up to two operands of the Problem. */
 export interface Access {
   readonly operands: RegisterOperand[];
-  /** One of these two is there. */
+  /** One of these two is there, unless the step stands for no instruction. */
   readonly virtual: VirtualClass | undefined;
   readonly physical: Register | undefined;
   /** Each may be `NONE`. For a virtual register they are otherwise the same, and tied. */
@@ -62,4 +63,17 @@ export interface Plan {
   /** By binding of the Problem. */
   readonly bindings: readonly Instruction[];
   readonly problem: Problem;
+}
+
+export function newAccess(read: ValueId, written: ValueId, virtual?: VirtualClass, physical?: Register): Access {
+  return { operands: [], virtual, physical, read, written, isEarly: false, fold: undefined, use: NONE, def: NONE };
+}
+
+export function newStep(
+  kind: StepKind,
+  accesses: Access[],
+  instructions: readonly Instruction[] = [],
+  debug: readonly Instruction[] = [],
+): Step {
+  return { kind, instructions, debug, accesses, clobbers: [], traits: InstructionTrait.None, mask: '' };
 }

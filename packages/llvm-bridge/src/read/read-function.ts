@@ -1,4 +1,4 @@
-import { InstructionTrait, NONE, ProblemBuilder, ValueTrait, type ValueId } from '@placement/contracts';
+import { NONE, ProblemBuilder, ValueTrait } from '@placement/contracts';
 import { Refusal } from '../errors.js';
 import type { FunctionText } from '../mir/function-text.js';
 import type { Definition, ModuleText } from '../mir/module-text.js';
@@ -7,13 +7,17 @@ import { Bindings } from './bindings.js';
 import { blockFrequencies } from './frequencies.js';
 import { type FunctionMachine, machineFor } from './function-machine.js';
 import { addStep } from './operands.js';
-import type { Plan, Step } from './plan.js';
-import { bindAcrossSecondReturns } from './returns-twice.js';
+import { newAccess, newStep, type Plan, type Step, type StepKind } from './plan.js';
+import { keepAcrossSecondReturns } from './returns-twice.js';
 import { StepClassifier } from './step-classifier.js';
 import { StepReader } from './step-reader.js';
 import { isIndirect, retargetable, type Stretch, stretchesOf } from './stretches.js';
 import { refuseLostState, reservationsOf, traitsOf } from './traits.js';
 import { undefinedValues } from './undefined-values.js';
+
+type Built = Pick<Plan, 'problem' | 'bindings'>;
+
+const UNWRITTEN_OPCODES: Partial<Record<StepKind, string>> = { terminator: 'fall_through', copy: 'COPY' };
 
 /** Throws a `Refusal` for whatever the bridge does not understand. */
 export function readFunction(file: RegisterFile, module: ModuleText, text: FunctionText, definition: Definition): Plan {
@@ -27,18 +31,19 @@ export function readFunction(file: RegisterFile, module: ModuleText, text: Funct
   const stretches = stretchesOf(facts, blocks);
 
   const reader = new StepReader(registers, text.virtualClasses(), stretches);
-  const steps = stretches.map((stretch) => reader.read(stretch));
+  let steps = stretches.map((stretch) => reader.read(stretch));
   const lacking = undefinedValues(stretches, steps, reader.values.length);
   for (const value of lacking) reader.values[value].defCount++;
   const classifier = new StepClassifier(registers, reader, text);
   for (const step of steps.flat()) classifier.classify(step);
-  if (lacking.length > 0) steps[0].splice(1, 0, undefinedStep(lacking));
+  const blanks = lacking.map((value) => newAccess(NONE, value));
+  if (blanks.length > 0) steps[0].splice(1, 0, newStep('undefined', blanks));
 
-  const built = buildProblem(module, text.name, registers, reader, stretches, steps);
-  const flat = steps.flat();
-  const returnsTwice = text.field('exposesReturnsTwice') === 'true';
-  const problem = returnsTwice ? bindAcrossSecondReturns(built.problem, flat, module.returningTwice) : built.problem;
-  return { text, traits, registers, stretches, steps: flat, values: reader.values, bindings: built.bindings, problem };
+  const build = (): Built => buildProblem(module, text.name, registers, reader, stretches, steps);
+  if (text.field('exposesReturnsTwice') === 'true') {
+    steps = keepAcrossSecondReturns(build().problem, steps, reader.values, module.calleesReturningTwice(definition));
+  }
+  return { text, traits, registers, stretches, steps: steps.flat(), values: reader.values, ...build() };
 }
 
 function refuseUnknownHeader(module: ModuleText, text: FunctionText): void {
@@ -51,28 +56,6 @@ function refuseUnknownHeader(module: ModuleText, text: FunctionText): void {
   if (module.setsStackAlignment) throw new Refusal("its module sets the stack's alignment");
 }
 
-function undefinedStep(values: readonly ValueId[]): Step {
-  const blank = {
-    virtual: undefined,
-    physical: undefined,
-    read: NONE,
-    isEarly: false,
-    fold: undefined,
-    use: NONE,
-    def: NONE,
-  };
-  const accesses = values.map((written) => ({ ...blank, operands: [], written }));
-  return {
-    kind: 'undefined',
-    instructions: [],
-    debug: [],
-    accesses,
-    clobbers: [],
-    traits: InstructionTrait.None,
-    mask: '',
-  };
-}
-
 function buildProblem(
   module: ModuleText,
   name: string,
@@ -80,13 +63,14 @@ function buildProblem(
   { values, virtualValues }: StepReader,
   stretches: readonly Stretch[],
   steps: readonly Step[][],
-): Pick<Plan, 'problem' | 'bindings'> {
+): Built {
   const opcodeNames: string[] = [];
   const opcodes = new Map<string, number>();
   const builder = new ProblemBuilder(name, opcodeNames);
   const bindings = new Bindings(builder, module, virtualValues);
-  for (const { bank, size, maker, name: valueName } of values) {
-    builder.addValue(registers.classOf(bank), size, maker ? ValueTrait.Rematerialisable : ValueTrait.None, valueName);
+  for (const { bank, size, maker, isMemoryBound, name: valueName } of values) {
+    const traits = isMemoryBound ? ValueTrait.MemoryBound : maker ? ValueTrait.Rematerialisable : ValueTrait.None;
+    builder.addValue(registers.classOf(bank), size, traits, valueName);
   }
   const canRetarget = retargetable(stretches);
   const probabilities: number[] = [];
@@ -94,7 +78,7 @@ function buildProblem(
     builder.startBlock(undefined, `bb.${block.number}${startsBlock ? '' : '_rest'}`);
     for (const step of steps[index]) {
       for (const instruction of step.debug) bindings.add(instruction);
-      const opcode = step.instructions.at(0)?.opcode ?? (step.kind === 'terminator' ? 'fall_through' : 'IMPLICIT_DEF');
+      const opcode = step.instructions.at(0)?.opcode ?? UNWRITTEN_OPCODES[step.kind] ?? 'IMPLICIT_DEF';
       if (!opcodes.has(opcode)) opcodes.set(opcode, opcodeNames.push(opcode) - 1);
       addStep(builder, registers, values, step, opcodes.get(opcode) ?? 0);
     }

@@ -1,11 +1,11 @@
-import { InstructionTrait, NONE, type ValueId } from '@placement/contracts';
+import { NONE, type ValueId } from '@placement/contracts';
 import { Refusal } from '../errors.js';
 import { type Instruction, isDebugInstruction, isRegisterOperand, type RegisterOperand } from '../mir/instruction.js';
 import type { Bank, View } from '../targets/facts.js';
 import type { Named, Register, VirtualClass } from '../targets/register-file.js';
 import { Forwarding } from './forwarding.js';
 import type { FunctionMachine } from './function-machine.js';
-import type { Access, Step, StepKind, Value } from './plan.js';
+import { type Access, newAccess, newStep, type Step, type StepKind, type Value } from './plan.js';
 import type { Stretch } from './stretches.js';
 
 /** What a physical register holds, and which of its bytes. */
@@ -88,15 +88,7 @@ export class StepReader {
   }
 
   private step(kind: StepKind, instructions: readonly Instruction[], debug: readonly Instruction[]): Step {
-    const step: Step = {
-      kind,
-      instructions,
-      debug,
-      accesses: [],
-      clobbers: [],
-      traits: InstructionTrait.None,
-      mask: '',
-    };
+    const step = newStep(kind, [], instructions, debug);
     const accesses = new Map<number | Register, Access>();
     for (const operand of instructions.flatMap(({ operands }) => operands)) {
       if (!isRegisterOperand(operand)) {
@@ -108,17 +100,7 @@ export class StepReader {
       let access = accesses.get(key);
       if (access === undefined) {
         const [virtual, physical] = typeof key === 'number' ? [this.classOf(key), undefined] : [undefined, key];
-        access = {
-          operands: [],
-          virtual,
-          physical,
-          read: NONE,
-          written: NONE,
-          isEarly: false,
-          fold: undefined,
-          use: NONE,
-          def: NONE,
-        };
+        access = newAccess(NONE, NONE, virtual, physical);
         accesses.set(key, access);
         step.accesses.push(access);
       }

@@ -6,7 +6,7 @@ import type { FunctionTraits, TargetFacts } from '../targets/facts.js';
 
 export const STACK_ALIGNMENT = 16;
 
-const CONVENTION = /\b(?:\w+cc|\w+_pcs|cc ?\d+|riscv_vls_cc)\b/;
+const CONVENTION = /(?<=^| )(?:\w+cc|\w+_pcs|cc ?\d+)\b/;
 const KNOWN_CONVENTION = /^(?:c|fast|cold|preserve_(?:most|all|none)|x86_64_sysv)cc$|^aarch64_vector_pcs$/;
 const LOST_OPCODE = /^(?:EH_|STACKMAP|PATCHPOINT|STATEPOINT|LOCAL_ESCAPE|PREALLOCATED|FAULTING_OP|PATCHABLE_\w*EVENT)/;
 
