@@ -19,6 +19,8 @@ export interface Profile {
   readonly allocator?: AllocatorName;
   /** Whether the program stops, saying where, on a faulty division and on reaching `unreachable`. */
   readonly checks?: boolean;
+  /** Whether it takes the time to merge equal tails and to align loops. */
+  readonly compacts?: boolean;
 }
 
 export const ALLOCATORS: Readonly<Record<AllocatorName, Allocator>> = {
@@ -35,8 +37,8 @@ export const PROFILES: Readonly<Record<ProfileName, Profile>> = {
   debug: {},
   checked: { checks: true },
   release: { allocator: 'linear-scan' },
-  O2: { allocator: 'colouring' },
-  O3: { allocator: 'greedy' },
+  O2: { allocator: 'colouring', compacts: true },
+  O3: { allocator: 'greedy', compacts: true },
 };
 
 export const TARGETS: Readonly<Record<string, Target>> = { x86_64, aarch64 };

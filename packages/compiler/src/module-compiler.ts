@@ -52,9 +52,15 @@ export class ModuleCompiler<Code, Whole> {
     this.headers = module.symbols.filter((symbol) => symbol.kind === 'function');
 
     const target = chooseTarget(module, options);
-    const { checks } = chooseProfile(options);
+    const { checks, compacts = false } = chooseProfile(options);
     this.targetName = target.name;
-    this.backEnd = output.phasesOf(target, module, { optimise, debugInfo, variablesInMemory: !optimise, checks });
+    this.backEnd = output.phasesOf(target, module, {
+      optimise,
+      compacts,
+      debugInfo,
+      variablesInMemory: !optimise,
+      checks,
+    });
     this.stopwatch.observe('validate-module');
   }
 

@@ -10,6 +10,7 @@ import type { EmitOptions, ModulePhases, Target } from './target.js';
 
 const EMIT_OPTIONS: Fields<EmitOptions> = {
   optimise: optional('boolean'),
+  compacts: optional('boolean'),
   debugInfo: optional('boolean'),
   variablesInMemory: optional('boolean'),
   checks: optional('boolean'),
@@ -106,7 +107,7 @@ function sharedPhases(
       assembly.noteEntry(ssa);
       return lower(module, ssa, settings);
     },
-    select: (lowered: LoweredFunction) => new FunctionEmitter(target, assembly, lowered),
+    select: (lowered: LoweredFunction) => new FunctionEmitter(target, assembly, lowered, options.compacts ?? true),
     finish: (additions: readonly Additions[]) => assembly.finish(additions, target.propertiesOf?.(module)),
   };
 }

@@ -41,6 +41,7 @@ export class FunctionEmitter implements SelectedFunction {
     private readonly target: TargetDescription,
     private readonly assembly: ModuleAssembly,
     lowered: LoweredFunction,
+    private readonly compacts: boolean,
   ) {
     this.header = lowered.ssa.header;
     this.messages = lowered.messages;
@@ -78,7 +79,8 @@ export class FunctionEmitter implements SelectedFunction {
     }
     const finisher = target.finisherFor(allocated);
     const loose = finalise(selected, allocation, target.instructionSet, finisher, bound !== undefined);
-    const finished = compact(selected, loose, finisher);
+    const finished = this.compacts ? compact(selected, loose, finisher) : loose;
+    finisher.reachLabels?.(finished.lines);
     yield 'finalise' as const;
     this.check(allocation, loose, finished);
     yield 'last-check' as const;

@@ -20,6 +20,8 @@ export interface Target {
 export interface EmitOptions extends Pick<LoweringOptions, 'variablesInMemory' | 'checks'> {
   /** By default true. If false, nothing is promoted, moved or merged, and each function keeps a frame pointer. */
   readonly optimise?: boolean;
+  /** By default true. If false, equal tails are not merged and loops are not aligned, which saves time. */
+  readonly compacts?: boolean;
   /** Writes the module's debug information as DWARF. It changes no instruction. */
   readonly debugInfo?: boolean;
 }

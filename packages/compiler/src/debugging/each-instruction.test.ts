@@ -60,7 +60,7 @@ test.each(TARGETS)(
   async (target) => {
     const unmerged = ['sink', 'hoist'].flatMap((way) => ['-mllvm', `-simplifycfg-${way}-common=false`]);
     const module = moduleOfC('early-and-merged.c', target, '-O2', '-g', ...unmerged);
-    const { assembly } = compile(module, { profile: 'release', debugInfo: true });
+    const { assembly } = compile(module, { profile: 'O2', debugInfo: true });
     const codeOf = (name) => assembly.split(`\n${name}:`)[1].split('.cfi_endproc')[0];
     expect(codeOf('merged').match(/\t(?:call|bl) mark/g)).toHaveLength(5);
     expect(codeOf('merged')).toMatch(/\.loc \d+ 0 0 is_stmt 0/);

@@ -59,7 +59,7 @@ describe.each(['x86_64', 'aarch64'] as const)('%s', (target) => {
 
   beforeAll(() => {
     const spy = jest.mocked(checkCompacted).mockClear();
-    [early, twice] = subjectsOf(SOURCE, { target, profile: 'release' });
+    [early, twice] = subjectsOf(SOURCE, { target, profile: 'O2', allocator: 'linear-scan' });
     const [loose, stops, finished] = spy.mock.calls.findLast(([{ selected }]) => selected.problem.name === 'tails');
     tails = { ...loose, finished };
     checkTails = (mutant) => checkCompacted(loose, stops, mutant.finished);

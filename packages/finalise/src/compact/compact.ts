@@ -6,13 +6,11 @@ import { chooseLoopTops } from './align-loops.js';
 import { mergeTails } from './merge-tails.js';
 import { Course, Paths } from './paths.js';
 
-/** Merges equal tails and aligns loops, and then has each branch reach. It gives the same function if nothing moves. */
+/** Merges equal tails and aligns loops. It gives the same function if nothing moves. */
 export function compact(selected: MachineFunction, finished: FinishedFunction, finisher: Finisher): FinishedFunction {
   const rules = finisher.layoutRules;
   const isWorthTrying = rules !== undefined && selected.isOptimised && selected.problem.blockCount > 1;
-  const result = isWorthTrying ? rearrange(new Paths(selected, finished), finished, rules) : finished;
-  finisher.reachLabels?.(result.lines);
-  return result;
+  return isWorthTrying ? rearrange(new Paths(selected, finished), finished, rules) : finished;
 }
 
 function rearrange(paths: Paths, original: FinishedFunction, rules: LayoutRules): FinishedFunction {
