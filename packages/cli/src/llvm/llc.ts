@@ -9,6 +9,9 @@ import { Cache } from './cache.js';
 /** Text that names another file, which no key of the cache would cover. */
 const READS_FILES = /\.inc(?:bin|lude)\b/;
 
+/** The listing of a whole function that comes before the verifier's findings, and the stack that follows a fatal error. */
+const FOR_LLVM_DEVELOPERS = /^\s*^# [^]*?^# End machine code .*\s*|^PLEASE submit a bug report [^]*/gm;
+
 /** llc has refused its input. The message is its own. */
 export class LlcFailure extends Failure {}
 
@@ -59,6 +62,7 @@ export class Llc {
     if (signal === null && error !== undefined && status === null) throw cannotStart(this.tool, error);
     const remarks = stderr
       .toString()
+      .replace(FOR_LLVM_DEVELOPERS, '')
       .replace(/^\S*llc\S*: (?:error: (?=\S*llc\S*: ))?(?:\S*llc\S*: )?/gm, '')
       .replaceAll('<stdin>', () => file);
     if (status !== 0) throw new LlcFailure(remarks.trimEnd() || `${command} was ended by ${signal ?? 'an error'}`);

@@ -61,6 +61,27 @@ test("a function that can't be carried is an error, or with --keep-going is coun
   expect(run('./a.out').stdout).toBe('caught\n');
 });
 
+test('where llc does not take its machine IR back, the error has its findings and the way out, and no more', () => {
+  const spoiling =
+    '#!/bin/sh\ncase "$*" in *-x=mir*) sed "/UBFMXri/s/x0, 63/x5, 63/";; *=ir*) cat;; esac | llc-22 "$@"\n';
+  const { placement, path } = sandbox({ 'a.ll': IR, llc: spoiling });
+  chmodSync(path('llc'), 0o755);
+  const env = { PLACEMENT_LLC: path('llc'), LLVM_DISABLE_SYMBOLIZATION: '1' };
+  const { status, stderr } = placement('llvm a.ll -o -', { env });
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/back:\n\*\*\* Bad machine code.*\n- function: +twice/)]);
+  expect(stderr).toMatch(/machine code errors.\nWith --keep-going, LLVM allocates the whole file.\n$/);
+  expect(placement('llvm a.ll -o - --keep-going', { env }).stderr).toContain('Using an undefined physical register');
+});
+
+test.each([
+  ['', ['large']],
+  [' -mlarge-data-threshold=100', ['middling', 'large']],
+])('under -mcmodel=medium%s, only what is above the threshold is large data', (option, large) => {
+  const { placement } = sandbox({ 'data.c': 'int small, middling[100], large[100000];\n' });
+  const { stdout } = placement(`cc --via llvm --target=x86_64-linux-gnu -mcmodel=medium${option} -S data.c -o -`);
+  expect(stdout.slice(stdout.indexOf('.lbss')).match(/^\w+(?=:)/gm)).toEqual(large);
+});
+
 test("--keep-going doesn't cover up a plug-in's fault", () => {
   const { placement } = sandbox({
     'a.ll': IR,

@@ -106,7 +106,10 @@ export class LlvmTranslator implements CodeGenerator {
       // Where the input is at fault, as in its inline assembly, this fails too, and says so more clearly.
       const code = compileWhole();
       const fault = 'llc did not take the allocated machine IR back';
-      if (!this.settings.keepGoing) throw new Failure(`${program.file}: ${fault}:\n${error.message}`);
+      if (!this.settings.keepGoing)
+        throw new Failure(
+          `${program.file}: ${fault}:\n${error.message}\nWith --keep-going, LLVM allocates the whole file.`,
+        );
       const cause = `${fault} (${error.message.trimStart().split('\n', 1)[0]})`;
       return { code, statistics: [], left: program.module.functions.map(({ name }) => ({ name, cause })) };
     }

@@ -26,6 +26,7 @@ export interface Program extends LlcJob {
 
 const TRIPLE = /^[ \t]*target\s+triple\s*=\s*"([^"]+)"/m;
 const USUAL_TRIPLE = /^(x86_64|aarch64|riscv64)(?:gc)?(?:-\w+)?-linux(?:-gnu|-musl)?$/;
+const LARGE_DATA_THRESHOLD = /!"Large Data Threshold", i64 (\d+)/;
 const LESS_THAN_RV64GC = /"target-features"="[^"]*,-[mafdc][,"]/;
 
 /** Reads the inputs of one command, all for one target. */
@@ -63,9 +64,7 @@ export class ProgramReader {
       this.irTexts.get(input) ?? new CSource(input, [...this.clangFlags, ...sideFileFlags], 'llvm').read().text;
     if (this.target === 'riscv64' && LESS_THAN_RV64GC.test(ir))
       throw new Failure(`${input.file}: its -march lacks a part of RV64GC, which the bridge's code always uses`);
-    // clang marks each module that must be position-independent.
-    const isFixed = isForClang(input) && !ir.includes('!"PIC Level"');
-    const llcFlags = [...(isFixed ? ['-relocation-model=static'] : []), ...(this.settings.llcFlags ?? [])];
+    const llcFlags = [...flagsAskedBy(ir, input), ...(this.settings.llcFlags ?? [])];
     const job = { file: input.file, target: this.target, llcFlags };
     try {
       const machineIr = llc.run(job, 'select', ir).toString();
@@ -75,6 +74,17 @@ export class ProgramReader {
       throw error instanceof LlcFailure ? withFile(input.file, error) : error;
     }
   }
+}
+
+/** What a module says of itself, and llc takes only from its command line. */
+function flagsAskedBy(ir: string, input: Input): string[] {
+  // clang marks each module that must be position-independent.
+  const isFixed = isForClang(input) && !ir.includes('!"PIC Level"');
+  const threshold = LARGE_DATA_THRESHOLD.exec(ir)?.[1];
+  return [
+    ...(isFixed ? ['-relocation-model=static'] : []),
+    ...(threshold === undefined ? [] : [`-large-data-threshold=${threshold}`]),
+  ];
 }
 
 /** Many of llc's messages have no place. */
