@@ -56,7 +56,8 @@ test('only what lives across setjmp is bound to memory', () => {
 
 test.each([
   ['by name', '-fplt', 1],
-  ['through a register, as any such call may be', '-fno-plt -mcmodel=large', 2],
+  // The address of the GOT lives across the first call too.
+  ['through a register, as any such call may be', '-fno-plt -mcmodel=large', 3],
 ])('values wait in memory where setjmp is called %s', (_, flags, count) => {
   const source = `
     #include <setjmp.h>
@@ -161,6 +162,21 @@ test('an array lies next to the canary', () => {
   const objects = [...laidOut.matchAll(/type: default, offset: (-\d+), size: (\d+)/g)];
   expect(objects.sort((one, other) => other[1] - one[1]).map(([, , size]) => Number(size))).toEqual([8, 40, 8, 8]);
 });
+
+test.each(['x86_64', 'aarch64'])(
+  'on %s a larger struct lies beyond the arrays, and beyond a struct that holds one',
+  (target) => {
+    const source = `struct name { char letters[12]; }; struct person { struct name name; }; struct hooks { void *a, *b, *c; };
+    void g(void *, void *, void *); void f(void) { struct hooks h; char bytes[4]; struct person p; g(&h, bytes, &p); }`;
+    const text = allocateAll(fromC(target, source, '-fstack-protector-strong'), greedy);
+    const objects = [
+      ...llc(target, 'finish', text, '-stop-after=prologepilog').matchAll(
+        /type: default, offset: (-\d+), size: (\d+)/g,
+      ),
+    ];
+    expect(objects.sort((one, other) => other[1] - one[1]).map(([, , size]) => Number(size))).toEqual([8, 12, 4, 24]);
+  },
+);
 
 test('with debug information, locals that share a stack object come back', () => {
   const source = 'void g(void *); void f(void) { { char one[64]; g(one); } { char other[64]; g(other); } }';

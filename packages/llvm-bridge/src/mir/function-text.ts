@@ -23,7 +23,11 @@ export class FunctionText {
   /** By key, the text from its colon to the next key. */
   readonly sections = new Map<string, string>();
 
-  constructor(document: string) {
+  /** `holdsArray` is by stack object. */
+  constructor(
+    document: string,
+    readonly holdsArray: readonly boolean[],
+  ) {
     const keys = [...document.matchAll(/^(\w+):/gm)];
     keys.forEach(({ index, 0: matched, 1: key }, position) => {
       this.sections.set(key, document.slice(index + matched.length, keys.at(position + 1)?.index));

@@ -1,10 +1,10 @@
 import { BridgeError } from '../errors.js';
+import { arrayObjects, TYPE_NAME, typesWithArrays } from './arrays.js';
 import { FunctionText } from './function-text.js';
 import { withoutOddNames } from './odd-names.js';
 
 /** A hint about an access to memory that the module lacks. llc prints its address, and can't read that back. */
 const UNNUMBERED_HINT = /, !(?:range|noalias(?:\.addrspace)?|alias\.scope|tbaa) <0x[\da-f]+>/g;
-const TYPE_NAME = /%(?:"[^"]*"|[\w.$-]+)/g;
 const CALL = / call .*?([@%](?:"[^"]*"|[\w.$-]+))\((.*)/g;
 
 /** What the LLVM IR at the head of the file says of one function. */
@@ -57,9 +57,11 @@ export class ModuleText {
       const counts = `${this.definitions.length} functions, but has the instructions of ${documents.length}`;
       throw new BridgeError(`the machine IR defines ${counts}`);
     }
+    const withArrays = typesWithArrays(ir);
     this.functions = this.definitions.map(({ start, end }, index) => {
+      const body = ir.slice(start, end);
       const document = documents[index].replace(/^\.\.\.\s*$/m, '').replace(UNNUMBERED_HINT, '');
-      return new FunctionText(withoutOddNames(document, ir.slice(start, end)));
+      return new FunctionText(withoutOddNames(document, body), arrayObjects(body, withArrays));
     });
   }
 

@@ -17,9 +17,7 @@ export class Frame {
     const canary = Number(/%stack\.(\d+)/.exec(text.frameField('stackProtector'))?.[1]);
     if (Number(text.frameField('localFrameSize')) >= LEAST_LINKED_BYTES && entries.length > 1) {
       this.entries = this.keepDistances(entries, canary);
-    } else if (Number.isNaN(canary)) this.entries = entries;
-    // The text doesn't say which objects are arrays, so the largest go next to the canary.
-    else this.entries = entries.toSorted((one, other) => (numberIn(other, 'size') || 0) - (numberIn(one, 'size') || 0));
+    } else this.entries = Number.isNaN(canary) ? entries : arraysFirst(entries, text.holdsArray);
   }
 
   /** The operand that names a slot. It is a `spill-slot`, so llc comments on its loads and stores as on its own. */
@@ -63,4 +61,10 @@ export class Frame {
   private newEntry(type: string, size: number, alignment: number): string {
     return `  - { id: ${this.nextId++}, type: ${type}, size: ${size}, alignment: ${alignment} }\n`;
   }
+}
+
+/** Arrays go next to the canary, the largest first, so that one which overflows reaches nothing else before it. */
+function arraysFirst(entries: readonly string[], holdsArray: readonly boolean[]): string[] {
+  const rank = (entry: string): number => (holdsArray[numberIn(entry, 'id')] ? numberIn(entry, 'size') || 0 : 0);
+  return entries.toSorted((one, other) => rank(other) - rank(one));
 }
