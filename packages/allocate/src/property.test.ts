@@ -93,3 +93,7 @@ test.each([
 ])('%s', (_, seed) => {
   expect(search(allocators.colouring, { seed, count: 1, features: ALL_FEATURES })).toBeUndefined();
 });
+
+test('a def that crosses a sealed edge in a temporary slot is still stored when it later leaves its register', () => {
+  expect(search(ssaColouring, { seed: 9269, count: 1, features: ALL_FEATURES })).toBeUndefined();
+});

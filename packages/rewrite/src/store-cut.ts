@@ -84,7 +84,8 @@ export class StoreCut {
     for (let index = 0, count = flow.incomingCount(block); index < count; index++) {
       const edge = flow.incomingEdge(block, index);
       const isNew = edges.length > 0 && edges[firstAbove(edges, 1, edges.length, edge) - 1] === edge;
-      network.link(node, isNew ? DEFS : this.endOf(flow.sourceOf(edge)), Infinity);
+      // What crosses a sealed edge may come in a temporary slot, and so leave its own stale.
+      network.link(node, isNew || flow.isSealed(edge) ? DEFS : this.endOf(flow.sourceOf(edge)), Infinity);
     }
   }
 
