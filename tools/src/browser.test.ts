@@ -1,10 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { inBrowser } from './system/browser.test-support.js';
+import { launchBrowser } from './system/browser.test-support.js';
 
 const root = join(__dirname, '../..');
 
-test('the register VM runs in Chromium, with the results that it has in Node', () => {
+test('the register VM runs in Chromium, with the results that it has in Node', async () => {
   const words = [
     'examples/src/register-vm/main.ts',
     '--bundle',
@@ -13,8 +13,9 @@ test('the register VM runs in Chromium, with the results that it has in Node', (
   ];
   const options = { encoding: 'utf8', maxBuffer: Infinity };
   const bundle = execFileSync(join(root, 'node_modules/.bin/esbuild'), words, { ...options, cwd: root });
-  const script = `const lines = []; console.log = (...words) => lines.push(words.join(' ')); ${bundle}; return lines;`;
-  const lines = inBrowser('<!doctype html>', script);
+  const script = `{ const lines = []; console.log = (...words) => lines.push(words.join(' ')); ${bundle}; lines }`;
+  const browser = await launchBrowser();
+  const lines = await (await browser.newPage()).evaluate(script).finally(() => browser.close());
   expect(lines).toEqual(
     execFileSync(process.execPath, { ...options, input: bundle })
       .trimEnd()

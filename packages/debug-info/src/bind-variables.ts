@@ -47,7 +47,7 @@ export function bindVariables(
   return {
     tracker,
     anchors,
-    problem: bindings.boundProblem(),
+    problem: bindings.boundProblem(facts.instances.map(({ variable }) => info.variables[variable].name)),
     instances: facts.instances,
     homes,
     facts: bindings.facts,
@@ -83,7 +83,7 @@ class Bindings {
     for (const fact of wanted) if (!certain.includes(fact)) this.add(at, fact, fact.kind);
   }
 
-  boundProblem(): Problem {
+  boundProblem(variableNames: string[]): Problem {
     const { facts, problem } = this;
     const column = (field: (fact: Fact) => number): Int32Array => new Int32Array(facts.map(field));
     return problem.with({
@@ -95,6 +95,7 @@ class Bindings {
       bindingPieceSize: column(({ piece }) => piece?.bits ?? 0),
       // A constant may be an address, so it stays in its fact. Each merge binds anew, so none is taken for another.
       constants: ['0'],
+      variableNames,
     });
   }
 

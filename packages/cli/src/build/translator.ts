@@ -126,8 +126,9 @@ export class Translator {
     }
   }
 
-  problemsOf(module: AnyModule): SelectedProblem[] {
-    return selectProblems(module, { target: this.target, profile: this.settings.profile });
+  /** With `debugInfo` they bind the source's variables. */
+  problemsOf(module: AnyModule, debugInfo?: boolean): SelectedProblem[] {
+    return selectProblems(module, { target: this.target, profile: this.settings.profile, debugInfo });
   }
 
   dump(module: AnyModule, stage: Stage): string {

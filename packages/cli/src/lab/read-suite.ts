@@ -24,17 +24,23 @@ function holdsProblems(file: string): boolean {
 }
 
 /** Reads a `.problem` file, or selects the instructions of a `.pir`, `.ll` or `.c` file. */
-export function readSuite(file: string, options: SourceOptions): Suite {
+export function readSuite(file: string, options: SourceOptions, bindsVariables = false): Suite {
   checkNotEmpty(file);
   if (holdsProblems(file)) return { file, subjects: readProblems(file) };
   const input = inputNamed(file);
   if (!isIr(input) && !isForClang(input)) {
     throw new Failure(`${file}: the name must end in .problem, .pir, .ll or .c, to say what it holds`);
   }
-  const translator = new Translator([input], { ...sourceSettingsOf(options), plugInFiles: [] });
+  const translator = new Translator([input], {
+    ...sourceSettingsOf(options),
+    plugInFiles: [],
+    debugInfo: bindsVariables,
+  });
   return translator.withModule(input, (module) => ({
     file,
-    subjects: translator.problemsOf(module).map((selected) => ({ file, ...selected })),
+    subjects: translator
+      .problemsOf(module, bindsVariables && module.debug !== undefined)
+      .map((selected) => ({ file, ...selected })),
     program: { module, target: translator.target },
   }));
 }

@@ -41,7 +41,7 @@ async function sceneOf(file: string, request: ViewRequest): Promise<Scene> {
   }
   const entrants = await loadContestants(entriesIn(request), request, SEED);
   checkOutput(entrants);
-  const { subjects } = readSuite(file, request);
+  const { subjects } = readSuite(file, request, true);
   const problems = subjects.map(({ problem }) => problem);
   const subject = subjects[indexOfFunction(file, problems, request.function)];
   return { ...subject, panes: entrants.map(contestantOf).map(withFallbackNotes) };

@@ -2,16 +2,22 @@ import { allocate, type Allocated } from '@placement/allocate';
 import { AllocationError, type AllocatorInput, type Hinter, type Machine } from '@placement/contracts';
 import { type Placement, PlacementBuilder, type Problem } from '@placement/contracts';
 import { computeHints } from '@placement/hints';
+import { leaveSsa } from '@placement/leave-ssa';
+import { computeLiveness } from '@placement/liveness';
 import type { Contestant } from '../compare/compare.js';
 import { guard, type Strategy } from '../guard.js';
+import { between } from './lists.js';
 import type { Transcript } from './transcript.js';
 
 /** One allocation, as far as it got. */
 export interface Attempt {
   readonly name: string;
   readonly keepsSsa: boolean;
+  readonly given: Problem;
   /** For the whole values, before any split. */
   readonly input: AllocatorInput;
+  /** By value as given: the one that stands for it in `input`. */
+  readonly standsFor: readonly number[];
   readonly placement?: Placement;
   readonly allocated?: Allocated;
   readonly error?: AllocationError;
@@ -58,10 +64,22 @@ export function attempt(machine: Machine, problem: Problem, contestant: Contesta
       hints,
       observe: (phase) => (isPlaced ||= phase === 'slots'),
     });
-    return { name, keepsSsa, input: inputs[0], placement: allocated.placement, allocated };
+    const standsFor = [...allocated.mergedInto];
+    return { name, keepsSsa, given: problem, input: inputs[0], standsFor, placement: allocated.placement, allocated };
   } catch (error) {
     if (!(error instanceof AllocationError) || inputs.length === 0) throw error;
-    return { name, keepsSsa, input: inputs[0], placement: isPlaced ? recall?.() : undefined, error };
+    const standsFor = keepsSsa
+      ? between(0, problem.valueCount)
+      : [...leaveSsa(problem, computeLiveness(problem)).mergedInto];
+    return {
+      name,
+      keepsSsa,
+      given: problem,
+      input: inputs[0],
+      standsFor,
+      placement: isPlaced ? recall?.() : undefined,
+      error,
+    };
   }
 }
 
@@ -69,5 +87,6 @@ export function attempt(machine: Machine, problem: Problem, contestant: Contesta
 export function attemptOfTranscript(machine: Machine, problem: Problem, transcript: Transcript): Attempt {
   const { name } = transcript;
   const allocator = { name, place: (input: AllocatorInput) => new PlacementBuilder(input.problem).build() };
-  return { name, keepsSsa: false, input: attempt(machine, problem, { name, allocator }).input, transcript };
+  const { input, standsFor } = attempt(machine, problem, { name, allocator });
+  return { name, keepsSsa: false, given: problem, input, standsFor, transcript };
 }

@@ -1,10 +1,14 @@
 import { colouring } from '@placement/colouring';
-import { instructionAt, isRegister, PlacementBuilder, STACK } from '@placement/contracts';
+import { instructionAt, InstructionTrait, isRegister, NOWHERE, PlacementBuilder } from '@placement/contracts';
+import { STACK, ValueTrait } from '@placement/contracts';
+import { Price } from '@placement/costs';
 import { greedy } from '@placement/greedy';
 import { linearScan } from '@placement/linear-scan';
 import { briggs } from '@placement/splitting';
-import { machineWith, problemFrom, randomMachine, randomProblem } from '@placement/testing';
-import { attempt } from './attempt.js';
+import { ssaColouring } from '@placement/ssa-colouring';
+import { ALL_FEATURES, machineWith, problemFrom, randomMachine, randomProblem } from '@placement/testing';
+import { score } from '../compare/score.js';
+import { attempt, attemptOfTranscript } from './attempt.js';
 import { drawPicture } from './draw-picture.js';
 import { view } from './view.js';
 
@@ -50,6 +54,76 @@ test('each live point has one bar, in the lane of its home, and each edit and bl
     expect(blocks.map(({ block }) => block)).toEqual([...Array(problem.blockCount).keys()]);
   }
   expect(splits).toBeGreaterThan(20);
+});
+
+test('on any register file each operand is read from a location that is said to hold it, and the edits add up', () => {
+  let reads = 0;
+  for (let seed = 1; seed <= 40; seed++) {
+    const features = seed % 2 === 0 ? ALL_FEATURES : undefined;
+    const machine = randomMachine(seed, { features });
+    const given = randomProblem(machine, seed, { features, blocks: 6, blockLength: 4 });
+    const attempts = [contestants[0], contestants[1], { name: 'ssa', allocator: ssaColouring }]
+      .map((contestant) => attempt(machine, given, contestant))
+      .filter(({ allocated }) => allocated !== undefined);
+    const { panes, rowOfInstruction, blocks } = drawPicture(attempts);
+    panes.forEach(({ holdings, edits }, which) => {
+      const { problem, allocation, liveness } = attempts[which].allocated;
+      const faults = [];
+      for (let at = 0; at < problem.instructionCount; at++) {
+        const held = holdings.filter(([, , first, end]) => first <= rowOfInstruction[at] && rowOfInstruction[at] < end);
+        const pair = allocation.isSwapped(at) ? [problem.commutingOperand(at, 0), problem.commutingOperand(at, 1)] : [];
+        for (let operand = problem.firstOperand(at); operand < problem.endOperand(at); operand++) {
+          const value = problem.valueOf(pair.includes(operand) ? pair[0] + pair[1] - operand : operand);
+          const location = allocation.locationOf(operand);
+          if (problem.isDef(operand) || location === NOWHERE || problem.valueIs(value, ValueTrait.Pinned)) continue;
+          reads++;
+          if (!held.some(([where, what]) => where === location && what === value))
+            faults.push(`#${at} reads ${value} from ${location}`);
+        }
+        for (const [, value] of problem.instructionIs(at, InstructionTrait.Copy) ? [] : held) {
+          if (!liveness.covers(value, at * 2)) faults.push(`#${at} has the dead ${value}`);
+        }
+      }
+      expect([seed, which, faults]).toEqual([seed, which, []]);
+      const { cost, saves } = score(machine, attempts[which].allocated);
+      const listed = edits.reduce((sum, edit) => sum + edit.cost, saves * Price.save * blocks[0].frequency);
+      expect(listed).toBeCloseTo(cost, 4);
+    });
+  }
+  expect(reads).toBeGreaterThan(2000);
+});
+
+test('a register holds a value only if it does on every path, and no call has clobbered it', () => {
+  const machine = machineWith();
+  const problem = problemFrom(
+    machine,
+    `%a:r0 = load; branch -> left, join
+    left: call; jump -> join
+    join: use %a:r0; return`,
+  );
+  const stack = { name: 'stack', place: (input) => new PlacementBuilder(input.problem).build() };
+  const { panes, blocks } = drawPicture([attempt(machine, problem, { name: 'stack', allocator: stack })]);
+  const placesOfA = ({ row }) =>
+    panes[0].holdings.filter(([, value, first, end]) => value === 0 && first <= row && row < end).map(([at]) => at);
+  expect(blocks.map(placesOfA)).toEqual([[], [0, -2], [-2]]);
+});
+
+test("beside a transcript, work differs by its kind alone, and a line's place in its gap doesn't count", () => {
+  const machine = machineWith();
+  const problem = problemFrom(machine, '%a = load; return %a');
+  const transcript = (name, before, touchesSlot) => {
+    const instructions = [
+      { before: [], text: name, after: [], touchesSlot },
+      { before, text: name, after: [] },
+    ];
+    return attemptOfTranscript(machine, problem, { name, summary: '', instructions });
+  };
+  const { panes } = drawPicture([
+    transcript('x', ['+ move a', '+ reload b', '+ reload c'], false),
+    transcript('y', ['+ reload d', '+ move e'], true),
+  ]);
+  expect(panes.map(({ marks }) => marks)).toEqual([' ≠  ≠ ', ' ≠    ']);
+  expect(panes[1].edits.map(({ kind, cost }) => `${kind} ${cost}`)).toEqual(['operand 1', 'reload 2', 'move 1']);
 });
 
 describe('a faulty allocator', () => {

@@ -1,71 +1,78 @@
 import { type AllocatorInput, earlyPoint, HintKind, latePoint, NONE } from '@placement/contracts';
 import { type ValueId, ValueTrait } from '@placement/contracts';
+import { loopWeights } from '@placement/loop-weights';
 import { score } from '../compare/score.js';
 import type { Attempt } from './attempt.js';
+import { describeValues } from './describe-values.js';
+import { holdingsOfBars, traceHoldings } from './holdings.js';
 import { packLanes } from './lanes.js';
 import { Listing } from './listing.js';
-import { between, figure } from './lists.js';
-import type { Line, Picture, Rejection, ValueFacts, Verdict } from './picture.js';
+import { between, figure, incomingEdges } from './lists.js';
+import type { Line, Pane, Picture, Rejection, Verdict } from './picture.js';
 import { blockName, BLOCKS_ON_A_SHEET, layOutSheets } from './sheets.js';
-
-const TRAITS = [
-  [ValueTrait.Reference, 'a reference'],
-  [ValueTrait.Rematerialisable, 'rematerialisable'],
-  [ValueTrait.MemoryBound, 'bound to memory'],
-  [ValueTrait.Pinned, 'pinned to a reserved register'],
-] as const;
 
 /** The attempts are of one function, so they agree on its instructions and ids. `leave-ssa` may have merged values. */
 export function drawPicture(attempts: readonly Attempt[]): Picture {
   const { input } = attempts.find(({ keepsSsa }) => keepsSsa) ?? attempts[0];
   const { machine, problem } = input;
-  const listing = new Listing(attempts);
+  // As `score` has them: no plug-in's weights change what an edit costs.
+  const frequencies = loopWeights({ problem });
+  const listing = new Listing(attempts, frequencies);
   const ids = between(0, problem.valueCount);
-  const values = ids.map((value) => factsOf(input, value));
   return {
     name: problem.name,
     registers: machine.registers.map(({ name, aliases }) => ({ name, aliases })),
     classes: machine.classes.map(({ name, order, bank }) => ({ name, registers: order.length, bank })),
     blocks: listing.rowOfBlock.map((row, block) => {
-      return { name: blockName(problem, block), row, sheet: Math.floor(block / BLOCKS_ON_A_SHEET) };
+      return {
+        name: blockName(problem, block),
+        row,
+        sheet: Math.floor(block / BLOCKS_ON_A_SHEET),
+        frequency: frequencies.frequencyOf(block),
+        incoming: incomingEdges(problem, frequencies, block),
+      };
+    }),
+    edges: listing.rowOfEdge.map((row, edge) => {
+      const [source, target] = [problem.flow.sourceOf(edge), problem.targetOf(edge)];
+      return { source, target, row, frequency: frequencies.edgeFrequency(problem, edge) };
     }),
     pressure: machine.classes.map(({ id }) =>
       pressureOf(
-        values.filter(({ classId }, value) => classId === id && !problem.valueIs(value, ValueTrait.Pinned)),
+        ids.filter((value) => problem.classOf(value) === id && !problem.valueIs(value, ValueTrait.Pinned)),
         input,
       ),
     ),
     rows: listing.rows,
     rowOfInstruction: listing.rowOfInstruction,
-    values,
-    panes: attempts.map((attempt, which) => ({
-      name: attempt.name,
-      summary: summaryOf(attempt),
-      rejection: rejectionOf(attempt, listing),
-      lines: listing.lines[which],
-      ...(attempt.transcript ? { lanes: [], bars: [] } : packLanes(attempt, listing)),
-      verdicts: ids.map((value) => verdictOn(attempt, value)),
-    })),
+    values: describeValues(input, attempts, listing),
+    panes: attempts.map((attempt, which) => paneOf(attempt, which, listing)),
     sheets: layOutSheets(input),
   };
 }
 
-function factsOf({ problem, liveness, masks }: AllocatorInput, value: ValueId): ValueFacts {
-  const traits = TRAITS.filter(([trait]) => problem.valueIs(value, trait)).map(([, words]) => words);
-  const ranges = between(liveness.firstRange(value), liveness.endRange(value));
+function paneOf(attempt: Attempt, which: number, listing: Listing): Pane {
+  const { name, input, allocated, standsFor } = attempt;
+  const ranges = attempt.transcript ? { lanes: [], bars: [] } : packLanes(attempt, listing);
   return {
-    name: problem.describeValue(value),
-    classId: problem.classOf(value),
-    traits: [`${problem.sizeOf(value)} bytes`, ...traits, ...(masks.crossesCall(value) ? ['crosses a call'] : [])],
-    ranges: ranges.map((range) => [liveness.from(range), liveness.to(range)]),
+    name,
+    summary: summaryOf(attempt),
+    isTranscript: attempt.transcript !== undefined,
+    rejection: rejectionOf(attempt, listing),
+    lines: listing.lines[which],
+    marks: listing.marks[which].join(''),
+    edits: listing.edits[which],
+    holdings: allocated ? traceHoldings(input, allocated.allocation, listing) : holdingsOfBars(ranges),
+    standsFor,
+    ...ranges,
+    verdicts: between(0, input.problem.valueCount).map((value) => verdictOn(attempt, value)),
   };
 }
 
-function pressureOf(values: readonly ValueFacts[], { problem }: AllocatorInput): number[] {
+function pressureOf(values: readonly ValueId[], { problem, liveness }: AllocatorInput): number[] {
   const live = new Int32Array(earlyPoint(problem.instructionCount) + 1);
-  for (const [from, to] of values.flatMap(({ ranges }) => ranges)) {
-    live[from]++;
-    live[to]--;
+  for (const range of values.flatMap((value) => between(liveness.firstRange(value), liveness.endRange(value)))) {
+    live[liveness.from(range)]++;
+    live[liveness.to(range)]--;
   }
   for (let point = 1; point < live.length; point++) live[point] += live[point - 1];
   return between(0, problem.instructionCount).map((at) => Math.max(live[earlyPoint(at)], live[latePoint(at)]));

@@ -1,20 +1,34 @@
 import { editedValues } from '@placement/allocate';
 import { type Allocation, type AllocatorInput, type BlockId, type EdgeId, EditKind } from '@placement/contracts';
-import { type EditId, type Gap, type InstructionId } from '@placement/contracts';
+import { Constraint, type EditId, type Gap, type InstructionId, isSlot, type Weights } from '@placement/contracts';
 import { InstructionTrait, type Location, NONE, NOWHERE, type OperandId } from '@placement/contracts';
 import { bracesAround, nameLocation, nameOperandLocation } from '../operand-place.js';
-import { between, figure, listed } from './lists.js';
-import type { Line, Mention } from './picture.js';
+import { between, figure, incomingEdges, listed } from './lists.js';
+import type { Line, Mention, Work } from './picture.js';
+
+/** A line, and the work that the allocation has put in it. */
+export interface Written {
+  readonly line: Line;
+  readonly work: readonly Work[];
+}
+
+const MOST_PREDECESSORS_IN_A_LINE = 3;
+const KINDS = {
+  [EditKind.Move]: 'move',
+  [EditKind.Spill]: 'spill',
+  [EditKind.Reload]: 'reload',
+  [EditKind.Remat]: 'remat',
+} as const;
 
 /** Gives one pane's lines. */
 export interface Writer {
   block(block: BlockId): Line;
   edge(edge: EdgeId): Line;
-  instruction(at: InstructionId): Line;
+  instruction(at: InstructionId): Written;
   /** These three give what the allocation has inserted. */
-  before(at: InstructionId): Line[];
-  after(at: InstructionId): Line[];
-  on(edge: EdgeId): Line[];
+  before(at: InstructionId): Written[];
+  after(at: InstructionId): Written[];
+  on(edge: EdgeId): Written[];
 }
 
 export class LineWriter implements Writer {
@@ -22,29 +36,39 @@ export class LineWriter implements Writer {
 
   constructor(
     private readonly input: AllocatorInput,
+    private readonly frequencies: Weights,
     private readonly allocation: Allocation | undefined,
   ) {
     this.edited = allocation === undefined ? [] : editedValues(input.problem, allocation);
   }
 
   block(block: BlockId): Line {
-    const { problem, weights } = this.input;
+    const { problem } = this.input;
+    const weights = this.frequencies;
     const parameters = between(0, problem.parameterCount(block)).map((index) => problem.parameterOf(block, index));
-    const depth = weights.loopDepthOf(block) > 0 ? `, loop depth ${weights.loopDepthOf(block)}` : '';
-    const note = problem.flow.isReachable(block)
-      ? `runs ×${figure(weights.frequencyOf(block))}${depth}`
-      : 'unreachable';
-    return [{ block }, ...bracketed(parameters.map((value) => ({ value, isDef: true }))), `  ${note}`];
+    const depth = weights.loopDepthOf(block) > 0 ? ` ↻${weights.loopDepthOf(block)}` : '';
+    const note = problem.flow.isReachable(block) ? `×${figure(weights.frequencyOf(block))}${depth}` : 'unreachable';
+    const incoming = incomingEdges(problem, weights, block);
+    const named = listed(incoming.slice(0, MOST_PREDECESSORS_IN_A_LINE).map((edge) => ({ edge })));
+    const rest = incoming.length - MOST_PREDECESSORS_IN_A_LINE;
+    return [
+      { block },
+      ...bracketed(parameters.map((value) => ({ value, isDef: true }))),
+      ` ${note}${incoming.length > 0 ? ' ← ' : ''}`,
+      ...named,
+      ...(rest > 0 ? [` and ${rest} more`] : []),
+    ];
   }
 
   edge(edge: EdgeId): Line {
     const { problem } = this.input;
     const block = problem.targetOf(edge);
     const values = between(0, problem.parameterCount(block)).map((index) => problem.argumentOf(edge, index));
-    return ['→ ', { block }, ...bracketed(values.map((value) => ({ value, isDef: false })))];
+    const frequency = ` ×${figure(this.frequencies.edgeFrequency(problem, edge))}`;
+    return ['→ ', { block }, ...bracketed(values.map((value) => ({ value, isDef: false }))), frequency];
   }
 
-  instruction(at: InstructionId): Line {
+  instruction(at: InstructionId): Written {
     const { problem } = this.input;
     const operands = between(problem.firstOperand(at), problem.endOperand(at));
     const [defs, uses] = [true, false].map((isDef) =>
@@ -57,33 +81,52 @@ export class LineWriter implements Writer {
     );
     const unnamed = problem.instructionIs(at, InstructionTrait.Copy) ? 'copy' : `op${problem.opcodeOf(at)}`;
     const opcode = problem.columns.opcodeNames[problem.opcodeOf(at)] || unnamed;
-    return [...defs, `${defs.length > 0 ? ' = ' : ''}${opcode} `, ...uses];
+    return {
+      line: [...defs, `${defs.length > 0 ? ' = ' : ''}${opcode} `, ...uses],
+      work: operands
+        .filter((operand) => this.touchesSlot(at, operand))
+        .map((operand) => ({ kind: 'operand', value: this.operand(at, operand).value })),
+    };
   }
 
-  before(at: InstructionId): Line[] {
+  before(at: InstructionId): Written[] {
     return this.edits((code) => code.gapBefore(at));
   }
 
-  after(at: InstructionId): Line[] {
+  after(at: InstructionId): Written[] {
     return this.edits((code) => code.gapAfter(at));
   }
 
-  on(edge: EdgeId): Line[] {
+  on(edge: EdgeId): Written[] {
     return this.edits((code) => code.gapOn(edge));
   }
 
-  private edits(gapOf: (allocation: Allocation) => Gap): Line[] {
+  private edits(gapOf: (allocation: Allocation) => Gap): Written[] {
     const { allocation } = this;
     if (allocation === undefined) return [];
     const gap = gapOf(allocation);
     return between(allocation.firstEdit(gap), allocation.endEdit(gap)).map((edit) => this.edit(allocation, edit));
   }
 
-  private edit(allocation: Allocation, edit: EditId): Line {
+  private edit(allocation: Allocation, edit: EditId): Written {
     const from = allocation.from(edit) === NOWHERE ? '' : ` ${this.location(allocation.from(edit))}`;
-    const kind = EditKind[allocation.kindOf(edit)].toLowerCase();
-    const mention = this.edited[edit] === NONE ? '' : { value: this.edited[edit], isDef: false };
-    return [`+ ${kind} `, mention, `${from} → ${this.location(allocation.to(edit))}`];
+    const kind = KINDS[allocation.kindOf(edit)];
+    const value = this.edited[edit] === NONE ? undefined : this.edited[edit];
+    const mention = value === undefined ? '' : { value, isDef: false };
+    return {
+      line: [`+ ${kind} `, mention, `${from} → ${this.location(allocation.to(edit))}`],
+      work: [{ kind, value }],
+    };
+  }
+
+  /** A copy's work is in its edits. */
+  private touchesSlot(at: InstructionId, operand: OperandId): boolean {
+    const { problem } = this.input;
+    return (
+      isSlot(this.allocation?.locationOf(operand) ?? NOWHERE) &&
+      !problem.instructionIs(at, InstructionTrait.Copy | InstructionTrait.Undefined) &&
+      problem.constraintOf(operand) !== Constraint.State
+    );
   }
 
   private operand(at: InstructionId, operand: OperandId): Mention {

@@ -1,3 +1,4 @@
+import type { BlockId, EdgeId, Problem, Weights } from '@placement/contracts';
 import type { Line } from './picture.js';
 
 export function between(first: number, end: number): number[] {
@@ -7,6 +8,13 @@ export function between(first: number, end: number): number[] {
 /** With commas between. */
 export function listed(parts: Line): Line {
   return parts.flatMap((part, index) => (index > 0 ? [', ', part] : [part]));
+}
+
+/** The hottest first. */
+export function incomingEdges(problem: Problem, frequencies: Weights, block: BlockId): EdgeId[] {
+  return between(0, problem.flow.incomingCount(block))
+    .map((index) => problem.flow.incomingEdge(block, index))
+    .sort((a, b) => frequencies.edgeFrequency(problem, b) - frequencies.edgeFrequency(problem, a));
 }
 
 export function figure(value: number): string {

@@ -1,16 +1,21 @@
-import { type AllocatorInput, Fields, type Problem } from '@placement/contracts';
-import { LineWriter, type Writer } from './line-writer.js';
+import { type AllocatorInput, Fields, type Problem, type Weights } from '@placement/contracts';
+import { LineWriter, type Writer, type Written } from './line-writer.js';
 
 /** The code of an allocator that works elsewhere and gives no Placement, such as one of LLVM's. */
 export interface Transcript {
   readonly name: string;
   /** It stands under the name. */
   readonly summary: string;
-  /** By instruction of the Problem. The text is empty for one that is gone. */
+  /**
+   * By instruction of the Problem. The text is empty for one that is gone. A line before or after it counts as an edit
+   * if it starts with `+ spill`, `+ reload`, `+ move` or `+ remat`.
+   */
   readonly instructions: readonly {
     readonly before: readonly string[];
     readonly text: string;
     readonly after: readonly string[];
+    /** It has an operand in a spill slot. */
+    readonly touchesSlot?: boolean;
   }[];
 }
 
@@ -19,6 +24,8 @@ const TRANSCRIPT = new Fields<Transcript>({ name: 'string', summary: 'string', i
   'summary',
   'instructions',
 ]);
+
+const KINDS = ['spill', 'reload', 'move', 'remat'] as const;
 
 export function isTranscript(pane: object): pane is Transcript {
   return typeof pane === 'object' && pane !== null && 'instructions' in pane;
@@ -31,14 +38,21 @@ export function checkTranscript(transcript: Transcript, problem: Problem): void 
     throw new RangeError(`\`${name}\` has ${instructions.length} instructions, and not ${problem.instructionCount}`);
 }
 
-export function transcriptWriter(input: AllocatorInput, { instructions }: Transcript): Writer {
-  const plain = new LineWriter(input, undefined);
+export function transcriptWriter(input: AllocatorInput, frequencies: Weights, { instructions }: Transcript): Writer {
+  const plain = new LineWriter(input, frequencies, undefined);
   return {
     block: (block) => plain.block(block),
     edge: (edge) => plain.edge(edge),
-    instruction: (at) => [instructions[at].text],
-    before: (at) => instructions[at].before.map((text) => [text]),
-    after: (at) => instructions[at].after.map((text) => [text]),
+    instruction: (at) => ({
+      line: [instructions[at].text],
+      work: instructions[at].touchesSlot ? [{ kind: 'operand' }] : [],
+    }),
+    before: (at) => instructions[at].before.map(inserted),
+    after: (at) => instructions[at].after.map(inserted),
     on: () => [],
   };
+}
+
+function inserted(text: string): Written {
+  return { line: [text], work: KINDS.filter((kind) => text.startsWith(`+ ${kind} `)).map((kind) => ({ kind })) };
 }

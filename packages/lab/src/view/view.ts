@@ -2,14 +2,19 @@ import type { AllocationError, Machine, Problem } from '@placement/contracts';
 import { checkContestants, type Contestant } from '../compare/compare.js';
 import { attempt, attemptOfTranscript } from './attempt.js';
 import { drawPicture } from './draw-picture.js';
+import { createBlockPanel } from './page/block-panel.js';
 import { createDetails } from './page/details.js';
 import { createElements } from './page/elements.js';
+import { createFoot } from './page/foot.js';
 import { createGraph } from './page/graph.js';
+import { createHistory } from './page/history.js';
 import { listen } from './page/input.js';
 import { MARKUP } from './page/markup.js';
 import { createNavigation } from './page/navigation.js';
 import { createPane } from './page/pane.js';
 import { createRanges } from './page/ranges.js';
+import { createResults } from './page/results.js';
+import { createSearch } from './page/search.js';
 import { type Parts, start } from './page/start.js';
 import { STYLE } from './page/style.js';
 import { checkTranscript, isTranscript, type Transcript } from './transcript.js';
@@ -22,7 +27,20 @@ export interface View {
 }
 
 /** The page gets each of these as its source text. So each may use its arguments and the browser, and no import. */
-const PARTS: Parts = { createDetails, createElements, createGraph, createNavigation, createPane, createRanges, listen };
+const PARTS: Parts = {
+  createBlockPanel,
+  createDetails,
+  createElements,
+  createFoot,
+  createGraph,
+  createHistory,
+  createNavigation,
+  createPane,
+  createRanges,
+  createResults,
+  createSearch,
+  listen,
+};
 
 /** Draws one function under each contestant, side by side. Throws an `AllocationError` if the Problem is at fault. */
 export function view(machine: Machine, problem: Problem, contestants: readonly (Contestant | Transcript)[]): View {

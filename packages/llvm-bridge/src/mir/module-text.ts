@@ -29,6 +29,7 @@ export class ModuleText {
   private readonly returningTwice = new Set<string>();
   readonly setsStackAlignment: boolean;
   private inlinedAts: Map<string, string> | undefined = undefined;
+  private variableNames: Map<string, string> | undefined = undefined;
 
   constructor(text: string) {
     const [ir, ...documents] = text.replaceAll('\r\n', '\n').split(/^---\n/m);
@@ -80,6 +81,14 @@ export class ModuleText {
   irWith(additions: readonly string[]): string {
     const ends = this.definitions.map(({ end }) => end);
     return [...additions, ''].map((addition, index) => this.ir.slice(ends[index - 1], ends[index]) + addition).join('');
+  }
+
+  /** Of a variable such as `!7`, in the source. */
+  variableName(variable: string): string {
+    this.variableNames ??= new Map(
+      [...this.ir.matchAll(/^ {2}(!\d+) = !DILocalVariable\(name: "([^"]*)"/gm)].map(([, id, name]) => [id, name]),
+    );
+    return this.variableNames.get(variable) ?? '';
   }
 
   /** Tells apart the inlined copies of one variable. The location is `!7`, or a `!DILocation` in full. */

@@ -30,6 +30,7 @@ export class Bindings {
     const key = `${name} ${this.module.inlinedAt(location)}`;
     const variable = this.variables.get(key) ?? this.variables.size;
     this.variables.set(key, variable);
+    this.builder.nameVariable(variable, this.module.variableName(name));
     const [, offset = '0', size = '0'] = /DW_OP_LLVM_fragment, (\d+), (\d+)/.exec(expression) ?? [];
     const registers = operands.filter(isRegisterOperand);
     const value = registers.length === 1 ? this.virtualValues.get(registers[0].virtual) : undefined;

@@ -42,7 +42,11 @@ export function transcribe(name: string, problem: Problem, document: string): Tr
       const before = inserted(next, partner ?? (isLast ? lines.length : next));
       next = partner === undefined ? next + before.length : partner + 1;
       const after = isLast ? lines.slice(next).map(({ text }) => text) : [];
-      instructions[at] = { before, text: partner === undefined ? '' : lines[partner].text, after };
+      // As in our code, a copy's work is a move before it.
+      const isMove = partner !== undefined && lines[partner].purpose === 'move';
+      if (isMove) before.push(...inserted(partner, partner + 1));
+      const kept = partner === undefined || isMove ? undefined : lines[partner];
+      instructions[at] = { before, text: kept?.text ?? '', after, touchesSlot: kept?.purpose !== undefined };
     });
   }
   const all = [...blocks.values()].flat();

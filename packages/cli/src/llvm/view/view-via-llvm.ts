@@ -14,7 +14,8 @@ import { transcribe } from './transcribe.js';
 
 export function sceneViaLlvm(file: string, request: ViewRequest, entrants: readonly AnyEntrant[]): Scene {
   const input = inputForLlvm(file);
-  const reader = new ProgramReader([input], sourceSettingsOf(request));
+  // Debug information gives the values their names in the source.
+  const reader = new ProgramReader([input], { ...sourceSettingsOf(request), debugInfo: true });
   const llc = new Llc(request.cache);
   const program = reader.read(llc, input);
   const { functions } = program.module;

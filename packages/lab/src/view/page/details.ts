@@ -1,34 +1,29 @@
-import type { Bar, Line, Pane, ValueFacts } from '../picture.js';
+import type { Bar, Line, Pane } from '../picture.js';
+import type { Child } from './elements.js';
 import type { Page } from './page.js';
 
-type Child = Node | string;
-
 /** Gives the function that explains a value: what each allocator knew, and who has the registers that it lacks. */
-export function createDetails({ picture, elements }: Page): (value: number | undefined) => void {
-  const { html, byId, button } = elements;
-  const mostListed = 6;
+export function createDetails({ picture, elements }: Page): (value: number | undefined, first?: Pane) => void {
+  const { html, byId, button, joined, folded, figure } = elements;
+  const panes = picture.panes.filter(({ isTranscript }) => !isTranscript);
 
-  const short = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
   const link = (value: number): HTMLElement => button('value', value, picture.values[value].name);
-  const meets = ({ ranges }: ValueFacts, from: number, to: number): boolean =>
-    ranges.some((range) => range[0] < to && from < range[1]);
   const entry = (term: string, ...content: Child[]): HTMLElement =>
     html('tr', {}, html('th', {}, term), html('td', {}, ...(content.length > 0 ? content : ['none'])));
-  const joined = (items: readonly Child[][]): Child[] =>
-    items.flatMap((item, index) => (index > 0 ? [', ', ...item] : item));
+  const entryIfAny = (term: string, content: Child[]): HTMLElement[] =>
+    content.length > 0 ? [entry(term, ...content)] : [];
 
-  /** A long list is folded after its first few. The rest are drawn when it is opened. */
-  function folded<Item>(items: readonly Item[], draw: (item: Item) => Child[]): Child[] {
-    const [first, rest] = [joined(items.slice(0, mostListed).map(draw)), items.slice(mostListed)];
-    const more = html('details', {}, html('summary', {}, `${rest.length} more`));
-    more.addEventListener('toggle', () => more.append(...joined(rest.map(draw))), { once: true });
-    return rest.length > 0 ? [...first, more] : first;
+  /** The value's own bars, and those of other values that overlap them. */
+  function barsAround({ bars }: Pane, value: number): { own: Bar[]; others: Bar[] } {
+    const own = bars.filter((bar) => bar.value === value);
+    const meets = ({ from, to }: Bar): boolean => own.some((bar) => bar.from < to && from < bar.to);
+    return { own, others: bars.filter((bar) => bar.value !== value && meets(bar)) };
   }
 
-  function heaviestFirst(values: Iterable<number>, { verdicts }: Pane): Child[] {
-    const sorted = [...new Set(values)].sort((a, b) => verdicts[b].weight - verdicts[a].weight);
+  function heaviestFirst(bars: readonly Bar[], { verdicts }: Pane): Child[] {
+    const sorted = [...new Set(bars.map(({ value }) => value))].sort((a, b) => verdicts[b].weight - verdicts[a].weight);
     return folded(sorted, (value) => [
-      html('span', { class: 'unbroken' }, link(value), ` (${short.format(verdicts[value].weight)})`),
+      html('span', { class: 'unbroken' }, link(value), ` (${figure(verdicts[value].weight)})`),
     ]);
   }
 
@@ -38,69 +33,77 @@ export function createDetails({ picture, elements }: Page): (value: number | und
     return folded(changes, (bar) => [`${nameOf(bar)} from `, button('row', Math.floor(bar.top), `#${bar.from >> 1}`)]);
   }
 
-  function holders(pane: Pane, value: number, own: readonly Bar[]): HTMLElement[] {
-    const facts = picture.values[value];
-    const others = pane.bars.filter((bar) => bar.value !== value && meets(facts, bar.from, bar.to));
-    return pane.verdicts[value].allowed.flatMap((register) => {
-      const isThere = (bar: Bar): boolean => pane.lanes[bar.lane].register === register;
-      const { aliases } = picture.registers[register];
-      const isInTheWay = (bar: Bar): boolean => aliases.includes(pane.lanes[bar.lane].register ?? -1);
-      if (own.every(isThere)) return [];
-      const held = heaviestFirst(
-        others.filter(isInTheWay).map((bar) => bar.value),
-        pane,
-      );
-      return [entry(picture.registers[register].name, ...(held.length > 0 ? held : ['free']))];
-    });
+  function editsOf(pane: Pane, value: number): Child[] {
+    const costs = pane.edits.filter((edit) => edit.value === value).map(({ cost }) => cost);
+    const query = `${picture.panes.length > 1 ? `${pane.name} ` : ''}${picture.values[value].name}`;
+    const total = figure(costs.reduce((sum, cost) => sum + cost, 0));
+    return costs.length > 0 ? [button('query', query, `${costs.length}, costing ${total}`)] : [];
+  }
+
+  function holders(pane: Pane, value: number, own: readonly Bar[], others: readonly Bar[]): HTMLElement[] {
+    const lacked = pane.verdicts[value].allowed
+      .filter((register) => own.some((bar) => pane.lanes[bar.lane].register !== register))
+      .map((register) => {
+        const { name, aliases } = picture.registers[register];
+        const inTheWay = others.filter((bar) => aliases.includes(pane.lanes[bar.lane].register ?? -1));
+        return entry(name, ...(inTheWay.length > 0 ? heaviestFirst(inTheWay, pane) : ['free']));
+      });
+    const caption = html('caption', {}, 'Who has its registers over its life (weight)');
+    return lacked.length > 0 ? [html('table', { class: 'holders' }, caption, ...lacked)] : [];
   }
 
   function verdict(pane: Pane, value: number): HTMLElement[] {
-    const { weight, hints, slot } = pane.verdicts[value];
-    const own = pane.bars.filter((bar) => bar.value === value);
+    const { weight, hints, slot, allowed } = pane.verdicts[value];
+    const { own, others } = barsAround(pane, value);
+    const bankOf = (each: number): number => picture.classes[picture.values[each].classId].bank;
+    const neighbours = others.filter((bar) => bankOf(bar.value) === bankOf(value));
     const drawHint = (hint: Line): Child[] =>
       hint.map((part) => (typeof part === 'object' && 'value' in part ? link(part.value) : String(part)));
-    const lacked = holders(pane, value, own);
-    const facts = [entry('home', ...homes(pane, own)), ...(slot === undefined ? [] : [entry('slot', String(slot))])];
+    const facts = [
+      entry('weight', figure(weight)),
+      entry('edits', ...editsOf(pane, value)),
+      entry('home', ...homes(pane, own)),
+    ];
+    const rest = [
+      ...entryIfAny('slot', slot === undefined ? [] : [String(slot)]),
+      entry('allowed', ...joined(allowed.map((register) => [picture.registers[register].name]))),
+      entry('hints', ...folded(hints, drawHint)),
+      entry('neighbours', ...heaviestFirst(neighbours, pane)),
+    ];
     return [
       html('h3', {}, pane.name),
-      html(
-        'table',
-        {},
-        ...facts,
-        entry('weight', weight.toLocaleString('en')),
-        entry('hints', ...folded(hints, drawHint)),
+      html('table', {}, ...facts),
+      ...holders(pane, value, own, others),
+      html('table', {}, ...rest),
+    ];
+  }
+
+  function explain(value: number, first: Pane | undefined): HTMLElement[] {
+    const { name, classId, traits, variables = [], merged = [] } = picture.values[value];
+    const roots = new Set(panes.map(({ standsFor }) => standsFor[value]).filter((root) => root !== value));
+    const names = [
+      ...entryIfAny('variables', joined(variables.map((variable) => [variable]))),
+      ...entryIfAny(
+        'merges',
+        folded(merged, (each) => [picture.values[each].name]),
       ),
-      ...(lacked.length > 0
-        ? [
-            html(
-              'table',
-              { class: 'holders' },
-              html('caption', {}, 'Who holds the other registers (weight)'),
-              ...lacked,
-            ),
-          ]
-        : []),
+      ...entryIfAny('merged into', [...roots].map(link)),
     ];
-  }
-
-  function explain(value: number): HTMLElement[] {
-    const facts = picture.values[value];
-    const [pane] = picture.panes;
-    const neighbours = [...picture.values.keys()].filter((other) => {
-      const { classId, ranges } = picture.values[other];
-      const competes = picture.classes[classId].bank === picture.classes[facts.classId].bank;
-      return other !== value && competes && ranges.some(([from, to]) => meets(facts, from, to));
-    });
-    const allowed = pane.verdicts[value].allowed.map((register) => [picture.registers[register].name]);
     return [
-      html('h2', {}, facts.name, html('small', {}, [picture.classes[facts.classId].name, ...facts.traits].join(', '))),
-      html('table', {}, entry('allowed', ...joined(allowed)), entry('neighbours', ...heaviestFirst(neighbours, pane))),
-      ...picture.panes.flatMap((each) => (each.lanes.length > 0 ? verdict(each, value) : [])),
+      html('h2', {}, name, html('small', {}, [picture.classes[classId].name, ...traits].join(', '))),
+      html('table', {}, ...names),
+      ...panes
+        .toSorted((a, b) => Number(b === first) - Number(a === first))
+        .flatMap((pane) => verdict(pane, pane.standsFor[value])),
     ];
   }
 
-  return (value) => {
+  let shown: readonly [number | undefined, Pane | undefined] = [undefined, undefined];
+  return (value, first) => {
+    if (value === shown[0] && first === shown[1]) return;
+    shown = [value, first];
     byId('help').hidden = value !== undefined;
-    byId('details').replaceChildren(...(value === undefined ? [] : explain(value)));
+    byId('details').replaceChildren(...(value === undefined ? [] : explain(value, first)));
+    byId('explanation').scrollTop = 0;
   };
 }

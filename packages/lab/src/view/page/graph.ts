@@ -11,7 +11,7 @@ export function createGraph({ picture, elements }: Page): (block: number) => voi
     const { name, row } = picture.blocks[block];
     const node = svg(
       'g',
-      { class: isElsewhere ? 'node elsewhere' : 'node', 'data-row': row, tabindex: 0, role: 'button' },
+      { class: isElsewhere ? 'node elsewhere' : 'node', 'data-row': row },
       svg('title', {}, name),
       svg('rect', { x: x - width / 2, y: y - height / 2, width, height, rx: 4 }),
       svg('text', { x, y }, label),
@@ -33,6 +33,11 @@ export function createGraph({ picture, elements }: Page): (block: number) => voi
     if (node?.hasAttribute('aria-current')) return;
     frame.querySelector('[aria-current]')?.removeAttribute('aria-current');
     node?.setAttribute('aria-current', 'true');
-    node?.scrollIntoView({ block: 'center', inline: 'center' });
+    if (!node) return;
+    const [inner, outer] = [node.getBoundingClientRect(), frame.getBoundingClientRect()];
+    frame.scrollBy(
+      inner.x + inner.width / 2 - outer.x - outer.width / 2,
+      inner.y + inner.height / 2 - outer.y - outer.height / 2,
+    );
   };
 }

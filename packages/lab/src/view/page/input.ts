@@ -1,48 +1,69 @@
-import type { Move, Navigation } from './navigation.js';
-import type { Page } from './page.js';
+import type { Navigation } from './navigation.js';
+import type { Move, Page } from './page.js';
+
+/** Back undoes a jump, and passes over a step. */
+export type Mover = (move: Move, manner: 'jump' | 'step') => void;
 
 /** Turns clicks, keys and searches into moves of the focus. */
-export function listen({ elements: { byId } }: Page, { keys, find }: Navigation, move: (move: Move) => void): void {
-  const [listing, search] = [byId('listing'), byId('search')];
+export function listen({ elements: { byId } }: Page, navigation: Navigation, mover: Mover): void {
+  const { steps, jumps, toResult, nextResult } = navigation;
+  const [listing, field] = [byId('listing'), byId('search')];
+  const mostPixelsInAClick = 4;
+  let pressedAt = { x: 0, y: 0 };
 
-  function activate(target: EventTarget | null): void {
-    if (!(target instanceof Element)) return;
-    const [row, value] = ['data-row', 'data-value'].map((name) => target.closest(`[${name}]`)?.getAttribute(name));
-    if (!row && !value) return;
-    move(() => ({ ...(row && { row: Number(row) }), ...(value && { value: Number(value) }) }));
+  const move: Mover = (change, manner) => {
+    const holder = document.activeElement;
+    mover(change, manner);
     // What had the keyboard may have been drawn anew.
-    if (!target.isConnected) listing.focus({ preventScroll: true });
+    if (holder?.isConnected === false) listing.focus({ preventScroll: true });
+  };
+
+  function activate(target: Element): void {
+    const [row, value, query, result] = ['row', 'value', 'query', 'result'].map((name) =>
+      target.closest(`[data-${name}]`)?.getAttribute(`data-${name}`),
+    );
+    if (result) move(toResult(Number(result)), 'jump');
+    else if (query) move((focus) => ({ query, result: undefined, ...toResult(0)({ ...focus, query }) }), 'jump');
+    else if (row || value)
+      move(() => ({ ...(row && { row: Number(row) }), ...(value && { value: Number(value) }) }), 'jump');
   }
 
-  function submit(field: HTMLInputElement): void {
-    const found = find(field.value.trim());
-    byId('missing').hidden = found !== undefined;
-    if (found === undefined) return;
-    field.value = '';
-    move(() => found);
-    listing.focus();
+  /** These two give whether the page has a use for the key. */
+  function pressInField({ key, repeat, isComposing }: KeyboardEvent): boolean {
+    if (isComposing) return false;
+    if (key === 'ArrowDown' || key === 'ArrowUp')
+      move(nextResult(key === 'ArrowUp' ? -1 : 1), repeat ? 'step' : 'jump');
+    else if (key === 'Enter' || key === 'Escape') listing.focus();
+    else return false;
+    if (key === 'Enter') move((focus) => toResult(focus.result ?? 0)(focus), 'jump');
+    return true;
   }
 
-  /** Gives whether the page has a use for the key. */
-  function press({ key, target }: KeyboardEvent): boolean {
-    const binding = keys[key];
-    if (target instanceof HTMLInputElement) {
-      if (key === 'Enter') submit(target);
-      if (key === 'Escape') listing.focus();
-      return false;
-    }
-    // Elsewhere the arrows and their like scroll what has the keyboard.
-    const isOurs = target === listing || target === document.body || key.length === 1 || key === 'Escape';
-    if (key === '/') search.focus();
-    else if (target instanceof SVGElement && ['Enter', ' '].includes(key)) activate(target);
-    else if (binding !== undefined && isOurs) move(binding);
+  function press({ key, repeat, target }: KeyboardEvent): boolean {
+    const isIn = (selector: string): boolean => target instanceof Element && target.closest(selector) !== null;
+    if (key === 'Enter' && isIn('button, summary')) return false;
+    // There the arrows and their like scroll the text.
+    if (key.length > 1 && key !== 'Escape' && isIn('#explanation')) return false;
+    const binding = steps[key] ?? jumps[key];
+    if (key === '/' && field instanceof HTMLInputElement) {
+      field.focus();
+      field.select();
+    } else if (binding !== undefined) move(binding, key in steps || repeat ? 'step' : 'jump');
     else return false;
     return true;
   }
 
-  // A drag that selects text ends in a click too.
-  addEventListener('click', (event) => getSelection()?.isCollapsed !== false && activate(event.target));
+  addEventListener('mousedown', ({ x, y }) => (pressedAt = { x, y }));
+  addEventListener('click', ({ target, x, y, detail }) => {
+    // A drag that selects text ends in a click too. One that a key has made has no detail.
+    const isDrag = detail > 0 && Math.hypot(x - pressedAt.x, y - pressedAt.y) > mostPixelsInAClick;
+    if (target instanceof Element && !(isDrag && getSelection()?.isCollapsed === false)) activate(target);
+  });
+  addEventListener('input', ({ target }) => {
+    if (target instanceof HTMLInputElement) move(() => ({ query: target.value, result: undefined }), 'step');
+  });
   addEventListener('keydown', (event) => {
-    if (!event.ctrlKey && !event.metaKey && !event.altKey && press(event)) event.preventDefault();
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.target === field ? pressInField(event) : press(event)) event.preventDefault();
   });
 }

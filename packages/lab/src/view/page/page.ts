@@ -6,7 +6,13 @@ import type { Elements } from './elements.js';
 export interface Focus {
   readonly row: number;
   readonly value: number | undefined;
+  /** The words in the search field. */
+  readonly query: string;
+  /** The one of their results that the reader went to last. */
+  readonly result: number | undefined;
 }
+
+export type Move = (focus: Focus) => Partial<Focus>;
 
 /** The rows from `first` up to `end`. */
 export interface Window {

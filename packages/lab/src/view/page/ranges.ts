@@ -3,29 +3,33 @@ import type { Focus, Page, Window } from './page.js';
 
 export type Ranges = ReturnType<typeof createRanges>;
 
-/** Draws live ranges in lanes. A lane's heading and its pattern say the home, so colour only helps. */
-export function createRanges({ picture, elements, rowHeight }: Page, pane: Pane) {
+/** Draws live ranges in lanes, within `room` pixels if it can. A lane's heading and pattern say the home: colour only helps. */
+export function createRanges({ picture, elements, rowHeight }: Page, pane: Pane, room: number) {
   const { svg } = elements;
-  const [wide, narrow, mostWideLanes, characterHeight, headingHeight] = [15, 6, 16, 6, 40];
-  const isCrowded = pane.lanes.filter(({ kind }) => kind !== 'register').length * picture.panes.length > mostWideLanes;
-  const isNarrow = (lane: number): boolean => isCrowded && pane.lanes[lane].kind !== 'register';
-  const widths = pane.lanes.map((_, lane) => (isNarrow(lane) ? narrow : wide));
+  const [widest, leastForNames, leastForHeading, narrow, characterHeight, headingHeight] = [15, 12, 8, 3, 6, 36];
+  const registerLanes = pane.lanes.filter(({ kind }) => kind === 'register').length;
+  const otherLanes = pane.lanes.length - registerLanes;
+  const share = (pixels: number, lanes: number, most: number, least: number): number =>
+    Math.max(Math.min(Math.floor(pixels / Math.max(lanes, 1)), most), least);
+  // The registers are served first.
+  const wide = share(room - otherLanes * narrow, registerLanes, widest, narrow + 1);
+  const other = share(room - registerLanes * wide, otherLanes, wide, narrow);
+  const widths = pane.lanes.map(({ kind }) => (kind === 'register' ? wide : other));
   const lefts = [4];
   for (const laneWidth of widths) lefts.push(lefts[lefts.length - 1] + laneWidth);
-  const width = lefts[widths.length] + 8;
+  const width = lefts[widths.length] + wide - other + 3;
   const middleOf = (lane: number): number => lefts[lane] + widths[lane] / 2;
   const upright = (x: number, y: number, turn: number, text: string): SVGElement =>
     svg('text', { transform: `translate(${x} ${y}) rotate(${turn})` }, text);
 
-  const titles = pane.lanes.flatMap(({ name }, lane) =>
-    name === pane.lanes[lane - 1]?.name
-      ? []
-      : [
-          upright(lefts[lane] + wide / 2, headingHeight - 2, -90, name),
-          svg('path', { class: 'rule', d: `M${lefts[lane]} 0v${headingHeight}` }),
-        ],
-  );
-  const heading = svg('svg', { width, height: headingHeight }, ...titles);
+  const heading = svg('svg', { width, height: headingHeight, class: wide < leastForNames ? 'close' : '' });
+  let latestTitle = -Infinity;
+  pane.lanes.forEach(({ name }, lane) => {
+    if (name === pane.lanes[lane - 1]?.name || lefts[lane] - latestTitle < leastForHeading) return;
+    latestTitle = lefts[lane];
+    heading.append(upright(lefts[lane] + Math.max(wide, leastForHeading) / 2, headingHeight - 2, -90, name));
+    if (wide >= leastForNames) heading.append(svg('path', { class: 'rule', d: `M${lefts[lane]} 0v${headingHeight}` }));
+  });
   const element = svg('svg', { width, class: 'ranges', 'aria-hidden': 'true' });
 
   /** By lane: those of the other registers that overlap its own. */
@@ -51,13 +55,13 @@ export function createRanges({ picture, elements, rowHeight }: Page, pane: Pane)
     const looks = [
       'bar',
       kind,
-      value === focus.value && 'selected',
+      value === pane.standsFor[focus.value ?? -1] && 'selected',
       pane.rejection?.values.includes(value) && 'blamed',
     ];
     const shape = svg('rect', {
-      x: lefts[lane] + 1,
+      x: lefts[lane] + 0.5,
       y: top + 0.5,
-      width: widths[lane] - 2,
+      width: widths[lane] - (widths[lane] > narrow ? 2 : 1),
       height: bottom - top - 1,
       rx: 2,
     });
@@ -69,8 +73,8 @@ export function createRanges({ picture, elements, rowHeight }: Page, pane: Pane)
     );
     if (register !== undefined) group.style.setProperty('--hue', String((register * 67 + 205) % 360));
     const labelTop = Math.max(top, first * rowHeight + rowHeight / 2) + 7;
-    const hasRoom = !isNarrow(lane) && bottom - labelTop > name.length * characterHeight + 4;
-    if (hasRoom) group.append(upright(middleOf(lane) + 1, labelTop, 90, name));
+    const hasRoom = widths[lane] >= leastForNames && bottom - labelTop > name.length * characterHeight + 4;
+    if (hasRoom) group.append(upright(middleOf(lane), labelTop, 90, name));
     if (splitFrom !== undefined && bar.top >= first) {
       const d = `M${middleOf(splitFrom)} ${top}H${middleOf(lane)}m-4 0l4 -4l4 4l-4 4z`;
       group.append(svg('path', { class: 'split', d }));
@@ -82,7 +86,7 @@ export function createRanges({ picture, elements, rowHeight }: Page, pane: Pane)
   function drawMentions(row: number, bars: readonly Bar[]): SVGElement[] {
     if (picture.rows[row].kind !== 'instruction') return [];
     return pane.lines[row].flatMap((part) => {
-      if (typeof part === 'string' || 'block' in part) return [];
+      if (typeof part === 'string' || !('value' in part)) return [];
       const point = picture.rows[row].at * 2 + Number(part.isDef);
       const bar = bars.find(({ value, from, to }) => value === part.value && from <= point && point < to);
       if (bar === undefined) return [];
@@ -109,5 +113,5 @@ export function createRanges({ picture, elements, rowHeight }: Page, pane: Pane)
     );
   }
 
-  return { width, heading, element, draw };
+  return { heading, element, draw };
 }

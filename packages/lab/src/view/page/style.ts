@@ -1,86 +1,146 @@
-export const STYLE = `
+const COLOURS = `
+:root { color-scheme: light dark;
+  --paper: #fff; --ink: #111; --faint: #555; --rule: #999; --link: #0645ad; --location: #17604a; --alarm: #b00020;
+  --band: #e9ecf0; --inserted: #fff3d6; --cursor: #d8e8ff; --wrong: #ffe3e0; --unequal: #7a1fa2;
+  --chosen: #111; --on-chosen: #fff; --bar-light: 80%; --bar-edge: 38%; --heat: #f0a030; }
+@media (prefers-color-scheme: dark) { :root {
+  --paper: #16181c; --ink: #e6e6e6; --faint: #adb2ba; --rule: #5c626b; --link: #8ab8ff; --location: #6fd6b0;
+  --alarm: #ff8f8f; --band: #272b33; --inserted: #3a3018; --cursor: #1c3558; --wrong: #4a1d1d; --unequal: #e0a6ff;
+  --chosen: #fff; --on-chosen: #000; --bar-light: 24%; --bar-edge: 58%; --heat: #a86410; } }`;
+
+/** There the browser drops backgrounds and shadows, and leaves drawings as they are. */
+const FORCED_COLOURS = `
+@media (forced-colors: active) {
+  :root { --paper: Canvas; --ink: CanvasText; --faint: CanvasText; --rule: CanvasText; --link: Highlight;
+    --alarm: CanvasText; --band: Canvas; --cursor: Canvas; --heat: Canvas; --chosen: Highlight;
+    --on-chosen: HighlightText; }
+  .bar.register:not(.selected) rect { fill: Canvas; stroke: CanvasText; }
+  a.selected, .unequal { forced-color-adjust: none; background: Highlight; color: HighlightText; }
+  .row.block { border-top: 1px solid; }
+  .row.cursor, [aria-selected='true'] { outline: 2px solid Highlight; outline-offset: -2px; }
+}`;
+
+export const STYLE = `${COLOURS}
 * { box-sizing: border-box; }
-body { margin: 0; height: 100vh; display: grid; grid-template: auto auto minmax(0, 1fr) auto / minmax(0, 1fr) 310px;
-  font: 12px/18px system-ui, sans-serif; color: #111; background: #fff;
-  --mono: ui-monospace, 'DejaVu Sans Mono', monospace; }
+body { margin: 0; height: 100vh; display: grid;
+  grid-template: auto auto minmax(0, 1fr) / minmax(0, 1fr) clamp(280px, 20vw, 400px);
+  font: 12px/18px system-ui, sans-serif; color: var(--ink); background: var(--paper);
+  --mono: ui-monospace, 'DejaVu Sans Mono', monospace; --code: 12px; }
+@media (max-width: 1600px) { body { --code: 11px; } }
 .hidden { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
-footer { height: 41px; padding: 2px 10px; overflow: auto; border-top: 1px solid #999; font-family: var(--mono); }
-header, footer, #rejections { grid-column: 1 / -1; }
-header { display: flex; flex-wrap: wrap; gap: 4px 16px; align-items: center; padding: 6px 10px;
-  border-bottom: 1px solid #999; }
+header, #rejections { grid-column: 1 / -1; }
+header { display: flex; flex-wrap: wrap; gap: 0 8px; align-items: center; padding: 4px 10px;
+  border-bottom: 1px solid var(--rule); }
 h1 { margin: 0; font: bold 15px var(--mono); overflow-wrap: anywhere; }
 h2, h3 { margin: 0; font-size: 13px; }
-small { margin-left: 10px; font-size: 12px; font-weight: normal; color: #444; }
-.legend { flex: 1; color: #333; }
+small { margin-left: 8px; font-size: 11px; font-weight: normal; color: var(--faint); }
+.legend { flex: 1; font-size: 11px; color: var(--faint); }
 .legend svg { margin-left: 8px; vertical-align: -1px; }
-button { padding: 0; border: 0; background: none; font: inherit; color: #0645ad; text-decoration: underline;
-  cursor: pointer; }
-#listing:focus-visible { outline: 1px dotted #0645ad; outline-offset: -1px; }
-:focus-visible { outline: 2px solid #0645ad; outline-offset: -2px; }
-#rejections p { margin: 0; padding: 6px 10px; background: #ffe3e0; border-bottom: 2px solid #b00020;
+button { padding: 0; border: 0; background: none; font: inherit; color: var(--link); text-decoration: underline;
+  cursor: pointer; user-select: text; }
+:focus-visible { outline: 2px solid var(--link); outline-offset: -2px; }
+#listing:focus-visible { outline: none; }
+#listing:focus-visible .heading { border-bottom-color: var(--link); }
+#rejections p { margin: 0; padding: 6px 10px; background: var(--wrong); border-bottom: 2px solid var(--alarm);
   font-weight: bold; }
 
 #listing { display: flex; align-items: flex-start; overflow: auto; overflow-anchor: none; }
-.pane { flex: 1 0 calc(var(--ranges) + 390px); min-width: 0; min-height: 100%; overflow: clip;
-  border-right: 1px solid #999; }
-.heading { position: sticky; top: 0; z-index: 1; background: #fff; border-bottom: 1px solid #999; }
-.heading h2 { padding: 4px 8px 0; white-space: nowrap; }
-.heading .row { height: auto; align-items: flex-end; align-self: flex-end; color: #444; line-height: 14px; }
+.pane { flex: 1 0 calc(var(--gutter) + 380px); min-width: 0; min-height: 100%; display: flex; flex-direction: column;
+  overflow: clip; border-right: 1px solid var(--rule); }
+.body { flex: 1 0 auto; overflow: clip; }
+.heading, .foot { position: sticky; z-index: 1; background: var(--paper); }
+.heading { top: 0; border-bottom: 2px solid var(--rule); }
+.heading h2 { height: 22px; padding: 3px 6px 0; white-space: nowrap; overflow: hidden; text-overflow: ellipsis; }
+.heading .row { height: auto; align-items: flex-end; align-self: flex-end; line-height: 12px; }
 .beside { display: flex; }
 .beside > svg { flex: none; }
+svg { fill: var(--ink); }
 svg text { font: 10px var(--mono); dominant-baseline: central; }
-.rule { stroke: #ddd; }
+.close text { font-size: 9px; }
+.rule { stroke: var(--band); }
 .code { flex: 1; min-width: 0; }
-.row { display: flex; height: 18px; font: 12px/18px var(--mono); white-space: pre; }
-.number, .pressure { flex: none; width: 34px; padding-right: 4px; text-align: right; font-size: 10px; color: #555; }
-.pressure { width: 30px; display: flex; justify-content: flex-end; }
-.heading .pressure { display: block; }
-.over { font-weight: bold; color: #b00020; }
-.text { padding-left: 10px; overflow: hidden; text-overflow: ellipsis; }
-.row.block { background: #e9ecf0; box-shadow: inset 0 1px #999; }
-.row.block .text { padding-left: 2px; }
-.row.block a { font-weight: bold; }
-.row.edit .text { flex: 1; background: #fff3d6; font-style: italic; }
-.row.edge { color: #555; }
-.row.cursor, .row.cursor .text { background: #d8e8ff; }
-.row.cursor { box-shadow: inset 0 1px #0645ad, inset 0 -1px #0645ad; }
+.row { display: flex; height: 18px; font: var(--code)/18px var(--mono); white-space: pre; }
+.number, .pressure { flex: none; display: flex; justify-content: flex-end; width: 32px; font-size: 10px;
+  color: var(--faint); user-select: none; }
+.pressure { width: 24px; }
+.heading .pressure { display: block; text-align: right; font: 9px/12px system-ui, sans-serif; overflow: hidden; }
+.over { font-weight: bold; color: var(--alarm); }
+.mark { flex: none; width: 12px; margin: 0 3px; text-align: center; color: var(--faint); user-select: none; }
+.unequal { background: var(--unequal); color: var(--paper); font-weight: bold; }
+.text { flex: 1; overflow: hidden; text-overflow: ellipsis; }
+.row.block { background: var(--band); box-shadow: inset 0 1px var(--rule); }
+.row.block .mark { width: 0; }
+.row.block a:first-child { font-weight: bold; }
+.row.edit .text { background: var(--inserted); font-style: italic; }
+.row.edge { color: var(--faint); }
+.row.cursor { background: var(--cursor); box-shadow: inset 0 1px var(--link), inset 0 -1px var(--link); }
 .row.cursor .text { background: none; }
-.row.rejected { background: #ffe3e0; outline: 2px solid #b00020; outline-offset: -2px; font-weight: bold; }
-a, .bar, .node { cursor: pointer; }
+.row.rejected { background: var(--wrong); outline: 2px solid var(--alarm); outline-offset: -2px; font-weight: bold; }
+a, .bar, .node, [role='option'] { cursor: pointer; }
 a:hover { text-decoration: underline; }
-a.selected { background: #111; color: #fff; }
-.location { color: #17604a; }
+a.selected { background: var(--chosen); color: var(--on-chosen); }
+.location { color: var(--location); }
 
-rect.block { fill: #e9ecf0; }
-rect.cursor { fill: #d8e8ff; }
-.bar rect { fill: hsl(var(--hue, 205) 65% 80%); stroke: hsl(var(--hue, 205) 45% 38%); }
-.shadow { fill: #aaa; }
-.bar.stack rect { fill: url(#hatch); stroke: #777; }
-.bar.stack text { paint-order: stroke; stroke: #fff; stroke-width: 3px; }
-.bar.remat rect, .bar.unplaced rect { fill: #fff; stroke: #666; stroke-dasharray: 2 2; }
-.bar.selected rect { fill: #111; stroke: #111; }
-.bar.selected text { fill: #fff; stroke: none; }
-.bar.blamed rect { stroke: #b00020; stroke-width: 3px; stroke-dasharray: 6 2; }
-.split { stroke: #111; stroke-width: 1.5px; }
-circle { stroke: #111; pointer-events: none; }
-.use { fill: #fff; }
+.foot { bottom: 0; min-height: var(--foot); padding: 2px 6px 4px; border-top: 2px solid var(--rule);
+  font: var(--code)/16px var(--mono); }
+.line { height: 32px; overflow: auto; overflow-wrap: anywhere; }
+.whereabouts { height: 18px; white-space: pre; overflow: hidden; text-overflow: ellipsis; }
+.registers { display: grid; grid-template-columns: repeat(var(--columns, 3), minmax(0, 1fr)); column-gap: 12px;
+  max-height: 25vh; overflow: auto; }
+.registers > div { display: flex; gap: 4px; white-space: pre; border-top: 1px solid var(--band); }
+.registers .location { min-width: 4ch; }
+.holder { flex: 1; overflow: hidden; text-overflow: ellipsis; }
+.vacant, .weight { color: var(--faint); }
 
-aside { display: flex; flex-direction: column; min-height: 0; border-left: 1px solid #999; }
-aside > h2 { padding: 4px 10px; border-top: 1px solid #999; }
-.explanation { flex: 3 1 0; padding: 6px 10px; overflow: auto; overflow-wrap: anywhere; }
-.explanation h3 { margin-top: 8px; border-bottom: 1px solid #ccc; }
+rect.block { fill: var(--band); }
+rect.cursor { fill: var(--cursor); }
+.bar rect { fill: hsl(var(--hue, 205) 60% var(--bar-light)); stroke: hsl(var(--hue, 205) 45% var(--bar-edge)); }
+#hatch { fill: var(--paper); }
+.shadow, .stripe { fill: var(--rule); }
+.bar.stack rect { fill: url(#hatch); stroke: var(--rule); }
+.bar.stack text { paint-order: stroke; stroke: var(--paper); stroke-width: 3px; }
+.bar.remat rect, .bar.unplaced rect { fill: var(--paper); stroke: var(--faint); stroke-dasharray: 2 2; }
+.bar.selected rect { fill: var(--chosen); stroke: var(--chosen); }
+.bar.selected text { fill: var(--on-chosen); stroke: none; }
+.bar.blamed rect { stroke: var(--alarm); stroke-width: 3px; stroke-dasharray: 6 2; }
+.split { stroke: var(--ink); stroke-width: 1.5px; }
+circle { stroke: var(--ink); pointer-events: none; }
+.use { fill: var(--paper); }
+
+aside { display: flex; flex-direction: column; min-height: 0; border-left: 1px solid var(--rule); }
+aside > section { min-height: 0; border-top: 2px solid var(--rule); }
+#search { margin: 6px 8px 2px; font: inherit; }
+#tally { padding: 0 8px; color: var(--faint); }
+#results { flex: 3 1 0; overflow: hidden auto; overflow-anchor: none; outline: none; }
+[role='option'] { display: grid; grid-template: 16px 15px / 42px minmax(0, 1fr); column-gap: 8px; height: 32px;
+  padding: 0 6px 0 2px; border-top: 1px solid var(--band); font: 11px/16px var(--mono); }
+[role='option'] span { white-space: pre; overflow: hidden; text-overflow: ellipsis; }
+[aria-selected='true'] { background: var(--cursor); box-shadow: inset 3px 0 var(--link); }
+.cost { grid-row: span 2; text-align: right; font-weight: bold; }
+.where { font: 11px/14px system-ui, sans-serif; color: var(--faint); }
+#explanation { flex: 3.6 1 0; padding: 4px 8px; overflow: auto; overflow-wrap: anywhere; }
+#explanation h3 { margin-top: 6px; border-bottom: 1px solid var(--rule); }
 table { width: 100%; border-collapse: collapse; }
-th { width: 82px; padding: 0; text-align: left; vertical-align: top; font-weight: normal; color: #555; }
+th { width: 76px; padding: 0; text-align: left; vertical-align: top; font-weight: normal; color: var(--faint); }
 td { padding: 0; }
+#help { font-size: 11px; }
+#help th { width: 42px; font-family: var(--mono); color: var(--ink); }
 .unbroken { display: inline-block; }
+table.holders { margin: 2px 0; border-block: 1px solid var(--band); }
 caption { text-align: left; font-style: italic; }
-summary { cursor: pointer; color: #555; }
-#graph { flex: 2 1 0; overflow: auto; }
+details:not([open]) { display: inline-block; }
+summary { cursor: pointer; color: var(--faint); }
+.flow { flex: 3 1 0; display: flex; flex-direction: column; overflow-wrap: anywhere; }
+.flow h2, #predecessors { flex: none; padding: 0 8px; }
+#predecessors { max-height: 50%; overflow: auto; }
+#graph { flex: 1 1 0; overflow: auto; }
 #graph svg { display: block; margin: auto; }
-#graph path { fill: none; stroke: #555; marker-end: url(#arrow); }
+#arrow { fill: var(--faint); }
+#graph path { fill: none; stroke: var(--faint); marker-end: url(#arrow); }
 #graph .backward { stroke-dasharray: 4 2; }
-.node rect { fill: hsl(35 90% calc(100% - var(--depth) * 8%)); stroke: #333; }
+.node rect { fill: color-mix(in srgb, var(--heat) calc(var(--depth) * 15%), var(--paper)); stroke: var(--faint); }
 .node text { font-size: 11px; text-anchor: middle; }
-.node.elsewhere rect { fill: #fff; stroke-dasharray: 2 2; }
-.node[aria-current] rect { stroke: #0645ad; stroke-width: 3px; }
+.node.elsewhere rect { fill: var(--paper); stroke-dasharray: 2 2; }
+.node[aria-current] rect { stroke: var(--link); stroke-width: 3px; }
+${FORCED_COLOURS}
 `;
