@@ -16,7 +16,11 @@ export function createDetails({ picture, elements }: Page): (value: number | und
   /** The value's own bars, and those of other values that overlap them. */
   function barsAround({ bars }: Pane, value: number): { own: Bar[]; others: Bar[] } {
     const own = bars.filter((bar) => bar.value === value);
-    const meets = ({ from, to }: Bar): boolean => own.some((bar) => bar.from < to && from < bar.to);
+    // By point: how many points before it the value is live at.
+    const livePoints = new Int32Array(picture.rowOfInstruction.length * 2 + 1);
+    for (const { from, to } of own) livePoints.fill(1, from + 1, to + 1);
+    for (let point = 1; point < livePoints.length; point++) livePoints[point] += livePoints[point - 1];
+    const meets = ({ from, to }: Bar): boolean => livePoints[to] > livePoints[from];
     return { own, others: bars.filter((bar) => bar.value !== value && meets(bar)) };
   }
 

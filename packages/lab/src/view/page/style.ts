@@ -63,7 +63,8 @@ svg text { font: 10px var(--mono); dominant-baseline: central; }
 .number, .pressure { flex: none; display: flex; justify-content: flex-end; width: 32px; font-size: 10px;
   color: var(--faint); user-select: none; }
 .pressure { width: 24px; }
-.heading .pressure { display: block; text-align: right; font: 9px/12px system-ui, sans-serif; overflow: hidden; }
+.heading .pressure { display: block; padding-left: 2px; text-align: right;
+  font: 9px/12px system-ui, sans-serif; overflow: hidden; }
 .over { font-weight: bold; color: var(--alarm); }
 .mark { flex: none; width: 12px; margin: 0 3px; text-align: center; color: var(--faint); user-select: none; }
 .unequal { background: var(--unequal); color: var(--paper); font-weight: bold; }
