@@ -4,12 +4,19 @@
 
 placement_build_client() {
   # Only a client that has run is kept: the folder may forbid programs, and `cc` may be for another machine.
-  env -i PATH="$PATH" cc -o "$1.$$" "$placement_bin/client.c" && "$1.$$" && mv -f "$1.$$" "$1"
+  # It may even be this script, which must not then build a client for itself.
+  env -i PATH="$PATH" PLACEMENT_RESIDENT=off cc -o "$1.$$" "$placement_bin/client.c" && "$1.$$" && mv -f "$1.$$" "$1"
   rm -f "$1.$$"
 }
 
 case ${PLACEMENT_RESIDENT:-on} in
 on)
+  case $PLACEMENT_RESIDENT_IDLE in
+  *[!0-9.]* | *.*.* | .)
+    printf 'error: PLACEMENT_RESIDENT_IDLE is `%s`; set it to a number of seconds\n' "$PLACEMENT_RESIDENT_IDLE" >&2
+    exit 2
+    ;;
+  esac
   while read -r placement_field placement_user placement_rest; do
     [ "$placement_field" = Uid: ] && break
   done </proc/self/status

@@ -171,9 +171,9 @@ test('an interrupted command writes nothing, and its resident compiler serves th
   expect(box.list()).not.toContain('a.o');
 });
 
-test('it ends when idle', async () => {
+test.each(['0', '0.3'])('it ends when idle for %s seconds', async (seconds) => {
   const box = site();
-  expect(box.sh('"$CC" -c a.pir', { PLACEMENT_RESIDENT_IDLE: '0.3' })).toMatchObject(SUCCESS);
+  expect(box.sh('"$CC" -c a.pir', { PLACEMENT_RESIDENT_IDLE: seconds })).toMatchObject(SUCCESS);
   await until(() => !fs.readdirSync(box.folder).some((name) => name.endsWith('.socket')));
   expect(box.residents()).toEqual([]);
 });
@@ -190,7 +190,10 @@ test.each([
   expect(box.residents()).toEqual([]);
 });
 
-test('a setting that is neither on nor off is refused', () => {
-  const { status, stderr } = site().sh('PLACEMENT_RESIDENT=no "$CC" -c a.pir');
-  expect([status, stderr]).toEqual([2, 'error: PLACEMENT_RESIDENT is `no`; set it to on or off\n']);
+test.each([
+  ['PLACEMENT_RESIDENT', 'no', 'on or off'],
+  ['PLACEMENT_RESIDENT_IDLE', '5m', 'a number of seconds'],
+])('%s=%s is refused', (name, value, wanted) => {
+  const { status, stderr } = site().sh(`${name}=${value} "$CC" -c a.pir`);
+  expect([status, stderr]).toEqual([2, `error: ${name} is \`${value}\`; set it to ${wanted}\n`]);
 });

@@ -28,7 +28,7 @@ class Resident {
   private readonly idleTimer: NodeJS.Timeout;
 
   constructor(private readonly socketPath: string) {
-    const seconds = Number(process.env.PLACEMENT_RESIDENT_IDLE) || USUAL_IDLE_SECONDS;
+    const seconds = Number(process.env.PLACEMENT_RESIDENT_IDLE || USUAL_IDLE_SECONDS);
     this.idleTimer = setTimeout(() => this.end(), Math.min(seconds * 1000, 2 ** 31 - 1));
   }
 
