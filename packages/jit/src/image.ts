@@ -1,6 +1,7 @@
 /** Units in this process's memory. It is written first and made executable after, so it is never both at once. */
 import { type ObjectSymbol, SectionType } from '@placement/elf';
 import koffi from 'koffi';
+import { finish, finishBeforeExit } from './exit-handlers.js';
 import { Area, UNWIND_TABLE } from './link/layout.js';
 import { hooksOf } from './link/hooks.js';
 import { Linker, type Outside } from './link/linker.js';
@@ -52,19 +53,26 @@ export class Image {
     return address - this.base >= this.linker.layout.ends[Area.Constants];
   }
 
-  /** Runs the constructors, which get what `main` would. Destructors wait among the exit handlers, as the first of those. */
-  construct(count = 0, words = 0n, environment = 0n): void {
-    const { atFinish, constructorType } = native();
-    for (const hook of hooksOf(this.linker, this.bytes, SectionType.Destructors)) atFinish(hook, 0n, this.base);
-    for (const type of [SectionType.EarlyConstructors, SectionType.Constructors]) {
-      for (const hook of hooksOf(this.linker, this.bytes, type))
-        koffi.call(hook, constructorType, count, words, environment);
-    }
+  constructors(): bigint[] {
+    const types = [SectionType.EarlyConstructors, SectionType.Constructors];
+    return types.flatMap((type) => hooksOf(this.linker, this.bytes, type));
+  }
+
+  /** They wait among the exit handlers, as the first of those. */
+  registerDestructors(): void {
+    for (const hook of hooksOf(this.linker, this.bytes, SectionType.Destructors))
+      native().atFinish(hook, 0n, this.base);
+  }
+
+  construct(): void {
+    this.registerDestructors();
+    finishBeforeExit(this.base);
+    for (const hook of this.constructors()) koffi.call(hook, native().constructorType, 0, 0n, 0n);
   }
 
   /** Runs the program's exit handlers and destructors, if they have not run. */
   destruct(): void {
-    native().finish(this.base);
+    finish(this.base);
   }
 
   release(): void {

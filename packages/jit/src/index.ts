@@ -3,5 +3,5 @@ export type { Argument, CallSignature, Compiled, Result, ValueType } from './cal
 export { jit, type JitOptions } from './jit.js';
 export { readBytes, readString, writeBytes } from './memory.js';
 export type { Program } from './program.js';
-export { runMain } from './run-main.js';
+export { runMain } from './main/run-main.js';
 export { forThisProcess, type Unit } from './unit.js';

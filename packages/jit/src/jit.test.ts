@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { parseModule } from '@placement/ir';
 import { callback, jit, readBytes, readString, writeBytes } from './index.js';
@@ -76,6 +77,7 @@ test.each([
   ['target "riscv64"', {}, 'this module is for riscv64'],
   ['', { libraries: ['libnone.so'] }, 'cannot load the library `libnone.so`'],
   ['', { imports: { f: () => 0 } }, 'the import `f` must be'],
+  ['', { imports: { f: -1n } }, 'the import `f` must be'],
   [identity('i8'), { imports: { same: 1n } }, '`same` is imported, but the module defines it'],
   ['', { target: 'aarch64' }, 'no option `target`'],
   ['', { import: {} }, 'import'],
@@ -161,6 +163,50 @@ test("a callback's first exception is thrown by the call, and the program lives 
   const wrong = callback({ returns: 'u8' }, () => 256);
   const calling = load('function @f(%g: ptr) {\n call %g()\n return\n}');
   expect(() => calling.function('f')(wrong)).toThrow("a callback's result must be an integer from 0 to 255");
+});
+
+test("a program that another has called lasts until that call returns, which throws its callback's exception", () => {
+  const notes = [];
+  const note = callback({ parameters: ['i32'] }, (step) => {
+    if (notes.push(step) !== 2) return;
+    inner.free();
+    throw new Error('from within');
+  });
+  const inner = load(HOOKS, { imports: { note } });
+  const outer = load('function @f() {\n call @work()\n return\n}', { imports: { work: inner.address('work') } });
+  expect(() => outer.function('f')()).toThrow('from within');
+  expect(notes).toEqual([1, 2, 2, 3, 4]);
+});
+
+test('an alias can be called, and an empty statement of assembly needs no assembler', () => {
+  const text = 'function @f(%x: i32) -> i32 {\n assembly "" ()\n return %x\n}\nalias @other = @f';
+  expect(load(text).function('other')(5)).toBe(5);
+});
+
+/** It runs the built package. */
+function runScript(script, after = '') {
+  const start = `
+    import { parseModule } from '@placement/ir';
+    import { callback, jit } from '@placement/jit';
+    const load = (text, imports) => jit(parseModule({ file: 'a.pir', text }), { imports });`;
+  const env = { ...process.env, NODE: process.execPath, SCRIPT: start + script };
+  return spawnSync('sh', ['-c', `"$NODE" --input-type=module -e "$SCRIPT" ${after}`], { env, encoding: 'utf8' });
+}
+
+test('at an exit from within a callback, the exit handlers of each program can still call back', () => {
+  const script = `
+    const note = callback({ parameters: ['i32'] }, (step) => (step === 2 ? process.exit(5) : console.log(step)));
+    const first = load(${JSON.stringify(`${HOOKS}\nfunction @say(%x: i32) {\n call @note(%x)\n return\n}`)}, { note });
+    load('function @end() {\\n call @say(i32 7)\\n return\\n}\\ndestructor @end', { say: first.address('say') });
+    first.function('work')();`;
+  expect(runScript(script)).toMatchObject({ status: 5, stdout: '1\n7\n3\n4\n', stderr: '' });
+});
+
+test('what compiled code and its children print to a pipe is not lost', () => {
+  const text = 'function @f() {\n call @printf("%1000000d", i32 1)\n call @system("echo child")\n return\n}';
+  const script = `console.log('node'); load(${JSON.stringify(text)}).function('f')();`;
+  const { stdout } = runScript(script, '| { read first; sleep 0.5; wc -c; }');
+  expect(Number(stdout)).toBe(1_000_000 + 'child\n'.length);
 });
 
 test('freed programs and finished calls give back their callbacks, of which there are only 8,192', () => {

@@ -21,8 +21,13 @@ function bindAll() {
     copyOut: bind<Native<[Uint8Array, bigint, number]>>(libc, 'void memcpy(void *, int64, size_t)'),
     openLibrary: bind<Native<[string, number], Address>>(libc, 'int64 dlopen(const char *, int)'),
     findSymbol: bind<Native<[Address, string], Address>>(libc, 'int64 dlsym(int64, const char *)'),
+    findVersion: bind<Native<[Address, string, string], Address>>(
+      libc,
+      'int64 dlvsym(int64, const char *, const char *)',
+    ),
     closeLibrary: bind<Native<[Address]>>(libc, 'int dlclose(int64)'),
     libraryError: bind<Native<[], string | null>>(libc, 'const char *dlerror()'),
+    control: bind<Native<[number, number, number], number>>(libc, 'int fcntl(int, int, long)'),
     atFinish: bind<Native<[bigint, bigint, bigint]>>(libc, 'int __cxa_atexit(int64, int64, int64)'),
     finish: bind<Native<[bigint]>>(libc, 'void __cxa_finalize(int64)'),
     clearCache: bind<Native<[bigint, bigint]>>(libgcc, 'void __clear_cache(int64, int64)'),

@@ -1,4 +1,5 @@
 import koffi from 'koffi';
+import { afterActiveCall, callCompiled, runCompiled } from './calls/active-call.js';
 import { Callback } from './calls/callback.js';
 import { prototypeOf, sent } from './calls/crossings.js';
 import { matchSignature } from './calls/match-signature.js';
@@ -6,32 +7,19 @@ import type { Argument, CallSignature, Compiled, Result, ValueType } from './cal
 import { Image } from './image.js';
 import { Libraries } from './libraries.js';
 import { readBytes, writeBytes } from './memory.js';
+import { shareStreams } from './streams.js';
 import type { Unit } from './unit.js';
 
 export type Imports = Readonly<Record<string, Callback | bigint>>;
-
-/** Their exit handlers may call back, which is no longer possible when libc would run them. */
-const callingBack = new Set<Program>();
-
-function freeAtExit(): void {
-  for (const program of callingBack) program.free();
-}
 
 /** A module in this process's memory, where it stays until `free`. */
 export class Program {
   private readonly libraries = new Libraries();
   private readonly callbacks: bigint[] = [];
   private image: Image | undefined;
-  /** How many of its calls have yet to return. */
-  private depth = 0;
+  /** Whether a call that has yet to return is in its code. */
+  private isHeld = false;
   private isFreed = false;
-  /** What its callbacks have thrown, and no call has thrown again yet. */
-  private thrown: { readonly error: unknown } | undefined;
-  private readonly noteError = (error: unknown): void => {
-    // With no call to wait for it, as when another program has called back, it is an uncaught exception.
-    if (this.depth === 0) queueMicrotask(() => rethrow({ error }));
-    else this.thrown ??= { error };
-  };
 
   constructor(
     private readonly unit: Unit,
@@ -42,7 +30,8 @@ export class Program {
       for (const name of libraries) this.libraries.open(name);
       const addresses = new Map(Object.entries(imports).map(([name, given]) => [name, this.import(name, given)]));
       const image = (this.image = new Image([unit], (name) => addresses.get(name) ?? this.libraries.find(name)));
-      this.running(() => image.construct());
+      if (this.libraries.areUsed) shareStreams([1, 2]);
+      runCompiled(() => (this.hold(), image.construct()));
     } catch (error) {
       this.free();
       throw error;
@@ -54,7 +43,7 @@ export class Program {
   function(name: string): (...given: Argument<ValueType>[]) => Result<ValueType | undefined>;
   function(name: string, signature?: CallSignature): unknown {
     const { address } = this.find(name);
-    const header = this.unit.module.symbols.find((symbol) => symbol.name === name);
+    const header = this.symbolBehind(name);
     if (header?.kind !== 'function')
       throw new RangeError(`\`${name}\` is no function, but of the kind ${header?.kind}`);
     const { parameters, result } = matchSignature(header, signature);
@@ -69,13 +58,13 @@ export class Program {
           const value = given[index];
           if (!(value instanceof Callback && crossing.irType === 'ptr'))
             return sent(crossing, value, () => `argument ${index + 1} of \`${name}\``);
-          return lent[lent.push(value.register(this.noteError)) - 1];
+          return lent[lent.push(value.register()) - 1];
         });
         // A string result is read before a callback's `free` takes effect.
-        return this.running(() => {
-          const returned: unknown = koffi.call(address, type, ...carried);
-          return this.thrown ? undefined : result?.receive(returned);
-        });
+        return callCompiled(
+          () => (this.hold(), koffi.call(address, type, ...carried)),
+          (returned) => result?.receive(returned),
+        );
       } finally {
         for (const pointer of lent) koffi.unregister(pointer);
       }
@@ -105,16 +94,16 @@ export class Program {
   free(): void {
     this.isFreed = true;
     const { image } = this;
-    if (this.depth > 0) return;
+    if (this.isHeld) return;
     this.image = undefined;
-    this.depth++;
-    image?.destruct();
-    this.depth--;
-    image?.release();
-    for (const pointer of this.callbacks.splice(0)) koffi.unregister(pointer);
-    this.libraries.close();
-    if (callingBack.delete(this) && callingBack.size === 0) process.off('exit', freeAtExit);
-    this.throwWhatWasThrown();
+    this.isHeld = true;
+    try {
+      runCompiled(() => image?.destruct());
+    } finally {
+      image?.release();
+      for (const pointer of this.callbacks.splice(0)) koffi.unregister(pointer);
+      this.libraries.close();
+    }
   }
 
   [Symbol.dispose](): void {
@@ -124,32 +113,23 @@ export class Program {
   private import(name: string, given: Callback | bigint): bigint {
     if (this.unit.module.symbols.some((symbol) => symbol.name === name && symbol.kind !== 'declaration'))
       throw new RangeError(`\`${name}\` is imported, but the module defines it`);
-    if (typeof given === 'bigint') return given;
+    if (typeof given === 'bigint' && BigInt.asUintN(64, given) === given) return given;
     if (!(given instanceof Callback))
       throw new TypeError(`the import \`${name}\` must be an address, or what \`callback\` gives`);
-    if (callingBack.size === 0) process.on('exit', freeAtExit);
-    callingBack.add(this);
-    return this.callbacks[this.callbacks.push(given.register(this.noteError)) - 1];
+    return this.callbacks[this.callbacks.push(given.register(() => this.hold())) - 1];
   }
 
-  private running<Value>(code: () => Value): Value {
-    const outer = this.thrown;
-    this.thrown = undefined;
-    this.depth++;
-    try {
-      const value = code();
-      this.throwWhatWasThrown();
-      return value;
-    } finally {
-      this.thrown = outer;
-      if (--this.depth === 0 && this.isFreed) this.free();
-    }
+  /** Puts off `free` until the active call returns. That call may be another program's, which has called this one. */
+  private hold(): void {
+    this.isHeld ||= afterActiveCall(() => {
+      this.isHeld = false;
+      if (this.isFreed) this.free();
+    });
   }
 
-  private throwWhatWasThrown(): void {
-    const { thrown } = this;
-    this.thrown = undefined;
-    if (thrown !== undefined) rethrow(thrown);
+  private symbolBehind(name: string): Unit['module']['symbols'][number] | undefined {
+    const symbol = this.unit.module.symbols.find((each) => each.name === name);
+    return symbol?.kind === 'alias' && symbol.target.offset === 0 ? this.symbolBehind(symbol.target.symbol) : symbol;
   }
 
   private loaded(): Image {
@@ -162,8 +142,4 @@ export class Program {
     if (found === undefined) throw new RangeError(`the program has no symbol \`${name}\`, or has it as a private one`);
     return found;
   }
-}
-
-function rethrow({ error }: { readonly error: unknown }): never {
-  throw error;
 }

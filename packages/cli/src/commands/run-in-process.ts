@@ -28,6 +28,8 @@ export async function runFiles(request: RunRequest, settings: Settings): Promise
   const units: Unit[] = [];
   for (const input of inputs) units.push(await translator.encodePrepared(input, forThisProcess));
   translator.writeReports(printAside);
+  // What a full pipe has not yet taken would never be written.
+  await new Promise((resolve) => process.stderr.write('', resolve));
   const libraries = [
     ...files.filter((file) => SHARED_LIBRARY.test(file)).map((file) => resolve(file)),
     ...namedBy(linkerFlags),

@@ -1,5 +1,6 @@
 import { checkFields, type Fields, optional } from '@placement/ir';
 import koffi from 'koffi';
+import { throwFromActiveCall } from './active-call.js';
 import { type Crossing, crossingOf, prototypeOf, sent } from './crossings.js';
 import type { Argument, CallSignature, ParametersOf, Received, ReturnOf } from './types.js';
 
@@ -28,16 +29,17 @@ export class Callback {
   }
 
   /** Gives its address, which is good until `koffi.unregister`. An exception can't pass through compiled code. */
-  register(onError: (error: unknown) => void): bigint {
+  register(onEntry?: () => void): bigint {
     const { parameters, result } = this;
     const entry = (...carried: unknown[]) => {
+      onEntry?.();
       try {
         const value = this.body(...(parameters.map((crossing, index) => crossing.receive(carried[index])) as never));
         if (result?.irType === 'ptr' && typeof value !== 'bigint' && value !== null)
           throw new TypeError("a callback's `ptr` result must be an address or null");
         return result && sent(result, value, () => "a callback's result");
       } catch (error) {
-        onError(error);
+        throwFromActiveCall(error);
         return result?.irType === 'ptr' ? null : 0;
       }
     };
@@ -45,7 +47,11 @@ export class Callback {
   }
 }
 
-type Returned<Type> = Type extends 'ptr' ? bigint | null : Type extends undefined ? unknown : Argument<Type>;
+type Returned<Type> = Type extends 'ptr'
+  ? bigint | null
+  : Type extends undefined
+    ? unknown
+    : Exclude<Argument<Type>, string | null>;
 
 /** Compiled code must call it with this signature: as in C, nothing checks that. */
 export function callback<const Signature extends CallSignature>(

@@ -29,6 +29,7 @@ export type Result<Type> = Type extends ValueType ? Results[Type] : undefined;
 /** A callback, as `callback` makes it. */
 export interface Pointee {
   readonly signature: CallSignature;
+  register(): bigint;
 }
 
 /** A typed array is passed in place. It, a string's bytes and a callback are good until the call returns. */
