@@ -115,5 +115,7 @@ test("a worker's need of an assembler comes back whole", async () => {
   const long = `${text}\n${Array.from({ length: 19 }, (_, index) => functionText(index + 6)).join('\n')}`;
   const error = await failureOf(() => compileToObjectInParallel(read(long), {}, workersFor(read(long), {})));
   expect(error).toBeInstanceOf(NeedsAssemblerError);
-  expect(error.message).toMatch(/^a\.pir:\d+:2: `theirs` has inline assembly, so its object needs an assembler$/);
+  expect(error.message).toMatch(
+    /^a\.pir:\d+:2: `theirs` has inline assembly \(`nop`\), or an intrinsic that stands for it, so its object needs an assembler$/,
+  );
 });

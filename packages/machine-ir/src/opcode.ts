@@ -104,7 +104,7 @@ export enum Meaning {
 export interface OpcodeOptions {
   /** By default the spelling's first word. */
   readonly name?: string;
-  /** In the notation of the target's encoder. */
+  /** In the notation of the target's encoder. An empty one makes no bytes. */
   readonly encoding?: string;
   readonly meaning?: Meaning;
   readonly flags?: Flags;

@@ -68,6 +68,8 @@ export class Selection {
   block: BlockId = 0;
   /** The instruction or terminator in hand. */
   step: StepId = NONE;
+  /** Of the statements of inline assembly. */
+  firstWithText: StepId = NONE;
   epoch = 0;
   /** A selector may note here the store that must leave the flags which its block's branch reads. */
   storeForFlags: StepId = NONE;

@@ -66,7 +66,8 @@ function objectPhases(
   const { name, objectFormat } = target;
   if (objectFormat === undefined)
     throw new NeedsAssemblerError(module.source, 0, `this module is for ${name}, which has no encoder`);
-  if (module.assembly?.length) throw new NeedsAssemblerError(module.source, 0, 'this module has assembly of its own');
+  if (module.assembly?.length)
+    throw new NeedsAssemblerError(module.source, 0, 'this module has assembly of its own, or an `ifunc`');
   const out = new ObjectWriter(objectFormat);
   const { assembly, lower, select, finish } = sharedPhases(target, module, out, options);
   assembly.dwarf?.writeFiles(out);

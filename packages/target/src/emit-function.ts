@@ -2,6 +2,7 @@ import type { ModuleAssembly } from '@placement/assembly';
 import {
   type Allocation,
   type Machine,
+  NONE,
   type Problem,
   validateAllocation,
   type VariableLocations,
@@ -50,10 +51,7 @@ export class FunctionEmitter implements SelectedFunction {
     const unhonoured = findUnhonoured(target, assembly.module, this.header);
     if (unhonoured !== undefined) throw selection.refusal(`${target.name} does not support \`${unhonoured}\``);
     const draft = selectFunction(selection, target.selectorFor(selection));
-    if (draft.assemblies.length > 0 && !(assembly.out instanceof TextWriter)) {
-      const position = selection.sourcePositionOf(draft.anchors[draft.assemblies[0]]);
-      throw new NeedsAssemblerError(assembly.module.source, position, `\`${this.header.name}\` has inline assembly`);
-    }
+    if (selection.firstWithText !== NONE && !(assembly.out instanceof TextWriter)) throw needsAssembler(selection);
     this.machine = target.machineFor(draft, this.header);
     const selected = (this.selected = fitToMachine(selection, draft, this.machine));
     this.bound = bindVariables(selection, selected);
@@ -122,4 +120,14 @@ export class FunctionEmitter implements SelectedFunction {
       throw new ModuleError(this.assembly.module.source, header.position, reason, { cause: error });
     }
   }
+}
+
+/** It quotes the start of the text, which may be the importer's and not the user's. */
+function needsAssembler(selection: Selection): NeedsAssemblerError {
+  const { ssa, assembly, firstWithText: step } = selection;
+  const text = ssa.codeOf(step).pieces.map((piece) => (typeof piece === 'string' ? piece : ' '));
+  const word = /[a-z.][\w.]+/i.exec(text.join(''))?.[0];
+  const quoted = word === undefined ? '' : ` (\`${word}\`)`;
+  const obstacle = `\`${ssa.header.name}\` has inline assembly${quoted}, or an intrinsic that stands for it`;
+  return new NeedsAssemblerError(assembly.module.source, selection.sourcePositionOf(ssa.positionOf(step)), obstacle);
 }

@@ -108,8 +108,11 @@ test('zeros of any size take no room', () => {
 });
 
 test.each([
-  ['assembly "nop"', 'test.pir:1:1: this module has assembly of its own'],
-  ['function @f() {\n assembly "nop" ()\n return\n}', 'test.pir:2:2: `f` has inline assembly'],
+  ['assembly "nop"', 'test.pir:1:1: this module has assembly of its own, or an `ifunc`'],
+  [
+    'function @f() {\n assembly "nop" ()\n return\n}',
+    'test.pir:2:2: `f` has inline assembly (`nop`), or an intrinsic that stands for it',
+  ],
   [`data @a = i8 1, zeros ${2 ** 32}`, 'test.pir:1:1: the section ".data" holds more than 4 GiB'],
 ])('%j needs an assembler', (text, message) => {
   expect(() => compileToObject(read(text))).toThrow(NeedsAssemblerError);

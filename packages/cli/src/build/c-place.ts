@@ -11,13 +11,19 @@ export function placeInC(text: string, error: ModuleError): string | undefined {
     const start = reference === undefined ? -1 : text.indexOf(`\n${reference} = `);
     return start < 0 ? '' : lineAt(start + 1);
   };
+  const unit = lineAt(text.indexOf('distinct !DICompileUnit('));
+  const workingFolder = field(nodeOf(field(unit, 'file')), 'directory');
 
   for (const position of [error.position, text.lastIndexOf('\ndefine ', error.position) + 1]) {
     let node = nodeOf(/!dbg (!\d+)/.exec(lineAt(position))?.[1]);
     node = nodeOf(field(node, 'var')) || node;
     const line = Number(field(node, 'line') ?? 0);
-    const file = field(nodeOf(field(node, 'file') ?? field(nodeOf(field(node, 'scope')), 'file')), 'filename');
-    if (line > 0 && file !== undefined) return `${unquote(file)}:${line}:${field(node, 'column') ?? 1}`;
+    const file = nodeOf(field(node, 'file') ?? field(nodeOf(field(node, 'scope')), 'file'));
+    const [name, folder = '""'] = [field(file, 'filename'), field(file, 'directory')];
+    if (line === 0 || name === undefined) continue;
+    // clang cuts an absolute path after the folders that it shares with the working one.
+    const start = folder === '""' || folder === workingFolder ? '' : `${unquote(folder)}/`;
+    return `${start}${unquote(name)}:${line}:${field(node, 'column') ?? 1}`;
   }
   return undefined;
 }

@@ -16,6 +16,12 @@ test('an object needs no other tool, and is the same by each way to ask for it',
   expect(run('sh', ['-c', 'cc named.o && ./a.out'])).toMatchObject({ ...SUCCESS, stdout: 'héllo\n' });
 });
 
+test('a barrier of empty assembly needs none either', () => {
+  const lines = ['"", "~{memory}"()', '"", "{ax},~{bx}"(i32 1)'].map((rest) => `  call void asm sideeffect ${rest}\n`);
+  const text = `target triple = "x86_64-linux-gnu"\ndefine void @f() {\n${lines.join('')}  ret void\n}\n`;
+  expect(sandbox({ 'a.ll': text }).placement('cc -c a.ll', NO_TOOLS)).toMatchObject(SUCCESS);
+});
+
 test('--emit overrules the name of the output', () => {
   const { placement, read } = sandbox({ 'hello.pir': HELLO });
   expect(placement('compile hello.pir --emit assembly -o text.o')).toMatchObject(SUCCESS);

@@ -47,8 +47,8 @@ interface Read {
   readonly module: AnyModule;
 }
 
-/** Inline assembly in LLVM's IR, where no string holds a quote. To know of it early saves starting twice. */
-const HAS_ASSEMBLY = / asm [a-z ]*"/;
+/** Inline assembly that has a text, in LLVM's IR, where no string holds a quote. To know of it early saves starting twice. */
+const HAS_ASSEMBLY = / asm [a-z ]*"[^"]/;
 const MILLISECONDS_WITHOUT_PROGRESS = 500;
 const DEFAULT_CLANG_FLAGS = ['-ffp-contract=off'];
 

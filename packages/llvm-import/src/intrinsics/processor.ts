@@ -18,22 +18,23 @@ const JOIN_HALVES = 'shlq $$32, %rdx; orq %rdx, %rax';
 const WIDTHS = ['32', '64'];
 
 function x86Table(): Expansions {
-  const readCounter = volatile('', `rdtsc; ${JOIN_HALVES}`, '={ax},~{dx}');
   return {
-    readcyclecounter: readCounter,
+    readcyclecounter: lanewise('', ({ emit }) => {
+      const count = emit.ssa.addLocal('i64');
+      emit.targetIntrinsic([count], 'x86.rdtsc', []);
+      return [count];
+    }),
     'thread.pointer': volatile('', 'movq %fs:0, $0', '=r'),
     // The frame record lies just below where the caller's stack pointer was.
     'eh.dwarf.cfa': lanewise('i', ({ emit }, [offset]) =>
       emit.address(emit.intrinsic('frame_address', [], ['ptr'])[0], emit.resize(offset, 64, Op.Sext), 1, 16),
     ),
     'x86.sse2.pause': effect('', 'spin_hint'),
-    'x86.rdtsc': readCounter,
     'x86.rdtscp': volatile('', `rdtscp; ${JOIN_HALVES}`, '={ax},={cx},~{dx}'),
     'x86.rdpid': volatile('', 'rdpid ${0:q}', '=r'),
     ...tableOf('x86.*', ['rdpmc', 'xgetbv'], (name) => volatile('i', `${name}; ${JOIN_HALVES}`, '={ax},{cx},~{dx}')),
     ...tableOf('x86.*', ['serialize', 'xend'], (name) => volatile('', name, '~{memory}')),
     ...tableOf('x86.*', ['clflushopt', 'clwb'], (name) => volatile('p', `${name} ($0)`, 'r,~{memory}')),
-    ...tableOf('x86.sse42.crc32.*', ['32.8', '32.16', '32.32', '64.64'], () => pure('ii', 'crc32 $2, $0', '=r,0,r')),
     ...tableOf('x86.rdrand.*', ['16', ...WIDTHS], () => volatile('', 'rdrand $0', '=r,={@ccc}')),
     ...tableOf('x86.rdseed.*', ['16', ...WIDTHS], () => volatile('', 'rdseed $0', '=r,={@ccc}')),
     ...tableOf(

@@ -20,5 +20,5 @@ export function encodeLine(line: Line, set: InstructionSet, code: CodeBuffer): v
 
 function compileRow(row: Opcode, { encoder }: InstructionSet): Forms {
   if (encoder === undefined || row.encoding === undefined) throw new RangeError(`\`${row.spelling}\` has no encoding`);
-  return encoder.compile(row);
+  return row.encoding === '' ? [] : encoder.compile(row);
 }

@@ -6,7 +6,7 @@ import { Kind, reads, register, updates, writes } from '@placement/machine-ir';
 import type { Selection } from '../selection.js';
 import { contextOf, type PlannedAssembly, type PlannedOperand } from './plan.js';
 import type { AssemblyClobber, AssemblyPlace, AssemblyRules, ChosenOperand } from './rules.js';
-import { rowOfText } from './text-row.js';
+import { hasText, rowOfText } from './text-row.js';
 
 const WHOLE = { names: [], size: 8 };
 
@@ -41,6 +41,7 @@ class Statement {
     const inputs = plan.map((_, index) => (this.isResult(index) ? undefined : this.fetch(index)));
 
     buffer.assemblies.push(buffer.begin('assembly').latest);
+    if (selection.firstWithText === NONE && hasText(code)) selection.firstWithText = this.step;
     const args: Argument[] = [];
     inputs.forEach((input, index) => input !== undefined && (args[index] = this.declareInput(index, input)));
     inputs.forEach((input, index) => input === undefined && (args[index] = this.declareOutput(index)));

@@ -47,11 +47,17 @@ export function rowOfText(spell: AssemblyRules<never>['spell'], setting: TextSet
   const spelling = texts.join('%');
   return opcode(spelling, [...setting.parameters, ...new Array<Parameter>(labelCount).fill(GIVEN)], {
     name: 'assembly',
+    encoding: hasText(code) ? undefined : '',
     meaning: Meaning.Assembly,
     flags: Flags.Written,
     length: lengthOf(spelling, setting.mayUseMacros),
     template: { texts, holes, fill },
   });
+}
+
+/** One that has none is only a barrier, and needs no assembler. */
+export function hasText({ pieces }: AssemblyCode): boolean {
+  return pieces.some((piece) => typeof piece !== 'string' || piece.trim() !== '');
 }
 
 /** An upper bound: a statement is one instruction, unless it is a directive or a macro. */

@@ -5,6 +5,7 @@ import type { Selection } from '@placement/select';
 import { vectorOf, VectorWriter } from '../writer.js';
 import type { Add, Select } from './entries.js';
 import { addMmx } from './mmx.js';
+import { addScalars } from './scalar.js';
 import { addSse } from './sse.js';
 
 interface Entry {
@@ -14,7 +15,7 @@ interface Entry {
 }
 
 /** These have effects, or follow a rounding mode that the program may change around them. */
-const STAYS_IN_PLACE = /maskmov|movnt|emms|fence|clflush|mxcsr|\.cvt(?:[ps][sd]2|pi2ps)/;
+const STAYS_IN_PLACE = /maskmov|movnt|emms|fence|clflush|mxcsr|rdtsc|\.cvt(?:[ps][sd]2|pi2ps)/;
 
 let table: Map<string, Entry> | undefined;
 
@@ -24,6 +25,7 @@ function entryNamed(name: string): Entry | undefined {
     const add: Add = (suffix, shape, select) => entries.set(`x86.${suffix}`, { shape, select });
     addSse(add);
     addMmx(add);
+    addScalars(add);
   }
   return table.get(name);
 }
