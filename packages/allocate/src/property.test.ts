@@ -95,5 +95,5 @@ test.each([
 });
 
 test('a def that crosses a sealed edge in a temporary slot is still stored when it later leaves its register', () => {
-  expect(search(ssaColouring, { seed: 9269, count: 1, features: ALL_FEATURES })).toBeUndefined();
+  expect(search(allocators['ssa-colouring'], { seed: 9269, count: 1, features: ALL_FEATURES })).toBeUndefined();
 });
