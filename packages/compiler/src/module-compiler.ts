@@ -60,6 +60,7 @@ export class ModuleCompiler<Code, Whole> {
       debugInfo,
       variablesInMemory: !optimise,
       checks,
+      marksCounts: options.marksCounts,
     });
     this.stopwatch.observe('validate-module');
   }

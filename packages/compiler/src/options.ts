@@ -23,6 +23,11 @@ export interface CompileOptions {
   readonly debugInfo?: boolean;
   /** Asks where each named value lives. */
   readonly homes?: boolean;
+  /**
+   * Writes a comment `count N` into the assembly where a counter would tell how often each part of a Problem runs. N is
+   * the id of a block, or of an edge plus the count of blocks, or of a call that has returned plus the count of both.
+   */
+  readonly marksCounts?: boolean;
   /** Gives the time in milliseconds. By default `Date.now`. */
   readonly clock?: () => number;
   /** Called now and then with how many of the functions have been taken up. */
@@ -39,6 +44,7 @@ const OPTIONS: Fields<CompileOptions> = {
   narrow: optional('function'),
   debugInfo: optional('boolean'),
   homes: optional('boolean'),
+  marksCounts: optional('boolean'),
   clock: optional('function'),
   onProgress: optional('function'),
 };

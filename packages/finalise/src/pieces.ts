@@ -42,7 +42,9 @@ export class Pieces {
     const { lines } = this.selected;
     const first = problem.firstInstruction(block);
     const end = problem.endInstruction(block);
-    let size = allocation.endEdit(allocation.gapAfter(end - 1)) - allocation.firstEdit(allocation.gapBefore(first));
+    const marks = this.selected.marksCounts === true ? 1 : 0;
+    let size =
+      marks + allocation.endEdit(allocation.gapAfter(end - 1)) - allocation.firstEdit(allocation.gapBefore(first));
     for (let at = first; at < end; at++) {
       if (problem.instructionIs(at, InstructionTrait.Call)) this.single[block] = 1;
       if (lines[at] === undefined || this.isDropped(at)) continue;
@@ -51,7 +53,7 @@ export class Pieces {
     }
     this.sizes[block] += this.keepsJump(block) ? size + 1 : size;
     for (let edge = problem.firstEdge(block); edge < problem.endEdge(block); edge++) {
-      const edits = this.editsIn(this.allocation.gapOn(edge));
+      const edits = marks + this.editsIn(this.allocation.gapOn(edge));
       if (edits === 0) continue;
       const site = problem.flow.siteOf(edge);
       if (site === EdgeSite.OwnBlock) this.sizes[problem.blockCount + edge] += edits;

@@ -7,7 +7,7 @@ import { type Allocation, type BlockId, type EdgeId, type Gap, type InstructionI
 import { InstructionTrait, NONE, NOWHERE, type Problem, slotLocation, type Step } from '@placement/contracts';
 import type { RegisterId, ValueId } from '@placement/contracts';
 import { type Argument, Exit, LABEL, label, Line, type MachineFunction, Meaning } from '@placement/machine-ir';
-import { immediate, Kind, type Opcode, STACK_MAP, UNWINDS } from '@placement/machine-ir';
+import { COUNT, immediate, Kind, type Opcode, STACK_MAP, UNWINDS } from '@placement/machine-ir';
 import type { Finisher } from './finisher.js';
 import type { Piece, Pieces } from './pieces.js';
 import type { Resolver } from './resolver.js';
@@ -131,6 +131,8 @@ export class Walk {
   private appendContents(piece: Piece): void {
     const { problem, allocation, pieces } = this;
     if (pieces.edgeOf(piece) !== NONE) return this.appendEdge(pieces.edgeOf(piece));
+    const marksCounts = this.selected.marksCounts === true;
+    if (marksCounts) this.markCount(piece);
     const entering = pieces.edgeAtStartOf(piece);
     if (entering !== NONE) this.appendEdge(entering);
     const exit = pieces.exitOf(piece);
@@ -139,9 +141,15 @@ export class Walk {
       if (allocation.hasEdits(allocation.gapBefore(at))) this.appendEdits(allocation.gapBefore(at), at, at);
       if (this.trace !== undefined) this.note(allocation.stepOf(at), at);
       if (at < last ? pieces.kept[at] === 1 : exit >= Exit.Away) this.appendInstruction(at, undefined, false);
+      if (marksCounts && at < last && problem.instructionIs(at, InstructionTrait.Call))
+        this.markCount(pieces.count + at);
       if (allocation.hasEdits(allocation.gapAfter(at))) this.appendEdits(allocation.gapAfter(at), at, at + 1);
     }
     if (exit === Exit.Jump) this.appendEdge(problem.firstEdge(piece));
+  }
+
+  private markCount(place: number): void {
+    this.finisher.lines.push(new Line(COUNT, [immediate(place)]));
   }
 
   private appendInstruction(at: InstructionId, destination: Argument | undefined, isInverted: boolean): void {
@@ -195,6 +203,7 @@ export class Walk {
 
   private appendEdge(edge: EdgeId): void {
     const { problem } = this;
+    if (this.selected.marksCounts === true) this.markCount(problem.blockCount + edge);
     if (!this.allocation.hasEdits(this.allocation.gapOn(edge))) return;
     this.appendEdits(this.allocation.gapOn(edge), problem.terminatorOf(problem.flow.sourceOf(edge)), NONE);
   }

@@ -52,6 +52,7 @@ export interface GreedyOptions {
 
 export type Settings = Required<GreedyOptions>;
 
+/** What each option is unless it is given. */
 export const DEFAULTS: Settings = {
   sizeCost: 0.2,
   ownBlockFactor: 1.5,

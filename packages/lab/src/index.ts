@@ -1,6 +1,7 @@
 export { checkPlacement, placementAsGiven } from './check-placement.js';
 export { compare, type CompareOptions, type Comparison, type Contestant, type Subject } from './compare/compare.js';
 export type { FunctionResults, Measured, Refused } from './compare/compare.js';
+export { countExecuted, type Executed, type RunCounts, withMeasuredFrequencies } from './compare/executed.js';
 export { type Score, score } from './compare/score.js';
 export { shrinkMachine } from './compare/shrink-machine.js';
 export {

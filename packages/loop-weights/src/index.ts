@@ -1,2 +1,2 @@
-export { loopWeights, useCounts } from './weights.js';
+export { frequencyWeights, loopWeights, useCounts } from './weights.js';
 export { findLoops, type Loops } from './loops.js';

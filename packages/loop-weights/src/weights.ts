@@ -15,7 +15,12 @@ export function useCounts({ problem }: Pick<WeigherInput, 'problem'>): Weights {
   return weigh(problem, newIntegers(problem.blockCount));
 }
 
-function weigh(problem: Problem, depths: Int32Array): Weights {
+/** Each occurrence counts by the Problem's own frequency of its block. Without those, these are the loop weights. */
+export function frequencyWeights({ problem }: Pick<WeigherInput, 'problem'>): Weights {
+  return weigh(problem, findLoops(problem).depths, true);
+}
+
+function weigh(problem: Problem, depths: Int32Array, byOwnFrequencies = false): Weights {
   const { valueCount, blockCount, flow } = problem;
   const memory = new ArrayBuffer(valueCount * 8 + blockCount * 12);
   const valueWeight = new Float64Array(memory, 0, valueCount);
@@ -25,9 +30,10 @@ function weigh(problem: Problem, depths: Int32Array): Weights {
     blockLoopDepth[block] = depths[block];
     if (flow.isReachable(block)) blockFrequency[block] = WEIGHT_BY_DEPTH[Math.min(depths[block], DEEPEST_WEIGHED_LOOP)];
   }
+  if (byOwnFrequencies) blockFrequency.set(problem.columns.blockFrequency);
   addOperands(problem, blockFrequency, valueWeight);
   if (problem.columns.argumentValue.length > 0) addEdgeCopies(problem, blockFrequency, valueWeight);
-  // The Problem's own frequencies, where it has them, replace the guesses only now: they never change a weight.
+  // The Problem's own frequencies, where it has them, otherwise replace the guesses only now, and change no weight.
   blockFrequency.set(problem.columns.blockFrequency);
   return new Weights({ valueWeight, blockLoopDepth, blockFrequency });
 }

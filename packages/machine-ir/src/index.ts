@@ -13,6 +13,7 @@ export { compileNotation, type FormText } from './encoding/notation.js';
 export { Line } from './line.js';
 export { Exit, type Handlers, type LandingPad, type MachineFunction } from './machine-function.js';
 export { Access, directive, DROPPED, family, Flags, GIVEN, LABEL, Meaning, Opcode, opcode } from './opcode.js';
+export { COUNT } from './opcode.js';
 export { type OpcodeOptions, type Parameter, reads, STACK_MAP, UNWINDS, updates, type View, writes } from './opcode.js';
 export { spellLine, withOffset } from './spell.js';
 export { checkCompacted } from './check/check-compacted.js';

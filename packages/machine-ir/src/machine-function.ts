@@ -35,6 +35,8 @@ export interface MachineFunction {
   readonly lines: readonly (Line | undefined)[];
   /** If not, nothing is repeated or joined, since a debugger may stop between any two statements. */
   readonly isOptimised: boolean;
+  /** Whether each block, edge and return from a call gets a `COUNT` line. Only for a function that isn't optimised. */
+  readonly marksCounts?: boolean;
   readonly frame: FrameRequest;
   readonly exits: readonly Exit[];
   /** By block: whether it was added on an edge, and so has no place of its own in the order. */

@@ -218,5 +218,7 @@ export const LABEL = opcode('{0}:', [GIVEN], { meaning: Meaning.Label });
 export const STACK_MAP = directive('stack_map');
 /** Follows a call that may unwind. Its arguments are the label where that lands, and the number of the call's block. */
 export const UNWINDS = directive('unwinds to {0}', [GIVEN, GIVEN]);
+/** A place for a counter. Branches reach past the instructions that may be put there. */
+export const COUNT = opcode('/* count {0} */', [GIVEN], { meaning: Meaning.Directive, length: 6 });
 /** What a pass leaves in place of a line that it drops. */
 export const DROPPED = directive('dropped');

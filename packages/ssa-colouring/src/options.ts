@@ -24,6 +24,7 @@ export interface SsaColouringOptions {
 
 export type Settings = Required<SsaColouringOptions>;
 
+/** What each option is unless it is given. */
 export const DEFAULTS: Settings = {
   sizeCost: 0.05,
   coldLength: 20,

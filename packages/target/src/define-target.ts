@@ -14,6 +14,7 @@ const EMIT_OPTIONS: Fields<EmitOptions> = {
   debugInfo: optional('boolean'),
   variablesInMemory: optional('boolean'),
   checks: optional('boolean'),
+  marksCounts: optional('boolean'),
 };
 
 export function defineTarget(target: TargetDescription): Target {
@@ -68,6 +69,7 @@ function objectPhases(
     throw new NeedsAssemblerError(module.source, 0, `this module is for ${name}, which has no encoder`);
   if (module.assembly?.length)
     throw new NeedsAssemblerError(module.source, 0, 'this module has assembly of its own, or an `ifunc`');
+  if (options?.marksCounts) throw new RangeError('`marksCounts` writes comments, so it is for assembly alone');
   const out = new ObjectWriter(objectFormat);
   const { assembly, lower, select, finish } = sharedPhases(target, module, out, options);
   assembly.dwarf?.writeFiles(out);
@@ -108,7 +110,7 @@ function sharedPhases(
       assembly.noteEntry(ssa);
       return lower(module, ssa, settings);
     },
-    select: (lowered: LoweredFunction) => new FunctionEmitter(target, assembly, lowered, options.compacts ?? true),
+    select: (lowered: LoweredFunction) => new FunctionEmitter(target, assembly, lowered, options),
     finish: (additions: readonly Additions[]) => assembly.finish(additions, target.propertiesOf?.(module)),
   };
 }

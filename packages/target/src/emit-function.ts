@@ -24,7 +24,7 @@ import { AllocatedFunction } from './allocated-function.js';
 import { findUnhonoured, type TargetDescription } from './description.js';
 import { FunctionPrinter } from './function-printer.js';
 import { NeedsAssemblerError } from './needs-assembler.js';
-import type { SelectedFunction } from './target.js';
+import type { EmitOptions, SelectedFunction } from './target.js';
 
 /** Leaves room below 2 GB for saved registers and for offsets into an object. */
 const LARGEST_FRAME = 2 ** 31 - 2 ** 25;
@@ -42,7 +42,7 @@ export class FunctionEmitter implements SelectedFunction {
     private readonly target: TargetDescription,
     private readonly assembly: ModuleAssembly,
     lowered: LoweredFunction,
-    private readonly compacts: boolean,
+    private readonly options: EmitOptions,
   ) {
     this.header = lowered.ssa.header;
     this.messages = lowered.messages;
@@ -76,11 +76,14 @@ export class FunctionEmitter implements SelectedFunction {
       throw allocated.refusal(`${reason}: put its large objects on the heap`);
     }
     const finisher = target.finisherFor(allocated);
-    const loose = finalise(selected, allocation, target.instructionSet, finisher, bound !== undefined);
-    const finished = this.compacts ? compact(selected, loose, finisher) : loose;
+    const { compacts = true, marksCounts } = this.options;
+    // Each mark must stand once, and on its own path.
+    const laid = marksCounts ? { ...selected, isOptimised: false, marksCounts } : selected;
+    const loose = finalise(laid, allocation, target.instructionSet, finisher, bound !== undefined);
+    const finished = compacts ? compact(laid, loose, finisher) : loose;
     finisher.reachLabels?.(finished.lines);
     yield 'finalise' as const;
-    this.check(allocation, loose, finished);
+    this.check(laid, allocation, loose, finished);
     yield 'last-check' as const;
     const code = { machine, isOptimised: selected.isOptimised, allocation, locations, finished };
     return new FunctionPrinter(target, assembly, header, messages, bound, code);
@@ -107,8 +110,13 @@ export class FunctionEmitter implements SelectedFunction {
     return dumpMachineFunction(this.selected, names);
   }
 
-  private check(allocation: Allocation, finished: FinishedFunction, compacted: FinishedFunction): void {
-    const { machine, selected, header } = this;
+  private check(
+    selected: SelectedCode,
+    allocation: Allocation,
+    finished: FinishedFunction,
+    compacted: FinishedFunction,
+  ): void {
+    const { machine, header } = this;
     const { instructionSet, name } = this.target;
     try {
       const subject = { machine, instructionSet, selected, allocation, finished, mayUseRedZone: !header.noRedZone };

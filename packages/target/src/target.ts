@@ -24,6 +24,8 @@ export interface EmitOptions extends Pick<LoweringOptions, 'variablesInMemory' |
   readonly compacts?: boolean;
   /** Writes the module's debug information as DWARF. It changes no instruction. */
   readonly debugInfo?: boolean;
+  /** Marks the places for counters; see the option of `compile`. */
+  readonly marksCounts?: boolean;
 }
 
 /** The module's assembly is `preamble`, then what `print` gives for each function, in any order, followed by what `finish` gives. */

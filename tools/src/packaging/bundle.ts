@@ -8,7 +8,16 @@ import { build, type BuildOptions } from 'esbuild';
 import { filesIn } from './workspace.js';
 
 /** Each finds files beside its own, or serves few commands. */
-export const LEFT_OUT_OF_BUNDLE = ['csv-stringify', 'highs', 'jiti', 'jsonc-parser', 'synckit', 'tinypool'];
+export const LEFT_OUT_OF_BUNDLE = [
+  '@observablehq/plot',
+  'csv-stringify',
+  'highs',
+  'jiti',
+  'jsonc-parser',
+  'linkedom',
+  'synckit',
+  'tinypool',
+];
 
 const SOURCES = 'packages/cli/src';
 const BUNDLE = 'packages/cli/dist/bundle';

@@ -13,6 +13,7 @@ import {
   checkedForWay,
   collect,
   integerFrom,
+  integerList,
 } from './options.js';
 
 export function addLabCommands(program: Command): void {
@@ -51,21 +52,41 @@ export function addLabCommands(program: Command): void {
     .argument('<files...>', '.problem, .pir, .ll and .c files')
     .requiredOption(
       '--allocators <a,b>',
-      'each as NAME[+weights=FILE][+split=METHOD]; the first is the baseline',
+      'each as NAME[+PARAMETER=VALUE][+weights=FILE][+split=METHOD][+frequencies=measured]; the first is the baseline',
       collect,
     )
-    .option('--registers <number>', 'shrink each register class to this many', integerFrom(1))
+    .option('--registers <numbers>', 'shrink each register class to this many; 6..16 or 6,8,12 is a sweep', integerList)
+    .option('--sweep <name=a,b>', "compare once for each value of an allocator's or a plug-in's parameter", collect)
+    .addOption(
+      new Option('--frequencies <kind>', 'what the allocators know of how often blocks run').choices([
+        'guessed',
+        'measured',
+      ]),
+    )
     .option('--max-values <number>', 'leave out the functions with more values', integerFrom(1))
     .option('--spilling', `leave out the functions in which ${USUAL_ALLOCATOR} spills nothing`)
-    .option('--repeat <number>', 'allocate each function this often, and keep the least time', integerFrom(1), 1)
+    .option('--repeat <number>', 'allocate each function this often, for the spread of the time', integerFrom(1), 1)
     .option('--seed <number>', 'the seed for allocators that draw at random', integerFrom(0), 1)
+    .option('--count', 'run each file once, and count the spills, reloads and moves that are executed')
     .option('--execute', 'build and run each file, and count the instructions that it executes')
+    .option('--time <runs>', 'build each file under each allocator, and time this many runs', integerFrom(1))
+    .option('--args <words>', "the program's arguments")
+    .option('--train-args <words>', 'its arguments in the run that measures frequencies (default: --args)')
+    .option(
+      '--measure <a,b>',
+      "what a sweep's tables and a plot show, such as executed.reloads or allocationTime",
+      collect,
+    )
+    .option('--plot <file>', 'draw the measures as SVG')
+    .option('--totals <file>', 'write CSV with a row for each file, allocator and measure')
     .option('--json <file>', 'write all figures, with what it takes to repeat them')
     .option('--csv <file>', 'write a row for each function and allocator');
   addEitherWayOptions(addWeightsAndSplit(compare)).action(async (files: string[], options: CompareRequest) => {
     const request = checkedForWay(options);
-    if (request.via) await (await import('../llvm/compare/compare-via-llvm.js')).compareViaLlvm(files, request);
-    else await (await import('../lab/compare-files.js')).compareFiles(files, request);
+    const { compareFiles } = await import('../lab/compare-files.js');
+    if (request.via)
+      await compareFiles(files, request, (await import('../llvm/compare/compare-via-llvm.js')).wayViaLlvm(request));
+    else await compareFiles(files, request, (await import('../lab/own/own-way.js')).ownWay(request));
   });
 
   const view = program

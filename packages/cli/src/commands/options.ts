@@ -99,3 +99,16 @@ export function integerFrom(least: number): (text: string) => number {
     throw new InvalidArgumentError(`Give a whole number from ${least} to 999999999.`);
   };
 }
+
+const LONGEST_RANGE = 1000;
+
+/** Such as `6..8,12`. */
+export function integerList(text: string): number[] {
+  const numbers = text.split(',').flatMap((item) => {
+    const [first, last = first, ...more] = item.trim().split('..').map(integerFrom(1));
+    if (more.length > 0 || last < first || last - first >= LONGEST_RANGE)
+      throw new InvalidArgumentError(`Give a range as 6..16, of at most ${LONGEST_RANGE} numbers.`);
+    return Array.from({ length: last - first + 1 }, (_, index) => first + index);
+  });
+  return [...new Set(numbers)];
+}

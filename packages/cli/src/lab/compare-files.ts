@@ -1,102 +1,75 @@
-import { compare, shrinkMachine, type Subject, summarise } from '@placement/lab';
-import { Failure } from '../failure.js';
-import { saveFailure } from '../plug-ins/save-failure.js';
+/** `placement compare`, by either way. */
+import { Failure, wrongUsage } from '../failure.js';
 import { isStandardOutput, writeOutput } from '../system/files.js';
 import { print, printAside } from '../system/print.js';
-import { checkOutputs, type CompareRequest } from './compare-request.js';
-import { comparisonCsv, comparisonJson, describeSetting, failuresOf, type Findings } from './comparison-records.js';
-import { comparisonTables } from './comparison-tables.js';
-import { contestantOf, type Entrant, entriesOf, loadContestants } from './contestants.js';
-import { countExecuted, runnableProgram } from './count-executed.js';
-import { distancesFromOptimum, indexOfOptimum } from './optimum.js';
 import { Progress } from '../system/progress.js';
-import { readSuite, type Suite } from './read-suite.js';
-import { selectFunctions } from './select-functions.js';
-import { counted, figure } from './wording.js';
+import { checkOutputs, type CompareRequest } from './compare-request.js';
+import { entriesOf } from './contestants.js';
+import { functionsCsv, resultsJson, totalsCsv } from './report/records.js';
+import { type Results, resultsText } from './report/results.js';
+import { planSweep, type Sweep } from './sweep.js';
+import type { Named, Way } from './way.js';
 
-export async function compareFiles(files: readonly string[], request: CompareRequest): Promise<void> {
-  const { json, csv, seed } = request;
-  process.env.PLACEMENT_SEED = String(seed);
-  const entrants = await loadContestants(entriesOf(request.allocators), request, seed);
+export async function compareFiles<Entrant extends Named>(
+  files: readonly string[],
+  request: CompareRequest,
+  way: Way<Entrant>,
+): Promise<void> {
+  const { json, csv, totals, plot } = request;
+  process.env.PLACEMENT_SEED = String(request.seed);
+  const entrants: Entrant[] = [];
+  for (const entry of entriesOf(request.allocators)) entrants.push(await way.load(entry));
+  const sweep = await planSweep(request, entrants);
+  const measures = chooseMeasures(request, way, sweep.axis);
   const outputs = checkOutputs(request, files, entrants);
 
+  const results = { ...measureAll([...new Set(files)], way, entrants, sweep), measures };
+  (outputs.some(isStandardOutput) ? printAside : print)(resultsText(results));
+  if (json !== undefined) writeOutput(json, resultsJson(results));
+  if (csv !== undefined) writeOutput(csv, functionsCsv(results));
+  if (totals !== undefined) writeOutput(totals, totalsCsv(results));
+  if (plot !== undefined) writeOutput(plot, (await import('./report/plot.js')).plotResults(results));
+  reportFailures(results);
+}
+
+function chooseMeasures(
+  { measure, time, plot }: CompareRequest,
+  { measures, mainMeasure }: Pick<Way<Named>, 'measures' | 'mainMeasure'>,
+  axis: string | undefined,
+): string[] {
+  if (measure === undefined) return time === undefined ? [mainMeasure] : [mainMeasure, 'runTime'];
+  if (axis === undefined && plot === undefined) throw wrongUsage('--measure chooses what a sweep or --plot shows');
+  const chosen = [...new Set(measure.flatMap((list) => list.split(',')).map((name) => name.trim()))];
+  const unknown = chosen.find((name) => !measures.includes(name));
+  if (unknown === undefined) return chosen;
+  const hint = '--count adds the executed ones, and --time runTime';
+  throw wrongUsage(`this comparison has no measure \`${unknown}\`; choose from ${measures.join(', ')} (${hint})`);
+}
+
+function measureAll<Entrant extends Named>(
+  files: readonly string[],
+  way: Way<Entrant>,
+  entrants: readonly Entrant[],
+  { axis, points }: Sweep<Entrant>,
+): Omit<Results, 'measures'> {
   const progress = new Progress();
   try {
-    const suites = [...new Set(files)].map((file) => {
-      progress.show(`reading ${file}`);
-      return selectFunctions(readSuite(file, request), request);
+    const prepared = way.prepare(files, entrants, (text) => progress.show(text));
+    const outcomes = points.map((point, index) => {
+      const where = axis === undefined ? '' : `${axis} ${point.at} (${index + 1} of ${points.length}): `;
+      return { at: point.at, ...prepared.measure(point, (text) => progress.show(where + text)) };
     });
-    if (request.execute) suites.forEach(runnableProgram);
-    const inputs = suites.map(({ file, program }) => ({ file, target: program?.target }));
-    const setting = describeSetting(request, inputs, entrants);
-    const findings = measure(suites, entrants, request, progress);
-    progress.clear();
-    const tables = comparisonTables(findings.comparison, findings.summary, findings.executions, findings.optimum);
-    (outputs.some(isStandardOutput) ? printAside : print)(tables);
-    if (json !== undefined) writeOutput(json, comparisonJson(setting, findings));
-    if (csv !== undefined) writeOutput(csv, comparisonCsv(findings));
-    reportFailures(findings, subjectsOf(suites), entrants, request.registers);
+    return { setting: prepared.setting, allocators: entrants.map(({ name }) => name), axis, outcomes };
   } finally {
     progress.clear();
   }
 }
 
-function subjectsOf(suites: readonly Suite[]): Subject[] {
-  return suites.flatMap((suite) => suite.subjects);
-}
-
-function measure(
-  suites: readonly Suite[],
-  entrants: readonly Entrant[],
-  request: CompareRequest,
-  progress: Progress,
-): Findings {
-  const { registers, repeat } = request;
-  const subjects = subjectsOf(suites);
-  const contestants = entrants.map(contestantOf);
-  const comparison = compare(subjects, contestants, {
-    registers,
-    repeat,
-    homeCosts: indexOfOptimum(entrants) !== undefined,
-    // The time on the wall, since an `exec:` allocator spends none of this process's.
-    clock: () => performance.now(),
-    onSubject: ({ file, problem }, index) =>
-      progress.show(`${figure(index + 1)} of ${figure(subjects.length)}: ${file}: ${problem.name}`),
-  });
-  const executions = (request.execute ? suites : []).map((suite) =>
-    countExecuted(suite, contestants, registers, (name) => {
-      progress.clear();
-      progress.show(`running ${suite.file} under ${name}`);
-    }),
-  );
-  const optimum = distancesFromOptimum(comparison, entrants);
-  return { comparison, summary: summarise(comparison), executions, optimum };
-}
-
-/** Shows and saves each contestant's first failure. */
-function reportFailures(
-  findings: Findings,
-  subjects: readonly Subject[],
-  entrants: readonly Entrant[],
-  registers: number | undefined,
-): void {
-  const failures = failuresOf(findings);
-  const reports = entrants.flatMap(({ name, names }, which) => {
-    const own = failures.filter((failure) => failure.which === which);
-    if (own.length === 0) return [];
-    const [{ file, message, index }] = own;
-    const lines = [`${file}: with the allocator \`${name}\`, ${message}`];
-    const subject = subjects.at(index);
-    if (subject !== undefined) {
-      const { machine, problem } = subject;
-      lines.push(
-        saveFailure(
-          { machine: registers === undefined ? machine : shrinkMachine(machine, problem, registers), problem },
-          names,
-        ),
-      );
-    }
-    return own.length > 1 ? [...lines, `It has ${counted(own.length - 1, 'more failure')}; --json lists them.`] : lines;
-  });
-  if (reports.length > 0) throw new Failure(reports.join('\n'));
+/** In a sweep, those of the first point that has any. */
+function reportFailures({ axis, outcomes }: Results): void {
+  for (const { at, reportFailures } of outcomes) {
+    const lines = reportFailures();
+    if (lines.length > 0)
+      throw new Failure([...(axis === undefined ? [] : [`With ${axis} ${at}:`]), ...lines].join('\n'));
+  }
 }

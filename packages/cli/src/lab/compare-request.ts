@@ -1,32 +1,76 @@
-import { resolve } from 'node:path';
+import { accessSync, constants, existsSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import type { PhaseNames } from '../build/phases.js';
 import type { LlvmOptions, SourceOptions } from '../commands/options.js';
 import { wrongUsage } from '../failure.js';
 import { plugInFiles } from '../plug-ins/plug-in-files.js';
-import { checkDistinct } from '../system/files.js';
+import { checkDistinct, explaining, isStandardOutput } from '../system/files.js';
+import { splitWords } from '../system/response-files.js';
+import { hostTarget } from '../system/tools.js';
 import type { Selection } from './select-functions.js';
 
-export interface CompareRequest extends Omit<PhaseNames, 'allocator'>, SourceOptions, LlvmOptions, Selection {
+export interface CompareRequest extends Omit<PhaseNames, 'allocator'>, SourceOptions, LlvmOptions {
   readonly allocators: readonly string[];
-  readonly registers?: number;
+  readonly registers?: readonly number[];
+  readonly sweep?: readonly string[];
+  readonly frequencies?: 'guessed' | 'measured';
+  readonly maxValues?: number;
+  readonly spilling?: boolean;
   readonly repeat: number;
   readonly seed: number;
+  readonly count?: boolean;
   readonly execute?: boolean;
+  readonly time?: number;
+  readonly args?: string;
+  readonly trainArgs?: string;
+  readonly measure?: readonly string[];
   readonly json?: string;
   readonly csv?: string;
+  readonly totals?: string;
+  readonly plot?: string;
   readonly via?: 'llvm';
 }
 
-/** Gives the files to write, none of which may replace the other or an input. */
+const OUTPUT_OPTIONS = ['json', 'csv', 'totals', 'plot'] as const;
+
+/** Each point of a sweep covers the same functions: those that are chosen with the fewest registers. */
+export function selectionOf({ maxValues, spilling, registers }: CompareRequest): Selection {
+  return { maxValues, spilling, registers: registers && Math.min(...registers) };
+}
+
+export function programWordsOf({ args = '' }: CompareRequest): string[] {
+  return splitWords(args);
+}
+
+/** An emulator's time and instructions say nothing of the target's. */
+export function checkHost(option: string, file: string, target: string): void {
+  if (target !== hostTarget())
+    throw wrongUsage(
+      `${option} measures on ${hostTarget()} alone, but ${file} is for ${target}; --count takes any target`,
+    );
+}
+
+/** Gives the files to write, none of which may replace another or an input. A long run must not end with no place for them. */
 export function checkOutputs(
-  { json, csv }: CompareRequest,
+  request: CompareRequest,
   files: readonly string[],
   entrants: readonly { readonly names: PhaseNames }[],
 ): string[] {
-  if (json !== undefined && csv !== undefined && resolve(json) === resolve(csv))
-    throw wrongUsage('--json and --csv need a file each');
-  const outputs = [json, csv].filter((name) => name !== undefined);
-  for (const output of outputs)
-    checkDistinct(output, [...files, ...entrants.flatMap(({ names }) => plugInFiles(names))]);
-  return outputs;
+  const outputs = OUTPUT_OPTIONS.flatMap((option) => {
+    const file = request[option];
+    return file === undefined ? [] : { option, file };
+  });
+  const plugIns = entrants.flatMap(({ names }) => plugInFiles(names));
+  const programInputs = [request.args, request.trainArgs].flatMap((words) => splitWords(words ?? ''));
+  for (const { option, file } of outputs) {
+    const first = outputs.find((other) => resolve(other.file) === resolve(file))?.option;
+    if (first !== option) throw wrongUsage(`--${first} and --${option} need a file each`);
+    checkDistinct(file, [...files, ...plugIns, ...programInputs]);
+    if (isStandardOutput(file) || existsSync(file)) continue;
+    explaining(
+      () => accessSync(dirname(file), constants.W_OK),
+      (cause) => `${file}: cannot write this file (${cause})`,
+    );
+  }
+  return outputs.map(({ file }) => file);
 }

@@ -3,6 +3,9 @@ import type { PhaseNames } from '../build/phases.js';
 import { wrongUsage } from '../failure.js';
 import { loadStrategy } from '../plug-ins/load-strategy.js';
 
+/** `compare` reads this itself, and takes it out of an entry. */
+export const FREQUENCIES_SETTING = /\+frequencies=(\w*)/;
+
 export interface Entrant extends Contestant {
   readonly names: PhaseNames;
 }

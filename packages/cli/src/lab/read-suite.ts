@@ -1,13 +1,14 @@
 import { createHash } from 'node:crypto';
 import { extname } from 'node:path';
 import { validateProblem } from '@placement/contracts';
-import type { TargetName } from '@placement/ir';
 import type { Subject } from '@placement/lab';
+import type { LlvmTarget } from '@placement/llvm-bridge';
+import { chooseTargetViaLlvm } from '../build/choices.js';
 import { checkNotEmpty, inputNamed, isForClang, isIr, readSource } from '../build/input.js';
 import type { AnyModule } from '../build/reading.js';
 import { Translator } from '../build/translator.js';
 import { type SourceOptions, sourceSettingsOf } from '../commands/options.js';
-import { Failure } from '../failure.js';
+import { Failure, wrongUsage } from '../failure.js';
 import { readInput } from '../system/files.js';
 import { inFunction, parseProblemFile } from './problem-file.js';
 
@@ -16,7 +17,17 @@ export interface Suite {
   readonly file: string;
   readonly subjects: readonly Subject[];
   /** A `.problem` file has none. */
-  readonly program?: { readonly module: AnyModule; readonly target: TargetName };
+  readonly program?: { readonly module: AnyModule; readonly target: LlvmTarget };
+}
+
+export type Runnable = Required<Suite>;
+
+/** `option` is the one that asks for a run. */
+export function runnable({ file, subjects, program }: Suite, option: string): Runnable {
+  if (program === undefined)
+    throw wrongUsage(`${option} needs programs, but ${file} holds Problems, which have no code`);
+  if (subjects.some(({ problem }) => problem.name === 'main')) return { file, subjects, program };
+  throw new Failure(`${file}: ${option} runs each file as a whole program, but this one has no \`main\``);
 }
 
 function holdsProblems(file: string): boolean {
@@ -41,7 +52,7 @@ export function readSuite(file: string, options: SourceOptions, bindsVariables =
     subjects: translator
       .problemsOf(module, bindsVariables && module.debug !== undefined)
       .map((selected) => ({ file, ...selected })),
-    program: { module, target: translator.target },
+    program: { module, target: chooseTargetViaLlvm(translator.target) },
   }));
 }
 

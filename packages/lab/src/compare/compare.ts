@@ -2,6 +2,7 @@ import { allocate } from '@placement/allocate';
 import { AllocationError, Fields, type Machine, type Problem, validateProblem } from '@placement/contracts';
 import { homeCost } from '@placement/optimal';
 import { guard, type Strategy, STRATEGY_KINDS } from '../guard.js';
+import { checkCounts, countExecuted, type Executed, type RunCounts } from './executed.js';
 import { type Score, score } from './score.js';
 import { shrinkMachine } from './shrink-machine.js';
 import { Witness } from './witness.js';
@@ -12,6 +13,8 @@ export interface Subject {
   readonly file: string;
   readonly machine: Machine;
   readonly problem: Problem;
+  /** From a run of the program. With them, each result says what its Allocation would have executed. */
+  readonly counts?: RunCounts;
 }
 
 export interface Contestant extends Strategy {
@@ -34,6 +37,10 @@ export interface CompareOptions {
 export interface Measured extends Score {
   /** In the allocator, and in the contestant's own weigher and split method. */
   readonly milliseconds: number;
+  /** The time of each repeat, of which `milliseconds` is the least. */
+  readonly timings: readonly number[];
+  /** For a subject with counts. */
+  readonly executed?: Executed;
   /** What the allocator has said through `noteFallback`. */
   readonly fallbacks: readonly string[];
   /** With `homeCosts`, for a Placement that splits no value. */
@@ -59,7 +66,7 @@ export interface Comparison {
   readonly functions: readonly FunctionResults[];
 }
 
-const SUBJECT = new Fields<Subject>({ file: 'string', machine: 'object', problem: 'object' }, [
+const SUBJECT = new Fields<Subject>({ file: 'string', machine: 'object', problem: 'object', counts: 'object' }, [
   'file',
   'machine',
   'problem',
@@ -96,10 +103,12 @@ export function compare(
   const strategies = contestants.map((contestant) => guard(witness.watch(contestant)));
   const functions = subjects.map((subject, index) => {
     onSubject?.(subject, index);
-    const { file, problem } = subject;
+    const { file, problem, counts } = subject;
     validateProblem(subject.machine, problem);
+    if (counts !== undefined) checkCounts(problem, counts);
     const machine = registers === undefined ? subject.machine : shrinkMachine(subject.machine, problem, registers);
-    const round = () => strategies.map((strategy) => measure(machine, problem, strategy, witness, homeCosts));
+    const round = () =>
+      strategies.map((strategy) => measure({ file, machine, problem, counts }, strategy, witness, homeCosts));
     let results = round();
     for (let turn = 1; turn < repeat; turn++) results = round().map((again, which) => steadier(results[which], again));
     return { file, name: problem.name, instructions: problem.instructionCount, results };
@@ -108,8 +117,7 @@ export function compare(
 }
 
 function measure(
-  machine: Machine,
-  problem: Problem,
+  { machine, problem, counts }: Subject,
   strategy: Strategy,
   witness: Witness,
   homeCosts: boolean,
@@ -121,7 +129,9 @@ function measure(
     return {
       ...score(machine, allocated),
       ...modelled,
+      ...(counts && { executed: countExecuted(machine, problem, allocated.allocation, counts) }),
       milliseconds: witness.milliseconds,
+      timings: [witness.milliseconds],
       fallbacks: [...witness.fallbacks],
     };
   } catch (error) {
@@ -130,8 +140,10 @@ function measure(
   }
 }
 
-/** The first run's figures with the least time. A failure of any run stands. */
+/** The first run's figures with each run's time. A failure of any run stands. */
 function steadier(first: Measured | Refused, again: Measured | Refused): Measured | Refused {
   if ('failure' in first) return first;
-  return 'failure' in again ? again : { ...first, milliseconds: Math.min(first.milliseconds, again.milliseconds) };
+  if ('failure' in again) return again;
+  const milliseconds = Math.min(first.milliseconds, again.milliseconds);
+  return { ...first, milliseconds, timings: [...first.timings, ...again.timings] };
 }

@@ -38,7 +38,9 @@ export class Labels {
   /** Where control is once it has taken the edge, before any of its edits. */
   pointOn(edge: EdgeId): Point {
     const { problem, allocation } = this;
-    const hasOwn = allocation.hasEdits(allocation.gapOn(edge)) && problem.flow.siteOf(edge) !== EdgeSite.StartOfTarget;
+    const hasOwn = allocation.hasEdits(allocation.gapOn(edge))
+      ? problem.flow.siteOf(edge) !== EdgeSite.StartOfTarget
+      : this.subject.selected.marksCounts === true && problem.flow.siteOf(edge) === EdgeSite.OwnBlock;
     return hasOwn ? problem.blockCount + edge : problem.targetOf(edge);
   }
 

@@ -2,12 +2,15 @@
 import { geometricMean } from '@placement/lab';
 import type { LlvmTarget } from '@placement/llvm-bridge';
 import type { LeftFunction } from '../../build/report.js';
+import { countTotals, ratio, timeTotal, type Total } from '../../lab/report/totals.js';
+import type { Behaviour } from '../../lab/running/executable.js';
+import type { Execution } from '../../lab/running/run-builds.js';
 import { addTally, emptyTally, type Kind, KINDS, type Tally } from '../counting/tally.js';
 
 /** `written` counts each instruction once, and `executed` as often as it ran. */
 export type Measure = 'written' | 'executed';
 export type Figures = Readonly<Partial<Record<Measure, Tally>>>;
-export type Ratios = Readonly<Record<Kind, number | null>>;
+type Ratios = Readonly<Record<Kind, number | null>>;
 
 export interface EntrantFailure {
   readonly contestant: string;
@@ -27,7 +30,9 @@ export interface FileFindings {
   readonly failures: readonly EntrantFailure[];
   readonly fallbacks: readonly { readonly contestant: string; readonly name: string; readonly reason: string }[];
   /** What the program did, under each entrant alike. */
-  readonly run?: { readonly status: number; readonly outputSha256: string };
+  readonly run?: Behaviour;
+  /** By entrant, under `--time`. */
+  readonly executions?: readonly Execution[];
 }
 
 export interface Standing {
@@ -63,7 +68,22 @@ function byKind(ratioOf: (kind: Kind) => number | null): Ratios {
   return { instructions, spills, reloads, moves };
 }
 
-function ratio(figure: number, baseline: number): number | null {
-  if (figure === baseline) return 1;
-  return baseline === 0 ? null : figure / baseline;
+export function totalsOf(
+  contestants: readonly string[],
+  all: readonly FileFindings[],
+  measures: readonly Measure[],
+): Total[] {
+  const counts = measures.flatMap((measure) =>
+    standingsOf(contestants, all, measure).flatMap(({ contestant: allocator, files }) =>
+      files.flatMap(({ file, totals }) => countTotals({ file, allocator }, measure, totals)),
+    ),
+  );
+  const times = all.flatMap(({ file, executions = [] }) =>
+    executions.flatMap((result, which) =>
+      'timings' in result && result.timings
+        ? timeTotal({ file, allocator: contestants[which] }, 'runTime', result.timings)
+        : [],
+    ),
+  );
+  return [...counts, ...times];
 }

@@ -1,23 +1,27 @@
 /** A comparison through LLVM, for people. */
 import { printable } from '../../build/report.js';
-import { ratioCell, table } from '../../lab/text-table.js';
+import { countTables, timeTables, type Total } from '../../lab/report/totals.js';
+import { table } from '../../lab/text-table.js';
 import { counted, figure } from '../../lab/wording.js';
 import { KINDS } from '../counting/tally.js';
-import { type FileFindings, type Measure, type Ratios, standingsOf } from './findings.js';
+import type { FileFindings, Measure } from './findings.js';
 
-const TITLES: Record<Measure, string> = { written: 'Written', executed: 'Executed' };
 const DIFFERENCES_SHOWN = 5;
 
-export function tablesViaLlvm(contestants: readonly string[], all: readonly FileFindings[], measure: Measure): string {
-  const sections = [
-    coverage(contestants, all),
-    ...measureTables(contestants, all, measure),
+export function tablesViaLlvm(
+  contestants: readonly string[],
+  all: readonly FileFindings[],
+  totals: readonly Total[],
+  measure: Measure,
+): string[][] {
+  return [
+    ...countTables(totals, contestants, measure, KINDS),
     ...contestants.map((_, which) => differenceTable(contestants, all, measure, which)),
+    ...timeTables(totals, contestants, 'runTime'),
   ];
-  return sections.flatMap((lines) => (lines.length > 0 ? `${lines.join('\n')}\n` : [])).join('\n');
 }
 
-function coverage(contestants: readonly string[], all: readonly FileFindings[]): string[] {
+export function coverage(contestants: readonly string[], all: readonly FileFindings[]): string[] {
   const [compared, left] = [all.flatMap((each) => each.functions), all.flatMap((each) => each.leftToLlvm)];
   const parts = [
     `${counted(compared.length, 'function')} compared`,
@@ -31,22 +35,6 @@ function coverage(contestants: readonly string[], all: readonly FileFindings[]):
     return names.length > 0 ? `${contestant} fell back on ${counted(names.length, 'function')}; --json says why` : [];
   });
   return [parts.join('; '), ...fallen];
-}
-
-function measureTables(contestants: readonly string[], all: readonly FileFindings[], measure: Measure): string[][] {
-  const standings = standingsOf(contestants, all, measure);
-  const [baseline, ...others] = standings;
-  const cells = (ratios: Ratios) => KINDS.map((kind) => ratioCell(ratios[kind]));
-  const byFile = baseline.files.map(({ file }, index) => {
-    const rows = standings.flatMap(({ contestant, files }, which) => {
-      const figures = [contestant, ...KINDS.map((kind) => figure(files[index].totals[kind]))];
-      return which === 0 ? [figures] : [figures, ['', ...cells(files[index].ratios)]];
-    });
-    return table([[`${TITLES[measure]}: ${printable(file)}`, ...KINDS], ...rows]);
-  });
-  if (others.length === 0 || byFile.length < 2) return byFile;
-  const means = others.map(({ contestant, geometricMean }) => [contestant, ...cells(geometricMean)]);
-  return [...byFile, table([[`${TITLES[measure]}: geometric mean`, ...KINDS], ...means])];
 }
 
 function differenceTable(

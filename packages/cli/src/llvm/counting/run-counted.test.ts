@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { sandbox, SUCCESS } from '../../sandbox.test-support.js';
 import { Llc } from '../llc.js';
-import { DIALECTS } from './dialects.js';
+import { DIALECTS } from '../../lab/running/dialects.js';
 import { runCounted } from './run-counted.js';
 import { readCode, tallyFunctions } from './stretches.js';
 

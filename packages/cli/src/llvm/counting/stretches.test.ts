@@ -1,4 +1,4 @@
-import { DIALECTS } from './dialects.js';
+import { DIALECTS } from '../../lab/running/dialects.js';
 import { readCode, tallyFunctions } from './stretches.js';
 
 /** A line that is no label gets llc's tab. */

@@ -1,5 +1,5 @@
 /** Cuts llc's finished assembly into stretches, and tallies each by llc's own comments. No allocator is known here. */
-import type { Dialect } from './dialects.js';
+import type { Dialect } from '../../lab/running/dialects.js';
 import { addTally, emptyTally, type Tally } from './tally.js';
 
 /** Instructions that always run together: no label is within them, and only the last may be a jump or a call. */

@@ -1,6 +1,5 @@
-/** Puts a counter before each stretch of finished code, so that counting changes nothing that LLVM decides. */
+/** Puts counters into finished code, so that counting changes nothing that a compiler decides. */
 import type { Dialect } from './dialects.js';
-import type { Code } from './stretches.js';
 
 /** The program gets the file for its counts after its standard streams. */
 const COUNTS_DESCRIPTOR = 3;
@@ -38,26 +37,26 @@ static void share_counts(void) {
 __attribute__((used, section(".preinit_array"))) static void (*const at_start)(void) = share_counts;
 `;
 
-export function instrument({ lines, stretches }: Code, dialect: Dialect): Buffer {
+export function instrument(lines: readonly string[], counted: readonly number[], dialect: Dialect): Buffer {
   const text = lines.map((line, index) => dialect.lengthen?.(line, lines[index - 1] ?? '') ?? line);
-  stretches.forEach(({ firstLine }, index) => {
-    text[firstLine] = `\t${dialect.increment(`__placement_counts+${(index + 1) * WORD}`)}\n${text[firstLine]}`;
+  counted.forEach((line, index) => {
+    text[line] = `\t${dialect.increment(`__placement_counts+${(index + 1) * WORD}`)}\n${text[line]}`;
   });
   text.push(
     '.section .bss.placement_counts,"aw",@nobits',
     '.globl __placement_counts, __placement_counts_end',
     '.hidden __placement_counts, __placement_counts_end',
     `.balign ${LARGEST_PAGE}`,
-    `__placement_counts: .zero ${(stretches.length + 1) * WORD}`,
+    `__placement_counts: .zero ${(counted.length + 1) * WORD}`,
     `.balign ${LARGEST_PAGE}`,
     '__placement_counts_end:\n',
   );
   return Buffer.from(text.join('\n'), 'latin1');
 }
 
-/** How often each stretch has run, or else why that isn't known. */
-export function readCounts({ stretches }: Code, file: Buffer): number[] | string {
+/** How often each counter was passed, or else why that isn't known. */
+export function readCounts(counters: number, file: Buffer): number[] | string {
   if (file.length === 0) return 'the program did not start, or could not map its counters';
   if (file[0] !== 0) return 'the program started a thread or forked, so its counts would not be exact';
-  return stretches.map((_, index) => Number(file.readBigUInt64LE((index + 1) * WORD)));
+  return Array.from({ length: counters }, (_, index) => Number(file.readBigUInt64LE((index + 1) * WORD)));
 }

@@ -1,10 +1,12 @@
 /** A comparison for people. */
-import { type Comparison, geometricMean, type Ratios, type Standing, type Summary } from '@placement/lab';
-import { printable } from '../build/report.js';
-import type { Executions } from './count-executed.js';
-import type { Distances } from './optimum.js';
-import { ratioCell, table } from './text-table.js';
-import { counted, figure } from './wording.js';
+import { type Comparison, geometricMean, type Ratios, type Standing } from '@placement/lab';
+import { printable } from '../../build/report.js';
+import type { CompareRequest } from '../compare-request.js';
+import type { Distances } from '../optimum.js';
+import { countTables, timeTables, type Total } from '../report/totals.js';
+import { ratioCell, table } from '../text-table.js';
+import { counted, figure } from '../wording.js';
+import { EXECUTED_KINDS, type Executions, type Findings } from './findings.js';
 
 const COLUMNS: readonly (readonly [keyof Ratios, string])[] = [
   ['cost', 'cost'],
@@ -20,29 +22,26 @@ const COLUMNS: readonly (readonly [keyof Ratios, string])[] = [
 const HEADINGS = COLUMNS.map(([, heading]) => heading);
 const DIFFERENCES_SHOWN = 5;
 
-export function comparisonTables(
-  comparison: Comparison,
-  summary: Summary,
-  executions: readonly Executions[],
-  optimum?: Distances,
-): string {
+export function comparisonTables(findings: Findings, totals: readonly Total[], request: CompareRequest): string[][] {
+  const { comparison, summary, executions, optimum } = findings;
+  const { contestants } = comparison;
   const [baseline, ...others] = summary.standings;
-  const sections = [
-    [describeCoverage(comparison, summary)],
+  return [
     ...baseline.files.map((_, index) => fileTable(summary.standings, index)),
     others.length > 0 && summary.comparedFunctions > 0 ? meanTable(baseline, others) : [],
     ...others.map((standing) => differenceTable(baseline, standing)),
-    executionTable(comparison.contestants, executions),
+    ...countTables(totals, contestants, 'executed', EXECUTED_KINDS),
+    request.execute ? executionTable(contestants, executions) : [],
+    ...(request.repeat > 1 ? timeTables(totals, contestants, 'allocationTime') : []),
+    ...timeTables(totals, contestants, 'runTime'),
     optimum === undefined ? [] : optimumTable(optimum),
-    fallbackLines(comparison),
   ];
-  return sections.flatMap((lines) => (lines.length > 0 ? `${lines.join('\n')}\n` : [])).join('\n');
 }
 
-function describeCoverage({ functions }: Comparison, { comparedFunctions }: Summary): string {
-  const failed = functions.length - comparedFunctions;
+export function coverageOf({ comparison, summary: { comparedFunctions } }: Findings): string[] {
+  const failed = comparison.functions.length - comparedFunctions;
   const leftOut = failed > 0 ? `; ${figure(failed)} more left out, since an allocator failed` : '';
-  return `${counted(comparedFunctions, 'function')} compared${leftOut}`;
+  return [`${counted(comparedFunctions, 'function')} compared${leftOut}`, ...fallbackLines(comparison)];
 }
 
 function fileTable(standings: readonly Standing[], index: number): string[] {
@@ -79,9 +78,8 @@ function differenceTable(baseline: Standing, { contestant, differences }: Standi
 }
 
 function executionTable(contestants: readonly string[], executions: readonly Executions[]): string[] {
-  if (executions.length === 0) return [];
   const counts = executions.map(({ results }) =>
-    results.map((result) => ('executed' in result ? result.executed : null)),
+    results.map((result) => ('failure' in result ? null : (result.executed ?? null))),
   );
   const ratios = counts.map((row) => row.map((count) => count && row[0] && count / row[0]));
   const rows = executions.flatMap(({ file }, index) => [

@@ -1,4 +1,4 @@
-/** What counting must know of each target's assembly, as llc writes it. Patterns match an instruction with no comment. */
+/** What counting must know of each target's assembly, ours or llc's. Patterns match an instruction with no comment. */
 import type { LlvmTarget } from '@placement/llvm-bridge';
 
 export interface Dialect {
