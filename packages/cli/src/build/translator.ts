@@ -51,6 +51,8 @@ interface Read {
 const HAS_ASSEMBLY = / asm [a-z ]*"[^"]/;
 const MILLISECONDS_WITHOUT_PROGRESS = 500;
 const DEFAULT_CLANG_FLAGS = ['-ffp-contract=off'];
+/** For a processor with SVE the loop vectoriser would make scalable vectors, which the importer refuses. */
+const FIXED_VECTORS = ['-mllvm', '-scalable-vectorization=off'];
 
 /** Turns the C, LLVM IR and `.pir` inputs of one command into assembly or objects, all for one target. */
 export class Translator {
@@ -84,7 +86,8 @@ export class Translator {
     const names = this.settings.homes ? ['-fno-discard-value-names'] : [];
     const { profile, debugInfo, clangLevel = '-O2' } = this.settings;
     const level = isForDebugging(profile) ? ['-O0', '-g'] : [clangLevel, ...(debugInfo ? ['-g'] : [])];
-    const ours = [`--target=${tripleOf(this.target)}`, ...level, ...DEFAULT_CLANG_FLAGS, ...names];
+    const vectors = this.target === 'aarch64' ? FIXED_VECTORS : [];
+    const ours = [`--target=${tripleOf(this.target)}`, ...level, ...DEFAULT_CLANG_FLAGS, ...vectors, ...names];
     return ['-Qunused-arguments', ...ours, ...this.settings.clangFlags];
   }
 

@@ -64,6 +64,15 @@ test('clang vectorises unless it is asked not to, and does not contract', () => 
   expect(commandOf('-O3 -fno-vectorize -fno-slp-vectorize')).not.toMatch(/-vectorize-(loops|slp)/);
 });
 
+test('a loop compiles for a processor with SVE and dot products', () => {
+  const box = sandbox({
+    'a.c': `void scale(int *restrict a, int *b, int n) { for (int i = 0; i < n; i++) if (b[i]) a[i] *= 3; }
+      int dot(unsigned char *a, unsigned char *b, int n) { int sum = 0; while (n--) sum += *a++ * *b++; return sum; }`,
+  });
+  expect(box.placement('cc -S -O2 --target=aarch64-linux-gnu -mcpu=neoverse-v2 a.c')).toMatchObject(SUCCESS);
+  expect(box.read('a.s')).toMatch(/\.4s/);
+});
+
 test.each([
   ['main.c -o out', 1, /undefined reference to .answer/],
   ['-E -include gone.h main.c -o out', 1, /gone\.h/],

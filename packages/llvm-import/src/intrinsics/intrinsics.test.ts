@@ -49,6 +49,7 @@ test.each([
   ['ptr', 'ptrmask.p0.i64', ['ptr', 'i64'], [0x1237n, ~15n], 0x1230n],
   ['i64', 'expect.i64', ['i64', 'i64'], [4n, 1n], 4n],
   ['i16', 'vector.reduce.add.v4i16', ['<4 x i16>'], [0x0001_0020_0300_4000n], 0x4321n],
+  ['<1 x i64>', 'vector.partial.reduce.add.v1i64.v2i64', ['<1 x i64>', '<2 x i64>'], [1n, (2n << 64n) | 4n], 7n],
   ['i32', 'experimental.cttz.elts.i32.v4i16', ['<4 x i16>'], [0x0001_0020_0000_0000n], 2n],
   ['i8', 'fptosi.sat.i8.f64', ['double'], [float('f64', 128).bits], 0x7fn],
   ['i8', 'fptosi.sat.i8.f64', ['double'], [float('f64', -Infinity).bits], 0x80n],

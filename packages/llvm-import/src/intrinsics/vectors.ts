@@ -1,5 +1,5 @@
 /** The intrinsics that work across lanes: reductions, permutations and masked memory access. */
-import { ANY_LANE, bitsOf, bytesOf, integerType, OP_NAMED, vectorType } from '@placement/ir';
+import { ANY_LANE, bitsOf, bytesOf, integerType, Op, OP_NAMED, vectorType } from '@placement/ir';
 import type { LaneType, Reduction, SsaOperand } from '@placement/ir';
 import type { Emitter } from '../function/emitter.js';
 import { lanesOf, vectorOf } from '../function/lanes.js';
@@ -47,6 +47,24 @@ function picked(emit: Emitter, left: Value, right: Value, count: number, laneAt:
     right,
     Array.from({ length: count }, (_, lane) => laneAt(lane)),
   );
+}
+
+/** Adds each piece of a longer vector to the sums. Which lanes go to which sum is left open. */
+function partialReduction(letters: string, op: Op): Expansion {
+  return {
+    operands: letters,
+    expand: ({ emit }, [sums, terms]) => {
+      const count = countOf(sums.type);
+      if (countOf(terms.type) % count !== 0 || laneTypeOf(terms.type) !== laneTypeOf(sums.type)) {
+        throw emit.error(`${terms.type.name} does not come apart into pieces of ${sums.type.name}`);
+      }
+      let [total] = sums.parts;
+      for (let start = 0; start < countOf(terms.type); start += count) {
+        total = emit.binary(op, total, picked(emit, terms, terms, count, (lane) => start + lane).parts[0]);
+      }
+      return [total];
+    },
+  };
 }
 
 function integerLike(emit: Emitter, type: LlvmType, value: number): SsaOperand {
@@ -101,6 +119,8 @@ export const VECTOR_INTRINSICS: Expansions = {
       operands.flat().reduce((left, right) => emit.binary(OP_NAMED[name], left, right)),
     ]),
   ),
+  'vector.partial.reduce.add': partialReduction('II', Op.Add),
+  'vector.partial.reduce.fadd': partialReduction('FF', Op.Fadd),
   'vector.reverse': {
     operands: 'A',
     expand: ({ emit }, [vector]) =>
