@@ -18,7 +18,8 @@ export { ModuleError } from './errors.js';
 export { declaration, DEFAULT_PRIORITY, isZeroItem, sizeOfItems, stringConstant } from './symbols.js';
 export { checkFields, type FieldKinds, type Fields, optional } from './fields.js';
 export type * from './instructions.js';
-export { FLOAT_OPERATORS, FLOAT_PREDICATES, INTEGER_OPERATORS, INTEGER_PREDICATES } from './instructions.js';
+export { FLOAT_OPERATORS, INTEGER_OPERATORS } from './instructions.js';
+export { FLOAT_PREDICATES, INTEGER_PREDICATES } from './predicates.js';
 export { ANY_LANE, ATOMIC_OPERATORS, CANARY, isAtomicAccess, isForFloats } from './instructions.js';
 export {
   INTRINSICS,
@@ -34,6 +35,7 @@ export { typeOf } from './module.js';
 export type { NamedList } from './named-list.js';
 export type * from './operands.js';
 export { constantOfBits, float, floatValue, integer, isLocal, symbolAddress, vector } from './operands.js';
+export type * from './predicates.js';
 export type * from './signature.js';
 export { byValue, CONVENTIONS, direct } from './signature.js';
 export type * from './source.js';

@@ -1,6 +1,7 @@
 import type { AssemblyCode } from './assembly.js';
 import type { IntrinsicName } from './intrinsics.js';
 import type { BlockId, LocalId, Operand } from './operands.js';
+import type { Predicate } from './predicates.js';
 import type { Signature } from './signature.js';
 import type { Position } from './source.js';
 import type { VectorForm } from './vector-forms.js';
@@ -12,17 +13,6 @@ export const INTEGER_OPERATORS = [
 export const FLOAT_OPERATORS = ['fadd', 'fsub', 'fmul', 'fdiv', 'frem'] as const;
 export const OPERATORS = [...INTEGER_OPERATORS, ...FLOAT_OPERATORS];
 export type BinaryOperator = (typeof OPERATORS)[number];
-
-export const INTEGER_PREDICATES = ['eq', 'ne', 'slt', 'sle', 'sgt', 'sge', 'ult', 'ule', 'ugt', 'uge'] as const;
-/** `fo` predicates are false when an input is NaN, and `fu` predicates true. */
-export const FLOAT_PREDICATES = [
-  ...(['foeq', 'fone', 'folt', 'fole', 'fogt', 'foge', 'ford'] as const),
-  ...(['fueq', 'fune', 'fult', 'fule', 'fugt', 'fuge', 'funo'] as const),
-] as const;
-export const PREDICATES = [...INTEGER_PREDICATES, ...FLOAT_PREDICATES];
-export type IntegerPredicate = (typeof INTEGER_PREDICATES)[number];
-export type FloatPredicate = (typeof FLOAT_PREDICATES)[number];
-export type Predicate = IntegerPredicate | FloatPredicate;
 
 /** Just the float operators and predicates start with an `f`. */
 export function isForFloats(operation: string): boolean {

@@ -2,7 +2,7 @@
  * Vectors as a selector meets them. Lowering leaves no local of a vector type: a register of 16 bytes is an `f128`,
  * which travels as a vector does under each psABI, and each `Op.Vector` says by its form how it reads its registers.
  */
-import type { Predicate } from './instructions.js';
+import type { Predicate } from './predicates.js';
 import type { LaneWiseIntrinsic, Reduction } from './intrinsics.js';
 
 export const VECTOR_REGISTER = 'f128';

@@ -1,6 +1,7 @@
 import { type Fields, optional } from '../fields.js';
 import type { Access, AtomicOperator, BinaryOperator, Conversion, Instruction } from '../instructions.js';
-import { isForFloats, OPERATORS, type Ordering, type Predicate, PREDICATES } from '../instructions.js';
+import { isForFloats, OPERATORS, type Ordering } from '../instructions.js';
+import { type Predicate, PREDICATES } from '../predicates.js';
 import { INTRINSICS, type IntrinsicName, typesOf } from '../intrinsics.js';
 import type { LocalId } from '../operands.js';
 import type { Passed } from '../signature.js';

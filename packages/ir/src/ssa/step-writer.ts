@@ -1,6 +1,7 @@
 import { NONE } from '@placement/contracts';
 import type { AssemblyCode } from '../assembly.js';
-import type { Access, AtomicOperator, Clause, Ordering, Predicate } from '../instructions.js';
+import type { Access, AtomicOperator, Clause, Ordering } from '../instructions.js';
+import type { Predicate } from '../predicates.js';
 import type { IntrinsicName } from '../intrinsics.js';
 import type { BlockId, LocalId, SsaOperand } from '../operands.js';
 import type { Signature } from '../signature.js';

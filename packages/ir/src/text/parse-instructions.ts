@@ -1,5 +1,6 @@
 import type { Address, AssemblyJump, Instruction, Invoke, Phi } from '../instructions.js';
-import { ATOMIC_OPERATORS, CONVERSIONS, OPERATORS, ORDERINGS, PREDICATES } from '../instructions.js';
+import { ATOMIC_OPERATORS, CONVERSIONS, OPERATORS, ORDERINGS } from '../instructions.js';
+import { PREDICATES } from '../predicates.js';
 import { isIntrinsicName } from '../intrinsics.js';
 import { type BlockId, type Operand, symbolAddress } from '../operands.js';
 import { DEFAULT_STACK_ALIGNMENT } from '../symbols.js';

@@ -5,7 +5,8 @@
  */
 import * as z from 'zod';
 import type { DebugInfo, FunctionDebugInfo } from '../debug/debug-info.js';
-import { ATOMIC_OPERATORS, CANARY, CONVERSIONS, OPERATORS, ORDERINGS, PREDICATES } from '../instructions.js';
+import { ATOMIC_OPERATORS, CANARY, CONVERSIONS, OPERATORS, ORDERINGS } from '../instructions.js';
+import { PREDICATES } from '../predicates.js';
 import { type IntrinsicName, isIntrinsicName } from '../intrinsics.js';
 import type { Module } from '../module.js';
 import type { Operand } from '../operands.js';

@@ -1,10 +1,6 @@
 /** Takes vectors apart and puts them together, for what the portable IR has only on scalars. */
 import { bitsOf, isLocal, isVector, laneCountOf, laneTypeOf, type SsaOperand, type VectorType } from '@placement/ir';
-import { type LaneType, vectorType } from '@placement/ir';
-import type { LlvmType } from '../syntax/types.js';
 import type { Emitter } from './emitter.js';
-import type { FunctionReader } from './function-reader.js';
-import type { Value } from './value.js';
 
 /** A scalar stands for itself in each lane. */
 export function laneOf(emit: Emitter, operand: SsaOperand, lane: number): SsaOperand {
@@ -36,33 +32,4 @@ export function vectorOf(emit: Emitter, type: VectorType, scalars: readonly SsaO
         : emit.apply('insert_lane', vector, scalar, emit.integer('i64', lane)),
     filler === undefined ? ssa.undefinedValue(type) : ssa.constant({ kind: 'vector', type, lanes }),
   );
-}
-
-/**
- * Has `compute` give the parts of a value of `type` from these operands, a lane at a time if any is a vector. It is
- * then given scalars, and a type that has a scalar for each vector.
- */
-export function byLane(
-  { emit, types }: FunctionReader,
-  operands: readonly Value[],
-  type: LlvmType,
-  compute: (operands: readonly Value[], type: LlvmType) => readonly SsaOperand[],
-): readonly SsaOperand[] {
-  const counts = operands.flatMap((operand) => (operand.type.kind === 'vector' ? [operand.type.count] : []));
-  const [count] = counts;
-  if (counts.length === 0) return compute(operands, type);
-  if (counts.some((other) => other !== count)) throw emit.error('the operands differ in their number of lanes');
-  const elementOf = (each: LlvmType): LlvmType => (each.kind === 'vector' ? each.element : each);
-  const laneType = type.kind === 'struct' ? types.struct(type.fields.map(elementOf), false) : elementOf(type);
-  const results = Array.from({ length: count }, (_, lane) => {
-    const scalars = operands.map((operand) => ({
-      type: elementOf(operand.type),
-      parts: operand.parts.map((part) => laneOf(emit, part, lane)),
-    }));
-    return compute(scalars, laneType);
-  });
-  return results[0].map((first, field) => {
-    const scalars = results.map((parts) => parts[field]);
-    return vectorOf(emit, vectorType(count, emit.typeOf(first) as LaneType), scalars);
-  });
 }

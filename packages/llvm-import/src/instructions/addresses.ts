@@ -3,7 +3,7 @@ import { NONE } from '@placement/contracts';
 import { Op, isInteger, type SsaOperand } from '@placement/ir';
 import type { Emitter } from '../function/emitter.js';
 import type { FunctionReader } from '../function/function-reader.js';
-import { byLane } from '../function/lanes.js';
+import { byLane } from '../function/by-lane.js';
 import type { ScalarOrValue, Value } from '../function/value.js';
 import { laneTypeOf, memberTypeOf, type LlvmType } from '../syntax/types.js';
 

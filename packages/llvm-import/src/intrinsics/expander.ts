@@ -1,6 +1,6 @@
 import type { IntrinsicName, SsaOperand, Type } from '@placement/ir';
 import type { FunctionReader } from '../function/function-reader.js';
-import { byLane } from '../function/lanes.js';
+import { byLane } from '../function/by-lane.js';
 import type { Value } from '../function/value.js';
 import { partTypesOf, type LlvmType } from '../syntax/types.js';
 

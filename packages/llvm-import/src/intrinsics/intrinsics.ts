@@ -5,7 +5,7 @@
 import { isFloat, type ModuleError, type SsaOperand, type TargetName, type Type } from '@placement/ir';
 import { hide } from '../function/bits.js';
 import type { FunctionReader } from '../function/function-reader.js';
-import { byLane } from '../function/lanes.js';
+import { byLane } from '../function/by-lane.js';
 import type { LifetimeMarker } from '../function/lifetimes.js';
 import type { Value } from '../function/value.js';
 import { binary, cast, compare, isBinaryOperator, isCast } from '../instructions/arithmetic.js';
