@@ -1,3 +1,4 @@
+/// <reference lib="esnext.disposable" preserve="true" />
 import koffi from 'koffi';
 import { afterActiveCall, callCompiled, runCompiled } from './calls/active-call.js';
 import { Callback } from './calls/callback.js';

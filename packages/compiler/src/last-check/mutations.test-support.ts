@@ -169,8 +169,11 @@ export const MUTATIONS: Record<string, Mutation> = {
     fits: isSpill,
     make(site) {
       const { parameters } = site.line.opcode;
-      const isNarrower = ({ meaning, parameters: [to, from] }: Opcode) =>
-        meaning === Meaning.Move && to.view.size < parameters[0].view.size && from.access === Access.Reads;
+      const isNarrower = ({ meaning, parameters: [to, from, further] }: Opcode) =>
+        meaning === Meaning.Move &&
+        further === undefined &&
+        to.view.size < parameters[0].view.size &&
+        from.access === Access.Reads;
       return restated(site, site.random.pick(site.rows.filter(isNarrower)), site.line.args);
     },
   },
