@@ -56,3 +56,14 @@ test('the merged liveness covers what the renamed Problem needs', () => {
     expect(uncovered).toEqual([]);
   }
 });
+
+test.each([
+  ['return', 2, 1],
+  ['return %x', 1, 0],
+])(
+  'a parameter is merged only if it is read, so that no range is left that leads to no read: %s',
+  (end, ...expected) => {
+    const { webs, parameters } = merge(`%a = load; jump -> join(%a)\n join(%x): ${end}`);
+    expect([webs('a', 'x'), parameters]).toEqual(expected);
+  },
+);

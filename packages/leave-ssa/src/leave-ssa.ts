@@ -1,5 +1,5 @@
 import { type EdgeId, EdgeSite, type Liveness, NONE, type Problem, type ValueId } from '@placement/contracts';
-import { newReals, ValueTrait } from '@placement/contracts';
+import { type BlockId, earlyPoint, latePoint, newReals, ValueTrait } from '@placement/contracts';
 import { rename } from './rename.js';
 import { Webs } from './webs.js';
 
@@ -29,11 +29,23 @@ export function leaveSsa(problem: Problem, liveness: Liveness): Merged {
     for (let index = 0; index < problem.parameterCount(target); index++) {
       const parameter = problem.parameterOf(target, index);
       const argument = problem.argumentOf(edge, index);
+      if (isUnread(problem, liveness, target, parameter)) continue;
       if (canMerge(problem, parameter) && canMerge(problem, argument)) webs.mergeUnlessOverlapping(parameter, argument);
     }
   }
   const mergedInto = webs.roots();
   return { problem: rename(problem, mergedInto), liveness: webs.mergedLiveness(), mergedInto };
+}
+
+/** Merged away, it would leave ranges that lead to no read: the rewriter would keep alive what the verifier lets die. */
+function isUnread(problem: Problem, liveness: Liveness, block: BlockId, parameter: ValueId): boolean {
+  const first = problem.firstInstruction(block);
+  const range = liveness.rangeAt(parameter, earlyPoint(first));
+  if (range !== NONE && liveness.to(range) > latePoint(first)) return false;
+  for (let operand = problem.firstOperand(first); operand < problem.endOperand(first); operand++) {
+    if (problem.valueOf(operand) === parameter && !problem.isDef(operand)) return false;
+  }
+  return true;
 }
 
 /** A web would lose the right to be rematerialised, or spread the duty to be in one place in memory. */

@@ -22,7 +22,7 @@ export const PAST_LIMITS: readonly Excess[] = [
   ['long.pir', INSTRUCTIONS, () => pir('barrier\n'.repeat(1_000_000))],
   ['long.ll', INSTRUCTIONS, () => ll('fence seq_cst\n'.repeat(1_000_000))],
   ['long.problem', INSTRUCTIONS, () => MACHINE + 'pause\n'.repeat(1_000_001)],
-  ['lanes.ll', INSTRUCTIONS, () => ll('load <65536 x i32>, ptr %p\n'.repeat(1000))],
+  ['lanes.ll', 'vectors take more than 1000000 instructions', () => ll('load <65536 x i32>, ptr %p\n'.repeat(1000))],
   ['deep.pir', NESTING, () => `type t = ${'[1 * '.repeat(100_000)}`],
   ['chain.pir', NESTING, () => `type t0 = i8\n${lines(100_000, (n) => `type t${n + 1} = [1 * t${n}]`)}`],
   ['deep.ll', NESTING, () => `@a = external global ${'{'.repeat(100_000)}`],
