@@ -1,8 +1,8 @@
 /** A build of many small files: Lua's, one command each, by the resident compiler beside llc and clang. */
-import { cpSync, mkdirSync, readdirSync } from 'node:fs';
+import { cpSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { inScratchDirectory } from '../system/cache.js';
-import { type Command, run } from '../system/commands.js';
+import { type Command, Failure, run } from '../system/commands.js';
 import { luaSources } from '../system/third-party.js';
 import { CLANG, LLC, llvmIr, PLACEMENT } from '../system/toolchain.js';
 import { announce } from './compilers.js';
@@ -18,7 +18,6 @@ class Site {
   private readonly environment: Command;
 
   constructor(private readonly folder: string) {
-    mkdirSync(folder);
     const settings = [`XDG_RUNTIME_DIR=${folder}`, `PLACEMENT_CLANG=${CLANG}`, 'PLACEMENT_RESIDENT=on'];
     this.environment = ['env', '-u', 'NODE_EXTRA_CA_CERTS', ...settings];
   }
@@ -50,15 +49,16 @@ class Site {
   }
 }
 
+/** Not in the cache, whose path may be too long for a socket's. */
 function atFreshSite<Result>(work: (site: Site) => Result): Result {
-  return inScratchDirectory((directory) => {
-    const site = new Site(join(directory, 'site'));
-    try {
-      return work(site);
-    } finally {
-      site.seconds([...PLACEMENT, 'resident', 'stop']);
-    }
-  });
+  const folder = mkdtempSync(join(tmpdir(), 'placement-bench-'));
+  const site = new Site(folder);
+  try {
+    return work(site);
+  } finally {
+    site.seconds([...PLACEMENT, 'resident', 'stop']);
+    rmSync(folder, { recursive: true });
+  }
 }
 
 function luaFiles(): string[] {
@@ -83,8 +83,10 @@ export function residentTables(repeats: number): string[] {
       const ours = (level: string) => site.secondsForEach([PLACEMENT_CC, '-c', level], files);
       const llc = (level: string) => site.secondsForEach([...LLC, level, '-filetype=obj'], files);
       const warm = (level: string) => Array.from({ length: WARMING_BUILDS + 1 }, () => ours(level))[WARMING_BUILDS];
+      const first = ours('-O1');
+      if (site.megabytes() === 0) throw new Failure('no resident compiler has started, so there is none to measure');
       return [
-        [ours('-O1'), llc('-O0')],
+        [first, llc('-O0')],
         [warm('-O1'), llc('-O0')],
         [warm('-O3'), llc('-O2')],
         [site.secondsToMake(PLACEMENT_CC), site.secondsToMake(CLANG)],
