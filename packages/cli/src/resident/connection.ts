@@ -2,7 +2,7 @@
 import { readSync, writeSync } from 'node:fs';
 import type { Socket } from 'node:net';
 
-const HEADER = 4;
+export const HEADER = 4;
 
 /** The other end has gone. */
 export class HungUp extends Error {}

@@ -3,10 +3,9 @@ import { existsSync, lstatSync, readdirSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { print } from '../system/print.js';
-import { encodeFields } from './connection.js';
+import { encodeFields, HEADER } from './connection.js';
 
 const PATIENCE_MILLISECONDS = 3000;
-const FIELD_HEADER = 4;
 const BUSY = Symbol('busy');
 
 export async function showResidents(): Promise<void> {
@@ -36,7 +35,7 @@ function ask(path: string, wish: string): Promise<string | typeof BUSY | undefin
     const chunks: Buffer[] = [];
     const socket = connect(path).setTimeout(PATIENCE_MILLISECONDS);
     socket.on('data', (chunk) => chunks.push(chunk));
-    socket.on('end', () => resolve(Buffer.concat(chunks).toString('utf8', FIELD_HEADER)));
+    socket.on('end', () => resolve(Buffer.concat(chunks).toString('utf8', HEADER)));
     socket.on('error', () => resolve(undefined));
     socket.on('timeout', () => (socket.destroy(), resolve(BUSY)));
     socket.write(encodeFields([wish]));
