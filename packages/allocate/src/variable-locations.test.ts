@@ -4,15 +4,20 @@ import { allocate, variableLocations } from './index.js';
 
 const machine = machineWith({ registers: 3, calleeSaved: 1 });
 
-/** Each range as `variable location from-to`, in steps. `segments` are `[value, from, place]`. */
-function rangesOf(text, ...segments) {
-  const given = problemFrom(machine, text);
+/** `segments` are `[value, from, place]`. */
+function allocateAs(given, segments) {
   const place = ({ problem }) => {
     const builder = new PlacementBuilder(problem);
     for (const [name, from, register] of segments) builder.addSegment(valueNamed(given, name), from, register);
     return builder.build();
   };
-  const found = variableLocations(machine, given, allocate(machine, given, { allocator: { name: 'given', place } }));
+  return allocate(machine, given, { allocator: { name: 'given', place } });
+}
+
+/** Each range as `variable location from-to`, in steps. */
+function rangesOf(text, ...segments) {
+  const given = problemFrom(machine, text);
+  const found = variableLocations(machine, given, allocateAs(given, segments));
   return Array.from({ length: found.rangeCount }, (_, range) => {
     const at = found.locationOf(range);
     const variable = given.columns.variableNames[given.columns.bindingVariable[found.bindingOf(range)]];
@@ -42,10 +47,13 @@ test('a binding passes a join only if each way in agrees', () => {
   expect(rangesOf(text, ['x', 0, 0], ['y', 0, 1]).filter((range) => range.endsWith('3-4'))).toEqual(['same r0 3-4']);
 });
 
-test('a parameter that nothing reads is not reported in a register that its edge uses as a carrier', () => {
+test('a parameter that nothing reads is reported in its register, which its edge does not take as a carrier', () => {
   const text = `%x, %kept:stack = load; jump -> next(%x, %kept)
     next(%unread, %copy): bind v = %unread; work; return %copy:any, %kept:any`;
-  expect(rangesOf(text, ['x', 0, 0], ['unread', 0, 0])).toEqual([]);
+  const segments = ['x', 'unread'].map((name) => [name, 0, 0]);
+  const { editTo } = allocateAs(problemFrom(machine, text), segments).allocation.columns;
+  expect([...editTo].filter((to) => !isSlot(to))).toEqual([1]);
+  expect(rangesOf(text, ...segments)).toEqual(['v r0 2-4']);
 });
 
 test('pieces of a variable stand side by side, until one for the whole replaces them', () => {

@@ -11,7 +11,6 @@ import {
   InstructionTrait,
   isRegister,
   isSlot,
-  latePoint,
   type Liveness,
   type Location,
   NONE,
@@ -139,17 +138,8 @@ class Follower {
   }
 
   private entersBlock(value: ValueId, block: BlockId): boolean {
-    const { problem } = this;
-    const first = problem.firstInstruction(block);
-    const { liveness, mergedInto } = this.given;
-    const range = liveness.rangeAt(value, earlyPoint(first));
-    if (range === NONE || problem.definesEarly(first, value)) return false;
-    if (liveness.to(range) > latePoint(first) || this.input.problem.startsBlock(block, mergedInto[value])) return true;
-    // Nothing keeps the place of a parameter that `leave-ssa` has dropped, unless it is read.
-    for (let operand = problem.firstOperand(first); operand < problem.endOperand(first); operand++) {
-      if (problem.valueOf(operand) === value && !problem.isDef(operand)) return true;
-    }
-    return false;
+    const first = this.problem.firstInstruction(block);
+    return this.given.liveness.covers(value, earlyPoint(first)) && !this.problem.definesEarly(first, value);
   }
 
   private outlasts(value: ValueId, instruction: InstructionId): boolean {
