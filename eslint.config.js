@@ -4,7 +4,7 @@ import typescript from 'typescript-eslint';
 const floors = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11];
 const tests = ['**/*.test.ts', '**/*.test-support.ts'];
 
-/** A package imports only from the floors that `reaches` admits; see docs/architecture.md. */
+/** A package imports only from the floors that `reaches` admits; see docs/project/architecture.md. */
 function boundaries(reaches, further = []) {
   const byFloor = floors.map((floor) => ({
     sourceTag: `floor:${floor}`,

@@ -52,7 +52,10 @@ test.each(readdirSync(join(root, 'packages')))('the example in the README of %s 
 });
 
 test('a first allocation takes at most 30 lines, and prints what it says', () => {
-  const page = readFileSync(join(root, 'docs/allocating-your-own-instructions.md'), 'utf8').replaceAll('\r\n', '\n');
+  const page = readFileSync(join(root, 'docs/library/allocating-your-own-instructions.md'), 'utf8').replaceAll(
+    '\r\n',
+    '\n',
+  );
   const [, example] = /^```ts\n(.*?)^```$/ms.exec(page);
   expect(example.trimEnd().split('\n').length).toBeLessThanOrEqual(30);
   const { promised, printed } = runExample(example);
@@ -77,19 +80,28 @@ function examplesOn(page, language) {
   return examples;
 }
 
-test.each(['debug-info.md', 'exceptions.md', 'jit.md', 'objects.md', 'ssa-allocators.md', 'your-register-file.md'])(
-  'the example of %s prints what it says',
-  (page) => {
-    const { promised, printed } = runExample(examplesOn(page, 'ts')[0]);
-    expect(promised).not.toEqual([]);
-    expect(printed).toEqual(promised);
-  },
-);
+test.each([
+  'language/debug-info.md',
+  'language/exceptions.md',
+  'language/jit.md',
+  'language/objects.md',
+  'research/ssa-allocators.md',
+  'library/your-register-file.md',
+])('the example of %s prints what it says', (page) => {
+  const { promised, printed } = runExample(examplesOn(page, 'ts')[0]);
+  expect(promised).not.toEqual([]);
+  expect(printed).toEqual(promised);
+});
 
 test("the manual's examples of the portable IR compile for both targets", () => {
-  const texts = ['pir.md', 'structs.md', 'vectors.md', 'stack-maps.md', 'debug-info.md', 'exceptions.md'].flatMap(
-    (page) => examplesOn(page, 'pir'),
-  );
+  const texts = [
+    'language/pir.md',
+    'language/structs.md',
+    'language/vectors.md',
+    'language/stack-maps.md',
+    'language/debug-info.md',
+    'language/exceptions.md',
+  ].flatMap((page) => examplesOn(page, 'pir'));
   const { promised, printed } = runExample(`
     import { compile } from '@placement/compiler';
     import { parseModule } from '@placement/ir';

@@ -1,4 +1,4 @@
-/** Follows docs/tutorial.md as a new user would, in an empty folder outside the checkout. */
+/** Follows docs/research/tutorial.md as a new user would, in an empty folder outside the checkout. */
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -9,7 +9,7 @@ import { luaSources } from './system/third-party.js';
 const BLOCK = /(?:^Save it as `(.+)`:\n\n)?^```(\w+)\n([^]*?)^```\n(?:\n```output\n([^]*?)^```\n)?/gm;
 const SLOWEST_STEP = 600_000;
 
-const page = readFileSync('docs/tutorial.md', 'utf8');
+const page = readFileSync('docs/research/tutorial.md', 'utf8');
 const blocks = [...page.matchAll(BLOCK)].map(([, file, language, text, output]) => ({ file, language, text, output }));
 // The first is for the checkout, and `Tarballs` does its work.
 const steps = blocks.slice(1).map((block) => ({ ...block, title: block.file ?? block.text.trim().split('\n').at(-1) }));

@@ -8,7 +8,7 @@ struct shape { int64_t size, reference_count, reference_offsets[]; };
 /* Once an object has moved, its header is its new address plus one. */
 struct object { uintptr_t header; };
 
-/* See docs/stack-maps.md. */
+/* See docs/language/stack-maps.md. */
 struct frame { struct frame *caller; char *return_address; };
 struct stack_map { int32_t return_address, count, offsets[]; };
 extern const int32_t __start_placement_stack_maps[], __stop_placement_stack_maps[];

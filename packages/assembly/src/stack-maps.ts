@@ -7,7 +7,7 @@ import { variantOf } from './sections.js';
 /** The linker joins this section of each object, and marks its ends, as the name is a C identifier. */
 const STACK_MAPS: Section = { name: 'placement_stack_maps', type: SectionType.Bits, flags: SectionFlag.Loaded };
 
-/** Each safepoint's entry in the table of docs/stack-maps.md. The offsets are from the frame pointer. */
+/** Each safepoint's entry in the table of docs/language/stack-maps.md. The offsets are from the frame pointer. */
 export function writeStackMaps(out: Writer, { group }: FunctionHeader, prefix: string, lines: readonly Line[]): void {
   out.enter(variantOf(STACK_MAPS, group, true));
   out.align(4);

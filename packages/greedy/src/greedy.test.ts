@@ -170,7 +170,7 @@ describe('options', () => {
   );
 
   test('the manual gives each with its default', () => {
-    const rows = readFileSync('docs/greedy.md', 'utf8').matchAll(/^\| `(\w+)` +\| +([\d.,]+) \|/gm);
+    const rows = readFileSync('docs/research/greedy.md', 'utf8').matchAll(/^\| `(\w+)` +\| +([\d.,]+) \|/gm);
     expect(Object.fromEntries([...rows].map(([, key, usual]) => [key, Number(usual.replace(',', ''))]))).toEqual(
       DEFAULTS,
     );

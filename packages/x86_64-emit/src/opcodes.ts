@@ -1,4 +1,4 @@
-/** The table of instructions. Each row has its spelling and then its encoding, in the notation of docs/encoding.md. */
+/** The table of instructions. Each row has its spelling and then its encoding, in the notation of docs/project/encoding.md. */
 import { Constraint, InstructionTrait } from '@placement/contracts';
 import { family, Flags, GIVEN, Meaning, type Opcode, opcode } from '@placement/machine-ir';
 import { type Parameter, reads, updates, writes } from '@placement/machine-ir';

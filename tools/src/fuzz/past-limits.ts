@@ -1,4 +1,4 @@
-/** A file past each limit of docs/limits.md. The command must refuse it, with its place, in little time and memory. */
+/** A file past each limit of docs/language/limits.md. The command must refuse it, with its place, in little time and memory. */
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inScratchDirectory } from '../system/cache.js';

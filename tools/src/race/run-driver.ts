@@ -21,7 +21,7 @@ export function findDriver(given: string): string {
   const driver = [given, join(given, DRIVER_NAME)].find(isFile);
   if (driver !== undefined) return resolve(driver);
   throw new Failure(
-    `${given} is no built driver, nor a folder with one named \`${DRIVER_NAME}\`; see docs/benchmark.md`,
+    `${given} is no built driver, nor a folder with one named \`${DRIVER_NAME}\`; see docs/figures/benchmark.md`,
   );
 }
 

@@ -1,4 +1,4 @@
-/** Reads the notation of the rows' encodings, which docs/encoding.md describes. */
+/** Reads the notation of the rows' encodings, which docs/project/encoding.md describes. */
 import { NONE } from '@placement/contracts';
 import { compileNotation, type Encoder, family, type Form, type FormText, Kind } from '@placement/machine-ir';
 import { type Opcode, writeWord } from '@placement/machine-ir';

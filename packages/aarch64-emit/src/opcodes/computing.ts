@@ -1,4 +1,4 @@
-/** The rows that compute in general registers. Their encodings are in the notation of docs/encoding.md. */
+/** The rows that compute in general registers. Their encodings are in the notation of docs/project/encoding.md. */
 import { family, Flags, GIVEN, Meaning, opcode, reads, updates, type View, writes } from '@placement/machine-ir';
 import { alike, arithmetic, isGeneral, listed, logical, multiplying, Naming, resultAndInputs, row } from './forms.js';
 import { X } from './operands.js';

@@ -144,7 +144,7 @@ test('a file that is cut off anywhere gives a ContractError', () => {
 });
 
 test("the manual's examples are valid", () => {
-  const examples = [...readFileSync('docs/problem-format.md', 'utf8').matchAll(/```problem\n([^]*?)```/g)];
+  const examples = [...readFileSync('docs/library/problem-format.md', 'utf8').matchAll(/```problem\n([^]*?)```/g)];
   expect(examples).toHaveLength(3);
   for (const [, text] of examples) {
     const file = parseProblem(text);

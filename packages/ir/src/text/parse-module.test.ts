@@ -10,7 +10,7 @@ const instructionsOf = (body: string, rest = '') =>
   functionIn(`function @f(%byte: i8, %real: f32, %p: ptr) {\n${body}\nreturn\n}\n${rest}`).blocks[0].instructions;
 
 test("the manual's examples are valid", () => {
-  const manual = readFileSync(join(__dirname, '../../../../docs/pir.md'), 'utf8');
+  const manual = readFileSync(join(__dirname, '../../../../docs/language/pir.md'), 'utf8');
   const examples = [...manual.matchAll(/```pir\n(.*?)```/gs)];
   expect(examples.length).toBeGreaterThan(1);
   for (const [, text] of examples) expect(read(text).symbols.length).toBeGreaterThan(0);

@@ -1,4 +1,4 @@
-/** Checks what docs/lowering.md promises, beyond what `validateModule` does. */
+/** Checks what docs/project/lowering.md promises, beyond what `validateModule` does. */
 import { isLocal, isWideFloat, toSsa, typeOf } from '@placement/ir';
 import type { Block, FunctionDefinition, Instruction, Operand, Type } from '@placement/ir';
 import type { LoweredFunction, LoweringOptions } from './lowered-function.js';

@@ -1,4 +1,4 @@
-/** Reads the notation of the rows' encodings, which docs/encoding.md describes. */
+/** Reads the notation of the rows' encodings, which docs/project/encoding.md describes. */
 import { NONE } from '@placement/contracts';
 import { compileNotation, type Encoder, type Form, type FormText, type Opcode } from '@placement/machine-ir';
 import { REX_W, X86Form } from './form.js';
