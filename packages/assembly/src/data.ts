@@ -1,6 +1,16 @@
-import { keyOf, type Writer } from '@placement/elf';
-import { bitsOf, bytesOf, type DataDefinition, type DataItem, ModuleError, type SsaSymbol } from '@placement/ir';
-import { type BlockAddress, isZeroItem, sizeOfItems, type SymbolAddress } from '@placement/ir';
+import type { Writer } from '@placement/elf';
+import { keyOf } from '@placement/elf/internal';
+import {
+  bitsOf,
+  type BlockAddress,
+  bytesOf,
+  type DataDefinition,
+  type DataItem,
+  ModuleError,
+  type SsaSymbol,
+  type SymbolAddress,
+} from '@placement/ir';
+import { isZeroItem, sizeOfItems } from '@placement/ir/internal';
 import type { SymbolTable } from './symbol-table.js';
 
 /** Writes the definition in its section. */

@@ -1,13 +1,6 @@
 import { type Label, ObjectError, type ObjectWriter } from '@placement/elf';
-import {
-  ALIGN,
-  encodeLine,
-  type FinishedFunction,
-  frameRuleOf,
-  type InstructionSet,
-  Kind,
-} from '@placement/machine-ir';
-import { type Line, Meaning, STACK_MAP, UNWINDS } from '@placement/machine-ir';
+import { ALIGN, type FinishedFunction, type InstructionSet, Kind, type Line, Meaning } from '@placement/machine-ir';
+import { encodeLine, frameRuleOf, STACK_MAP, UNWINDS } from '@placement/machine-ir/internal';
 import { returnLabel } from './exception-table.js';
 
 /** Writes the labels and source lines of debug information that stand before a line, or after the last. */

@@ -2,9 +2,11 @@
  * A function's language-specific data area, in the form that the personality routines of GCC, LLVM and Rust read. A call
  * site's range is just the last byte of its call, where they look, so a signal elsewhere enters no landing pad.
  */
-import { FrameEncoding, HERE, signedLeb128, unsignedLeb128, type Writer } from '@placement/elf';
+import type { Writer } from '@placement/elf';
+import { FrameEncoding, HERE, signedLeb128, unsignedLeb128 } from '@placement/elf/internal';
 import type { FunctionHeader } from '@placement/ir';
-import { type Handlers, type LandingPad, type Line, Meaning, UNWINDS } from '@placement/machine-ir';
+import { type Handlers, type LandingPad, type Line, Meaning } from '@placement/machine-ir';
+import { UNWINDS } from '@placement/machine-ir/internal';
 import type { ModuleAssembly } from './module-assembly.js';
 import { EXCEPTION_TABLES, RELOCATED_CONSTANTS, sectionBeside } from './sections.js';
 

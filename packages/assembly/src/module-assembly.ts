@@ -1,6 +1,8 @@
 import { createDwarfUnit, type DwarfUnit, type GlobalSymbol, type UnitOptions } from '@placement/dwarf';
-import { ObjectWriter, quoteName, type Section, SectionFlag, SectionType, TextWriter } from '@placement/elf';
-import { callTargetOf, type DataDefinition, DEFAULT_PRIORITY, type Hook, type SsaFunction } from '@placement/ir';
+import { ObjectWriter, type Section, SectionFlag, SectionType, TextWriter } from '@placement/elf';
+import { quoteName } from '@placement/elf/internal';
+import { callTargetOf, type DataDefinition, type Hook, type SsaFunction } from '@placement/ir';
+import { DEFAULT_PRIORITY } from '@placement/ir/internal';
 import { type Additions, merged, noAdditions } from './additions.js';
 import { writeBits, writeData } from './data.js';
 import { type ObjectProperty, writePropertyNote } from './property-note.js';

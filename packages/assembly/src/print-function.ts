@@ -1,7 +1,8 @@
 import { ObjectWriter, type TextWriter } from '@placement/elf';
-import { type FunctionHeader, sizeOfItems } from '@placement/ir';
-import { alignUp, type FinishedFunction, type InstructionSet, type Line } from '@placement/machine-ir';
-import { spellLine, STACK_MAP, UNWINDS } from '@placement/machine-ir';
+import type { FunctionHeader } from '@placement/ir';
+import { sizeOfItems } from '@placement/ir/internal';
+import { alignUp, type FinishedFunction, type InstructionSet, type Line, spellLine } from '@placement/machine-ir';
+import { STACK_MAP, UNWINDS } from '@placement/machine-ir/internal';
 import { writeItems } from './data.js';
 import { encodeLines, type Notes } from './encode-lines.js';
 import { returnLabel, writeExceptionTable } from './exception-table.js';

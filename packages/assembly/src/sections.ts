@@ -1,7 +1,13 @@
 /** Chooses each definition's section. The assembler takes a section's flags from its first mention, so they must suit all that it holds. */
 import { type Section, SectionFlag, SectionType } from '@placement/elf';
-import { type DataDefinition, type FunctionHeader, type SsaModule, ModuleError } from '@placement/ir';
-import { isZeroItem, type SectionGroup } from '@placement/ir';
+import {
+  type DataDefinition,
+  type FunctionHeader,
+  ModuleError,
+  type SectionGroup,
+  type SsaModule,
+} from '@placement/ir';
+import { isZeroItem } from '@placement/ir/internal';
 
 /** A module in either form, less its functions' bodies. */
 export type Outline = Omit<SsaModule, 'bodyOf'>;

@@ -1,5 +1,6 @@
 /** `-ffunction-sections` and its kin. clang leaves them to the code generator, so its IR has no trace of them. */
-import { type DataDefinition, type DataItem, isZeroItem, type SsaSymbol } from '@placement/ir';
+import type { DataDefinition, DataItem, SsaSymbol } from '@placement/ir';
+import { isZeroItem } from '@placement/ir/internal';
 import { type Outline, usualSectionOf } from './sections.js';
 
 export interface SectionChoices {

@@ -1,6 +1,8 @@
-import { HERE, type Section, SectionFlag, SectionType, type Writer } from '@placement/elf';
+import { type Section, SectionFlag, SectionType, type Writer } from '@placement/elf';
+import { HERE } from '@placement/elf/internal';
 import type { FunctionHeader } from '@placement/ir';
-import { type Line, STACK_MAP } from '@placement/machine-ir';
+import type { Line } from '@placement/machine-ir';
+import { STACK_MAP } from '@placement/machine-ir/internal';
 import { returnLabel } from './exception-table.js';
 import { variantOf } from './sections.js';
 

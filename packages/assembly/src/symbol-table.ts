@@ -1,4 +1,5 @@
-import { quoteName, type Writer } from '@placement/elf';
+import type { Writer } from '@placement/elf';
+import { quoteName } from '@placement/elf/internal';
 import { ModuleError } from '@placement/ir';
 import type { Alias, BlockAddress, DataDefinition, SsaSymbol, SymbolAddress } from '@placement/ir';
 import { withOffset } from '@placement/machine-ir';

@@ -1,6 +1,7 @@
 /** A worker's side of `compileInParallel`. All that goes to it and comes back is what a structured clone keeps. */
 import { AllocationError, ContractError } from '@placement/contracts';
-import { checkFields, type Fields, type Module, ModuleError, type Source, type SsaModule } from '@placement/ir';
+import { type Module, ModuleError, type Source, type SsaModule } from '@placement/ir';
+import { checkFields, type Fields } from '@placement/ir/internal';
 import { FinishedCodeError } from '@placement/machine-ir';
 import { NeedsAssemblerError } from '@placement/target';
 import { choose } from './choices.js';

@@ -1,4 +1,5 @@
-import { checkFields, type Fields, type Module, type SsaModule } from '@placement/ir';
+import type { Module, SsaModule } from '@placement/ir';
+import { checkFields, type Fields } from '@placement/ir/internal';
 import { type Batch, type CompiledBatch, errorOf, settingOf } from './batch-compiler.js';
 import { ModuleCompiler, type Part } from './module-compiler.js';
 import type { CompileOptions } from './options.js';

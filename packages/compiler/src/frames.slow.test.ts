@@ -2,8 +2,8 @@ import { Random } from '@placement/testing';
 import { subjectsOf } from './last-check/subjects.test-support.js';
 import { CONFIGURATIONS, outputOf } from './run.test-support.js';
 
-jest.mock('@placement/machine-ir', () => {
-  const actual = jest.requireActual('@placement/machine-ir');
+jest.mock('@placement/machine-ir/internal', () => {
+  const actual = jest.requireActual('@placement/machine-ir/internal');
   return { ...actual, checkFinished: jest.fn(actual.checkFinished) };
 });
 

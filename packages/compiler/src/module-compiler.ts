@@ -1,6 +1,14 @@
 import { AllocationError, ContractError } from '@placement/contracts';
-import { describeByOwnText, type FunctionHeader, type Module, ModuleError, ModuleValidator } from '@placement/ir';
-import { type SsaFunction, type SsaModule, toSsaModule, validateShape } from '@placement/ir';
+import {
+  type FunctionHeader,
+  type Module,
+  ModuleError,
+  ModuleValidator,
+  type SsaFunction,
+  type SsaModule,
+  toSsaModule,
+} from '@placement/ir';
+import { describeByOwnText, validateShape } from '@placement/ir/internal';
 import type { LoweredFunction } from '@placement/lowering';
 import type { ModulePhases, SelectedFunction, Written } from '@placement/target';
 import { allocateFunction, type FunctionStatistics, type Outcome, type SelectedProblem } from './allocate-function.js';

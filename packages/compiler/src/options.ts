@@ -1,5 +1,6 @@
 import type { Allocator, Hinter, Machine, Problem, SplitMethod, Weigher } from '@placement/contracts';
-import { checkFields, type Fields, ModuleError, optional, type SsaModule, type TargetName } from '@placement/ir';
+import { ModuleError, type SsaModule, type TargetName } from '@placement/ir';
+import { checkFields, type Fields, optional } from '@placement/ir/internal';
 import type { Target } from '@placement/target';
 import { type AllocatorName, ALLOCATORS, choose, type Profile, type ProfileName, PROFILES } from './choices.js';
 import { SPLIT_METHODS, type SplitName, TARGETS } from './choices.js';

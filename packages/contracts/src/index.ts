@@ -1,35 +1,94 @@
-export { Allocation, type AllocationColumns, allocationSchema, EditKind, type Gap, isSlot } from './allocation.js';
-export { type Location, NOWHERE, slotAt, slotLocation, type SpillArea, validateAllocation } from './allocation.js';
-export type { Allocator, AllocatorInput, Hinter, HinterInput, Masks, Weigher, WeigherInput } from './allocator.js';
-export { allocatorSchema, validateAllocator } from './allocator.js';
+export {
+  Allocation,
+  type AllocationColumns,
+  allocationSchema,
+  EditKind,
+  type Gap,
+  isSlot,
+  type Location,
+  NOWHERE,
+  slotAt,
+  slotLocation,
+  type SpillArea,
+  type Step,
+  validateAllocation,
+} from './allocation.js';
+export {
+  type Allocator,
+  type AllocatorInput,
+  allocatorSchema,
+  type Hinter,
+  type HinterInput,
+  type Masks,
+  validateAllocator,
+  type Weigher,
+  type WeigherInput,
+} from './allocator.js';
 export { firstAbove, groupBy, type Groups, toIntegers } from './columns.js';
 export { type ControlFlow, EdgeSite } from './control-flow.js';
 export { AllocationError, type AllocationFailure, ContractError } from './errors.js';
-export { describeKind, fieldFault, type FieldKinds, Fields, isRecord, type KindList } from './fields.js';
+export { type FieldKinds, Fields, type KindList } from './fields.js';
 export { HintKind, Hints, type HintsColumns, hintsSchema, validateHints } from './hints.js';
-export * from './ids.js';
+export {
+  type BlockId,
+  type ClassId,
+  earlyPoint,
+  type EdgeId,
+  type EditId,
+  type FrameObjectId,
+  type GroupId,
+  instructionAt,
+  type InstructionId,
+  latePoint,
+  NONE,
+  type OperandId,
+  type Point,
+  type RangeId,
+  type RegisterId,
+  type SegmentId,
+  type SlotId,
+  type SubsetId,
+  type UnitId,
+  type ValueId,
+} from './ids.js';
+export { type ContractJson, type Contracts, fromJson, toJson } from './json/json.js';
 export { Liveness, type LivenessColumns, livenessSchema, validateLiveness } from './liveness.js';
 export { type MachineDescription, machineSchema } from './machine-description.js';
 export { Machine, type RegisterClass, type Subset } from './machine.js';
-export type { Part } from './part.js';
-export type { Register } from './registers.js';
-export { isRegister, type Place, Placement, PlacementBuilder, type PlacementColumns } from './placement.js';
-export { placementSchema, placeOutsideRegisters, REMAT, STACK, validatePlacement } from './placement.js';
-export { ProblemBuilder } from './problem-builder.js';
-export { BindingKind, Constraint, InstructionTrait, type ProblemColumns, problemSchema } from './problem-columns.js';
-export { Role, UNLIMITED, ValueTrait } from './problem-columns.js';
 export type { Occurrences } from './occurrences.js';
+export { ownIntegers, withOwnMemory } from './own-memory.js';
+export type { Part } from './part.js';
+export {
+  isRegister,
+  type Place,
+  Placement,
+  PlacementBuilder,
+  type PlacementColumns,
+  placementSchema,
+  placeOutsideRegisters,
+  REMAT,
+  STACK,
+  validatePlacement,
+} from './placement.js';
+export { ProblemBuilder } from './problem-builder.js';
+export {
+  BindingKind,
+  Constraint,
+  InstructionTrait,
+  type ProblemColumns,
+  problemSchema,
+  Role,
+  UNLIMITED,
+  ValueTrait,
+} from './problem-columns.js';
 export { Problem } from './problem.js';
 export { Registers, type RegisterSet, type RegisterSetColumn } from './register-set.js';
-export { RareColumnsDraft } from './rare-columns.js';
-export { ownIntegers, withOwnMemory } from './own-memory.js';
+export type { Register } from './registers.js';
 export { type SetId, SetPool } from './set-pool.js';
 export { doubled, newBytes, newIntegers, newReals } from './slabs.js';
-export { validateProblem } from './validate-problem.js';
-export { validateWeights, Weights, type WeightsColumns, weightsSchema } from './weights.js';
+export { type Cut, type SplitInput, type SplitMethod, validateCuts } from './split-method.js';
 export { parseProblem, type ParseProblemOptions, type ProblemFile } from './text/parse-problem.js';
 export { printProblem } from './text/print-problem.js';
-export { type ContractJson, type Contracts, fromJson, toJson } from './json/json.js';
-export type { Step } from './allocation.js';
+export { validateProblem } from './validate-problem.js';
 export { validateVariableLocations, VariableLocations, variableLocationsSchema } from './variable-locations.js';
-export { type Cut, type SplitInput, type SplitMethod, validateCuts } from './split-method.js';
+export { validateWeights, Weights, type WeightsColumns, weightsSchema } from './weights.js';

@@ -1,9 +1,18 @@
 /** Restates what the source says of its variables in terms of what selection made. */
 import { BindingKind, type FrameObjectId, NONE } from '@placement/contracts';
 import type { Place, Storage } from '@placement/dwarf';
-import { bitsOf, bytesOfDebugType, isLocal } from '@placement/ir';
-import type { Constant, DebugBinding, DebugInfo, DebugPiece, DebugSubject, Operand } from '@placement/ir';
-import { operandOf } from '@placement/lowering';
+import {
+  bitsOf,
+  type Constant,
+  type DebugBinding,
+  type DebugInfo,
+  type DebugPiece,
+  type DebugSubject,
+  isLocal,
+  type Operand,
+} from '@placement/ir';
+import { bytesOfDebugType } from '@placement/ir/internal';
+import { operandOf } from '@placement/lowering/internal';
 import type { Selection } from '@placement/select';
 
 /** A variable, or a piece of it, is found by way of a value, a frame object, a constant or nothing. */

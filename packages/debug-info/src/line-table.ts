@@ -1,6 +1,7 @@
 import { type InstructionId, NONE, type Problem } from '@placement/contracts';
 import type { DwarfUnit } from '@placement/dwarf';
-import { LineFlag, type Writer } from '@placement/elf';
+import type { Writer } from '@placement/elf';
+import { LineFlag } from '@placement/elf/internal';
 import type { DebugInfo, DebugLocationId } from '@placement/ir';
 import type { BoundVariables } from './bind-variables.js';
 import type { TraceReader } from './trace-reader.js';

@@ -1,5 +1,6 @@
 /** Refuses what a back end says of its code, where a key is unknown or a number leads nowhere. */
-import { checkFields, type DebugInfo, type DebugPiece, type Fields, optional } from '@placement/ir';
+import type { DebugInfo, DebugPiece } from '@placement/ir';
+import { checkFields, type Fields, optional } from '@placement/ir/internal';
 import type { FunctionCode, Place, PlaceRange, ScopeSpan, Storage, VariablePlaces } from './code.js';
 
 const CODE: Fields<FunctionCode> = {

@@ -1,5 +1,6 @@
 /** Writes debugging information entries in order. Entries of one shape share an abbreviation. */
-import { unsignedLeb128, type Writer } from '@placement/elf';
+import type { Writer } from '@placement/elf';
+import { unsignedLeb128 } from '@placement/elf/internal';
 import { ADDRESS_BYTES, Attribute, COMPILE_UNIT, Form, type Tag } from './constants.js';
 import type { Expression } from './expression.js';
 import { closeVersioned, openSection, openVersioned, startOf, StringPool } from './sections.js';

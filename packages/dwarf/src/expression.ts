@@ -1,4 +1,5 @@
-import { signedLeb128, unsignedLeb128, type Writer } from '@placement/elf';
+import type { Writer } from '@placement/elf';
+import { signedLeb128, unsignedLeb128 } from '@placement/elf/internal';
 import { ADDRESS_BYTES, Operation } from './constants.js';
 
 /** Registers below this number have operations of their own. */

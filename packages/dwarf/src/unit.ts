@@ -2,9 +2,10 @@
  * One DWARF 5 compilation unit, told to a writer of text or of an object. Only in the end is it known how long the code
  * is, so every address and distance is given by labels, and the line table is made of rows that stand among the code.
  */
-import { LineFlag, TextWriter, type Writer } from '@placement/elf';
-import { checkFields, type DebugInfo, type DebugLocation, type DebugSubprogram, type Fields } from '@placement/ir';
-import { type CallTarget, describeCalls, optional, validateDebugInfo } from '@placement/ir';
+import { TextWriter, type Writer } from '@placement/elf';
+import { LineFlag } from '@placement/elf/internal';
+import type { CallTarget, DebugInfo, DebugLocation, DebugSubprogram } from '@placement/ir';
+import { checkFields, describeCalls, type Fields, optional, validateDebugInfo } from '@placement/ir/internal';
 import { checkCode } from './check-code.js';
 import type { DwarfUnit, FunctionCode, GlobalSymbol, LineOptions, UnitOptions } from './code.js';
 import { Attribute, LANGUAGE_CODES, Tag } from './constants.js';

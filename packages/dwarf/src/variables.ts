@@ -1,5 +1,5 @@
-import { bytesOfDebugType, type DebugGlobal, type DebugInfo, type DebugVariableId } from '@placement/ir';
-import { checkFields, type Fields, optional } from '@placement/ir';
+import type { DebugGlobal, DebugInfo, DebugVariableId } from '@placement/ir';
+import { bytesOfDebugType, checkFields, type Fields, optional } from '@placement/ir/internal';
 import type { GlobalSymbol, VariablePlaces } from './code.js';
 import { Attribute, Operation, Tag } from './constants.js';
 import type { EntryWriter } from './entries.js';

@@ -1,11 +1,8 @@
-export { signedLeb128, unsignedLeb128 } from './bytes.js';
-export { FrameEncoding } from './call-frames.js';
 export { fileOf, piecesOf } from './file.js';
 export { type ObjectFormat, Reference } from './format.js';
-export { type ElfObject, ObjectError, type ObjectSection, type ObjectSymbol, type Relocation } from './object.js';
 export { ObjectWriter } from './object-writer.js';
-export { quoteName } from './quoting.js';
+export { type ElfObject, ObjectError, type ObjectSection, type ObjectSymbol, type Relocation } from './object.js';
 export type { Label, ObjectPart } from './recording.js';
-export { type Group, keyOf, type Section, SectionFlag, SectionType } from './section.js';
+export { type Group, type Section, SectionFlag, SectionType } from './section.js';
 export { TextWriter } from './text-writer.js';
-export { type Binding, type Handling, HERE, LineFlag, type Visibility, type Writer } from './writer.js';
+export type { Binding, Handling, Visibility, Writer } from './writer.js';

@@ -4,7 +4,8 @@
  */
 import { type AllocatedCode, allocateRegisters, type AllocationRequest } from '@placement/allocate';
 import type { FailedAllocation, InstructionDescription, InstructionSet } from '@placement/allocate';
-import { ContractError, type Hinter, Hints, isRecord, type Machine } from '@placement/contracts';
+import { ContractError, type Hinter, Hints, type Machine } from '@placement/contracts';
+import { isRecord } from '@placement/contracts/internal';
 import { growing, Outgrown, requireRoom } from './growing.js';
 import { type ClassSizes, LEAST_REGISTERS, prefixOf, virtualMachine } from './virtual-machine.js';
 

@@ -1,4 +1,5 @@
-import { LABEL, Line, memoryAtRegister, register, STACK_MAP, Stepping } from '@placement/machine-ir';
+import { Line, memoryAtRegister, register, Stepping } from '@placement/machine-ir';
+import { LABEL, STACK_MAP } from '@placement/machine-ir/internal';
 import { SharedLines } from './shared-lines.js';
 
 test('a line gives way to an equal one, and to none that only has its hash', () => {

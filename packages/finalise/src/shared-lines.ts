@@ -1,4 +1,5 @@
-import { areSame, type Argument, type Line } from '@placement/machine-ir';
+import type { Argument, Line } from '@placement/machine-ir';
+import { areSame } from '@placement/machine-ir/internal';
 
 const ENTRIES = 2 ** 16;
 

@@ -6,8 +6,19 @@
 import { type Allocation, type BlockId, type EdgeId, type Gap, type InstructionId } from '@placement/contracts';
 import { InstructionTrait, NONE, NOWHERE, type Problem, slotLocation, type Step } from '@placement/contracts';
 import type { RegisterId, ValueId } from '@placement/contracts';
-import { type Argument, Exit, LABEL, label, Line, type MachineFunction, Meaning } from '@placement/machine-ir';
-import { COUNT, immediate, Kind, type Opcode, STACK_MAP, UNWINDS } from '@placement/machine-ir';
+import {
+  type Argument,
+  COUNT,
+  Exit,
+  immediate,
+  Kind,
+  label,
+  Line,
+  type MachineFunction,
+  Meaning,
+  type Opcode,
+} from '@placement/machine-ir';
+import { LABEL, STACK_MAP, UNWINDS } from '@placement/machine-ir/internal';
 import type { Finisher } from './finisher.js';
 import type { Piece, Pieces } from './pieces.js';
 import type { Resolver } from './resolver.js';

@@ -1,2 +1,2 @@
 export { createGreedy, greedy } from './greedy.js';
-export { DEFAULTS as GREEDY_DEFAULTS, type GreedyOptions } from './options.js';
+export type { GreedyOptions } from './options.js';

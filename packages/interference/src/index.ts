@@ -1,6 +1,5 @@
 export { Geometry } from './geometry.js';
 export { buildInterferenceGraph } from './interference-graph.js';
-export { noteMachine } from './known-machines.js';
 export { admissionMasks } from './masks.js';
 export { overlap } from './overlap.js';
 export { Packer } from './packer.js';

@@ -1,7 +1,8 @@
 /** How the back end's functions refuse the small objects that they take. */
-import { describeKind, fieldFault, type KindList } from '@placement/contracts';
+import type { KindList } from '@placement/contracts';
+import { describeKind, fieldFault } from '@placement/contracts/internal';
 
-export { isRecord, type KindList as FieldKinds } from '@placement/contracts';
+export { isRecord } from '@placement/contracts/internal';
 
 /** It has each key of the type, so the two can't drift apart. */
 export type Fields<Shape> = { readonly [Key in keyof Required<Shape>]: KindList };

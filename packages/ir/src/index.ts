@@ -1,5 +1,4 @@
-export type * from './assembly.js';
-export { takesResult } from './assembly.js';
+export { type AssemblyCode, type AssemblyOperand, type AssemblyPiece, takesResult } from './assembly.js';
 export type { AssemblyOptions, GivenOperand } from './builder/assembly.js';
 export type { Label } from './builder/block-writer.js';
 export type { DebugBuilder } from './builder/debug-builder.js';
@@ -8,55 +7,203 @@ export { type FunctionAddress, ModuleBuilder, type UnwrittenFunction } from './b
 export type { SourceBuilder, SourceVariable, VariablePlace } from './builder/source-builder.js';
 export type { Handler } from './builder/unwinding.js';
 export type { Callee, Input, LocalValue, SignatureDescription, Value, Variable } from './builder/values.js';
-export type * from './debug/debug-info.js';
-export { locationAt } from './debug/debug-info.js';
-export type * from './debug/debug-types.js';
-export { bytesOfDebugType, typesWithin, underlyingType } from './debug/debug-types.js';
-export { type CallTarget, callTargetOf, describeCalls } from './debug/describe-calls.js';
-export { describeByOwnText, withOwnDebugInfo } from './debug/own-debug-info.js';
-export { ModuleError } from './errors.js';
-export { declaration, DEFAULT_PRIORITY, isZeroItem, sizeOfItems, stringConstant } from './symbols.js';
-export { checkFields, type FieldKinds, type Fields, optional } from './fields.js';
-export type * from './instructions.js';
-export { FLOAT_OPERATORS, INTEGER_OPERATORS } from './instructions.js';
-export { FLOAT_PREDICATES, INTEGER_PREDICATES } from './predicates.js';
-export { ANY_LANE, ATOMIC_OPERATORS, CANARY, isAtomicAccess, isForFloats } from './instructions.js';
 export {
-  INTRINSICS,
-  type IntrinsicName,
-  isLaneWise,
-  isReduction,
-  type LaneWiseIntrinsic,
-  type Reduction,
-} from './intrinsics.js';
+  type DebugBinding,
+  type DebugBlock,
+  type DebugFileId,
+  type DebugGlobal,
+  type DebugHome,
+  type DebugInfo,
+  type DebugLanguage,
+  type DebugLocation,
+  type DebugLocationId,
+  type DebugMark,
+  type DebugMemory,
+  type DebugPiece,
+  type DebugScope,
+  type DebugScopeId,
+  type DebugSubject,
+  type DebugSubprogram,
+  type DebugValue,
+  type DebugVariable,
+  type FunctionDebugInfo,
+  LANGUAGES,
+  locationAt,
+} from './debug/debug-info.js';
+export {
+  type DebugArrayType,
+  type DebugBaseType,
+  type DebugDerivedType,
+  type DebugDimension,
+  type DebugEnumType,
+  type DebugFunctionType,
+  type DebugMember,
+  type DebugMethod,
+  type DebugRecordType,
+  type DebugType,
+  type DebugTypedef,
+  type DebugTypeId,
+  type DebugVariableId,
+  ENCODINGS,
+  POINTERS,
+  QUALIFIERS,
+} from './debug/debug-types.js';
+export { type CallTarget, callTargetOf } from './debug/describe-calls.js';
+export { withOwnDebugInfo } from './debug/own-debug-info.js';
+export { ModuleError } from './errors.js';
+export {
+  type Access,
+  type Address,
+  type Alloca,
+  ANY_LANE,
+  type Assembly,
+  type AssemblyJump,
+  ATOMIC_OPERATORS,
+  type AtomicOperator,
+  type AtomicUpdate,
+  type Binary,
+  type BinaryOperator,
+  type Branch,
+  type Call,
+  type Clause,
+  type Compare,
+  type CompareExchange,
+  type Conversion,
+  CONVERSIONS,
+  type Convert,
+  type Copy,
+  type Fence,
+  type IndirectJump,
+  type Instruction,
+  type Intrinsic,
+  type Invoke,
+  isAtomicAccess,
+  type Jump,
+  type LandingPad,
+  type Load,
+  OPERATORS,
+  type Ordering,
+  ORDERINGS,
+  type Phi,
+  type ReadRegister,
+  type RegisterVector,
+  type Reserve,
+  type Resume,
+  type Return,
+  type Select,
+  type Shuffle,
+  type Store,
+  type Switch,
+  type TargetIntrinsic,
+  type Terminator,
+  type Unreachable,
+  type WriteRegister,
+} from './instructions.js';
+export { type IntrinsicName, INTRINSICS, type LaneWiseIntrinsic, type Reduction } from './intrinsics.js';
 export { LIMITS } from './limits.js';
-export type * from './module.js';
-export { typeOf } from './module.js';
+export type {
+  Alias,
+  Block,
+  DataDefinition,
+  DataItem,
+  Declaration,
+  FunctionDefinition,
+  FunctionHeader,
+  Hook,
+  Linkage,
+  Local,
+  Module,
+  ModuleSymbol,
+  SectionGroup,
+  StackGuard,
+  TargetName,
+  ThreadModel,
+  Visibility,
+} from './module.js';
 export type { NamedList } from './named-list.js';
-export type * from './operands.js';
-export { constantOfBits, float, floatValue, integer, isLocal, symbolAddress, vector } from './operands.js';
-export type * from './predicates.js';
-export type * from './signature.js';
-export { byValue, CONVENTIONS, direct } from './signature.js';
-export type * from './source.js';
-export { conversionOf, Effect, isBinary, isCall, isConversion, isFloatBinary, isTerminator } from './ssa/ops.js';
-export { Op, OP_NAMED, operatorOf, StepTrait } from './ssa/ops.js';
+export {
+  type BlockAddress,
+  type BlockId,
+  type Constant,
+  float,
+  type FloatConstant,
+  floatValue,
+  integer,
+  type IntegerConstant,
+  isLocal,
+  type LocalId,
+  type Operand,
+  type SsaOperand,
+  symbolAddress,
+  type SymbolAddress,
+  type UndefinedConstant,
+  vector,
+  type VectorConstant,
+} from './operands.js';
+export {
+  FLOAT_PREDICATES,
+  type FloatPredicate,
+  INTEGER_PREDICATES,
+  type IntegerPredicate,
+  type Predicate,
+} from './predicates.js';
+export {
+  byValue,
+  type Convention,
+  CONVENTIONS,
+  direct,
+  type Passed,
+  type Passing,
+  type Signature,
+} from './signature.js';
+export type { Position, Source } from './source.js';
+export { conversionOf, Effect, isBinary, isCall, isConversion, Op, operatorOf, StepTrait } from './ssa/ops.js';
 export { SsaFunction } from './ssa/ssa-function.js';
 export { type SsaModule, type SsaSymbol, toModule, toSsaModule } from './ssa/ssa-module.js';
 export type { StepId } from './ssa/step-table.js';
 export { StepWriter } from './ssa/step-writer.js';
-export { toDefinition, toOperand } from './ssa/to-definition.js';
+export { toDefinition } from './ssa/to-definition.js';
 export { toSsa } from './ssa/to-ssa.js';
-export type { ArrayType, MemoryType, StructType } from './structs.js';
-export { alignOf, array, offsetOf, sizeOf, struct } from './structs.js';
-export type * from './types.js';
-export { bitsOf, bytesOf, integerType, isFloat, isInteger, isWideFloat } from './types.js';
-export { isVector, laneCountOf, laneTypeOf, vectorType, withLanesOf } from './types.js';
-export type * from './vector-forms.js';
-export { bitsOfLanes, lanesOfBits, splatOf, VECTOR_REGISTER } from './vector-forms.js';
-export { utf8 } from './text/lexicon.js';
+export {
+  alignOf,
+  array,
+  type ArrayType,
+  type MemoryType,
+  offsetOf,
+  sizeOf,
+  struct,
+  type StructType,
+} from './structs.js';
 export { parseModule } from './text/parse-module.js';
 export { printModule } from './text/print-module.js';
-export { validateDebugInfo } from './validate/check-debug.js';
-export { validateShape } from './validate/check-shape.js';
+export {
+  bitsOf,
+  bytesOf,
+  FLOAT_TYPES,
+  type FloatType,
+  integerType,
+  type IntegerType,
+  isFloat,
+  isInteger,
+  isVector,
+  isWideFloat,
+  laneCountOf,
+  type LaneType,
+  laneTypeOf,
+  type ScalarType,
+  type Type,
+  vectorType,
+  type VectorType,
+  type WideFloatType,
+  withLanesOf,
+} from './types.js';
 export { ModuleValidator, validateModule } from './validate/validate-module.js';
+export {
+  type Arrangement,
+  bitsOfLanes,
+  lanesOfBits,
+  splatOf,
+  VECTOR_REGISTER,
+  type VectorForm,
+  type VectorOperation,
+} from './vector-forms.js';

@@ -1,5 +1,5 @@
 import { type CompileOptions, compileToObject } from '@placement/compiler';
-import { checkFields, type Fields, optional } from '@placement/ir';
+import { checkFields, type Fields, optional } from '@placement/ir/internal';
 import { type Imports, Program } from './program.js';
 import { type AnyModule, forThisProcess, hostTarget } from './unit.js';
 

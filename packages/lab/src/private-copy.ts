@@ -1,7 +1,7 @@
 /** Columns are mutable, so code that we don't trust gets copies, and we keep copies of what it returns. */
 import { type AllocatorInput, Hints, Liveness, Machine, type Masks, Problem, Weights } from '@placement/contracts';
 import type { WeigherInput } from '@placement/contracts';
-import { noteMachine } from '@placement/interference';
+import { noteMachine } from '@placement/interference/internal';
 
 type Column = Int32Array | Float64Array | readonly unknown[];
 

@@ -1,13 +1,5 @@
-import {
-  bitsOf,
-  bitsOfLanes,
-  floatValue,
-  lanesOfBits,
-  laneTypeOf,
-  printModule,
-  typeOf,
-  validateModule,
-} from '@placement/ir';
+import { bitsOf, bitsOfLanes, floatValue, lanesOfBits, laneTypeOf, printModule, validateModule } from '@placement/ir';
+import { typeOf } from '@placement/ir/internal';
 import { importLlvm } from './import-llvm.js';
 
 export function read(text) {

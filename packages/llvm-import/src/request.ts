@@ -1,4 +1,5 @@
-import { checkFields, type Fields, optional, type Source } from '@placement/ir';
+import type { Source } from '@placement/ir';
+import { checkFields, type Fields, optional } from '@placement/ir/internal';
 
 export interface ImportRequest extends Source {
   /** Attributes, and other names that are in none of the importer's lists, to take as changing no behaviour. */

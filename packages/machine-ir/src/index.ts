@@ -1,21 +1,47 @@
 export { ALIGN, alignUp } from './align.js';
-export { areSame, Argument, Base, DESTINATION, displaced, immediate, Kind, label, memory } from './argument.js';
-export { memoryAtRegister, memoryAtValue, memoryInFrame, operand, register, Stepping, symbol } from './argument.js';
-export { CallFrameLines, frameDirective, FrameRule, frameRuleOf } from './call-frame-lines.js';
-export { dumpMachineFunction } from './dump.js';
-export type { Compaction, EarlyWrite, FinishedFunction, Frame, Trace } from './finished-function.js';
-export { FrameRequest, type LifetimeMark } from './frame-request.js';
+export {
+  Argument,
+  Base,
+  DESTINATION,
+  displaced,
+  immediate,
+  Kind,
+  label,
+  memory,
+  memoryAtRegister,
+  memoryAtValue,
+  memoryInFrame,
+  operand,
+  register,
+  Stepping,
+  symbol,
+} from './argument.js';
+export { CallFrameLines, frameDirective, FrameRule } from './call-frame-lines.js';
+export { type CheckSubject, FinishedCodeError } from './check/subject.js';
 export { CodeBuffer, type CodeRelocation, type Jumps, writeWord } from './encoding/code-buffer.js';
-export { encodeLine } from './encoding/encode-line.js';
-export type { Encoder, InstructionSet } from './instruction-set.js';
 export type { Form } from './encoding/form.js';
 export { compileNotation, type FormText } from './encoding/notation.js';
+export type { Compaction, EarlyWrite, FinishedFunction, Frame, Trace } from './finished-function.js';
+export { FrameRequest, type LifetimeMark } from './frame-request.js';
+export type { Encoder, InstructionSet } from './instruction-set.js';
 export { Line } from './line.js';
 export { Exit, type Handlers, type LandingPad, type MachineFunction } from './machine-function.js';
-export { Access, directive, DROPPED, family, Flags, GIVEN, LABEL, Meaning, Opcode, opcode } from './opcode.js';
-export { COUNT } from './opcode.js';
-export { type OpcodeOptions, type Parameter, reads, STACK_MAP, UNWINDS, updates, type View, writes } from './opcode.js';
+export {
+  Access,
+  COUNT,
+  directive,
+  DROPPED,
+  family,
+  Flags,
+  GIVEN,
+  Meaning,
+  opcode,
+  Opcode,
+  type OpcodeOptions,
+  type Parameter,
+  reads,
+  updates,
+  type View,
+  writes,
+} from './opcode.js';
 export { spellLine, withOffset } from './spell.js';
-export { checkCompacted } from './check/check-compacted.js';
-export { checkFinished } from './check/check-finished.js';
-export { type CheckSubject, FinishedCodeError } from './check/subject.js';

@@ -1,17 +1,6 @@
 import { NONE, type RegisterId } from '@placement/contracts';
-import {
-  bytesOf,
-  checkFields,
-  type Fields,
-  isCall,
-  isFloat,
-  isWideFloat,
-  Op,
-  optional,
-  type Passed,
-  type Signature,
-} from '@placement/ir';
-import type { Type } from '@placement/ir';
+import { bytesOf, isCall, isFloat, isWideFloat, Op, type Passed, type Signature, type Type } from '@placement/ir';
+import { checkFields, type Fields, optional } from '@placement/ir/internal';
 import { alignUp } from '@placement/machine-ir';
 import type { Selection } from './selection.js';
 

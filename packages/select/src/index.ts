@@ -1,8 +1,14 @@
 export { type ArgumentPlan, type Convention, planArguments, reserveOutgoing } from './arguments.js';
-export type * from './assembly/rules.js';
+export type {
+  AssemblyClobber,
+  AssemblyContext,
+  AssemblyPlace,
+  AssemblyRules,
+  ChosenOperand,
+  Surroundings,
+} from './assembly/rules.js';
 export { type Chunk, chunksOf } from './chunks.js';
 export type { CodeWriter, Input } from './code-writer.js';
-export { fitToMachine } from './fit-to-machine.js';
 export { Incoming } from './incoming.js';
 export { selectFunction, type Selector } from './select-function.js';
 export { Selection, type SelectionTarget } from './selection.js';

@@ -14,7 +14,7 @@ import {
   type StepId,
   StepTrait,
 } from '@placement/ir';
-import { frameAddressesOf } from '@placement/lowering';
+import { frameAddressesOf } from '@placement/lowering/internal';
 import { Exit } from '@placement/machine-ir';
 import { selectAssembly } from './assembly/select-assembly.js';
 import { endWithCall, noteCall, requireConvention } from './calls.js';

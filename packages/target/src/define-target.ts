@@ -1,7 +1,7 @@
 import { type Additions, ModuleAssembly } from '@placement/assembly';
 import { type ElfObject, type ObjectPart, ObjectWriter, TextWriter } from '@placement/elf';
-import { checkFields, type Fields, ModuleError, optional, type SsaFunction, type SsaModule } from '@placement/ir';
-import { toSsa, toSsaModule, validateModule } from '@placement/ir';
+import { ModuleError, type SsaFunction, type SsaModule, toSsa, toSsaModule, validateModule } from '@placement/ir';
+import { checkFields, type Fields, optional } from '@placement/ir/internal';
 import { lower, type LoweredFunction } from '@placement/lowering';
 import { checkDescription, type TargetDescription } from './description.js';
 import { FunctionEmitter } from './emit-function.js';

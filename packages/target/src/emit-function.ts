@@ -12,14 +12,10 @@ import { TextWriter } from '@placement/elf';
 import { compact, finalise } from '@placement/finalise';
 import { type FunctionHeader, ModuleError } from '@placement/ir';
 import type { LoweredFunction } from '@placement/lowering';
-import {
-  checkCompacted,
-  checkFinished,
-  dumpMachineFunction,
-  FinishedCodeError,
-  type FinishedFunction,
-} from '@placement/machine-ir';
-import { fitToMachine, type SelectedCode, selectFunction, Selection } from '@placement/select';
+import { FinishedCodeError, type FinishedFunction } from '@placement/machine-ir';
+import { checkCompacted, checkFinished, dumpMachineFunction } from '@placement/machine-ir/internal';
+import { type SelectedCode, selectFunction, Selection } from '@placement/select';
+import { fitToMachine } from '@placement/select/internal';
 import { AllocatedFunction } from './allocated-function.js';
 import { findUnhonoured, type TargetDescription } from './description.js';
 import { FunctionPrinter } from './function-printer.js';

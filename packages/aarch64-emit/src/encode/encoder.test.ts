@@ -1,6 +1,19 @@
 import { NONE } from '@placement/contracts';
-import { Base, CodeBuffer, encodeLine, GIVEN, immediate, Kind, label, Line, memory } from '@placement/machine-ir';
-import { memoryAtRegister, register, Stepping, symbol } from '@placement/machine-ir';
+import {
+  Base,
+  CodeBuffer,
+  GIVEN,
+  immediate,
+  Kind,
+  label,
+  Line,
+  memory,
+  memoryAtRegister,
+  register,
+  Stepping,
+  symbol,
+} from '@placement/machine-ir';
+import { encodeLine } from '@placement/machine-ir/internal';
 import { assemble, compareWithAssembler, each, findRows, randomImmediate } from '@placement/machine-ir/test-support';
 import { Random } from '@placement/testing';
 import { join } from 'node:path';

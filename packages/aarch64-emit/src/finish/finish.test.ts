@@ -1,5 +1,5 @@
-import { DROPPED, immediate, LABEL, label, Line, memoryAtRegister, opcode } from '@placement/machine-ir';
-import { register, spellLine } from '@placement/machine-ir';
+import { DROPPED, immediate, label, Line, memoryAtRegister, opcode, register, spellLine } from '@placement/machine-ir';
+import { LABEL } from '@placement/machine-ir/internal';
 import { STACK_POINTER, V0 } from '../registers.js';
 import { instructionSet } from '../opcodes/instruction-set.js';
 import { D, W, X } from '../opcodes/operands.js';

@@ -1,4 +1,5 @@
-import { type EdgeId, type OperandId, type ProblemColumns, RareColumnsDraft } from '@placement/contracts';
+import type { EdgeId, OperandId, ProblemColumns } from '@placement/contracts';
+import { RareColumnsDraft } from '@placement/contracts/internal';
 import type { MachineNames } from './machine-names.js';
 import { checkMembership, checkPart, refuse, requireInteger } from './request-fields.js';
 import type { Membership, PartOfValue } from './request.js';

@@ -2,7 +2,8 @@
  * The closed list of each object in a request. What is read for each instruction, operand or value has a test of its
  * keys here too: a `switch` compares pointers, and is several times quicker than a look-up in the list.
  */
-import { ContractError, describeKind, Fields } from '@placement/contracts';
+import { ContractError, Fields } from '@placement/contracts';
+import { describeKind } from '@placement/contracts/internal';
 import { checkPhases, OPTION_KINDS } from '../options.js';
 import { fieldMeantBy } from './misspelling.js';
 import type { AllocationRequest, Block, InstructionDescription, Operand, Successor } from './request.js';

@@ -4,8 +4,21 @@
  * hash of its inputs, and so does a condition: the seed picks the path.
  */
 import { isSlot, NONE, slotAt } from '@placement/contracts';
-import { Access, type Argument, Base, type CheckSubject, Exit, Flags, Kind, LABEL } from '@placement/machine-ir';
-import { type Line, Meaning, type Opcode, type Parameter, STACK_MAP, Stepping } from '@placement/machine-ir';
+import {
+  Access,
+  type Argument,
+  Base,
+  type CheckSubject,
+  Exit,
+  Flags,
+  Kind,
+  type Line,
+  Meaning,
+  type Opcode,
+  type Parameter,
+  Stepping,
+} from '@placement/machine-ir';
+import { LABEL, STACK_MAP } from '@placement/machine-ir/internal';
 
 export interface Run {
   readonly seen: string[];

@@ -1,11 +1,11 @@
 /** Each mutant here is wrong by its making, so each must be rejected, and for the right reason. */
-import { checkFinished, type CheckSubject, immediate, Kind, LABEL, label, type Line } from '@placement/machine-ir';
-import { Meaning, opcode, register, UNWINDS } from '@placement/machine-ir';
+import { type CheckSubject, immediate, Kind, label, type Line, Meaning, opcode, register } from '@placement/machine-ir';
+import { checkFinished, LABEL, UNWINDS } from '@placement/machine-ir/internal';
 import { Random } from '@placement/testing';
 import { subjectsOf } from './subjects.test-support.js';
 
-jest.mock('@placement/machine-ir', () => {
-  const actual = jest.requireActual('@placement/machine-ir');
+jest.mock('@placement/machine-ir/internal', () => {
+  const actual = jest.requireActual('@placement/machine-ir/internal');
   return { ...actual, checkFinished: jest.fn(actual.checkFinished) };
 });
 

@@ -1,13 +1,13 @@
 /** Shrink-wrapping, tail merging and loop alignment: what they make, and that the last check rejects their faults. */
-import { ALIGN, checkCompacted, checkFinished, type CheckSubject, Kind, LABEL, label } from '@placement/machine-ir';
-import { Line, Meaning, register } from '@placement/machine-ir';
+import { ALIGN, type CheckSubject, Kind, label, Line, Meaning, register } from '@placement/machine-ir';
+import { checkCompacted, checkFinished, LABEL } from '@placement/machine-ir/internal';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { differs, execute } from './execute.test-support.js';
 import { subjectsOf } from './subjects.test-support.js';
 
-jest.mock('@placement/machine-ir', () => {
-  const actual = jest.requireActual('@placement/machine-ir');
+jest.mock('@placement/machine-ir/internal', () => {
+  const actual = jest.requireActual('@placement/machine-ir/internal');
   return { ...actual, checkFinished: jest.fn(actual.checkFinished), checkCompacted: jest.fn(actual.checkCompacted) };
 });
 

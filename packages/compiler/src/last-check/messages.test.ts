@@ -1,10 +1,11 @@
 import { parseModule } from '@placement/ir';
-import { checkFinished, Flags, immediate, Line, Meaning, register } from '@placement/machine-ir';
+import { Flags, immediate, Line, Meaning, register } from '@placement/machine-ir';
+import { checkFinished } from '@placement/machine-ir/internal';
 import { compile } from '../compile.js';
 import { subjectsOf } from './subjects.test-support.js';
 
-jest.mock('@placement/machine-ir', () => {
-  const actual = jest.requireActual('@placement/machine-ir');
+jest.mock('@placement/machine-ir/internal', () => {
+  const actual = jest.requireActual('@placement/machine-ir/internal');
   return { ...actual, checkFinished: jest.fn(actual.checkFinished) };
 });
 
@@ -30,7 +31,7 @@ describe.each(['x86_64', 'aarch64'])('%s', (target) => {
   });
 
   test('a fault stops the compile, at the function', () => {
-    const { checkFinished: check } = jest.requireActual('@placement/machine-ir');
+    const { checkFinished: check } = jest.requireActual('@placement/machine-ir/internal');
     jest.mocked(checkFinished).mockImplementationOnce((subject) => {
       const lines = subject.finished.lines.filter(({ opcode }) => opcode.meaning !== Meaning.Call);
       check({ ...subject, finished: { ...subject.finished, lines } });

@@ -1,6 +1,7 @@
 /** `SHOW_MUTANTS=1` prints the counts by kind. */
 import { importLlvm } from '@placement/llvm-import';
-import { checkFinished, type CheckSubject, FinishedCodeError, spellLine } from '@placement/machine-ir';
+import { type CheckSubject, FinishedCodeError, spellLine } from '@placement/machine-ir';
+import { checkFinished } from '@placement/machine-ir/internal';
 import { Random } from '@placement/testing';
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
@@ -9,8 +10,8 @@ import { differs, execute } from './execute.test-support.js';
 import { MUTATIONS } from './mutations.test-support.js';
 import { subjectsOf } from './subjects.test-support.js';
 
-jest.mock('@placement/machine-ir', () => {
-  const actual = jest.requireActual('@placement/machine-ir');
+jest.mock('@placement/machine-ir/internal', () => {
+  const actual = jest.requireActual('@placement/machine-ir/internal');
   return { ...actual, checkFinished: jest.fn(actual.checkFinished) };
 });
 

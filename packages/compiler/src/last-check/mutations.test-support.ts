@@ -1,7 +1,21 @@
 /** Faults that a finisher or a pass could make. Each is made at a line that has run, or gives nothing if it can't be. */
 import { isSlot, NONE, slotAt } from '@placement/contracts';
-import { Access, Argument, type CheckSubject, type FinishedFunction, Flags, immediate } from '@placement/machine-ir';
-import { Kind, LABEL, label, Line, Meaning, type Opcode, register, STACK_MAP, Stepping } from '@placement/machine-ir';
+import {
+  Access,
+  Argument,
+  type CheckSubject,
+  type FinishedFunction,
+  Flags,
+  immediate,
+  Kind,
+  label,
+  Line,
+  Meaning,
+  type Opcode,
+  register,
+  Stepping,
+} from '@placement/machine-ir';
+import { LABEL, STACK_MAP } from '@placement/machine-ir/internal';
 import type { Random } from '@placement/testing';
 
 export interface Site {

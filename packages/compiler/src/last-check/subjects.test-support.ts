@@ -1,5 +1,6 @@
 import { type Module, parseModule } from '@placement/ir';
-import { checkFinished, type CheckSubject } from '@placement/machine-ir';
+import type { CheckSubject } from '@placement/machine-ir';
+import { checkFinished } from '@placement/machine-ir/internal';
 import { compile } from '../compile.js';
 import type { CompileOptions } from '../options.js';
 

@@ -1,6 +1,14 @@
 import { newIntegers, NONE } from '@placement/contracts';
-import { ALIGN, type FinishedFunction, immediate, LABEL, label, Line } from '@placement/machine-ir';
-import { type MachineFunction, Meaning } from '@placement/machine-ir';
+import {
+  ALIGN,
+  type FinishedFunction,
+  immediate,
+  label,
+  Line,
+  type MachineFunction,
+  Meaning,
+} from '@placement/machine-ir';
+import { LABEL } from '@placement/machine-ir/internal';
 import type { Finisher, LayoutRules } from '../finisher.js';
 import { chooseLoopTops } from './align-loops.js';
 import { mergeTails } from './merge-tails.js';

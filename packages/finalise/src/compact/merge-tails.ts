@@ -10,7 +10,8 @@
  * it goes round again.
  */
 import { newIntegers, NONE } from '@placement/contracts';
-import { areSame, Kind, Meaning } from '@placement/machine-ir';
+import { Kind, Meaning } from '@placement/machine-ir';
+import { areSame } from '@placement/machine-ir/internal';
 import { Course, isFrameRule, type Paths } from './paths.js';
 
 const MOST_ROUNDS = 6;

@@ -1,6 +1,6 @@
 import { newBytes, newIntegers, NONE } from '@placement/contracts';
-import { Exit, type FinishedFunction, Kind, LABEL, type Line, type MachineFunction } from '@placement/machine-ir';
-import { Meaning } from '@placement/machine-ir';
+import { Exit, type FinishedFunction, Kind, type Line, type MachineFunction, Meaning } from '@placement/machine-ir';
+import { LABEL } from '@placement/machine-ir/internal';
 
 /** What control does at a line. */
 export enum Course {

@@ -1,5 +1,6 @@
+import type { KindList } from '@placement/contracts';
 import * as z from 'zod';
-import { checkFields, describeValue, type FieldKinds, type Fields, isRecord, optional } from '../fields.js';
+import { checkFields, describeValue, type Fields, isRecord, optional } from '../fields.js';
 import { type Constant, type SymbolAddress, symbolAddress } from '../operands.js';
 import type { Signature } from '../signature.js';
 import { isType, type Type } from '../types.js';
@@ -27,7 +28,7 @@ export class ArgumentChecker {
     return this.fail(`expected ${wanted}, not ${describeValue(given)}`);
   }
 
-  fields(subject: string, given: unknown, fields: Readonly<Record<string, FieldKinds>>): void {
+  fields(subject: string, given: unknown, fields: Readonly<Record<string, KindList>>): void {
     checkFields(subject, given, fields, this.fail);
   }
 

@@ -1,4 +1,4 @@
-import { checkFields, type Fields, optional } from '@placement/ir';
+import { checkFields, type Fields, optional } from '@placement/ir/internal';
 import koffi from 'koffi';
 import { throwFromActiveCall } from './active-call.js';
 import { type Crossing, crossingOf, prototypeOf, sent } from './crossings.js';

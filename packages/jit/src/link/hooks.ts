@@ -1,5 +1,5 @@
 import type { ObjectSection, SectionType } from '@placement/elf';
-import { DEFAULT_PRIORITY } from '@placement/ir';
+import { DEFAULT_PRIORITY } from '@placement/ir/internal';
 import type { Linker } from './linker.js';
 
 const POINTER_BYTES = 8;

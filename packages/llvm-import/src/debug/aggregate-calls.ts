@@ -1,5 +1,5 @@
-import { bytesOfDebugType, type DebugInfo, type DebugType, type DebugTypeId } from '@placement/ir';
-import { typesWithin, underlyingType } from '@placement/ir';
+import type { DebugInfo, DebugType, DebugTypeId } from '@placement/ir';
+import { bytesOfDebugType, typesWithin, underlyingType } from '@placement/ir/internal';
 
 /** The sizes of vector that travel as the C ABI says. */
 const C_VECTOR_BYTES = [8, 16];

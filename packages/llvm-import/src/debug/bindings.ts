@@ -5,8 +5,18 @@
  * An `assign` record marks where the source assigns to a variable that lives in memory, and names the store that does
  * it. The optimiser may have moved or deleted that store, and then memory does not hold what the source says.
  */
-import { bitsOf, bytesOfDebugType, integer, isWideFloat } from '@placement/ir';
-import type { DebugBinding, DebugHome, DebugMemory, DebugSubject, Operand, Type } from '@placement/ir';
+import {
+  bitsOf,
+  type DebugBinding,
+  type DebugHome,
+  type DebugMemory,
+  type DebugSubject,
+  integer,
+  isWideFloat,
+  type Operand,
+  type Type,
+} from '@placement/ir';
+import { bytesOfDebugType } from '@placement/ir/internal';
 import { pieceOf, stepsOf } from './expressions.js';
 import type { DebugRecord, FunctionNotes, Point } from './function-notes.js';
 import type { Field, Metadata, MetadataNode } from './metadata.js';

@@ -2,7 +2,8 @@
  * What one function says of its source. `#dbg_*` records and `llvm.dbg.*` calls are only noted where they stand, and
  * read once the body is complete, in a way that adds no instruction, local or symbol.
  */
-import { symbolAddress, toOperand, type BlockId, type Operand, type Position } from '@placement/ir';
+import { type BlockId, type Operand, type Position, symbolAddress } from '@placement/ir';
+import { toOperand } from '@placement/ir/internal';
 import type { Emitter } from '../function/emitter.js';
 import type { Labels } from '../function/labels.js';
 import type { Scope } from '../function/scope.js';

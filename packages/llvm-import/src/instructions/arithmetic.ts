@@ -1,7 +1,19 @@
 /** The operations that work lane by lane: arithmetic, comparisons, selects and casts. */
-import { bitsOf, FLOAT_OPERATORS, FLOAT_PREDICATES, INTEGER_OPERATORS, INTEGER_PREDICATES } from '@placement/ir';
-import { isFloat, isForFloats, isInteger, isVector, laneCountOf, OP_NAMED } from '@placement/ir';
-import type { BinaryOperator, Conversion, Predicate, SsaOperand, Type } from '@placement/ir';
+import {
+  type BinaryOperator,
+  bitsOf,
+  type Conversion,
+  FLOAT_PREDICATES,
+  INTEGER_PREDICATES,
+  isFloat,
+  isInteger,
+  isVector,
+  laneCountOf,
+  type Predicate,
+  type SsaOperand,
+  type Type,
+} from '@placement/ir';
+import { FLOAT_OPERATORS, INTEGER_OPERATORS, isForFloats, OP_NAMED } from '@placement/ir/internal';
 import type { Emitter } from '../function/emitter.js';
 import type { FunctionReader } from '../function/function-reader.js';
 import type { Value } from '../function/value.js';

@@ -1,5 +1,6 @@
 /** The syntax of arithmetic, comparisons and casts. What is scalar and well typed goes straight to a step. */
-import { isLocal, Op, OP_NAMED, type BinaryOperator } from '@placement/ir';
+import { type BinaryOperator, isLocal, Op } from '@placement/ir';
+import { OP_NAMED } from '@placement/ir/internal';
 import type { FunctionReader, InstructionReader } from '../function/function-reader.js';
 import { readOperand, readScalar, readValue } from '../function/operands.js';
 import type { Value } from '../function/value.js';

@@ -1,6 +1,16 @@
 /** The intrinsics that work across lanes: reductions, permutations and masked memory access. */
-import { ANY_LANE, bitsOf, bytesOf, integerType, Op, OP_NAMED, vectorType } from '@placement/ir';
-import type { LaneType, Reduction, SsaOperand } from '@placement/ir';
+import {
+  ANY_LANE,
+  bitsOf,
+  bytesOf,
+  integerType,
+  type LaneType,
+  Op,
+  type Reduction,
+  type SsaOperand,
+  vectorType,
+} from '@placement/ir';
+import { OP_NAMED } from '@placement/ir/internal';
 import type { Emitter } from '../function/emitter.js';
 import { lanesOf, vectorOf } from '../function/lanes.js';
 import type { Value } from '../function/value.js';

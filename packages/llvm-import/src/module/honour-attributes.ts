@@ -1,5 +1,6 @@
 /** Turns the attributes of a definition into properties of the portable IR. */
-import { type DataDefinition, type FunctionHeader, isZeroItem } from '@placement/ir';
+import type { DataDefinition, FunctionHeader } from '@placement/ir';
+import { isZeroItem } from '@placement/ir/internal';
 import type { Scanner } from '../syntax/scanner.js';
 import { type AttributeSet, valueAmong } from './attribute-set.js';
 import type { ModuleFlags } from './honour-flags.js';

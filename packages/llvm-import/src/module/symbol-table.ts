@@ -1,5 +1,12 @@
-import { declaration, symbolAddress } from '@placement/ir';
-import type { Alias, BlockAddress, Position, SsaSymbol, SymbolAddress } from '@placement/ir';
+import {
+  type Alias,
+  type BlockAddress,
+  type Position,
+  type SsaSymbol,
+  symbolAddress,
+  type SymbolAddress,
+} from '@placement/ir';
+import { declaration } from '@placement/ir/internal';
 import { Token, type Name, type Scanner } from '../syntax/scanner.js';
 
 interface Entry {

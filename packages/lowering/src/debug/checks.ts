@@ -1,6 +1,17 @@
 /** The checks of the `checked` profile. A failed one flushes the C streams, says what and where, and aborts. */
-import { bitsOf, isVector, laneTypeOf, locationAt, Op, stringConstant, utf8 } from '@placement/ir';
-import type { DebugInfo, Position, SsaFunction, SsaOperand, StepId } from '@placement/ir';
+import {
+  bitsOf,
+  type DebugInfo,
+  isVector,
+  laneTypeOf,
+  locationAt,
+  Op,
+  type Position,
+  type SsaFunction,
+  type SsaOperand,
+  type StepId,
+} from '@placement/ir';
+import { stringConstant, utf8 } from '@placement/ir/internal';
 import type { Draft } from '../passes/draft.js';
 import { identity } from '../passes/flow/control-flow.js';
 import { isDivision } from '../passes/legalise/division.js';

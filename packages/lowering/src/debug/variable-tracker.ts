@@ -7,9 +7,23 @@
  */
 import { newIntegers, NONE } from '@placement/contracts';
 import type { Graph } from '@placement/flow';
-import { bitsOf, type DebugBinding, type DebugHome, type DebugInfo, type DebugLocationId } from '@placement/ir';
-import { type DebugSubject, type FunctionDebugInfo, type LocalId, locationAt, Op, type Position } from '@placement/ir';
-import { isVector, type SsaFunction, type SsaOperand, toOperand } from '@placement/ir';
+import {
+  bitsOf,
+  type DebugBinding,
+  type DebugHome,
+  type DebugInfo,
+  type DebugLocationId,
+  type DebugSubject,
+  type FunctionDebugInfo,
+  isVector,
+  type LocalId,
+  locationAt,
+  Op,
+  type Position,
+  type SsaFunction,
+  type SsaOperand,
+} from '@placement/ir';
+import { toOperand } from '@placement/ir/internal';
 import { frameAddressesOf } from './frame-addresses.js';
 import { operandOf, withOperand } from './places.js';
 import { prologueLength } from './prologue.js';

@@ -1,4 +1,5 @@
-import { checkFields, type Fields, INTRINSICS, optional } from '@placement/ir';
+import { INTRINSICS } from '@placement/ir';
+import { checkFields, type Fields, optional } from '@placement/ir/internal';
 import type { LoweringOptions } from './lowered-function.js';
 
 const OPTIONS: Fields<LoweringOptions> = {

@@ -1,5 +1,13 @@
-import { bytesOf, typeOf } from '@placement/ir';
-import type { AtomicUpdate, FunctionDefinition, Instruction, Operand, Terminator, Type } from '@placement/ir';
+import {
+  type AtomicUpdate,
+  bytesOf,
+  type FunctionDefinition,
+  type Instruction,
+  type Operand,
+  type Terminator,
+  type Type,
+} from '@placement/ir';
+import { typeOf } from '@placement/ir/internal';
 import { binary, compare, convert, intrinsic, JUNK, library, wrap } from './semantics.test-support.js';
 
 /** An address that a test may pass in. The bytes there start as a pattern. */

@@ -1,6 +1,15 @@
 /** Checks what docs/project/lowering.md promises, beyond what `validateModule` does. */
-import { isLocal, isWideFloat, toSsa, typeOf } from '@placement/ir';
-import type { Block, FunctionDefinition, Instruction, Operand, Type } from '@placement/ir';
+import {
+  type Block,
+  type FunctionDefinition,
+  type Instruction,
+  isLocal,
+  isWideFloat,
+  type Operand,
+  toSsa,
+  type Type,
+} from '@placement/ir';
+import { typeOf } from '@placement/ir/internal';
 import type { LoweredFunction, LoweringOptions } from './lowered-function.js';
 
 const LEGAL_TYPES = new Set(['i1', 'i8', 'i16', 'i32', 'i64', 'ptr', 'f32', 'f64', 'f80', 'f128']);

@@ -1,6 +1,13 @@
 import { newIntegers, newReals, NONE } from '@placement/contracts';
-import { type BlockId, type FunctionDefinition, type Module, type SsaFunction } from '@placement/ir';
-import { toDefinition, toSsa, validateShape } from '@placement/ir';
+import {
+  type BlockId,
+  type FunctionDefinition,
+  type Module,
+  type SsaFunction,
+  toDefinition,
+  toSsa,
+} from '@placement/ir';
+import { validateShape } from '@placement/ir/internal';
 import { addChecks } from '../debug/checks.js';
 import { keepVariablesInMemory } from '../debug/keep-in-memory.js';
 import { VariableTracker } from '../debug/variable-tracker.js';

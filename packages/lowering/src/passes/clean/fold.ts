@@ -6,13 +6,16 @@ import {
   type FloatConstant,
   floatValue,
   isFloat,
-  isFloatBinary,
   isLocal,
   isVector,
   isWideFloat,
   Op,
+  type Predicate,
+  type SsaFunction,
+  type SsaOperand,
+  type Type,
 } from '@placement/ir';
-import type { Predicate, SsaFunction, SsaOperand, Type } from '@placement/ir';
+import { isFloatBinary } from '@placement/ir/internal';
 
 /** The `n` for which `value` is 2 to the `n`, or -1. */
 export function exactLogarithm(value: bigint): number {

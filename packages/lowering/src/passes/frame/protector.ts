@@ -1,5 +1,6 @@
 import { NONE } from '@placement/contracts';
-import { CANARY, Op, type SsaFunction, type StepId, StepTrait, StepWriter } from '@placement/ir';
+import { Op, type SsaFunction, type StepId, StepTrait, StepWriter } from '@placement/ir';
+import { CANARY } from '@placement/ir/internal';
 import type { Draft } from '../draft.js';
 
 /** Has a function with `stackProtector` set a canary, and check it wherever it gives up its frame. */

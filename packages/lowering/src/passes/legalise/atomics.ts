@@ -1,5 +1,17 @@
-import { bitsOf, integerType, isFloat, Op, OP_NAMED, StepTrait } from '@placement/ir';
-import type { AtomicOperator, IntrinsicName, Ordering, SsaOperand, StepId, Type } from '@placement/ir';
+import {
+  type AtomicOperator,
+  bitsOf,
+  integerType,
+  type IntrinsicName,
+  isFloat,
+  Op,
+  type Ordering,
+  type SsaOperand,
+  type StepId,
+  StepTrait,
+  type Type,
+} from '@placement/ir';
+import { OP_NAMED } from '@placement/ir/internal';
 import type { Builder } from '../builder.js';
 import { exactLogarithm } from '../clean/fold.js';
 import type { Draft } from '../draft.js';

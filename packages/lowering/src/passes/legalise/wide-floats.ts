@@ -3,8 +3,21 @@
  * the rest. Conversions with integers and the intrinsics of libm must be expanded already.
  */
 import { NONE } from '@placement/contracts';
-import { isConversion, isFloatBinary, isWideFloat, Op, operatorOf, StepWriter } from '@placement/ir';
-import type { IntegerPredicate, LocalId, Predicate, SsaOperand, StepId, Type, WideFloatType } from '@placement/ir';
+import {
+  type IntegerPredicate,
+  isConversion,
+  isWideFloat,
+  type LocalId,
+  Op,
+  operatorOf,
+  type Predicate,
+  type SsaOperand,
+  type StepId,
+  StepWriter,
+  type Type,
+  type WideFloatType,
+} from '@placement/ir';
+import { isFloatBinary } from '@placement/ir/internal';
 import type { Draft } from '../draft.js';
 import { SplittingBuilder } from '../splitting-builder.js';
 import { leastSigned } from './expander.js';

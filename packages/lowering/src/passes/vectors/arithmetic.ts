@@ -1,8 +1,20 @@
 /** Operators, comparisons, selects, intrinsics and reductions: in registers where that can be done, else by lanes. */
 import { NONE } from '@placement/contracts';
-import { ANY_LANE, type Arrangement, type BinaryOperator, laneCountOf, type Op, OP_NAMED } from '@placement/ir';
-import { isLaneWise, type LaneWiseIntrinsic, operatorOf, type Predicate, type Reduction } from '@placement/ir';
-import { type SsaOperand, vectorType, type VectorOperation } from '@placement/ir';
+import {
+  ANY_LANE,
+  type Arrangement,
+  type BinaryOperator,
+  laneCountOf,
+  type LaneWiseIntrinsic,
+  type Op,
+  operatorOf,
+  type Predicate,
+  type Reduction,
+  type SsaOperand,
+  type VectorOperation,
+  vectorType,
+} from '@placement/ir';
+import { isLaneWise, OP_NAMED } from '@placement/ir/internal';
 import { exactLogarithm } from '../clean/fold.js';
 import { reciprocalOf } from '../legalise/division.js';
 import { isLogical } from '../legalise/expander.js';

@@ -5,9 +5,28 @@
  *     %wide: v8i32 = zext %narrow      ==>      %low = vector zext_low v8i16 %narrow;  %high = vector zext_high ...
  */
 import { NONE } from '@placement/contracts';
-import { bitsOf, isBinary, isCall, isConversion, isLaneWise, isLocal, isReduction, isVector } from '@placement/ir';
-import { integerType, LIMITS, Op, StepTrait, VECTOR_REGISTER } from '@placement/ir';
-import type { LaneType, LocalId, Passed, Signature, SsaOperand, StepId, Type, VectorType } from '@placement/ir';
+import {
+  bitsOf,
+  integerType,
+  isBinary,
+  isCall,
+  isConversion,
+  isLocal,
+  isVector,
+  type LaneType,
+  LIMITS,
+  type LocalId,
+  Op,
+  type Passed,
+  type Signature,
+  type SsaOperand,
+  type StepId,
+  StepTrait,
+  type Type,
+  VECTOR_REGISTER,
+  type VectorType,
+} from '@placement/ir';
+import { isLaneWise, isReduction } from '@placement/ir/internal';
 import type { Draft } from '../draft.js';
 import { enterNormalEdge } from '../flow/own-edges.js';
 import { hasType } from '../legalise/legal-types.js';

@@ -1,7 +1,20 @@
 import { NONE } from '@placement/contracts';
-import { ANY_LANE, bitsOfLanes, isLocal, isReduction, laneCountOf, laneTypeOf, splatOf } from '@placement/ir';
-import { type Arrangement, type SsaOperand, type StepId, VECTOR_REGISTER } from '@placement/ir';
-import type { Type, VectorForm, VectorOperation } from '@placement/ir';
+import {
+  ANY_LANE,
+  type Arrangement,
+  bitsOfLanes,
+  isLocal,
+  laneCountOf,
+  laneTypeOf,
+  splatOf,
+  type SsaOperand,
+  type StepId,
+  type Type,
+  VECTOR_REGISTER,
+  type VectorForm,
+  type VectorOperation,
+} from '@placement/ir';
+import { isReduction } from '@placement/ir/internal';
 import { Builder } from '../builder.js';
 import type { Draft } from '../draft.js';
 import { halved, laneBitsOf, tabulate } from './arrangements.js';

@@ -1,0 +1,3 @@
+// For the other packages of Placement alone: any release may change these.
+export { describeKind, fieldFault, isRecord } from './fields.js';
+export { RareColumnsDraft } from './rare-columns.js';
