@@ -43,7 +43,8 @@ const TABLES = {
 } satisfies Record<string, (benchmarks: readonly Benchmark[], repeats: number) => string[]>;
 type TableName = keyof typeof TABLES;
 
-const ONLY_ON_REQUEST = ['naive', 'methods', 'race'];
+const SLOWEST = ['naive', 'methods'] as const;
+const ONLY_ON_REQUEST = [...SLOWEST, 'race'];
 const FOR_EACH_TARGET = ['speed', 'scale', 'static'];
 const NEEDING_VALGRIND = ['code', 'naive', 'methods'];
 
@@ -58,12 +59,14 @@ const command = toolCommand('bench')
   .addOption(
     new Option('--target <name>', `by default x86_64, and both for ${FOR_EACH_TARGET.join(', ')}`).choices(TARGETS),
   )
+  .addOption(new Option('--all', 'the default tables, and naive and methods').conflicts('tables'))
   .option('--repeats <count>', 'rounds of each timing', positiveInteger, 3)
   .option('--regalloc2 <driver>', 'adds the race; a built driver, or a folder that holds one')
   .parse();
 
-const { tables, target, repeats, regalloc2 } = command.opts<{
+const { tables, all, target, repeats, regalloc2 } = command.opts<{
   tables: TableName[];
+  all?: true;
   target?: Target;
   repeats: number;
   regalloc2?: string;
@@ -77,7 +80,8 @@ if (
   command.error('error: counting executed instructions needs valgrind, and so --target x86_64');
 if (tables.includes('race') && regalloc2 === undefined) command.error('error: the race needs --regalloc2');
 if (regalloc2 !== undefined && target === 'aarch64') command.error('error: the race needs --target x86_64');
-const asked = new Set<TableName>(regalloc2 === undefined ? tables : [...tables, 'race']);
+const asked = new Set<TableName>([...tables, ...(all ? SLOWEST : [])]);
+if (regalloc2 !== undefined) asked.add('race');
 const wanted = [...asked].filter((name) => canCount || !NEEDING_VALGRIND.includes(name));
 
 function targetsFor(name: TableName): readonly Target[] {

@@ -4,10 +4,12 @@ import { join } from 'node:path';
 import { type Compilation, compile, type CompileOptions } from '@placement/compiler';
 import { readModule } from '../system/back-end.js';
 import { cached, inScratchDirectory, versionOf } from '../system/cache.js';
-import { Failure, run } from '../system/commands.js';
+import { type Command, Failure, run } from '../system/commands.js';
 import { expectedOutputOf, type RealProgram } from '../system/real-programs.js';
 import { gccFor, link, LLC, type Target } from '../system/toolchain.js';
 import type { Benchmark } from './compilers.js';
+
+const CACHEGRIND = ['valgrind', '--tool=cachegrind', '--cache-sim=no'] as const;
 
 export interface Build {
   /** The path of the object file. */
@@ -38,29 +40,36 @@ function assemble(assembly: string, target: Target): string {
   });
 }
 
-/** Runs the program under a tool that writes a report, checks its output, and gives the report. */
-export function reportOn(
-  program: RealProgram,
-  object: string,
-  tool: (report: string) => [string, ...string[]],
-): string {
+function runChecked(program: RealProgram, object: string, command: Command): void {
+  if (run(command) !== expectedOutputOf(program))
+    throw new Failure(`${program} prints the wrong output from ${object}`);
+}
+
+/** Each object's least wall time. They take turns, and since a busy machine only adds time, the least repeats best. */
+export function millisecondsToRun(program: RealProgram, objects: readonly string[], rounds: number): number[] {
   return inScratchDirectory((directory) => {
-    const [executable, report] = ['out', 'report'].map((name) => join(directory, name));
-    link([object], 'x86_64', executable);
-    const output = run([...tool(report), executable]);
-    if (output !== expectedOutputOf(program)) throw new Failure(`${program} prints the wrong output from ${object}`);
-    return readFileSync(report, 'utf8');
+    const executables = objects.map((_, index) => join(directory, String(index)));
+    objects.forEach((object, index) => link([object], 'x86_64', executables[index]));
+    const least = objects.map(() => Infinity);
+    for (let round = 0; round < rounds; round++) {
+      for (const [index, object] of objects.entries()) {
+        const start = performance.now();
+        runChecked(program, object, [executables[index]]);
+        least[index] = Math.min(least[index], performance.now() - start);
+      }
+    }
+    return least;
   });
 }
 
 export function millionsExecuted(program: RealProgram, object: string): number {
   const path = cached(`executed/${program}.txt`, [versionOf('valgrind'), readFileSync(object)], (output) => {
-    const report = reportOn(program, object, (file) => [
-      'valgrind',
-      '--tool=cachegrind',
-      '--cache-sim=no',
-      `--cachegrind-out-file=${file}`,
-    ]);
+    const report = inScratchDirectory((directory) => {
+      const [executable, file] = ['out', 'report'].map((name) => join(directory, name));
+      link([object], 'x86_64', executable);
+      runChecked(program, object, [...CACHEGRIND, `--cachegrind-out-file=${file}`, executable]);
+      return readFileSync(file, 'utf8');
+    });
     const executed = /^summary: (\d+)/m.exec(report)?.[1];
     if (executed === undefined) throw new Failure('valgrind gave no count of instructions');
     writeFileSync(output, executed);

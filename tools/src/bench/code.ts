@@ -2,46 +2,40 @@
 import { run } from '../system/commands.js';
 import { realProgramSource } from '../system/real-programs.js';
 import { llvmIr, peerObject, withFlags } from '../system/toolchain.js';
-import { llcBuild, millionsExecuted, ourBuild, reportOn } from './builds.js';
+import { llcBuild, millionsExecuted, millisecondsToRun, ourBuild } from './builds.js';
 import { announce, type Benchmark, PROFILES } from './compilers.js';
-import { decimal, median, programTable, ratioColumn, whole } from './table.js';
+import { programTable, ratioColumn, whole } from './table.js';
+
+/** A run takes a few tenths of a second, which is short beside the machine's slow spells. */
+const RUNS_A_REPEAT = 5;
 
 function textBytes(object: string): number {
   const sections = run(['size', '--format=sysv', object]).matchAll(/^\.text\S*\s+(\d+)/gm);
   return [...sections].reduce((sum, [, bytes]) => sum + Number(bytes), 0);
 }
 
-/** The objects take turns. */
-function runSeconds({ program }: Benchmark, objects: readonly string[], repeats: number): number[] {
-  const seconds = (object: string): number =>
-    reportOn(program, object, (file) => ['/usr/bin/time', '-f', '%U %S', '-o', file])
-      .split(' ')
-      .reduce((sum, part) => sum + Number(part), 0);
-  const rounds = Array.from({ length: repeats }, () => objects.map(seconds));
-  return objects.map((_, index) => median(rounds.map((round) => round[index])));
-}
-
 export function codeTables(benchmarks: readonly Benchmark[], repeats: number): string[] {
+  const rounds = repeats * RUNS_A_REPEAT;
   const rows = benchmarks.map((benchmark) => {
     const { program } = benchmark;
     announce(`the code for ${program}`);
     const ours = PROFILES.map((profile) => ourBuild(benchmark, { profile }).object);
     const objects = [llcBuild(benchmark).object, ...ours];
     const executed = objects.map((object) => millionsExecuted(program, object));
-    return { program, executed, seconds: runSeconds(benchmark, objects, repeats), bytes: objects.map(textBytes) };
+    return { program, executed, time: millisecondsToRun(program, objects, rounds), bytes: objects.map(textBytes) };
   });
   type Row = (typeof rows)[number];
-  const table = (title: string, figure: 'executed' | 'seconds' | 'bytes', format: (value: number) => string): string =>
+  const table = (title: string, figure: 'executed' | 'time' | 'bytes'): string =>
     programTable<Row>(title, rows, [
-      { heading: 'llc -O2', value: (row) => row[figure][0], format },
+      { heading: 'llc -O2', value: (row) => row[figure][0], format: whole },
       ...PROFILES.map((ours, index) =>
         ratioColumn<Row>(`${ours} / llc`, (row) => row[figure][index + 1] / row[figure][0]),
       ),
     ]);
   return [
-    table('Millions of instructions executed', 'executed', whole),
-    table(`CPU seconds to run, median of ${repeats}`, 'seconds', decimal),
-    table('Bytes of code', 'bytes', whole),
+    table('Millions of instructions executed', 'executed'),
+    table(`Milliseconds to run, least of ${rounds}`, 'time'),
+    table('Bytes of code', 'bytes'),
   ];
 }
 

@@ -12,6 +12,9 @@ export interface Benchmark {
 /** Those that allocate registers. */
 export const PROFILES = ['release', 'O2', 'O3'] as const;
 
+/** Those that aim at good code, and can take any function. */
+export const HEURISTICS = ['linear-scan', 'colouring', 'greedy', 'ssa-colouring'] as const;
+
 export type Compiler = (typeof PROFILES)[number] | 'llc -O2' | 'llc -O0';
 
 export function commandOf(compiler: Compiler, input: string, output: string): Command {

@@ -3,6 +3,7 @@ import { allocate, allocateRegisters, type Block, def, use } from '@placement/al
 import type { InstructionDescription, InstructionSet } from '@placement/allocate';
 import { ALLOCATORS } from '@placement/compiler';
 import { type Allocator, Machine, Problem } from '@placement/contracts';
+import { HEURISTICS } from './compilers.js';
 import { decimal, markdownTable, median, whole } from './table.js';
 import { cpuMilliseconds } from './usage.js';
 
@@ -89,7 +90,7 @@ function timerOf(allocator: Allocator, size: number): () => Times {
 }
 
 export function libraryTables(repeats: number): string[] {
-  const rows = (['linear-scan', 'colouring', 'greedy', 'ssa-colouring'] as const).map((name) => {
+  const rows = HEURISTICS.map((name) => {
     const timers = SIZES.map((size) => timerOf(ALLOCATORS[name], size));
     const all = Array.from({ length: WARMING_ROUNDS + repeats * ROUNDS_A_REPEAT }, () => timers.map((time) => time()));
     const cells = SIZES.flatMap((_, index) => {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { inScratchDirectory } from '../system/cache.js';
 import { Failure, run } from '../system/commands.js';
-import { announce, type Benchmark, commandOf, type Compiler, PROFILES } from './compilers.js';
+import { announce, type Benchmark, commandOf, HEURISTICS } from './compilers.js';
 import { markdownTable, programTable, ratioColumn, whole } from './table.js';
 
 /** Milliseconds of CPU time. */
@@ -22,11 +22,19 @@ const LLC_ALLOCATION_PASSES = [
   'Virtual Register Rewriter',
 ];
 
-function phaseTimes(compiler: Compiler, { program, input }: Benchmark): PhaseTimes {
-  announce(`the phases of ${compiler} on ${program}`);
+const PROFILE_OF = { 'linear-scan': 'release', colouring: 'O2', greedy: 'O3', 'ssa-colouring': 'O2' } as const;
+
+function phaseTimes(allocator: keyof typeof PROFILE_OF, { program, input }: Benchmark): PhaseTimes {
+  announce(`the phases of ${allocator} on ${program}`);
   return inScratchDirectory((directory) => {
     const file = join(directory, 'statistics.json');
-    run([...commandOf(compiler, input, join(directory, 'out.s')), '--stats', file]);
+    run([
+      ...commandOf(PROFILE_OF[allocator], input, join(directory, 'out.s')),
+      '--allocator',
+      allocator,
+      '--stats',
+      file,
+    ]);
     return statistics.parse(JSON.parse(readFileSync(file, 'utf8'))).phases;
   });
 }
@@ -61,25 +69,25 @@ export function allocationTime(times: PhaseTimes): number {
 
 /** From runs of their own, since reading the clock after each phase takes time. */
 export function phaseTables(benchmarks: readonly Benchmark[]): string[] {
-  const byProfile = PROFILES.map((profile) => benchmarks.map((benchmark) => phaseTimes(profile, benchmark)));
-  const tables = byProfile.map((times, index) => {
-    const phases = [...new Set(times.flatMap((each) => Object.keys(each)))];
-    const rows = phases.map((phase) => [phase, ...times.map((each) => whole(each[phase] ?? 0))]);
-    const totals = ['all phases', ...times.map((each) => whole(sum(Object.values(each))))];
-    const table = markdownTable(['phase', ...benchmarks.map(({ program }) => program)], [...rows, totals]);
-    return `CPU milliseconds by phase under ${PROFILES[index]}\n\n${table}`;
-  });
-  const rows = benchmarks.map((benchmark, index) => ({
+  const rows = benchmarks.map((benchmark) => ({
     program: benchmark.program,
-    'linear-scan': allocationTime(byProfile[PROFILES.indexOf('release')][index]),
-    greedy: allocationTime(byProfile[PROFILES.indexOf('O3')][index]),
+    ours: HEURISTICS.map((allocator) => phaseTimes(allocator, benchmark)),
     llc: llcAllocationTime(benchmark),
   }));
+  const tables = HEURISTICS.map((allocator, index) => {
+    const times = rows.map(({ ours }) => ours[index]);
+    const phases = [...new Set(times.flatMap((each) => Object.keys(each)))];
+    const body = phases.map((phase) => [phase, ...times.map((each) => whole(each[phase] ?? 0))]);
+    const totals = ['all phases', ...times.map((each) => whole(sum(Object.values(each))))];
+    const table = markdownTable(['phase', ...rows.map(({ program }) => program)], [...body, totals]);
+    return `CPU milliseconds by phase under ${PROFILE_OF[allocator]}, with ${allocator}\n\n${table}`;
+  });
   type Row = (typeof rows)[number];
-  const ours = ['linear-scan', 'greedy'] as const;
-  const alone = programTable('CPU milliseconds from Problem to verified Allocation', rows, [
-    ...[...ours, 'llc' as const].map((heading) => ({ heading, value: (row: Row) => row[heading], format: whole })),
-    ...ours.map((allocator) => ratioColumn<Row>(`${allocator} / llc`, (row) => row[allocator] / row.llc)),
+  const alone = programTable<Row>('CPU time from Problem to verified Allocation', rows, [
+    { heading: 'llc, milliseconds', value: (row) => row.llc, format: whole },
+    ...HEURISTICS.map((allocator, index) =>
+      ratioColumn<Row>(`${allocator} / llc`, (row) => allocationTime(row.ours[index]) / row.llc),
+    ),
   ]);
   return [...tables, alone];
 }

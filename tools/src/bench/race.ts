@@ -10,11 +10,10 @@ import { level } from '../race/level.js';
 import { type IonRun, runDriver } from '../race/run-driver.js';
 import { readModule } from '../system/back-end.js';
 import { inScratchDirectory } from '../system/cache.js';
-import { announce, type Benchmark } from './compilers.js';
+import { announce, type Benchmark, HEURISTICS } from './compilers.js';
 import { decimal, geometricMean, markdownTable, whole } from './table.js';
 import { cpuMilliseconds } from './usage.js';
 
-const OURS = ['linear-scan', 'greedy'] as const;
 /** Each side runs so many rounds in a turn, and has one turn for each repeat. */
 const ROUNDS_A_TURN = 5;
 const HEADINGS = ['allocator', 'thousand instructions a second', 'time / checked Ion', 'time / Ion', 'edits / Ion'];
@@ -51,7 +50,7 @@ export function raceTable(machine: Machine, problems: readonly Problem[], repeat
     whole(instructions / milliseconds),
     ...[milliseconds / checked, milliseconds / unchecked, cost].map(decimal),
   ];
-  const ours = OURS.map((name, which) => {
+  const ours = HEURISTICS.map((name, which) => {
     // Function by function, so that no one deep loop decides. Adding 1 keeps those with no edits in.
     const ratios = ionCosts.map(([index, ionCost]) => {
       const allocated = allocate(machine, problems[index], { allocator: ALLOCATORS[name] });
@@ -77,7 +76,7 @@ interface Turn {
 /** Ours follow Ion at once, so that a slow spell of the machine falls on all, and take just the functions that it did. */
 function takeTurns(machine: Machine, problems: readonly Problem[], ion: IonRun): Turn {
   const raced = [...ion.costs.keys()].map((index) => problems[index].columns);
-  const ours = OURS.map((name) => {
+  const ours = HEURISTICS.map((name) => {
     const options = { allocator: ALLOCATORS[name] };
     // A new Problem each time, so that no analysis that it has cached carries over.
     const round = (): void => raced.forEach((columns) => allocate(machine, new Problem(columns), options));

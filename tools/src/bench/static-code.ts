@@ -83,6 +83,7 @@ export function staticTables(benchmarks: readonly Benchmark[]): string[] {
       ...both('spills'),
       ...both('reloads'),
       ...both('saves'),
+      ratioColumn('spills / llc', ({ ours, llc }) => ours.spills / llc.spills),
       ratioColumn('spills and saves / llc', ({ ours, llc }) => (ours.spills + ours.saves) / (llc.spills + llc.saves)),
     ]),
   ];

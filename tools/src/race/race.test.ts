@@ -76,7 +76,10 @@ test('the table covers the functions that Ion allocates, and sets our cost again
   expect(table).toContain('1 of 2 functions, 2 instructions');
   expect(table).toMatch(/Ion, unchecked +\| +2,000 \| +0\.25 \| +1\.00 \| +1\.00/);
   expect(table).toMatch(/Ion with its checker +\| +500 \| +1\.00 \| +4\.00 \| +1\.00/);
-  expect(table).toMatch(/linear-scan, verified .*\| +0\.50 \|\n\| greedy, verified .*\| +0\.50 \|$/);
+  const edits = [...table.matchAll(/^\| (\S+), verified .*\| +(\S+) \|$/gm)].map(
+    ([, name, ratio]) => `${name} ${ratio}`,
+  );
+  expect(edits).toEqual(['linear-scan 0.50', 'colouring 0.50', 'greedy 0.50', 'ssa-colouring 0.50']);
 });
 
 test.each([
