@@ -1,4 +1,4 @@
-import { cpSync, symlinkSync } from 'node:fs';
+import { cpSync, readFileSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { EmptyProject } from './empty-project.js';
 import { folderOf, packageNames, readManifest, withDependencies } from './workspace.js';
@@ -28,4 +28,10 @@ test('a change to colouring bumps it and what depends on it, and no other alloca
   expect(bumped).toEqual(expect.arrayContaining(['colouring', 'compiler', 'cli']));
   for (const other of ['linear-scan', 'greedy', 'ssa-colouring', 'contrarian', 'allocate'])
     expect(bumped).not.toContain(other);
+
+  const changelogOf = (name) => readFileSync(join(clone.directory, folderOf(name), 'CHANGELOG.md'), 'utf8');
+  expect(changelogOf('colouring')).toContain(
+    `## ${after.colouring}\n\n### Patch Changes\n\n- Simplify more quickly.\n`,
+  );
+  expect(changelogOf('compiler')).toContain(`\n- Uses \`@placement/colouring\` ${after.colouring}.\n`);
 });
