@@ -1,5 +1,5 @@
 /** Follows docs/research/tutorial.md as a new user would, in an empty folder outside the checkout. */
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { Tarballs } from './packaging/tarballs.js';
@@ -9,7 +9,10 @@ import { luaSources } from './system/third-party.js';
 const BLOCK = /(?:^Save it as `(.+)`:\n\n)?^```(\w+)\n([^]*?)^```\n(?:\n```output\n([^]*?)^```\n)?/gm;
 const SLOWEST_STEP = 600_000;
 
-const page = readFileSync('docs/research/tutorial.md', 'utf8');
+const written = readFileSync('docs/research/tutorial.md', 'utf8');
+// `npm run test:git-install` has installed one package in place of the tarballs, and its names have no `@`.
+const gitInstall = process.env.PLACEMENT_GIT_INSTALL;
+const page = gitInstall ? written.replace(/^npm install .*\n/m, '').replaceAll("'@placement/", "'placement/") : written;
 const blocks = [...page.matchAll(BLOCK)].map(([, file, language, text, output]) => ({ file, language, text, output }));
 // The first is for the checkout, and `Tarballs` does its work.
 const steps = blocks.slice(1).map((block) => ({ ...block, title: block.file ?? block.text.trim().split('\n').at(-1) }));
@@ -24,11 +27,12 @@ const linesOf = (file) =>
 let tarballs;
 let directory;
 beforeAll(() => {
-  tarballs = new Tarballs();
   directory = mkdtempSync(join(tmpdir(), 'placement-tutorial-'));
+  if (gitInstall) symlinkSync(join(gitInstall, 'node_modules'), join(directory, 'node_modules'));
+  else tarballs = new Tarballs();
 }, SLOWEST_STEP);
 afterAll(() => {
-  tarballs.remove();
+  tarballs?.remove();
   rmSync(directory, { recursive: true, force: true });
 });
 
@@ -48,7 +52,7 @@ test.each(steps)(
       const strictly = ['--noEmit', '--strict', '--module', 'preserve', '--target', 'es2023', '--skipLibCheck'];
       return expect(run([resolve('node_modules/.bin/tsc'), ...strictly, file], { directory })).toBe('');
     }
-    const places = [`PACKED=${tarballs.directory}`, `LUA=${resolve(luaSources())}`];
+    const places = [`PACKED=${tarballs?.directory}`, `LUA=${resolve(luaSources())}`];
     const npm = ['npm_config_prefer_offline=true', 'npm_config_audit=false'];
     const printed = run(['env', ...places, ...npm, 'sh', '-ec', exported + text], { directory });
     if (output !== undefined) expect(printed).toBe(output);

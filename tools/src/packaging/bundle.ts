@@ -70,15 +70,14 @@ const WORKERS: BuildOptions = {
 export async function bundleCommand(): Promise<void> {
   rmSync(BUNDLE, { recursive: true, force: true });
   await Promise.all([COMMAND, LAUNCHERS, WORKERS].map((options) => build({ ...SHARED, ...options })));
-  saveBytecode(BUNDLE);
+  saveBytecode();
   // The client is built at its first use, under a name that changes with its source.
   const digest = createHash('sha256').update(readFileSync(CLIENT)).digest('hex');
   writeFileSync(join(BUNDLE, 'client-name'), `client-${digest.slice(0, 16)}\n`);
 }
 
-/** Due after each change to the bundle in that folder. */
-export function saveBytecode(folder: string): void {
-  if (!isAscii(readFileSync(join(folder, 'command.js'))))
+function saveBytecode(): void {
+  if (!isAscii(readFileSync(join(BUNDLE, 'command.js'))))
     throw new Error('the bundle must be ASCII: write other characters as escapes in patterns and raw strings');
-  execFileSync(process.execPath, [join(folder, 'save-bytecode.cjs'), ...SAMPLES], { stdio: 'inherit' });
+  execFileSync(process.execPath, [join(BUNDLE, 'save-bytecode.cjs'), ...SAMPLES], { stdio: 'inherit' });
 }

@@ -10,6 +10,7 @@ const manifestSchema = z.looseObject({
   name: z.string(),
   version: z.string(),
   files: z.array(z.string()).default([]),
+  exports: z.record(z.string(), z.unknown()).default({}),
   dependencies: ranges,
   devDependencies: ranges,
 });
@@ -26,6 +27,13 @@ export function packageNames(): string[] {
 
 export function folderOf(name: string): string {
   return join('packages', name);
+}
+
+/** What can be imported, without the scope: `NAME`, and `NAME/internal` where there is one. */
+export function entryPoints(): string[] {
+  return packageNames().flatMap((name) =>
+    './internal' in readManifest(folderOf(name)).exports ? [name, `${name}/internal`] : [name],
+  );
 }
 
 /** These packages, and those of ours that they need at run time. */
