@@ -1,4 +1,4 @@
-"""An allocator for `placement --allocator 'exec:python3 first_fit.py'`; see docs/research/lab.md.
+"""An allocator for `placement --allocator 'exec:python3 first_fit.py'`; see docs/research/plug-ins.md.
 
 Heaviest value first, each takes the first of its allowed registers that is free wherever the value is live.
 """

@@ -1,4 +1,4 @@
-/** Checks what docs/project/lowering.md promises, beyond what `validateModule` does. */
+/** Checks what docs/project/legal-form.md promises, beyond what `validateModule` does. */
 import {
   type Block,
   type FunctionDefinition,

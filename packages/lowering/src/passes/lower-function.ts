@@ -58,7 +58,7 @@ export function lowerFunction(
   return { ...lowered, definition: toDefinition(lowered.ssa) };
 }
 
-/** Brings a valid function, in place, into the legal form that docs/project/lowering.md defines. */
+/** Brings a valid function, in place, into the legal form that docs/project/legal-form.md defines. */
 export function lower(
   module: Pick<Module, 'source' | 'debug'>,
   ssa: SsaFunction,

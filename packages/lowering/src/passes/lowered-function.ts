@@ -58,7 +58,7 @@ export interface LoweringOptions {
   readonly classifyStruct: (struct: StructType, convention?: Convention) => StructPassing;
 }
 
-/** A function in the legal form that docs/project/lowering.md defines. */
+/** A function in the legal form that docs/project/legal-form.md defines. */
 export interface LoweredFunction {
   /** Its blocks stand in their final order, and each branch has a probability. */
   readonly ssa: SsaFunction;
