@@ -1,11 +1,11 @@
-import * as z from 'zod';
-import { boundsFault, type Fault, INT32_END, integerColumn, lengthFault, checkContract } from './columns.js';
-import { refined, requireFit, startsFault, lengthOf } from './columns.js';
+import * as z from 'zod/mini';
+import { boundsFault, type Fault, INT32_END, lengthFault, lengthOf, requireFit, startsFault } from './columns.js';
 import type { EdgeId, EditId, FrameObjectId, InstructionId, OperandId, SlotId, ValueId } from './ids.js';
 import { NONE } from './ids.js';
 import type { Machine } from './machine.js';
 import { isRegister } from './placement.js';
 import type { Problem } from './problem.js';
+import { ColumnsCheck, integerColumn, optionalColumn } from './schema-check.js';
 
 /** A `RegisterId`, `NOWHERE`, or what `slotLocation` gives. */
 export type Location = number;
@@ -60,11 +60,11 @@ const columns = z.strictObject({
    */
   clobbered: integerColumn,
   /** For each safepoint that maps registers, those that hold references. Both may be absent where there are none. */
-  instructionRegisterMapStart: integerColumn.optional(),
-  mapRegister: integerColumn.optional(),
+  instructionRegisterMapStart: optionalColumn,
+  mapRegister: optionalColumn,
 });
 export type AllocationColumns = z.output<typeof columns>;
-export const allocationSchema = refined(columns, (data) => {
+export const allocationCheck = new ColumnsCheck(columns, (data) => {
   const lastSlot = slotLocation(data.slotSize.length - 1);
   return (
     lengthFault('editFrom', data.editFrom, data.editValue.length) ??
@@ -246,7 +246,7 @@ export class Allocation {
 
 /** Checks that it is well formed. Whether it is right is the verifier's question. */
 export function validateAllocation(machine: Machine, problem: Problem, allocation: Allocation): void {
-  const data = checkContract('Allocation', allocationSchema, allocation.columns);
+  const data = allocationCheck.require('Allocation', allocation.columns);
   const registers = machine.registers.length;
   requireFit(
     'Allocation',

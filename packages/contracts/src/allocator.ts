@@ -1,5 +1,4 @@
-import * as z from 'zod';
-import { checkContract } from './columns.js';
+import * as z from 'zod/mini';
 import type { Hints } from './hints.js';
 import type { InstructionId, ValueId } from './ids.js';
 import type { Liveness } from './liveness.js';
@@ -7,6 +6,7 @@ import type { Machine } from './machine.js';
 import type { Placement } from './placement.js';
 import type { Problem } from './problem.js';
 import type { RegisterSet } from './register-set.js';
+import { parseContract } from './schema-check.js';
 import type { Weights } from './weights.js';
 
 /** The registers that a value may take, given the clobbers and the other values' fixed operands in its way. */
@@ -54,13 +54,13 @@ export interface Allocator {
   place(input: AllocatorInput): Placement;
 }
 
-export const allocatorSchema = z.looseObject({
-  name: z.string().min(1),
-  leavesScratch: z.boolean().optional(),
-  wantsSsa: z.boolean().optional(),
+export const allocatorShape = z.looseObject({
+  name: z.string().check(z.minLength(1)),
+  leavesScratch: z.optional(z.boolean()),
+  wantsSsa: z.optional(z.boolean()),
   place: z.custom<Allocator['place']>((place) => typeof place === 'function', 'expected a function'),
 });
 
 export function validateAllocator(allocator: Allocator): void {
-  checkContract('Allocator', allocatorSchema, allocator);
+  parseContract('Allocator', allocatorShape, allocator);
 }

@@ -1,75 +1,8 @@
-import * as z from 'zod';
 import { ContractError } from './errors.js';
 import { newIntegers } from './slabs.js';
 
-export const integerColumn = z.instanceof(Int32Array) as z.ZodType<Int32Array, Int32Array>;
-export const realColumn = z.instanceof(Float64Array) as z.ZodType<Float64Array, Float64Array>;
-export const nameList = z.custom<readonly string[]>(
-  (list) => Array.isArray(list) && list.every((entry) => typeof entry === 'string'),
-);
-
 /** Gives the first thing that is wrong, if anything is. */
 export type Fault = string | undefined;
-
-/**
- * Makes a zod check of a function that looks for a fault. `superRefine` would do, but on each call it makes a closure
- * that V8 puts in its old space, and that keeps the data alive until a full collection.
- */
-export function refinement<Data>(findFault: (data: Data) => Fault): (payload: z.core.ParsePayload<Data>) => void {
-  return ({ value, issues }) => {
-    const message = findFault(value);
-    if (message !== undefined) issues.push({ code: 'custom', message, input: value });
-  };
-}
-
-/** Under a check, zod's compiled code builds a copy of the object, key by key. So the quick test takes the two apart. */
-const refinedParts = new WeakMap<z.ZodType, { shape: z.ZodType; findFault: (data: never) => Fault }>();
-
-/** The schema of columns that have this shape and no fault. The shape must neither change its data nor give defaults. */
-export function refined<Shape extends z.ZodType>(shape: Shape, findFault: (data: z.output<Shape>) => Fault): Shape {
-  const schema = shape.check(refinement(findFault));
-  refinedParts.set(schema, { shape, findFault });
-  return schema;
-}
-
-/** An unknown key comes first, since a field that is missing is most often misspelt. */
-export function describeIssue({ issues }: z.ZodError): string {
-  const { path, message } = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0];
-  return path.length === 0 ? message : `${path.join('.')}: ${message}`;
-}
-
-/** Left to itself, zod generates code for each object's schema, which pays only after many uses. */
-const INTERPRETED = { jitless: true };
-const USES_BEFORE_COMPILING = 20;
-
-const usage = new WeakMap<z.ZodType, { uses: number; compiled?: z.ZodType }>();
-
-/** Counts a use, and gives nothing until there have been enough. */
-function compiledOnceHot<Data>(schema: z.ZodType<Data>): z.ZodType<Data> | undefined {
-  let used = usage.get(schema);
-  if (used === undefined) usage.set(schema, (used = { uses: 0, compiled: undefined }));
-  return used.uses++ < USES_BEFORE_COMPILING ? undefined : ((used.compiled ??= z.compile(schema)) as z.ZodType<Data>);
-}
-
-export function parseContract<Data>(contract: string, schema: z.ZodType<Data>, data: unknown): Data {
-  const result = (compiledOnceHot(schema) ?? schema).safeParse(data, INTERPRETED);
-  if (!result.success) throw new ContractError(`invalid ${contract}: ${describeIssue(result.error)}`);
-  return result.data;
-}
-
-/** The quick test for what is checked again for each function. It builds no copy and no report. */
-export function conforms(schema: z.ZodType, data: unknown): boolean {
-  const parts = refinedParts.get(schema);
-  const shape = parts?.shape ?? schema;
-  const compiled = compiledOnceHot(shape);
-  const hasShape = compiled === undefined ? z.validate(shape, data, INTERPRETED) : z.validate(compiled, data);
-  return hasShape && parts?.findFault(data as never) === undefined;
-}
-
-export function checkContract<Data>(contract: string, schema: z.ZodType, data: Data): Data {
-  if (!conforms(schema, data)) parseContract(contract, schema, data);
-  return data;
-}
 
 export function requireFit(contract: string, fault: Fault): void {
   if (fault !== undefined) throw new ContractError(`invalid ${contract}: ${fault}`);

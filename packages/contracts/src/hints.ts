@@ -1,9 +1,9 @@
-import * as z from 'zod';
-import { boundsFault, integerColumn, lengthFault, magnitudeFault, checkContract, realColumn } from './columns.js';
-import { refined, requireFit, startsFault } from './columns.js';
+import * as z from 'zod/mini';
+import { boundsFault, lengthFault, magnitudeFault, requireFit, startsFault } from './columns.js';
 import type { ValueId } from './ids.js';
 import type { Machine } from './machine.js';
 import type { Problem } from './problem.js';
+import { ColumnsCheck, integerColumn, realColumn } from './schema-check.js';
 import { newIntegers } from './slabs.js';
 
 export enum HintKind {
@@ -31,7 +31,7 @@ const columns = z.strictObject({
   hintWeight: realColumn,
 });
 export type HintsColumns = z.output<typeof columns>;
-export const hintsSchema = refined(
+export const hintsCheck = new ColumnsCheck(
   columns,
   (data) =>
     lengthFault('hintTarget', data.hintTarget, data.hintKind.length) ??
@@ -85,7 +85,7 @@ export class Hints {
 }
 
 export function validateHints(machine: Machine, problem: Problem, hints: Hints): void {
-  const { valueHintStart, hintKind, hintTarget } = checkContract('Hints', hintsSchema, hints.columns);
+  const { valueHintStart, hintKind, hintTarget } = hintsCheck.require('Hints', hints.columns);
   requireFit('Hints', lengthFault('valueHintStart', valueHintStart, problem.valueCount + 1));
   const registers = machine.registers.length;
   const targets = [

@@ -1,7 +1,6 @@
 export {
   Allocation,
   type AllocationColumns,
-  allocationSchema,
   EditKind,
   type Gap,
   isSlot,
@@ -16,7 +15,6 @@ export {
 export {
   type Allocator,
   type AllocatorInput,
-  allocatorSchema,
   type Hinter,
   type HinterInput,
   type Masks,
@@ -28,7 +26,7 @@ export { firstAbove, groupBy, type Groups, toIntegers } from './columns.js';
 export { type ControlFlow, EdgeSite } from './control-flow.js';
 export { AllocationError, type AllocationFailure, ContractError } from './errors.js';
 export { type FieldKinds, Fields, type KindList } from './fields.js';
-export { HintKind, Hints, type HintsColumns, hintsSchema, validateHints } from './hints.js';
+export { HintKind, Hints, type HintsColumns, validateHints } from './hints.js';
 export {
   type BlockId,
   type ClassId,
@@ -52,8 +50,8 @@ export {
   type ValueId,
 } from './ids.js';
 export { type ContractJson, type Contracts, fromJson, toJson } from './json/json.js';
-export { Liveness, type LivenessColumns, livenessSchema, validateLiveness } from './liveness.js';
-export { type MachineDescription, machineSchema } from './machine-description.js';
+export { Liveness, type LivenessColumns, validateLiveness } from './liveness.js';
+export type { MachineDescription } from './machine-description.js';
 export { Machine, type RegisterClass, type Subset } from './machine.js';
 export type { Occurrences } from './occurrences.js';
 export { ownIntegers, withOwnMemory } from './own-memory.js';
@@ -64,7 +62,6 @@ export {
   Placement,
   PlacementBuilder,
   type PlacementColumns,
-  placementSchema,
   placeOutsideRegisters,
   REMAT,
   STACK,
@@ -76,7 +73,6 @@ export {
   Constraint,
   InstructionTrait,
   type ProblemColumns,
-  problemSchema,
   Role,
   UNLIMITED,
   ValueTrait,
@@ -90,5 +86,7 @@ export { type Cut, type SplitInput, type SplitMethod, validateCuts } from './spl
 export { parseProblem, type ParseProblemOptions, type ProblemFile } from './text/parse-problem.js';
 export { printProblem } from './text/print-problem.js';
 export { validateProblem } from './validate-problem.js';
-export { validateVariableLocations, VariableLocations, variableLocationsSchema } from './variable-locations.js';
-export { validateWeights, Weights, type WeightsColumns, weightsSchema } from './weights.js';
+export { validateVariableLocations, VariableLocations } from './variable-locations.js';
+export { validateWeights, Weights, type WeightsColumns } from './weights.js';
+export { allocationSchema, allocatorSchema, hintsSchema, livenessSchema, machineSchema } from './schemas.js';
+export { placementSchema, problemSchema, variableLocationsSchema, weightsSchema } from './schemas.js';

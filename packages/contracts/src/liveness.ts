@@ -1,12 +1,12 @@
-import * as z from 'zod';
-import { type Fault, firstAbove, integerColumn, lengthFault, checkContract } from './columns.js';
-import { refined, requireFit, startsFault, lengthOf } from './columns.js';
+import * as z from 'zod/mini';
+import { type Fault, firstAbove, lengthFault, lengthOf, requireFit, startsFault } from './columns.js';
 import { earlyPoint, instructionAt, type InstructionId, NONE, type Point, type RangeId, type ValueId } from './ids.js';
 import type { Problem } from './problem.js';
+import { ColumnsCheck, integerColumn } from './schema-check.js';
 
 const columns = z.strictObject({ valueRangeStart: integerColumn, rangeFrom: integerColumn, rangeTo: integerColumn });
 export type LivenessColumns = z.output<typeof columns>;
-export const livenessSchema = refined(
+export const livenessCheck = new ColumnsCheck(
   columns,
   (data) =>
     lengthFault('rangeTo', data.rangeTo, data.rangeFrom.length) ??
@@ -100,6 +100,6 @@ export class Liveness {
 }
 
 export function validateLiveness(problem: Problem, liveness: Liveness): void {
-  const data = checkContract('Liveness', livenessSchema, liveness.columns);
+  const data = livenessCheck.require('Liveness', liveness.columns);
   requireFit('Liveness', lengthFault('valueRangeStart', data.valueRangeStart, problem.valueCount + 1));
 }

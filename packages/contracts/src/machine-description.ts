@@ -1,5 +1,6 @@
-import * as z from 'zod';
-import { type Fault, refinement } from './columns.js';
+import * as z from 'zod/mini';
+import { type Fault } from './columns.js';
+import { refinement } from './schema-check.js';
 
 const MOST_REGISTERS = 1024;
 /** A virtual machine's registers stand in for its stack, so it needs more. */
@@ -8,14 +9,15 @@ const MOST_CLASSES = 256;
 /** Each register lists all that overlap it, which takes the square of this. */
 const MOST_HOLDERS = 256;
 export const SIZES = [1, 2, 4, 8, 16, 32, 64] as const;
-const name = z.string().min(1);
+const name = z.string().check(z.minLength(1));
+const names = z.array(name).check(z.minLength(1));
 const bytes = z.literal(SIZES);
 
 const registerSchema = z.strictObject({
   name,
-  dwarf: z.int().nonnegative().optional(),
+  dwarf: z.optional(z.int().check(z.gte(0))),
   /** The registers of earlier classes that lie in it, end to end from its lowest byte. */
-  madeOf: z.array(name).min(1).optional(),
+  madeOf: z.optional(names),
 });
 
 const classSchema = z.strictObject({
@@ -24,29 +26,31 @@ const classSchema = z.strictObject({
   size: bytes,
   registers: z.array(registerSchema),
   /** The allocatable registers, best first. The others are reserved, and never tracked. */
-  order: z.array(name).min(1),
+  order: names,
   /** A call keeps the low `size` bytes of each of these, and destroys all else. */
-  calleeSaved: z.array(z.strictObject({ register: name, size: bytes })).default([]),
-  argumentStaging: z.array(name).default([]),
-  scratchShared: z.array(name).default([]),
-  subsets: z.array(z.strictObject({ name, registers: z.array(name).min(1) })).default([]),
+  calleeSaved: z._default(z.array(z.strictObject({ register: name, size: bytes })), []),
+  argumentStaging: z._default(z.array(name), []),
+  scratchShared: z._default(z.array(name), []),
+  subsets: z._default(z.array(z.strictObject({ name, registers: names })), []),
   /** False where no slot can hold its values, as for flags. */
-  spillable: z.boolean().optional(),
+  spillable: z.optional(z.boolean()),
 });
 export type ClassData = z.output<typeof classSchema>;
 
-export const machineSchema = z
+export const machineShape = z
   .strictObject({
     name,
-    classes: z.array(classSchema).min(1).max(MOST_CLASSES, `a machine has at most ${MOST_CLASSES} classes`),
+    classes: z
+      .array(classSchema)
+      .check(z.minLength(1), z.maxLength(MOST_CLASSES, `a machine has at most ${MOST_CLASSES} classes`)),
   })
   .check(refinement(({ classes }) => machineFault(classes)));
-export type MachineDescription = z.input<typeof machineSchema>;
-export type MachineData = z.output<typeof machineSchema>;
+export type MachineDescription = z.input<typeof machineShape>;
+export type MachineData = z.output<typeof machineShape>;
 
-function repeatFault(what: string, names: string[]): Fault {
+function repeatFault(what: string, list: string[]): Fault {
   const seen = new Set<string>();
-  const repeated = names.find((entry) => seen.size === seen.add(entry).size);
+  const repeated = list.find((entry) => seen.size === seen.add(entry).size);
   return repeated === undefined ? undefined : `${what} \`${repeated}\` stands twice`;
 }
 

@@ -1,10 +1,10 @@
-import { parseContract } from './columns.js';
 import { type ClassId, NONE, type RegisterId, type SubsetId } from './ids.js';
-import { type MachineData, type MachineDescription, machineSchema, SIZES } from './machine-description.js';
+import { type MachineData, type MachineDescription, machineShape, SIZES } from './machine-description.js';
 import { Part } from './part.js';
 import { FIRST_WIDE_ID, listMembers, lowestWideMember, MASK_BITS } from './register-set.js';
 import { readWideSet, Registers, type RegisterSet, writeWideSet } from './register-set.js';
 import { numberRegisters, type Register } from './registers.js';
+import { parseContract } from './schema-check.js';
 
 export interface RegisterClass {
   readonly id: ClassId;
@@ -59,7 +59,7 @@ export class Machine {
   readonly #parts = new Map<number, Part>();
 
   constructor(description: MachineDescription) {
-    this.data = parseContract('Machine', machineSchema, description);
+    this.data = parseContract('Machine', machineShape, description);
     this.name = this.data.name;
     const { classes } = this.data;
     const { registers, ids, firstIds } = numberRegisters(classes);

@@ -1,12 +1,21 @@
-import * as z from 'zod';
-import { boundsFault, type Fault, firstAbove, INT32_END, integerColumn, lengthFault } from './columns.js';
-import { checkContract, refined, requireFit, startsFault, toIntegers } from './columns.js';
+import * as z from 'zod/mini';
+import {
+  boundsFault,
+  type Fault,
+  firstAbove,
+  INT32_END,
+  lengthFault,
+  requireFit,
+  startsFault,
+  toIntegers,
+} from './columns.js';
 import { ContractError } from './errors.js';
 import { type InstructionId, NONE, type SegmentId, type SlotId, type ValueId } from './ids.js';
 import type { Machine } from './machine.js';
 import { ownIntegers } from './own-memory.js';
 import { ValueTrait } from './problem-columns.js';
 import type { Problem } from './problem.js';
+import { ColumnsCheck, integerColumn } from './schema-check.js';
 import { newIntegers } from './slabs.js';
 
 /** A `RegisterId`, `STACK` or `REMAT`. */
@@ -35,7 +44,7 @@ const columns = z.strictObject({
   valueSlot: integerColumn,
 });
 export type PlacementColumns = z.output<typeof columns>;
-export const placementSchema = refined(
+export const placementCheck = new ColumnsCheck(
   columns,
   (data) =>
     lengthFault('valueSegmentStart', data.valueSegmentStart, data.valueSlot.length + 1) ??
@@ -197,7 +206,7 @@ function newPlacementColumns(valueCount: number, segmentCount: number): Placemen
 
 /** Checks that it is well formed. Whether it is right is the verifier's question. */
 export function validatePlacement(machine: Machine, problem: Problem, placement: Placement): void {
-  const data = checkContract('Placement', placementSchema, placement.columns);
+  const data = placementCheck.require('Placement', placement.columns);
   requireFit(
     'Placement',
     lengthFault('valueSlot', data.valueSlot, problem.valueCount) ??

@@ -1,8 +1,8 @@
-import * as z from 'zod';
-import { boundsFault, type Fault, INT32_END, integerColumn, lengthFault, magnitudeFault } from './columns.js';
-import { nameList, realColumn, refined, startsFault } from './columns.js';
+import * as z from 'zod/mini';
+import { boundsFault, type Fault, INT32_END, lengthFault, magnitudeFault, startsFault } from './columns.js';
 import { NONE } from './ids.js';
 import { hasRareColumns, rareColumns, rareShapeFault } from './rare-columns.js';
+import { ColumnsCheck, integerColumn, nameList, realColumn } from './schema-check.js';
 
 export enum Role {
   /** Read at the early point, so a def or a clobber may take its place. */
@@ -118,7 +118,7 @@ const columns = z.strictObject({
   bindingPieceOffset: integerColumn,
   bindingPieceSize: integerColumn,
   /** Integers in decimal. */
-  constants: z.array(z.string().regex(/^-?\d+$/)),
+  constants: z.array(z.string().check(z.regex(/^-?\d+$/))),
 
   // Names serve messages and the text form alone. A list may stop short, and a name may be empty or repeated.
   valueNames: nameList,
@@ -130,7 +130,7 @@ const columns = z.strictObject({
 });
 
 export type ProblemColumns = z.output<typeof columns>;
-export const problemSchema = refined(columns, (data) => shapeFault(data) ?? idFault(data));
+export const problemCheck = new ColumnsCheck(columns, (data) => shapeFault(data) ?? idFault(data));
 
 function shapeFault(data: ProblemColumns): Fault {
   const blocks = data.blockInstructionStart.length - 1;

@@ -1,21 +1,22 @@
 /** The columns that most Problems lack: their schema, and how a builder gathers them. */
-import { boundsFault, type Fault, INT32_END, integerColumn, lengthFault, toIntegers } from './columns.js';
+import { boundsFault, type Fault, INT32_END, lengthFault, toIntegers } from './columns.js';
 import { type ClassId, type EdgeId, NONE, type OperandId } from './ids.js';
+import { optionalColumn } from './schema-check.js';
 
 export const rareColumns = {
   /** The class of the part of its value that the operand reads or writes, or `NONE`; and the byte where that starts. */
-  operandPartClass: integerColumn.optional(),
-  operandPartOffset: integerColumn.optional(),
+  operandPartClass: optionalColumn,
+  operandPartOffset: optionalColumn,
   /** A subset that the operand's register must be in as well, or `NONE`. */
-  operandSubset: integerColumn.optional(),
+  operandSubset: optionalColumn,
   /** For a terminator's def: the position among its edges of the only one on which it is defined. Else `NONE`. */
-  operandEdge: integerColumn.optional(),
+  operandEdge: optionalColumn,
   /** Sorted runs of operands. Each fills one register of the group's class, from its lowest byte. */
-  groupFirstOperand: integerColumn.optional(),
-  groupEndOperand: integerColumn.optional(),
-  groupClass: integerColumn.optional(),
+  groupFirstOperand: optionalColumn,
+  groupEndOperand: optionalColumn,
+  groupClass: optionalColumn,
   /** 1 where no block can be put on the edge. */
-  edgeUnsplittable: integerColumn.optional(),
+  edgeUnsplittable: optionalColumn,
 };
 
 export type RareColumns = { [Name in keyof typeof rareColumns]?: Int32Array | undefined };

@@ -1,9 +1,10 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { AllocatorInput } from './allocator.js';
-import { parseContract, requireFit } from './columns.js';
+import { requireFit } from './columns.js';
 import type { InstructionId, ValueId } from './ids.js';
 import { type Placement, STACK } from './placement.js';
 import type { Problem } from './problem.js';
+import { parseContract } from './schema-check.js';
 
 /**
  * From one instruction up to another, a value belongs to a piece. Each piece gets a home of its own. What no cut covers
@@ -28,8 +29,10 @@ export interface SplitMethod {
   cut(input: SplitInput): readonly Cut[];
 }
 
-const index = z.int().nonnegative();
-const cutsSchema = z.array(z.strictObject({ value: index, from: index, to: index, piece: z.int().min(STACK) }));
+const index = z.int().check(z.gte(0));
+const cutsSchema = z.array(
+  z.strictObject({ value: index, from: index, to: index, piece: z.int().check(z.gte(STACK)) }),
+);
 
 export function validateCuts(problem: Problem, cuts: readonly Cut[]): void {
   const stray = parseContract('cuts', cutsSchema, cuts).find(

@@ -1,17 +1,17 @@
-import { conforms, describeIssue, type Fault, firstAbove } from './columns.js';
+import { type Fault, firstAbove } from './columns.js';
 import { AllocationError } from './errors.js';
 import { type BlockId, type EdgeId, type InstructionId, NONE, type OperandId, type ValueId } from './ids.js';
 import type { Machine } from './machine.js';
-import { Constraint, InstructionTrait, problemSchema, Role, ValueTrait } from './problem-columns.js';
+import { Constraint, InstructionTrait, problemCheck, Role, ValueTrait } from './problem-columns.js';
 import type { Problem } from './problem.js';
 import { newBytes, newIntegers } from './slabs.js';
 import { validateRarities } from './validate-rarities.js';
 
 /** Checks the columns against their schema, and then what they mean on this Machine, in linear time. */
 export function validateProblem(machine: Machine, problem: Problem): void {
-  const error = conforms(problemSchema, problem.columns) ? undefined : problemSchema.safeParse(problem.columns).error;
-  if (error !== undefined) throw new AllocationError('invalid-problem', problem, undefined, describeIssue(error));
-  new ProblemCheck(machine, problem).run();
+  const fault = problemCheck.faultOf(problem.columns);
+  if (fault !== undefined) throw new AllocationError('invalid-problem', problem, undefined, fault);
+  new MeaningCheck(machine, problem).run();
   if (problem.hasRareColumns || machine.hasUnspillable) validateRarities(machine, problem);
 }
 
@@ -20,7 +20,7 @@ const CODELESS = InstructionTrait.Copy | InstructionTrait.Undefined;
 const GREATEST_FREQUENCY = 1e100;
 
 /** Each pass runs flat down one kind of column, and looks closer only at the entries that are not plain. */
-class ProblemCheck {
+class MeaningCheck {
   /** For each value, the instruction after the latest that defines it, and likewise for blocks that take it. */
   private readonly definedBefore: Int32Array;
   private readonly parameterBefore: Int32Array;

@@ -1,8 +1,9 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { type Allocation, type Location, slotLocation, type Step } from './allocation.js';
-import { boundsFault, integerColumn, lengthFault, checkContract, refined, requireFit } from './columns.js';
+import { boundsFault, lengthFault, requireFit } from './columns.js';
 import type { Machine } from './machine.js';
 import type { Problem } from './problem.js';
+import { ColumnsCheck, integerColumn } from './schema-check.js';
 
 const columns = z.strictObject({
   /** The Problem's binding, which names the variable and its piece. */
@@ -13,7 +14,7 @@ const columns = z.strictObject({
   rangeLocation: integerColumn,
 });
 export type VariableLocationsColumns = z.output<typeof columns>;
-export const variableLocationsSchema = refined(
+export const variableLocationsCheck = new ColumnsCheck(
   columns,
   ({ rangeBinding, rangeFrom, rangeTo, rangeLocation }) =>
     lengthFault('rangeFrom', rangeFrom, rangeBinding.length) ??
@@ -56,7 +57,7 @@ export function validateVariableLocations(
   allocation: Allocation,
   locations: VariableLocations,
 ): void {
-  const data = checkContract('VariableLocations', variableLocationsSchema, locations.columns);
+  const data = variableLocationsCheck.require('VariableLocations', locations.columns);
   const steps = allocation.firstStepOf(problem.instructionCount);
   requireFit(
     'VariableLocations',

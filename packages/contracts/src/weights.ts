@@ -1,12 +1,12 @@
-import * as z from 'zod';
-import { boundsFault, INT32_END, integerColumn, lengthFault, magnitudeFault, checkContract } from './columns.js';
-import { realColumn, refined, requireFit } from './columns.js';
+import * as z from 'zod/mini';
+import { boundsFault, INT32_END, lengthFault, magnitudeFault, requireFit } from './columns.js';
 import type { BlockId, EdgeId, ValueId } from './ids.js';
 import type { Problem } from './problem.js';
+import { ColumnsCheck, integerColumn, realColumn } from './schema-check.js';
 
 const columns = z.strictObject({ valueWeight: realColumn, blockLoopDepth: integerColumn, blockFrequency: realColumn });
 export type WeightsColumns = z.output<typeof columns>;
-export const weightsSchema = refined(
+export const weightsCheck = new ColumnsCheck(
   columns,
   (data) =>
     lengthFault('blockFrequency', data.blockFrequency, data.blockLoopDepth.length) ??
@@ -46,7 +46,7 @@ export class Weights {
 }
 
 export function validateWeights(problem: Problem, weights: Weights): void {
-  const data = checkContract('Weights', weightsSchema, weights.columns);
+  const data = weightsCheck.require('Weights', weights.columns);
   requireFit('Weights', lengthFault('valueWeight', data.valueWeight, problem.valueCount));
   requireFit('Weights', lengthFault('blockLoopDepth', data.blockLoopDepth, problem.blockCount));
 }

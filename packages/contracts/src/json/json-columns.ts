@@ -1,29 +1,32 @@
-import * as z from 'zod';
-import { integerColumn, realColumn } from '../columns.js';
+import * as z from 'zod/mini';
+import { integerColumn, optionalColumn, realColumn } from '../schema-check.js';
 
 /** One plain loop a column, since a schema for each entry is many times slower. */
-function numbers(what: string, fits: (entry: number) => boolean): z.ZodType<number[]> {
-  return z.custom<number[]>(Array.isArray, 'expected an array').superRefine((entries, context) => {
+function plainColumn(what: string, fits: (entry: number) => boolean, type: new (entries: number[]) => object) {
+  const numbers = z.custom<number[]>(Array.isArray, 'expected an array').check(({ value: entries, issues }) => {
     for (let index = 0; index < entries.length; index++) {
       if (typeof entries[index] === 'number' && fits(entries[index])) continue;
-      return context.addIssue({ code: 'custom', path: [index], message: `expected ${what}` });
+      issues.push({ code: 'custom', path: [index], message: `expected ${what}`, input: entries });
+      return;
     }
   });
+  const toColumn = z.transform((entries: number[]) => new type(entries));
+  return z.pipe(numbers, toColumn);
 }
 
 // A typed array would wrap or round in silence.
-const integers = numbers('a 32-bit integer', (entry) => (entry | 0) === entry).transform((all) => new Int32Array(all));
-const reals = numbers('a finite number', Number.isFinite).transform((all) => new Float64Array(all));
+const integers = plainColumn('a 32-bit integer', (entry) => (entry | 0) === entry, Int32Array);
+const reals = plainColumn('a finite number', Number.isFinite, Float64Array);
 
 /** The schema that reads a contract's fields with each typed array as a plain one. */
-export function fromPlainColumns<Schema extends z.ZodObject>(schema: Schema): z.ZodType<z.output<Schema>> {
-  const fields = Object.entries(schema.shape).map(([name, field]): [string, z.ZodType] => {
+export function fromPlainColumns<Schema extends z.ZodMiniObject>(schema: Schema): z.ZodMiniType<z.output<Schema>> {
+  const fields = Object.entries(schema.shape).map(([name, field]): [string, z.ZodMiniType] => {
     if (field === integerColumn) return [name, integers];
-    if (field instanceof z.ZodOptional) return [name, integers.optional()];
+    if (field === optionalColumn) return [name, z.optional(integers)];
     return [name, field === realColumn ? reals : z.unknown()];
   });
-  const plain: z.ZodType = z.strictObject(Object.fromEntries(fields));
-  return plain.pipe(schema);
+  const plain: z.ZodMiniType = z.strictObject(Object.fromEntries(fields));
+  return z.pipe(plain, schema);
 }
 
 export function toPlainColumns(data: object): Record<string, unknown> {

@@ -1,8 +1,9 @@
 import * as z from 'zod';
-import { integerColumn, nameList, realColumn } from '../columns.js';
+import type { ZodMiniObject } from 'zod/mini';
+import { integerColumn, nameList, optionalColumn, realColumn } from '../schema-check.js';
 
 /** The JSON Schema of a contract's stored form. It gives the shape; how the columns must agree is beyond it. */
-export function jsonSchemaOf(contract: string, version: number, data: z.ZodObject): object {
+export function jsonSchemaOf(contract: string, version: number, data: ZodMiniObject): object {
   const fields = Object.entries(data.shape).map(([name, field]) => [name, plainForm(field)]);
   const envelope = z.strictObject({
     $schema: z.string().optional(),
@@ -13,9 +14,9 @@ export function jsonSchemaOf(contract: string, version: number, data: z.ZodObjec
   return z.toJSONSchema(envelope.meta({ title: contract }), { io: 'input' });
 }
 
-function plainForm(field: z.ZodType): z.ZodType {
+function plainForm(field: z.core.$ZodType): z.core.$ZodType {
   if (field === integerColumn) return z.array(z.int32());
-  if (field instanceof z.ZodOptional) return z.array(z.int32()).optional();
+  if (field === optionalColumn) return z.array(z.int32()).optional();
   if (field === realColumn) return z.array(z.number());
   return field === nameList ? z.array(z.string()) : field;
 }

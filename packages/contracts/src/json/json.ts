@@ -1,16 +1,16 @@
-import * as z from 'zod';
-import { Allocation, allocationSchema } from '../allocation.js';
-import { parseContract } from '../columns.js';
+import * as z from 'zod/mini';
+import { Allocation, allocationCheck } from '../allocation.js';
 import { ContractError } from '../errors.js';
-import { Hints, hintsSchema } from '../hints.js';
-import { Liveness, livenessSchema } from '../liveness.js';
-import { machineSchema } from '../machine-description.js';
+import { Hints, hintsCheck } from '../hints.js';
+import { Liveness, livenessCheck } from '../liveness.js';
+import { machineShape } from '../machine-description.js';
 import { Machine } from '../machine.js';
-import { Placement, placementSchema } from '../placement.js';
-import { problemSchema } from '../problem-columns.js';
+import { Placement, placementCheck } from '../placement.js';
+import { problemCheck } from '../problem-columns.js';
 import { Problem } from '../problem.js';
-import { VariableLocations, variableLocationsSchema } from '../variable-locations.js';
-import { Weights, weightsSchema } from '../weights.js';
+import { parseContract } from '../schema-check.js';
+import { VariableLocations, variableLocationsCheck } from '../variable-locations.js';
+import { Weights, weightsCheck } from '../weights.js';
 import { fromPlainColumns, toPlainColumns } from './json-columns.js';
 
 export const JSON_VERSION = 1;
@@ -35,12 +35,12 @@ export interface ContractJson {
 }
 
 interface Form<Contract> {
-  readonly schema: z.ZodObject;
+  readonly schema: z.ZodMiniObject;
   holds(contract: unknown): boolean;
   read(name: string, data: unknown): Contract;
 }
 
-function formOf<Schema extends z.ZodObject, Contract>(
+function formOf<Schema extends z.ZodMiniObject, Contract>(
   schema: Schema,
   type: new (data: z.output<Schema>) => Contract,
 ): Form<Contract> {
@@ -52,19 +52,19 @@ function formOf<Schema extends z.ZodObject, Contract>(
 }
 
 export const FORMS: { [Name in keyof Contracts]: Form<Contracts[Name]> } = {
-  Machine: formOf(machineSchema, Machine),
-  Problem: formOf(problemSchema, Problem),
-  Liveness: formOf(livenessSchema, Liveness),
-  Weights: formOf(weightsSchema, Weights),
-  Hints: formOf(hintsSchema, Hints),
-  Placement: formOf(placementSchema, Placement),
-  Allocation: formOf(allocationSchema, Allocation),
-  VariableLocations: formOf(variableLocationsSchema, VariableLocations),
+  Machine: formOf(machineShape, Machine),
+  Problem: formOf(problemCheck.schema, Problem),
+  Liveness: formOf(livenessCheck.schema, Liveness),
+  Weights: formOf(weightsCheck.schema, Weights),
+  Hints: formOf(hintsCheck.schema, Hints),
+  Placement: formOf(placementCheck.schema, Placement),
+  Allocation: formOf(allocationCheck.schema, Allocation),
+  VariableLocations: formOf(variableLocationsCheck.schema, VariableLocations),
 };
 
 /** `$schema` is for editors, and changes nothing. */
 const envelopeSchema = z.strictObject({
-  $schema: z.string().optional(),
+  $schema: z.optional(z.string()),
   contract: z.string(),
   version: z.int(),
   data: z.unknown(),
