@@ -3,6 +3,7 @@ import { LIMITS } from '@placement/ir';
 import { type Heads, Role } from '../instructions/heads.js';
 import { Token } from '../syntax/scanner.js';
 import { unpack } from './convention.js';
+import { settleFrozen } from './freeze.js';
 import type { FunctionReader } from './function-reader.js';
 import { readTrailer } from './operands.js';
 import { blankUnevaluated } from './unevaluated.js';
@@ -18,6 +19,7 @@ export function readBody(reader: FunctionReader, heads: Heads): void {
   if (scanner.start !== body.end) throw scanner.error('the braces of this function do not match', body.start);
   reader.scope.finish();
   reader.labels.finish();
+  settleFrozen(reader);
   blankUnevaluated(reader);
   reader.protector?.finish(reader.ssa);
 }

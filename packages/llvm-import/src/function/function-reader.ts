@@ -35,6 +35,8 @@ export class FunctionReader {
   readonly allowsTailCalls = valueAmong(this.body.attributes, 'disable-tail-calls') === undefined;
   /** Values that an intrinsic only asks about, and never reads. */
   readonly unevaluated: SsaOperand[] = [];
+  /** The operands of `freeze`. */
+  readonly frozen: SsaOperand[] = [];
   /** By local: what made each that is the address of an `alloca`. */
   readonly stackObjects: (Op.Reserve | Op.Alloca | undefined)[] = [];
   /** The values of the body's `forwarded` parameters. */

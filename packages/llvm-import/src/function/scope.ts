@@ -126,7 +126,8 @@ export class Scope {
     }
   }
 
-  private replacementOf(operand: SsaOperand): SsaOperand {
+  /** What a placeholder has come to stand for. Any other operand is itself. */
+  replacementOf(operand: SsaOperand): SsaOperand {
     let current = operand;
     while (current >= FIRST_PLACEHOLDER && this.replacements[current - FIRST_PLACEHOLDER] !== current) {
       current = this.replacements[current - FIRST_PLACEHOLDER];

@@ -77,14 +77,6 @@ export function negate(emit: Emitter, value: Value): Value {
   return { type: value.type, parts: [emit.negate(value.parts[0])] };
 }
 
-/** A local holds the same bits at each use, so only undefined constants need fixing. */
-export function freeze(emit: Emitter, value: Value): Value {
-  return {
-    type: value.type,
-    parts: value.parts.map((part) => (emit.ssa.isUndefined(part) ? emit.zero(emit.typeOf(part)) : part)),
-  };
-}
-
 export function compare(reader: FunctionReader, opcode: string, word: string, left: Value, right: Value): Value {
   const { emit, types } = reader;
   requireLanes(emit, opcode, left);

@@ -2,6 +2,7 @@
  * An instruction's head is all that stands before its first operand, such as `load i8, ptr`. Each spelling of one is
  * parsed once, to a function that reads the rest.
  */
+import { freeze } from '../function/freeze.js';
 import type { FunctionReader, InstructionReader } from '../function/function-reader.js';
 import { readNextValue, readTypedValue } from '../function/operands.js';
 import type { ModuleReader } from '../module/module-reader.js';
@@ -9,7 +10,7 @@ import { skipFlags } from '../syntax/attributes.js';
 import { Phrases } from '../syntax/phrases.js';
 import { Token } from '../syntax/scanner.js';
 import { readExtractValue, readInsertValue } from './aggregates.js';
-import { freeze, isBinaryOperator, isCast, negate, select } from './arithmetic.js';
+import { isBinaryOperator, isCast, negate, select } from './arithmetic.js';
 import { readAtomicUpdate, readCompareExchange, readFence } from './atomics.js';
 import { callHead } from './calls.js';
 import { binaryHead, castHead, compareHead } from './computations.js';
@@ -46,7 +47,7 @@ const readThree = (reader: FunctionReader) =>
 const RARER_INSTRUCTIONS: ReadonlyMap<string, InstructionReader> = new Map<string, InstructionReader>([
   ['select', (reader) => select(reader.emit, ...readThree(reader))],
   ['fneg', (reader) => negate(reader.emit, readTypedValue(reader))],
-  ['freeze', (reader) => freeze(reader.emit, readTypedValue(reader))],
+  ['freeze', (reader) => freeze(reader, readTypedValue(reader))],
   ['extractvalue', readExtractValue],
   ['insertvalue', readInsertValue],
   ['extractelement', (reader) => extractLane(reader.emit, readTypedValue(reader), readNextValue(reader))],

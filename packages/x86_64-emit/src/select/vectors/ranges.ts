@@ -25,6 +25,7 @@ export function isNonNegative(writer: VectorWriter, vector: Vector, bits: number
 }
 
 function rangeOf(writer: VectorWriter, vector: Vector, bits: number, depth: number): Range {
+  // It is zero once it is in a register.
   if (writer.isUndefined(vector)) return [0n, 0n];
   const lanes = writer.lanesOf(vector, bits);
   if (lanes !== undefined) return hullOf(lanes.map((lane) => BigInt.asIntN(bits, lane)));
