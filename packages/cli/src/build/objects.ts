@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { parse } from 'node:path';
 import { type ElfObject, piecesOf } from '@placement/elf';
 import type { TargetName } from '@placement/ir';
-import { writeOutput } from '../system/files.js';
+import { writeOutput } from '../system/output.js';
 import type { Scratch } from '../system/scratch.js';
 import { asOperand, clang, runTool, systemDriver } from '../system/tools.js';
 import { type Input, isForClang, isIr } from './input.js';

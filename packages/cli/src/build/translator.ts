@@ -11,8 +11,8 @@ import type { ElfObject } from '@placement/elf';
 import { ModuleError, type Source, type TargetName } from '@placement/ir';
 import { wrongUsage } from '../failure.js';
 import { inputLengths } from '../system/engine.js';
-import { writeOutput } from '../system/files.js';
-import { Progress } from '../system/progress.js';
+import { writeOutput } from '../system/output.js';
+import { Progress, QUICK_COMPILE_MILLISECONDS } from '../system/progress.js';
 import { hostTarget, tripleOf } from '../system/tools.js';
 import { CSource } from './c-source.js';
 import { collectSooner } from '../system/engine.js';
@@ -49,7 +49,6 @@ interface Read {
 
 /** Inline assembly that has a text, in LLVM's IR, where no string holds a quote. To know of it early saves starting twice. */
 const HAS_ASSEMBLY = / asm [a-z ]*"[^"]/;
-const MILLISECONDS_WITHOUT_PROGRESS = 500;
 const DEFAULT_CLANG_FLAGS = ['-ffp-contract=off'];
 /** For a processor with SVE the loop vectoriser would make scalable vectors, which the importer refuses. */
 const FIXED_VECTORS = ['-mllvm', '-scalable-vectorization=off'];
@@ -193,7 +192,7 @@ export class Translator {
   ): Promise<Result> {
     const { jobs = 1, homes, debugInfo, profile, names, explain } = this.settings;
     inputLengths.publish(reading.source.text.length);
-    const progress = new Progress(MILLISECONDS_WITHOUT_PROGRESS);
+    const progress = new Progress(QUICK_COMPILE_MILLISECONDS);
     const options: CompileOptions = {
       ...this.options,
       onProgress: (done, total) => progress.show(`${done} of ${total} functions`),

@@ -5,7 +5,9 @@ import { withPhases } from '../build/phases.js';
 import { Translator } from '../build/translator.js';
 import { Failure, wrongUsage } from '../failure.js';
 import { ALLOCATOR_VIA_LLVM } from '../llvm/names.js';
-import { checkDistinct, checkInput, STANDARD_STREAM, writeOutput } from '../system/files.js';
+import { checkDistinct } from '../system/distinct-outputs.js';
+import { checkInput, STANDARD_STREAM } from '../system/files.js';
+import { writeOutput } from '../system/output.js';
 import { printAside } from '../system/print.js';
 import { expandResponseFiles } from '../system/response-files.js';
 import { Scratch } from '../system/scratch.js';
@@ -17,8 +19,11 @@ import { dependencyFlags, sideFileFlags, withExtension } from './side-files.js';
 import { checkWay } from './via-llvm.js';
 
 /** Does what cc would: clang makes the IR, we make the objects, and the system's driver links. */
-export async function runCc(words: readonly string[], driver: Driver): Promise<void> {
-  const request = parseRequest(expandResponseFiles(words), driver);
+export function runCc(words: readonly string[], driver: Driver): Promise<void> {
+  return carryOut(parseRequest(expandResponseFiles(words), driver));
+}
+
+export async function carryOut(request: Request): Promise<void> {
   if (request.query !== undefined) return answerQuery(request.query, request);
   const inputs = namedInputs(request);
   if (request.assemblerFlags.includes('-v')) {
@@ -31,8 +36,7 @@ export async function runCc(words: readonly string[], driver: Driver): Promise<v
     request.via ? { ...request, allocator: request.allocator ?? ALLOCATOR_VIA_LLVM } : request,
   );
   const files = [...inputs.map((input) => input.file), ...settings.plugInFiles];
-  const output = request.output ?? (request.stage === 'link' ? USUAL_PROGRAM : undefined);
-  for (const name of [output, request.stats]) if (name !== undefined) checkDistinct(name, files);
+  checkDistinct({ '-o': outputsOf(request, inputs), '--stats': request.stats }, files);
 
   const Generator = request.via ? (await import('../llvm/llvm-translator.js')).LlvmTranslator : Translator;
   const translator: CodeGenerator = new Generator(inputs, settings);
@@ -98,14 +102,24 @@ function leaveToClang(request: Request, inputs: readonly Input[], translator: Co
   if (keepsOutput) writeOutput(output, Buffer.concat(texts));
 }
 
+function outputsOf(request: Request, inputs: readonly Input[]): string[] {
+  const { stage, output } = request;
+  if (output !== undefined || stage === 'link') return [output ?? USUAL_PROGRAM];
+  if (stage !== 'object' && stage !== 'assembly') return [];
+  return inputs.flatMap((input) => separateOutputOf(request, input) ?? []);
+}
+
+/** Under `-c` or `-S`. An input that is past that stage has none. */
+function separateOutputOf({ stage, output }: Request, { file, language }: Input): string | undefined {
+  if (language === 'object' || (language === 'assembler' && stage === 'assembly')) return undefined;
+  return output ?? withExtension(basename(file), stage === 'object' ? '.o' : '.s');
+}
+
 async function compileSeparately(request: Request, input: Input, maker: ObjectMaker): Promise<void> {
   const wantsObject = request.stage === 'object';
-  if (input.language === 'object' || (input.language === 'assembler' && !wantsObject)) {
-    console.error(`${input.file}: warning: this file is not used with ${wantsObject ? '-c' : '-S'}`);
-    return;
-  }
-  const output = request.output ?? withExtension(basename(input.file), wantsObject ? '.o' : '.s');
-  checkDistinct(output, [input.file]);
+  const output = separateOutputOf(request, input);
+  if (output === undefined)
+    return console.error(`${input.file}: warning: this file is not used with ${wantsObject ? '-c' : '-S'}`);
   const flags = sideFileFlags(request, input);
   writeOutput(output, wantsObject ? await maker.bytesOf(input, flags) : await maker.assemblyOf(input, flags));
 }

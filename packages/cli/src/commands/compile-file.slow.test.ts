@@ -47,6 +47,8 @@ test.each([
   ['compile a.pir -o a.s --stats gone/a.json', 1, 'gone/a.json: cannot write'],
   ['compile sub/tied.pir -o a.s --target x86_64', 1, 'tied.pir:1:1: this module follows the ABI of aarch64'],
   ['compile a.pir -o ./a.pir', 2, 'is also an input'],
+  ['compile a.pir -o a.s --stats ./a.s', 2, '-o and --stats need a file each'],
+  ['compile a.pir -o - --stats /dev/stdout', 2, '-o and --stats need a file each'],
   ['compile a.pir', 2, 'name the output with -o'],
   ['compile a.pir -o a.s --profile fast', 2, 'there is no profile `fast`; choose debug, checked, release, O2 or O3'],
   ['compile a.pir -o a.s --profile debug --allocator greedy', 2, 'the profile debug runs no allocator'],

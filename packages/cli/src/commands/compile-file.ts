@@ -4,7 +4,8 @@ import { checkNotEmpty, type Input, inputNamed, isForClang, isIr } from '../buil
 import { ObjectMaker } from '../build/objects.js';
 import { type Settings, Translator } from '../build/translator.js';
 import { Failure, wrongUsage } from '../failure.js';
-import { checkDistinct, isStandardOutput, writeOutput } from '../system/files.js';
+import { checkDistinct } from '../system/distinct-outputs.js';
+import { isStandardOutput, writeOutput } from '../system/output.js';
 import { print, printAside } from '../system/print.js';
 import { Scratch } from '../system/scratch.js';
 
@@ -21,14 +22,13 @@ export async function compileFile(
   const outputs = [output, settings.stats].filter((name) => name !== undefined);
   if (outputs.length === 0 && !settings.homes)
     throw wrongUsage('name the output with -o FILE, or -o - for standard output');
-  if (output !== undefined && output === settings.stats) throw wrongUsage('-o and --stats need a file each');
   if (emit !== 'assembly' && emit !== 'object' && (settings.homes || settings.stats !== undefined))
     throw wrongUsage(`--emit ${emit} stops before allocation, so there is nothing for --homes or --stats to show`);
   checkNotEmpty(file);
   const input = inputNamed(file);
   if (!isIr(input) && !isForClang(input))
     throw new Failure(`${file}: the name must end in .pir, .ll, .c or .cpp, to say what it holds`);
-  for (const name of outputs) checkDistinct(name, [file, ...settings.plugInFiles]);
+  checkDistinct({ '-o': output, '--stats': settings.stats }, [file, ...settings.plugInFiles]);
 
   const translator = new Translator([input], settings);
   const contents = await contentsOf(translator, input, emit);

@@ -2,8 +2,8 @@ import { checkNotEmpty, faultOfUnknown, inputNamed, isCPlusPlus } from '../build
 import { ObjectMaker } from '../build/objects.js';
 import { type Settings, Translator } from '../build/translator.js';
 import { Failure, wrongUsage } from '../failure.js';
+import { checkDistinct } from '../system/distinct-outputs.js';
 import { endWith, Executor, type Outcome } from '../system/execute.js';
-import { checkDistinct } from '../system/files.js';
 import { printAside } from '../system/print.js';
 import { Scratch } from '../system/scratch.js';
 import { runTool, systemDriver } from '../system/tools.js';
@@ -48,7 +48,7 @@ export function checkRequest({ files, programArguments }: RunRequest, { stats, p
     const fault = faultOfUnknown(inputNamed(file));
     if (fault !== undefined) throw new Failure(fault);
   }
-  if (stats !== undefined) checkDistinct(stats, [...files, ...plugInFiles]);
+  checkDistinct({ '--stats': stats }, [...files, ...plugInFiles]);
   const raw = programArguments.find(hasRawBytes);
   if (raw !== undefined) {
     throw wrongUsage(`${raw}: an argument that is not UTF-8 is not supported; build the program with \`placement cc\``);

@@ -1,6 +1,6 @@
 /** `placement compare`, by either way. */
 import { Failure, wrongUsage } from '../failure.js';
-import { isStandardOutput, writeOutput } from '../system/files.js';
+import { isStandardOutput, writeOutput } from '../system/output.js';
 import { print, printAside } from '../system/print.js';
 import { Progress } from '../system/progress.js';
 import { checkOutputs, type CompareRequest } from './compare-request.js';

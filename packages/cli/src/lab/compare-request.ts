@@ -1,10 +1,12 @@
 import { accessSync, constants, existsSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { dirname } from 'node:path';
 import type { PhaseNames } from '../build/phases.js';
 import type { LlvmOptions, SourceOptions } from '../commands/options.js';
 import { wrongUsage } from '../failure.js';
 import { plugInFiles } from '../plug-ins/plug-in-files.js';
-import { checkDistinct, explaining, isStandardOutput } from '../system/files.js';
+import { checkDistinct } from '../system/distinct-outputs.js';
+import { explaining } from '../system/files.js';
+import { isStandardOutput } from '../system/output.js';
 import { splitWords } from '../system/response-files.js';
 import { hostTarget } from '../system/tools.js';
 import type { Selection } from './select-functions.js';
@@ -31,8 +33,6 @@ export interface CompareRequest extends Omit<PhaseNames, 'allocator'>, SourceOpt
   readonly via?: 'llvm';
 }
 
-const OUTPUT_OPTIONS = ['json', 'csv', 'totals', 'plot'] as const;
-
 /** Each point of a sweep covers the same functions: those that are chosen with the fewest registers. */
 export function selectionOf({ maxValues, spilling, registers }: CompareRequest): Selection {
   return { maxValues, spilling, registers: registers && Math.min(...registers) };
@@ -56,21 +56,17 @@ export function checkOutputs(
   files: readonly string[],
   entrants: readonly { readonly names: PhaseNames }[],
 ): string[] {
-  const outputs = OUTPUT_OPTIONS.flatMap((option) => {
-    const file = request[option];
-    return file === undefined ? [] : { option, file };
-  });
+  const outputs = { '--json': request.json, '--csv': request.csv, '--totals': request.totals, '--plot': request.plot };
   const plugIns = entrants.flatMap(({ names }) => plugInFiles(names));
   const programInputs = [request.args, request.trainArgs].flatMap((words) => splitWords(words ?? ''));
-  for (const { option, file } of outputs) {
-    const first = outputs.find((other) => resolve(other.file) === resolve(file))?.option;
-    if (first !== option) throw wrongUsage(`--${first} and --${option} need a file each`);
-    checkDistinct(file, [...files, ...plugIns, ...programInputs]);
+  checkDistinct(outputs, [...files, ...plugIns, ...programInputs]);
+  const written = Object.values(outputs).filter((file) => file !== undefined);
+  for (const file of written) {
     if (isStandardOutput(file) || existsSync(file)) continue;
     explaining(
       () => accessSync(dirname(file), constants.W_OK),
       (cause) => `${file}: cannot write this file (${cause})`,
     );
   }
-  return outputs.map(({ file }) => file);
+  return written;
 }

@@ -5,7 +5,8 @@ import { Failure } from '../failure.js';
 import { ALLOCATOR_VIA_LLVM } from '../llvm/names.js';
 import { withFallbackNotes } from '../plug-ins/fallback-notes.js';
 import { plugInFiles } from '../plug-ins/plug-in-files.js';
-import { checkDistinct, isStandardOutput, writeOutput } from '../system/files.js';
+import { checkDistinct } from '../system/distinct-outputs.js';
+import { isStandardOutput, writeOutput } from '../system/output.js';
 import { contestantOf, entriesOf, loadContestants } from './contestants.js';
 import { readSuite } from './read-suite.js';
 import { indexOfFunction, type Scene, type ViewRequest } from './view-request.js';
@@ -32,7 +33,7 @@ export async function viewFile(file: string, request: ViewRequest): Promise<void
 
 async function sceneOf(file: string, request: ViewRequest): Promise<Scene> {
   const checkOutput = (entrants: readonly { readonly names: PhaseNames }[]) =>
-    checkDistinct(request.output, [file, ...entrants.flatMap(({ names }) => plugInFiles(names))]);
+    checkDistinct({ '-o': request.output }, [file, ...entrants.flatMap(({ names }) => plugInFiles(names))]);
   if (request.via) {
     const { loadAnyEntrants } = await import('../llvm/compare/entrants.js');
     const entrants = await loadAnyEntrants(entriesIn(request), request, SEED);

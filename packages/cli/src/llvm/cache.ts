@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { explaining, isFile, writeOutput } from '../system/files.js';
+import { explaining, isFile } from '../system/files.js';
+import { writeOutput } from '../system/output.js';
 
 /** Keeps results in the folder of `--cache`, under a hash of all that decides them. Without a folder it keeps nothing. */
 export class Cache {

@@ -3,7 +3,8 @@ import { extname } from 'node:path';
 import { checkNotEmpty, type Input, inputNamed, isForClang, isIr } from '../build/input.js';
 import { printProblems } from '../commands/compile-file.js';
 import { Failure, wrongUsage } from '../failure.js';
-import { checkDistinct, writeOutput } from '../system/files.js';
+import { checkDistinct } from '../system/distinct-outputs.js';
+import { writeOutput } from '../system/output.js';
 import { type LlvmSettings, LlvmTranslator } from './llvm-translator.js';
 
 export interface LlvmRequest extends LlvmSettings {
@@ -13,11 +14,10 @@ export interface LlvmRequest extends LlvmSettings {
 
 export function llvmFile(file: string, request: LlvmRequest): void {
   const { output, stats, emit = extname(output).toLowerCase() === '.o' ? 'object' : 'assembly' } = request;
-  if (output === stats) throw wrongUsage('-o and --stats need a file each');
   if (emit === 'problem' && stats !== undefined)
     throw wrongUsage('--emit problem stops before allocation, so there is nothing for --stats to show');
   const input = inputForLlvm(file);
-  for (const name of [output, stats]) if (name !== undefined) checkDistinct(name, [file, ...request.plugInFiles]);
+  checkDistinct({ '-o': output, '--stats': stats }, [file, ...request.plugInFiles]);
 
   const translator = new LlvmTranslator([input], request);
   if (emit === 'problem') return writeOutput(output, printProblems(file, translator.problemsOf(input)));

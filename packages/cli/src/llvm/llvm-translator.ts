@@ -10,16 +10,14 @@ import { type LeftFunction, Report } from '../build/report.js';
 import { Failure } from '../failure.js';
 import { saveFailure } from '../plug-ins/save-failure.js';
 import { inputLengths } from '../system/engine.js';
-import { writeOutput } from '../system/files.js';
+import { writeOutput } from '../system/output.js';
 import { printAside } from '../system/print.js';
-import { Progress } from '../system/progress.js';
+import { Progress, QUICK_COMPILE_MILLISECONDS } from '../system/progress.js';
 import { finish } from './finish.js';
 import { divideFunctions, noteOnLeft, refusal } from './left-to-llvm.js';
 import { Llc, LlcFailure } from './llc.js';
 import { ALLOCATOR_VIA_LLVM } from './names.js';
 import { type Program, ProgramReader, type ReadingSettings, withFile } from './program.js';
-
-const MILLISECONDS_WITHOUT_PROGRESS = 500;
 
 export interface LlvmSettings extends Phases, ReadingSettings {
   readonly keepGoing?: boolean;
@@ -119,7 +117,7 @@ export class LlvmTranslator implements CodeGenerator {
     const allocations = new Map<Problem, Allocated>();
     const statistics: FunctionStatistics[] = [];
     const unsolved: LeftFunction[] = [];
-    const progress = new Progress(MILLISECONDS_WITHOUT_PROGRESS);
+    const progress = new Progress(QUICK_COMPILE_MILLISECONDS);
     try {
       functions.forEach((each, index) => {
         progress.show(`${index} of ${functions.length} functions`);

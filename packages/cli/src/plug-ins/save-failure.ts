@@ -3,7 +3,7 @@ import type { SelectedProblem } from '@placement/compiler';
 import { printProblem } from '@placement/contracts';
 import type { PhaseNames } from '../build/phases.js';
 import { Failure } from '../failure.js';
-import { writeOutput } from '../system/files.js';
+import { writeOutput } from '../system/output.js';
 
 /** Writes a function that has failed to the current folder, and gives the lines that say how to repeat the failure. */
 export function saveFailure({ machine, problem }: SelectedProblem, names: PhaseNames): string {

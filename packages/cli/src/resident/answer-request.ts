@@ -1,11 +1,11 @@
 import { statSync } from 'node:fs';
-import { runCc } from '../cc/run-cc.js';
+import { carryOut } from '../cc/run-cc.js';
 import { reportFailure } from '../report-failure.js';
 import { served } from '../system/client.js';
 import { wordOf } from '../system/words.js';
 import type { Connection } from './connection.js';
 import { RemoteClient } from './remote-client.js';
-import { suitsResident } from './suits-resident.js';
+import { suitableRequest } from './suitable-request.js';
 
 /** Runs one `cc` in the client's folder, environment and umask, with its messages going to the client. */
 export async function answerRequest(connection: Connection): Promise<void> {
@@ -16,13 +16,13 @@ export async function answerRequest(connection: Connection): Promise<void> {
   const [umask, device, inode] = connection.receive().toString().split(' ');
   const { write } = process.stderr;
   try {
-    if (!enter(folder, BigInt(device), BigInt(inode)) || !suitsResident(words, driver))
-      return connection.send('decline');
+    const request = enter(folder, BigInt(device), BigInt(inode)) ? suitableRequest(words, driver) : undefined;
+    if (request === undefined) return connection.send('decline');
     adopt(environment);
     process.umask(Number(umask));
     served.client = new RemoteClient(connection);
     process.stderr.write = (text) => (connection.send('say', text), true);
-    const status = await reportFailure(() => runCc(words, driver));
+    const status = await reportFailure(() => carryOut(request));
     connection.send('exit', String(status ?? 0));
   } finally {
     served.client = undefined;

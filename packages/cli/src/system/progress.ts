@@ -1,6 +1,8 @@
 import { served } from './client.js';
 
 const MILLISECONDS_BETWEEN_UPDATES = 100;
+/** A compile that is over so soon shows no progress. */
+export const QUICK_COMPILE_MILLISECONDS = 500;
 
 /** `performance.now()` would first load a dozen of Node's modules. */
 const now = () => process.uptime() * 1000;

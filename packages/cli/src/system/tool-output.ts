@@ -8,7 +8,7 @@ import {
   PERMISSIONS,
   writeOutput,
   writing,
-} from './files.js';
+} from './output.js';
 import { runAfterUs, type Scratch } from './scratch.js';
 
 const READ = 0o444;

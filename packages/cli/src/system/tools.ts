@@ -5,7 +5,7 @@ import { delimiter, join } from 'node:path';
 import type { TargetName } from '@placement/ir';
 import { Failure } from '../failure.js';
 import { served } from './client.js';
-import { writeOutput } from './files.js';
+import { writeOutput } from './output.js';
 import { responseFileOf } from './response-files.js';
 import { Scratch } from './scratch.js';
 import { hasRawBytes } from './words.js';

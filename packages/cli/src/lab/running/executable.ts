@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { type LlvmTarget, tripleOf } from '@placement/llvm-bridge';
 import { inputNamed, isCPlusPlus } from '../../build/input.js';
-import { writeOutput } from '../../system/files.js';
+import { writeOutput } from '../../system/output.js';
 import type { Scratch } from '../../system/scratch.js';
 import { cannotStart, type Driver, runTool, systemDriver, type Tool } from '../../system/tools.js';
 import { DIALECTS } from './dialects.js';

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { writeFileSync } from 'node:fs';
 import { sandbox, SUCCESS } from '../../sandbox.test-support.js';
 import { Llc } from '../llc.js';
 import { DIALECTS } from '../../lab/running/dialects.js';
@@ -66,4 +67,15 @@ test.each([
 ])('a program with %s gets no counts', (_, body) => {
   const text = `#include <pthread.h>\n#include <unistd.h>\nvoid *idle(void *p) { return p; }\nint main() { ${body} }`;
   expect(() => count(assemblyOf(text), 'x86_64')).toThrow('its counts would not be exact');
+});
+
+test('cached counts are not taken for those of a run whose input has changed', () => {
+  const text = '#include <stdio.h>\nint main(int count, char **words) { return getc(fopen(words[1], "r")); }';
+  const code = readCode(Buffer.from(assemblyOf(text)), DIALECTS.x86_64);
+  const { path } = sandbox();
+  const statusWith = (input) => {
+    writeFileSync(path('input'), input);
+    return runCounted(new Llc(path('kept')), code, 'x86_64', 'cc', [path('input')]).status;
+  };
+  expect(['A', 'B'].map(statusWith)).toEqual([65, 66]);
 });
