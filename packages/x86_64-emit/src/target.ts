@@ -7,7 +7,7 @@ import { ENCODER } from './encode/encoder.js';
 import { X86Finisher } from './finish/finisher.js';
 import { machineFor, reservedBy } from './machine.js';
 import { OBJECT_FORMAT } from './object-format.js';
-import { END_BRANCH } from './opcodes.js';
+import { END_BRANCH } from './opcodes/table.js';
 import { RAX, RBP, RDX, RSP } from './registers.js';
 import { ASSEMBLY_RULES } from './select/assembly/rules.js';
 import { LOWERING_OPTIONS, X86Selector } from './select/selector.js';

@@ -4,8 +4,8 @@ import { memoryAtRegister, type Opcode, register, Stepping } from '@placement/ma
 import { PROBE_INTERVAL } from '@placement/select';
 import type { AllocatedFunction } from '@placement/target';
 import { entryScratchOf } from '../machine.js';
-import { ADD, AND, DOUBLE_VECTOR_MOV, END_BRANCH, LEA, MOV, POP, PROBE_DOWN, PROBE_PAGES } from '../opcodes.js';
-import { PUSH, SUB, VECTOR_MOV } from '../opcodes.js';
+import { ADD, AND, DOUBLE_VECTOR_MOV, END_BRANCH, LEA, MOV, POP, PROBE_DOWN, PROBE_PAGES } from '../opcodes/table.js';
+import { PUSH, SUB, VECTOR_MOV } from '../opcodes/table.js';
 import { RBP, RSP, XMM0 } from '../registers.js';
 import { bytes, RED_ZONE } from '../syntax.js';
 

@@ -1,7 +1,7 @@
 /** What the flags allow once the lines are final. No block reads the flags that another has set. */
 import { NONE, type Problem } from '@placement/contracts';
 import { DROPPED, Flags, Kind, type Line, Meaning } from '@placement/machine-ir';
-import { CONSTANT, CONSTANT_ANYWHERE, MOV, TEST_ZERO, ZERO } from '../opcodes.js';
+import { CONSTANT, CONSTANT_ANYWHERE, MOV, TEST_ZERO, ZERO } from '../opcodes/table.js';
 import type { Width } from '../syntax.js';
 
 /** Drops a test whose answer is still in the flags, and has a register test itself rather than compare with zero. */

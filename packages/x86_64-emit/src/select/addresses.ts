@@ -3,7 +3,7 @@ import { NONE, type ValueId } from '@placement/contracts';
 import { isLocal, Op, type SsaOperand, type StepId } from '@placement/ir';
 import { type Argument, Base, immediate, memory, memoryAtValue } from '@placement/machine-ir';
 import type { Selection } from '@placement/select';
-import { ADD, AND, IMUL, IMUL_IMMEDIATE, LEA, SHL, SHR } from '../opcodes.js';
+import { ADD, AND, IMUL, IMUL_IMMEDIATE, LEA, SHL, SHR } from '../opcodes/table.js';
 import type { Width } from '../syntax.js';
 import { NEAR, registerOf, smallIntegerOf, staticMemoryOf } from './constants.js';
 import { widthOf } from './forms.js';

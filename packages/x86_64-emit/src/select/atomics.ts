@@ -1,6 +1,6 @@
 import type { AtomicOperator, StepId } from '@placement/ir';
 import type { Selection } from '@placement/select';
-import { CMPXCHG, LOCK_ADD, LOCK_SUB, LOCK_XADD, MFENCE, NEG, XCHG } from '../opcodes.js';
+import { CMPXCHG, LOCK_ADD, LOCK_SUB, LOCK_XADD, MFENCE, NEG, XCHG } from '../opcodes/table.js';
 import { memoryAt } from './addresses.js';
 import { registerOf } from './constants.js';
 import { widthOf } from './forms.js';

@@ -1,6 +1,6 @@
 import { immediate } from '@placement/machine-ir';
 import type { Selection } from '@placement/select';
-import { BSF, BSR, BSWAP, CMOV, NEG, ROL, XOR } from '../opcodes.js';
+import { BSF, BSR, BSWAP, CMOV, NEG, ROL, XOR } from '../opcodes/table.js';
 import { registerOf } from './constants.js';
 import { type Intrinsic, widthOf } from './forms.js';
 import { placeOf } from './sources.js';

@@ -3,7 +3,7 @@ import { Constraint, type ValueId, ValueTrait } from '@placement/contracts';
 import { integerType } from '@placement/ir';
 import { type Argument, displaced, memoryAtRegister, operand } from '@placement/machine-ir';
 import { type Chunk, chunksOf, type Selection, VECTOR } from '@placement/select';
-import { copyingBytes, LEA, MOV, VECTOR_MOV, ZERO_EXTEND, ZERO_VECTOR } from '../opcodes.js';
+import { copyingBytes, LEA, MOV, VECTOR_MOV, ZERO_EXTEND, ZERO_VECTOR } from '../opcodes/table.js';
 import { RCX, RDI, RSI } from '../registers.js';
 import { memoryAt } from './addresses.js';
 import { NOUGHT, pooled, registerOf } from './constants.js';

@@ -5,11 +5,11 @@ import { type Argument, Base, Kind, memory, type Opcode, operand, register, symb
 import { type ArgumentPlan, type Input, planArguments, type Selection } from '@placement/select';
 import { type ParameterPlan, planParameters, RESULTS, returnedAddressOf } from '../conventions.js';
 import { WIN64_ARGUMENTS, WIN64_HOME_SIZE } from '../conventions.js';
-import { CALL, CALL_INDIRECT, END_BRANCH, LEA, MOV, RET, TAIL_CALL, TAIL_CALL_INDIRECT } from '../opcodes.js';
-import { TRANSFER, UNTRACKED, WIN64_TAIL_CALL_INDIRECT } from '../opcodes.js';
+import { CALL, CALL_INDIRECT, END_BRANCH, LEA, MOV, RET, TAIL_CALL, TAIL_CALL_INDIRECT } from '../opcodes/table.js';
+import { TRANSFER, UNTRACKED, WIN64_TAIL_CALL_INDIRECT } from '../opcodes/table.js';
 import { RAX } from '../registers.js';
 import { Relocation } from '../syntax.js';
-import { DISCARD } from '../x87-opcodes.js';
+import { DISCARD } from '../opcodes/x87.js';
 import { memoryAt } from './addresses.js';
 import { emitCopy } from './block-memory.js';
 import { memoryAtSymbol, registerOf, type Repeatable, repeatableOf } from './constants.js';

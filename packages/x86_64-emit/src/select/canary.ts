@@ -2,7 +2,7 @@
 import type { LocalId } from '@placement/ir';
 import { type Argument, immediate, memoryAtValue, memoryInFrame, operand } from '@placement/machine-ir';
 import type { Selection } from '@placement/select';
-import { MOV, SEGMENT_LOAD, SUB, ZERO } from '../opcodes.js';
+import { MOV, SEGMENT_LOAD, SUB, ZERO } from '../opcodes/table.js';
 import { Relocation } from '../syntax.js';
 import { memoryAtSymbol } from './constants.js';
 import { describing, type Intrinsic } from './forms.js';

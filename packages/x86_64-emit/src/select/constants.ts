@@ -10,7 +10,7 @@ import {
   type Opcode,
 } from '@placement/machine-ir';
 import type { Selection } from '@placement/select';
-import { CONSTANT, CONSTANT_ANYWHERE, FLOAT_MOV, LEA, MOV, VECTOR_MOV, ZERO_VECTOR } from '../opcodes.js';
+import { CONSTANT, CONSTANT_ANYWHERE, FLOAT_MOV, LEA, MOV, VECTOR_MOV, ZERO_VECTOR } from '../opcodes/table.js';
 import { Relocation } from '../syntax.js';
 
 /** An offset within this of a label or a frame object can't carry the address out of a displacement's reach. */

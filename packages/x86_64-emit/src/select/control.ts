@@ -2,7 +2,7 @@ import { NONE } from '@placement/contracts';
 import { Op, type StepId } from '@placement/ir';
 import { DESTINATION, memoryAtValue } from '@placement/machine-ir';
 import type { Selection } from '@placement/select';
-import { BRANCH, JUMP_INDIRECT, LEA, TRAP, UNTRACKED } from '../opcodes.js';
+import { BRANCH, JUMP_INDIRECT, LEA, TRAP, UNTRACKED } from '../opcodes/table.js';
 import { selectReturn } from './calls.js';
 import { selectBranchCondition } from './comparisons.js';
 import { memoryAtSymbol, registerOf } from './constants.js';

@@ -2,7 +2,7 @@
 import type { IntrinsicName, Type } from '@placement/ir';
 import { immediate, memoryAtValue } from '@placement/machine-ir';
 import type { Selection } from '@placement/select';
-import { CMPXCHG_PAIR, FLOAT_ROUND, FUSED_MULTIPLY_ADD } from '../opcodes.js';
+import { CMPXCHG_PAIR, FLOAT_ROUND, FUSED_MULTIPLY_ADD } from '../opcodes/table.js';
 import { registerOf } from './constants.js';
 import { type Intrinsic, widthOf } from './forms.js';
 import { selectLoadPair } from './memory.js';

@@ -2,9 +2,9 @@
 import { Constraint } from '@placement/contracts';
 import { immediate, memoryInFrame, register } from '@placement/machine-ir';
 import type { CodeWriter, Selection } from '@placement/select';
-import { ADD, AND, FLOAT_SIGNALLING_COMPARE, IMUL_IMMEDIATE, MOV, OR, SHR, SSE_CONTROL } from '../opcodes.js';
-import { X87_CONTROL, ZERO_EXTEND } from '../opcodes.js';
-import { FCOMIP } from '../x87-opcodes.js';
+import { ADD, AND, FLOAT_SIGNALLING_COMPARE, IMUL_IMMEDIATE, MOV, OR, SHR, SSE_CONTROL } from '../opcodes/table.js';
+import { X87_CONTROL, ZERO_EXTEND } from '../opcodes/table.js';
+import { FCOMIP } from '../opcodes/x87.js';
 import { RAX, RCX } from '../registers.js';
 import { registerOf } from './constants.js';
 import { type Intrinsic, widthOf } from './forms.js';

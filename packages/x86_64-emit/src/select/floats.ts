@@ -1,6 +1,7 @@
 import type { LocalId, SsaOperand } from '@placement/ir';
 import type { Selection } from '@placement/select';
-import { FLOAT_SQRT, FLOAT_TO_ROUNDED_INTEGER, type Sized, VECTOR_AND, VECTOR_XOR } from '../opcodes.js';
+import type { Sized } from '../opcodes/forms.js';
+import { FLOAT_SQRT, FLOAT_TO_ROUNDED_INTEGER, VECTOR_AND, VECTOR_XOR } from '../opcodes/table.js';
 import { pooled, registerOf } from './constants.js';
 import { emitConversion, emitInPlace } from './conversions.js';
 import { type Intrinsic, widthOf } from './forms.js';

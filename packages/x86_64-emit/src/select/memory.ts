@@ -1,9 +1,9 @@
 import { isFloat, isLocal, type LocalId, type SsaOperand, type StepId } from '@placement/ir';
 import { type Argument, immediate } from '@placement/machine-ir';
 import { type Selection, VECTOR } from '@placement/select';
-import { ALIGNED_VECTOR_MOV, FLOAT_MOV, HIGH_TO_LOW, LOW_TO_HIGH, MFENCE, MOV, TRANSFER } from '../opcodes.js';
-import { VECTOR_MOV, XCHG, ZERO_EXTEND } from '../opcodes.js';
-import { FLD, FSTP } from '../x87-opcodes.js';
+import { ALIGNED_VECTOR_MOV, FLOAT_MOV, HIGH_TO_LOW, LOW_TO_HIGH, MFENCE, MOV, TRANSFER } from '../opcodes/table.js';
+import { VECTOR_MOV, XCHG, ZERO_EXTEND } from '../opcodes/table.js';
+import { FLD, FSTP } from '../opcodes/x87.js';
 import { memoryAt } from './addresses.js';
 import { registerOf } from './constants.js';
 import { type Intrinsic, widthOf } from './forms.js';

@@ -4,7 +4,7 @@ import type { StepId } from '@placement/ir';
 import { register } from '@placement/machine-ir';
 import type { Selection } from '@placement/select';
 import { entryScratchOf, mayBeReserved, reservedBy } from '../machine.js';
-import { MOV } from '../opcodes.js';
+import { MOV } from '../opcodes/table.js';
 import { RBP, registerNamed, RSP, XMM0 } from '../registers.js';
 import { registerOf } from './constants.js';
 import { registerWidthOf } from './forms.js';

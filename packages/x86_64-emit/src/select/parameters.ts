@@ -5,7 +5,7 @@ import { type Argument, displaced, immediate, memoryAtRegister, memoryInFrame, r
 import { Incoming, type Selection } from '@placement/select';
 import { ARGUMENTS, planParameters } from '../conventions.js';
 import { entryScratchOf, reservedBy } from '../machine.js';
-import { ALIGNED_VECTOR_MOV, AND, END_OF_SKIP, LEA, MOV, SKIP_IF_ZERO, TEST } from '../opcodes.js';
+import { ALIGNED_VECTOR_MOV, AND, END_OF_SKIP, LEA, MOV, SKIP_IF_ZERO, TEST } from '../opcodes/table.js';
 import { RAX, REGISTERS } from '../registers.js';
 import { memoryAt } from './addresses.js';
 import { emitCopy } from './block-memory.js';

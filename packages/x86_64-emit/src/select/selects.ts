@@ -1,8 +1,9 @@
 import { NONE, type ValueId } from '@placement/contracts';
 import { isFloat, isLocal, Op, type SsaOperand, type StepId } from '@placement/ir';
 import type { Input, Selection } from '@placement/select';
-import { CMOV, FLOAT_CMOV, FLOAT_MAX, FLOAT_MIN, type Sized, TRANSFER } from '../opcodes.js';
-import { BINARY, type Binary, FLOAT_MASK, MASK_TESTS, WITHOUT_SLOTS } from '../sse-opcodes.js';
+import type { Sized } from '../opcodes/forms.js';
+import { CMOV, FLOAT_CMOV, FLOAT_MAX, FLOAT_MIN, TRANSFER } from '../opcodes/table.js';
+import { BINARY, type Binary, FLOAT_MASK, MASK_TESTS, WITHOUT_SLOTS } from '../opcodes/sse.js';
 import { selectCondition } from './comparisons.js';
 import { pooled, registerOf } from './constants.js';
 import { selectFloatBinary } from './floats.js';

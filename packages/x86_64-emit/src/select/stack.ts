@@ -5,7 +5,7 @@ import { operand, register } from '@placement/machine-ir';
 import type { Selection } from '@placement/select';
 import { CALLEE_SAVED } from '../conventions.js';
 import { reservedBy } from '../machine.js';
-import { AND, LEA, MOV, NEG, PROBE_DOWN } from '../opcodes.js';
+import { AND, LEA, MOV, NEG, PROBE_DOWN } from '../opcodes/table.js';
 import { RBP, RSP } from '../registers.js';
 import { registerOf } from './constants.js';
 import { type Intrinsic } from './forms.js';

@@ -4,7 +4,7 @@ import { isWideFloat, type LocalId } from '@placement/ir';
 import { type Argument, displaced, memoryAtValue, memoryInFrame, register } from '@placement/machine-ir';
 import type { Selection } from '@placement/select';
 import { planParameters, WIN64_ARGUMENTS, WIN64_HOME_SIZE } from '../conventions.js';
-import { LEA, MOV } from '../opcodes.js';
+import { LEA, MOV } from '../opcodes/table.js';
 import { memoryAt } from './addresses.js';
 import type { Intrinsic } from './forms.js';
 import { emitLoad } from './memory.js';

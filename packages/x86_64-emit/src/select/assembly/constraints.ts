@@ -6,7 +6,7 @@ import type { AssemblyClobber, AssemblyContext, AssemblyPlace } from '@placement
 import { flagConditionOf } from '../../conditions.js';
 import { CALLER_SAVED_SUBSET, FLOAT_CLASS, HIGH_BYTE_SUBSET, INTEGER_CLASS } from '../../machine.js';
 import { LEGACY_SUBSET, machineFor, reservedBy } from '../../machine.js';
-import { ALIGNED_VECTOR_MOV, MOV } from '../../opcodes.js';
+import { ALIGNED_VECTOR_MOV, MOV } from '../../opcodes/table.js';
 import { RAX, RBP, RBX, RCX, RDI, RDX, registerInBraces, registerNamed, RSI, RSP, XMM0 } from '../../registers.js';
 import { mayNeedFramePointer } from './frame-pointer.js';
 import { x87PositionOf } from './x87-operands.js';

@@ -4,7 +4,7 @@ import { type AssemblyCode, takesResult } from '@placement/ir';
 import { Line, memoryAtValue } from '@placement/machine-ir';
 import type { AssemblyRules, ChosenOperand, Selection, Surroundings } from '@placement/select';
 import { flagConditionOf } from '../../conditions.js';
-import { EXCHANGE_BYTES, SET, ZERO_EXTEND } from '../../opcodes.js';
+import { EXCHANGE_BYTES, SET, ZERO_EXTEND } from '../../opcodes/table.js';
 import { RBP, RSP } from '../../registers.js';
 import { memoryAt } from '../addresses.js';
 import { registerOf } from '../constants.js';

@@ -6,7 +6,7 @@ import { NONE } from '@placement/contracts';
 import { type AssemblyCode, bytesOf } from '@placement/ir';
 import { Line } from '@placement/machine-ir';
 import type { ChosenOperand, Selection, Surroundings } from '@placement/select';
-import { DISCARD, FLD, FSTP } from '../../x87-opcodes.js';
+import { DISCARD, FLD, FSTP } from '../../opcodes/x87.js';
 
 const DEPTH = 8;
 

@@ -3,7 +3,7 @@ import { NONE, type ValueId } from '@placement/contracts';
 import { isFloat, type LocalId, Op, type SsaOperand, type StepId } from '@placement/ir';
 import { immediate } from '@placement/machine-ir';
 import type { Selection } from '@placement/select';
-import { SHR, TRANSFER } from '../../opcodes.js';
+import { SHR, TRANSFER } from '../../opcodes/table.js';
 import {
   EXTRACT_WORD,
   GATHER_SIGNS,
@@ -12,7 +12,7 @@ import {
   LOAD_HALF,
   PERMUTE,
   STORE_HIGH_HALF,
-} from '../../sse-opcodes.js';
+} from '../../opcodes/sse.js';
 import { memoryAt } from '../addresses.js';
 import { registerOf } from '../constants.js';
 import { registerWidthOf, widthOf } from '../forms.js';

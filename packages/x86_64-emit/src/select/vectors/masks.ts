@@ -1,6 +1,6 @@
 /** Logic, compares, and what chooses by their masks. */
 import type { IntegerPredicate, Predicate } from '@placement/ir';
-import { MASK_TESTS } from '../../sse-opcodes.js';
+import { MASK_TESTS } from '../../opcodes/sse.js';
 import { isNonNegative, liesWithin } from './ranges.js';
 import {
   type LaneBits,

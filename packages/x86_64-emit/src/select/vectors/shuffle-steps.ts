@@ -1,5 +1,5 @@
 /** A shuffle as a wish for each of 16 bytes, and a plan as a tree of the instructions that grant it. */
-import type { Binary, Permutation, Shift } from '../../sse-opcodes.js';
+import type { Binary, Permutation, Shift } from '../../opcodes/sse.js';
 
 /** For each byte of the result: a byte of the first input, one of the second counted on from 16, `ANY` or `ZERO`. */
 export type Wish = readonly number[];

@@ -13,8 +13,8 @@ import {
   SHUFPS,
   UNARY,
   type Unary,
-} from '../../sse-opcodes.js';
-import { KEPT_APART, WITHOUT_SLOTS } from '../../sse-opcodes.js';
+} from '../../opcodes/sse.js';
+import { KEPT_APART, WITHOUT_SLOTS } from '../../opcodes/sse.js';
 import { memoryAt } from '../addresses.js';
 import { pooled, registerOf } from '../constants.js';
 import { widthOf } from '../forms.js';

@@ -3,7 +3,7 @@ import { Constraint } from '@placement/contracts';
 import type { LocalId } from '@placement/ir';
 import { memoryAtRegister, operand } from '@placement/machine-ir';
 import { RDI } from '../../../registers.js';
-import { type Binary, MASKED_HALF_STORE, MASKED_STORE, type Unary } from '../../../sse-opcodes.js';
+import { type Binary, MASKED_HALF_STORE, MASKED_STORE, type Unary } from '../../../opcodes/sse.js';
 import { registerOf } from '../../constants.js';
 import { gatherSigns } from '../lanes.js';
 import type { LaneBits, Vector, VectorWriter } from '../writer.js';

@@ -1,7 +1,7 @@
 /** An `__m64` lies in the low half of a vector register, so no value is ever in a register of MMX. */
 import { immediate } from '@placement/machine-ir';
-import { TRANSFER } from '../../../opcodes.js';
-import { type Binary, EXTRACT_WORD, INSERT_WORD } from '../../../sse-opcodes.js';
+import { TRANSFER } from '../../../opcodes/table.js';
+import { type Binary, EXTRACT_WORD, INSERT_WORD } from '../../../opcodes/sse.js';
 import { memoryAt } from '../../addresses.js';
 import { registerOf } from '../../constants.js';
 import { gatherSigns } from '../lanes.js';

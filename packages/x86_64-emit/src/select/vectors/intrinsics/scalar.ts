@@ -1,4 +1,4 @@
-import { CRC32, READ_COUNTER } from '../../../scalar-intrinsic-opcodes.js';
+import { CRC32, READ_COUNTER } from '../../../opcodes/scalar-intrinsics.js';
 import { registerOf } from '../../constants.js';
 import type { Add } from './entries.js';
 

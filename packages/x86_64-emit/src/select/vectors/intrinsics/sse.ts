@@ -1,9 +1,9 @@
 /** The intrinsics of SSE and SSE2, and those of MMX that differ from one only in width. */
 import { operand } from '@placement/machine-ir';
-import { AND, FLOAT_COMPARE, FLOAT_SIGNALLING_COMPARE, MFENCE, OR, SET, SSE_CONTROL } from '../../../opcodes.js';
-import { ZERO_EXTEND } from '../../../opcodes.js';
-import { CLFLUSH, EMMS, FIRST_LANE_TO_INTEGER, FLOAT_TESTS, type FloatSuffix } from '../../../sse-opcodes.js';
-import { LFENCE, SFENCE, type Shift } from '../../../sse-opcodes.js';
+import { AND, FLOAT_COMPARE, FLOAT_SIGNALLING_COMPARE, MFENCE, OR, SET, SSE_CONTROL } from '../../../opcodes/table.js';
+import { ZERO_EXTEND } from '../../../opcodes/table.js';
+import { CLFLUSH, EMMS, FIRST_LANE_TO_INTEGER, FLOAT_TESTS, type FloatSuffix } from '../../../opcodes/sse.js';
+import { LFENCE, SFENCE, type Shift } from '../../../opcodes/sse.js';
 import { memoryAt } from '../../addresses.js';
 import { registerWidthOf } from '../../forms.js';
 import { inFirstLane } from '../lanes.js';

@@ -1,7 +1,7 @@
 /** The rows that only an intrinsic of the processor's asks for, and that take no vector. */
 import { Flags } from '@placement/machine-ir';
-import { RAX, RDX } from './registers.js';
-import { anywhere, byWidth, input, INTEGER_SUFFIXES, outIn, row, tied } from './row-forms.js';
+import { RAX, RDX } from '../registers.js';
+import { anywhere, byWidth, input, INTEGER_SUFFIXES, outIn, row, tied } from './forms.js';
 
 export const READ_COUNTER = row(
   'rdtsc\n\tshlq $32,%rdx\n\torq %rdx,%rax',

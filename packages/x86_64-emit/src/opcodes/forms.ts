@@ -1,8 +1,8 @@
 /** The shapes that many rows of the table share. A family has a row for each width, which for floats is 4 or 8. */
-import { Constraint, type RegisterId } from '@placement/contracts';
+import { Constraint, InstructionTrait, type RegisterId } from '@placement/contracts';
 import { Flags, Meaning, type Opcode, opcode, type OpcodeOptions, type Parameter } from '@placement/machine-ir';
 import { reads, updates, writes } from '@placement/machine-ir';
-import { bytes, type Width } from './syntax.js';
+import { bytes, type Width } from '../syntax.js';
 
 export type Sized = (width: Width) => Opcode;
 
@@ -70,3 +70,32 @@ export function inPlace(stem: string, encoding: string, options?: OpcodeOptions)
 export function twoAddress(stem: string, encoding: string, options?: OpcodeOptions): Sized {
   return sized(`${stem} {2},{0}`, encoding, (width) => [tied(width), input(width), anywhere(width)], options);
 }
+
+export function hex(byte: number): string {
+  return byte.toString(16).toUpperCase().padStart(2, '0');
+}
+
+/** The eight classic operations differ by a digit. A byte has no form whose immediate is extended. */
+export function classic(digit: number, make: (encoding: string) => Sized): Sized {
+  return byWidth((width) => {
+    const registers = `r,r/m = size ${hex(digit * 8)}w /r | m,r = size ${hex(digit * 8 + 2)}w /r`;
+    const short = width === 1 ? '' : `simm8,r/m = size 83 /${digit} | `;
+    return make(`${registers} | ${short}imm,acc = size ${hex(digit * 8 + 4)}w | imm,r/m = size 80w /${digit}`)(width);
+  });
+}
+
+export function onMemory(stem: string, digit: number, isLocked = false): Sized {
+  return byWidth((width) => {
+    const start = isLocked ? 'm = size F0' : 'm = size';
+    const short = width === 1 ? '' : `simm8,${start} 83 /${digit} | `;
+    const encoding = `r,${start} ${hex(digit * 8)}w /r | ${short}imm,${start} 80w /${digit}`;
+    const spelling = `${isLocked ? 'lock ' : ''}${stem}${INTEGER_SUFFIXES[width]} {0},{1}`;
+    return row(spelling, encoding, [input(width), changed(width)], SETS_FLAGS);
+  });
+}
+
+export const CALLS = {
+  meaning: Meaning.Call,
+  flags: Flags.Written,
+  traits: InstructionTrait.Call | InstructionTrait.ArgumentPoint,
+};

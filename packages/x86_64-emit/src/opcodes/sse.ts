@@ -2,9 +2,9 @@
 import { Constraint, Role } from '@placement/contracts';
 import type { Predicate } from '@placement/ir';
 import { family, type Opcode, opcode, reads } from '@placement/machine-ir';
-import { RDI } from './registers.js';
-import { anywhere, byWidth, changed, commuting, input, inputIn, out, row, tied, twoAddress } from './row-forms.js';
-import { bytes } from './syntax.js';
+import { RDI } from '../registers.js';
+import { anywhere, byWidth, changed, commuting, input, inputIn, out, row, tied, twoAddress } from './forms.js';
+import { bytes } from '../syntax.js';
 
 // prettier-ignore
 const COMMUTING = {

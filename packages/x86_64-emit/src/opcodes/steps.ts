@@ -1,6 +1,6 @@
 /** Adding 1 or -1, in a byte less than `add` takes. They leave the carry flag alone, and set the others as it does. */
 import { family, Flags, Meaning } from '@placement/machine-ir';
-import { anywhere, changed, input, SETS_FLAGS, sized, tied } from './row-forms.js';
+import { anywhere, changed, input, SETS_FLAGS, sized, tied } from './forms.js';
 
 const stemOf = (step: 1 | -1): string => (step === 1 ? 'inc#' : 'dec#');
 const digitOf = (step: 1 | -1): number => (step === 1 ? 0 : 1);

@@ -4,8 +4,8 @@
  */
 import { Constraint } from '@placement/contracts';
 import { family, reads, writes } from '@placement/machine-ir';
-import { row, SETS_FLAGS } from './row-forms.js';
-import { bytes } from './syntax.js';
+import { row, SETS_FLAGS } from './forms.js';
+import { bytes } from '../syntax.js';
 
 const loaded = (size: number) => [reads(bytes(size), Constraint.Stack)];
 const stored = (size: number) => [writes(bytes(size), Constraint.Stack)];
