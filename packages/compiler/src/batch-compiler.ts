@@ -1,6 +1,6 @@
 /** A worker's side of `compileInParallel`. All that goes to it and comes back is what a structured clone keeps. */
 import { AllocationError, ContractError } from '@placement/contracts';
-import { type Module, ModuleError, type Source, type SsaModule } from '@placement/ir';
+import { type AnyModule, ModuleError, type Source } from '@placement/ir';
 import { checkFields, type Fields } from '@placement/ir/internal';
 import { FinishedCodeError } from '@placement/machine-ir';
 import { NeedsAssemblerError } from '@placement/target';
@@ -32,10 +32,7 @@ const OUTPUTS: Readonly<Record<Batch['output'], Output<unknown, unknown>>> = { a
 const BATCH: Fields<Batch> = { first: ['integer'], end: ['integer'], setting: ['string'], output: ['string'] };
 
 /** Gives what a worker does with each batch of `compileInParallel`. It takes the same module and options. */
-export function createBatchCompiler(
-  module: Module | SsaModule,
-  options: CompileOptions,
-): (batch: Batch) => CompiledBatch {
+export function createBatchCompiler(module: AnyModule, options: CompileOptions): (batch: Batch) => CompiledBatch {
   let compiler: AnyCompiler = new ModuleCompiler(module, options, ASSEMBLY);
   const setting = settingOf(compiler, options);
   return (batch) => {

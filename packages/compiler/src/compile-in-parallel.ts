@@ -1,4 +1,4 @@
-import type { Module, SsaModule } from '@placement/ir';
+import type { AnyModule } from '@placement/ir';
 import { checkFields, type Fields } from '@placement/ir/internal';
 import { type Batch, type CompiledBatch, errorOf, settingOf } from './batch-compiler.js';
 import { ModuleCompiler, type Part } from './module-compiler.js';
@@ -23,7 +23,7 @@ const BATCHES_AHEAD_FOR_A_WORKER = 3;
 
 /** Gives the same assembly as `compile`. This thread and the workers each take functions from reading to printing. */
 export async function compileInParallel(
-  module: Module | SsaModule,
+  module: AnyModule,
   options: CompileOptions,
   workers: Workers,
 ): Promise<Compilation> {
@@ -32,7 +32,7 @@ export async function compileInParallel(
 
 /** Gives the same object as `compileToObject`. */
 export async function compileToObjectInParallel(
-  module: Module | SsaModule,
+  module: AnyModule,
   options: CompileOptions,
   workers: Workers,
 ): Promise<ObjectCompilation> {
@@ -41,7 +41,7 @@ export async function compileToObjectInParallel(
 
 async function compileWith<Code, Whole>(
   workers: Workers,
-  module: Module | SsaModule,
+  module: AnyModule,
   options: CompileOptions,
   output: Output<Code, Whole>,
 ): Promise<[Whole, Findings]> {

@@ -1,4 +1,4 @@
-import { type Module, printModule, type SsaModule, toDefinition } from '@placement/ir';
+import { type AnyModule, printModule, toDefinition } from '@placement/ir';
 import type { SelectedProblem } from './allocate-function.js';
 import { choose } from './choices.js';
 import { type AnyCompiler, ModuleCompiler } from './module-compiler.js';
@@ -16,19 +16,19 @@ import {
  * Takes a few functions at a time through validation, lowering, selection, allocation and printing.
  * Throws a `ModuleError` for a module that can't be compiled, and a `RangeError` for an option that is unknown or wrong.
  */
-export function compile(module: Module | SsaModule, options: CompileOptions = {}): Compilation {
+export function compile(module: AnyModule, options: CompileOptions = {}): Compilation {
   const compiler = new ModuleCompiler(module, options, ASSEMBLY);
   return compilationOf(compiler.finish([compiler.compile()]));
 }
 
 /** The same, to an ELF object. For a module with inline assembly it throws a `NeedsAssemblerError`, a kind of `ModuleError`. */
-export function compileToObject(module: Module | SsaModule, options: CompileOptions = {}): ObjectCompilation {
+export function compileToObject(module: AnyModule, options: CompileOptions = {}): ObjectCompilation {
   const compiler = new ModuleCompiler(module, options, OBJECT);
   return objectCompilationOf(compiler.finish([compiler.compile()]));
 }
 
 /** What `compile` would hand to the allocator, for each function in turn. It throws as `compile` does. */
-export function selectProblems(module: Module | SsaModule, options: CompileOptions = {}): SelectedProblem[] {
+export function selectProblems(module: AnyModule, options: CompileOptions = {}): SelectedProblem[] {
   const compiler = new ModuleCompiler(module, options, ASSEMBLY);
   return Array.from(compiler.read(), (batch) =>
     compiler.select(batch).map(({ machine, problem }) => ({ machine, problem })),
@@ -51,6 +51,6 @@ const DUMPS = {
 export type Stage = keyof typeof DUMPS;
 
 /** The functions as text for reading: `ssa` after lowering, or `machine` after selection. It throws as `compile` does. */
-export function dumpFunctions(module: Module | SsaModule, stage: Stage, options: CompileOptions = {}): string {
+export function dumpFunctions(module: AnyModule, stage: Stage, options: CompileOptions = {}): string {
   return choose('stage', DUMPS, stage)(new ModuleCompiler(module, options, ASSEMBLY));
 }

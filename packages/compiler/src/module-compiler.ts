@@ -1,7 +1,7 @@
 import { AllocationError, ContractError } from '@placement/contracts';
 import {
+  type AnyModule,
   type FunctionHeader,
-  type Module,
   ModuleError,
   ModuleValidator,
   type SsaFunction,
@@ -47,7 +47,7 @@ export class ModuleCompiler<Code, Whole> {
   private readonly backEnd: ModulePhases<Code, Whole>;
 
   constructor(
-    given: Module | SsaModule,
+    given: AnyModule,
     private readonly options: CompileOptions,
     readonly output: Output<Code, Whole>,
   ) {
@@ -159,12 +159,12 @@ export class ModuleCompiler<Code, Whole> {
   }
 }
 
-function inColumns(module: Module | SsaModule): SsaModule {
+function inColumns(module: AnyModule): SsaModule {
   if (isInColumns(module)) return module;
   validateShape(module);
   return toSsaModule(module);
 }
 
-function isInColumns(module: Module | SsaModule): module is SsaModule {
+function isInColumns(module: AnyModule): module is SsaModule {
   return typeof (module as Partial<SsaModule> | undefined)?.bodyOf === 'function';
 }

@@ -159,7 +159,7 @@ export {
 export type { Position, Source } from './source.js';
 export { conversionOf, Effect, isBinary, isCall, isConversion, Op, operatorOf, StepTrait } from './ssa/ops.js';
 export { SsaFunction } from './ssa/ssa-function.js';
-export { type SsaModule, type SsaSymbol, toModule, toSsaModule } from './ssa/ssa-module.js';
+export { type AnyModule, type SsaModule, type SsaSymbol, toModule, toSsaModule } from './ssa/ssa-module.js';
 export type { StepId } from './ssa/step-table.js';
 export { StepWriter } from './ssa/step-writer.js';
 export { toDefinition } from './ssa/to-definition.js';

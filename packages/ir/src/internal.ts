@@ -10,5 +10,6 @@ export { isFloatBinary, OP_NAMED } from './ssa/ops.js';
 export { toOperand } from './ssa/to-definition.js';
 export { declaration, DEFAULT_PRIORITY, isZeroItem, sizeOfItems, stringConstant } from './symbols.js';
 export { utf8 } from './text/lexicon.js';
+export { libgccMode } from './types.js';
 export { validateDebugInfo } from './validate/check-debug.js';
 export { validateShape } from './validate/check-shape.js';

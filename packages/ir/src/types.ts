@@ -121,3 +121,10 @@ export function isType(text: unknown): text is Type {
   // Lanes that are not whole bytes go to and from memory as one integer.
   return bitsOf(lane) % 8 === 0 || Number(count) * bitsOf(lane) <= LIMITS.integerBits;
 }
+
+const LIBGCC_MODES: Readonly<Record<FloatType, string>> = { f32: 'sf', f64: 'df', f80: 'xf', f128: 'tf' };
+
+/** What stands for a float type in the names of libgcc's routines. */
+export function libgccMode(floatType: Type): string {
+  return LIBGCC_MODES[floatType as FloatType];
+}

@@ -1,7 +1,8 @@
 import { type CompileOptions, compileToObject } from '@placement/compiler';
+import type { AnyModule } from '@placement/ir';
 import { checkFields, type Fields, optional } from '@placement/ir/internal';
 import { type Imports, Program } from './program.js';
-import { type AnyModule, forThisProcess, hostTarget } from './unit.js';
+import { forThisProcess, loadableTarget } from './unit.js';
 
 interface LoadOptions {
   /** What the module's undefined symbols stand for, before any library is asked: a `callback`, or an address. */
@@ -21,6 +22,6 @@ export function jit(given: AnyModule, options: JitOptions = {}): Program {
   const unsuited = ['target', 'homes', 'debugInfo'].find((name) => name in options);
   if (unsuited !== undefined) throw new RangeError(`the JIT takes no option \`${unsuited}\``);
   const module = forThisProcess(given);
-  const { object } = compileToObject(module, { ...forCompiler, target: hostTarget() });
+  const { object } = compileToObject(module, { ...forCompiler, target: loadableTarget() });
   return new Program({ module, object }, imports ?? {}, libraries ?? []);
 }

@@ -1,7 +1,7 @@
 /** What a linker would take from the C library's static part, since the shared one lacks it. */
 import { compileToObject } from '@placement/compiler';
 import { parseModule } from '@placement/ir';
-import { forThisProcess, hostTarget, type Unit } from './unit.js';
+import { forThisProcess, loadableTarget, type Unit } from './unit.js';
 
 const NAMES = ['atexit', 'at_quick_exit', 'pthread_atfork'];
 const TEXT = `
@@ -26,7 +26,7 @@ let support: Unit | undefined;
 
 export function unitOf(file: string, text: string): Unit {
   const module = forThisProcess(parseModule({ file, text }));
-  return { module, object: compileToObject(module, { target: hostTarget() }).object };
+  return { module, object: compileToObject(module, { target: loadableTarget() }).object };
 }
 
 export function withSupport(units: readonly Unit[]): readonly Unit[] {

@@ -1,7 +1,5 @@
 import type { ElfObject } from '@placement/elf';
-import { type Module, ModuleError, type SsaModule, type TargetName } from '@placement/ir';
-
-export type AnyModule = Module | SsaModule;
+import { type AnyModule, ModuleError, type TargetName } from '@placement/ir';
 
 /** A module that `forThisProcess` gave, and the object that it was compiled to. */
 export interface Unit {
@@ -11,7 +9,8 @@ export interface Unit {
 
 const HOSTS: Partial<Record<string, TargetName>> = { x64: 'x86_64', arm64: 'aarch64' };
 
-export function hostTarget(): TargetName {
+/** The target whose code this process can load. On any other system it throws. */
+export function loadableTarget(): TargetName {
   const target = process.platform === 'linux' ? HOSTS[process.arch] : undefined;
   if (target !== undefined) return target;
   throw new RangeError(
@@ -21,9 +20,9 @@ export function hostTarget(): TargetName {
 
 /** Refuses what can't be loaded, and has the code reach each outside symbol through a table: it may lie anywhere. */
 export function forThisProcess<Given extends AnyModule>(module: Given): Given {
-  const { source, target = hostTarget() } = module;
-  if (target !== hostTarget())
-    throw new ModuleError(source, 0, `this module is for ${target}, but this process is ${hostTarget()}`);
+  const { source, target = loadableTarget() } = module;
+  if (target !== loadableTarget())
+    throw new ModuleError(source, 0, `this module is for ${target}, but this process is ${loadableTarget()}`);
   // Whatever else is wrong with it, the compiler's validation says.
   if (!Array.isArray(module.symbols)) return module;
   const symbols = module.symbols.map((symbol) => {

@@ -1,12 +1,12 @@
 /** The tools' one way into the compiler as a library. */
 import { readFileSync } from 'node:fs';
 import { compile, compileToObject, NeedsAssemblerError } from '@placement/compiler';
-import { type Module, parseModule, type SsaModule } from '@placement/ir';
+import { type AnyModule, parseModule } from '@placement/ir';
 import { readLlvm } from '@placement/llvm-import';
 import type { Configuration } from '../corpus/configurations.js';
 import type { Target } from './toolchain.js';
 
-export function readModule(path: string): Module | SsaModule {
+export function readModule(path: string): AnyModule {
   return (path.endsWith('.pir') ? parseModule : readLlvm)({ file: path, text: readFileSync(path, 'utf8') });
 }
 

@@ -1,4 +1,4 @@
-import type { Module, SsaModule } from '@placement/ir';
+import type { AnyModule } from '@placement/ir';
 
 /** What clang would have marked in its IR, had the input been C. */
 export interface CodeChoices {
@@ -15,7 +15,7 @@ export interface CodeChoices {
 }
 
 /** They add to what the module asks for itself, and take nothing away. */
-export function withCodeChoices<Form extends Module | SsaModule>(module: Form, choices: CodeChoices | undefined): Form {
+export function withCodeChoices<Form extends AnyModule>(module: Form, choices: CodeChoices | undefined): Form {
   if (choices === undefined) return module;
   const { framePointer, noRedZone, noJumpTables, stackProtector, realignStack, ...ofModule } = choices;
   const marks = {
@@ -34,10 +34,7 @@ export function withCodeChoices<Form extends Module | SsaModule>(module: Form, c
 }
 
 /** Keeps the allocator from these registers in each function, beside those that a function reserves itself. */
-export function withReserved<Form extends Module | SsaModule>(
-  module: Form,
-  names: readonly string[] | undefined,
-): Form {
+export function withReserved<Form extends AnyModule>(module: Form, names: readonly string[] | undefined): Form {
   if (names === undefined) return module;
   const symbols = module.symbols.map((symbol) =>
     symbol.kind === 'function'

@@ -1,9 +1,7 @@
 import { type SectionChoices, withSections } from '@placement/compiler';
-import { type Module, parseModule, type Source, type SsaModule } from '@placement/ir';
+import { type AnyModule, parseModule, type Source } from '@placement/ir';
 import { readLlvm } from '@placement/llvm-import';
 import { type CodeChoices, withCodeChoices, withReserved } from './code-choices.js';
-
-export type AnyModule = Module | SsaModule;
 
 /** All that decides an input's module. It is plain data, from which each thread makes the same one. */
 export interface Reading {

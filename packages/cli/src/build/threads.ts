@@ -1,10 +1,10 @@
 import { availableParallelism } from 'node:os';
 import { setEnvironmentData } from 'node:worker_threads';
 import type { CompileOptions, Workers } from '@placement/compiler';
+import type { AnyModule } from '@placement/ir';
 import { Tinypool } from 'tinypool';
 import { valueOf } from '../system/across-threads.js';
 import type { Assignment } from './compile-worker.js';
-import type { AnyModule } from './reading.js';
 
 export type InParallel<Result> = (module: AnyModule, options: CompileOptions, workers: Workers) => Promise<Result>;
 

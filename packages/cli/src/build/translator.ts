@@ -8,7 +8,7 @@ import {
   TARGETS,
 } from '@placement/compiler';
 import type { ElfObject } from '@placement/elf';
-import { ModuleError, type Source, type TargetName } from '@placement/ir';
+import { type AnyModule, ModuleError, type Source, type TargetName } from '@placement/ir';
 import { wrongUsage } from '../failure.js';
 import { inputLengths } from '../system/engine.js';
 import { writeOutput } from '../system/output.js';
@@ -20,7 +20,7 @@ import { isForDebugging, namesOf } from './choices.js';
 import type { CodeChoices } from './code-choices.js';
 import { type Input, isIr, readSource } from './input.js';
 import type { Phases } from './phases.js';
-import { type AnyModule, moduleOf, type Reading } from './reading.js';
+import { moduleOf, type Reading } from './reading.js';
 import { printable, Report } from './report.js';
 import type { InParallel } from './threads.js';
 

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import { extname } from 'node:path';
 import { validateProblem } from '@placement/contracts';
+import type { AnyModule } from '@placement/ir';
 import type { Subject } from '@placement/lab';
 import type { LlvmTarget } from '@placement/llvm-bridge';
 import { chooseTargetViaLlvm } from '../build/choices.js';
 import { checkNotEmpty, inputNamed, isForClang, isIr, readSource } from '../build/input.js';
-import type { AnyModule } from '../build/reading.js';
 import { Translator } from '../build/translator.js';
 import { type SourceOptions, sourceSettingsOf } from '../commands/options.js';
 import { Failure, wrongUsage } from '../failure.js';

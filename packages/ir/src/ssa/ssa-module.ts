@@ -12,6 +12,9 @@ export interface SsaModule extends Omit<Module, 'symbols'> {
   readonly bodyOf: (header: FunctionHeader) => SsaFunction;
 }
 
+/** A module in either of the forms that the compiler takes. */
+export type AnyModule = Module | SsaModule;
+
 /** Only the module's shape must be valid. */
 export function toSsaModule(module: Module): SsaModule {
   // The definitions serve as their own headers.

@@ -1,12 +1,11 @@
 /** The intrinsics that call the system's libraries, and so add a declaration to the module. */
 import { bitsOf, isWideFloat, Op, type SsaOperand, StepTrait, type Type } from '@placement/ir';
+import { libgccMode } from '@placement/ir/internal';
 import { callLibrary } from '../function/emit-call.js';
 import type { FunctionReader } from '../function/function-reader.js';
 import { lanewise, tableOf, type Expansion, type Expansions } from './expander.js';
 
 const UNARY_LIBM = 'sin cos tan asin acos atan sinh cosh tanh exp exp2 exp10 log log2 log10'.split(' ');
-
-const LIBGCC_MODES: Readonly<Partial<Record<Type, string>>> = { f32: 'sf', f80: 'xf', f128: 'tf' };
 
 /** Enough for the C library's `jmp_buf` on both targets. */
 const JUMP_BUFFER_SIZE = 512;
@@ -46,7 +45,7 @@ export const LIBRARY_INTRINSICS: Expansions = {
   modf: libmWithSecondResult('modf', undefined),
   sincos: lanewise('f', (reader, [value], type) => ['sin', 'cos'].map((name) => callLibm(reader, name, [value], type))),
   powi: lanewise('fi', (reader, operands, type) =>
-    callLibrary(reader, `__powi${LIBGCC_MODES[type] ?? 'df'}2`, withExponent(reader, operands), type),
+    callLibrary(reader, `__powi${libgccMode(type)}2`, withExponent(reader, operands), type),
   ),
   clear_cache: lanewise('pp', (reader, range) => callLibrary(reader, '__clear_cache', range)),
 

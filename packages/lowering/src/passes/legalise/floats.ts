@@ -3,10 +3,10 @@
  * operation that it stands for, since strict floating point goes through them too.
  */
 import { bitsOf, float, integerType, type FloatType, isWideFloat, Op, type SsaOperand, type Type } from '@placement/ir';
+import { libgccMode } from '@placement/ir/internal';
 import { leastSigned, wordTypeFor, type Expander, type Expansion, type Expansions } from './expander.js';
 
 const QUIET_BITS = { f32: 22n, f64: 51n, f80: 62n, f128: 111n };
-const LIBGCC_MODES = { f32: 'sf', f64: 'df', f80: 'xf', f128: 'tf' };
 
 export const FLOAT_EXPANSIONS: Expansions = {
   sqrt: libm('sqrt'),
@@ -132,8 +132,4 @@ function powerOrZero(build: Expander, condition: SsaOperand, exponent: number, t
   const carrier = isWideFloat(type) ? 'f32' : type;
   const bits = build.constant(integerType(bitsOf(carrier)), float(carrier, 2 ** exponent).bits);
   return build.convert(Op.Fpext, build.convert(Op.Bitcast, build.select(condition, bits, 0n), carrier), type);
-}
-
-export function libgccMode(floatType: Type): string {
-  return LIBGCC_MODES[floatType as FloatType];
 }

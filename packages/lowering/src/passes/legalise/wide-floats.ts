@@ -17,11 +17,10 @@ import {
   type Type,
   type WideFloatType,
 } from '@placement/ir';
-import { isFloatBinary } from '@placement/ir/internal';
+import { isFloatBinary, libgccMode } from '@placement/ir/internal';
 import type { Draft } from '../draft.js';
 import { SplittingBuilder } from '../splitting-builder.js';
 import { leastSigned } from './expander.js';
-import { libgccMode } from './floats.js';
 import { hasType } from './legal-types.js';
 
 /** The routine that decides each predicate, and how its result then compares with zero. */
