@@ -1,32 +1,15 @@
 import { editedValues } from '@placement/allocate';
-import {
-  type Allocation,
-  type BlockId,
-  type EdgeId,
-  EditKind,
-  type Gap,
-  type InstructionId,
-} from '@placement/contracts';
+import type { Allocation, BlockId, EdgeId, Gap, InstructionId } from '@placement/contracts';
 import { InstructionTrait, type Location, type Machine, NOWHERE } from '@placement/contracts';
 import { NONE, type OperandId, type Problem, type ValueId } from '@placement/contracts';
-import { bracesAround, nameLocation, nameOperandLocation } from './operand-place.js';
-
-const EDIT_NAMES = {
-  [EditKind.Move]: 'move',
-  [EditKind.Spill]: 'spill',
-  [EditKind.Reload]: 'reload',
-  [EditKind.Remat]: 'remat',
-};
+import { between } from './between.js';
+import { bracesAround, EDIT_NAMES, nameLocation, nameOperandLocation, valueHeld } from './describe-code.js';
 
 /** The allocated code for people to read: each operand with its location, and each inserted edit after a `+`. */
 export function listAllocation(machine: Machine, problem: Problem, allocation: Allocation): string {
   const listing = new Listing(machine, problem, allocation);
-  const blocks = range(0, problem.blockCount).flatMap((block) => listing.block(block));
+  const blocks = between(0, problem.blockCount).flatMap((block) => listing.block(block));
   return [`function ${label(problem.name)}`, ...blocks, ''].join('\n');
-}
-
-function range(first: number, end: number): number[] {
-  return Array.from({ length: end - first }, (_, index) => first + index);
 }
 
 /** A name must not move the terminal's cursor, or pass for the listing's own text. */
@@ -47,12 +30,12 @@ class Listing {
 
   block(block: BlockId): string[] {
     const { problem, allocation } = this;
-    const lines = range(problem.firstInstruction(block), problem.endInstruction(block)).flatMap((at) => [
+    const lines = between(problem.firstInstruction(block), problem.endInstruction(block)).flatMap((at) => [
       ...this.edits(allocation.gapBefore(at)),
       `    ${this.instruction(at)}`,
       ...this.edits(allocation.gapAfter(at)),
     ]);
-    const edges = range(problem.firstEdge(block), problem.endEdge(block)).flatMap((edge) => this.edge(edge));
+    const edges = between(problem.firstEdge(block), problem.endEdge(block)).flatMap((edge) => this.edge(edge));
     return [`${this.blockName(block)}:`, ...lines, ...edges];
   }
 
@@ -63,7 +46,7 @@ class Listing {
 
   private instruction(at: InstructionId): string {
     const { problem, allocation } = this;
-    const operands = range(problem.firstOperand(at), problem.endOperand(at));
+    const operands = between(problem.firstOperand(at), problem.endOperand(at));
     const side = (isDef: boolean): string =>
       operands
         .filter((operand) => problem.isDef(operand) === isDef)
@@ -79,16 +62,13 @@ class Listing {
 
   private operand(at: InstructionId, operand: OperandId): string {
     const { problem, allocation } = this;
-    const [first, second] = [problem.commutingOperand(at, 0), problem.commutingOperand(at, 1)];
-    const isSwapped = allocation.isSwapped(at) && (operand === first || operand === second);
-    const held = isSwapped ? first + second - operand : operand;
     const place = nameOperandLocation(this.machine, problem, operand, allocation.locationOf(operand), label);
-    return bracesAround(problem, operand).join(`${this.value(problem.valueOf(held))}:${place}`);
+    return bracesAround(problem, operand).join(`${this.value(valueHeld(problem, allocation, at, operand))}:${place}`);
   }
 
   private edits(gap: Gap): string[] {
     const { allocation } = this;
-    return range(allocation.firstEdit(gap), allocation.endEdit(gap)).map((edit) => {
+    return between(allocation.firstEdit(gap), allocation.endEdit(gap)).map((edit) => {
       const from = allocation.from(edit) === NOWHERE ? '' : ` from ${this.location(allocation.from(edit))}`;
       const value = this.edited[edit] === NONE ? '' : ` ${this.value(this.edited[edit])}`;
       return `  + ${EDIT_NAMES[allocation.kindOf(edit)]}${value}${from} to ${this.location(allocation.to(edit))}`;

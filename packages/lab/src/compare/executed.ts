@@ -1,6 +1,7 @@
 /** No allocator changes the path that a program takes, so the counts of one run price any Allocation of it. */
-import { type Allocation, Constraint, EditKind, type Gap, type InstructionId } from '@placement/contracts';
-import { InstructionTrait, isSlot, type Machine, Problem } from '@placement/contracts';
+import { type Allocation, EditKind, type Gap, type InstructionId } from '@placement/contracts';
+import { InstructionTrait, type Machine, Problem } from '@placement/contracts';
+import { touchesSlot } from '../describe-code.js';
 
 /** How often each part of a Problem has run. */
 export interface RunCounts {
@@ -44,10 +45,8 @@ export function countExecuted(machine: Machine, problem: Problem, allocation: Al
       sums[allocation.kindOf(edit)] += runs;
   };
   const addOperands = (at: InstructionId, runs: number): void => {
-    // A copy's work is in its edits, and neither an `undefined` nor a `state` operand touches its place.
-    if (problem.instructionIs(at, InstructionTrait.Copy | InstructionTrait.Undefined)) return;
     for (let operand = problem.firstOperand(at); operand < problem.endOperand(at); operand++) {
-      if (isSlot(allocation.locationOf(operand)) && problem.constraintOf(operand) !== Constraint.State)
+      if (touchesSlot(problem, allocation, at, operand))
         sums[problem.isDef(operand) ? EditKind.Spill : EditKind.Reload] += runs;
     }
   };

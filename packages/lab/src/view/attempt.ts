@@ -4,9 +4,9 @@ import { type Placement, PlacementBuilder, type Problem } from '@placement/contr
 import { computeHints } from '@placement/hints';
 import { leaveSsa } from '@placement/leave-ssa';
 import { computeLiveness } from '@placement/liveness';
+import { between } from '../between.js';
 import type { Contestant } from '../compare/compare.js';
 import { guard, type Strategy } from '../guard.js';
-import { between } from './lists.js';
 import type { Transcript } from './transcript.js';
 
 /** One allocation, as far as it got. */

@@ -1,7 +1,7 @@
 import { type AllocatorInput, BindingKind, type Problem, type ValueId, ValueTrait } from '@placement/contracts';
+import { between } from '../between.js';
 import type { Attempt } from './attempt.js';
 import type { Listing } from './listing.js';
-import { between } from './lists.js';
 import type { ValueFacts } from './picture.js';
 
 const TRAITS = [

@@ -1,13 +1,14 @@
 import { type AllocatorInput, earlyPoint, HintKind, latePoint, NONE } from '@placement/contracts';
 import { type ValueId, ValueTrait } from '@placement/contracts';
 import { loopWeights } from '@placement/loop-weights';
+import { between } from '../between.js';
 import { score } from '../compare/score.js';
 import type { Attempt } from './attempt.js';
 import { describeValues } from './describe-values.js';
 import { holdingsOfBars, traceHoldings } from './holdings.js';
 import { packLanes } from './lanes.js';
 import { Listing } from './listing.js';
-import { between, figure, incomingEdges } from './lists.js';
+import { figure, incomingEdges } from './lists.js';
 import type { Line, Pane, Picture, Rejection, Verdict } from './picture.js';
 import { blockName, BLOCKS_ON_A_SHEET, layOutSheets } from './sheets.js';
 

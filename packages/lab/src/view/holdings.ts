@@ -5,9 +5,9 @@
 import { type Allocation, type AllocatorInput, type BlockId, earlyPoint, type EdgeId } from '@placement/contracts';
 import { EditKind, type Gap, type InstructionId, InstructionTrait, isRegister } from '@placement/contracts';
 import { type Location, NONE, NOWHERE, type OperandId, type ValueId } from '@placement/contracts';
+import { between } from '../between.js';
 import { Contents, type Pair } from './contents.js';
 import type { Listing } from './listing.js';
-import { between } from './lists.js';
 import type { Holding, Pane } from './picture.js';
 
 type Span = [location: Location, value: ValueId, first: number, end: number];

@@ -1,9 +1,17 @@
 import { editedValues } from '@placement/allocate';
-import { type Allocation, type AllocatorInput, type BlockId, type EdgeId, EditKind } from '@placement/contracts';
-import { Constraint, type EditId, type Gap, type InstructionId, isSlot, type Weights } from '@placement/contracts';
+import type { Allocation, AllocatorInput, BlockId, EdgeId } from '@placement/contracts';
+import type { EditId, Gap, InstructionId, Weights } from '@placement/contracts';
 import { InstructionTrait, type Location, NONE, NOWHERE, type OperandId } from '@placement/contracts';
-import { bracesAround, nameLocation, nameOperandLocation } from '../operand-place.js';
-import { between, figure, incomingEdges, listed } from './lists.js';
+import { between } from '../between.js';
+import {
+  bracesAround,
+  EDIT_NAMES,
+  nameLocation,
+  nameOperandLocation,
+  touchesSlot,
+  valueHeld,
+} from '../describe-code.js';
+import { figure, incomingEdges, listed } from './lists.js';
 import type { Line, Mention, Work } from './picture.js';
 
 /** A line, and the work that the allocation has put in it. */
@@ -13,12 +21,6 @@ export interface Written {
 }
 
 const MOST_PREDECESSORS_IN_A_LINE = 3;
-const KINDS = {
-  [EditKind.Move]: 'move',
-  [EditKind.Spill]: 'spill',
-  [EditKind.Reload]: 'reload',
-  [EditKind.Remat]: 'remat',
-} as const;
 
 /** Gives one pane's lines. */
 export interface Writer {
@@ -69,6 +71,7 @@ export class LineWriter implements Writer {
   }
 
   instruction(at: InstructionId): Written {
+    const { allocation } = this;
     const { problem } = this.input;
     const operands = between(problem.firstOperand(at), problem.endOperand(at));
     const [defs, uses] = [true, false].map((isDef) =>
@@ -84,7 +87,7 @@ export class LineWriter implements Writer {
     return {
       line: [...defs, `${defs.length > 0 ? ' = ' : ''}${opcode} `, ...uses],
       work: operands
-        .filter((operand) => this.touchesSlot(at, operand))
+        .filter((operand) => allocation !== undefined && touchesSlot(problem, allocation, at, operand))
         .map((operand) => ({ kind: 'operand', value: this.operand(at, operand).value })),
     };
   }
@@ -110,7 +113,7 @@ export class LineWriter implements Writer {
 
   private edit(allocation: Allocation, edit: EditId): Written {
     const from = allocation.from(edit) === NOWHERE ? '' : ` ${this.location(allocation.from(edit))}`;
-    const kind = KINDS[allocation.kindOf(edit)];
+    const kind = EDIT_NAMES[allocation.kindOf(edit)];
     const value = this.edited[edit] === NONE ? undefined : this.edited[edit];
     const mention = value === undefined ? '' : { value, isDef: false };
     return {
@@ -119,23 +122,11 @@ export class LineWriter implements Writer {
     };
   }
 
-  /** A copy's work is in its edits. */
-  private touchesSlot(at: InstructionId, operand: OperandId): boolean {
-    const { problem } = this.input;
-    return (
-      isSlot(this.allocation?.locationOf(operand) ?? NOWHERE) &&
-      !problem.instructionIs(at, InstructionTrait.Copy | InstructionTrait.Undefined) &&
-      problem.constraintOf(operand) !== Constraint.State
-    );
-  }
-
   private operand(at: InstructionId, operand: OperandId): Mention {
     const { allocation } = this;
     const { machine, problem } = this.input;
-    const pair = allocation?.isSwapped(at) ? [problem.commutingOperand(at, 0), problem.commutingOperand(at, 1)] : [];
-    const held = pair.includes(operand) ? pair[0] + pair[1] - operand : operand;
     const location = allocation && nameOperandLocation(machine, problem, operand, allocation.locationOf(operand));
-    return { value: problem.valueOf(held), isDef: problem.isDef(operand), location };
+    return { value: valueHeld(problem, allocation, at, operand), isDef: problem.isDef(operand), location };
   }
 
   private location(location: Location): string {

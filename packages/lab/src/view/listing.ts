@@ -1,10 +1,10 @@
 /** Writes the code under each allocator, with blank lines so that each instruction stands level in all. */
 import type { Weights } from '@placement/contracts';
 import { Price } from '@placement/costs';
+import { between } from '../between.js';
 import type { Attempt } from './attempt.js';
 import { createMarker, type Marker } from './differences.js';
 import { LineWriter, type Writer, type Written } from './line-writer.js';
-import { between } from './lists.js';
 import type { Edit, Line, Row, Work } from './picture.js';
 import { transcriptWriter } from './transcript.js';
 

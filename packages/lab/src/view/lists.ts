@@ -1,9 +1,6 @@
 import type { BlockId, EdgeId, Problem, Weights } from '@placement/contracts';
+import { between } from '../between.js';
 import type { Line } from './picture.js';
-
-export function between(first: number, end: number): number[] {
-  return Array.from({ length: end - first }, (_, index) => first + index);
-}
 
 /** With commas between. */
 export function listed(parts: Line): Line {

@@ -1,4 +1,5 @@
 import { type AllocatorInput, Fields, type Problem, type Weights } from '@placement/contracts';
+import { EDIT_NAMES } from '../describe-code.js';
 import { LineWriter, type Writer, type Written } from './line-writer.js';
 
 /** The code of an allocator that works elsewhere and gives no Placement, such as one of LLVM's. */
@@ -24,8 +25,6 @@ const TRANSCRIPT = new Fields<Transcript>({ name: 'string', summary: 'string', i
   'summary',
   'instructions',
 ]);
-
-const KINDS = ['spill', 'reload', 'move', 'remat'] as const;
 
 export function isTranscript(pane: object): pane is Transcript {
   return typeof pane === 'object' && pane !== null && 'instructions' in pane;
@@ -54,5 +53,6 @@ export function transcriptWriter(input: AllocatorInput, frequencies: Weights, { 
 }
 
 function inserted(text: string): Written {
-  return { line: [text], work: KINDS.filter((kind) => text.startsWith(`+ ${kind} `)).map((kind) => ({ kind })) };
+  const kinds = Object.values(EDIT_NAMES).filter((kind) => text.startsWith(`+ ${kind} `));
+  return { line: [text], work: kinds.map((kind) => ({ kind })) };
 }
