@@ -1,13 +1,13 @@
 /**
  * Reads clang's textual LLVM IR: at once all that is outside the functions' bodies, and a body when it is asked for.
  *
- * The portable IR has scalars only, so each LLVM value is held as the list of its scalar parts:
+ * The portable IR has no structs or arrays as values, so each LLVM value is held as the list of its scalars and vectors:
  *
- *     %sum = fadd <2 x float> %a, %b          sum[0] = fadd a[0], b[0]
- *     %y = extractelement %sum, i64 1    →    sum[1] = fadd a[1], b[1]
- *     store float %y, ptr %p                  store sum[1] at p
+ *     %pair = load { i32, float }, ptr %p       pair[0] = load p
+ *     %y = extractvalue { ... } %pair, 1   →    pair[1] = load p + 4
+ *     store float %y, ptr %q                    store pair[1] at q
  *
- * Whatever only moves parts about, as `extractelement` does here, renames them and costs no instruction.
+ * Whatever only moves parts about, as `extractvalue` does here, renames them and costs no instruction.
  */
 import { ModuleError, toModule, type Module, type SsaModule } from '@placement/ir';
 import { compileUnitsOf, DebugReader } from './debug/debug-reader.js';
