@@ -6,9 +6,7 @@ import { run, runTool } from './system/commands.js';
 import { requirePackages } from './system/debian.js';
 import { toolCommand } from './system/options.js';
 import { REAL_PROGRAM_PACKAGES, REAL_PROGRAMS, realProgramIr } from './system/real-programs.js';
-import { type Target, TARGETS, TOOLCHAIN_PACKAGES } from './system/toolchain.js';
-
-const EXECUTABLE = 'packages/cli/bin/placement.js';
+import { PLACEMENT, type Target, TARGETS, TOOLCHAIN_PACKAGES } from './system/toolchain.js';
 
 const command = toolCommand('suite')
   .description('Saves each real program as a .problem file, and as the LLVM IR that `compare --execute` can run.')
@@ -26,7 +24,7 @@ await runTool(() => {
   for (const program of REAL_PROGRAMS.filter((name) => command.args.length === 0 || command.args.includes(name))) {
     const [ir, problems] = ['ll', 'problem'].map((extension) => join(folder, `${program}.${extension}`));
     copyFileSync(realProgramIr(program, target), ir);
-    run([process.execPath, EXECUTABLE, 'compile', ir, '--emit', 'problem', '-o', problems]);
+    run([...PLACEMENT, 'compile', ir, '--emit', 'problem', '-o', problems]);
     console.log(problems);
   }
   return true;

@@ -1,16 +1,13 @@
+import * as compiler from '@placement/compiler';
+import type { AllocatorName, ProfileName, SplitName } from '@placement/compiler';
 import { Failure } from '../system/commands.js';
 
-export const ALLOCATORS = ['linear-scan', 'colouring', 'greedy', 'ssa-colouring', 'contrarian'] as const;
-export type AllocatorName = (typeof ALLOCATORS)[number];
-
-export const SPLIT_METHODS = ['briggs', 'chow', 'containment', 'passive'] as const;
-type SplitName = (typeof SPLIT_METHODS)[number];
-
-export const PROFILES = ['debug', 'checked', 'release', 'O2', 'O3'] as const;
-export type Profile = (typeof PROFILES)[number];
+export const ALLOCATORS = Object.keys(compiler.ALLOCATORS) as AllocatorName[];
+export const SPLIT_METHODS = Object.keys(compiler.SPLIT_METHODS) as SplitName[];
+export const PROFILES = Object.keys(compiler.PROFILES) as ProfileName[];
 
 export interface Configuration {
-  readonly profile: Profile;
+  readonly profile: ProfileName;
   /** `debug` and `checked` have none. */
   readonly allocator?: AllocatorName;
   readonly split?: SplitName;
@@ -24,7 +21,7 @@ const UNALLOCATED: readonly Configuration[] = [{ profile: 'debug' }, { profile: 
 const CONTRARY: Configuration = { profile: 'release', allocator: 'contrarian' };
 
 export interface Choice {
-  readonly profile?: Profile;
+  readonly profile?: ProfileName;
   /** From the command line: the only allocator to run. */
   readonly allocator?: AllocatorName;
   /** From the command line: the only split method to run, by default with `colouring`. */
@@ -47,7 +44,9 @@ export function allocatorFromEnvironment(): AllocatorName | undefined {
 export function configurationsFor(choice: Choice, contrarian: boolean, turn: number | undefined): Configuration[] {
   const { profile, allocator, releaseAllocator, sample } = choice;
   if (choice.split !== undefined) {
-    return [{ profile: profile ?? OPTIMISED.profile, allocator: allocator ?? OPTIMISED.allocator, split: choice.split }];
+    return [
+      { profile: profile ?? OPTIMISED.profile, allocator: allocator ?? OPTIMISED.allocator, split: choice.split },
+    ];
   }
   if (allocator !== undefined) {
     const usual = [OPTIMISED, GREEDY, ON_SSA].find((each) => each.allocator === allocator) ?? RELEASE;

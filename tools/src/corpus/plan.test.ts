@@ -36,9 +36,13 @@ test('the sample checks a few objects, on both targets and under each profile, a
   const jobs = planJobs({ sample: true }).filter(({ suite }) => suite !== 'llvm' && suite !== 'make');
   const checked = (selection) =>
     objectChecksOf(jobs, selection).flatMap((checks, turn) =>
-      jobs[turn].configurations.filter((_, index) => checks[index]).map(({ profile }) => `${jobs[turn].target} ${profile}`),
+      jobs[turn].configurations
+        .filter((_, index) => checks[index])
+        .map(({ profile }) => `${jobs[turn].target} ${profile}`),
     );
-  expect(new Set(checked({ sample: true }).flatMap((words) => words.split(' ')))).toEqual(new Set([...TARGETS, ...PROFILES]));
+  expect(new Set(checked({ sample: true }).flatMap((words) => words.split(' ')))).toEqual(
+    new Set([...TARGETS, ...PROFILES]),
+  );
   expect(checked({ sample: true }).length).toBeLessThan(100);
   expect(checked({ objects: true })).toHaveLength(jobs.flatMap((job) => job.configurations).length);
   expect(checked({})).toEqual([]);

@@ -1,6 +1,12 @@
 /** Turns a selection into jobs: one for each case and target, which shares its IR among its configurations. */
 import { type AnyTarget, TARGETS } from '../system/toolchain.js';
-import { type Choice, type Configuration, configurationsFor, flagsOf, splitConfigurationsFor } from './configurations.js';
+import {
+  type Choice,
+  type Configuration,
+  configurationsFor,
+  flagsOf,
+  splitConfigurationsFor,
+} from './configurations.js';
 import type { Case, Suite } from './suite.js';
 import { abi } from './suites/abi.js';
 import { csmith } from './suites/csmith.js';
@@ -12,7 +18,18 @@ import { torture } from './suites/torture.js';
 import { unwinding } from './suites/unwinding.js';
 
 /** Those with long jobs come first, so that a parallel run ends evenly. */
-export const SUITES: readonly Suite<AnyTarget>[] = [real, llvm, make, unwinding, hardCases, programs, abi, clangs, csmith, torture];
+export const SUITES: readonly Suite<AnyTarget>[] = [
+  real,
+  llvm,
+  make,
+  unwinding,
+  hardCases,
+  programs,
+  abi,
+  clangs,
+  csmith,
+  torture,
+];
 
 export interface Selection extends Choice {
   /** A name may end in `*`. None means all. */
@@ -49,12 +66,15 @@ function jobsOf(suite: Suite<AnyTarget>, each: Case<AnyTarget>, turn: number, se
   const { program, variant, contrarian, slow, onlyTarget } = each;
   const kept = slow && selection.sample ? 1 : Infinity;
   const isThorough = IN_EACH_PROFILE.includes(suite.name);
-  const configurations = suite.configurations?.(selection, turn) ?? [
-    ...configurationsFor(selection, contrarian, isThorough ? undefined : turn),
-    ...(isThorough || !selection.sample ? splitConfigurationsFor(selection, turn) : []),
-  ].slice(0, kept);
+  const configurations =
+    suite.configurations?.(selection, turn) ??
+    [
+      ...configurationsFor(selection, contrarian, isThorough ? undefined : turn),
+      ...(isThorough || !selection.sample ? splitConfigurationsFor(selection, turn) : []),
+    ].slice(0, kept);
   if (configurations.length === 0) return [];
-  return (suite.targets ?? TARGETS).filter((target) => target === (selection.target ?? target) && target === (onlyTarget ?? target))
+  return (suite.targets ?? TARGETS)
+    .filter((target) => target === (selection.target ?? target) && target === (onlyTarget ?? target))
     .slice(0, kept)
     .map((target) => ({ suite: suite.name, program, variant, target, configurations }));
 }
@@ -87,7 +107,11 @@ export function unknownPrograms({ programs: patterns = [] }: Selection, jobs: re
   return patterns.filter((pattern) => !jobs.some(({ program }) => matches(pattern, program)));
 }
 
-export function commandToRepeat({ suite, program, variant, target }: Job, configuration: Configuration, checksObject = false): string {
+export function commandToRepeat(
+  { suite, program, variant, target }: Job,
+  configuration: Configuration,
+  checksObject = false,
+): string {
   const flags = `--suite ${suite} --variant ${variant} --target ${target} ${flagsOf(configuration).join(' ')}`;
   return `npm run corpus -- ${program} ${flags}${checksObject ? ' --objects' : ''}`;
 }

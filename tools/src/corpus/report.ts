@@ -39,7 +39,8 @@ export class Report {
     this.totals[verdict.kind]++;
     if (verdict.kind === 'passed' && verdict.remembered) this.remembered++;
     if (verdict.kind === 'outside') this.outsidePrograms.add(`${job.program} (${job.variant}, ${job.target})`);
-    if (verdict.kind === 'failed') this.recordFailure(commandToRepeat(job, configuration, checksObject), verdict.message);
+    if (verdict.kind === 'failed')
+      this.recordFailure(commandToRepeat(job, configuration, checksObject), verdict.message);
     this.showProgress(job.suite);
   }
 
@@ -48,7 +49,8 @@ export class Report {
     if (this.totals.failed > 1) {
       console.log('\nCommonest causes:');
       const causes = [...this.causes].sort(([, a], [, b]) => b.count - a.count).slice(0, COMMONEST_CAUSES);
-      for (const [cause, { count, example }] of causes) console.log(`${`${count}`.padStart(6)}  ${cause}\n        ${example}`);
+      for (const [cause, { count, example }] of causes)
+        console.log(`${`${count}`.padStart(6)}  ${cause}\n        ${example}`);
     }
     console.log();
     for (const [suite, totals] of this.bySuite) console.log(`${suite.padEnd(12)}${describeTotals(totals)}`);
@@ -56,7 +58,9 @@ export class Report {
       console.log(`Outside the set, since LLVM 19 fails them too: ${[...this.outsidePrograms].sort().join(', ')}`);
     }
     if (this.remembered > 0) {
-      console.log(`${this.remembered} gave assembly that had passed before, and were not run again; --fresh runs them.`);
+      console.log(
+        `${this.remembered} gave assembly that had passed before, and were not run again; --fresh runs them.`,
+      );
     }
   }
 
@@ -74,7 +78,9 @@ export class Report {
     this.lastProgress = Date.now();
     const { passed, failed, outside } = this.totals;
     this.clearProgress();
-    process.stderr.write(`[${passed + failed + outside}/${this.planned}] ${suite}, ${failed} failed${isTTY ? '' : '\n'}`);
+    process.stderr.write(
+      `[${passed + failed + outside}/${this.planned}] ${suite}, ${failed} failed${isTTY ? '' : '\n'}`,
+    );
   }
 
   private clearProgress(): void {

@@ -39,7 +39,12 @@ export function selectJobs(selection: Selection): Job[] {
 }
 
 /** A worker that hangs or dies fails its job, and the pool replaces it. */
-async function runJob(pool: Tinypool, job: Job, checksObjects: readonly boolean[], options: RunOptions): Promise<Verdict[]> {
+async function runJob(
+  pool: Tinypool,
+  job: Job,
+  checksObjects: readonly boolean[],
+  options: RunOptions,
+): Promise<Verdict[]> {
   const { fresh = false, prepare = false, timeLimit = DEFAULT_TIME_LIMIT } = options;
   const task: Task = { job, checksObjects, fresh, prepareOnly: prepare };
   const signal = AbortSignal.timeout(timeLimit * 1000);
@@ -55,7 +60,9 @@ export async function runCorpus(selection: Selection, options: RunOptions = {}):
   const jobs = selectJobs(selection);
   setUp(jobs);
   const planned = jobs.flatMap((job) => job.configurations);
-  console.log(`${options.prepare ? 'Preparing' : 'Running'} ${planned.length} corpus tests: ${describeChoice(selection, planned)}`);
+  console.log(
+    `${options.prepare ? 'Preparing' : 'Running'} ${planned.length} corpus tests: ${describeChoice(selection, planned)}`,
+  );
 
   const workers = Math.min(options.jobs ?? availableParallelism(), jobs.length);
   const pool = new Tinypool({
@@ -75,7 +82,9 @@ export async function runCorpus(selection: Selection, options: RunOptions = {}):
   const feedWorker = async (): Promise<void> => {
     for (const [turn, job] of waiting) {
       const verdicts = await runJob(pool, job, objectChecks[turn], options);
-      verdicts.forEach((verdict, index) => report.record(job, job.configurations[index], verdict, objectChecks[turn][index]));
+      verdicts.forEach((verdict, index) =>
+        report.record(job, job.configurations[index], verdict, objectChecks[turn][index]),
+      );
       if (report.totals.failed >= (options.bail ?? Infinity)) return;
     }
   };

@@ -6,7 +6,7 @@ import { cached, entryPath, inScratchDirectory, type Key, stored, versionOf } fr
 import { attempt, Failure } from '../system/commands.js';
 import { type AnyTarget, execute, gccFor, link, type Linker, LLC, type Target } from '../system/toolchain.js';
 import { faultOfObject } from './object-trial.js';
-import type { Subject, Trial } from './suite.js';
+import type { Subject, Trial, Verdict } from './suite.js';
 
 const DEFAULT_CPU_SECONDS = 20;
 
@@ -68,17 +68,15 @@ export function trialOf(subject: Subject, target: Target): Trial {
       return { kind: 'failed', message: `${describeError(error)}\ninput: ${subject.input}` };
     }
     const key = [assembly, ...(object ? [object, versionOf('ld.lld-19')] : []), ...demandsOf(subject, target)];
-    if (!fresh && existsSync(entryPath('passed/run', key))) return { kind: 'passed', remembered: true };
-    const fault =
-      object === undefined
-        ? faultOf(assembly, subject, target)
-        : faultOfObject(object, assembly, target, (file, linker) => faultOfFile(file, subject, target, linker));
-    if (fault === undefined) {
-      cached('passed/run', key, (path) => writeFileSync(path, ''));
-      return { kind: 'passed', remembered: false };
-    }
-    const kept = stored(`failed/${basename(subject.input)}.s`, assembly);
-    return { kind: 'failed', message: `${clip(fault)}\ninput: ${subject.input}\nassembly: ${kept}` };
+    return unlessPassed(key, fresh, () => {
+      const fault =
+        object === undefined
+          ? faultOf(assembly, subject, target)
+          : faultOfObject(object, assembly, target, (file, linker) => faultOfFile(file, subject, target, linker));
+      if (fault === undefined) return undefined;
+      const kept = stored(`failed/${basename(subject.input)}.s`, assembly);
+      return `${clip(fault)}\ninput: ${subject.input}\nassembly: ${kept}`;
+    });
   };
 }
 
@@ -89,4 +87,18 @@ function clip(text: string): string {
 export function describeError(error: unknown): string {
   if (error instanceof Failure) return clip(error.message);
   return clip(error instanceof Error ? (error.stack ?? error.message) : String(error));
+}
+
+/** Judges what has not passed before. The key holds all that decides the verdict. */
+export function unlessPassed(key: Key, fresh: boolean, judge: () => string | undefined): Verdict {
+  if (!fresh && existsSync(entryPath('passed/run', key))) return { kind: 'passed', remembered: true };
+  const message = judge();
+  if (message !== undefined) return { kind: 'failed', message };
+  cached('passed/run', key, (path) => writeFileSync(path, ''));
+  return { kind: 'passed', remembered: false };
+}
+
+/** What a program of the corpus must print stands beside it. */
+export function expectedOf(path: string): string {
+  return readFileSync(path.replace(/\.\w+$/, '.expected'), 'utf8');
 }

@@ -1,11 +1,10 @@
 /** A wrong ABI passes when caller and callee are wrong alike, so here a peer compiles one of the two. */
-import { readFileSync } from 'node:fs';
 import { abiProgram } from '../../abi/program.js';
 import { FLOATS, VECTORS, WIDE_FLOATS } from '../../abi/types.js';
 import { stored } from '../../system/cache.js';
 import { type CSource, llvmIr, type Peer, PEER_CLANG, peerObject, withFlags } from '../../system/toolchain.js';
 import type { Case, Suite } from '../suite.js';
-import { trialOf } from '../trial.js';
+import { expectedOf, trialOf } from '../trial.js';
 
 const FILES = 19;
 /** From this seed on, signatures have `long double` and its kin too. */
@@ -45,8 +44,8 @@ function casesOf(program: string, level: string, sampled: boolean, halves: () =>
 }
 
 function structAbi(): Halves {
-  const expected = readFileSync('corpus/cases/struct_abi.expected', 'utf8');
-  return { source: { path: 'corpus/cases/struct_abi.c', flags: [] }, expected };
+  const path = 'corpus/cases/struct_abi.c';
+  return { source: { path, flags: [] }, expected: expectedOf(path) };
 }
 
 function randomSignatures(seed: number): Halves {
@@ -64,7 +63,12 @@ export const abi: Suite = {
   cases: () => [
     ...casesOf('struct_abi', '-O2', true, structAbi),
     ...Array.from({ length: FILES }, (_, index) => index + 1).flatMap((seed) =>
-      casesOf(`signatures-${seed}`, seed % 4 === 0 ? '-O0' : '-O2', [1, FIRST_WIDE_SEED, FIRST_VECTOR_SEED + 1].includes(seed), () => randomSignatures(seed)),
+      casesOf(
+        `signatures-${seed}`,
+        seed % 4 === 0 ? '-O0' : '-O2',
+        [1, FIRST_WIDE_SEED, FIRST_VECTOR_SEED + 1].includes(seed),
+        () => randomSignatures(seed),
+      ),
     ),
   ],
 };

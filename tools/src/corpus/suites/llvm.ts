@@ -1,17 +1,22 @@
 /** Programs whose instructions llc selects and finishes, with our allocators in between, on three targets. */
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import { BRIDGE_CACHE, BRIDGE_PACKAGES, BRIDGE_TARGETS, irForBridge } from '../../llvm/bridge.js';
-import { cached, entryPath, inScratchDirectory, versionOf } from '../../system/cache.js';
-import { attempt, run } from '../../system/commands.js';
-import { expectedOutputOf, REAL_PROGRAM_PACKAGES, REAL_PROGRAMS, realProgramSource } from '../../system/real-programs.js';
+import { inScratchDirectory, versionOf } from '../../system/cache.js';
+import { attempt } from '../../system/commands.js';
+import {
+  expectedOutputOf,
+  REAL_PROGRAM_PACKAGES,
+  REAL_PROGRAMS,
+  realProgramSource,
+} from '../../system/real-programs.js';
+import { rustIr, standardLibraryOfRust } from '../../system/rust.js';
 import { type AnyTarget, gccFor, PLACEMENT } from '../../system/toolchain.js';
 import { configurationsFor } from '../configurations.js';
 import type { Case, Subject, Suite, Trial } from '../suite.js';
-import { faultOfFile } from '../trial.js';
+import { expectedOf, faultOfFile, unlessPassed } from '../trial.js';
 import { csmith, csmithProgram } from './csmith.js';
 import { real } from './real.js';
-import { standardLibraryOfRust } from './unwinding.js';
 
 const CSMITH_PROGRAMS = 200;
 const SAMPLED = ['arg_shuffle', 'div_shift_fixed', 'live_across_calls'];
@@ -26,24 +31,20 @@ function trialViaLlvm(subject: Subject, target: AnyTarget): Trial {
       const phases = ['--allocator', allocator, ...(split === undefined ? [] : ['--split', split])];
       const options = [...phases, '--verify-machineinstrs', ...BRIDGE_CACHE, '-o', object];
       const { errors, problem } = attempt([...PLACEMENT, 'llvm', subject.input, ...options]);
-      const failed = (fault: string) => ({ kind: 'failed', message: `${fault.trimEnd()}\ninput: ${subject.input}` }) as const;
-      if (problem) return failed(errors.split('\n').slice(0, 8).join('\n') || `placement ${problem}`);
+      const placed = (fault: string) => `${fault.trimEnd()}\ninput: ${subject.input}`;
+      if (problem)
+        return { kind: 'failed', message: placed(errors.split('\n').slice(0, 8).join('\n') || `placement ${problem}`) };
       const key = [readFileSync(object), versionOf(gccFor(target)), JSON.stringify(subject)];
-      if (!fresh && existsSync(entryPath('passed/run', key))) return { kind: 'passed', remembered: true };
-      const fault = faultOfFile(object, subject, target);
-      if (fault !== undefined) return failed(fault);
-      cached('passed/run', key, (path) => writeFileSync(path, ''));
-      return { kind: 'passed', remembered: false };
+      return unlessPassed(key, fresh, () => {
+        const fault = faultOfFile(object, subject, target);
+        return fault === undefined ? undefined : placed(fault);
+      });
     });
 }
 
 function caseOf(program: string, variant: string, subjectFor: (target: AnyTarget) => Subject): Case<AnyTarget> {
   const prepare = (target: AnyTarget) => trialViaLlvm(subjectFor(target), target);
   return { program, variant, sampled: SAMPLED.includes(program), contrarian: false, prepare };
-}
-
-function expectedOf(path: string): string {
-  return readFileSync(path.replace(/\.\w+$/, '.expected'), 'utf8');
 }
 
 function realCases(): Case<AnyTarget>[] {
@@ -88,11 +89,11 @@ function cPlusPlusCase(): Case<AnyTarget> {
 function rustCase(): Case<AnyTarget> {
   const path = 'corpus/llvm/collections.rs';
   const flags = ['--edition=2021', '--crate-type=lib', '--emit=llvm-ir', '-Cpanic=abort', '-Copt-level=3'];
-  const subjectFor = (): Subject => {
-    const key = [run(['rustc', '--version']), ...flags, readFileSync(path)];
-    const input = cached('ir/collections.ll', key, (output) => run(['rustc', ...flags, path, '-o', output]));
-    return { input, linkWith: standardLibraryOfRust(), expected: expectedOf(path) };
-  };
+  const subjectFor = (): Subject => ({
+    input: rustIr(path, flags),
+    linkWith: standardLibraryOfRust(),
+    expected: expectedOf(path),
+  });
   return { ...caseOf('collections', 'rust', subjectFor), onlyTarget: 'x86_64' };
 }
 

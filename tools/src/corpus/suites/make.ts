@@ -58,8 +58,14 @@ function buildByMeson(build: Build): void {
   const machine = `system = 'linux'\ncpu_family = '${target}'\ncpu = '${target}'\nendian = 'little'`;
   const tools = `c = '${compiler.replace(/['\\]/g, '\\$&')}'\nar = '${target}-linux-gnu-ar'`;
   const isCross = target === 'aarch64';
-  writeFileSync(join(directory, 'machine.ini'), `[binaries]\n${tools}\n${isCross ? `[host_machine]\n${machine}\n` : ''}`);
-  const choices = [`--${isCross ? 'cross' : 'native'}-file=machine.ini`, `--buildtype=${isForDebugging ? 'debug' : 'release'}`];
+  writeFileSync(
+    join(directory, 'machine.ini'),
+    `[binaries]\n${tools}\n${isCross ? `[host_machine]\n${machine}\n` : ''}`,
+  );
+  const choices = [
+    `--${isCross ? 'cross' : 'native'}-file=machine.ini`,
+    `--buildtype=${isForDebugging ? 'debug' : 'release'}`,
+  ];
   step(build, ['meson', 'setup', ...choices, 'out', resolve(PROJECT)]);
   finishProject(build);
 }
@@ -68,7 +74,15 @@ function buildByCmake(build: Build): void {
   const { target, compiler, isForDebugging } = build;
   const choices = [`C_COMPILER=${compiler}`, `BUILD_TYPE=${isForDebugging ? 'Debug' : 'Release'}`];
   if (target === 'aarch64') choices.push('SYSTEM_NAME=Linux', `SYSTEM_PROCESSOR=${target}`);
-  step(build, ['cmake', '-GNinja', ...choices.map((choice) => `-DCMAKE_${choice}`), '-S', resolve(PROJECT), '-B', 'out']);
+  step(build, [
+    'cmake',
+    '-GNinja',
+    ...choices.map((choice) => `-DCMAKE_${choice}`),
+    '-S',
+    resolve(PROJECT),
+    '-B',
+    'out',
+  ]);
   finishProject(build);
 }
 

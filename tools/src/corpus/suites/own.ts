@@ -1,9 +1,9 @@
 /** The programs in corpus/, each beside the output that it must print. */
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import { CLANG, llvmIr } from '../../system/toolchain.js';
 import type { Case, Suite } from '../suite.js';
-import { trialOf } from '../trial.js';
+import { expectedOf, trialOf } from '../trial.js';
 
 interface OwnProgram {
   readonly program: string;
@@ -23,10 +23,6 @@ function programsIn(directory: string): OwnProgram[] {
     .map(({ name, base }) => ({ program: name, path: join(directory, base) }));
 }
 
-function expectedOf(path: string): string {
-  return readFileSync(path.replace(/\.\w+$/, '.expected'), 'utf8');
-}
-
 function fromC(path: string, flags: readonly string[], clang = CLANG): Case['prepare'] {
   const source = { path, flags, includes: ['corpus/programs/common.h'] };
   return (target) => trialOf({ input: llvmIr(source, target, clang), expected: expectedOf(path) }, target);
@@ -35,7 +31,9 @@ function fromC(path: string, flags: readonly string[], clang = CLANG): Case['pre
 function casesOf({ program, path }: OwnProgram): Case[] {
   const common = { program, sampled: true, contrarian: true };
   if (path.endsWith('.pir')) {
-    return [{ ...common, variant: 'pir', prepare: (target) => trialOf({ input: path, expected: expectedOf(path) }, target) }];
+    return [
+      { ...common, variant: 'pir', prepare: (target) => trialOf({ input: path, expected: expectedOf(path) }, target) },
+    ];
   }
   return ['O0', 'O2'].map((level) => ({
     ...common,

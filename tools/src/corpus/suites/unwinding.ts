@@ -1,44 +1,30 @@
 /** Exceptions of C++ and panics of Rust, which pass through frames that other compilers have made. */
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { cached } from '../../system/cache.js';
-import { run } from '../../system/commands.js';
+import { rustIr, standardLibraryOfRust } from '../../system/rust.js';
 import { llvmIr, peerObject } from '../../system/toolchain.js';
 import type { Case, Suite } from '../suite.js';
-import { trialOf } from '../trial.js';
+import { expectedOf, trialOf } from '../trial.js';
 
 const FOLDER = 'corpus/unwinding';
 /** Coroutines, beside `throw(...)` specifications. */
 const NEWEST_AND_OLDEST = ['-std=c++20', '-Wno-dynamic-exception-spec'];
 
-function expectedOf(program: string): string {
-  return readFileSync(join(FOLDER, `${program}.expected`), 'utf8');
-}
-
 function fromCPlusPlus(program: string, clang: string, flags: readonly string[], sampled: boolean): Case {
+  const path = join(FOLDER, `${program}.cpp`);
   const includes = [join(FOLDER, 'foreign.h')];
   const prepare: Case['prepare'] = (target) => {
-    const input = llvmIr({ path: join(FOLDER, `${program}.cpp`), flags: flags, includes }, target, clang);
+    const input = llvmIr({ path, flags, includes }, target, clang);
     const foreign = peerObject({ path: join(FOLDER, 'foreign.cpp'), flags: ['-O2'], includes }, target, 'gcc');
-    return trialOf({ input, linkWith: [foreign, '-lstdc++'], expected: expectedOf(program) }, target);
+    return trialOf({ input, linkWith: [foreign, '-lstdc++'], expected: expectedOf(path) }, target);
   };
   return { program, variant: clang + flags[0], sampled, contrarian: true, prepare };
-}
-
-/** Debian has no shared one. An empty crate's archive holds it all, with the allocator and the runtime of panics. */
-export function standardLibraryOfRust(): string[] {
-  const compile = ['rustc', '--crate-type=staticlib', '--crate-name=empty', '-'] as const;
-  return [cached('objects/libstd.a', [run(['rustc', '--version'])], (output) => run([...compile, '-o', output]))];
 }
 
 function fromRust(level: number): Case {
   const path = join(FOLDER, 'panics.rs');
   const flags = ['--edition=2021', '--emit=llvm-ir', `-Copt-level=${level}`];
-  const prepare: Case['prepare'] = (target) => {
-    const key = [run(['rustc', '--version']), ...flags, readFileSync(path)];
-    const input = cached('ir/panics.ll', key, (output) => run(['rustc', ...flags, path, '-o', output]));
-    return trialOf({ input, linkWith: standardLibraryOfRust(), expected: expectedOf('panics') }, target);
-  };
+  const prepare: Case['prepare'] = (target) =>
+    trialOf({ input: rustIr(path, flags), linkWith: standardLibraryOfRust(), expected: expectedOf(path) }, target);
   return { program: 'panics', variant: `O${level}`, sampled: true, contrarian: true, onlyTarget: 'x86_64', prepare };
 }
 
