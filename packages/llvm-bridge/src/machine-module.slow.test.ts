@@ -229,6 +229,16 @@ test.each([
   else expect(llc(target, 'greedy', module.write([]))).toContain('%mm0');
 });
 
+test('a function whose name is not UTF-8 is refused by that name', () => {
+  const names = ['f\\FF\\FE', 'caf\\C3\\A9', 'g\\\\FF%'];
+  const ir = names.map((name) => `define void @"${name}"() {\nret void\n}`).join('\n');
+  expect(moduleOf('x86_64', ir).functions).toMatchObject([
+    { kind: 'refused', name: names[0], cause: expect.stringContaining('not UTF-8'), needsWholeRun: true },
+    { kind: 'carried', name: 'café' },
+    { kind: 'carried' },
+  ]);
+});
+
 test('text and results that do not fit are refused', () => {
   const ir = irOf('x86_64', TWO);
   const text = llc('x86_64', 'select', ir);

@@ -2,6 +2,7 @@ import type { Allocated } from '@placement/allocate';
 import { type Machine, type Problem, validateAllocation } from '@placement/contracts';
 import { BridgeError, Refusal } from './errors.js';
 import { ModuleText } from './mir/module-text.js';
+import { isUtf8 } from './mir/odd-names.js';
 import type { Plan } from './read/plan.js';
 import { readFunction } from './read/read-function.js';
 import { RegisterFile } from './targets/register-file.js';
@@ -33,6 +34,8 @@ export interface MachineModule {
   write(results: readonly (Allocated | undefined)[]): string;
 }
 
+const NOT_UTF8 = 'its name is not UTF-8, and llc cannot read such a function back';
+
 /** Reads what llc writes in the stage `select`. */
 export function readMachineIr(text: string, target: LlvmTarget): MachineModule {
   const file = RegisterFile.of(factsOf(target));
@@ -43,6 +46,8 @@ export function readMachineIr(text: string, target: LlvmTarget): MachineModule {
   const plans: (Plan | undefined)[] = [];
   const functions = module.functions.map((document, index): CarriedFunction | RefusedFunction => {
     const { name } = document;
+    const { symbol } = module.definitions[index];
+    if (!isUtf8(symbol)) return { kind: 'refused', name: symbol.slice(2, -1), cause: NOT_UTF8, needsWholeRun: true };
     try {
       const plan = (plans[index] = readFunction(file, module, document, module.definitions[index]));
       return { kind: 'carried', name, machine: plan.registers.machine, problem: plan.problem };

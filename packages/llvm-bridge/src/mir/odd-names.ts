@@ -24,3 +24,13 @@ function patternOf(spelling: string): string {
     return code === '0A' ? '\\n *' : code === undefined ? `\\${sign}` : `\\x${code}`;
   });
 }
+
+/** Whether the bytes of a name, as LLVM IR spells it, are UTF-8. Machine IR cuts a function's name where they are not. */
+export function isUtf8(spelling: string): boolean {
+  try {
+    decodeURIComponent(spelling.replace(/\\([\dA-F]{2})|\\\\|%/g, (_, code?: string) => (code ? `%${code}` : '.')));
+    return true;
+  } catch {
+    return false;
+  }
+}
