@@ -36,12 +36,19 @@ class Listing {
       ...this.edits(allocation.gapAfter(at)),
     ]);
     const edges = between(problem.firstEdge(block), problem.endEdge(block)).flatMap((edge) => this.edge(edge));
-    return [`${this.blockName(block)}:`, ...lines, ...edges];
+    return [`${this.passing(block, (index) => problem.parameterOf(block, index))}:`, ...lines, ...edges];
   }
 
   private edge(edge: EdgeId): string[] {
     const edits = this.edits(this.allocation.gapOn(edge)).map((line) => `    ${line}`);
-    return [`    -> ${this.blockName(this.problem.targetOf(edge))}`, ...edits];
+    const target = this.passing(this.problem.targetOf(edge), (index) => this.problem.argumentOf(edge, index));
+    return [`    -> ${target}`, ...edits];
+  }
+
+  /** The block's name, with a value for each of its parameters. */
+  private passing(block: BlockId, valueAt: (index: number) => ValueId): string {
+    const values = between(0, this.problem.parameterCount(block)).map((index) => this.value(valueAt(index)));
+    return `${this.blockName(block)}${values.length > 0 ? `(${values.join(', ')})` : ''}`;
   }
 
   private instruction(at: InstructionId): string {

@@ -100,3 +100,11 @@ test.each(['x86_64', 'aarch64'])(
     expect(free - framed).toBe(target === 'x86_64' ? 1 : 0);
   },
 );
+
+test('a program in place of a .problem file is refused, with the way to make one', () => {
+  const { placement } = sandbox({ 'a.pir': 'function @f() {\nreturn\n}' });
+  expect(placement('allocate a.pir')).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/^a\.pir:1:1: .*--emit problem/),
+  });
+});

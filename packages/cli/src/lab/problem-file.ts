@@ -2,13 +2,17 @@ import { AllocationError, ContractError, parseProblem, type Problem, type Proble
 import type { Source } from '@placement/ir';
 import { Failure } from '../failure.js';
 
+const PROGRAM = /\.(?:pir|ll|c|cpp)$/i;
+
 export function parseProblemFile({ file, text }: Source): ProblemFile {
   try {
     const parsed = parseProblem(text, { file });
     if (parsed.problems.length > 0) return parsed;
     throw new Failure(`${file}:1:1: this file has a machine, but no function`);
   } catch (error) {
-    throw error instanceof ContractError ? new Failure(error.message) : error;
+    if (!(error instanceof ContractError)) throw error;
+    if (!PROGRAM.test(file)) throw new Failure(error.message);
+    throw new Failure(`${file}:1:1: this is a program; \`placement compile --emit problem\` saves its Problems`);
   }
 }
 
