@@ -3,6 +3,9 @@ import typescript from 'typescript-eslint';
 
 const floors = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11];
 const tests = ['**/*.test.ts', '**/*.test-support.ts'];
+const replaceable = 'colouring,contrarian,greedy,linear-scan,optimal,splitting,ssa-colouring,*-emit';
+const nodeModules = { regex: '^node:', message: 'This runs in browsers too.' };
+const internalEntries = { regex: '/internal$', message: "A user's own allocator or target could not import this." };
 
 /** A package imports only from the floors that `reaches` admits; see docs/project/architecture.md. */
 function boundaries(reaches, further = []) {
@@ -14,7 +17,7 @@ function boundaries(reaches, further = []) {
 }
 
 export default typescript.config(
-  { ignores: ['**/dist', '.cache', '.nx'] },
+  { ignores: ['**/dist', '.cache', '.nx', 'reference'] },
   ...typescript.configs.strict,
   {
     plugins: { '@nx': nx },
@@ -35,10 +38,14 @@ export default typescript.config(
   {
     files: ['packages/*/src/**/*.ts'],
     ignores: [...tests, 'packages/cli/**'],
-    rules: {
-      'no-restricted-imports': ['error', { patterns: [{ regex: '^node:', message: 'This runs in browsers too.' }] }],
-    },
+    rules: { 'no-restricted-imports': ['error', { patterns: [nodeModules] }] },
   },
+  {
+    files: [`packages/{${replaceable}}/src/**/*.ts`],
+    ignores: tests,
+    rules: { 'no-restricted-imports': ['error', { patterns: [nodeModules, internalEntries] }] },
+  },
+  { files: ['examples/**/*.ts'], rules: { 'no-restricted-imports': ['error', { patterns: [internalEntries] }] } },
   { files: ['packages/cli/bin/placement.js'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   { files: tests, rules: { '@nx/enforce-module-boundaries': boundaries((floor, other) => other <= floor) } },
 );

@@ -5,7 +5,8 @@ import { join } from 'node:path';
 
 const EXECUTABLE = join(__dirname, '../../packages/cli/bin/placement.js');
 const MACHINE = 'machine tiny { class int(r0..r3) }';
-export const [TAG, COMMENT, FORMULA] = ['</script><b>', '<!--<script>', '=1+1'];
+export const [TAG, FORMULA] = ['</script><b>', '=1+1'];
+const COMMENT = '<!--<script>';
 
 /** An allocator that gives these homes by name, and leaves the other values on the stack. */
 const withHomes = (homes) => `import { PlacementBuilder } from '@placement/contracts';

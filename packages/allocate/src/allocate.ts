@@ -11,6 +11,7 @@ import { analyse, place, placeInPieces } from './place.js';
 import { refuseForbiddenSlots } from './unspillable.js';
 import { complete, type Steps } from './steps.js';
 
+/** A verified Allocation, and what the phases found on the way to it. */
 export interface Allocated {
   /** It fits the Problem as it was given. */
   readonly allocation: Allocation;

@@ -1,7 +1,10 @@
 import { EditKind, type Gap } from '@placement/contracts';
 import type { Allocated } from './allocate.js';
 
-/** A weighted count takes each edit as often as its block or edge runs. */
+/**
+ * How many instructions of each kind allocation has added. A weighted count takes each edit as often as its block or
+ * edge runs.
+ */
 export interface EditCounts {
   readonly spills: number;
   readonly reloads: number;
@@ -13,6 +16,7 @@ export interface EditCounts {
   readonly slots: number;
 }
 
+/** Counts the spills, reloads, moves and remats that were inserted, plainly and by how often each runs. */
 export function countEdits({ problem, allocation, weights }: Allocated): EditCounts {
   const plain = [0, 0, 0, 0];
   const weighted = new Float64Array(plain.length);

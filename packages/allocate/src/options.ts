@@ -9,6 +9,7 @@ import {
   type Weigher,
 } from '@placement/contracts';
 
+/** A part of `allocate`, as `observe` is told of it. Not each runs for every function. */
 export type Phase =
   | 'validate-problem'
   | 'liveness'
@@ -24,9 +25,13 @@ export type Phase =
   | 'rewrite'
   | 'verify-allocation';
 
+/** The allocator, and the phases around it that you replace. */
 export interface AllocateOptions {
+  /** Such as `linearScan`, `colouring` or `greedy`, or one of your own. */
   readonly allocator: Allocator;
+  /** By default `loopWeights`. */
   readonly weights?: Weigher;
+  /** By default `computeHints`. */
   readonly hints?: Hinter;
   /** Cuts live ranges into pieces, each of which the allocator then gives a home. */
   readonly split?: SplitMethod;

@@ -9,6 +9,7 @@ import { type ObjectProperty, writePropertyNote } from './property-note.js';
 import { CONSTRUCTORS, DESTRUCTORS, type Outline, PERSONALITIES, variantOf } from './sections.js';
 import { SymbolTable } from './symbol-table.js';
 
+/** Whether a module gets debug information, and what that must know of the target. */
 export interface AssemblyOptions extends UnitOptions {
   readonly debugInfo?: boolean;
   /** Makes a thread-local symbol's offset, where the target's assembler has a way to. */

@@ -3,6 +3,7 @@ import type { DataDefinition, DataItem, SsaSymbol } from '@placement/ir';
 import { isZeroItem } from '@placement/ir/internal';
 import { type Outline, usualSectionOf } from './sections.js';
 
+/** Which definitions get a section to themselves, so that the linker's `--gc-sections` can drop them one by one. */
 export interface SectionChoices {
   readonly forEachFunction?: boolean;
   readonly forEachDatum?: boolean;

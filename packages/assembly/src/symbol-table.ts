@@ -22,7 +22,9 @@ interface Entry {
 /** How the assembly spells a module's symbols, and how code reaches them. A name that it lacks is a library's. */
 export class SymbolTable {
   private readonly entries = new Map<string, Entry>();
+  /** @internal */
   protected additions = noAdditions();
+  /** @internal */
   readonly sections: Sections;
 
   constructor(readonly module: Outline) {

@@ -6,6 +6,7 @@ import { CoalescedGraph } from './coalesced-graph.js';
 import { placeHeaviestFirst, select } from './select.js';
 import { simplify } from './simplify.js';
 
+/** What can be tuned: coalescing, and the size past which no graph is built. */
 export interface ColouringOptions {
   /** Whether to merge move-related values. On by default. */
   readonly coalescing?: boolean;
@@ -24,12 +25,14 @@ function usualEdgeLimit({ machine, problem }: AllocatorInput): number {
   return Math.min(EDGE_LIMIT, WIDE_SPARE_EDGES + WIDE_EDGES_AN_INSTRUCTION * problem.instructionCount);
 }
 
+/** `colouring` with other settings. */
 export function createColouring(options: ColouringOptions = {}): Allocator {
   OPTIONS.check('options of createColouring', options);
   if (!((options.edgeLimit ?? 0) >= 0)) throw new RangeError(`edgeLimit must be 0 or more, not ${options.edgeLimit}`);
   return { name: 'colouring', leavesScratch: true, place: (input) => colour(input, options).placement };
 }
 
+/** The allocator of the `O2` profile: Chaitin-Briggs graph colouring with coalescing. Each value gets one home. */
 export const colouring: Allocator = createColouring();
 
 export interface Coloured {

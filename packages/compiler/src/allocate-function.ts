@@ -6,11 +6,13 @@ import { describeHomes, type FunctionHomes } from './homes.js';
 import type { Steps } from './lockstep.js';
 import { isBuiltIn, type Strategy } from './options.js';
 
+/** One function as the allocator gets it, with the Machine that it is to be allocated on. */
 export interface SelectedProblem {
   readonly machine: Machine;
   readonly problem: Problem;
 }
 
+/** What allocation has added to one function. */
 export interface FunctionStatistics extends EditCounts {
   readonly name: string;
   /** As selected, before any edit. */

@@ -18,12 +18,13 @@ export interface Batch {
   readonly output: 'assembly' | 'object';
 }
 
-/** A `ModuleError`. A clone of that would keep only its message. */
-interface Refusal extends Pick<ModuleError, 'position' | 'reason'> {
+/** A `ModuleError` as plain data. A clone of that would keep only its message. */
+export interface Refusal extends Pick<ModuleError, 'position' | 'reason'> {
   readonly needsAssembler?: boolean;
   readonly cause?: { readonly message: string; readonly fields: Pick<Error, 'name'> };
 }
 
+/** A worker's answer to a `Batch`. It is plain data: post it back as it is. */
 export type CompiledBatch =
   { readonly part: Part<unknown>; readonly phases: Readonly<Record<string, number>> } | { readonly refusal: Refusal };
 

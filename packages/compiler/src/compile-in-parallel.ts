@@ -8,6 +8,7 @@ import { objectCompilationOf, type Output } from './outputs.js';
 
 declare function setTimeout(action: (value: unknown) => void): unknown;
 
+/** Your own pool of threads, for `compileInParallel`. */
 export interface Workers {
   readonly count: number;
   /** Hands the batch to a thread that runs `createBatchCompiler`. It must reject if that thread throws or ends. */

@@ -13,15 +13,19 @@ import {
 } from './outputs.js';
 
 /**
- * Takes a few functions at a time through validation, lowering, selection, allocation and printing.
- * Throws a `ModuleError` for a module that can't be compiled, and a `RangeError` for an option that is unknown or wrong.
+ * Compiles a module to GNU assembly. Takes a few functions at a time through validation, lowering, selection,
+ * allocation and printing. Throws a `ModuleError` for a module that can't be compiled, and a `RangeError` for an option
+ * that is unknown or wrong.
  */
 export function compile(module: AnyModule, options: CompileOptions = {}): Compilation {
   const compiler = new ModuleCompiler(module, options, ASSEMBLY);
   return compilationOf(compiler.finish([compiler.compile()]));
 }
 
-/** The same, to an ELF object. For a module with inline assembly it throws a `NeedsAssemblerError`, a kind of `ModuleError`. */
+/**
+ * `compile`, to an ELF object. For a module with inline assembly it throws a `NeedsAssemblerError`, a kind of
+ * `ModuleError`.
+ */
 export function compileToObject(module: AnyModule, options: CompileOptions = {}): ObjectCompilation {
   const compiler = new ModuleCompiler(module, options, OBJECT);
   return objectCompilationOf(compiler.finish([compiler.compile()]));
@@ -35,20 +39,21 @@ export function selectProblems(module: AnyModule, options: CompileOptions = {}):
   ).flat();
 }
 
-const DUMPS = {
-  ssa(compiler: AnyCompiler): string {
+const DUMPS: Record<Stage, (compiler: AnyCompiler) => string> = {
+  ssa(compiler) {
     const lowered = Array.from(compiler.read(), (batch) => compiler.lower(batch)).flat();
     // The debug information speaks of the function as it came.
     const symbols = lowered.map(({ ssa }) => ({ ...toDefinition(ssa), debug: undefined }));
     return printModule({ source: undefined, target: compiler.targetName, symbols, constructors: [], destructors: [] });
   },
-  machine(compiler: AnyCompiler): string {
+  machine(compiler) {
     const dumps = Array.from(compiler.read(), (batch) => compiler.select(batch).map(({ selected }) => selected.dump()));
     return dumps.flat().join('\n');
   },
 };
 
-export type Stage = keyof typeof DUMPS;
+/** Where `dumpFunctions` stops: after lowering, or after selection. */
+export type Stage = 'ssa' | 'machine';
 
 /** The functions as text for reading: `ssa` after lowering, or `machine` after selection. It throws as `compile` does. */
 export function dumpFunctions(module: AnyModule, stage: Stage, options: CompileOptions = {}): string {

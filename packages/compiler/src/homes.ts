@@ -1,6 +1,7 @@
 import type { Allocated } from '@placement/allocate';
 import { isRegister, type Machine, NONE, type Problem, REMAT, type ValueId } from '@placement/contracts';
 
+/** Where the named values of one function live. */
 export interface FunctionHomes {
   readonly name: string;
   /**

@@ -1,10 +1,11 @@
 export type { FunctionStatistics, SelectedProblem } from './allocate-function.js';
-export { type Batch, type CompiledBatch, createBatchCompiler } from './batch-compiler.js';
-export { type AllocatorName, ALLOCATORS, type ProfileName, PROFILES, TARGETS } from './choices.js';
+export { type Batch, type CompiledBatch, createBatchCompiler, type Refusal } from './batch-compiler.js';
+export { type AllocatorName, ALLOCATORS, type Profile, type ProfileName, PROFILES, TARGETS } from './choices.js';
 export { SPLIT_METHODS, type SplitName } from './choices.js';
 export { compile, compileToObject, dumpFunctions, selectProblems, type Stage } from './compile.js';
 export { compileInParallel, compileToObjectInParallel, type Workers } from './compile-in-parallel.js';
 export type { FunctionHomes } from './homes.js';
+export type { Part } from './module-compiler.js';
 export type { CompileOptions } from './options.js';
 export type { Compilation, Findings, ObjectCompilation } from './outputs.js';
 export { NeedsAssemblerError } from '@placement/target';

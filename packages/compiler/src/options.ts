@@ -5,6 +5,7 @@ import type { Target } from '@placement/target';
 import { type AllocatorName, ALLOCATORS, choose, type Profile, type ProfileName, PROFILES } from './choices.js';
 import { SPLIT_METHODS, type SplitName, TARGETS } from './choices.js';
 
+/** The target, the profile, and whatever is to differ from that profile. */
 export interface CompileOptions {
   /** A key of `TARGETS`, or your own. By default the module's, or else x86_64. */
   readonly target?: TargetName | Target;

@@ -15,6 +15,7 @@ export interface Findings {
   readonly homes?: readonly FunctionHomes[];
 }
 
+/** What `compile` gives: the assembly, and statistics. */
 export interface Compilation extends Findings {
   /** GNU assembly, position-independent. */
   readonly assembly: string;
@@ -22,6 +23,7 @@ export interface Compilation extends Findings {
   readonly chunks: readonly string[];
 }
 
+/** What `compileToObject` gives: the object, as data and as a file, and statistics. */
 export interface ObjectCompilation extends Findings {
   /** Its sections, symbols and relocations. */
   readonly object: ElfObject;

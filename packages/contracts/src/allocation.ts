@@ -5,26 +5,34 @@ import { NONE } from './ids.js';
 import type { Machine } from './machine.js';
 import { isRegister } from './placement.js';
 import type { Problem } from './problem.js';
-import { ColumnsCheck, integerColumn, optionalColumn } from './schema-check.js';
+import { ColumnsCheck, integerColumn, optionalColumn, type ShapeOf } from './schema-check.js';
 
-/** A `RegisterId`, `NOWHERE`, or what `slotLocation` gives. */
+/** Where an operand is, or an edit's end: a `RegisterId`, `NOWHERE`, or what `slotLocation` gives. */
 export type Location = number;
-/** For a dropped rematerialisable def, a `state` use of such a value, and each operand of unreachable code. */
+/**
+ * The Location of a dropped rematerialisable def, a `state` use of such a value, and each operand of unreachable code.
+ */
 export const NOWHERE: Location = -1;
 
+/** Gives a slot as a `Location`. `slotAt` is the reverse. */
 export function slotLocation(slot: SlotId): Location {
   return -2 - slot;
 }
 
+/** Whether a `Location` is on the stack, and so neither a register nor `NOWHERE`. */
 export function isSlot(location: Location): boolean {
   return location < NOWHERE;
 }
 
+/** The slot that a `Location` names. `isSlot` must hold of it. */
 export function slotAt(location: Location): SlotId {
   return -2 - location;
 }
 
-/** No edit goes from a slot to a slot, or between registers that overlap, and a remat goes to a register. */
+/**
+ * What an inserted instruction does. No edit goes from a slot to a slot, or between registers that overlap, and a remat
+ * goes to a register.
+ */
 export enum EditKind {
   Move,
   Spill,
@@ -38,32 +46,49 @@ export type Gap = number & { readonly idOf?: 'gap' };
 /** Counts through the instructions and the edits beside them, in order. Edits on edges have none. */
 export type Step = number & { readonly idOf?: 'step' };
 
-const columns = z.strictObject({
-  operandLocation: integerColumn,
+/** An Allocation as it is stored, and as its constructor takes it. */
+export type AllocationColumns = {
+  operandLocation: Int32Array;
   /** 1 where the inputs that commute have exchanged values: each position's location holds the other's value. */
-  instructionSwapped: integerColumn,
+  instructionSwapped: Int32Array;
   /** The gaps are before and after each instruction in turn, and then each edge. */
-  gapEditStart: integerColumn,
+  gapEditStart: Int32Array;
   /** An edit moves as many bytes as this value has, or repeats its def. */
-  editValue: integerColumn,
-  editFrom: integerColumn,
-  editTo: integerColumn,
-  slotSize: integerColumn,
+  editValue: Int32Array;
+  editFrom: Int32Array;
+  editTo: Int32Array;
+  slotSize: Int32Array;
   /** The frame object that a slot is, or `NONE` for one in the spill area. */
-  slotFrameObject: integerColumn,
+  slotFrameObject: Int32Array;
   /** For each safepoint, the slots that hold references. */
-  instructionMapStart: integerColumn,
-  mapSlot: integerColumn,
+  instructionMapStart: Int32Array;
+  mapSlot: Int32Array;
   /**
    * Sorted: each allocatable register that overlaps one that an edit, a clobber, or the def of an instruction with code
    * writes. A call's clobbers count only for the registers of which calls keep something.
    */
-  clobbered: integerColumn,
+  clobbered: Int32Array;
   /** For each safepoint that maps registers, those that hold references. Both may be absent where there are none. */
+  instructionRegisterMapStart?: Int32Array;
+  mapRegister?: Int32Array;
+};
+
+const columns = z.strictObject({
+  operandLocation: integerColumn,
+  instructionSwapped: integerColumn,
+  gapEditStart: integerColumn,
+  editValue: integerColumn,
+  editFrom: integerColumn,
+  editTo: integerColumn,
+  slotSize: integerColumn,
+  slotFrameObject: integerColumn,
+  instructionMapStart: integerColumn,
+  mapSlot: integerColumn,
+  clobbered: integerColumn,
   instructionRegisterMapStart: optionalColumn,
   mapRegister: optionalColumn,
-});
-export type AllocationColumns = z.output<typeof columns>;
+} satisfies ShapeOf<AllocationColumns>);
+
 export const allocationCheck = new ColumnsCheck(columns, (data) => {
   const lastSlot = slotLocation(data.slotSize.length - 1);
   return (
@@ -147,6 +172,7 @@ export class Allocation {
     return this.operandLocation[operand];
   }
 
+  /** Whether the instruction's two commuting inputs have exchanged their values. */
   isSwapped(instruction: InstructionId): boolean {
     return this.instructionSwapped[instruction] === 1;
   }
@@ -164,6 +190,7 @@ export class Allocation {
     return this.instructionSwapped.length * 2 + edge;
   }
 
+  /** The gap's edits run from this one up to `endEdit`, in the order in which they execute. */
   firstEdit(gap: Gap): EditId {
     return this.gapEditStart[gap];
   }
@@ -185,6 +212,7 @@ export class Allocation {
     return instruction + this.endEdit(this.gapBefore(instruction));
   }
 
+  /** A value of the class and size that the edit moves. For a remat, the one whose def is repeated. */
   valueOf(edit: EditId): ValueId {
     return this.editValue[edit];
   }
@@ -207,10 +235,12 @@ export class Allocation {
     return this.slotSize[slot];
   }
 
+  /** The frame object that the slot is, or `NONE` for one in the spill area. */
   frameObjectOf(slot: SlotId): FrameObjectId {
     return this.slotFrameObject[slot];
   }
 
+  /** The slots that hold references at a safepoint. */
   stackMapOf(instruction: InstructionId): Int32Array {
     const { instructionMapStart, mapSlot } = this.columns;
     return mapSlot.subarray(instructionMapStart[instruction], instructionMapStart[instruction + 1]);
@@ -223,11 +253,12 @@ export class Allocation {
     return mapRegister.subarray(starts[instruction], starts[instruction + 1]);
   }
 
+  /** The registers that the code writes. A prologue must save the callee-saved ones among them. */
   get clobbered(): Int32Array {
     return this.columns.clobbered;
   }
 
-  /** Widest first, so that there is no padding. */
+  /** Gives each slot an offset: widest first, so that there is no padding. */
   layOutSpillArea(): SpillArea {
     const offsets = new Array<number>(this.slotCount).fill(NONE);
     let size = 0;
@@ -244,7 +275,7 @@ export class Allocation {
   }
 }
 
-/** Checks that it is well formed. Whether it is right is the verifier's question. */
+/** Throws a `ContractError` unless the Allocation is well formed. Whether it is right is the verifier's question. */
 export function validateAllocation(machine: Machine, problem: Problem, allocation: Allocation): void {
   const data = allocationCheck.require('Allocation', allocation.columns);
   const registers = machine.registers.length;

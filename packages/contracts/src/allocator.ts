@@ -23,17 +23,20 @@ export interface Masks {
   crossesCall(value: ValueId): boolean;
 }
 
+/** What is known of a function once liveness has run. */
 export interface WeigherInput {
   readonly machine: Machine;
   readonly problem: Problem;
   readonly liveness: Liveness;
 }
 
+/** What is known of a function once its values have weights and admission masks. */
 export interface HinterInput extends WeigherInput {
   readonly weights: Weights;
   readonly masks: Masks;
 }
 
+/** All that an allocator is told of one function. It must change none of it. */
 export interface AllocatorInput extends HinterInput {
   readonly hints: Hints;
   /** Where present, what `loopWeights` gives, so that an allocator can tell at no cost that no weigher changed it. */
@@ -42,15 +45,20 @@ export interface AllocatorInput extends HinterInput {
   readonly noteFallback?: (reason: string) => void;
 }
 
+/** The phase that says what each value costs outside a register. One of your own can replace `loopWeights`. */
 export type Weigher = (input: WeigherInput) => Weights;
+/** The phase that says which registers each value would like. One of your own can replace `computeHints`. */
 export type Hinter = (input: HinterInput) => Hints;
 
+/** Decides where each value lives. It inserts no moves: the rewriter derives those from its Placement. */
 export interface Allocator {
+  /** What messages and tables call it. */
   readonly name: string;
   /** It leaves the scratch-shared registers alone, for `scratch-pass` to give out. */
   readonly leavesScratch?: boolean;
   /** It is given the Problem before `leave-ssa`, and places each block parameter apart from its arguments. */
   readonly wantsSsa?: boolean;
+  /** Is called once for each function. What it returns is validated, and then verified. */
   place(input: AllocatorInput): Placement;
 }
 
@@ -61,6 +69,7 @@ export const allocatorShape = z.looseObject({
   place: z.custom<Allocator['place']>((place) => typeof place === 'function', 'expected a function'),
 });
 
+/** Throws a `ContractError` unless the object has a name and a `place` function. */
 export function validateAllocator(allocator: Allocator): void {
   parseContract('Allocator', allocatorShape, allocator);
 }

@@ -49,7 +49,10 @@ export function magnitudeFault(name: string, column: Float64Array): Fault {
 
 export const INT32_END = 2 ** 31;
 
-/** A typed array would wrap in silence. */
+/**
+ * Makes a column of the numbers. It throws for one that is no 32-bit integer, where a typed array would wrap in
+ * silence.
+ */
 export function toIntegers(entries: readonly number[]): Int32Array {
   const column = newIntegers(entries.length);
   for (let index = 0; index < entries.length; index++) {

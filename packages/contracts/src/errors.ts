@@ -5,10 +5,12 @@ export class ContractError extends Error {
   override readonly name = 'ContractError';
 }
 
+/** Why there is no Allocation. `rejected` blames an allocator or a later phase, and the others the Problem. */
 export type AllocationFailure =
   'invalid-problem' | 'undefined-value' | 'unsatisfiable' | 'unspillable' | 'unsplittable' | 'rejected';
 
-interface Described {
+/** The part of a Problem that an `AllocationError` needs to say where the fault is. */
+export interface Described {
   readonly name: string;
   describeInstruction(instruction: InstructionId): string;
 }
@@ -21,7 +23,9 @@ export class AllocationError extends Error {
   constructor(
     readonly kind: AllocationFailure,
     problem: Described,
+    /** Where the fault is, if it is at one instruction. */
     readonly instruction: InstructionId | undefined,
+    /** The message without the function and the instruction. */
     readonly reason: string,
   ) {
     const place = instruction === undefined ? '' : `, ${problem.describeInstruction(instruction)}`;

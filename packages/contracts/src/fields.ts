@@ -4,7 +4,8 @@
  */
 import { type Fault, requireFit } from './columns.js';
 
-type Kind = 'array' | 'bigint' | 'boolean' | 'function' | 'integer' | 'number' | 'object' | 'string';
+/** What `Fields` can require of a field's value. */
+export type Kind = 'array' | 'bigint' | 'boolean' | 'function' | 'integer' | 'number' | 'object' | 'string';
 
 /** The kinds of value that a field may have. `undefined` among them makes it optional. */
 export type KindList = readonly (Kind | 'undefined')[];
@@ -29,7 +30,10 @@ export function fieldFault(data: unknown, kindsOf: Readonly<Record<string, KindL
   return undefined;
 }
 
-/** A list in which each field is optional, but for those that are named. */
+/**
+ * Checks an object of options, and refuses an unknown key or a value of the wrong kind by name. Each field is optional,
+ * but for those that are named.
+ */
 export class Fields<Shape> {
   private readonly kinds: Record<string, KindList> = {};
 
@@ -48,7 +52,7 @@ export class Fields<Shape> {
     requireFit(what, this.faultOf(data));
   }
 
-  faultOf(data: unknown): Fault {
+  faultOf(data: unknown): string | undefined {
     return fieldFault(data, this.kinds);
   }
 

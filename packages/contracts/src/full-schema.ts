@@ -5,7 +5,7 @@ import { integerColumn, realColumn } from './schema-check.js';
 type Core = z.core.SomeType;
 
 /** What a schema of `zod/mini` is in the full zod. */
-export type Full<Schema extends Core> =
+export type Full<Schema extends z.core.SomeType> =
   Schema extends mini.ZodMiniObject<infer Shape, infer Config>
     ? z.ZodObject<{ [Key in keyof Shape]: Full<Shape[Key]> }, Config>
     : Schema extends mini.ZodMiniArray<infer Element>

@@ -3,9 +3,10 @@ import { boundsFault, lengthFault, magnitudeFault, requireFit, startsFault } fro
 import type { ValueId } from './ids.js';
 import type { Machine } from './machine.js';
 import type { Problem } from './problem.js';
-import { ColumnsCheck, integerColumn, realColumn } from './schema-check.js';
+import { ColumnsCheck, integerColumn, realColumn, type ShapeOf } from './schema-check.js';
 import { newIntegers } from './slabs.js';
 
+/** What a hint asks for, which decides what its target is. */
 export enum HintKind {
   /** The target is a register that the value would like. */
   Register,
@@ -23,14 +24,22 @@ export enum HintKind {
   Beside,
 }
 
+/** Hints as they are stored. Those of a value run from its entry in `valueHintStart` up to the next. */
+export type HintsColumns = {
+  valueHintStart: Int32Array;
+  hintKind: Int32Array;
+  hintTarget: Int32Array;
+  /** How often the move runs that following the hint would save. */
+  hintWeight: Float64Array;
+};
+
 const columns = z.strictObject({
   valueHintStart: integerColumn,
   hintKind: integerColumn,
   hintTarget: integerColumn,
-  /** How often the move runs that following the hint would save. */
   hintWeight: realColumn,
-});
-export type HintsColumns = z.output<typeof columns>;
+} satisfies ShapeOf<HintsColumns>);
+
 export const hintsCheck = new ColumnsCheck(
   columns,
   (data) =>
@@ -41,7 +50,7 @@ export const hintsCheck = new ColumnsCheck(
     magnitudeFault('hintWeight', data.hintWeight),
 );
 
-/** Preferences. An allocator may ignore any of them. */
+/** Each value's preferences, with their weights. An allocator may ignore any of them. */
 export class Hints {
   private readonly valueHintStart: Int32Array;
   private readonly hintKind: Int32Array;
@@ -84,6 +93,7 @@ export class Hints {
   }
 }
 
+/** Throws a `ContractError` unless the Hints are well formed, and name only what this Machine and Problem have. */
 export function validateHints(machine: Machine, problem: Problem, hints: Hints): void {
   const { valueHintStart, hintKind, hintTarget } = hintsCheck.require('Hints', hints.columns);
   requireFit('Hints', lengthFault('valueHintStart', valueHintStart, problem.valueCount + 1));

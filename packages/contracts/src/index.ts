@@ -24,8 +24,9 @@ export {
 } from './allocator.js';
 export { firstAbove, groupBy, type Groups, toIntegers } from './columns.js';
 export { type ControlFlow, EdgeSite } from './control-flow.js';
-export { AllocationError, type AllocationFailure, ContractError } from './errors.js';
-export { type FieldKinds, Fields, type KindList } from './fields.js';
+export { AllocationError, type AllocationFailure, ContractError, type Described } from './errors.js';
+export { type FieldKinds, Fields, type Kind, type KindList } from './fields.js';
+export type { Full } from './full-schema.js';
 export { HintKind, Hints, type HintsColumns, validateHints } from './hints.js';
 export {
   type BlockId,
@@ -51,7 +52,7 @@ export {
 } from './ids.js';
 export { type ContractJson, type Contracts, fromJson, toJson } from './json/json.js';
 export { Liveness, type LivenessColumns, validateLiveness } from './liveness.js';
-export type { MachineDescription } from './machine-description.js';
+export type { ClassDescription, MachineData, MachineDescription } from './machine-description.js';
 export { Machine, type RegisterClass, type Subset } from './machine.js';
 export type { Occurrences } from './occurrences.js';
 export { ownIntegers, withOwnMemory } from './own-memory.js';
@@ -78,6 +79,7 @@ export {
   ValueTrait,
 } from './problem-columns.js';
 export { Problem } from './problem.js';
+export type { RareColumns } from './rare-columns.js';
 export { Registers, type RegisterSet, type RegisterSetColumn } from './register-set.js';
 export type { Register } from './registers.js';
 export { type SetId, SetPool } from './set-pool.js';
@@ -86,7 +88,7 @@ export { type Cut, type SplitInput, type SplitMethod, validateCuts } from './spl
 export { parseProblem, type ParseProblemOptions, type ProblemFile } from './text/parse-problem.js';
 export { printProblem } from './text/print-problem.js';
 export { validateProblem } from './validate-problem.js';
-export { validateVariableLocations, VariableLocations } from './variable-locations.js';
+export { validateVariableLocations, VariableLocations, type VariableLocationsColumns } from './variable-locations.js';
 export { validateWeights, Weights, type WeightsColumns } from './weights.js';
 export { allocationSchema, allocatorSchema, hintsSchema, livenessSchema, machineSchema } from './schemas.js';
 export { placementSchema, problemSchema, variableLocationsSchema, weightsSchema } from './schemas.js';

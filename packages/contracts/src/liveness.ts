@@ -2,10 +2,21 @@ import * as z from 'zod/mini';
 import { type Fault, firstAbove, lengthFault, lengthOf, requireFit, startsFault } from './columns.js';
 import { earlyPoint, instructionAt, type InstructionId, NONE, type Point, type RangeId, type ValueId } from './ids.js';
 import type { Problem } from './problem.js';
-import { ColumnsCheck, integerColumn } from './schema-check.js';
+import { ColumnsCheck, integerColumn, type ShapeOf } from './schema-check.js';
 
-const columns = z.strictObject({ valueRangeStart: integerColumn, rangeFrom: integerColumn, rangeTo: integerColumn });
-export type LivenessColumns = z.output<typeof columns>;
+/** A Liveness as it is stored. A value's ranges run from its entry in `valueRangeStart` up to the next. */
+export type LivenessColumns = {
+  valueRangeStart: Int32Array;
+  rangeFrom: Int32Array;
+  rangeTo: Int32Array;
+};
+
+const columns = z.strictObject({
+  valueRangeStart: integerColumn,
+  rangeFrom: integerColumn,
+  rangeTo: integerColumn,
+} satisfies ShapeOf<LivenessColumns>);
+
 export const livenessCheck = new ColumnsCheck(
   columns,
   (data) =>
@@ -47,6 +58,7 @@ export class Liveness {
     this.rangeCount = lengthOf('Liveness', 'rangeFrom', columns.rangeFrom);
   }
 
+  /** The value's ranges run from this one up to `endRange`. */
   firstRange(value: ValueId): RangeId {
     return this.valueRangeStart[value];
   }
@@ -99,6 +111,7 @@ export class Liveness {
   }
 }
 
+/** Throws a `ContractError` unless the Liveness is well formed, and has this Problem's values and points. */
 export function validateLiveness(problem: Problem, liveness: Liveness): void {
   const data = livenessCheck.require('Liveness', liveness.columns);
   requireFit('Liveness', lengthFault('valueRangeStart', data.valueRangeStart, problem.valueCount + 1));

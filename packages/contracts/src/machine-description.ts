@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { type Fault } from './columns.js';
-import { refinement } from './schema-check.js';
+import { refinement, type ShapeOf } from './schema-check.js';
 
 const MOST_REGISTERS = 1024;
 /** A virtual machine's registers stand in for its stack, so it needs more. */
@@ -9,6 +9,46 @@ const MOST_CLASSES = 256;
 /** Each register lists all that overlap it, which takes the square of this. */
 const MOST_HOLDERS = 256;
 export const SIZES = [1, 2, 4, 8, 16, 32, 64] as const;
+
+/** One class of a `MachineDescription`. Each list names registers of this class, but for `madeOf`. */
+export interface ClassDescription {
+  name: string;
+  /** The bytes in one register. */
+  size: 1 | 2 | 4 | 8 | 16 | 32 | 64;
+  registers: {
+    name: string;
+    /** Its number in debug information. */
+    dwarf?: number;
+    /** The registers of earlier classes that lie in it, end to end from its lowest byte. */
+    madeOf?: string[];
+  }[];
+  /** The allocatable registers, best first. The others are reserved, and never tracked. */
+  order: string[];
+  /** A call keeps the low `size` bytes of each of these, and destroys all else. */
+  calleeSaved?: { register: string; size: ClassDescription['size'] }[];
+  /** Those that are loaded with a call's arguments. */
+  argumentStaging?: string[];
+  /** Those that an allocator with `leavesScratch` leaves for the rewriter and `scratch-pass`. */
+  scratchShared?: string[];
+  /** Sets of registers to which an operand can be held by name. */
+  subsets?: { name: string; registers: string[] }[];
+  /** False where no slot can hold its values, as for flags. */
+  spillable?: boolean;
+}
+
+/** A register file as plain data, which `new Machine` takes. */
+export interface MachineDescription {
+  name: string;
+  classes: ClassDescription[];
+}
+
+/** A `MachineDescription` in which each list that was left out is empty. */
+export interface MachineData extends MachineDescription {
+  classes: (ClassDescription &
+    Required<Pick<ClassDescription, 'calleeSaved' | 'argumentStaging' | 'scratchShared' | 'subsets'>>)[];
+}
+export type ClassData = MachineData['classes'][number];
+
 const name = z.string().check(z.minLength(1));
 const names = z.array(name).check(z.minLength(1));
 const bytes = z.literal(SIZES);
@@ -16,26 +56,20 @@ const bytes = z.literal(SIZES);
 const registerSchema = z.strictObject({
   name,
   dwarf: z.optional(z.int().check(z.gte(0))),
-  /** The registers of earlier classes that lie in it, end to end from its lowest byte. */
   madeOf: z.optional(names),
-});
+} satisfies ShapeOf<ClassData['registers'][number]>);
 
 const classSchema = z.strictObject({
   name,
-  /** The bytes in one register. */
   size: bytes,
   registers: z.array(registerSchema),
-  /** The allocatable registers, best first. The others are reserved, and never tracked. */
   order: names,
-  /** A call keeps the low `size` bytes of each of these, and destroys all else. */
   calleeSaved: z._default(z.array(z.strictObject({ register: name, size: bytes })), []),
   argumentStaging: z._default(z.array(name), []),
   scratchShared: z._default(z.array(name), []),
   subsets: z._default(z.array(z.strictObject({ name, registers: names })), []),
-  /** False where no slot can hold its values, as for flags. */
   spillable: z.optional(z.boolean()),
-});
-export type ClassData = z.output<typeof classSchema>;
+} satisfies ShapeOf<ClassData>);
 
 export const machineShape = z
   .strictObject({
@@ -43,10 +77,8 @@ export const machineShape = z
     classes: z
       .array(classSchema)
       .check(z.minLength(1), z.maxLength(MOST_CLASSES, `a machine has at most ${MOST_CLASSES} classes`)),
-  })
+  } satisfies ShapeOf<MachineData>)
   .check(refinement(({ classes }) => machineFault(classes)));
-export type MachineDescription = z.input<typeof machineShape>;
-export type MachineData = z.output<typeof machineShape>;
 
 function repeatFault(what: string, list: string[]): Fault {
   const seen = new Set<string>();

@@ -6,19 +6,25 @@ import { readWideSet, Registers, type RegisterSet, writeWideSet } from './regist
 import { numberRegisters, type Register } from './registers.js';
 import { parseContract } from './schema-check.js';
 
+/** Registers of one size, any of which can hold a value of the class. */
 export interface RegisterClass {
   readonly id: ClassId;
   readonly name: string;
+  /** The bytes in one register. */
   readonly size: number;
   /** Its ids, the reserved ones too, run from the first up to the end. */
   readonly firstRegister: RegisterId;
   readonly endRegister: RegisterId;
+  /** Its allocatable registers, the most preferred first. */
   readonly order: readonly RegisterId[];
   readonly allocatable: RegisterSet;
   /** Those of which a call keeps at least the lowest byte. */
   readonly calleeSaved: RegisterSet;
+  /** Those that are loaded with a call's arguments. */
   readonly argumentStaging: RegisterSet;
+  /** Those that an allocator with `leavesScratch` leaves for the rewriter and `scratch-pass`. */
   readonly scratchShared: RegisterSet;
+  /** False where no slot can hold its values, as for condition flags. */
   readonly spillable: boolean;
   /** Whether one of its registers overlaps another, of any class. */
   readonly hasOverlap: boolean;
@@ -28,6 +34,7 @@ export interface RegisterClass {
   readonly bank: ClassId;
 }
 
+/** Some registers of one class, to which an operand can be held by name. */
 export interface Subset {
   readonly name: string;
   readonly classId: ClassId;

@@ -15,7 +15,9 @@ function bufferFor(lengths: readonly number[], entryBytes: number): ArrayBuffer 
   return total === 0 ? NO_BUFFER : new ArrayBuffer(total);
 }
 
-/** Columns of zeros for one result. */
+/**
+ * Columns of zeros, of these lengths, for a result that a phase hands out. They share no buffer with working columns.
+ */
 export function ownIntegers(...lengths: number[]): Int32Array[] {
   const buffer = bufferFor(lengths, 4);
   const columns: Int32Array[] = [];

@@ -23,6 +23,7 @@ export class Part {
   private readonly partOfWhole = new Map<RegisterId, RegisterId>();
   private readonly wholesOfPart = new Map<RegisterId, RegisterId[]>();
 
+  /** @internal */
   constructor(
     registers: readonly Register[],
     whole: Shape,

@@ -15,12 +15,12 @@ import type { Machine } from './machine.js';
 import { ownIntegers } from './own-memory.js';
 import { ValueTrait } from './problem-columns.js';
 import type { Problem } from './problem.js';
-import { ColumnsCheck, integerColumn } from './schema-check.js';
+import { ColumnsCheck, integerColumn, type ShapeOf } from './schema-check.js';
 import { newIntegers } from './slabs.js';
 
-/** A `RegisterId`, `STACK` or `REMAT`. */
+/** Where a Placement has a value: a `RegisterId`, `STACK` or `REMAT`. */
 export type Place = number;
-/** The value's one slot. */
+/** The Place of a value that is in its one slot. */
 export const STACK: Place = -1;
 /** Nowhere: the value's def is repeated where it is needed, or it is pinned to a reserved register. */
 export const REMAT: Place = -2;
@@ -35,15 +35,23 @@ export function placeOutsideRegisters(problem: Problem, value: ValueId): Place {
   return problem.valueIs(value, ValueTrait.Rematerialisable | ValueTrait.Pinned) ? REMAT : STACK;
 }
 
+/** A Placement as it is stored. A value's segments run from its entry in `valueSegmentStart` up to the next. */
+export type PlacementColumns = {
+  valueSegmentStart: Int32Array;
+  /** The instruction before which a segment starts. It lasts until the next one does. A value's first is 0. */
+  segmentFrom: Int32Array;
+  segmentPlace: Int32Array;
+  /** The value holds its slot wherever it is live. `NONE` leaves the choice to the `slots` phase. */
+  valueSlot: Int32Array;
+};
+
 const columns = z.strictObject({
   valueSegmentStart: integerColumn,
-  /** The instruction before which a segment starts. It lasts until the next one does. A value's first is 0. */
   segmentFrom: integerColumn,
   segmentPlace: integerColumn,
-  /** The value holds its slot wherever it is live. `NONE` leaves the choice to the `slots` phase. */
   valueSlot: integerColumn,
-});
-export type PlacementColumns = z.output<typeof columns>;
+} satisfies ShapeOf<PlacementColumns>);
+
 export const placementCheck = new ColumnsCheck(
   columns,
   (data) =>
@@ -80,6 +88,7 @@ export class Placement {
     this.valueSlot = columns.valueSlot;
   }
 
+  /** The value's segments run from this one up to `endSegment`. Each lasts until the next starts. */
   firstSegment(value: ValueId): SegmentId {
     return this.valueSegmentStart[value];
   }
@@ -88,6 +97,7 @@ export class Placement {
     return this.valueSegmentStart[value + 1];
   }
 
+  /** The instruction before which the value moves to the segment's place. */
   from(segment: SegmentId): InstructionId {
     return this.segmentFrom[segment];
   }
@@ -129,7 +139,10 @@ export class Placement {
   }
 }
 
-/** Each value starts outside the registers: rematerialised if it can be, and else on the stack. */
+/**
+ * Collects an allocator's decisions. Each value starts outside the registers: rematerialised if it can be, and else on
+ * the stack.
+ */
 export class PlacementBuilder {
   private readonly homes: Int32Array;
   private readonly slots: Int32Array;
@@ -161,6 +174,7 @@ export class PlacementBuilder {
     this.cutPlaces.push(place);
   }
 
+  /** Chooses the value's slot. Without this, the `slots` phase does. */
   setSlot(value: ValueId, slot: SlotId): void {
     store(this.slots, value, slot);
   }
@@ -204,7 +218,7 @@ function newPlacementColumns(valueCount: number, segmentCount: number): Placemen
   return { valueSegmentStart: owned[0], segmentFrom: owned[1], segmentPlace: owned[2], valueSlot: owned[3] };
 }
 
-/** Checks that it is well formed. Whether it is right is the verifier's question. */
+/** Throws a `ContractError` unless the Placement is well formed. Whether it is right is the verifier's question. */
 export function validatePlacement(machine: Machine, problem: Problem, placement: Placement): void {
   const data = placementCheck.require('Placement', placement.columns);
   requireFit(

@@ -1,9 +1,10 @@
 import * as z from 'zod/mini';
 import { boundsFault, type Fault, INT32_END, lengthFault, magnitudeFault, startsFault } from './columns.js';
 import { NONE } from './ids.js';
-import { hasRareColumns, rareColumns, rareShapeFault } from './rare-columns.js';
-import { ColumnsCheck, integerColumn, nameList, realColumn } from './schema-check.js';
+import { hasRareColumns, type RareColumns, rareColumns, rareShapeFault } from './rare-columns.js';
+import { ColumnsCheck, integerColumn, nameList, realColumn, type ShapeOf } from './schema-check.js';
 
+/** When an instruction reads or writes an operand, which decides what may share its place. */
 export enum Role {
   /** Read at the early point, so a def or a clobber may take its place. */
   Use,
@@ -15,6 +16,7 @@ export enum Role {
   EarlyDef,
 }
 
+/** Where an operand must be while its instruction runs. */
 export enum Constraint {
   /** Any allocatable register of the value's class. */
   Register,
@@ -31,6 +33,7 @@ export enum Constraint {
   State,
 }
 
+/** Bits that say what the allocator must know of an instruction beside its operands. */
 export enum InstructionTrait {
   None = 0,
   /** A parallel copy. Its operands are pairs of a `Def` and a `Use`, all `Any`. Edits do its work: it has no code. */
@@ -49,6 +52,7 @@ export enum InstructionTrait {
   MapsRegisters = 64,
 }
 
+/** Bits that say how a value differs from an ordinary one. */
 export enum ValueTrait {
   None = 0,
   /** A collector must find it at each safepoint. */
@@ -61,6 +65,7 @@ export enum ValueTrait {
   Pinned = 8,
 }
 
+/** What a binding says that a source variable is: unavailable, a value, a frame object or a constant. */
 export enum BindingKind {
   Nothing,
   Value,
@@ -72,64 +77,105 @@ export enum BindingKind {
 /** The memory limit of an instruction that has none. */
 export const UNLIMITED = INT32_END - 1;
 
-const columns = z.strictObject({
-  name: z.string(),
+/**
+ * A Problem as it is stored. A column is indexed by what its name starts with. One that ends in `Start` has an
+ * entry more, and says where the run of each begins.
+ */
+export type ProblemColumns = RareColumns & {
+  name: string;
 
-  valueClass: integerColumn,
+  valueClass: Int32Array;
   /** In bytes: a power of two. */
-  valueSize: integerColumn,
-  valueTraits: integerColumn,
+  valueSize: Int32Array;
+  valueTraits: Int32Array;
   /** The frame object that serves as the value's slot, or `NONE`. */
-  valueFrameObject: integerColumn,
+  valueFrameObject: Int32Array;
 
   /** The first block is the entry. The last instruction of each is its terminator. */
+  blockInstructionStart: Int32Array;
+  blockEdgeStart: Int32Array;
+  blockParameterStart: Int32Array;
+  /** One for each block, or empty. */
+  blockFrequency: Float64Array;
+  parameterValue: Int32Array;
+  edgeTarget: Int32Array;
+  edgeArgumentStart: Int32Array;
+  argumentValue: Int32Array;
+
+  instructionOpcode: Int32Array;
+  instructionTraits: Int32Array;
+  /** How many `Any` and `Stack` operands may be in memory. A tied pair counts once. */
+  instructionMemoryLimit: Int32Array;
+  instructionOperandStart: Int32Array;
+  instructionClobberStart: Int32Array;
+  /** Destroyed between the early and the late point. Only a fixed def or a temporary may overlap one. */
+  clobberRegister: Int32Array;
+  operandValue: Int32Array;
+  operandRole: Int32Array;
+  operandConstraint: Int32Array;
+  operandDetail: Int32Array;
+
+  frameObjectSize: Float64Array;
+  frameObjectAlign: Int32Array;
+
+  /** Sorted. A binding takes effect before its instruction. */
+  bindingInstruction: Int32Array;
+  bindingVariable: Int32Array;
+  bindingKind: Int32Array;
+  bindingTarget: Int32Array;
+  /** In bits. A size of 0 means the whole variable. */
+  bindingPieceOffset: Int32Array;
+  bindingPieceSize: Int32Array;
+  /** Integers in decimal. */
+  constants: string[];
+
+  // Names serve messages and the text form alone. A list may stop short, and a name may be empty or repeated.
+  valueNames: readonly string[];
+  blockNames: readonly string[];
+  opcodeNames: readonly string[];
+  variableNames: readonly string[];
+};
+
+const columns = z.strictObject({
+  name: z.string(),
+  valueClass: integerColumn,
+  valueSize: integerColumn,
+  valueTraits: integerColumn,
+  valueFrameObject: integerColumn,
   blockInstructionStart: integerColumn,
   blockEdgeStart: integerColumn,
   blockParameterStart: integerColumn,
-  /** One for each block, or empty. */
   blockFrequency: realColumn,
   parameterValue: integerColumn,
   edgeTarget: integerColumn,
   edgeArgumentStart: integerColumn,
   argumentValue: integerColumn,
-
   instructionOpcode: integerColumn,
   instructionTraits: integerColumn,
-  /** How many `Any` and `Stack` operands may be in memory. A tied pair counts once. */
   instructionMemoryLimit: integerColumn,
   instructionOperandStart: integerColumn,
   instructionClobberStart: integerColumn,
-  /** Destroyed between the early and the late point. Only a fixed def or a temporary may overlap one. */
   clobberRegister: integerColumn,
   operandValue: integerColumn,
   operandRole: integerColumn,
   operandConstraint: integerColumn,
   operandDetail: integerColumn,
-
   frameObjectSize: realColumn,
   frameObjectAlign: integerColumn,
-
-  /** Sorted. A binding takes effect before its instruction. */
   bindingInstruction: integerColumn,
   bindingVariable: integerColumn,
   bindingKind: integerColumn,
   bindingTarget: integerColumn,
-  /** In bits. A size of 0 means the whole variable. */
   bindingPieceOffset: integerColumn,
   bindingPieceSize: integerColumn,
-  /** Integers in decimal. */
   constants: z.array(z.string().check(z.regex(/^-?\d+$/))),
-
-  // Names serve messages and the text form alone. A list may stop short, and a name may be empty or repeated.
   valueNames: nameList,
   blockNames: nameList,
   opcodeNames: nameList,
   variableNames: nameList,
-
   ...rareColumns,
-});
+} satisfies ShapeOf<ProblemColumns>);
 
-export type ProblemColumns = z.output<typeof columns>;
 export const problemCheck = new ColumnsCheck(columns, (data) => shapeFault(data) ?? idFault(data));
 
 function shapeFault(data: ProblemColumns): Fault {

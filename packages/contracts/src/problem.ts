@@ -91,10 +91,12 @@ export class Problem {
     this.groupCount = columns.groupClass?.length ?? 0;
   }
 
+  /** Predecessors, reverse postorder, and where each edge's edits go. It is computed at its first use. */
   get flow(): ControlFlow {
     return (this.cachedFlow ??= new ControlFlow(this.columns));
   }
 
+  /** The operands that name each value. It is computed at its first use. */
   get occurrences(): Occurrences {
     return (this.cachedOccurrences ??= new Occurrences(this.columns, this.flow));
   }
@@ -113,6 +115,7 @@ export class Problem {
     return this.valueClass[value];
   }
 
+  /** In bytes. It may be less than a register of its class holds. */
   sizeOf(value: ValueId): number {
     return this.valueSize[value];
   }
@@ -122,6 +125,7 @@ export class Problem {
     return (this.valueTraits[value] & traits) !== 0;
   }
 
+  /** The frame object that is the value's slot, or `NONE`. */
   frameObjectOf(value: ValueId): FrameObjectId {
     return this.valueFrameObject[value];
   }
@@ -163,6 +167,7 @@ export class Problem {
     return this.argumentValue[this.edgeArgumentStart[edge] + index];
   }
 
+  /** The client's own number for the instruction. No phase gives it a meaning. */
   opcodeOf(instruction: InstructionId): number {
     return this.instructionOpcode[instruction];
   }
@@ -172,6 +177,7 @@ export class Problem {
     return (this.instructionTraits[instruction] & traits) !== 0;
   }
 
+  /** How many of the instruction's operands may be in slots, or `UNLIMITED`. */
   memoryLimitOf(instruction: InstructionId): number {
     return this.instructionMemoryLimit[instruction];
   }

@@ -1,25 +1,35 @@
 /** The columns that most Problems lack: their schema, and how a builder gathers them. */
 import { boundsFault, type Fault, INT32_END, lengthFault, toIntegers } from './columns.js';
 import { type ClassId, type EdgeId, NONE, type OperandId } from './ids.js';
-import { optionalColumn } from './schema-check.js';
+import { optionalColumn, type ShapeOf } from './schema-check.js';
+
+/** The columns that a Problem has only if it uses parts, groups, further subsets or special edges. */
+export type RareColumns = {
+  /** The class of the part of its value that the operand reads or writes, or `NONE`; and the byte where that starts. */
+  operandPartClass?: Int32Array;
+  operandPartOffset?: Int32Array;
+  /** A subset that the operand's register must be in as well, or `NONE`. */
+  operandSubset?: Int32Array;
+  /** For a terminator's def: the position among its edges of the only one on which it is defined. Else `NONE`. */
+  operandEdge?: Int32Array;
+  /** Sorted runs of operands. Each fills one register of the group's class, from its lowest byte. */
+  groupFirstOperand?: Int32Array;
+  groupEndOperand?: Int32Array;
+  groupClass?: Int32Array;
+  /** 1 where no block can be put on the edge. */
+  edgeUnsplittable?: Int32Array;
+};
 
 export const rareColumns = {
-  /** The class of the part of its value that the operand reads or writes, or `NONE`; and the byte where that starts. */
   operandPartClass: optionalColumn,
   operandPartOffset: optionalColumn,
-  /** A subset that the operand's register must be in as well, or `NONE`. */
   operandSubset: optionalColumn,
-  /** For a terminator's def: the position among its edges of the only one on which it is defined. Else `NONE`. */
   operandEdge: optionalColumn,
-  /** Sorted runs of operands. Each fills one register of the group's class, from its lowest byte. */
   groupFirstOperand: optionalColumn,
   groupEndOperand: optionalColumn,
   groupClass: optionalColumn,
-  /** 1 where no block can be put on the edge. */
   edgeUnsplittable: optionalColumn,
-};
-
-export type RareColumns = { [Name in keyof typeof rareColumns]?: Int32Array | undefined };
+} satisfies ShapeOf<RareColumns>;
 
 export function rareShapeFault(data: RareColumns, operands: number, edges: number): Fault {
   const { operandPartClass, operandPartOffset, groupFirstOperand, groupEndOperand, groupClass } = data;

@@ -8,6 +8,7 @@ export interface RegisterSet {
   readonly [opaque]: true;
 }
 
+/** A `RegisterSet` for each index, as `Registers.column` makes it. */
 export interface RegisterSetColumn {
   [index: number]: RegisterSet;
   readonly length: number;
@@ -107,7 +108,7 @@ export function lowestWideMember(set: RegisterSet): RegisterId {
   return registerAt(skipped + Math.round(Math.log2(Number(lowest))), FIRST_WIDE_ID);
 }
 
-/** These are the hottest functions of all, so for masks none calls another. */
+/** The operations on a `RegisterSet`. Each gives a set and changes none. */
 export const Registers = {
   none: 0 as Mask as RegisterSet,
   only: (register: RegisterId): RegisterSet =>

@@ -3,9 +3,11 @@ import { type ClassId, NONE, type RegisterId, type UnitId } from './ids.js';
 import type { ClassData } from './machine-description.js';
 import { FIRST_WIDE_ID, MASK_BITS } from './register-set.js';
 
+/** One register of a Machine, allocatable or reserved. */
 export interface Register {
   readonly name: string;
   readonly classId: ClassId;
+  /** Its number in debug information, if the description gives one. */
   readonly dwarf: number | undefined;
   readonly allocatable: boolean;
   /** How many of its low bytes survive a call. */

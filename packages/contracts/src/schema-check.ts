@@ -14,6 +14,9 @@ export const nameList = z.custom<readonly string[]>(
   (list) => Array.isArray(list) && list.every((entry) => typeof entry === 'string'),
 );
 
+/** The schemas of an object's fields. The compiler then sees that the type and its schema have the same ones. */
+export type ShapeOf<Data> = { [Key in keyof Required<Data>]: z.ZodMiniType<Data[Key]> };
+
 /**
  * Makes a zod check of a function that looks for a fault. `superRefine` would do, but on each call it makes a closure
  * that V8 puts in its old space, and that keeps the data alive until a full collection.

@@ -31,12 +31,14 @@ export function newIntegers(length: number): Int32Array {
   return new Int32Array(slab.buffer, offset, length);
 }
 
+/** `newIntegers`, for a column of doubles. */
 export function newReals(length: number): Float64Array {
   if (!isShared(length * 8)) return new Float64Array(length);
   const offset = take(length * 8);
   return new Float64Array(slab.buffer, offset, length);
 }
 
+/** `newIntegers`, for a column of bytes. */
 export function newBytes(length: number): Uint8Array {
   if (!isShared(length)) return new Uint8Array(length);
   const offset = take(length);

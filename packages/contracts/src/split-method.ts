@@ -18,6 +18,7 @@ export interface Cut {
   readonly piece: number;
 }
 
+/** What an allocator is told, and a way to try cuts out. */
 export interface SplitInput extends AllocatorInput {
   /** Runs the allocator on these pieces, to see what it makes of them. */
   place(cuts: readonly Cut[]): Placement;
@@ -34,6 +35,7 @@ const cutsSchema = z.array(
   z.strictObject({ value: index, from: index, to: index, piece: z.int().check(z.gte(STACK)) }),
 );
 
+/** Throws a `ContractError` unless each cut is well formed, and lies within the Problem. */
 export function validateCuts(problem: Problem, cuts: readonly Cut[]): void {
   const stray = parseContract('cuts', cutsSchema, cuts).find(
     ({ value, from, to }) => value >= problem.valueCount || from > to || to > problem.instructionCount,

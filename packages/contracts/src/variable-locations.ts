@@ -3,17 +3,25 @@ import { type Allocation, type Location, slotLocation, type Step } from './alloc
 import { boundsFault, lengthFault, requireFit } from './columns.js';
 import type { Machine } from './machine.js';
 import type { Problem } from './problem.js';
-import { ColumnsCheck, integerColumn } from './schema-check.js';
+import { ColumnsCheck, integerColumn, type ShapeOf } from './schema-check.js';
+
+/** VariableLocations as they are stored, with an entry in each column for each range. */
+export type VariableLocationsColumns = {
+  /** The Problem's binding, which names the variable and its piece. */
+  rangeBinding: Int32Array;
+  rangeFrom: Int32Array;
+  rangeTo: Int32Array;
+  /** Where the bound value is. `NOWHERE` for a binding to a frame object or a constant. */
+  rangeLocation: Int32Array;
+};
 
 const columns = z.strictObject({
-  /** The Problem's binding, which names the variable and its piece. */
   rangeBinding: integerColumn,
   rangeFrom: integerColumn,
   rangeTo: integerColumn,
-  /** Where the bound value is. `NOWHERE` for a binding to a frame object or a constant. */
   rangeLocation: integerColumn,
-});
-export type VariableLocationsColumns = z.output<typeof columns>;
+} satisfies ShapeOf<VariableLocationsColumns>);
+
 export const variableLocationsCheck = new ColumnsCheck(
   columns,
   ({ rangeBinding, rangeFrom, rangeTo, rangeLocation }) =>
@@ -51,6 +59,7 @@ export class VariableLocations {
   }
 }
 
+/** Throws a `ContractError` unless the ranges are well formed. Whether they are true is the verifier's question. */
 export function validateVariableLocations(
   machine: Machine,
   problem: Problem,

@@ -2,10 +2,21 @@ import * as z from 'zod/mini';
 import { boundsFault, INT32_END, lengthFault, magnitudeFault, requireFit } from './columns.js';
 import type { BlockId, EdgeId, ValueId } from './ids.js';
 import type { Problem } from './problem.js';
-import { ColumnsCheck, integerColumn, realColumn } from './schema-check.js';
+import { ColumnsCheck, integerColumn, realColumn, type ShapeOf } from './schema-check.js';
 
-const columns = z.strictObject({ valueWeight: realColumn, blockLoopDepth: integerColumn, blockFrequency: realColumn });
-export type WeightsColumns = z.output<typeof columns>;
+/** Weights as their constructor takes them: one column by value, and two by block. */
+export type WeightsColumns = {
+  valueWeight: Float64Array;
+  blockLoopDepth: Int32Array;
+  blockFrequency: Float64Array;
+};
+
+const columns = z.strictObject({
+  valueWeight: realColumn,
+  blockLoopDepth: integerColumn,
+  blockFrequency: realColumn,
+} satisfies ShapeOf<WeightsColumns>);
+
 export const weightsCheck = new ColumnsCheck(
   columns,
   (data) =>
@@ -45,6 +56,7 @@ export class Weights {
   }
 }
 
+/** Throws a `ContractError` unless the Weights are well formed, and have this Problem's values and blocks. */
 export function validateWeights(problem: Problem, weights: Weights): void {
   const data = weightsCheck.require('Weights', weights.columns);
   requireFit('Weights', lengthFault('valueWeight', data.valueWeight, problem.valueCount));

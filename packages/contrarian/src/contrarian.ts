@@ -3,6 +3,7 @@ import { type ValueId, ValueTrait } from '@placement/contracts';
 import { startingHomes } from '@placement/hints';
 import { Geometry, RegisterMatrix } from '@placement/interference';
 
+/** Which values go to the stack for no reason. By default the seed is 1, and the share a quarter. */
 export interface ContrarianOptions {
   /** Decides which values are refused a register. */
   readonly seed?: number;
@@ -12,6 +13,7 @@ export interface ContrarianOptions {
 
 const OPTIONS = new Fields<ContrarianOptions>({ seed: 'number', stackShare: 'number' });
 
+/** `contrarian` with other settings. */
 export function createContrarian(options: ContrarianOptions = {}): Allocator {
   OPTIONS.check('options of createContrarian', options);
   const { seed = 1, stackShare = 0.25 } = options;
@@ -20,6 +22,9 @@ export function createContrarian(options: ContrarianOptions = {}): Allocator {
   return { name: 'contrarian', place: (input) => place(input, seed, stackShare) };
 }
 
+/**
+ * An allocator whose choices are valid and perverse, to show up code that relies on more than the contracts promise.
+ */
 export const contrarian: Allocator = createContrarian();
 
 /**

@@ -9,6 +9,7 @@ const EDIT_PRICES: Record<EditKind, number> = {
   [EditKind.Remat]: Price.remat,
 };
 
+/** What an Allocation is expected to cost when it runs, and the parts of that which are no edits. */
 export interface AllocationCost {
   /** The operands that are read or written in a slot. */
   readonly slotOperands: number;

@@ -1,6 +1,7 @@
 import { EdgeSite, newReals, type Problem, type Weights } from '@placement/contracts';
 import { Price } from './price.js';
 
+/** How much `Rates` adds to the frequencies for the size of the code. */
 export interface RateSettings {
   /** What an instruction costs by its bytes alone, beside the entry's frequency. At 0, cold code fills with edits. */
   readonly sizeCost: number;

@@ -12,14 +12,18 @@ export interface BoundVariables {
   readonly anchors: Int32Array;
   /** The selected one, with the bindings. */
   readonly problem: Problem;
+  /** @internal */
   readonly instances: Facts['instances'];
-  /** They hold throughout the function. */
+  /** They hold throughout the function. @internal */
   readonly homes: readonly Fact[];
-  /** By binding of the Problem. */
+  /** By binding of the Problem. @internal */
   readonly facts: readonly Fact[];
 }
 
-/** Undefined where no debug information is wanted. */
+/**
+ * Adds to the selected Problem a binding wherever a source variable changes. Undefined where no debug information is
+ * wanted.
+ */
 export function bindVariables(
   selection: Selection,
   { problem, anchors, lateCopy }: SelectedCode,

@@ -86,9 +86,9 @@ export class Facts {
 
   /** The frame object that is the slot of the operand's value, if the operand lives in one. */
   private cellOf(operand: Operand): FrameObjectId {
-    const { lowered, values } = this.selection;
+    const { lowered } = this.selection;
     const value = isLocal(operand) && lowered.residents?.[operand] === 1 ? this.selection.knownValueOf(operand) : NONE;
-    return value === NONE ? NONE : values.frameObjectOf(value);
+    return value === NONE ? NONE : this.selection.homeOf(value);
   }
 
   /** It asks the selection for nothing, since asking would change the code. */
@@ -104,7 +104,7 @@ export class Facts {
     const type = selection.ssa.typeOf(operand);
     // The bits of a register above a narrow value hold anything, which for an `f80` are only padding.
     if (value === NONE || (type === 'f80' ? 128 : bitsOf(type)) < neededBits) return ABSENT;
-    return [BindingKind.Value, selection.values.originalOf(value), undefined];
+    return [BindingKind.Value, selection.originalOf(value), undefined];
   }
 
   private storageOf(constant: Constant): Storage | undefined {

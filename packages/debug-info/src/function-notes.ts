@@ -20,6 +20,7 @@ import { MergedLines } from './merged-lines.js';
 import { PrintedRanges } from './printed-ranges.js';
 import { type Spot, TraceReader } from './trace-reader.js';
 
+/** A function that is about to be written, with the Allocation and the variables' locations that it came from. */
 export interface PrintedFunction {
   readonly machine: Machine;
   readonly isOptimised: boolean;

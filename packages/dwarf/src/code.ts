@@ -16,6 +16,7 @@ export type Storage =
   /** The address of a symbol, which is spelt as the assembler reads it. */
   | { readonly kind: 'symbolAddress'; readonly symbol: string; readonly offset: number };
 
+/** Where a variable, or a piece of one, can be read. */
 export interface Place {
   readonly storage: Storage;
   /** The storage holds a pointer, and the variable is in memory at these offsets from it, as in a `DebugMemory`. */
@@ -26,7 +27,7 @@ export interface Place {
   readonly piece?: DebugPiece;
 }
 
-/** It holds from the point `from` up to the point `to`. */
+/** A place that holds from the point `from` up to the point `to`. A point is an index into the function's `labels`. */
 export interface PlaceRange extends Place {
   readonly from: number;
   readonly to: number;
@@ -48,6 +49,7 @@ export interface ScopeSpan {
   readonly location: DebugLocationId;
 }
 
+/** What a back end tells a `DwarfUnit` of one function: labels in its code, and the scopes and places between them. */
 export interface FunctionCode {
   readonly subprogram: DebugScopeId;
   /** In the order of their addresses, all in one section. The first is at the start of the code, the last at its end. */
@@ -71,6 +73,7 @@ export interface GlobalSymbol {
   readonly threadOffsetBias?: number;
 }
 
+/** What a `DwarfUnit` may assume of the code that it describes. */
 export interface UnitOptions {
   /**
    * A promise that the linker never changes a distance within a function, as it does when it relaxes RISC-V code.
@@ -79,6 +82,7 @@ export interface UnitOptions {
   readonly fixedDistances?: boolean;
 }
 
+/** The flags of one row of the line table. */
 export interface LineOptions {
   /** A breakpoint on the function goes here. */
   readonly prologueEnd?: boolean;

@@ -41,7 +41,10 @@ const SUBPROGRAM: Fields<DebugSubprogram> = {
   callable: optional('boolean'),
 };
 
-/** Throws a `ModuleError` for debug information that is not valid, and a `RangeError` for any other wrong argument. */
+/**
+ * Starts the DWARF of one assembly file or object, for any back end. Throws a `ModuleError` for debug information that
+ * is not valid, and a `RangeError` for any other wrong argument.
+ */
 export function createDwarfUnit(info: DebugInfo, options: UnitOptions = {}): DwarfUnit {
   validateDebugInfo(info);
   checkFields('the options of a unit', options, UNIT_OPTIONS);

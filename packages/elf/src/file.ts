@@ -45,6 +45,7 @@ interface GroupEntry {
   readonly words: ByteBuffer;
 }
 
+/** The bytes of the relocatable file, which a linker takes as a `.o`. */
 export function fileOf(object: ElfObject): Uint8Array {
   const pieces = piecesOf(object);
   const file = new Uint8Array(pieces.reduce((size, { length }) => size + length, 0));
@@ -52,7 +53,7 @@ export function fileOf(object: ElfObject): Uint8Array {
   return file;
 }
 
-/** The file in pieces, which share the large sections' bytes. To write these out takes less memory. */
+/** `fileOf` in pieces, which share the large sections' bytes. To write these out takes less memory. */
 export function piecesOf(object: ElfObject): Uint8Array[] {
   const builder = new FileBuilder();
   for (const section of object.sections) builder.addSection(section);

@@ -2,6 +2,7 @@
 import type { Group, SectionType } from './section.js';
 import type { Binding, Visibility } from './writer.js';
 
+/** A relocatable object as data, with each address within a section decided. `fileOf` makes the file. */
 export interface ElfObject {
   /** The header's `e_machine`. */
   readonly machine: number;
@@ -10,6 +11,7 @@ export interface ElfObject {
   readonly symbols: readonly ObjectSymbol[];
 }
 
+/** A section of an `ElfObject`, with its contents and relocations. */
 export interface ObjectSection {
   readonly name: string;
   readonly type: SectionType;
@@ -26,6 +28,7 @@ export interface ObjectSection {
   readonly linkedTo: ObjectSection | undefined;
 }
 
+/** An entry in the symbol table of an `ElfObject`. */
 export interface ObjectSymbol {
   /** Empty for the symbol of a section. */
   readonly name: string;
@@ -39,6 +42,7 @@ export interface ObjectSymbol {
   readonly size: number;
 }
 
+/** A field of a section that the linker fills from a symbol's address. */
 export interface Relocation {
   readonly offset: number;
   /** The psABI's number. */

@@ -8,17 +8,22 @@ import type { Binding, Visibility } from './writer.js';
 
 export const NOWHERE = -1;
 
+/**
+ * Where a label stands before the layout is known: `offset` bytes into the fixed stretch of code or data that is
+ * `span`.
+ */
 export interface Place {
   span: number;
   offset: number;
 }
 
-/** Its span is `NOWHERE` until it is defined. */
+/** A place that jumps and data can refer to before it is known. Its span is -1 until it is defined. */
 export interface Label extends Place {
   /** Empty for one that is never asked for by name. */
   readonly name: string;
+  /** @internal */
   attributes: Attributes | undefined;
-  /** Set when recordings are joined: the earlier label of its name, which replaces it. */
+  /** Set when recordings are joined: the earlier label of its name, which replaces it. @internal */
   replacement: Label | undefined;
 }
 
@@ -98,6 +103,7 @@ export interface Recording {
 
 /** A part of an object, from `take`. It can be appended once. */
 export interface ObjectPart {
+  /** @internal */
   readonly recording: Recording;
   readonly stream: Uint8Array;
 }

@@ -1,4 +1,4 @@
-/** With ELF's own numbers. */
+/** What a section holds, with ELF's own numbers. */
 export enum SectionType {
   Bits = 1,
   Note = 7,
@@ -9,6 +9,7 @@ export enum SectionType {
   EarlyConstructors = 16,
 }
 
+/** The bits of a section's `sh_flags`. */
 export enum SectionFlag {
   None = 0,
   Writable = 0x1,
@@ -28,6 +29,7 @@ export interface Group {
   readonly comdat: boolean;
 }
 
+/** Names the section that a `Writer` is to enter, and says what kind it is. */
 export interface Section {
   readonly name: string;
   readonly type: SectionType;

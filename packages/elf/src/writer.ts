@@ -3,7 +3,9 @@ import type { Section } from './section.js';
 /** As the start of a distance: the place that is being filled. */
 export const HERE = '.';
 
+/** Whether a symbol is for its own object alone, for all, or for all but gives way to a global one. */
 export type Binding = 'local' | 'global' | 'weak';
+/** Whether other shared objects see a symbol (all but `hidden`), and may replace it (`default` alone). */
 export type Visibility = 'default' | 'hidden' | 'protected';
 
 /** Marks of a row of the line table. */

@@ -11,9 +11,10 @@ import { type ClassSizes, LEAST_REGISTERS, prefixOf, virtualMachine } from './vi
 
 const DECIDED_HERE = ['machine', 'allocator', 'hints', 'split'] as const;
 
+/** An `AllocationRequest` that needs no Machine and no allocator, and may do without `spill` and `reload`. */
 export interface FewestRequest<Instruction, Value> extends Omit<
   AllocationRequest<Instruction, Value>,
-  (typeof DECIDED_HERE)[number] | 'instructionSet'
+  'machine' | 'allocator' | 'hints' | 'split' | 'instructionSet'
 > {
   /** By default `{ r: 8 }`. */
   readonly classes?: ClassSizes;
@@ -21,11 +22,13 @@ export interface FewestRequest<Instruction, Value> extends Omit<
     Partial<Pick<InstructionSet<Instruction, Value>, 'spill' | 'reload'>>;
 }
 
+/** The allocated code, and how many registers it needs. */
 export interface FewestCode<Instruction, Value> extends AllocatedCode<Instruction, Value> {
   /** For each class: each register that the code names has a `number` below this. */
   readonly registerCounts: Readonly<Record<string, number>>;
 }
 
+/** What `allocateFewest` gives. `ok` tells the code from a failure. */
 export type FewestResult<Instruction, Value> = FewestCode<Instruction, Value> | FailedAllocation<Instruction>;
 
 /** `allocateRegisters` with no Machine: there are as many registers as the function needs, and it uses as few as it can. */

@@ -19,6 +19,9 @@ const PIECES_FOR_ANY_FUNCTION = 100_000;
 const MOVES_FOR_EACH_INSTRUCTION = 1 / 8;
 const MOVES_FOR_ANY_FUNCTION = 16;
 
+/**
+ * An allocator that uses as few registers of each class as it can, from the start of its order, and then as few moves.
+ */
 export const fewestRegisters: Allocator = {
   name: 'fewest-registers',
   wantsSsa: true,

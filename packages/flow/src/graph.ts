@@ -1,15 +1,18 @@
 import { newIntegers, type Problem } from '@placement/contracts';
 
-/** Dense from 0, which is the entry. */
+/** A node of a `Graph`. Ids are dense from 0, which is the entry. */
 export type NodeId = number;
 
-/** The edges of node `n` lead to the nodes in `ends` from `starts[n]` up to `starts[n + 1]`. */
+/**
+ * A directed graph in two columns. The edges of node `n` lead to the nodes in `ends` from `starts[n]` up to `starts[n +
+ * 1]`.
+ */
 export interface Graph {
   readonly starts: Int32Array;
   readonly ends: Int32Array;
 }
 
-/** Its nodes are the Problem's blocks, and its edges have the Problem's ids. */
+/** A Problem's control flow as a Graph. Its nodes are the blocks, and its edges have the Problem's ids. */
 export function graphOf({ columns }: Problem): Graph {
   return { starts: columns.blockEdgeStart, ends: columns.edgeTarget };
 }

@@ -13,6 +13,7 @@ import { Price } from '@placement/costs';
 import { overlap } from '@placement/interference';
 import { HintsBuilder } from './hints-builder.js';
 
+/** Which hints to do without, so as to measure what each kind is worth. */
 export interface HinterOptions {
   /** The kinds of hint to leave out. A claim is on a hinted register, so leaving out `Register` leaves out both. */
   readonly without?: readonly HintKind[];
@@ -20,6 +21,7 @@ export interface HinterOptions {
 
 const OPTIONS = new Fields<HinterOptions>({ without: 'array' });
 
+/** `computeHints`, less some kinds of hint. */
 export function createHinter(options: HinterOptions = {}): Hinter {
   OPTIONS.check('options of createHinter', options);
   const { without = [] } = options;
@@ -30,7 +32,7 @@ export function createHinter(options: HinterOptions = {}): Hinter {
   return (input) => new HintFinder(input, unwanted).find();
 }
 
-/** Gives every kind of hint. */
+/** The usual hints phase, which gives every kind of hint. */
 export const computeHints: Hinter = createHinter();
 
 /** Either of two inputs that commute saves the move. The likelier one must win, so the other weighs a little less. */

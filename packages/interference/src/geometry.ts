@@ -65,6 +65,7 @@ export class Geometry {
     return this.wordsIn(classId).list(set, this.listed, 1) > 0 ? this.listed[0] : NONE;
   }
 
+  /** @internal */
   wordsIn(classId: ClassId): SetWords {
     return (this.words[classId] ??= new SetWords(this.machine, classId));
   }
@@ -102,13 +103,14 @@ export class Geometry {
     ));
   }
 
+  /** @internal */
   bank(id: ClassId): Bank {
     const bank = this.banks.get(id) ?? new Bank(this.machine, id);
     this.banks.set(id, bank);
     return bank;
   }
 
-  /** From the registers of one class to those of another that they overlap. */
+  /** From the registers of one class to those of another that they overlap. @internal */
   overlapOf(from: ClassId, to: ClassId): BitRelation {
     const { classes, registers } = this.machine;
     const key = from * classes.length + to;

@@ -1,3 +1,4 @@
+export type { BitTimeline } from './bit-timeline.js';
 export { Geometry } from './geometry.js';
 export { buildInterferenceGraph } from './interference-graph.js';
 export { admissionMasks } from './masks.js';

@@ -1,5 +1,6 @@
 /** Inline assembly, in no instruction set's terms: a target says what each code, modifier and register's name means. */
 
+/** An operand of inline assembly, in no instruction set's terms: the target says what each code means. */
 export interface AssemblyOperand {
   readonly direction: 'in' | 'out';
   /**
@@ -15,7 +16,7 @@ export interface AssemblyOperand {
   readonly indirect?: boolean;
 }
 
-/** The modifier is empty, or says how to spell it, as `w` does. */
+/** A piece of an assembly template: text, or a hole. A modifier is empty, or says how to spell it, as `w` does. */
 export type AssemblyPiece =
   | string
   /** An index into `operands`. */
@@ -25,7 +26,10 @@ export type AssemblyPiece =
   /** A number that is this statement's alone in the module. */
   | { readonly kind: 'unique' };
 
-/** Each direct output takes the statement's next result, and each other operand its next argument. */
+/**
+ * A statement of inline assembly. Each direct output takes the statement's next result, and each other operand its next
+ * argument.
+ */
 export interface AssemblyCode {
   /** Joined, they go to the assembler as they are. */
   readonly pieces: readonly AssemblyPiece[];
@@ -40,6 +44,7 @@ export interface AssemblyCode {
   readonly alignStack?: boolean;
 }
 
+/** Whether the operand is a direct output. Each other one takes an argument. */
 export function takesResult({ direction, indirect }: AssemblyOperand): boolean {
   return direction === 'out' && indirect !== true;
 }

@@ -1,10 +1,19 @@
 export { type AssemblyCode, type AssemblyOperand, type AssemblyPiece, takesResult } from './assembly.js';
 export type { AssemblyOptions, GivenOperand } from './builder/assembly.js';
 export type { Label } from './builder/block-writer.js';
-export type { DebugBuilder } from './builder/debug-builder.js';
-export type { FunctionBuilder, Loop, PhiValue } from './builder/function-builder.js';
+export type { DebugBuilder, GlobalDescription, SubprogramDescription } from './builder/debug-builder.js';
+export type { FunctionBuilder, Loop, PadOptions, PhiValue } from './builder/function-builder.js';
+export type { AddressTerms, CallOptions, InstructionBuilder } from './builder/instruction-builder.js';
 export { type FunctionAddress, ModuleBuilder, type UnwrittenFunction } from './builder/module-builder.js';
-export type { SourceBuilder, SourceVariable, VariablePlace } from './builder/source-builder.js';
+export type {
+  DataOptions,
+  DeclarationOptions,
+  FunctionOptions,
+  Items,
+  ModuleOptions,
+  SymbolOptions,
+} from './builder/options.js';
+export type { SourceBuilder, SourceVariable, VariableDescription, VariablePlace } from './builder/source-builder.js';
 export type { Handler } from './builder/unwinding.js';
 export type { Callee, Input, LocalValue, SignatureDescription, Value, Variable } from './builder/values.js';
 export {
@@ -26,6 +35,7 @@ export {
   type DebugSubprogram,
   type DebugValue,
   type DebugVariable,
+  type Declared,
   type FunctionDebugInfo,
   LANGUAGES,
   locationAt,
@@ -49,13 +59,16 @@ export {
   QUALIFIERS,
 } from './debug/debug-types.js';
 export { type CallTarget, callTargetOf } from './debug/describe-calls.js';
+export type { UnitDescription } from './debug/empty-debug-info.js';
 export { withOwnDebugInfo } from './debug/own-debug-info.js';
 export { ModuleError } from './errors.js';
 export {
   type Access,
   type Address,
+  type Addressed,
   type Alloca,
   ANY_LANE,
+  type Assembling,
   type Assembly,
   type AssemblyJump,
   ATOMIC_OPERATORS,
@@ -65,6 +78,7 @@ export {
   type BinaryOperator,
   type Branch,
   type Call,
+  type Calling,
   type Clause,
   type Compare,
   type CompareExchange,
@@ -85,6 +99,7 @@ export {
   type Ordering,
   ORDERINGS,
   type Phi,
+  type Positioned,
   type ReadRegister,
   type RegisterVector,
   type Reserve,
@@ -97,9 +112,19 @@ export {
   type TargetIntrinsic,
   type Terminator,
   type Unreachable,
+  type WithResult,
   type WriteRegister,
 } from './instructions.js';
-export { type IntrinsicName, INTRINSICS, type LaneWiseIntrinsic, type Reduction } from './intrinsics.js';
+export {
+  type IntrinsicName,
+  INTRINSICS,
+  type IntrinsicShape,
+  LANE_WISE,
+  type LaneWiseIntrinsic,
+  type Reduction,
+  type TypeFamily,
+  type TypePattern,
+} from './intrinsics.js';
 export { LIMITS } from './limits.js';
 export type {
   Alias,
@@ -107,6 +132,7 @@ export type {
   DataDefinition,
   DataItem,
   Declaration,
+  DefinitionBase,
   FunctionDefinition,
   FunctionHeader,
   Hook,
@@ -116,6 +142,7 @@ export type {
   ModuleSymbol,
   SectionGroup,
   StackGuard,
+  SymbolBase,
   TargetName,
   ThreadModel,
   Visibility,
@@ -157,10 +184,11 @@ export {
   type Signature,
 } from './signature.js';
 export type { Position, Source } from './source.js';
+export type { OperandTable } from './ssa/operand-table.js';
 export { conversionOf, Effect, isBinary, isCall, isConversion, Op, operatorOf, StepTrait } from './ssa/ops.js';
 export { SsaFunction } from './ssa/ssa-function.js';
 export { type AnyModule, type SsaModule, type SsaSymbol, toModule, toSsaModule } from './ssa/ssa-module.js';
-export type { StepId } from './ssa/step-table.js';
+export type { StepId, StepTable } from './ssa/step-table.js';
 export { StepWriter } from './ssa/step-writer.js';
 export { toDefinition } from './ssa/to-definition.js';
 export { toSsa } from './ssa/to-ssa.js';

@@ -11,7 +11,9 @@ export const INTEGER_OPERATORS = [
   ...(['and', 'or', 'xor', 'shl', 'lshr', 'ashr'] as const),
 ] as const;
 export const FLOAT_OPERATORS = ['fadd', 'fsub', 'fmul', 'fdiv', 'frem'] as const;
+/** The operators of a `Binary`. Those that start with `f` take floats. */
 export const OPERATORS = [...INTEGER_OPERATORS, ...FLOAT_OPERATORS];
+/** An operation on two integers or two floats, named as in LLVM. */
 export type BinaryOperator = (typeof OPERATORS)[number];
 
 /** Just the float operators and predicates start with an `f`. */
@@ -19,51 +21,61 @@ export function isForFloats(operation: string): boolean {
   return operation[0] === 'f';
 }
 
-/** `bitcast` joins any two types of one width, `ptr` and `i64` among them. */
+/** The ways to change a value's type. `bitcast` joins any two types of one width, `ptr` and `i64` among them. */
 export const CONVERSIONS = [
   ...(['trunc', 'zext', 'sext', 'bitcast'] as const),
   ...(['fptrunc', 'fpext', 'fptosi', 'fptoui', 'sitofp', 'uitofp'] as const),
 ] as const;
+/** What a `Convert` does, named as in LLVM. */
 export type Conversion = (typeof CONVERSIONS)[number];
 
+/** The memory orders of C11, but for `consume`. */
 export const ORDERINGS = ['relaxed', 'acquire', 'release', 'acq_rel', 'seq_cst'] as const;
+/** How an atomic access is ordered among other accesses, as in C11. */
 export type Ordering = (typeof ORDERINGS)[number];
 /** A `plain` access may be merged, narrowed or dropped. The others happen exactly as written. */
 export type Access = 'plain' | 'volatile' | Ordering;
 
+/** Whether it has an ordering, and so is neither `plain` nor `volatile`. */
 export function isAtomicAccess(access: Access): access is Ordering {
   return access !== 'plain' && access !== 'volatile';
 }
 
+/** The operators of an `AtomicUpdate`. */
 export const ATOMIC_OPERATORS = [
   ...(['xchg', 'add', 'sub', 'and', 'nand', 'or', 'xor'] as const),
   ...(['smin', 'smax', 'umin', 'umax', 'fadd', 'fsub'] as const),
   ...(['fmin', 'fmax', 'fminimum', 'fmaximum', 'uinc_wrap', 'udec_wrap', 'usub_cond', 'usub_sat'] as const),
 ] as const;
+/** What an atomic update does to memory, named for the operations of LLVM's `atomicrmw`. */
 export type AtomicOperator = (typeof ATOMIC_OPERATORS)[number];
 
-interface Positioned {
+/** What each instruction has: where in the module's source it comes from. */
+export interface Positioned {
   position: Position;
 }
 
-interface WithResult extends Positioned {
+/** An instruction that defines exactly one local. */
+export interface WithResult extends Positioned {
   result: LocalId;
 }
 
-interface Addressed {
+/** An instruction that accesses memory. */
+export interface Addressed {
   address: Operand;
   /** An atomic access needs an address that is a multiple of its size, unless it says this. It then calls libatomic. */
   unaligned?: boolean;
 }
 
+/** Gives a local the operand's value. It is how a mutable local is assigned. */
 export interface Copy extends WithResult {
   kind: 'copy';
   value: Operand;
 }
 
 /**
- * Both inputs have the result's type. Integers wrap; a shift by the width or more gives any value. On vectors this and
- * the next three work lane by lane.
+ * Arithmetic or logic on two operands. Both inputs have the result's type. Integers wrap; a shift by the width or more
+ * gives any value. On vectors this and the next three work lane by lane.
  */
 export interface Binary extends WithResult {
   kind: 'binary';
@@ -72,7 +84,7 @@ export interface Binary extends WithResult {
   right: Operand;
 }
 
-/** Gives an `i1` for each lane. The integer predicates compare pointers too. */
+/** Tests two operands of one type. Gives an `i1` for each lane. The integer predicates compare pointers too. */
 export interface Compare extends WithResult {
   kind: 'compare';
   predicate: Predicate;
@@ -80,7 +92,7 @@ export interface Compare extends WithResult {
   right: Operand;
 }
 
-/** The condition is one `i1`, or a vector that has one for each lane. */
+/** Gives one of two operands, with no branch. The condition is one `i1`, or a vector that has one for each lane. */
 export interface Select extends WithResult {
   kind: 'select';
   condition: Operand;
@@ -88,6 +100,7 @@ export interface Select extends WithResult {
   whenFalse: Operand;
 }
 
+/** Gives the value in the result's type. */
 export interface Convert extends WithResult {
   kind: 'convert';
   conversion: Conversion;
@@ -105,7 +118,7 @@ export interface Shuffle extends WithResult {
   lanes: readonly number[];
 }
 
-/** Only lowering makes it. */
+/** An operation on whole vector registers. Only lowering makes it. */
 export interface RegisterVector extends WithResult {
   kind: 'vector';
   form: VectorForm;
@@ -121,6 +134,7 @@ export interface Address extends WithResult {
   offset: number;
 }
 
+/** Reads a value of the result's type from memory. */
 export interface Load extends WithResult, Addressed {
   kind: 'load';
   access: Access;
@@ -128,6 +142,7 @@ export interface Load extends WithResult, Addressed {
   aligned?: boolean;
 }
 
+/** Writes the value's bytes to memory. */
 export interface Store extends Positioned, Addressed {
   kind: 'store';
   value: Operand;
@@ -156,7 +171,8 @@ export interface Alloca extends WithResult {
   align: number;
 }
 
-interface Calling extends Positioned {
+/** What a `Call` and an `Invoke` share. */
+export interface Calling extends Positioned {
   /** One for each result of the signature. */
   results: LocalId[];
   callee: Operand;
@@ -168,7 +184,7 @@ interface Calling extends Positioned {
   untracked?: boolean;
 }
 
-/** An exception passes through it, and on to the function's caller. */
+/** Calls a function or a pointer. An exception passes through it, and on to the function's caller. */
 export interface Call extends Calling {
   kind: 'call';
   /** The callee reads nothing in the caller's frame, so the call may become a jump where a return follows it. */
@@ -179,6 +195,7 @@ export interface Call extends Calling {
   returnsTwice: boolean;
 }
 
+/** An operation that each target has, by an instruction, an expansion or a library call. `INTRINSICS` lists them. */
 export interface Intrinsic extends Positioned {
   kind: 'intrinsic';
   name: IntrinsicName;
@@ -210,17 +227,20 @@ export interface CompareExchange extends WithResult, Addressed {
   ordering: Ordering;
 }
 
+/** Orders the accesses before it and after it, and makes none. */
 export interface Fence extends Positioned {
   kind: 'fence';
   ordering: Ordering;
 }
 
-interface Assembling extends Positioned {
+/** What an `Assembly` and an `AssemblyJump` share. */
+export interface Assembling extends Positioned {
   code: AssemblyCode;
   results: LocalId[];
   arguments: Operand[];
 }
 
+/** A statement of inline assembly that goes on at the next instruction. */
 export interface Assembly extends Assembling {
   kind: 'assembly';
 }
@@ -231,13 +251,16 @@ export interface ReadRegister extends WithResult {
   register: string;
 }
 
+/** Puts a value in the register of this name. */
 export interface WriteRegister extends Positioned {
   kind: 'writeRegister';
   register: string;
   value: Operand;
 }
 
-/** A type is the name of the symbol that describes it to the personality routine. */
+/**
+ * Which exceptions a landing pad takes. A type is the name of the symbol that describes it to the personality routine.
+ */
 export type Clause =
   /** Takes an exception of this type, or with none any exception. */
   | { readonly kind: 'catch'; readonly type: string | undefined }
@@ -258,6 +281,7 @@ export interface LandingPad extends Positioned {
   cleanup: boolean;
 }
 
+/** What may stand in a block between its phis and its terminator. */
 export type Instruction =
   | Copy
   | Binary
@@ -282,18 +306,23 @@ export type Instruction =
   | WriteRegister
   | LandingPad;
 
-/** `values[i]` arrives from `blocks[i]`. Each predecessor stands once, however many edges come from it. */
+/**
+ * Gives the value that belongs to the edge by which control came. `values[i]` arrives from `blocks[i]`. Each
+ * predecessor stands once, however many edges come from it.
+ */
 export interface Phi extends WithResult {
   kind: 'phi';
   blocks: BlockId[];
   values: Operand[];
 }
 
+/** Goes on at another block. */
 export interface Jump extends Positioned {
   kind: 'jump';
   target: BlockId;
 }
 
+/** Goes on at one of two blocks, by an `i1`. */
 export interface Branch extends Positioned {
   kind: 'branch';
   condition: Operand;
@@ -303,6 +332,7 @@ export interface Branch extends Positioned {
   probability: number | undefined;
 }
 
+/** Goes on at the target of the case that equals an integer, or else at `otherwise`. */
 export interface Switch extends Positioned {
   kind: 'switch';
   value: Operand;
@@ -318,11 +348,13 @@ export interface IndirectJump extends Positioned {
   targets: BlockId[];
 }
 
+/** Leaves the function, with a value for each result of its signature. */
 export interface Return extends Positioned {
   kind: 'return';
   values: Operand[];
 }
 
+/** A promise that control never gets here. The `checked` profile stops the program if it does. */
 export interface Unreachable extends Positioned {
   kind: 'unreachable';
 }
@@ -348,4 +380,5 @@ export interface Resume extends Positioned {
   exception: Operand;
 }
 
+/** What ends a block. Nothing falls through. */
 export type Terminator = Jump | Branch | Switch | IndirectJump | Return | Unreachable | Invoke | AssemblyJump | Resume;

@@ -4,11 +4,12 @@ import { laneTypeOf, type Type } from './types.js';
  * Each stands for one type, the same throughout a use of the intrinsic. `ints` and `floats` are vectors, and `int` and
  * `float` may be too if the intrinsic works lane by lane.
  */
-const FAMILIES = ['int', 'float', 'any', 'ints', 'floats', 'vector'] as const;
-export type TypeFamily = (typeof FAMILIES)[number];
-/** `lane` is that of the family's type. */
-type TypePattern = Type | TypeFamily | 'lane';
+export type TypeFamily = 'int' | 'float' | 'any' | 'ints' | 'floats' | 'vector';
+const FAMILIES: readonly TypeFamily[] = ['int', 'float', 'any', 'ints', 'floats', 'vector'];
+/** The type of an intrinsic's parameter or result. `lane` is that of the family's type. */
+export type TypePattern = Type | TypeFamily | 'lane';
 
+/** What an intrinsic takes and gives. */
 export interface IntrinsicShape {
   readonly parameters: readonly TypePattern[];
   readonly results: readonly TypePattern[];
@@ -36,8 +37,8 @@ const floatBinary = pure(['float', 'float'], ['float']);
 const integerReduction = pure(['ints'], ['lane']);
 const floatReduction = pure(['floats'], ['lane']);
 
-/** These take vectors too. */
-const LANE_WISE = {
+/** The intrinsics that take vectors too, and then work on each lane apart. */
+export const LANE_WISE = {
   // Of zero, these give the width, and the `nonzero` forms any value.
   ctlz: integerUnary,
   cttz: integerUnary,
@@ -96,6 +97,7 @@ const REDUCTIONS = {
   reduce_fmaximum: floatReduction,
 };
 
+/** Each intrinsic that all targets have, with its types. */
 export const INTRINSICS = {
   ...LANE_WISE,
   ...REDUCTIONS,
@@ -168,9 +170,12 @@ export const INTRINSICS = {
   opaque: effect(['any'], ['any']),
 } satisfies Record<string, IntrinsicShape>;
 
+/** A key of `INTRINSICS`. */
 export type IntrinsicName = keyof typeof INTRINSICS;
+/** A key of `LANE_WISE`. */
 export type LaneWiseIntrinsic = keyof typeof LANE_WISE;
-export type Reduction = keyof typeof REDUCTIONS;
+/** An intrinsic that joins all the lanes of a vector into one scalar. */
+export type Reduction = Extract<IntrinsicName, `reduce_${string}`>;
 
 export function isLaneWise(name: string): name is LaneWiseIntrinsic {
   return Object.hasOwn(LANE_WISE, name);

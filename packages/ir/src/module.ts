@@ -5,6 +5,7 @@ import type { Signature } from './signature.js';
 import type { Position, Source } from './source.js';
 import type { Type } from './types.js';
 
+/** A function's parameter, or the result of instructions. Operands name it by its index. */
 export interface Local {
   /** Unique in its function, or empty. */
   readonly name: string;
@@ -13,6 +14,7 @@ export interface Local {
   readonly mutable: boolean;
 }
 
+/** Instructions that run from first to last, and one way out. */
 export interface Block {
   /** Unique in its function, or empty. */
   name: string;
@@ -23,9 +25,11 @@ export interface Block {
 
 /** `private` symbols stay out of the object's symbol table. The linker merges `weak` and `common` ones by name. */
 export type Linkage = 'external' | 'internal' | 'private' | 'weak' | 'common';
+/** Whether other shared objects see a symbol (all but `hidden`), and may replace it (`default` alone). */
 export type Visibility = 'default' | 'hidden' | 'protected';
 
-interface SymbolBase {
+/** What each symbol of a module has: its name, and how the linker and the loader treat it. */
+export interface SymbolBase {
   name: string;
   linkage: Linkage;
   visibility: Visibility;
@@ -43,7 +47,8 @@ export interface SectionGroup {
   readonly comdat: boolean;
 }
 
-interface DefinitionBase extends SymbolBase {
+/** What functions and data share: where the linker puts them, and when it may drop them. */
+export interface DefinitionBase extends SymbolBase {
   section: string | undefined;
   group?: SectionGroup;
   /** The linker keeps it under `--gc-sections`, though nothing refers to it. */
@@ -90,6 +95,7 @@ export interface FunctionHeader extends DefinitionBase {
   prologue?: DataItem[];
 }
 
+/** A function with its body. */
 export interface FunctionDefinition extends FunctionHeader {
   parameters: LocalId[];
   locals: Local[];
@@ -99,6 +105,7 @@ export interface FunctionDefinition extends FunctionHeader {
   debug?: FunctionDebugInfo;
 }
 
+/** A piece of a data definition's first contents. */
 export type DataItem =
   | IntegerConstant
   | FloatConstant
@@ -124,6 +131,7 @@ export interface ThreadModel {
   localExec?: boolean;
 }
 
+/** A global variable or constant, with its first contents. */
 export interface DataDefinition extends DefinitionBase, ThreadModel {
   kind: 'data';
   /** Laid end to end, with no padding. */
@@ -141,11 +149,13 @@ export interface Declaration extends SymbolBase, ThreadModel {
   threadLocal: boolean;
 }
 
+/** Another name for an address within a definition of this module. */
 export interface Alias extends SymbolBase {
   kind: 'alias';
   target: SymbolAddress;
 }
 
+/** Anything that has a name in a module. */
 export type ModuleSymbol = FunctionDefinition | DataDefinition | Declaration | Alias;
 
 /** A function that runs before or after `main`. Priorities are C's: 65535 is the default. */
@@ -168,7 +178,12 @@ export interface StackGuard {
   readonly symbol?: string;
 }
 
+/**
+ * A whole program, or one object's share of it, as plain data. `ModuleBuilder`, `parseModule` and `importLlvm` make
+ * one, and `compile` takes it.
+ */
 export interface Module {
+  /** The text that positions point into. Without it, errors give no line. */
   source: Source | undefined;
   /** Set where the module has already taken on one target's ABI, as clang's output has. */
   target: TargetName | undefined;
@@ -186,7 +201,9 @@ export interface Module {
   /** The object tells the linker that its functions have `signReturn` (PAC). */
   signedReturns?: boolean;
   symbols: ModuleSymbol[];
+  /** They run before `main`. */
   constructors: Hook[];
+  /** They run when the program exits. */
   destructors: Hook[];
   debug?: DebugInfo;
 }

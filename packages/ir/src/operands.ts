@@ -20,21 +20,24 @@ export type LocalId = number & { readonly idOf?: 'local' };
 /** An index into a function's `blocks`. */
 export type BlockId = number & { readonly idOf?: 'IR block' };
 
-/** `value` is the bits read as a signed number, so an `i1` is 0 or -1. A null pointer is 0 of type `ptr` or `ref`. */
+/**
+ * A constant integer or pointer. `value` is the bits read as a signed number, so an `i1` is 0 or -1. A null pointer is
+ * 0 of type `ptr` or `ref`.
+ */
 export interface IntegerConstant {
   readonly kind: 'integer';
   readonly type: IntegerType | 'ptr' | 'ref';
   readonly value: bigint;
 }
 
-/** Held as its unsigned bits, which keeps a NaN's payload. */
+/** A constant float, held as its unsigned bits, which keeps a NaN's payload. */
 export interface FloatConstant {
   readonly kind: 'float';
   readonly type: FloatType;
   readonly bits: bigint;
 }
 
-/** Each lane is held as its unsigned bits. */
+/** A constant vector. Each lane is held as its unsigned bits. */
 export interface VectorConstant {
   readonly kind: 'vector';
   readonly type: VectorType;
@@ -63,18 +66,20 @@ export interface UndefinedConstant {
   readonly type: Type;
 }
 
-/** Constants are immutable, so instructions may share one. */
+/** An operand that no instruction computes. Constants are immutable, so instructions may share one. */
 export type Constant =
   IntegerConstant | FloatConstant | VectorConstant | SymbolAddress | BlockAddress | UndefinedConstant;
+/** What an instruction reads: a local, by its index, or a constant. */
 export type Operand = LocalId | Constant;
 /** In an `SsaFunction`: a local, or below -1 one of that function's constants. */
 export type SsaOperand = number & { readonly idOf?: 'local' | 'constant' };
 
+/** Tells a local from a constant, in a `Module` or in an `SsaFunction`. */
 export function isLocal(operand: Operand | SsaOperand): operand is LocalId {
   return typeof operand === 'number' && operand >= 0;
 }
 
-/** Wraps the value to the type's width. */
+/** A constant of an integer type, or a pointer. It wraps the value to the type's width. */
 export function integer(type: IntegerConstant['type'], value: bigint | number): IntegerConstant {
   if (typeof type !== 'string' || !(typeof value === 'bigint' || Number.isInteger(value))) {
     refuse(`\`integer\` takes a type and a whole number, not ${describeValue(type)} and ${describeValue(value)}`);
@@ -82,6 +87,7 @@ export function integer(type: IntegerConstant['type'], value: bigint | number): 
   return { kind: 'integer', type, value: BigInt.asIntN(bitsOf(type), BigInt(value)) };
 }
 
+/** The constant of this type that is nearest to the number. */
 export function float(type: FloatType, value: number): FloatConstant {
   if (typeof value !== 'number') {
     refuse(`\`float\` takes a type and a number, not ${describeValue(type)} and ${describeValue(value)}`);
@@ -93,7 +99,7 @@ export function float(type: FloatType, value: number): FloatConstant {
   return { kind: 'float', type, bits: view.getBigUint64(0) };
 }
 
-/** An `f80` or an `f128` may lose digits. */
+/** The constant as a JavaScript number. An `f80` or an `f128` may lose digits. */
 export function floatValue(constant: FloatConstant): number {
   if (isWideFloat(constant.type)) return narrow(constant.type, constant.bits);
   const view = new DataView(new ArrayBuffer(8));
@@ -101,7 +107,7 @@ export function floatValue(constant: FloatConstant): number {
   return constant.type === 'f32' ? view.getFloat32(4) : view.getFloat64(0);
 }
 
-/** One number stands for each lane. Integers wrap to the lane's width. */
+/** A constant vector. A single number stands for all lanes. Integers wrap to the lane's width. */
 export function vector(type: VectorType, values: readonly (bigint | number)[] | bigint | number): VectorConstant {
   if (!isType(type) || !isVector(type)) refuse(`\`vector\` takes a type such as v4i32, not ${describeValue(type)}`);
   const [count, lane] = [laneCountOf(type), laneTypeOf(type)];
@@ -129,6 +135,7 @@ export function constantOfBits(type: LaneType, bits: bigint): IntegerConstant | 
   return isFloat(type) ? { kind: 'float', type, bits: BigInt.asUintN(bitsOf(type), bits) } : integer(type, bits);
 }
 
+/** The constant that points `offset` bytes into the symbol of this name. */
 export function symbolAddress(symbol: string, offset = 0): SymbolAddress {
   return { kind: 'symbol', type: 'ptr', symbol, offset };
 }

@@ -19,6 +19,7 @@ export type Passing =
   /** A pointer to a struct that travels by value, as the target's C does it. The receiver gets a pointer to a copy. */
   | { readonly kind: 'byValue'; readonly struct: StructType };
 
+/** A parameter or a result: its type, and how the ABI carries it. */
 export interface Passed {
   readonly type: Type;
   readonly passing: Passing;
@@ -29,8 +30,10 @@ export interface Passed {
  * conventions of those names, and under `preserve_every` each one that holds no result. `win64` is Microsoft's.
  */
 export const CONVENTIONS = ['preserve_none', 'preserve_most', 'preserve_all', 'preserve_every', 'win64'] as const;
+/** One of `CONVENTIONS`. A signature with none follows the target's C. */
 export type Convention = (typeof CONVENTIONS)[number];
 
+/** What a caller and its callee must agree on. */
 export interface Signature {
   /** At a variadic call, this lists the extra arguments too. */
   readonly parameters: readonly Passed[];
@@ -41,6 +44,7 @@ export interface Signature {
   readonly convention?: Convention;
 }
 
+/** A parameter or a result that travels as it is, in the next register of its class or on the stack. */
 export function direct(type: Type): Passed {
   return { type, passing: { kind: 'direct' } };
 }

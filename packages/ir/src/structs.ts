@@ -4,11 +4,13 @@ import { checkFields, describeValue, type Fields, isRecord } from './fields.js';
 import { entriesOf, type NamedList } from './named-list.js';
 import { bitsOf, bytesOf, isType, isVector, laneCountOf, laneTypeOf, type Type } from './types.js';
 
+/** Named fields, laid out as C does. */
 export interface StructType {
   readonly kind: 'struct';
   readonly fields: readonly { readonly name: string; readonly type: MemoryType }[];
 }
 
+/** So many elements of one type, end to end. */
 export interface ArrayType {
   readonly kind: 'array';
   readonly element: MemoryType;
@@ -25,25 +27,31 @@ const STRUCT: Fields<StructType> = { kind: ['string'], fields: ['array'] };
 const FIELD: Fields<StructType['fields'][number]> = { name: ['string'], type: ['string', 'object'] };
 const ARRAY: Fields<ArrayType> = { kind: ['string'], element: ['string', 'object'], count: ['integer'] };
 
+/** A struct of these fields, in order, as `struct({ x: 'f64', y: 'f64' })`. */
 export function struct(fields: NamedList<MemoryType>): StructType {
   const entries = entriesOf("a struct's fields", fields, refuse);
   return { kind: 'struct', fields: entries.map(([name, type]) => ({ name, type })) };
 }
 
+/** The type of `count` elements that lie end to end, for a struct's field or for `sizeOf`. */
 export function array(element: MemoryType, count: number): ArrayType {
   return { kind: 'array', element, count };
 }
 
-/** With the padding at its end, so it is also the stride of an array. */
+/** The type's bytes, with the padding at its end, so it is also the stride of an array. */
 export function sizeOf(type: MemoryType): number {
   return layOut(type).size;
 }
 
+/** What the address of such an object is a multiple of, as C has it. */
 export function alignOf(type: MemoryType): number {
   return layOut(type).align;
 }
 
-/** Follows fields by name and elements and lanes by index. Throws a `RangeError` for a step that leads nowhere. */
+/**
+ * The bytes from an object's start to something within it. Follows fields by name and elements and lanes by index.
+ * Throws a `RangeError` for a step that leads nowhere.
+ */
 export function offsetOf(type: MemoryType, ...path: readonly (string | number)[]): number {
   const { offsets } = layOut(type);
   if (path.length === 0) return 0;

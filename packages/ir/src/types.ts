@@ -4,9 +4,13 @@ import { LIMITS } from './limits.js';
 export type IntegerType = `i${number}`;
 /** The x87's extended format, of which ten bytes are stored, and IEEE's quadruple one. */
 export type WideFloatType = 'f80' | 'f128';
+/** Each float type, narrowest first. */
 export const FLOAT_TYPES = ['f32', 'f64', 'f80', 'f128'] as const;
+/** IEEE's single, double or quadruple format, or the x87's extended one. */
 export type FloatType = (typeof FLOAT_TYPES)[number];
+/** What a vector can be made of. */
 export type LaneType = IntegerType | FloatType | 'ptr';
+/** Any type but a vector. */
 export type ScalarType = LaneType | 'ref';
 /** So many lanes of one type, as `v4i32`. They lie end to end in memory, the first lowest. */
 export type VectorType = `v${number}${LaneType}`;
@@ -16,32 +20,37 @@ export type Type = ScalarType | VectorType;
 const LETTER_I = 105;
 const LETTER_V = 118;
 
+/** Whether it is a scalar float. A vector of floats is not. */
 export function isFloat(type: Type): type is FloatType {
   return type === 'f64' || type === 'f32' || type === 'f80' || type === 'f128';
 }
 
+/** Whether it is `f80` or `f128`. */
 export function isWideFloat(type: Type): type is WideFloatType {
   return type === 'f80' || type === 'f128';
 }
 
+/** Whether it is a scalar integer. A pointer is not, nor is a vector of integers. */
 export function isInteger(type: Type): type is IntegerType {
   return type.charCodeAt(0) === LETTER_I;
 }
 
+/** Whether it has lanes, as `v4i32` does. */
 export function isVector(type: Type): type is VectorType {
   return type.charCodeAt(0) === LETTER_V;
 }
 
+/** Spells the type of so many lanes, as `v4i32`. */
 export function vectorType(count: number, lane: LaneType): VectorType {
   return interned(`v${count}${lane}`);
 }
 
-/** A scalar has one. */
+/** How many lanes a vector has. A scalar has one. */
 export function laneCountOf(type: Type): number {
   return isVector(type) ? partsOf(type).count : 1;
 }
 
-/** A scalar is its own lane. */
+/** What a vector is made of. A scalar is its own lane. */
 export function laneTypeOf<Given extends Type>(type: Given): LaneType | Exclude<Given, VectorType> {
   return isVector(type) ? partsOf(type).lane : (type as Exclude<Given, VectorType>);
 }
@@ -67,6 +76,7 @@ function interned<Text extends Type>(text: Text): Text {
   return Object.keys({ [text]: 0 })[0] as Text;
 }
 
+/** Spells the integer of this width, as `i32`. */
 export function integerType(bits: number): IntegerType {
   switch (bits) {
     case 1:
@@ -84,6 +94,7 @@ export function integerType(bits: number): IntegerType {
   }
 }
 
+/** The type's width, over all its lanes and with no padding. */
 export function bitsOf(type: Type): number {
   switch (type) {
     case 'i32':

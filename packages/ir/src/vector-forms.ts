@@ -5,12 +5,16 @@
 import type { Predicate } from './predicates.js';
 import type { LaneWiseIntrinsic, Reduction } from './intrinsics.js';
 
+/** The type that a local has, once it is lowered, if it holds a whole vector register. */
 export const VECTOR_REGISTER = 'f128';
 
-/** The ways to fill a register. */
+/** The ways to fill a vector register with lanes. */
 export type Arrangement = 'v16i8' | 'v8i16' | 'v4i32' | 'v2i64' | 'v4f32' | 'v2f64';
 
-/** A mask has all ones or all zeros in each lane. Any operand may be a constant, or undefined. */
+/**
+ * What a step on vector registers does. A mask has all ones or all zeros in each lane. Any operand may be a constant,
+ * or undefined.
+ */
 export type VectorOperation =
   /** A target that has vectors selects these three, and `extract` and `insert`, for each arrangement. */
   | ('and' | 'or' | 'xor')
@@ -45,6 +49,7 @@ export type VectorOperation =
   /** Of a mask: an `i32` that has the top bit of each lane, the first lowest, and zeros above them. */
   | 'sign_bits';
 
+/** A step on whole vector registers, as lowering offers it to a target's `selectsVector`. */
 export interface VectorForm {
   readonly operation: VectorOperation;
   /** Of the operands. For `splat`, of the result. */
@@ -61,6 +66,7 @@ export function lanesOfBits(bits: bigint, laneBits: number, count = 128 / laneBi
   return Array.from({ length: count }, (_, lane) => BigInt.asUintN(laneBits, bits >> BigInt(lane * laneBits)));
 }
 
+/** Packs lanes into one constant, the first lowest. It is the reverse of `lanesOfBits`. */
 export function bitsOfLanes(lanes: readonly bigint[], laneBits: number): bigint {
   return lanes.reduceRight((bits, lane) => (bits << BigInt(laneBits)) | BigInt.asUintN(laneBits, lane), 0n);
 }

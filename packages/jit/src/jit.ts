@@ -4,13 +4,15 @@ import { checkFields, type Fields, optional } from '@placement/ir/internal';
 import { type Imports, Program } from './program.js';
 import { forThisProcess, loadableTarget } from './unit.js';
 
-interface LoadOptions {
+/** Where the symbols that a module leaves undefined are found. */
+export interface LoadOptions {
   /** What the module's undefined symbols stand for, before any library is asked: a `callback`, or an address. */
   readonly imports?: Imports;
   /** Shared libraries beyond the system's, by the names or paths that `dlopen` takes. */
   readonly libraries?: readonly string[];
 }
 
+/** How to compile the module, as for `compile`, and what to link it with. */
 export interface JitOptions extends LoadOptions, Omit<CompileOptions, 'target' | 'homes' | 'debugInfo'> {}
 
 const LOAD_OPTIONS: Fields<LoadOptions> = { imports: optional('object'), libraries: optional('array') };

@@ -11,6 +11,7 @@ import { readBytes, writeBytes } from './memory.js';
 import { shareStreams } from './streams.js';
 import type { Unit } from './unit.js';
 
+/** For each symbol's name, a `callback` or an address. */
 export type Imports = Readonly<Record<string, Callback | bigint>>;
 
 /** A module in this process's memory, where it stays until `free`. */
@@ -22,6 +23,7 @@ export class Program {
   private isHeld = false;
   private isFreed = false;
 
+  /** @internal */
   constructor(
     private readonly unit: Unit,
     imports: Imports,
@@ -83,6 +85,7 @@ export class Program {
     return readBytes(address, symbol.size);
   }
 
+  /** Overwrites the data's bytes, from `offset` on. */
   write(name: string, bytes: ArrayBufferView, offset = 0): void {
     const { address, symbol } = this.find(name);
     if (!this.loaded().isWritable(address)) throw new RangeError(`\`${name}\` is read-only`);

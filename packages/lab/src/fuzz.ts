@@ -3,6 +3,7 @@ import { Fields } from '@placement/contracts';
 import { type Counterexample, findCounterexample, type SearchOptions } from '@placement/testing';
 import { guard, type Strategy, STRATEGY_KINDS } from './guard.js';
 
+/** The strategy to test, and which random cases to try it on. */
 export interface FuzzOptions extends Strategy, SearchOptions {}
 
 const OPTIONS = new Fields<FuzzOptions>(

@@ -27,7 +27,10 @@ export const STRATEGY_KINDS: FieldKinds<Strategy> = { allocator: 'object', weigh
 /** A contestant is a strategy too, whose name changes nothing here. */
 const STRATEGY = new Fields<Strategy & { name?: string }>({ ...STRATEGY_KINDS, name: 'string' }, ['allocator']);
 
-/** A plug-in that throws, alters its input or returns nonsense then gives an `AllocationError` that names it. */
+/**
+ * Wraps a strategy that isn't trusted. A plug-in that throws, alters its input or returns nonsense then gives an
+ * `AllocationError` that names it.
+ */
 export function guard(strategy: Strategy): Strategy {
   STRATEGY.check('strategy', strategy);
   const { allocator, weights, split } = strategy;

@@ -7,6 +7,8 @@ export { shrinkMachine } from './compare/shrink-machine.js';
 export {
   type Difference,
   geometricMean,
+  type Measure,
+  MEASURES,
   type Ratios,
   type Standing,
   summarise,

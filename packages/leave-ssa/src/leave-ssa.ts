@@ -3,6 +3,7 @@ import { type BlockId, earlyPoint, latePoint, newReals, ValueTrait } from '@plac
 import { rename } from './rename.js';
 import { Webs } from './webs.js';
 
+/** A Problem in which block parameters and their arguments have become one value where they can. */
 export interface Merged {
   /** It has the ids of the original: its values, blocks, edges, instructions and operands. */
   readonly problem: Problem;

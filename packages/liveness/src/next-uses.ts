@@ -4,6 +4,7 @@ import { Fields, firstAbove, latePoint, newIntegers, newReals, type RangeId } fr
 import { LoopForest } from '@placement/flow';
 import FlatQueue from 'flatqueue';
 
+/** How `NextUses` measures an edge, and how much work it may do. */
 export interface NextUsesOptions {
   /** How many instructions an edge counts for, beside the loops that it leaves. It must not be negative. */
   readonly lengthOf?: (edge: EdgeId) => number;

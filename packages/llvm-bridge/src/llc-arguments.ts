@@ -4,6 +4,7 @@ import { factsOf, type LlvmTarget } from './targets/targets.js';
 /** Machine IR is no stable format, so the bridge serves one release. */
 export const LLVM_VERSION = 22;
 
+/** One of LLVM's own register allocators, as llc's `-regalloc` names it. */
 export type LlvmAllocator = 'greedy' | 'basic' | 'pbqp';
 
 /**
@@ -12,7 +13,7 @@ export type LlvmAllocator = 'greedy' | 'basic' | 'pbqp';
  */
 export type LlcStage = 'select' | 'finish' | 'whole' | LlvmAllocator;
 
-/** All but the input, the output and its kind. */
+/** The words for llc to run one stage: all but the input, the output and its kind. */
 export function llcArguments(target: LlvmTarget, stage: LlcStage): string[] {
   const { triple, llc } = factsOf(target);
   const common = ['-O2', `-mtriple=${triple}`, '-relocation-model=pic', ...llc.always];
@@ -35,6 +36,7 @@ export function llcArguments(target: LlvmTarget, stage: LlcStage): string[] {
   }
 }
 
+/** The name that clang and llc have for the target. */
 export function tripleOf(target: LlvmTarget): string {
   return factsOf(target).triple;
 }

@@ -12,6 +12,7 @@ import { numberExpressions } from './write/number-expressions.js';
 import { withOneVariableEach } from './write/shared-objects.js';
 import { writeAllocated, writeUnallocated } from './write/write-function.js';
 
+/** A function of LLVM's that has become a Problem. */
 export interface CarriedFunction {
   readonly kind: 'carried';
   readonly name: string;
@@ -19,6 +20,7 @@ export interface CarriedFunction {
   readonly problem: Problem;
 }
 
+/** A function that the bridge can't express as a Problem, and so leaves to LLVM. */
 export interface RefusedFunction {
   readonly kind: 'refused';
   readonly name: string;
@@ -28,6 +30,7 @@ export interface RefusedFunction {
   readonly needsWholeRun: boolean;
 }
 
+/** A file of LLVM's machine IR, as Problems, with the way to write their Allocations back. */
 export interface MachineModule {
   readonly functions: readonly (CarriedFunction | RefusedFunction)[];
   /** Takes what `allocate` gave for each function, by its index. One that has no result is left for LLVM to allocate. */

@@ -24,12 +24,18 @@ import { Scanner, Token } from './syntax/scanner.js';
 
 const HOW_TO_MAKE_TEXT = 'make LLVM IR text with `clang -S -emit-llvm`';
 
-/** Throws a `ModuleError`, with the place, for text that is malformed or that uses what is not supported. */
+/**
+ * Reads the text of LLVM IR into a Module. Throws a `ModuleError`, with the place, for text that is malformed or that
+ * uses what is not supported.
+ */
 export function importLlvm(request: ImportRequest): Module {
   return toModule(readLlvm(request));
 }
 
-/** The same in columns. Its `bodyOf` throws for what is wrong in a body, and gives the same in any order of calls. */
+/**
+ * `importLlvm`, into columns, which is quicker to compile. Its `bodyOf` throws for what is wrong in a body, and gives
+ * the same in any order of calls.
+ */
 export function readLlvm(request: ImportRequest): SsaModule {
   checkRequest(request);
   const source = { file: request.file, text: request.text };

@@ -1,6 +1,7 @@
 import type { Source } from '@placement/ir';
 import { checkFields, type Fields, optional } from '@placement/ir/internal';
 
+/** The text of a `.ll` file, and the name that messages give it. */
 export interface ImportRequest extends Source {
   /** Attributes, and other names that are in none of the importer's lists, to take as changing no behaviour. */
   readonly ignoreAttributes?: readonly string[];

@@ -1,5 +1,5 @@
 import { Constraint, newIntegers, type Problem, type WeigherInput, Weights } from '@placement/contracts';
-import { findLoops } from './loops.js';
+import { LoopForest } from '@placement/flow';
 
 /** Deeper loops weigh no more, so that sums stay exact and a deep nest can't drown all else. */
 const DEEPEST_WEIGHED_LOOP = 8;
@@ -7,7 +7,7 @@ const WEIGHT_BY_DEPTH = Array.from({ length: DEEPEST_WEIGHED_LOOP + 1 }, (_, dep
 
 /** A value weighs its occurrences, each times ten for every loop around it. */
 export function loopWeights({ problem }: Pick<WeigherInput, 'problem'>): Weights {
-  return weigh(problem, findLoops(problem).depths);
+  return weigh(problem, loopDepths(problem));
 }
 
 /** The weights without loop information: each occurrence counts one. */
@@ -17,7 +17,7 @@ export function useCounts({ problem }: Pick<WeigherInput, 'problem'>): Weights {
 
 /** Each occurrence counts by the Problem's own frequency of its block. Without those, these are the loop weights. */
 export function frequencyWeights({ problem }: Pick<WeigherInput, 'problem'>): Weights {
-  return weigh(problem, findLoops(problem).depths, true);
+  return weigh(problem, loopDepths(problem), true);
 }
 
 function weigh(problem: Problem, depths: Int32Array, byOwnFrequencies = false): Weights {
@@ -60,4 +60,8 @@ function addEdgeCopies(problem: Problem, blockWeight: Float64Array, valueWeight:
       valueWeight[argument] += weight;
     }
   }
+}
+
+function loopDepths(problem: Problem): Int32Array {
+  return new LoopForest(problem.flow, problem.blockCount).depths;
 }

@@ -1,4 +1,9 @@
-export type { Anchor, VariableTracker } from './debug/variable-tracker.js';
-export { scalarsOf, type StructPassing } from './passes/convention/struct-passing.js';
+export type { Anchor, Assignment, VariableTracker } from './debug/variable-tracker.js';
+export { type Scalar, scalarsOf, type StructPassing } from './passes/convention/struct-passing.js';
 export { lower, lowerFunction } from './passes/lower-function.js';
-export type { LoweredDefinition, LoweredFunction, LoweringOptions } from './passes/lowered-function.js';
+export type {
+  LoweredDefinition,
+  LoweredFunction,
+  LoweringOptions,
+  NativeIntrinsics,
+} from './passes/lowered-function.js';

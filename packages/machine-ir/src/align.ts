@@ -1,5 +1,6 @@
 import { directive, GIVEN } from './opcode.js';
 
+/** The least multiple of `align` that is no less than `size`. */
 export function alignUp(size: number, align: number): number {
   return Math.ceil(size / align) * align;
 }

@@ -1,5 +1,6 @@
 import { type FrameObjectId, NONE, type RegisterId, type ValueId } from '@placement/contracts';
 
+/** What an `Argument` names, which decides the fields of it that count. */
 export enum Kind {
   /** An operand of the Problem's instruction, by its position there. Only before allocation. */
   Operand,
@@ -32,7 +33,10 @@ export enum Stepping {
   After,
 }
 
-/** Each kind has the one shape, so code that reads arguments stays quick. Make them with the functions below. */
+/**
+ * One argument of a `Line`. Each kind has the one shape, so code that reads arguments stays quick. Make them with
+ * `operand`, `register`, `immediate`, `symbol`, `label` and the `memory` functions.
+ */
 export class Argument {
   constructor(
     readonly kind: Kind,
@@ -83,14 +87,17 @@ const OPERANDS = Array.from({ length: SHARED }, (_, position) => simple(Kind.Ope
 const REGISTERS = Array.from({ length: SHARED }, (_, id) => simple(Kind.Register, id, 0));
 const IMMEDIATES = Array.from({ length: SHARED }, (_, value) => simple(Kind.Immediate, NONE, value));
 
+/** Stands for the operand at this position of the Problem's instruction, until allocation gives it a place. */
 export function operand(position: number): Argument {
   return position < SHARED ? OPERANDS[position] : simple(Kind.Operand, position, 0);
 }
 
+/** An argument that names a real register, as a prologue's lines do. A selector names values instead. */
 export function register(id: RegisterId): Argument {
   return id < SHARED ? REGISTERS[id] : simple(Kind.Register, id, 0);
 }
 
+/** An argument that is a constant of up to 64 bits. */
 export function immediate(value: number | bigint): Argument {
   const rounded = Number(value);
   if (rounded >= 0 && rounded < SHARED) return IMMEDIATES[rounded | 0];
@@ -100,10 +107,14 @@ export function immediate(value: number | bigint): Argument {
   return new Argument(Kind.Immediate, NONE, low, Base.Zero, NONE, 0, Stepping.Never, '', wide);
 }
 
+/** An argument that is a symbol plus bytes. `mode` is the target's own number for a relocation. */
 export function symbol(name: string, offset = 0, mode = 0): Argument {
   return new Argument(Kind.Symbol, NONE, unboxed(offset), Base.Symbol, NONE, mode, Stepping.Never, name, undefined);
 }
 
+/**
+ * An argument that names a label of the function: before allocation, an edge of the line's block by its index there.
+ */
 export function label(number: number): Argument {
   return simple(Kind.Label, number, 0);
 }
@@ -111,22 +122,27 @@ export function label(number: number): Argument {
 /** Stands in a selected branch until the blocks are in order. */
 export const DESTINATION = label(NONE);
 
+/** Memory at any kind of base. `memoryAtValue`, `memoryInFrame` and `memoryAtRegister` are the usual cases. */
 export function memory(base: Base, id: number, offset: number, index: number = NONE, mode = 0, name = ''): Argument {
   return new Argument(Kind.Memory, id, unboxed(offset), base, index, unboxed(mode), Stepping.Never, name, undefined);
 }
 
+/** Memory at the address that a value holds, for a selector. The base and the index become uses. */
 export function memoryAtValue(value: ValueId, offset = 0, index: ValueId = NONE, mode = 0): Argument {
   return memory(Base.Value, value, offset, index, mode);
 }
 
+/** Memory within a frame object, for a selector. Finalising turns it into an offset from the frame's base. */
 export function memoryInFrame(object: FrameObjectId, offset = 0, index: ValueId = NONE, mode = 0): Argument {
   return memory(Base.FrameObject, object, offset, index, mode);
 }
 
+/** Memory at the address that a real register holds, for code that is made after allocation. */
 export function memoryAtRegister(id: RegisterId, offset = 0, stepping = Stepping.Never): Argument {
   return new Argument(Kind.Memory, id, unboxed(offset), Base.Register, NONE, 0, stepping, '', undefined);
 }
 
+/** The same memory, this many bytes further on. */
 export function displaced({ base, id, offset, index, mode, symbol: name }: Argument, by: number): Argument {
   return memory(base, id, offset + by, index, mode, name);
 }

@@ -19,6 +19,7 @@ export enum FrameRule {
 
 const RULES = new WeakMap<Opcode, FrameRule>();
 
+/** The row of a call-frame directive that `CallFrameLines` lacks. An object's unwind table gets `rule` for it. */
 export function frameDirective(rule: FrameRule, spelling: string, parameters?: readonly Parameter[]): Opcode {
   const row = directive(spelling, parameters);
   RULES.set(row, rule);

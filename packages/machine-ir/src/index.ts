@@ -19,7 +19,7 @@ export {
 export { CallFrameLines, frameDirective, FrameRule } from './call-frame-lines.js';
 export { type CheckSubject, FinishedCodeError } from './check/subject.js';
 export { CodeBuffer, type CodeRelocation, type Jumps, writeWord } from './encoding/code-buffer.js';
-export type { Form } from './encoding/form.js';
+export type { Form, Forms } from './encoding/form.js';
 export { compileNotation, type FormText } from './encoding/notation.js';
 export type { Compaction, EarlyWrite, FinishedFunction, Frame, Trace } from './finished-function.js';
 export { FrameRequest, type LifetimeMark } from './frame-request.js';
@@ -40,6 +40,7 @@ export {
   type OpcodeOptions,
   type Parameter,
   reads,
+  type Template,
   updates,
   type View,
   writes,

@@ -21,6 +21,7 @@ export interface LandingPad {
   readonly cleanup: boolean;
 }
 
+/** What a function's exception table is made from. */
 export interface Handlers {
   /** Their symbols' names. `undefined` takes any exception. */
   readonly types: readonly (string | undefined)[];

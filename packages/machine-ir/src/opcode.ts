@@ -31,6 +31,7 @@ export enum Access {
   Updates,
 }
 
+/** What an opcode does with one of its arguments, and what it asks of the allocator for it. */
 export interface Parameter {
   readonly access: Access;
   readonly view: View;
@@ -51,12 +52,16 @@ function parameterMaker(access: Access, role: Role) {
   });
 }
 
+/** A parameter that the instruction reads. By default it must be in a register. */
 export const reads = parameterMaker(Access.Reads, Role.Use);
+/** A parameter that the instruction writes once it has read its inputs. By default it must be in a register. */
 export const writes = parameterMaker(Access.Writes, Role.Def);
+/** A parameter that is read and then written: memory, or a register that no value has. */
 export const updates = parameterMaker(Access.Updates, Role.Use);
 /** An immediate, a symbol, a label, or an address that is only computed. */
 export const GIVEN: Parameter = parameterMaker(Access.None, Role.Use)({ names: [], size: 0 });
 
+/** What an instruction does to the condition flags. */
 export enum Flags {
   Kept = 0,
   Read = 1,
@@ -101,6 +106,7 @@ export enum Meaning {
   Directive,
 }
 
+/** What a row says beside its spelling and parameters. By default it computes a result and keeps the flags. */
 export interface OpcodeOptions {
   /** By default the spelling's first word. */
   readonly name?: string;
@@ -132,6 +138,10 @@ export interface OpcodeOptions {
 
 const NO_REGISTERS: readonly RegisterId[] = [];
 
+/**
+ * A row of a target's table: one instruction's parameters, effects, spelling and encoding. Selection, the last check,
+ * the printer and the encoder all read it.
+ */
 export class Opcode {
   readonly name: string;
   readonly encoding: string | undefined;
@@ -195,6 +205,7 @@ function templateOf({ spelling, meaning }: Opcode): Template {
   };
 }
 
+/** Makes a row. In the spelling, `{1}` stands for the argument of that number. */
 export function opcode(spelling: string, parameters: readonly Parameter[] = [], options: OpcodeOptions = {}): Opcode {
   return new Opcode(spelling, parameters, options);
 }
@@ -209,6 +220,7 @@ export function family<Key, Row>(make: (key: Key) => Row): (key: Key) => Row {
   };
 }
 
+/** Makes a row that is for the assembler, and does nothing when the program runs. */
 export function directive(spelling: string, parameters: readonly Parameter[] = []): Opcode {
   return opcode(spelling, parameters, { meaning: Meaning.Directive });
 }

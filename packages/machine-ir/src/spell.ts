@@ -31,6 +31,7 @@ function spellOther(argument: Argument, parameter: Parameter, set: InstructionSe
   }
 }
 
+/** Spells a symbol plus bytes, as `table+8`, `table-8` or just `table`. */
 export function withOffset(symbol: string, offset: number): string {
   if (offset === 0) return symbol;
   return offset > 0 ? `${symbol}+${offset}` : `${symbol}${offset}`;

@@ -14,6 +14,7 @@ const MOST_VALUES = 500;
 /** Pairs of a value and a register of its class. */
 const MOST_CHOICES = MOST_VALUES * 32;
 
+/** How long the solver may search. */
 export interface OptimalOptions {
   /** The time limit for each function. The default is 10. */
   readonly seconds?: number;
@@ -23,6 +24,7 @@ export interface OptimalOptions {
 
 const OPTIONS = new Fields<OptimalOptions>({ seconds: 'number', clock: 'function' });
 
+/** The solver's answer for one function, and whether it is proved to be the best. */
 export interface Optimum {
   /** The best that was found. */
   readonly placement: Placement;
@@ -33,12 +35,13 @@ export interface Optimum {
   readonly bound: number;
 }
 
+/** Gives each value one home, at the least `homeCost` that an integer program finds in its time. */
 export interface OptimalAllocator extends Allocator {
   /** `place`, with what is known about the result. */
   solve(input: AllocatorInput): Optimum;
 }
 
-/** Loads the solver, which nothing else in this package does. */
+/** Makes the allocator. Loads the solver, which nothing else in this package does. */
 export async function createOptimal(options: OptimalOptions = {}): Promise<OptimalAllocator> {
   OPTIONS.check('options of createOptimal', options);
   const { seconds = 10, clock = Date.now } = options;

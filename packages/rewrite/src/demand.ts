@@ -8,7 +8,12 @@ type PlaceOf = (value: ValueId) => Place;
  * How many registers of a class the rewriter needs at a point to stage the operands that have none of their own. It
  * never rises when a value gets a register. If fewer are free, the rewriter borrows: slower code, but still right.
  */
-export function stagingDemand(problem: Problem, point: Point, classId: ClassId, placeOf: PlaceOf): number {
+export function stagingDemand(
+  problem: Problem,
+  point: Point,
+  classId: ClassId,
+  placeOf: (value: ValueId) => Place,
+): number {
   const instruction = instructionAt(point);
   const isEarly = point === earlyPoint(instruction);
   if (problem.instructionIs(instruction, InstructionTrait.Undefined)) return 0;

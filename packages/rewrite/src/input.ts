@@ -1,5 +1,6 @@
 import type { Liveness, Machine, Placement, Problem, Weights } from '@placement/contracts';
 
+/** A Placement, and what it was made from. */
 export interface RewriteInput {
   readonly machine: Machine;
   readonly problem: Problem;

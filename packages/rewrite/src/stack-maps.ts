@@ -5,7 +5,7 @@ import type { Departure } from './sealed/landing.js';
 import type { Stager } from './stager.js';
 
 /** For each instruction, a sorted run of slots or of registers. */
-export class Runs {
+class Runs {
   readonly entries: number[] = [];
   private readonly ends: [InstructionId, number][] = [];
 

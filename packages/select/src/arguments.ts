@@ -4,6 +4,7 @@ import { checkFields, type Fields, optional } from '@placement/ir/internal';
 import { alignUp } from '@placement/machine-ir';
 import type { Selection } from './selection.js';
 
+/** The registers that carry arguments, or results, in the order in which they are taken. */
 export interface Convention {
   readonly integer: readonly RegisterId[];
   readonly float: readonly RegisterId[];
@@ -13,6 +14,7 @@ export interface Convention {
   readonly strictGroups?: boolean;
 }
 
+/** Where one argument or result travels. */
 export interface ArgumentPlace {
   /** `NONE` for an argument on the stack. */
   readonly register: RegisterId;
@@ -20,6 +22,7 @@ export interface ArgumentPlace {
   readonly offset: number;
 }
 
+/** Where each argument of a signature travels, and how much stack they take. */
 export interface ArgumentPlan {
   readonly places: readonly ArgumentPlace[];
   /** How many registers of each class are taken. */
@@ -63,7 +66,10 @@ export function planArguments(passed: readonly Passed[], convention: Convention)
   return plan;
 }
 
-/** An `alloca` gives memory above the outgoing arguments, so their size must be known before it is selected. */
+/**
+ * Makes room in the frame for the stack arguments of each call. An `alloca` gives memory above the outgoing arguments,
+ * so their size must be known before it is selected.
+ */
 export function reserveOutgoing(
   { ssa, frame }: Selection,
   planner: Convention | ((signature: Signature) => ArgumentPlan),

@@ -1,3 +1,4 @@
+/** One load or store of a copy or a fill that is written out. Both fields are in bytes. */
 export interface Chunk {
   readonly offset: number;
   readonly width: 1 | 2 | 4 | 8 | 16;

@@ -4,7 +4,10 @@ import type { Argument, Opcode } from '@placement/machine-ir';
 /** A value, or any other argument. Memory names its base and its index as values. */
 export type Input = ValueId | Argument;
 
-/** `emit` and `begin` start an instruction, and the other methods add to it, so get its values before you start it. */
+/**
+ * What a selector writes instructions with. `emit` and `begin` start an instruction, and the other methods add to it,
+ * so get its values before you start it.
+ */
 export interface CodeWriter {
   /**
    * An instruction of one line. Each value becomes an operand, in order, with the role and the constraint that its

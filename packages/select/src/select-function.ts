@@ -48,6 +48,7 @@ export interface Selector {
   selectConstant(value: ValueId, constant: SsaOperand): void;
 }
 
+/** Has the selector turn each step that is needed into lines, and gives those with their Problem. */
 export function selectFunction(selection: Selection, selector: Selector): SelectedCode {
   const { ssa, buffer } = selection;
   requireConvention(selection, ssa.signature);

@@ -55,21 +55,26 @@ export class Selection {
   /** Whether each place that an indirect jump or call may reach must start with a mark. */
   readonly marksTargets: boolean;
 
-  // Kept by `selectFunction`.
+  /** @internal */
   readonly buffer: CodeBuffer;
+  /** @internal */
   readonly values: ValueTable;
+  /** @internal */
   readonly constants: SharedConstants;
-  /** Each with the block that ends in its switch. */
+  /** Each with the block that ends in its switch. @internal */
   readonly jumpTables: { readonly symbol: string; readonly block: BlockId }[] = [];
-  /** By the block that ends in the invoke. */
+  /** By the block that ends in the invoke. @internal */
   readonly pads: { readonly block: BlockId; readonly pad: LandingPad }[] = [];
+  /** @internal */
   readonly markers: readonly Marker[] | undefined;
+  /** @internal */
   readonly assemblyPlans: ReadonlyMap<StepId, PlannedAssembly> | undefined;
   block: BlockId = 0;
   /** The instruction or terminator in hand. */
   step: StepId = NONE;
-  /** Of the statements of inline assembly. */
+  /** The first statement of inline assembly that has any text, of those selected so far. */
   firstWithText: StepId = NONE;
+  /** That of the step in hand. Memory stays the same within an epoch; `uses` gives those of defs. */
   epoch = 0;
   /** A selector may note here the store that must leave the flags which its block's branch reads. */
   storeForFlags: StepId = NONE;
@@ -132,6 +137,16 @@ export class Selection {
     if (locals[at + Field.Value] !== NONE) return locals[at + Field.Value];
     const value = this.values.add(this.target.shapeOf(ssa.typeOf(local)), this.traitsOf(local), ssa.nameOf(local));
     return (locals[at + Field.Value] = value);
+  }
+
+  /** The value that stands for this one in the Problem, once the function is selected. */
+  originalOf(value: ValueId): ValueId {
+    return this.values.originalOf(value);
+  }
+
+  /** The frame object that is the value's slot, or `NONE`. */
+  homeOf(value: ValueId): FrameObjectId {
+    return this.values.frameObjectOf(value);
   }
 
   traitsOf(local: LocalId): ValueTrait {

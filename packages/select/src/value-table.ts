@@ -3,6 +3,7 @@ import type { ProblemColumns, ValueTrait } from '@placement/contracts';
 import { isFloat, type Type } from '@placement/ir';
 import { UNSET } from './code-buffer.js';
 
+/** The register class that holds a value, and how many of its bytes count. */
 export interface ValueShape {
   readonly classId: ClassId;
   readonly size: number;
@@ -12,9 +13,13 @@ export interface ValueShape {
 const INTEGER: ValueShape = { classId: 0, size: 8 };
 const SINGLE: ValueShape = { classId: 1, size: 4 };
 const DOUBLE: ValueShape = { classId: 1, size: 8 };
+/** The shape of a whole vector register, on a Machine whose second class holds those. */
 export const VECTOR: ValueShape = { classId: 1, size: 16 };
 
-/** For a Machine whose first class holds integers, and whose second holds floats and vectors. */
+/**
+ * The class and size of a type's values, on a Machine whose first class holds integers, and whose second holds floats
+ * and vectors.
+ */
 export function shapeOf(type: Type): ValueShape {
   if (!isFloat(type)) return INTEGER;
   return type === 'f32' ? SINGLE : type === 'f64' ? DOUBLE : VECTOR;

@@ -36,6 +36,7 @@ export interface LateCopy {
   readonly earlyBlocks: readonly number[];
 }
 
+/** A machine function, with what the target's Machine and the debug information still need from selection. */
 export interface SelectedCode extends MachineFunction {
   /** By instruction: the position of the step that it was selected for, or `NONE`. */
   readonly anchors: Int32Array;

@@ -12,6 +12,7 @@ import { type Placement, PlacementBuilder, placeOutsideRegisters, type Point, Pr
 import { type ProblemColumns, type ValueId, ValueTrait } from '@placement/contracts';
 import { PieceMap } from './piece-map.js';
 
+/** A Problem whose values are the pieces of another's, and the way back. */
 export interface Divided {
   /** Each piece is a value. It has the original's instructions: no copy stands where a piece starts within a block. */
   readonly problem: Problem;

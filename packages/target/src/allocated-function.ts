@@ -5,10 +5,11 @@ import type { VariableTracker } from '@placement/lowering';
 import type { Line } from '@placement/machine-ir';
 import type { SelectedCode } from '@placement/select';
 
-/** What a finisher works from. */
+/** A selected function with its verified Allocation and the layout of its frame: what a `Finisher` works from. */
 export class AllocatedFunction {
   readonly layout: FrameLayout;
 
+  /** @internal */
   constructor(
     readonly header: FunctionHeader,
     readonly selected: SelectedCode,

@@ -17,6 +17,9 @@ const EMIT_OPTIONS: Fields<EmitOptions> = {
   marksCounts: optional('boolean'),
 };
 
+/**
+ * Makes a `Target` for `compile` of what one instruction set brings. The phases that all targets share come with it.
+ */
 export function defineTarget(target: TargetDescription): Target {
   checkDescription(target);
   return {

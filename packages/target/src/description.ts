@@ -11,13 +11,14 @@ import type { SelectedCode, Selection, SelectionTarget, Selector } from '@placem
 import type { AllocatedFunction } from './allocated-function.js';
 
 /** The fields of a function's header that only a target's own code can act on. */
-const TARGET_FIELDS = ['reservedRegisters', 'realignStack', 'signReturn'] as const;
+export type TargetField = 'reservedRegisters' | 'realignStack' | 'signReturn';
+const TARGET_FIELDS: readonly TargetField[] = ['reservedRegisters', 'realignStack', 'signReturn'];
 
 /** All that an instruction set brings of its own, in the order in which a function meets it. */
 export interface TargetDescription extends SelectionTarget {
   readonly lowering: LoweringOptions;
   /** A function that has any other of those fields is refused. */
-  readonly honours?: readonly (typeof TARGET_FIELDS)[number][];
+  readonly honours?: readonly TargetField[];
   selectorFor(selection: Selection): Selector;
   /** Its callee-saved registers are those that the function must keep. It may still ask for a frame pointer. */
   machineFor(selected: SelectedCode, header: FunctionHeader): Machine;

@@ -17,6 +17,7 @@ export interface Target {
   objectPhasesFor(module: SsaModule, options?: EmitOptions): ModulePhases<ObjectPart, ElfObject>;
 }
 
+/** What a profile decides about the code, beside its allocator. */
 export interface EmitOptions extends Pick<LoweringOptions, 'variablesInMemory' | 'checks'> {
   /** By default true. If false, nothing is promoted, moved or merged, and each function keeps a frame pointer. */
   readonly optimise?: boolean;
@@ -49,6 +50,7 @@ export interface ModulePhases<Code, Whole> {
   finish(parts: readonly Written<Code>[]): Whole;
 }
 
+/** A function that waits for its Allocation. Allocate `problem` on `machine`, and then print it. */
 export interface SelectedFunction {
   readonly machine: Machine;
   readonly problem: Problem;

@@ -15,6 +15,7 @@ import { requireCount } from './require-count.js';
 
 const PATHS = 4;
 
+/** Which random cases to try, and how many. */
 export interface SearchOptions extends RandomProblemOptions {
   /** That of the first case; each further case takes the next. The default is 1. */
   readonly seed?: number;
@@ -26,6 +27,7 @@ export interface SearchOptions extends RandomProblemOptions {
 
 const OPTIONS = new Fields<SearchOptions>({ seed: 'number', count: 'number', ...PROBLEM_OPTION_KINDS });
 
+/** A random case that failed, made as small as it can be. */
 export interface Counterexample {
   /** A search from this seed fails at its first case. */
   readonly seed: number;

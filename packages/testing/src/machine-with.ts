@@ -1,9 +1,7 @@
-import { type FieldKinds, Fields, Machine, type MachineDescription } from '@placement/contracts';
+import { type FieldKinds, Fields, Machine, type ClassDescription } from '@placement/contracts';
 import { requireCount } from './require-count.js';
 
-type ClassDescription = MachineDescription['classes'][number];
-
-/** Each set of registers is a list of names, or a count. */
+/** One class of a Machine that `machineWith` makes. Each set of registers is a list of names, or a count. */
 export interface ClassOptions {
   /** How many are allocatable. The default is 4. */
   readonly registers?: number;
@@ -20,6 +18,7 @@ export interface ClassOptions {
   readonly subsets?: Readonly<Record<string, readonly string[]>>;
 }
 
+/** The class `int` of a Machine that `machineWith` makes, and perhaps a second. */
 export interface MachineOptions extends ClassOptions {
   /** Adds a class `float`, of `f0`, `f1` and so on. */
   readonly float?: ClassOptions;

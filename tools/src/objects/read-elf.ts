@@ -32,7 +32,6 @@ export interface Relocation {
 
 export enum Type {
   Symbols = 2,
-  Strings = 3,
   Relocations = 4,
   Zeros = 8,
   Group = 17,

@@ -9,6 +9,7 @@ const ranges = z.record(z.string(), z.string()).default({});
 const manifestSchema = z.looseObject({
   name: z.string(),
   version: z.string(),
+  description: z.string(),
   files: z.array(z.string()).default([]),
   exports: z.record(z.string(), z.unknown()).default({}),
   dependencies: ranges,

@@ -68,7 +68,7 @@ const KEYS = {
   LDRS: [...each(INTEGERS, [1, 2]), [X, 4]],
   'LDAR STLR LDXR LDAXR STXR STLXR': each(SIZES),
   PRFM: each([0, 1], upTo(4)),
-  'opposite accessEncoding': [],
+  opposite: [],
 };
 
 /** NEON has its own test, and the lines around inline assembly go to the system's assembler. */

@@ -43,7 +43,7 @@ function plain(access: Opcode, pair: Opcode | undefined): Opcode {
 }
 
 /** `opc` is 0 for a store, 1 for a load, and 2 or 3 for one that extends the sign to 64 or to 32 bits. */
-export function accessEncoding(view: View, size: number, opc: number): string {
+function accessEncoding(view: View, size: number, opc: number): string {
   const [operand, isVector] = isGeneral(view) ? ['Rt', 0] : ['Vt', 1];
   const start = `2:${Math.log2(size) & 3} 111 ${isVector}`;
   const kind = `2:${size === 16 ? opc + 2 : opc}`;

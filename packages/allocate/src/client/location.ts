@@ -1,5 +1,6 @@
 import { type Allocation, isRegister, NONE, NOWHERE, type Part, slotAt } from '@placement/contracts';
 
+/** A register, by its name and by its numbers. */
 export interface RegisterLocation {
   readonly kind: 'register';
   readonly name: string;
@@ -12,6 +13,7 @@ export interface RegisterLocation {
   readonly madeOf: readonly RegisterLocation[];
 }
 
+/** A place on the stack. The client decides where in its frame each area lies. */
 export interface SlotLocation {
   readonly kind: 'slot';
   /** As `slot3`, `argument16`, or `slot3+4` for a part. */
@@ -25,15 +27,20 @@ export interface SlotLocation {
   readonly size: number;
 }
 
-/** For a `state` use of a rematerialised value, a def that was dropped, and the operands of unreachable code. */
+/**
+ * The location of a `state` use of a rematerialised value, a def that was dropped, and the operands of unreachable
+ * code.
+ */
 export interface NoLocation {
   readonly kind: 'none';
   readonly name: 'none';
   readonly index: -1;
 }
 
+/** Where an operand is when its instruction runs. */
 export type Location = RegisterLocation | SlotLocation | NoLocation;
 
+/** The stack area that the client must set aside for the function's spilled values. */
 export interface SpillSlots {
   readonly count: number;
   /** Of the whole area, in bytes. */

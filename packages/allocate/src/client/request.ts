@@ -8,7 +8,7 @@ export interface PartOfValue {
   readonly offset: number;
 }
 
-/** All that are given hold. Unless they say otherwise, the operand is in a register. */
+/** An operand's constraints, all of which hold. Unless they say otherwise, the operand is in a register. */
 export interface ConstraintFields {
   /** A register. If it is reserved, the value only names it, and each of its operands must say so. */
   readonly fixed?: string;
@@ -27,7 +27,8 @@ export interface ConstraintFields {
   readonly stackArgument?: number;
 }
 
-type NamedConstraint = 'reg' | 'any' | 'stack' | 'state';
+/** In a register; in a register or a slot; in a slot; or, for a use, wherever the value is, with no reload. */
+export type NamedConstraint = 'reg' | 'any' | 'stack' | 'state';
 
 /** Where an operand may be. */
 export type OperandConstraint = NamedConstraint | ConstraintFields;
@@ -38,6 +39,7 @@ export interface Membership {
   readonly index: number;
 }
 
+/** A value that an instruction reads or writes. `use`, `lateUse`, `def` and `earlyDef` make them. */
 export interface Operand<Value> {
   readonly role: 'use' | 'lateUse' | 'def' | 'earlyDef';
   readonly value: Value;
@@ -51,13 +53,13 @@ const operandOf =
   (role: Operand<unknown>['role']) =>
   <Value>(value: Value, constraint?: OperandConstraint): Operand<Value> => ({ role, value, constraint });
 
-/** Read before the instruction writes anything. */
+/** An operand that is read before the instruction writes anything. */
 export const use = operandOf('use');
-/** Read after the instruction's defs and clobbers, so it shares a register with none of them. */
+/** An operand that is read after the instruction's defs and clobbers, so it shares a register with none of them. */
 export const lateUse = operandOf('lateUse');
-/** Written after the uses are read, so it may take the register of one. */
+/** An operand that is written after the uses are read, so it may take the register of one. */
 export const def = operandOf('def');
-/** Written before the uses are read, so it shares a register with none of them. */
+/** An operand that is written before the uses are read, so it shares a register with none of them. */
 export const earlyDef = operandOf('earlyDef');
 
 /** Operands that must lie side by side in one register of a wider class. Spread them among the instruction's others. */
@@ -65,8 +67,11 @@ export function group<Value>(className: string, members: readonly Operand<Value>
   return members.map((member, index) => ({ ...member, group: { class: className, index } }));
 }
 
+/** All that the allocator knows of one of the client's instructions. */
 export interface InstructionDescription<Value> {
+  /** `assign` is given their locations in this order. */
   readonly operands?: readonly Operand<Value>[];
+  /** The names of the registers that it overwrites, beside its defs. */
   readonly clobbers?: readonly string[];
   /** It destroys all but the Machine's callee-saved registers. */
   readonly call?: boolean;
@@ -86,6 +91,7 @@ export interface InstructionDescription<Value> {
   readonly name?: string;
 }
 
+/** How a value differs from an ordinary one that fills a register of the first class. */
 export interface ValueDescription {
   /** By default the Machine's first. */
   readonly class?: string;
@@ -111,7 +117,9 @@ export type Successor<Value> =
       readonly unsplittable?: boolean;
     };
 
+/** A basic block of the client's own instructions. */
 export interface Block<Instruction, Value> {
+  /** They take the place of phis: each edge that leads here gives an argument for each. */
   readonly parameters?: readonly Value[];
   /** The last is the terminator. Nothing falls through. */
   readonly instructions: readonly Instruction[];
@@ -122,6 +130,7 @@ export interface Block<Instruction, Value> {
 
 /** How to read and make the client's instructions. A value is anything that can be the key of a Map. */
 export interface InstructionSet<Instruction, Value> {
+  /** Says what the instruction reads, writes and destroys. */
   describe(instruction: Instruction): InstructionDescription<Value>;
   describeValue?(value: Value): ValueDescription;
   /**
@@ -131,15 +140,19 @@ export interface InstructionSet<Instruction, Value> {
   assign(instruction: Instruction, locations: readonly Location[]): Instruction;
   /** `size` is how many bytes must be moved. The two registers are of one class, and don't overlap. */
   move(to: RegisterLocation, from: RegisterLocation, size: number): Instruction;
+  /** Makes a store of `size` bytes from a register to a slot. */
   spill(to: SlotLocation, from: RegisterLocation, size: number): Instruction;
+  /** Makes a load of `size` bytes from a slot to a register. */
   reload(to: RegisterLocation, from: SlotLocation, size: number): Instruction;
   /** Repeats the def of a rematerialisable value. By default, `assign` is given that def again. */
   remat?(to: RegisterLocation, definition: Instruction): Instruction;
+  /** Makes the terminator of a block that is added on an edge. */
   jump(block: number): Instruction;
   /** Gives the terminator, already assigned, with its successor of this index changed to another block. */
   retarget(terminator: Instruction, successor: number, block: number): Instruction;
 }
 
+/** One function for `allocateRegisters`, with the Machine, the allocator, and the way to read its instructions. */
 export interface AllocationRequest<Instruction, Value> extends AllocateOptions {
   readonly machine: Machine;
   /** The first is the entry. */

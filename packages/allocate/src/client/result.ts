@@ -15,6 +15,7 @@ export interface EdgeBlock {
   readonly target: number;
 }
 
+/** Where a collector finds the live references at one safepoint. */
 export interface StackMap {
   /** The safepoint's index among the original instructions. */
   readonly origin: number;
@@ -31,7 +32,10 @@ export interface ValueRange {
   readonly location: Location;
 }
 
-/** An original instruction's index counts through all the blocks, in their order. */
+/**
+ * The function in the client's instructions, with its moves, spills and reloads in place. An original instruction's
+ * index counts through all the blocks, in their order.
+ */
 export interface AllocatedCode<Instruction, Value> {
   readonly ok: true;
   /** The original blocks in their order, and then the edge blocks. An unreachable block is left empty. */
@@ -56,6 +60,7 @@ export interface AllocatedCode<Instruction, Value> {
   readonly annotations: readonly (readonly string[])[];
 }
 
+/** Why a function could not be allocated, and at which instruction. */
 export interface FailedAllocation<Instruction> {
   readonly ok: false;
   /** `rejected` means that the allocator is at fault. */
@@ -68,4 +73,5 @@ export interface FailedAllocation<Instruction> {
   readonly message: string;
 }
 
+/** What `allocateRegisters` gives. `ok` tells the code from a failure. */
 export type AllocationResult<Instruction, Value> = AllocatedCode<Instruction, Value> | FailedAllocation<Instruction>;

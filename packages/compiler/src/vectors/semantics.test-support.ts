@@ -4,7 +4,7 @@ import { float, floatValue } from '@placement/ir';
 export type Lane = bigint;
 export type Rule = (bits: number, ...lanes: Lane[]) => Lane | undefined;
 
-export const signed = BigInt.asIntN;
+const signed = BigInt.asIntN;
 const least = (bits: number) => -(1n << BigInt(bits - 1));
 const clamp = (value: bigint, low: bigint, high: bigint) => (value < low ? low : value > high ? high : value);
 const saturated = (bits: number, value: bigint) => clamp(value, least(bits), ~least(bits));

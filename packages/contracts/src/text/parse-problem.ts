@@ -7,6 +7,7 @@ import { TEXT_VERSION } from './keywords.js';
 import { readMachine } from './machine-text.js';
 import { Scanner, type Token } from './scanner.js';
 
+/** What `parseProblem` can't learn from the text. */
 export interface ParseProblemOptions {
   /** The name that messages give the text. */
   readonly file?: string;
@@ -16,6 +17,7 @@ export interface ParseProblemOptions {
 
 const OPTIONS = new Fields<ParseProblemOptions>({ file: 'string', machine: 'object' });
 
+/** The machines and functions of a `.problem` text, and where each stands in it. */
 export interface ProblemFile {
   /** The file's first. */
   readonly machine: Machine;

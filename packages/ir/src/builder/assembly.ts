@@ -6,13 +6,14 @@ import type { Type } from '../types.js';
 import type { BlockWriter, Label } from './block-writer.js';
 import type { Input, LocalValue } from './values.js';
 
-/** A direct output has a `type`, and each other operand a `value`. */
+/** An operand as a builder's `assembly` takes it. A direct output has a `type`, and each other operand a `value`. */
 export interface GivenOperand extends Omit<AssemblyOperand, 'codes'> {
   readonly codes?: readonly string[];
   readonly type?: Type;
   readonly value?: Input;
 }
 
+/** What a builder's `assembly` takes beside the template and the operands. */
 export interface AssemblyOptions extends Partial<Omit<AssemblyCode, 'pieces' | 'operands'>> {
   /** Where it may jump. */
   readonly labels?: readonly Label[];

@@ -8,9 +8,10 @@ import type { SymbolAddress } from '../operands.js';
 import type { Position, Source } from '../source.js';
 import { ArgumentChecker } from './argument-checker.js';
 
-/** What is left out is in the main file, at no line, and external. */
+/** A function of the source. What is left out is in the main file, at no line, and external. */
 export type SubprogramDescription = Pick<DebugSubprogram, 'name'> & Partial<Omit<DebugSubprogram, 'kind'>>;
-type GlobalDescription = Pick<DebugGlobal, 'type'> & Partial<Omit<DebugGlobal, 'symbol' | 'constant'>>;
+/** What a debugger is told of a global variable. Only its type must be given. */
+export type GlobalDescription = Pick<DebugGlobal, 'type'> & Partial<Omit<DebugGlobal, 'symbol' | 'constant'>>;
 
 const DECLARED = { file: optional('integer'), line: optional('integer'), external: optional('boolean') };
 const SUBPROGRAM: Fields<SubprogramDescription> = {
@@ -30,6 +31,7 @@ const check = new ArgumentChecker(refuse);
 
 /** Describes what the whole of a front end's source shares: its files, types, globals and subprograms. */
 export class DebugBuilder {
+  /** @internal */
   constructor(private readonly info: DebugInfo) {}
 
   file(path: string): DebugFileId {

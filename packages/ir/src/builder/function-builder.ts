@@ -10,17 +10,20 @@ import { SourceBuilder } from './source-builder.js';
 import { type Handler, passOn, writeRegion } from './unwinding.js';
 import type { Input, LocalValue, Value } from './values.js';
 
+/** What the body of a `while` is given, to leave the loop or go on with its next round. */
 export interface Loop {
   break(): void;
   continue(): void;
 }
 
+/** The result of a phi, which can be used before all its inputs are given. */
 export interface PhiValue extends LocalValue {
   /** Gives the value that arrives from one predecessor. */
   from(predecessor: Label, input: Input): void;
 }
 
-interface PadOptions {
+/** Which exceptions a landing pad takes. With `cleanup`, it runs for all others too. */
+export interface PadOptions {
   /** In order. `null` takes any exception. */
   catches?: readonly (SymbolAddress | null)[];
   cleanup?: boolean;

@@ -32,13 +32,15 @@ import {
   type Variable,
 } from './values.js';
 
-interface AddressTerms {
+/** What a builder's `address` adds to a pointer: `index * scale + offset`. */
+export interface AddressTerms {
   index?: Input;
   scale?: number;
   offset?: number;
 }
 
-interface CallOptions {
+/** How a builder's `call` differs from a plain one. `tail`, `safepoint` and `untracked` are as in a `Call`. */
+export interface CallOptions {
   tail?: boolean;
   safepoint?: boolean;
   untracked?: boolean;
@@ -61,7 +63,11 @@ const INTRINSIC_NAMES = Object.keys(INTRINSICS);
 
 /** The straight-line half of a `FunctionBuilder`. Each method appends one instruction and gives its result. */
 export class InstructionBuilder {
-  constructor(protected readonly writer: BlockWriter) {}
+  /** @internal */
+  constructor(
+    /** @internal */
+    protected readonly writer: BlockWriter,
+  ) {}
 
   /** Says where in the module's source the instructions from here on come from. */
   at(position: Position): this {

@@ -1,8 +1,7 @@
 import { emptyDebugInfo, type UnitDescription } from '../debug/empty-debug-info.js';
 import { ModuleError, refuse } from '../errors.js';
 import { checkFields, type Fields, isRecord, optional } from '../fields.js';
-import type { Alias, DataDefinition, DataItem, Declaration, FunctionDefinition, Module } from '../module.js';
-import type { ModuleSymbol, SectionGroup, ThreadModel } from '../module.js';
+import type { DataItem, FunctionDefinition, Module, ModuleSymbol, SectionGroup } from '../module.js';
 import { type SymbolAddress, symbolAddress } from '../operands.js';
 import type { Signature } from '../signature.js';
 import {
@@ -20,35 +19,15 @@ import { ArgumentChecker } from './argument-checker.js';
 import { BlockWriter } from './block-writer.js';
 import { DebugBuilder, DescribedUnit } from './debug-builder.js';
 import { FunctionBuilder } from './function-builder.js';
+import type {
+  DataOptions,
+  DeclarationOptions,
+  FunctionOptions,
+  Items,
+  ModuleOptions,
+  SymbolOptions,
+} from './options.js';
 import { type LocalValue, SIGNATURE_FIELDS, type SignatureDescription, signatureOf } from './values.js';
-
-type Options<Symbol extends ModuleSymbol, Own extends keyof Symbol> = Partial<
-  Pick<Symbol, Own | 'linkage' | 'visibility' | 'preemptible' | 'eager' | 'position'>
->;
-
-type Place = 'section' | 'align' | 'group' | 'retained' | 'associated';
-type Storage = 'threadLocal' | keyof ThreadModel;
-type Manner =
-  | 'framePointer'
-  | 'probeStack'
-  | 'noRedZone'
-  | 'noJumpTables'
-  | 'naked'
-  | 'features'
-  | 'reservedRegisters'
-  | 'realignStack';
-type Hardening = 'stackProtector' | 'markBranchTargets' | 'unmarkedEntry' | 'signReturn' | 'secondKey';
-type Items = readonly (DataItem | string)[];
-
-type FunctionOptions = SignatureDescription &
-  Options<FunctionDefinition, Place | Manner | Hardening> & {
-    prefix?: Items;
-    prologue?: Items;
-    personality?: SymbolAddress;
-  };
-type DeclarationOptions = SignatureDescription & Options<Declaration, Storage>;
-type DataOptions = Options<DataDefinition, Place | Storage | 'readOnly' | 'zeroFilled'>;
-type ModuleOptions = Partial<Omit<Module, 'symbols' | 'constructors' | 'destructors' | 'debug'>>;
 
 const FLAG = optional('boolean');
 const MODULE: Fields<ModuleOptions> = {
@@ -68,7 +47,7 @@ const UNIT: Fields<UnitDescription> = {
   producer: optional('string'),
   directory: optional('string'),
 };
-const SYMBOL: Fields<Options<Alias, never>> = {
+const SYMBOL: Fields<SymbolOptions> = {
   linkage: optional('string'),
   visibility: optional('string'),
   preemptible: FLAG,
@@ -118,6 +97,7 @@ export interface FunctionAddress extends SymbolAddress {
   readonly signature: Signature;
 }
 
+/** A function of the module that can be called already, and still needs its body. */
 export interface UnwrittenFunction extends FunctionAddress {
   /** Writes the body, once. `write` is given the parameters in order. */
   define(write: (body: FunctionBuilder, ...parameters: LocalValue[]) => void): FunctionAddress;
@@ -148,6 +128,7 @@ export class ModuleBuilder {
     return new DebugBuilder(this.module.debug);
   }
 
+  /** Adds a function to the module. Its `define` writes the body, now or later. */
   function(name: string, description: FunctionOptions = {}): UnwrittenFunction {
     const check = this.checkerFor(name, description, FUNCTION);
     const { linkage = 'external', visibility = 'default', preemptible = false, position = -1 } = description;
@@ -208,7 +189,7 @@ export class ModuleBuilder {
   }
 
   /** Another name for an address in this module. An alias of a function can be called as it is. */
-  alias<Target extends SymbolAddress>(name: string, target: Target, options: Options<Alias, never> = {}): Target {
+  alias<Target extends SymbolAddress>(name: string, target: Target, options: SymbolOptions = {}): Target {
     const address = this.checkerFor(name, options, SYMBOL).address(target);
     const { linkage = 'external', visibility = 'default', preemptible = false, position = -1 } = options;
     const head = { name, linkage, visibility, preemptible, position };
@@ -222,10 +203,12 @@ export class ModuleBuilder {
     return symbolAddress(symbol);
   }
 
+  /** Has the function run when the program starts. A lower priority runs earlier. */
   beforeMain(hook: SymbolAddress, priority = DEFAULT_PRIORITY, group?: SectionGroup): void {
     this.module.constructors.push({ function: UNPLACED.wholeSymbol(hook), priority, ...given({ group }) });
   }
 
+  /** Has the function run when the program exits. A lower priority runs later. */
   afterMain(hook: SymbolAddress, priority = DEFAULT_PRIORITY, group?: SectionGroup): void {
     this.module.destructors.push({ function: UNPLACED.wholeSymbol(hook), priority, ...given({ group }) });
   }
@@ -240,11 +223,7 @@ export class ModuleBuilder {
   }
 
   /** Checks a symbol's name and options, and gives what checks its other arguments. */
-  private checkerFor(
-    name: string,
-    options: { position?: number },
-    fields: Fields<Options<Alias, never>>,
-  ): ArgumentChecker {
+  private checkerFor(name: string, options: { position?: number }, fields: Fields<SymbolOptions>): ArgumentChecker {
     UNPLACED.text("a symbol's name", name);
     const position = isRecord(options) && Number.isSafeInteger(options.position) ? Number(options.position) : -1;
     const check = new ArgumentChecker((reason) => {

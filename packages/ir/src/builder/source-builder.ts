@@ -14,7 +14,8 @@ export type VariablePlace = { value: Input } | { address: Value; offsets?: reado
 /** One variable of the source, in the inlined call where it was declared. */
 export type SourceVariable = Readonly<Omit<DebugSubject, 'piece'>>;
 
-type VariableDescription = Pick<DebugVariable, 'name' | 'type' | 'parameter' | 'artificial'>;
+/** What a debugger is told of a local variable or a parameter. */
+export type VariableDescription = Pick<DebugVariable, 'name' | 'type' | 'parameter' | 'artificial'>;
 
 const VARIABLE: Fields<VariableDescription> = {
   name: ['string'],
@@ -42,6 +43,7 @@ export class SourceBuilder {
   private readonly blockCounts = new Map<string, number>();
   private frame: Frame;
 
+  /** @internal */
   constructor(
     private readonly unit: DescribedUnit,
     private readonly writer: BlockWriter,

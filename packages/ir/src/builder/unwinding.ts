@@ -7,6 +7,7 @@ import type { SymbolAddress } from '../operands.js';
 import type { BlockWriter, Label, Region } from './block-writer.js';
 import type { LocalValue } from './values.js';
 
+/** One `catch` of a builder's `try`. `handle` writes its code. */
 export interface Handler {
   /** The symbol that describes a type to the personality routine. Without one, it takes any exception. */
   readonly type?: SymbolAddress;

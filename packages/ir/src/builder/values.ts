@@ -18,6 +18,7 @@ export interface Variable extends LocalValue {
   readonly mutable: true;
 }
 
+/** What a builder's methods give, and take: a local or a constant, either of which knows its type. */
 export type Value = LocalValue | Constant;
 
 /** A JavaScript number, bigint or boolean becomes a constant of the type that its context needs. */
@@ -26,6 +27,7 @@ export type Input = Value | number | bigint | boolean;
 /** Something to call. A defined or declared function is one, and is also its own address. */
 export type Callee = Value & { readonly signature: Signature };
 
+/** A signature as a builder takes it. By default there are no parameters and no results. */
 export interface SignatureDescription {
   readonly parameters?: NamedList<Type | Passed>;
   readonly returns?: Type | Passed | readonly (Type | Passed)[];

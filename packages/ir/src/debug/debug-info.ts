@@ -14,21 +14,23 @@ export type DebugScopeId = number & { readonly idOf?: 'debug scope' };
 /** An index into `DebugInfo.locations`. */
 export type DebugLocationId = number & { readonly idOf?: 'debug location' };
 
-/** It decides how a debugger reads expressions and prints values. */
+/** The languages that debug information can name. */
 export const LANGUAGES = [
   ...(['c89', 'c99', 'c11', 'c++', 'objc', 'ada', 'd', 'fortran'] as const),
   ...(['go', 'modula2', 'pascal', 'rust', 'swift', 'assembly'] as const),
 ] as const;
+/** The source's language, which decides how a debugger reads expressions and prints values. */
 export type DebugLanguage = (typeof LANGUAGES)[number];
 
-interface Declared {
+/** The name and type of something in the source, and the line that declares it. */
+export interface Declared {
   name: string;
   file: DebugFileId;
   line: number;
   type?: DebugTypeId;
 }
 
-/** Its `type` is a function type. */
+/** A function of the source. Its `type` is a function type. */
 export interface DebugSubprogram extends Declared {
   kind: 'subprogram';
   external: boolean;
@@ -38,14 +40,17 @@ export interface DebugSubprogram extends Declared {
   callable?: boolean;
 }
 
+/** A lexical block, which limits where its variables are visible. */
 export interface DebugBlock {
   kind: 'block';
   /** An earlier scope. */
   parent: DebugScopeId;
 }
 
+/** What a variable or a location lies in. */
 export type DebugScope = DebugSubprogram | DebugBlock;
 
+/** A place in the source, with its scope and the inlined call that it is a part of. */
 export interface DebugLocation {
   file: DebugFileId;
   line: number;
@@ -55,6 +60,7 @@ export interface DebugLocation {
   inlinedAt?: DebugLocationId;
 }
 
+/** A local variable or a parameter of the source. Homes and bindings say where it is. */
 export interface DebugVariable extends Declared {
   type: DebugTypeId;
   scope: DebugScopeId;
@@ -64,6 +70,7 @@ export interface DebugVariable extends Declared {
   artificial?: boolean;
 }
 
+/** A variable of the source that lasts as long as the program. */
 export interface DebugGlobal extends Declared {
   type: DebugTypeId;
   external: boolean;
@@ -74,6 +81,7 @@ export interface DebugGlobal extends Declared {
   constant?: bigint;
 }
 
+/** The tables that describe a module's source. Their entries refer to one another by index. */
 export interface DebugInfo {
   language: DebugLanguage;
   producer: string;
@@ -135,6 +143,7 @@ export interface DebugMark {
   location: DebugLocationId | undefined;
 }
 
+/** Ties one function's code to the source: where each instruction comes from, and where each variable is. */
 export interface FunctionDebugInfo {
   subprogram: DebugScopeId;
   /** By rising position. */

@@ -5,14 +5,17 @@ export type DebugTypeId = number & { readonly idOf?: 'debug type' };
 /** An index into `DebugInfo.variables`. */
 export type DebugVariableId = number & { readonly idOf?: 'debug variable' };
 
+/** The ways in which a debugger can read the bits of a base type, named as in DWARF. */
 export const ENCODINGS = [
   ...(['signed', 'unsigned', 'signed_char', 'unsigned_char'] as const),
   ...(['boolean', 'float', 'complex_float', 'utf', 'address'] as const),
 ] as const;
-/** C++'s `T&&` is an `rvalue_reference`. */
+/** The kinds of derived type that hold an address. C++'s `T&&` is an `rvalue_reference`. */
 export const POINTERS = ['pointer', 'reference', 'rvalue_reference'] as const;
+/** The kinds of derived type that have the bits of the type under them. */
 export const QUALIFIERS = ['const', 'volatile', 'restrict', 'atomic'] as const;
 
+/** A type of the source that is made of no other, as `int` is. */
 export interface DebugBaseType {
   kind: 'base';
   name: string;
@@ -20,18 +23,20 @@ export interface DebugBaseType {
   encoding: (typeof ENCODINGS)[number];
 }
 
+/** A pointer to another type, or that type with a qualifier. */
 export interface DebugDerivedType {
   kind: (typeof POINTERS | typeof QUALIFIERS)[number];
   type?: DebugTypeId;
 }
 
+/** Another name for a type. */
 export interface DebugTypedef {
   kind: 'typedef';
   name: string;
   type?: DebugTypeId;
 }
 
-/** With neither `count` nor `countVariable`, its length is unknown. */
+/** One index of an array. With neither `count` nor `countVariable`, its length is unknown. */
 export interface DebugDimension {
   lowerBound: number;
   count?: number;
@@ -39,6 +44,7 @@ export interface DebugDimension {
   countVariable?: DebugVariableId;
 }
 
+/** An array or a vector of the source, whose elements have `type`. */
 export interface DebugArrayType {
   kind: 'array' | 'vector';
   type: DebugTypeId;
@@ -46,6 +52,7 @@ export interface DebugArrayType {
   dimensions: DebugDimension[];
 }
 
+/** A field of a struct or a union of the source. */
 export interface DebugMember {
   name: string;
   type: DebugTypeId;
@@ -54,13 +61,17 @@ export interface DebugMember {
   bits?: number;
 }
 
-/** As C++ names it. A debugger runs a copy constructor and a destructor on each argument that it copies. */
+/**
+ * A member function, as C++ names it. A debugger runs a copy constructor and a destructor on each argument that it
+ * copies.
+ */
 export interface DebugMethod {
   name: string;
   /** A function type, whose first parameter is `this`. */
   type: DebugTypeId;
 }
 
+/** A struct, a class or a union of the source. */
 export interface DebugRecordType {
   kind: 'struct' | 'union';
   name: string;
@@ -72,6 +83,7 @@ export interface DebugRecordType {
   methods?: DebugMethod[];
 }
 
+/** An integer type whose values a debugger shows by their names. */
 export interface DebugEnumType {
   kind: 'enum';
   name: string;
@@ -81,6 +93,7 @@ export interface DebugEnumType {
   enumerators: { name: string; value: bigint }[];
 }
 
+/** The parameters and the result of a function, as the source declares them. */
 export interface DebugFunctionType {
   kind: 'function';
   /** Of the result. */
@@ -89,7 +102,7 @@ export interface DebugFunctionType {
   variadic: boolean;
 }
 
-/** An empty name is no name. */
+/** A type as the source has it, for a debugger. An empty name is no name. */
 export type DebugType =
   | DebugBaseType
   | DebugDerivedType

@@ -16,7 +16,7 @@ const C_INT = 4;
 /** The fewest registers that a target has for the arguments of one class. */
 const ARGUMENT_REGISTERS = 6;
 
-/** The little that `describeCalls` needs of a function, as plain data. */
+/** What decides whether a debugger can call a function, as plain data. `callTargetOf` makes it. */
 export interface CallTarget {
   readonly subprogram: DebugScopeId;
   readonly signature: Signature;
@@ -25,8 +25,12 @@ export interface CallTarget {
 
 type Entry = Pick<FunctionDefinition, 'signature' | 'parameters'>;
 
-/** Takes a valid function, before lowering changes its signature. */
-export function callTargetOf(info: DebugInfo, entry: Entry, { subprogram, homes }: FunctionDebugInfo): CallTarget {
+/** Gives what a DWARF unit's `addCallTarget` needs. Takes a valid function, before lowering changes its signature. */
+export function callTargetOf(
+  info: DebugInfo,
+  entry: Pick<FunctionDefinition, 'signature' | 'parameters'>,
+  { subprogram, homes }: FunctionDebugInfo,
+): CallTarget {
   const behindPointer = homes.some((home) => isParameterBehindPointer(info, entry, home));
   return { subprogram, signature: entry.signature, hasParameterBehindPointer: behindPointer };
 }

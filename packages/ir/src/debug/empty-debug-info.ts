@@ -1,5 +1,6 @@
 import type { DebugInfo } from './debug-info.js';
 
+/** What a debugger is told of the source as a whole. */
 export interface UnitDescription extends Partial<Pick<DebugInfo, 'language' | 'producer' | 'directory'>> {
   /** The main source file. */
   file: string;

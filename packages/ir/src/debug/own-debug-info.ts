@@ -9,7 +9,10 @@ import { emptyDebugInfo } from './empty-debug-info.js';
 import { LineIndex } from './line-index.js';
 import { OwnTypes } from './own-types.js';
 
-/** Gives the module itself if it has debug information or has no source. It never changes its input. */
+/**
+ * Describes a module by its own text, so that a debugger steps through that. Gives the module itself if it has debug
+ * information or has no source. It never changes its input.
+ */
 export function withOwnDebugInfo(module: Module, directory?: string): Module {
   const inColumns = toSsaModule(module);
   const described = describeByOwnText(inColumns, directory);

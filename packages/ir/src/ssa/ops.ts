@@ -1,6 +1,9 @@
 import { type BinaryOperator, type Conversion, CONVERSIONS, OPERATORS } from '../instructions.js';
 
-/** What a step does. `instructions.ts` gives each its meaning, and `layouts.ts` its operands, targets and details. */
+/**
+ * What a step of an `SsaFunction` does. It means what the `Instruction` or `Terminator` of that kind, operator or
+ * conversion does.
+ */
 export enum Op {
   Add,
   Sub,
@@ -69,6 +72,7 @@ export enum Op {
 
 export const OP_COUNT = 58;
 
+/** Whether it is one of `OPERATORS`, on integers or on floats. */
 export function isBinary(op: Op): boolean {
   return op <= Op.Frem;
 }
@@ -77,6 +81,7 @@ export function isFloatBinary(op: Op): boolean {
   return op >= Op.Fadd && op <= Op.Frem;
 }
 
+/** Whether it is one of `CONVERSIONS`. */
 export function isConversion(op: Op): boolean {
   return op >= Op.Trunc && op <= Op.Uitofp;
 }
@@ -85,10 +90,12 @@ export function isTerminator(op: Op): boolean {
   return op >= Op.Jump;
 }
 
+/** Whether it is a `Call` or an `Invoke`. An intrinsic is neither. */
 export function isCall(op: Op): boolean {
   return op === Op.Call || op === Op.Invoke;
 }
 
+/** How freely a pass may move or drop a step. */
 export enum Effect {
   /** It only computes its result, and may do so anywhere. */
   None,
@@ -100,7 +107,7 @@ export enum Effect {
   OrdersLoads,
 }
 
-/** Bits. Most mean what the field of that name does in `instructions.ts`. */
+/** Bits of a step. Most mean what the field of that name does in a `Load` or a `Call`. */
 export enum StepTrait {
   None = 0,
   Unaligned = 1,
@@ -123,10 +130,12 @@ export const OP_NAMED = Object.fromEntries(NAMES.map((name, op) => [name, op])) 
   Op
 >;
 
+/** The name that a `Module` has for an op of which `isBinary` holds. */
 export function operatorOf(binary: Op): BinaryOperator {
   return NAMES[binary] as BinaryOperator;
 }
 
+/** The name that a `Module` has for an op of which `isConversion` holds. */
 export function conversionOf(conversion: Op): Conversion {
   return NAMES[conversion] as Conversion;
 }

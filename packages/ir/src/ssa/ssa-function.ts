@@ -26,6 +26,7 @@ import { type StepId, StepTable } from './step-table.js';
 /** A reserve has no traits, so its `nearCanary` lies above their bits. */
 const NEAR_CANARY_SHIFT = 16;
 
+/** A function in typed-array columns, as lowering edits it and selectors read it. A `StepWriter` adds steps. */
 export class SsaFunction extends StepTable {
   /** At first the header's. Lowering changes it with the parameters. */
   signature: Signature;

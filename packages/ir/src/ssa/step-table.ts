@@ -43,7 +43,7 @@ export class StepTable extends OperandTable {
   private ends = EMPTY;
   private labels = emptyList<string>();
   private readonly made = newIntegers(OP_COUNT);
-  /** Two for each step. */
+  /** Two for each step. @internal */
   protected readonly details = emptyList<unknown>();
 
   constructor(private readonly expectedSteps: number) {

@@ -6,7 +6,10 @@ import { type Fields, type Layout, LAYOUTS, type Step, TRAITS } from './layouts.
 import { OP_NAMED } from './ops.js';
 import { SsaFunction } from './ssa-function.js';
 
-/** Locals and blocks keep their ids, and steps are numbered in order. Only the definition's shape must be valid. */
+/**
+ * The function in columns. Locals and blocks keep their ids, and steps are numbered in order. Only the definition's
+ * shape must be valid.
+ */
 export function toSsa(definition: FunctionDefinition): SsaFunction {
   const { locals, blocks } = definition;
   const ssa = new SsaFunction(definition, locals.length + blocks.length * 3);

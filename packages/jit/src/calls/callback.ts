@@ -16,6 +16,7 @@ export class Callback {
   private readonly parameters: readonly Crossing[];
   private readonly result: Crossing | undefined;
 
+  /** @internal */
   constructor(
     readonly signature: CallSignature,
     private readonly body: (...received: never) => unknown,
@@ -28,7 +29,9 @@ export class Callback {
     this.result = returns === undefined ? undefined : crossingOf(returns);
   }
 
-  /** Gives its address, which is good until `koffi.unregister`. An exception can't pass through compiled code. */
+  /**
+   * Gives its address, which is good until `koffi.unregister`. An exception can't pass through compiled code.
+   */
   register(onEntry?: () => void): bigint {
     const { parameters, result } = this;
     const entry = (...carried: unknown[]) => {
@@ -47,13 +50,17 @@ export class Callback {
   }
 }
 
-type Returned<Type> = Type extends 'ptr'
+/** What a callback may return for this type. */
+export type Returned<Type> = Type extends 'ptr'
   ? bigint | null
   : Type extends undefined
     ? unknown
     : Exclude<Argument<Type>, string | null>;
 
-/** Compiled code must call it with this signature: as in C, nothing checks that. */
+/**
+ * Wraps a function for compiled code to call. Compiled code must call it with this signature: as in C, nothing checks
+ * that.
+ */
 export function callback<const Signature extends CallSignature>(
   signature: Signature,
   body: (...received: Received<ParametersOf<Signature>> & unknown[]) => Returned<ReturnOf<Signature>>,

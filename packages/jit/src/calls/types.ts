@@ -1,5 +1,5 @@
 /** What a value of each type is in TypeScript. The IR's integers have no sign, so the caller chooses one. */
-interface Results {
+export interface Results {
   i1: boolean;
   i8: number;
   u8: number;
@@ -17,13 +17,16 @@ interface Results {
   string: string | null;
 }
 
+/** The type of a parameter or a result, as a call from TypeScript names it. */
 export type ValueType = keyof Results;
 
+/** The types of a call between TypeScript and compiled code. Without `returns`, there is no result. */
 export interface CallSignature {
   readonly parameters?: readonly ValueType[];
   readonly returns?: ValueType;
 }
 
+/** What TypeScript gets for a value of this type. */
 export type Result<Type> = Type extends ValueType ? Results[Type] : undefined;
 
 /** A callback, as `callback` makes it. */
@@ -32,20 +35,28 @@ export interface Pointee {
   register(): bigint;
 }
 
-/** A typed array is passed in place. It, a string's bytes and a callback are good until the call returns. */
+/**
+ * What TypeScript may pass for a parameter of this type. A typed array is passed in place. It, a string's bytes and a
+ * callback are good until the call returns.
+ */
 export type Argument<Type> = Type extends 'ptr'
   ? bigint | null | string | ArrayBufferView | Pointee
   : Type extends 'i64' | 'u64'
     ? bigint | number
     : Result<Type>;
 
-type Arguments<Types> = { -readonly [Index in keyof Types]: Argument<Types[Index]> };
+/** An `Argument` for each type of a list. */
+export type Arguments<Types> = { -readonly [Index in keyof Types]: Argument<Types[Index]> };
+/** A `Result` for each type of a list, as a callback gets them. */
 export type Received<Types> = { -readonly [Index in keyof Types]: Result<Types[Index]> };
+/** The list of a `CallSignature`'s parameter types, which is empty if it has none. */
 export type ParametersOf<Signature> = Signature extends { parameters: infer Types extends readonly ValueType[] }
   ? Types
   : [];
+/** A `CallSignature`'s result type, or `undefined` if it has none. */
 export type ReturnOf<Signature> = Signature extends { returns: infer Type } ? Type : undefined;
 
+/** A compiled function, as TypeScript calls it. */
 export type Compiled<Signature extends CallSignature> = (
   ...given: Arguments<ParametersOf<Signature>> & unknown[]
 ) => Result<ReturnOf<Signature>>;

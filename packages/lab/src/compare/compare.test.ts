@@ -2,7 +2,7 @@ import { PlacementBuilder, Weights } from '@placement/contracts';
 import { linearScan } from '@placement/linear-scan';
 import { loopWeights } from '@placement/loop-weights';
 import { machineWith, problemFrom } from '@placement/testing';
-import { compare, summarise } from '../index.js';
+import { compare, MEASURES, summarise } from '../index.js';
 
 const machine = machineWith({ registers: 4 });
 const subject = (text, file = 'a', on = machine) => ({ file, machine: on, problem: problemFrom(on, text) });
@@ -81,6 +81,7 @@ test('a function on which one contestant fails counts for none', () => {
   const { comparedFunctions, standings } = summarise(comparison);
   expect(comparedFunctions).toBe(1);
   expect(standings.map(({ files }) => files[0].totals.cost)).toEqual([4, 4]);
+  for (const measure of MEASURES) expect(standings[0].files[0].totals[measure]).toBeGreaterThanOrEqual(0);
 });
 
 test('fewer registers force values onto the stack', () => {

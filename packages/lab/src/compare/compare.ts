@@ -17,10 +17,12 @@ export interface Subject {
   readonly counts?: RunCounts;
 }
 
+/** A strategy, with the name that the tables give it. */
 export interface Contestant extends Strategy {
   readonly name: string;
 }
 
+/** How `compare` measures. */
 export interface CompareOptions {
   /** Shrinks each class to this many registers; see `shrinkMachine`. */
   readonly registers?: number;
@@ -34,6 +36,7 @@ export interface CompareOptions {
   readonly onSubject?: (subject: Subject, index: number) => void;
 }
 
+/** What one contestant made of one function. */
 export interface Measured extends Score {
   /** In the allocator, and in the contestant's own weigher and split method. */
   readonly milliseconds: number;
@@ -47,10 +50,12 @@ export interface Measured extends Score {
   readonly homeCost?: number;
 }
 
+/** Why a contestant gave no verified Allocation of a function. */
 export interface Refused {
   readonly failure: string;
 }
 
+/** One function's row of a `Comparison`. */
 export interface FunctionResults {
   readonly file: string;
   readonly name: string;
@@ -59,6 +64,7 @@ export interface FunctionResults {
   readonly results: readonly (Measured | Refused)[];
 }
 
+/** What each contestant made of each function. `summarise` turns it into ratios. */
 export interface Comparison {
   /** The first is the baseline. */
   readonly contestants: readonly string[];

@@ -2,7 +2,7 @@ import { allocate } from '@placement/allocate';
 import { PlacementBuilder } from '@placement/contracts';
 import { frequencyWeights } from '@placement/loop-weights';
 import { machineWith, problemFrom } from '@placement/testing';
-import { countExecuted, withMeasuredFrequencies } from './executed.js';
+import { countExecuted, withMeasuredFrequencies } from '../index.js';
 
 const machine = machineWith({ registers: 3 });
 const problem = problemFrom(

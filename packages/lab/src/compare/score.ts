@@ -3,6 +3,7 @@ import type { Machine } from '@placement/contracts';
 import { allocationCost, type AllocationCost } from '@placement/costs';
 import { loopWeights } from '@placement/loop-weights';
 
+/** The counts of an Allocation's edits, and their cost. */
 export interface Score extends EditCounts, AllocationCost {}
 
 /**

@@ -1,6 +1,7 @@
 import type { Comparison, Measured } from './compare.js';
 
-const MEASURES = [
+/** The figures that a `Summary` totals and gives ratios of. */
+export const MEASURES = [
   'cost',
   'spills',
   'reloads',
@@ -14,13 +15,17 @@ const MEASURES = [
   'slots',
   'milliseconds',
 ] as const;
-type Measure = (typeof MEASURES)[number];
+/** One of `MEASURES`. */
+export type Measure = (typeof MEASURES)[number];
 
 const MOST_DIFFERENCES = 10;
 
-/** To the baseline. There is none where the baseline has nothing and the contestant has something. */
+/**
+ * Each measure's ratio to the baseline. There is none where the baseline has nothing and the contestant has something.
+ */
 export type Ratios = Readonly<Record<Measure, number | null>>;
 
+/** A function's cost under a contestant, beside the baseline's. */
 export interface Difference {
   readonly file: string;
   readonly name: string;
@@ -28,6 +33,7 @@ export interface Difference {
   readonly cost: number;
 }
 
+/** One contestant against the baseline, file by file and over all. */
 export interface Standing {
   readonly contestant: string;
   readonly files: readonly { file: string; totals: Readonly<Record<Measure, number>>; ratios: Ratios }[];
@@ -39,6 +45,7 @@ export interface Standing {
   readonly differences: readonly Difference[];
 }
 
+/** A `Comparison`, boiled down to totals and ratios. */
 export interface Summary {
   /** The functions that each contestant has allocated. Only they count, so that no failure can look like a saving. */
   readonly comparedFunctions: number;
@@ -52,6 +59,7 @@ interface Row {
   readonly results: readonly Measured[];
 }
 
+/** Totals each measure by file, and sets each contestant against the first. */
 export function summarise({ contestants, functions }: Comparison): Summary {
   const rows = functions.flatMap(({ file, name, results }) => {
     const measured = results.filter((result) => 'cost' in result);
@@ -96,7 +104,10 @@ function ratio(figure: number, baseline: number): number | null {
   return baseline === 0 ? null : figure / baseline;
 }
 
-/** There is none if a ratio is missing: to leave that one out would hide the contestant's worst file. */
+/**
+ * The mean of ratios. There is none if a ratio is missing: to leave that one out would hide the contestant's worst
+ * file.
+ */
 export function geometricMean(ratios: readonly (number | null)[]): number | null {
   const known = ratios.filter((each) => each !== null);
   if (known.length === 0 || known.length < ratios.length) return null;

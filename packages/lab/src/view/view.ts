@@ -19,6 +19,7 @@ import { type Parts, start } from './page/start.js';
 import { STYLE } from './page/style.js';
 import { checkTranscript, isTranscript, type Transcript } from './transcript.js';
 
+/** The page that `view` draws, and the contestants that failed. */
 export interface View {
   /** One page that needs no other file. */
   readonly html: string;

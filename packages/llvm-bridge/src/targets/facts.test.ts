@@ -1,7 +1,8 @@
 /** Holds each target's facts against what llc's own allocator does with machine IR that is made to show them. */
 import { llc, run } from '../llc.test-support.js';
 import { RegisterFile, spell } from './register-file.js';
-import { factsOf, LLVM_TARGETS } from './targets.js';
+import { LLVM_TARGETS } from '../index.js';
+import { factsOf } from './targets.js';
 
 const FEATURES = { x86_64: '+avx512f,+avx512bw,+avx512vl', aarch64: '+neon', riscv64: '+d,+zfh' };
 const CALLS = {

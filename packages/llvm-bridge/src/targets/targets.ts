@@ -4,7 +4,9 @@ import type { TargetFacts } from './facts.js';
 import { riscv64 } from './riscv64.js';
 import { x86_64 } from './x86_64.js';
 
+/** The instruction sets whose machine IR the bridge reads. */
 export const LLVM_TARGETS = ['x86_64', 'aarch64', 'riscv64'] as const;
+/** One of `LLVM_TARGETS`. */
 export type LlvmTarget = (typeof LLVM_TARGETS)[number];
 
 const known = new Map<LlvmTarget, TargetFacts>();

@@ -3,7 +3,7 @@ import { type BlockId, isCall, isLocal, Op, type SsaFunction, type SsaOperand } 
 import type { Scanner } from '../syntax/scanner.js';
 
 /** The blocks that control can reach, where a branch on a constant goes one way. */
-export function reachableBlocks(ssa: SsaFunction): Set<BlockId> {
+function reachableBlocks(ssa: SsaFunction): Set<BlockId> {
   const reached = new Set<BlockId>([0]);
   for (const block of reached) {
     const terminator = ssa.terminatorOf(block);

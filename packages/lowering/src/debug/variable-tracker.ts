@@ -28,6 +28,7 @@ import { frameAddressesOf } from './frame-addresses.js';
 import { operandOf, withOperand } from './places.js';
 import { prologueLength } from './prologue.js';
 
+/** A position that one step of the input has to itself, and hands on to whatever a pass makes of it. */
 export type Anchor = Position;
 
 /** From just before its anchor, the subject is in this place. */
@@ -37,6 +38,7 @@ export interface Assignment {
   place: DebugBinding['place'];
 }
 
+/** Follows a function's source variables through lowering, without standing among its instructions. */
 export class VariableTracker {
   /** Those at a fixed place in the frame, or at a constant. */
   homes: DebugHome[] = [];

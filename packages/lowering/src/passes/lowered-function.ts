@@ -11,7 +11,8 @@ import type { SsaFunction, StructType, Type, VectorForm, VectorType, WideFloatTy
 import type { StructPassing } from './convention/struct-passing.js';
 import type { VariableTracker } from '../debug/variable-tracker.js';
 
-type NativeIntrinsics = Readonly<Partial<Record<IntrinsicName, readonly Type[]>>>;
+/** For each intrinsic that a selector handles, the types of the first argument that it takes. */
+export type NativeIntrinsics = Readonly<Partial<Record<IntrinsicName, readonly Type[]>>>;
 
 /** What a target's selector can do by itself. Lowering expands the rest. */
 export interface LoweringOptions {
@@ -84,7 +85,7 @@ export interface LoweredFunction {
   readonly messages: readonly DataDefinition[];
 }
 
-/** The same, with the function also as plain objects. */
+/** A `LoweredFunction`, with the function also as plain objects. */
 export interface LoweredDefinition extends LoweredFunction {
   readonly definition: FunctionDefinition;
 }

@@ -5,8 +5,8 @@ import { bitsOf, float, floatValue, type FloatType, type Type } from '@placement
 export const JUNK = 0x5a17c3e96b2d48f1a7n;
 
 export const wrap = (type: Type, value: bigint) => BigInt.asUintN(bitsOf(type), value);
-export const signed = (type: Type, value: bigint) => BigInt.asIntN(bitsOf(type), value);
-export const toNumber = (type: Type, bits: bigint) => floatValue({ kind: 'float', type: type as FloatType, bits });
+const signed = (type: Type, value: bigint) => BigInt.asIntN(bitsOf(type), value);
+const toNumber = (type: Type, bits: bigint) => floatValue({ kind: 'float', type: type as FloatType, bits });
 export const toBits = (type: Type, value: number) => float(type as FloatType, value).bits;
 
 export function binary(operator: string, type: Type, a: bigint, b: bigint): bigint {

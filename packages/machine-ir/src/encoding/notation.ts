@@ -5,6 +5,7 @@
 import type { Form, Forms } from './form.js';
 import type { Opcode } from '../opcode.js';
 
+/** One form of a row's `encoding`, cut into its operands and its words, for the target to read. */
 export interface FormText {
   /** The operands, and the position of each one's argument. */
   readonly names: readonly string[];
@@ -12,7 +13,10 @@ export interface FormText {
   readonly words: readonly string[];
 }
 
-/** `readForm` throws a `RangeError` for a mistake, which is passed on with the row's spelling. */
+/**
+ * Cuts a row's `encoding` into forms, and has the target read each. `readForm` throws a `RangeError` for a mistake,
+ * which is passed on with the row's spelling.
+ */
 export function compileNotation(row: Opcode, readForm: (row: Opcode, text: FormText) => Form): Forms {
   const { holes } = row.template;
   let first = 0;

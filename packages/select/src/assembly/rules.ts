@@ -16,12 +16,14 @@ export type AssemblyPlace =
   /** The value is in a register or a slot, and `surround` carries it to or from where the text has it, as the flags. */
   | { readonly kind: 'carried'; readonly constraint: Constraint };
 
+/** What a name in the clobber list of inline assembly stands for. */
 export type AssemblyClobber =
   | { readonly kind: 'register'; readonly classId: ClassId; readonly register: RegisterId }
   /** No value gets it, but the frame may have to save it: it joins the frame's `writtenByAssembly`. */
   | { readonly kind: 'reserved'; readonly register: RegisterId }
   | { readonly kind: 'untracked' };
 
+/** The statement of inline assembly that a rule is asked about, and what lies around it. */
 export interface AssemblyContext {
   readonly assembly: ModuleAssembly;
   readonly header: FunctionHeader;
@@ -40,6 +42,7 @@ export interface ChosenOperand {
   readonly argument: Argument;
 }
 
+/** What a target adds on either side of a statement of inline assembly. */
 export interface Surroundings {
   readonly before?: readonly Line[];
   readonly after?: readonly Line[];
@@ -49,7 +52,9 @@ export interface Surroundings {
   readonly spellings?: readonly (string | undefined)[];
 }
 
-/** `Host` is the `Selection`. */
+/**
+ * What a target's constraint codes, modifiers and register names mean in inline assembly. `Host` is the `Selection`.
+ */
 export interface AssemblyRules<Host> {
   /** A constant as the text takes it under this code. Undefined if the code allows no such constant. */
   constantOf(code: string, constant: Constant, context: AssemblyContext): Argument | undefined;

@@ -1,11 +1,11 @@
 import { Allocation, NONE, NOWHERE, slotLocation } from '@placement/contracts';
 import { range } from '../draft.js';
-import { executeProblem, judgeAllocation, machineWith, problemFrom, valueNamed } from '../index.js';
+import { executeAllocation, executeProblem, judgeAllocation, machineWith, problemFrom, valueNamed } from '../index.js';
 
 const machine = machineWith({ registers: 3, calleeSaved: 1, savedSize: 4, subsets: { low: ['r0'] } });
 
 /** Locations are `r0`, `s0` for a slot, and `-`. An edit is its gap, its value, and where it goes from and to. */
-function judge(text, locations, edits = [], changes = {}) {
+function allocated(text, locations, edits = [], changes = {}) {
   const problem = problemFrom(machine, text);
   const locationOf = (name) => ({ r: Number(name[1]), s: slotLocation(Number(name[1])), '-': NOWHERE })[name[0]];
   const gaps = range(0, 2 * problem.instructionCount + problem.edgeCount + 1);
@@ -24,8 +24,20 @@ function judge(text, locations, edits = [], changes = {}) {
     ...changes,
   };
   const typed = Object.entries(columns).map(([name, entries]) => [name, Int32Array.from(entries)]);
-  return judgeAllocation(machine, problem, new Allocation(Object.fromEntries(typed)));
+  return [problem, new Allocation(Object.fromEntries(typed))];
 }
+
+const judge = (...written) => judgeAllocation(machine, ...allocated(...written));
+
+test('a run of an Allocation reads what the Problem does, or else 0 for garbage', () => {
+  const text = '%a = op; use %a';
+  const [problem, right] = allocated(text, 'r0 r0');
+  const [, wrong] = allocated(text, 'r0 r1');
+  const { contents } = executeProblem(problem, 1);
+  expect(contents).toEqual([expect.not.closeTo(0)]);
+  expect(executeAllocation(machine, problem, right, 1).contents).toEqual(contents);
+  expect(executeAllocation(machine, problem, wrong, 1).contents).toEqual([0]);
+});
 
 test.each([
   ['%a = op; %b = op; use %a, %b', 'r0 r1 r0 r1', 'r0 r0 r0 r0', 'reads other contents in place of %a'],

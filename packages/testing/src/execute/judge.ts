@@ -5,6 +5,7 @@ import { executeProblem } from './execute-problem.js';
 import { Rules } from './rules.js';
 import { ANYTHING, GARBAGE, type Trace } from './trace.js';
 
+/** Which paths through the function `judgeAllocation` runs. */
 export interface JudgeOptions {
   /** How many paths to run. The default is 12. */
   readonly paths?: number;

@@ -13,6 +13,7 @@ export const ALL_FEATURES = [
   'register-maps',
 ] as const;
 
+/** One of `ALL_FEATURES`. */
 export type Feature = (typeof ALL_FEATURES)[number];
 
 export function requireFeatures(features: readonly Feature[]): void {

@@ -6,6 +6,7 @@ import { type Feature, requireFeatures } from './features.js';
 type ClassDescription = MachineDescription['classes'][number];
 type Size = ClassDescription['size'];
 
+/** How unusual a random Machine may be. */
 export interface RandomMachineOptions {
   /** What it may have. Each seed has only some of them. The default is none. */
   readonly features?: readonly Feature[];

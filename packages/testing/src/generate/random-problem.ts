@@ -25,6 +25,7 @@ import { immediateDominators, predecessorsOf, randomGraph } from './random-graph
 import { areAlike, isReference, Scope } from './scope.js';
 import { Style } from './style.js';
 
+/** How large and how unusual a random Problem may be. */
 export interface RandomProblemOptions {
   /** The default is from 1 to 12, by the seed. */
   readonly blocks?: number;

@@ -10,7 +10,7 @@ const NUMBERS = [0, 2, 1, 3, 6, 7, 5, 4, 8, 9, 10, 11, 12, 13, 14, 15].concat([
 ]);
 const LONGEST_INSTRUCTION = 15;
 
-export const REX = 0x40;
+const REX = 0x40;
 export const REX_W = 0x48;
 /** In ModRM's r/m: a SIB byte follows. In SIB's index: there is none. */
 const ESCAPE = 4;

@@ -7,6 +7,7 @@ export type StructPassing =
   /** As bytes among the stack arguments, or as the address of the caller's copy. A result goes through an address. */
   | { readonly kind: 'onStack' | 'byAddress' };
 
+/** An integer, a float, a pointer or a vector within a type, and its offset in bytes. */
 export interface Scalar {
   readonly type: Type;
   readonly offset: number;

@@ -1,0 +1,53 @@
+import { readFileSync } from 'node:fs';
+
+const IMPORT = /^import [^;]* from '@placement\/[^']*';$/gm;
+const tests = 'src/**/*.test.ts';
+
+export default {
+  // What index.ts and internal.ts export needs a user too, and an example in the manual is one.
+  includeEntryExports: true,
+  compilers: { md: (page) => page.match(IMPORT)?.join('\n') ?? '' },
+  // The command hands whole packages to plug-ins, which must not count as a use of each name.
+  include: ['nsExports', 'nsTypes'],
+  // The tests run the system's compilers and emulators, which no manifest lists.
+  exclude: ['binaries'],
+  // API Extractor demands that each type in a public signature is exported, whether or not anything names it.
+  ignoreExportsUsedInFile: { interface: true, type: true },
+  ignoreIssues: {
+    'packages/*/src/index.ts': ['types', 'nsTypes'],
+    // A README's example may use packages that this one does not need.
+    'packages/*/README.md': ['unlisted'],
+    // Their users load them by path: a pool of threads, the command's bundle and launcher, and TypeDoc.
+    '**/{*-worker,launch,koffi-of-jit,lazy-child-process,typedoc-plug-in}.ts': ['exports'],
+  },
+  // AArch64's selector reaches these by counting on from `Uxtb` and `Sxtb`.
+  ignoreMembers: ['Uxth', 'Sxth'],
+  workspaces: {
+    '.': {
+      entry: ['README.md', 'docs/**/*.md'],
+      project: ['*.js'],
+      ignoreDependencies: [
+        // A git install gets the root alone, so it lists what the packages need. manifests.test.ts checks the list.
+        ...Object.keys(JSON.parse(readFileSync('package.json', 'utf8')).dependencies),
+        // With this listed, Nx reads the imports for its graph.
+        '@nx/js',
+        // Nx and test-main.ts start it.
+        'jest',
+      ],
+    },
+    'packages/*': { entry: ['README.md', tests], project: ['src/**/*.ts'] },
+    'packages/cli': {
+      entry: [
+        'README.md',
+        tests,
+        'src/**/*-worker.ts',
+        'src/launch/{launch,save-bytecode,koffi-of-jit,lazy-child-process}.ts',
+      ],
+      project: ['src/**/*.ts'],
+      // The bundle holds `optimal`, and leaves its solver out.
+      ignoreDependencies: ['highs'],
+    },
+    examples: { entry: ['src/*/main.ts', tests], project: ['src/**/*.ts'] },
+    tools: { entry: ['src/*-{main,worker}.ts', 'src/packaging/typedoc-plug-in.ts', tests], project: ['src/**/*.ts'] },
+  },
+};
