@@ -1,5 +1,6 @@
 /** Random integer programs that know their own result. Most values have one use, which is what selection folds. */
 import type { Random } from '@placement/testing';
+import { INTEGER_OPERATORS, RELATIONS, type Rule, signed } from './vectors/semantics.test-support.js';
 
 interface Term {
   readonly text: string;
@@ -8,36 +9,14 @@ interface Term {
   readonly value: bigint;
 }
 
-type Rule = (a: bigint, b: bigint, bits: number) => bigint;
-
 const WIDTHS = [8, 16, 32, 32, 64, 64];
 const MEMORY_SIZE = 64;
-const signed = BigInt.asIntN;
-const TOTAL: Record<string, Rule> = {
-  add: (a, b) => a + b,
-  sub: (a, b) => a - b,
-  mul: (a, b) => a * b,
-  and: (a, b) => a & b,
-  or: (a, b) => a | b,
-  xor: (a, b) => a ^ b,
-};
-const SHIFTS: Record<string, Rule> = {
-  shl: (a, b) => a << b,
-  lshr: (a, b) => a >> b,
-  ashr: (a, b, bits) => signed(bits, a) >> b,
-};
-const DIVISIONS: Record<string, Rule> = {
-  udiv: (a, b) => a / b,
-  urem: (a, b) => a % b,
-  sdiv: (a, b, bits) => signed(bits, a) / b,
-  srem: (a, b, bits) => signed(bits, a) % b,
-};
-const ORDERS: Record<string, (a: bigint, b: bigint) => boolean> = {
-  lt: (a, b) => a < b,
-  le: (a, b) => a <= b,
-  gt: (a, b) => a > b,
-  ge: (a, b) => a >= b,
-};
+const only = <Entry>(table: Record<string, Entry>, names: string) =>
+  Object.fromEntries(names.split(' ').map((name) => [name, table[name]]));
+const TOTAL = only(INTEGER_OPERATORS, 'add sub mul and or xor');
+const SHIFTS = only(INTEGER_OPERATORS, 'shl lshr ashr');
+const DIVISIONS = only(INTEGER_OPERATORS, 'udiv urem sdiv srem');
+const ORDERS = only(RELATIONS, 'lt le gt ge');
 const EDGES = [
   0n,
   0n,
@@ -159,7 +138,7 @@ export class RandomProgram {
   }
 
   private apply(name: string, rule: Rule, left: Term, right: Term): Term {
-    return this.define(left.bits, rule(left.value, right.value, left.bits), `${name} ${left.text}, ${right.text}`);
+    return this.define(left.bits, rule(left.bits, left.value, right.value), `${name} ${left.text}, ${right.text}`);
   }
 
   private operand(bits: number, depth: number): Term {
@@ -261,7 +240,7 @@ export class RandomProgram {
     const [x, sum, count] = ['x', 'sum', 'count'].map((variable) => `%${variable}${id}`);
     let [value, total] = [start.value, 0n];
     for (let round = 0; round < 3; round++)
-      [value, total] = [BigInt.asUintN(bits, rule(value, step.value, bits)), total + value];
+      [value, total] = [BigInt.asUintN(bits, rule(bits, value, step.value)), total + value];
     this.lines.push(
       `var ${x}: i${bits}, ${sum}: i64, ${count}: i32`,
       `${x} = copy ${start.text}`,

@@ -8,6 +8,7 @@ export { isLaneWise, isReduction } from './intrinsics.js';
 export { typeOf } from './module.js';
 export { isFloatBinary, OP_NAMED } from './ssa/ops.js';
 export { toOperand } from './ssa/to-definition.js';
+export { alignUp } from './structs.js';
 export { declaration, DEFAULT_PRIORITY, isZeroItem, sizeOfItems, stringConstant } from './symbols.js';
 export { utf8 } from './text/lexicon.js';
 export { libgccMode } from './types.js';

@@ -91,7 +91,7 @@ function layOut(type: MemoryType): { size: number; align: number; offsets: numbe
   checkOutermost(type);
   if (typeof type === 'string') {
     const align = Math.min(16, 2 ** Math.ceil(Math.log2(bytesOf(type))));
-    return { size: roundUp(bytesOf(type), align), align, offsets: [] };
+    return { size: alignUp(bytesOf(type), align), align, offsets: [] };
   }
   if (type.kind === 'array') {
     const { size, align } = layOut(type.element);
@@ -101,11 +101,11 @@ function layOut(type: MemoryType): { size: number; align: number; offsets: numbe
   let strictest = 1;
   const offsets = type.fields.map((field) => {
     const { size, align } = layOut(field.type);
-    end = roundUp(end, align) + size;
+    end = alignUp(end, align) + size;
     strictest = Math.max(strictest, align);
     return end - size;
   });
-  return { size: roundUp(end, strictest), align: strictest, offsets };
+  return { size: alignUp(end, strictest), align: strictest, offsets };
 }
 
 /** What is no type would give a size of NaN, or of too few bytes. */
@@ -119,6 +119,7 @@ function checkOutermost(type: MemoryType): void {
   else if (type.count < 0) refuse(`an array cannot have ${type.count} elements`);
 }
 
-function roundUp(size: number, align: number): number {
+/** The least multiple of `align` that is at least `size`. */
+export function alignUp(size: number, align: number): number {
   return Math.ceil(size / align) * align;
 }

@@ -9,6 +9,7 @@ export interface Reading {
   readonly language: 'pir' | 'ir' | 'c';
   readonly source: Source;
   readonly ignoreAttributes?: readonly string[];
+  /** For inputs that are IR. */
   readonly code?: CodeChoices;
   readonly reservedRegisters?: readonly string[];
   readonly sections?: SectionChoices;

@@ -1,5 +1,5 @@
 import { compile, compileInParallel, type CompileOptions, type Findings, type ProfileName } from '@placement/compiler';
-import { dumpFunctions, type SectionChoices, type SelectedProblem, selectProblems } from '@placement/compiler';
+import { dumpFunctions, type SelectedProblem, selectProblems } from '@placement/compiler';
 import {
   compileToObject,
   compileToObjectInParallel,
@@ -17,14 +17,13 @@ import { hostTarget, tripleOf } from '../system/tools.js';
 import { CSource } from './c-source.js';
 import { collectSooner } from '../system/engine.js';
 import { isForDebugging, namesOf } from './choices.js';
-import type { CodeChoices } from './code-choices.js';
 import { type Input, isIr, readSource } from './input.js';
 import type { Phases } from './phases.js';
 import { moduleOf, type Reading } from './reading.js';
 import { printable, Report } from './report.js';
 import type { InParallel } from './threads.js';
 
-export interface Settings extends Phases {
+export interface Settings extends Phases, Omit<Reading, 'language' | 'source'> {
   readonly target?: TargetName;
   readonly profile?: ProfileName;
   readonly stats?: string;
@@ -33,11 +32,6 @@ export interface Settings extends Phases {
   readonly jobs?: number;
   /** The level at which clang optimises, unless the profile is for debugging. */
   readonly clangLevel?: string;
-  readonly ignoreAttributes?: readonly string[];
-  /** For inputs that are IR. */
-  readonly code?: CodeChoices;
-  readonly reservedRegisters?: readonly string[];
-  readonly sections?: SectionChoices;
   /** They follow our own, and so overrule them. */
   readonly clangFlags: readonly string[];
 }

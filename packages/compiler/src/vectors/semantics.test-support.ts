@@ -4,7 +4,7 @@ import { float, floatValue } from '@placement/ir';
 export type Lane = bigint;
 export type Rule = (bits: number, ...lanes: Lane[]) => Lane | undefined;
 
-const signed = BigInt.asIntN;
+export const signed = BigInt.asIntN;
 const least = (bits: number) => -(1n << BigInt(bits - 1));
 const clamp = (value: bigint, low: bigint, high: bigint) => (value < low ? low : value > high ? high : value);
 const saturated = (bits: number, value: bigint) => clamp(value, least(bits), ~least(bits));
@@ -108,7 +108,7 @@ export const FLOAT_REDUCTIONS: Record<string, Rule> = {
   fmaximum: FLOAT_INTRINSICS.maximum[1],
 };
 
-const RELATIONS = {
+export const RELATIONS = {
   eq: (a, b) => a === b,
   ne: (a, b) => a !== b,
   lt: (a, b) => a < b,

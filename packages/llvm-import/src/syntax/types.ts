@@ -1,5 +1,6 @@
 /** LLVM's types with their layout in memory. A `TypeReader` makes each once, so equal types are one object. */
 import { bitsOf, type LaneType, type Type, vectorType } from '@placement/ir';
+import { alignUp } from '@placement/ir/internal';
 
 interface Sized {
   /** As LLVM spells it. */
@@ -36,10 +37,6 @@ export interface RefusedType extends Sized {
 }
 
 export type LlvmType = ScalarType | SequenceType | StructType | RefusedType;
-
-function alignUp(size: number, align: number): number {
-  return Math.ceil(size / align) * align;
-}
 
 export function powerOfTwoAtLeast(size: number): number {
   let power = 1;

@@ -133,6 +133,6 @@ function wordsOf(build: Expander, value: SsaOperand): SsaOperand[] {
 }
 
 /** 0x5555..., 0x3333..., 0x0f0f... and so on: `width` ones, then `width` zeros. */
-function alternateFields(width: number): bigint {
+export function alternateFields(width: number): bigint {
   return ((1n << 64n) - 1n) / ((1n << BigInt(width)) + 1n);
 }

@@ -1,6 +1,7 @@
 /** What a target lacks, in terms of other operations on its vector registers. */
 import { NONE } from '@placement/contracts';
 import { ANY_LANE, type Arrangement, float, laneCountOf, lanesOfBits, type SsaOperand } from '@placement/ir';
+import { alternateFields } from '../legalise/bit-intrinsics.js';
 import { leastSigned } from '../legalise/expander.js';
 import { doubled, halved, laneBitsOf, tabulate } from './arrangements.js';
 import { COMPARISONS } from './comparisons.js';
@@ -105,13 +106,8 @@ function funnelShift(isLeft: boolean): Expansion {
   };
 }
 
-/** The lower half of each field of twice this width. */
-function lowerHalves(width: number): bigint {
-  return ((1n << 64n) - 1n) / ((1n << BigInt(width)) + 1n);
-}
-
 function countInBytes(build: RegisterBuilder, value: SsaOperand): SsaOperand {
-  const lower = (fields: SsaOperand, width: number) => masked(build, 'v16i8', fields, lowerHalves(width));
+  const lower = (fields: SsaOperand, width: number) => masked(build, 'v16i8', fields, alternateFields(width));
   const down = (fields: SsaOperand, width: number) => build.shiftAll('lshr', 'v8i16', fields, width);
   const inTwos = build.apply('sub', 'v16i8', value, lower(down(value, 1), 1));
   const inFours = build.apply('add', 'v16i8', lower(down(inTwos, 2), 2), lower(inTwos, 2));
@@ -202,8 +198,8 @@ export const EXPANSIONS: Expansions = {
   bitreverse: (build, type, [value]) => {
     if (type !== 'v16i8') return build.apply('bitreverse', 'v16i8', build.apply('bswap', type, value));
     return [4, 2, 1].reduce((bits, width) => {
-      const raised = build.shiftAll('shl', 'v8i16', masked(build, type, bits, lowerHalves(width)), width);
-      const lowered = masked(build, type, build.shiftAll('lshr', 'v8i16', bits, width), lowerHalves(width));
+      const raised = build.shiftAll('shl', 'v8i16', masked(build, type, bits, alternateFields(width)), width);
+      const lowered = masked(build, type, build.shiftAll('lshr', 'v8i16', bits, width), alternateFields(width));
       return build.apply('or', type, raised, lowered);
     }, value);
   },
