@@ -102,7 +102,7 @@ function argumentFor(opcode, position) {
   }
 }
 
-const found = findRows(join(__dirname, '..'), 'row-forms.ts', KEYS, PASSED_OVER);
+const found = findRows(join(__dirname, '..'), 'opcodes/forms.ts', KEYS, PASSED_OVER);
 /** A pass turns it into another row. */
 const isUnfinished = ({ spelling }) => spelling.startsWith('sum');
 
