@@ -1,5 +1,3 @@
-import { readFileSync } from 'node:fs';
-
 const IMPORT = /^import [^;]* from '@placement\/[^']*';$/gm;
 const tests = 'src/**/*.test.ts';
 
@@ -15,20 +13,20 @@ export default {
   ignoreExportsUsedInFile: { interface: true, type: true },
   ignoreIssues: {
     'packages/*/src/index.ts': ['types', 'nsTypes'],
+    // A git install gets the root alone, so it lists what the packages need. manifests.test.ts checks that list.
+    'package.json': ['dependencies'],
     // A README's example may use packages that this one does not need.
     'packages/*/README.md': ['unlisted'],
+    // The selector reaches `Uxth` and `Sxth` by counting on from their neighbours.
+    'packages/aarch64-emit/src/opcodes/operands.ts': ['enumMembers'],
     // Their users load them by path: a pool of threads, the command's bundle and launcher, and TypeDoc.
     '**/{*-worker,launch,koffi-of-jit,lazy-child-process,typedoc-plug-in}.ts': ['exports'],
   },
-  // AArch64's selector reaches these by counting on from `Uxtb` and `Sxtb`.
-  ignoreMembers: ['Uxth', 'Sxth'],
   workspaces: {
     '.': {
       entry: ['README.md', 'docs/**/*.md'],
       project: ['*.js'],
       ignoreDependencies: [
-        // A git install gets the root alone, so it lists what the packages need. manifests.test.ts checks the list.
-        ...Object.keys(JSON.parse(readFileSync('package.json', 'utf8')).dependencies),
         // With this listed, Nx reads the imports for its graph.
         '@nx/js',
         // Nx and test-main.ts start it.

@@ -21,6 +21,7 @@ export interface Allocated {
   readonly mergedInto: Int32Array;
   readonly liveness: Liveness;
   readonly weights: Weights;
+  /** What the allocator decided, with the slots filled in. */
   readonly placement: Placement;
 }
 

@@ -13,6 +13,7 @@ export interface EditCounts {
   readonly weightedSpills: number;
   readonly weightedReloads: number;
   readonly weightedMoves: number;
+  /** How many slots the function needs. */
   readonly slots: number;
 }
 

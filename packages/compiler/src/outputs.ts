@@ -12,6 +12,7 @@ export interface Findings {
     readonly phases: Readonly<Record<string, number>>;
     readonly functions: readonly FunctionStatistics[];
   };
+  /** Present if the options ask for it. */
   readonly homes?: readonly FunctionHomes[];
 }
 

@@ -168,6 +168,7 @@ export class Allocation {
     this.editCount = lengthOf('Allocation', 'editValue', columns.editValue);
   }
 
+  /** Where the operand is while its instruction runs. */
   locationOf(operand: OperandId): Location {
     return this.operandLocation[operand];
   }
@@ -217,10 +218,12 @@ export class Allocation {
     return this.editValue[edit];
   }
 
+  /** Where the edit reads. */
   from(edit: EditId): Location {
     return this.editFrom[edit];
   }
 
+  /** Where the edit writes. */
   to(edit: EditId): Location {
     return this.editTo[edit];
   }

@@ -81,6 +81,7 @@ export class ControlFlow {
     return this.incomingStart[block + 1] - this.incomingStart[block];
   }
 
+  /** The edges that lead to the block are numbered from 0 up to `incomingCount`. */
   incomingEdge(block: BlockId, index: number): EdgeId {
     return this.incomingEdges[this.incomingStart[block] + index];
   }

@@ -52,6 +52,7 @@ export class Fields<Shape> {
     requireFit(what, this.faultOf(data));
   }
 
+  /** What `check` would throw about, or nothing. */
   faultOf(data: unknown): string | undefined {
     return fieldFault(data, this.kinds);
   }

@@ -72,6 +72,7 @@ export class Hints {
     });
   }
 
+  /** The value's hints run from this one up to `endHint`. */
   firstHint(value: ValueId): number {
     return this.valueHintStart[value];
   }
@@ -84,10 +85,12 @@ export class Hints {
     return this.hintKind[hint];
   }
 
+  /** A register, a value, a subset or an operand, as its kind says. */
   targetOf(hint: number): number {
     return this.hintTarget[hint];
   }
 
+  /** How often the move runs that following the hint would save. */
   weightOf(hint: number): number {
     return this.hintWeight[hint];
   }

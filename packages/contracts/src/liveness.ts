@@ -71,6 +71,7 @@ export class Liveness {
     return this.rangeFrom[range];
   }
 
+  /** The first point after the range. */
   to(range: RangeId): Point {
     return this.rangeTo[range];
   }

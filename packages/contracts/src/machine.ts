@@ -43,12 +43,14 @@ export interface Subset {
 
 /** A register file and its calling convention. */
 export class Machine {
+  /** The description that it was made from. */
   readonly data: MachineData;
   readonly name: string;
   readonly classes: readonly RegisterClass[];
   /** By id. The ids that a wide class skips have the class `NONE`, no name and no units. */
   readonly registers: readonly Register[];
   readonly subsets: readonly Subset[];
+  /** Whether any two of its registers share a unit. */
   readonly hasOverlap: boolean;
   readonly hasUnspillable: boolean;
   /** Whether some of its sets are too wide for a mask, and so cost more. */
@@ -65,6 +67,7 @@ export class Machine {
   readonly #blocked: ((RegisterSet | undefined)[] | undefined)[];
   readonly #parts = new Map<number, Part>();
 
+  /** Throws a `ContractError` for a description that is malformed, or that names a register which it lacks. */
   constructor(description: MachineDescription) {
     this.data = parseContract('Machine', machineShape, description);
     this.name = this.data.name;

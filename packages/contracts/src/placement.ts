@@ -119,10 +119,12 @@ export class Placement {
     return firstAbove(this.segmentFrom, this.firstSegment(value) + 1, this.endSegment(value), instruction) - 1;
   }
 
+  /** Where the value is at this instruction, whether or not it is split. */
   placeAt(value: ValueId, instruction: InstructionId): Place {
     return this.placeOf(this.segmentAt(value, instruction));
   }
 
+  /** `NONE` for a value that has not been given one. */
   slotOf(value: ValueId): SlotId {
     return this.valueSlot[value];
   }

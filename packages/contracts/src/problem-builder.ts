@@ -51,11 +51,13 @@ export class ProblemBuilder {
   private readonly variableNames = names();
   private rareDraft: RareColumnsDraft | undefined = undefined;
 
+  /** `opcodeNames` is by opcode, for messages and the text form. */
   constructor(
     private readonly name: string,
     private readonly opcodeNames: readonly string[] = [],
   ) {}
 
+  /** `size` is in bytes: a power of two that a register of the class can hold. */
   addValue(classId: ClassId, size: number, traits = ValueTrait.None, name = ''): ValueId {
     const value = this.value.classId.push(classId) - 1;
     this.value.size.push(size);
@@ -90,6 +92,7 @@ export class ProblemBuilder {
     this.parameters.push(value);
   }
 
+  /** `values` are the arguments for the target's parameters. */
   addEdge(target: BlockId, values: readonly ValueId[] = []): EdgeId {
     this.edge.argument.push(this.arguments.length);
     for (const value of values) this.arguments.push(value);
@@ -104,6 +107,7 @@ export class ProblemBuilder {
     return this.instruction.opcode.push(opcode) - 1;
   }
 
+  /** `detail` is the subset, the register or the tied position, as the constraint says. */
   addOperand(value: ValueId, role: Role, constraint = Constraint.Register, detail = 0): OperandId {
     if (detail !== 0 && detail !== NONE) requireDetailed(constraint, detail);
     this.operand.role.push(role);

@@ -130,6 +130,7 @@ export class Problem {
     return this.valueFrameObject[value];
   }
 
+  /** The block's instructions run from this one up to `endInstruction`. The last is its terminator. */
   firstInstruction(block: BlockId): InstructionId {
     return this.blockInstructionStart[block];
   }
@@ -150,6 +151,7 @@ export class Problem {
     return this.parameterValue[this.blockParameterStart[block] + index];
   }
 
+  /** The edges that leave the block run from this one up to `endEdge`. */
   firstEdge(block: BlockId): EdgeId {
     return this.blockEdgeStart[block];
   }
@@ -186,10 +188,12 @@ export class Problem {
     return this.instructionClobberStart[instruction + 1] - this.instructionClobberStart[instruction];
   }
 
+  /** A register that the instruction destroys between its early and its late point. */
   clobberOf(instruction: InstructionId, index: number): RegisterId {
     return this.clobberRegister[this.instructionClobberStart[instruction] + index];
   }
 
+  /** The instruction's operands run from this one up to `endOperand`. */
   firstOperand(instruction: InstructionId): OperandId {
     return this.instructionOperandStart[instruction];
   }
@@ -297,6 +301,7 @@ export class Problem {
     return this.groupCount === 0 ? NONE : (this.operandGroup ??= findGroups(this.columns))[operand];
   }
 
+  /** The group's operands run from this one up to `endMember`. */
   firstMember(group: GroupId): OperandId {
     return this.columns.groupFirstOperand?.[group] ?? NONE;
   }
@@ -392,6 +397,7 @@ export class Problem {
     return `block ${names[block] || ((this.hasNumberedBlocks ??= names.some(isNumber)) ? `~${block}` : block)}`;
   }
 
+  /** As ``instruction 7 (`add`)``, for a message. */
   describeInstruction(instruction: InstructionId): string {
     const isCopy = this.instructionIs(instruction, InstructionTrait.Copy);
     const opcode = this.columns.opcodeNames[this.opcodeOf(instruction)] || (isCopy ? 'copy' : '');

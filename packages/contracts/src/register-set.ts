@@ -113,6 +113,7 @@ export const Registers = {
   none: 0 as Mask as RegisterSet,
   only: (register: RegisterId): RegisterSet =>
     register < FIRST_WIDE_ID ? ((1 << register) as Mask) : (bitOf(register) as Wide),
+  /** They must be of one class. */
   of: (registers: readonly RegisterId[]): RegisterSet =>
     registers.reduce<RegisterSet>((all, one) => Registers.with(all, one), Registers.none),
   has: (set: RegisterSet, register: RegisterId): boolean =>

@@ -25,6 +25,10 @@ function take(bytes: number): number {
   return offset;
 }
 
+/**
+ * A working column of zeros, which is cheaper to make than a `new Int32Array` since it may share its buffer. What a
+ * phase hands out takes `ownIntegers`.
+ */
 export function newIntegers(length: number): Int32Array {
   if (!isShared(length * 4)) return new Int32Array(length);
   const offset = take(length * 4);

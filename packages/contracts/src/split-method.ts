@@ -13,6 +13,7 @@ import { parseContract } from './schema-check.js';
 export interface Cut {
   readonly value: ValueId;
   readonly from: InstructionId;
+  /** The first instruction after the stretch. */
   readonly to: InstructionId;
   /** A number from 0, or `STACK` for a piece that must stay out of the registers. */
   readonly piece: number;
@@ -27,6 +28,7 @@ export interface SplitInput extends AllocatorInput {
 /** Decides where to cut live ranges, before the allocator places the pieces. */
 export interface SplitMethod {
   readonly name: string;
+  /** Is called once for each function. With no cuts, each value stays whole. */
   cut(input: SplitInput): readonly Cut[];
 }
 

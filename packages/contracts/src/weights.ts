@@ -37,6 +37,7 @@ export class Weights {
     this.blockFrequency = columns.blockFrequency;
   }
 
+  /** What it costs to keep the value out of a register. */
   of(value: ValueId): number {
     return this.valueWeight[value];
   }

@@ -33,6 +33,7 @@ export class RegisterMatrix {
     return timeline.freeOver(registers, this.ranges, this.rangeStart[value], this.rangeStart[value + 1]);
   }
 
+  /** Takes the register wherever the value is live. */
   assign(register: RegisterId, value: ValueId): void {
     const timeline = this.timelines.of(this.valueClass[value]);
     const { from, to } = this.ranges;
@@ -41,6 +42,7 @@ export class RegisterMatrix {
     }
   }
 
+  /** Undoes `assign`. */
   release(register: RegisterId, value: ValueId): void {
     const timeline = this.timelines.of(this.valueClass[value]);
     const { from, to } = this.ranges;

@@ -8,6 +8,7 @@ export class ModuleError extends Error {
   constructor(
     source: Source | undefined,
     readonly position: Position,
+    /** The message without the place. */
     readonly reason: string,
     options?: ErrorOptions,
   ) {

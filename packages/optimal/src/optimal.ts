@@ -28,6 +28,7 @@ const OPTIONS = new Fields<OptimalOptions>({ seconds: 'number', clock: 'function
 export interface Optimum {
   /** The best that was found. */
   readonly placement: Placement;
+  /** Only `proved` says that no one-home Placement costs less. */
   readonly status: 'proved' | 'out-of-time' | 'too-large' | 'failed';
   /** Why it failed, or what is too large. */
   readonly reason?: string;

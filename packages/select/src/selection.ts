@@ -24,6 +24,7 @@ import { type ValueShape, ValueTable } from './value-table.js';
 /** What shared selection asks of a target. It refuses what needs a part that is missing. */
 export interface SelectionTarget {
   readonly name: string;
+  /** The register class and size of a value of this type. */
   shapeOf(type: Type): ValueShape;
   readonly inlineAssembly?: AssemblyRules<Selection>;
   /** Where the unwinder leaves the exception and its selector. A selector must then take an invoke for a call. */
@@ -50,7 +51,9 @@ enum Field {
 export class Selection {
   readonly ssa: SsaFunction;
   readonly uses: Uses;
+  /** What the selector has asked of the stack frame so far. */
   readonly frame = new FrameRequest();
+  /** Where the selector writes its instructions. */
   readonly code: CodeWriter;
   /** Whether each place that an indirect jump or call may reach must start with a mark. */
   readonly marksTargets: boolean;
@@ -174,6 +177,7 @@ export class Selection {
     return this.locals[local * Field.Size + Field.Asker] === this.block;
   }
 
+  /** A new value, with the shape of this type, that belongs to no local. */
   temporary(type: Type, traits = ValueTrait.None): ValueId {
     return this.values.add(this.target.shapeOf(type), traits, '');
   }

@@ -16,16 +16,20 @@ const TARGET_FIELDS: readonly TargetField[] = ['reservedRegisters', 'realignStac
 
 /** All that an instruction set brings of its own, in the order in which a function meets it. */
 export interface TargetDescription extends SelectionTarget {
+  /** What its selector can do by itself. Lowering expands the rest. */
   readonly lowering: LoweringOptions;
   /** A function that has any other of those fields is refused. */
   readonly honours?: readonly TargetField[];
+  /** Is called once for each function, when it has been lowered. */
   selectorFor(selection: Selection): Selector;
   /** Its callee-saved registers are those that the function must keep. It may still ask for a frame pointer. */
   machineFor(selected: SelectedCode, header: FunctionHeader): Machine;
+  /** Is called once for each function, when it has been allocated. */
   finisherFor(allocated: AllocatedFunction): Finisher;
   readonly instructionSet: InstructionSet;
   /** With this and the instruction set's `encoder`, objects need no assembler. */
   readonly objectFormat?: ObjectFormat;
+  /** What the entries of its jump tables are. */
   readonly tableForm: TableForm;
   /** The target's linker never shortens code, so the debug information can be smaller. */
   readonly fixedDistances?: boolean;

@@ -26,6 +26,7 @@ export class Random {
     return least + this.below(most - least + 1);
   }
 
+  /** True this often, from 0 to 1. */
   chance(probability: number): boolean {
     return this.below(2 ** 32) < probability * 2 ** 32;
   }

@@ -1,8 +1,8 @@
 /** What `npm run reference` adds to TypeDoc. */
 import { readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { Application, Comment, Converter, type DeclarationReflection, MinimalSourceFile } from 'typedoc';
-import { normalizePath, ReflectionKind } from 'typedoc';
+import { Application, Comment, CommentTag, Converter, type DeclarationReflection } from 'typedoc';
+import { MinimalSourceFile, normalizePath, ReflectionKind } from 'typedoc';
 import { folderOf, readManifest } from './workspace.js';
 
 const TITLE = /^# .*\n/;
@@ -15,7 +15,7 @@ function describePackage(converter: Converter, page: DeclarationReflection): voi
   const file = resolve(folder, 'README.md');
   const readme = new MinimalSourceFile(readFileSync(file, 'utf8').replace(TITLE, ''), normalizePath(file));
   page.name = name;
-  page.comment = new Comment([{ kind: 'text', text: description }]);
+  page.comment = new Comment([], [new CommentTag('@summary', [{ kind: 'text', text: description }])]);
   page.readme = converter.parseRawComment(readme, page.project.files).content;
 }
 

@@ -68,6 +68,7 @@ export interface FailedAllocation<Instruction> {
   readonly instruction: Instruction | undefined;
   /** That instruction's index. */
   readonly origin: number | undefined;
+  /** The reason alone, without the function and the instruction. */
   readonly cause: string;
   /** The function, the instruction and the cause, in one line. */
   readonly message: string;

@@ -34,6 +34,7 @@ export class DebugBuilder {
   /** @internal */
   constructor(private readonly info: DebugInfo) {}
 
+  /** Adds a source file beside the main one. */
   file(path: string): DebugFileId {
     const known = this.info.files.indexOf(path);
     return known >= 0 ? known : this.info.files.push(path) - 1;

@@ -41,6 +41,7 @@ export class FunctionBuilder extends InstructionBuilder {
     return new SourceBuilder(writer.unit ?? writer.fail("call the module's `describe` first"), writer, subprogram);
   }
 
+  /** Each callback writes one arm, and is called once, now. */
   if(condition: Input, whenTrue: () => void, whenFalse?: () => void): void {
     const { writer } = this;
     writer.check.callback('the first arm of `if`', whenTrue);
@@ -154,11 +155,13 @@ export class FunctionBuilder extends InstructionBuilder {
     return this.writer.here();
   }
 
+  /** A constant that `indirectJump` can go to. */
   addressOf(label: Label): BlockAddress {
     const { name, blocks } = this.writer.definition;
     return { kind: 'blockAddress', type: 'ptr', function: name, block: blocks[this.writer.blockOf(label)].name };
   }
 
+  /** Adds a phi to the current block. Give it an input for each predecessor with `from`. */
   phi(type: Type, name = ''): PhiValue {
     const { writer } = this;
     const value = writer.local(type, name);
@@ -199,6 +202,7 @@ export class FunctionBuilder extends InstructionBuilder {
     writer.terminate({ kind: 'switch', value, cases, otherwise: writer.blockOf(otherwise) });
   }
 
+  /** `labels` are all that the pointer may hold. */
   indirectJump(pointer: Value, labels: readonly Label[]): void {
     const { writer } = this;
     const targets = writer.check.list('labels', labels).map((label) => writer.blockOf(label));

@@ -121,12 +121,14 @@ export class InstructionBuilder {
     return this.binary(this.hasFloats(left, right) ? 'fmul' : 'mul', left, right);
   }
 
+  /** Gives an `i1`, or a vector of them. */
   compare(predicate: Predicate, first: Input, second: Input): LocalValue {
     const type = typeFor(this.writer.check.oneOf('a predicate', predicate, PREDICATES), first, second);
     const [left, right] = [first, second].map((input) => this.writer.operand(input, type));
     return this.emit(withLanesOf(type, 'i1'), { kind: 'compare', predicate, left, right });
   }
 
+  /** Gives `first` if the test holds, and else `second`. Both are computed. */
   select(test: Input, first: Input, second: Input): LocalValue {
     const type = commonType(first, second);
     const condition = this.writer.operand(test, isValue(test) ? withLanesOf(this.writer.value(test).type, 'i1') : 'i1');
@@ -189,11 +191,13 @@ export class InstructionBuilder {
     return this.emit('ptr', { kind: 'alloca', size, align });
   }
 
+  /** Applies the operator to memory in one step, and gives the old contents. By default it is `seq_cst`. */
   atomic(operator: AtomicOperator, pointer: Value, input: Value, ordering: Ordering = 'seq_cst'): LocalValue {
     const [address, value] = [this.writer.operand(pointer, 'ptr'), this.writer.operand(input)];
     return this.emit(this.writer.value(input).type, { kind: 'atomicUpdate', operator, address, value, ordering });
   }
 
+  /** Stores `fresh` if memory holds `old`, and gives what it held. By default it is `seq_cst`. */
   compareExchange(pointer: Value, old: Value, fresh: Input, ordering: Ordering = 'seq_cst'): LocalValue {
     const address = this.writer.operand(pointer, 'ptr');
     const { type } = this.writer.value(old);
@@ -238,6 +242,7 @@ export class InstructionBuilder {
     return values;
   }
 
+  /** Gives each result. `INTRINSICS` has the names and their types. */
   intrinsic(name: IntrinsicName, ...inputs: Input[]): LocalValue[] {
     const { writer } = this;
     const { parameters, results } = INTRINSICS[writer.check.oneOf('an intrinsic', name, INTRINSIC_NAMES)];
