@@ -25,3 +25,9 @@ test('a crash, bad assembly and a hang are each a fault', () => {
     }, 500),
   ).toContain('timed out');
 });
+
+test('an assembler that gives up is a fault, unless the object is only too large', () => {
+  expect(() => assemble('.abort\n', 'x86_64')).toThrow('exited with status 1');
+  for (const size of [5e6, Number.MAX_SAFE_INTEGER])
+    expect(() => assemble(`.data\n.zero ${size}\n`, 'aarch64')).not.toThrow();
+});

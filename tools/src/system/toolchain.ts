@@ -78,8 +78,11 @@ export function assemble(assembly: string, target: Target): void {
     writeFileSync(join(directory, 'code.s'), assembly);
     // Data may be as large as a number can say, so the object's size is bounded, and reaching that is no fault.
     const command: Command = ['prlimit', '--fsize=1000000', `${target}-linux-gnu-as`, 'code.s'];
-    const { errors } = attempt(command, { directory, cpuSeconds: 5 });
-    if (/^code\.s:(\d+:)? Error/m.test(errors)) throw new Failure(errors);
+    const { errors, problem } = attempt(command, { directory, cpuSeconds: 5 });
+    if (problem === undefined) return;
+    const account = `the assembler ${problem}\n${errors}`;
+    const isTooLarge = /SIGXFSZ|past its limit|file truncated|File too large/.test(account);
+    if (!isTooLarge || errors.includes(' Error: ')) throw new Failure(account);
   });
 }
 
