@@ -56,7 +56,8 @@ export interface LoweringOptions {
    * them. It takes the vectors that it stores, and then the address.
    */
   readonly interleavedAccess?: (kind: 'load' | 'store', count: number, type: VectorType) => string | undefined;
-  readonly classifyStruct: (struct: StructType, convention?: Convention) => StructPassing;
+  /** How the target passes a struct by value. Only a function that passes one needs it. */
+  readonly classifyStruct?: (struct: StructType, convention?: Convention) => StructPassing;
 }
 
 /** A function in the legal form that docs/project/legal-form.md defines. */

@@ -19,9 +19,11 @@ interface Carried {
   readonly passed: readonly Passed[];
 }
 
-export function expandStructs(draft: Draft, classify: Classifier): void {
+export function expandStructs(draft: Draft, classify: Classifier | undefined): void {
   const { ssa } = draft;
   if (!draft.contents.byValue && !passesStructs(ssa.signature)) return;
+  if (classify === undefined)
+    throw new RangeError('a struct that is passed by value needs the option `classifyStruct`');
   const expander = new StructExpander(draft, classify);
   expander.expandEntry();
   for (const step of ssa.allSteps()) {
