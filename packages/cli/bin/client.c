@@ -1,5 +1,5 @@
 /*
- * The resident compiler's client: `client FOLDER BIN DRIVER WORD...`. docs/language/resident.md has the design and the messages.
+ * The resident compiler's client: `client FOLDER BIN DRIVER WORD...`. docs/project/resident.md has the design and the messages.
  *
  * It claims a resident process, or starts one, and hands it the command line. It runs each tool on that process's
  * behalf, so that clang and the linker have this one's streams, environment, limits and signals. Whatever goes wrong,

@@ -60,6 +60,11 @@ test('each page that the code names exists', () => {
   expect([...new Set(mentions)].filter((link) => !leadsSomewhere(link, 'README.md'))).toEqual([]);
 });
 
+test('the README leads to each page', () => {
+  const { links } = readPage('README.md');
+  expect(pages.map(({ path }) => path).filter((path) => path.startsWith('docs/') && !links.includes(path))).toEqual([]);
+});
+
 test("each package's README has an example", () => {
   const readmes = pages.map(({ path }) => path).filter((path) => /^packages\/[^/]+\/README/.test(path));
   expect(readmes).toContain('packages/allocate/README.md');
