@@ -8,13 +8,15 @@ export const MOST_UNSPILLABLE_REGISTERS = 16_384;
 const MOST_CLASSES = 256;
 /** Each register lists all that overlap it, which takes the square of this. */
 const MOST_HOLDERS = 256;
-export const SIZES = [1, 2, 4, 8, 16, 32, 64] as const;
+
+/** The bytes that a register can have. */
+export type RegisterSize = 1 | 2 | 4 | 8 | 16 | 32 | 64;
+export const SIZES: readonly RegisterSize[] = [1, 2, 4, 8, 16, 32, 64];
 
 /** One class of a `MachineDescription`. Each list names registers of this class, but for `madeOf`. */
 export interface ClassDescription {
   name: string;
-  /** The bytes in one register. */
-  size: 1 | 2 | 4 | 8 | 16 | 32 | 64;
+  size: RegisterSize;
   registers: {
     name: string;
     /** Its number in debug information. */
@@ -25,7 +27,7 @@ export interface ClassDescription {
   /** The allocatable registers, best first. The others are reserved, and never tracked. */
   order: string[];
   /** A call keeps the low `size` bytes of each of these, and destroys all else. */
-  calleeSaved?: { register: string; size: ClassDescription['size'] }[];
+  calleeSaved?: { register: string; size: RegisterSize }[];
   /** Those that are loaded with a call's arguments. */
   argumentStaging?: string[];
   /** Those that an allocator with `leavesScratch` leaves for the rewriter and `scratch-pass`. */
@@ -51,7 +53,8 @@ export type ClassData = MachineData['classes'][number];
 
 const name = z.string().check(z.minLength(1));
 const names = z.array(name).check(z.minLength(1));
-const bytes = z.literal(SIZES);
+// The name keeps the union's order, which varies between builds, out of the API report.
+const bytes: z.ZodMiniType<RegisterSize, RegisterSize> = z.literal(SIZES);
 
 const registerSchema = z.strictObject({
   name,

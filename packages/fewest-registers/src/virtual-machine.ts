@@ -1,7 +1,7 @@
-import { Machine, type MachineDescription } from '@placement/contracts';
+import { Machine, type RegisterSize } from '@placement/contracts';
 
 /** Each class's name, and the bytes in one of its registers. */
-export type ClassSizes = Readonly<Record<string, MachineDescription['classes'][number]['size']>>;
+export type ClassSizes = Readonly<Record<string, RegisterSize>>;
 
 /** Up to here a class's sets are masks, which are the quickest. */
 export const LEAST_REGISTERS = 32;

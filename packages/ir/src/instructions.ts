@@ -12,7 +12,7 @@ export const INTEGER_OPERATORS = [
 ] as const;
 export const FLOAT_OPERATORS = ['fadd', 'fsub', 'fmul', 'fdiv', 'frem'] as const;
 /** The operators of a `Binary`. Those that start with `f` take floats. */
-export const OPERATORS = [...INTEGER_OPERATORS, ...FLOAT_OPERATORS];
+export const OPERATORS = [...INTEGER_OPERATORS, ...FLOAT_OPERATORS] as const;
 /** An operation on two integers or two floats, named as in LLVM. */
 export type BinaryOperator = (typeof OPERATORS)[number];
 

@@ -1,4 +1,4 @@
-import { type FieldKinds, Fields, Machine, type ClassDescription } from '@placement/contracts';
+import { type FieldKinds, Fields, Machine, type ClassDescription, type RegisterSize } from '@placement/contracts';
 import { requireCount } from './require-count.js';
 
 /** One class of a Machine that `machineWith` makes. Each set of registers is a list of names, or a count. */
@@ -6,11 +6,11 @@ export interface ClassOptions {
   /** How many are allocatable. The default is 4. */
   readonly registers?: number;
   /** The bytes in a register. The default is 8. */
-  readonly size?: ClassDescription['size'];
+  readonly size?: RegisterSize;
   /** A count takes the last registers. */
   readonly calleeSaved?: number | readonly string[];
   /** The bytes that survive a call in those. The default is all. */
-  readonly savedSize?: ClassDescription['size'];
+  readonly savedSize?: RegisterSize;
   /** A count takes the first registers. */
   readonly staging?: number | readonly string[];
   /** A count takes the registers just before a count of callee-saved ones, or else the last. */

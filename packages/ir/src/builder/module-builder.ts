@@ -27,7 +27,7 @@ import type {
   ModuleOptions,
   SymbolOptions,
 } from './options.js';
-import { type LocalValue, SIGNATURE_FIELDS, type SignatureDescription, signatureOf } from './values.js';
+import { type LocalValue, SIGNATURE_FIELDS, signatureOf } from './values.js';
 
 const FLAG = optional('boolean');
 const MODULE: Fields<ModuleOptions> = {
