@@ -220,7 +220,8 @@ export class ObjectWriter implements Writer {
     return { recording, stream };
   }
 
-  append({ recording, stream }: ObjectPart): void {
+  append(part: ObjectPart): void {
+    const { recording, stream } = part;
     if (this.recording.spans.length + this.recording.named.size === 0) {
       this.adopt(recording);
     } else {
