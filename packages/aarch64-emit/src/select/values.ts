@@ -28,13 +28,10 @@ export function valueFor(selection: Selection, operand: SsaOperand): ValueId {
   return object === NONE ? selection.valueOf(operand) : frameAddressValue(selection, object, 0);
 }
 
-function valueForConstant(selection: Selection, constant: SsaOperand): ValueId {
+function valueForConstant(selection: Selection, given: SsaOperand): ValueId {
   const { ssa } = selection;
-  if (ssa.isUndefined(constant)) {
-    const value = selection.temporary(ssa.typeOf(constant));
-    selection.code.leaveUndefined(value);
-    return value;
-  }
+  // One step of the source may read an undefined operand several times, as a remainder does, and must see the same bits.
+  const constant = ssa.isUndefined(given) ? ssa.ofBits(ssa.typeOf(given), 0n) : given;
   // Integers with the same bits share a value, whatever their types. The operand itself is a negative number.
   const bits = ssa.unsignedOf(constant);
   const key = bits === undefined ? constant : bits <= 0xffffffffn ? Number(bits) : `${bits}`;
@@ -49,7 +46,7 @@ export function frameAddressValue(selection: Selection, object: FrameObjectId, o
 
 /** For an integer, in a position where register 31 reads as zero and is not the stack pointer. */
 export function valueOrZero(selection: Selection, operand: SsaOperand): Input {
-  return isZero(selection.ssa, operand) ? ZR : valueFor(selection, operand);
+  return isZero(selection.ssa, operand) || selection.ssa.isUndefined(operand) ? ZR : valueFor(selection, operand);
 }
 
 export function integerValue(selection: Selection, integer: bigint | number, view: View): ValueId {

@@ -274,10 +274,7 @@ class VectorLegaliser extends VectorBuilder implements Sources {
     let vector = this.vectors.get(operand);
     if (vector !== undefined) return vector;
     const constant = this.ssa.constantOf(operand);
-    vector =
-      constant.kind === 'vector'
-        ? this.ofConstant(constant)
-        : this.ofParts(constant.type as VectorType, (type) => this.ssa.undefinedValue(type));
+    vector = constant.kind === 'vector' ? this.ofConstant(constant) : this.undefinedOf(constant.type as VectorType);
     this.vectors.set(operand, vector);
     return vector;
   }

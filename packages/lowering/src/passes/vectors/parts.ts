@@ -42,6 +42,12 @@ export class VectorBuilder extends RegisterBuilder {
     return { type, arrangement, parts };
   }
 
+  /** A mask is false, since a lane of any bits would be neither true nor false. */
+  undefinedOf(type: VectorType): Vector {
+    const isOfBits = laneTypeOf(type) === 'i1';
+    return this.ofParts(type, (part) => (isOfBits ? this.constant(part, 0n) : this.ssa.undefinedValue(part)));
+  }
+
   ofConstant({ type, lanes }: VectorConstant): Vector {
     return this.ofScalars(
       type,
@@ -87,7 +93,9 @@ export class VectorBuilder extends RegisterBuilder {
     const { arrangement } = left;
     const length = laneCountOf(left.type);
     const count = arrangement === undefined ? 1 : laneCountOf(arrangement);
-    const origins = lanes.map((lane) => {
+    const origins = lanes.map((given, index) => {
+      // Each lane of a mask must stay all ones or all zeros.
+      const lane = given === ANY_LANE && isMask(left) ? index % length : given;
       if (lane === ANY_LANE) return undefined;
       const { parts } = lane < length ? left : right;
       return { register: parts[Math.floor((lane % length) / count)], lane: (lane % length) % count };

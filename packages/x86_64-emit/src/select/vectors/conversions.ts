@@ -71,18 +71,19 @@ function signExtension(half: 'l' | 'h'): SelectVector {
 
 /** Each pack saturates, so a lane must first be brought within its bounds, unless it is known to be. */
 function selectTruncation(writer: VectorWriter, { bits, inputs }: VectorStep): Vector {
+  const halves = writer.isUndefined(inputs[1]) ? [inputs[0]] : inputs;
   if (bits === 64)
     return shuffle(
       writer,
-      inputs.map((input) => withLowHalves(writer, input)),
-      inBytes([0, 2, 4, 6], 4),
+      halves.map((input) => withLowHalves(writer, input)),
+      inBytes(halves.length === 1 ? [0, 2, 0, 2] : [0, 2, 4, 6], 4),
     );
-  const narrow = computeNarrow(writer, writer.isUndefined(inputs[1]) ? [inputs[0]] : inputs, bits === 32 ? 16 : 8);
+  const narrow = computeNarrow(writer, halves, bits === 32 ? 16 : 8);
   if (narrow !== undefined) return narrow;
   const most = bits === 32 ? 0x7fff : 0x7f;
   const fits = (input: Vector): boolean => liesWithin(writer, input, bits, ~most, most);
   if (bits === 16) {
-    if (inputs.every(fits))
+    if (halves.every(fits))
       return pack(writer, 'packsswb', inputs, (input) => unclamped(writer, input, 16, ~most, most));
     return pack(writer, 'packuswb', inputs, (input) => {
       const wider = writer.match(input, 'trunc_pair', 32);

@@ -1,6 +1,6 @@
 /** Bounds on the lanes of a vector, read as signed. SSE2 has more instructions for narrow numbers than for wide ones. */
 import { NONE } from '@placement/contracts';
-import { bitsOf, Op, type SsaOperand } from '@placement/ir';
+import { ANY_LANE, bitsOf, Op, type SsaOperand } from '@placement/ir';
 import type { Selection } from '@placement/select';
 import { isPredicate, type Vector, type VectorStep, type VectorWriter } from './writer.js';
 
@@ -14,7 +14,6 @@ const hullOf = (bounds: readonly bigint[]): Range => [bounds.reduce(lesser), bou
 const signedRange = (bits: number): Range => [-(1n << BigInt(bits - 1)), (1n << BigInt(bits - 1)) - 1n];
 const asUnsigned = (range: Range, bits: number): Range => (range[0] >= 0n ? range : [0n, (1n << BigInt(bits)) - 1n]);
 
-/** An undefined lane may hold anything, so this serves only instructions that keep the lanes apart. */
 export function liesWithin(writer: VectorWriter, vector: Vector, bits: number, least: number, most: number): boolean {
   const range = rangeOf(writer, vector, bits, DEEPEST);
   return range[0] >= least && range[1] <= most;
@@ -25,8 +24,6 @@ export function isNonNegative(writer: VectorWriter, vector: Vector, bits: number
 }
 
 function rangeOf(writer: VectorWriter, vector: Vector, bits: number, depth: number): Range {
-  // It is zero once it is in a register.
-  if (writer.isUndefined(vector)) return [0n, 0n];
   const lanes = writer.lanesOf(vector, bits);
   if (lanes !== undefined) return hullOf(lanes.map((lane) => BigInt.asIntN(bits, lane)));
   const all = signedRange(bits);
@@ -51,8 +48,11 @@ function rangeOfStep(writer: VectorWriter, step: VectorStep, bits: number, depth
       return rangeOfLogic('and', asAsked(0), hullOf(asAsked(1).map((bound) => ~bound)));
     case 'select':
       return step.bits < bits ? undefined : hullOf([...asAsked(1), ...asAsked(2)]);
-    case 'shuffle':
-      return step.bits < bits ? undefined : hullOf([...asAsked(0), ...asAsked(1)]);
+    case 'shuffle': {
+      if (step.bits < bits || step.lanes.includes(ANY_LANE)) return undefined;
+      const read = [0, 1].filter((index) => step.lanes.some((lane) => Math.floor(lane / step.lanes.length) === index));
+      return hullOf(read.flatMap(asAsked));
+    }
     case 'zext_low':
     case 'zext_high':
       return 2 * step.bits === bits ? asUnsigned(input(0), step.bits) : undefined;
@@ -60,7 +60,9 @@ function rangeOfStep(writer: VectorWriter, step: VectorStep, bits: number, depth
     case 'sext_high':
       return 2 * step.bits === bits ? input(0) : undefined;
     case 'trunc_pair':
-      return step.bits === 2 * bits ? hullOf([...input(0), ...input(1)]) : undefined;
+      if (step.bits !== 2 * bits) return undefined;
+      // `selectTruncation` fills an undefined high half from the low one's register.
+      return writer.isUndefined(step.inputs[1]) ? input(0) : hullOf([...input(0), ...input(1)]);
     default:
       if (isPredicate(operation)) return step.bits < bits ? undefined : [-1n, 0n];
       return step.bits === bits ? rangeOfArithmetic(writer, step, input) : undefined;
