@@ -2,7 +2,7 @@ import { editedValues } from '@placement/allocate';
 import type { Allocation, BlockId, EdgeId, Gap, InstructionId } from '@placement/contracts';
 import { InstructionTrait, type Location, type Machine, NOWHERE } from '@placement/contracts';
 import { NONE, type OperandId, type Problem, type ValueId } from '@placement/contracts';
-import { between } from './between.js';
+import { between } from '@placement/contracts/internal';
 import { bracesAround, EDIT_NAMES, nameLocation, nameOperandLocation, valueHeld } from './describe-code.js';
 
 /** The allocated code for people to read: each operand with its location, and each inserted edit after a `+`. */

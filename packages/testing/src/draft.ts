@@ -1,5 +1,6 @@
 import { BindingKind, Constraint, InstructionTrait, NONE, ProblemBuilder, UNLIMITED } from '@placement/contracts';
 import type { ClassId, Problem, RegisterId, Role, SubsetId, ValueTrait } from '@placement/contracts';
+import { between } from '@placement/contracts/internal';
 
 // A Problem as linked objects, which the generator and the reducer can change in any order.
 
@@ -69,12 +70,6 @@ export interface DraftBlock {
 export interface Draft {
   readonly name: string;
   blocks: DraftBlock[];
-}
-
-export function range(first: number, end: number): number[] {
-  const numbers: number[] = [];
-  for (let next = first; next < end; next++) numbers.push(next);
-  return numbers;
 }
 
 export function draftOperand(
@@ -150,14 +145,14 @@ export function problemOf(draft: Draft): Problem {
 export function draftOf(problem: Problem): Draft {
   const { columns } = problem;
   const objects = Array.from(columns.frameObjectSize, (size, id) => ({ size, align: columns.frameObjectAlign[id] }));
-  const values = range(0, problem.valueCount).map((value) => ({
+  const values = between(0, problem.valueCount).map((value) => ({
     name: columns.valueNames[value] ?? '',
     classId: problem.classOf(value),
     size: problem.sizeOf(value),
     traits: columns.valueTraits[value],
     frameObject: objects[problem.frameObjectOf(value)],
   }));
-  const instructions = range(0, problem.instructionCount).map((at) => instructionOf(problem, at, values));
+  const instructions = between(0, problem.instructionCount).map((at) => instructionOf(problem, at, values));
   columns.bindingInstruction.forEach((at, binding) => {
     const [kind, target] = [columns.bindingKind[binding], columns.bindingTarget[binding]];
     instructions[at].bindings.push({
@@ -168,10 +163,10 @@ export function draftOf(problem: Problem): Draft {
       constant: kind === BindingKind.Constant ? BigInt(columns.constants[target]) : undefined,
     });
   });
-  const blocks = range(0, problem.blockCount).map<DraftBlock>((block) => ({
+  const blocks = between(0, problem.blockCount).map<DraftBlock>((block) => ({
     name: columns.blockNames[block] ?? '',
     frequency: columns.blockFrequency[block],
-    parameters: range(0, problem.parameterCount(block)).map((index) => values[problem.parameterOf(block, index)]),
+    parameters: between(0, problem.parameterCount(block)).map((index) => values[problem.parameterOf(block, index)]),
     instructions: instructions.slice(problem.firstInstruction(block), problem.endInstruction(block)),
     edges: [],
   }));
@@ -191,7 +186,7 @@ export function draftOf(problem: Problem): Draft {
 function addRarities(problem: Problem, blocks: DraftBlock[]): void {
   const { operandPartClass, operandPartOffset } = problem.columns;
   const edges = blocks.flatMap((block) => block.edges);
-  const groups = range(0, problem.groupCount).map((group) => ({ classId: problem.classOfGroup(group) }));
+  const groups = between(0, problem.groupCount).map((group) => ({ classId: problem.classOfGroup(group) }));
   const operands = blocks.flatMap((block) => block.instructions).flatMap((instruction) => instruction.operands);
   operands.forEach((operand, id) => {
     operand.edge = edges[problem.edgeOf(id)];
@@ -203,7 +198,7 @@ function addRarities(problem: Problem, blocks: DraftBlock[]): void {
 }
 
 function instructionOf(problem: Problem, at: number, values: DraftValue[]): DraftInstruction {
-  const operands = range(problem.firstOperand(at), problem.endOperand(at)).map((id) =>
+  const operands = between(problem.firstOperand(at), problem.endOperand(at)).map((id) =>
     draftOperand(values[problem.valueOf(id)], problem.roleOf(id), problem.constraintOf(id), problem.detailOf(id)),
   );
   for (const operand of operands) if (operand.constraint === Constraint.Tied) operand.tiedTo = operands[operand.detail];
@@ -211,6 +206,6 @@ function instructionOf(problem: Problem, at: number, values: DraftValue[]): Draf
   return {
     ...draftInstruction(opcode, problem.columns.instructionTraits[at], operands),
     memoryLimit: problem.memoryLimitOf(at),
-    clobbers: range(0, problem.clobberCount(at)).map((index) => problem.clobberOf(at, index)),
+    clobbers: between(0, problem.clobberCount(at)).map((index) => problem.clobberOf(at, index)),
   };
 }

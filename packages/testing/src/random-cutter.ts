@@ -1,7 +1,7 @@
 import { earlyPoint, PlacementBuilder, placeOutsideRegisters, STACK, ValueTrait } from '@placement/contracts';
 import type { Allocator, AllocatorInput, InstructionId, Place, Placement, Point, ValueId } from '@placement/contracts';
 import type { RegisterId, UnitId } from '@placement/contracts';
-import { range } from './draft.js';
+import { between } from '@placement/contracts/internal';
 import { Random } from './random.js';
 
 /**
@@ -32,14 +32,14 @@ class Cutter {
   run(): Placement {
     const { machine, problem, liveness } = this.input;
     const placement = new PlacementBuilder(problem);
-    for (const value of this.random.shuffled(range(0, problem.valueCount))) {
+    for (const value of this.random.shuffled(between(0, problem.valueCount))) {
       if (!liveness.isEverLive(value) || problem.valueIs(value, ValueTrait.MemoryBound | ValueTrait.Pinned)) continue;
       // Pieces could leave it no register, or make a cycle of moves with no way out.
       if (!machine.classes[problem.classOf(value)].spillable) {
         placement.setHome(value, this.placePiece(value, 0, problem.instructionCount));
         continue;
       }
-      const starts = range(0, problem.instructionCount).filter((at) => at === 0 || this.random.chance(this.cutRate));
+      const starts = between(0, problem.instructionCount).filter((at) => at === 0 || this.random.chance(this.cutRate));
       for (const [index, from] of starts.entries()) {
         placement.addSegment(value, from, this.placePiece(value, from, starts[index + 1] ?? problem.instructionCount));
       }
@@ -51,7 +51,7 @@ class Cutter {
     const { machine, problem, liveness, masks } = this.input;
     const { random } = this;
     const { id, spillable } = machine.classes[problem.classOf(value)];
-    const points = range(earlyPoint(from), earlyPoint(to)).filter((point: Point) => liveness.covers(value, point));
+    const points = between(earlyPoint(from), earlyPoint(to)).filter((point: Point) => liveness.covers(value, point));
     const admitted = machine.membersOf(id, masks.over(value, from, to));
     if (spillable && admitted.length > MOST_CANDIDATES) admitted.splice(8, admitted.length - 16);
     const free = admitted.filter((register) =>

@@ -1,12 +1,12 @@
 import { Constraint, validateProblem } from '@placement/contracts';
+import { between } from '@placement/contracts/internal';
 import { definesEachUse } from './defined-uses.js';
-import { range } from './draft.js';
 import { ALL_FEATURES, machineWith, problemFrom, randomMachine, randomProblem, reduceProblem } from './index.js';
 
 test('a failure that needs one tie shrinks to that tie and the def of its input', () => {
   const hasTie = ({ columns }) => columns.operandConstraint.includes(Constraint.Tied);
   let reduced = 0;
-  for (const seed of range(0, 20)) {
+  for (const seed of between(0, 20)) {
     const machine = randomMachine(seed);
     const problem = randomProblem(machine, seed, { blocks: 5 });
     if (!hasTie(problem)) continue;
@@ -30,7 +30,7 @@ test.each(['groupClass', 'operandPartClass', 'operandEdge'])(
       ['groupClass', 'operandPartClass', 'operandEdge', 'operandSubset', 'edgeUnsplittable'].filter(
         (name) => columns[name],
       );
-    const { machine, problem } = range(0, 60)
+    const { machine, problem } = between(0, 60)
       .map((seed) => randomMachine(seed, { features }))
       .map((machine, seed) => ({
         machine,

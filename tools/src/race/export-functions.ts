@@ -2,6 +2,7 @@
 import { type BlockId, Constraint, type EdgeId, type InstructionId, InstructionTrait } from '@placement/contracts';
 import { type Machine, NONE, type OperandId, type Problem, Role, type ValueId } from '@placement/contracts';
 import { ValueTrait, type Weights } from '@placement/contracts';
+import { between } from '@placement/contracts/internal';
 import { FlowGraph } from '@placement/flow';
 import { Failure } from '../system/commands.js';
 
@@ -41,10 +42,6 @@ export function exportFunctions(machine: Machine, functions: readonly RacedFunct
 
 function list(items: readonly (string | number)[]): string {
   return [items.length, ...items].join(' ');
-}
-
-function between(first: number, end: number): number[] {
-  return Array.from({ length: end - first }, (_, index) => first + index);
 }
 
 /** A block of the export: one of the Problem's, or a new one on a critical edge. */

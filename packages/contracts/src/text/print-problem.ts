@@ -1,3 +1,4 @@
+import { between } from '../between.js';
 import {
   type BlockId,
   type ClassId,
@@ -22,10 +23,6 @@ const ITEMS_ON_A_LINE = 8;
 export function printProblem(machine: Machine, problems: Problem | readonly Problem[]): string {
   const functions = [problems].flat().map((problem) => new FunctionPrinter(machine, problem).print());
   return `${[`version ${TEXT_VERSION}`, printMachine(machine), ...functions].join('\n\n')}\n`;
-}
-
-function range(first: number, end: number): number[] {
-  return Array.from({ length: end - first }, (_, index) => first + index);
 }
 
 function keywordsFor(keywords: ReadonlyMap<string, number>, applies: (meaning: number) => boolean): string[] {
@@ -61,7 +58,7 @@ class FunctionPrinter {
     frameObjectSize.forEach((size, id) => lines.push(`  frame $${id} size ${size} align ${frameObjectAlign[id]}`));
     this.declare(
       'values',
-      range(0, problem.valueCount).map((value) => this.declaration(value)),
+      between(0, problem.valueCount).map((value) => this.declaration(value)),
     );
     this.declareTable('opcodes', this.opcodes);
     this.declareTable('variables', this.variables);
@@ -100,14 +97,14 @@ class FunctionPrinter {
   private printBlock(block: BlockId): void {
     const { problem, lines } = this;
     const { blockFrequency, bindingInstruction } = problem.columns;
-    const parameters = range(0, problem.parameterCount(block)).map((index) => problem.parameterOf(block, index));
+    const parameters = between(0, problem.parameterCount(block)).map((index) => problem.parameterOf(block, index));
     const frequency = blockFrequency.length > 0 ? ` frequency ${blockFrequency[block]}` : '';
     lines.push(`${this.blocks[block]}${this.valueList(parameters)}${frequency}:`);
     for (let at = problem.firstInstruction(block); at < problem.endInstruction(block); at++) {
       while (bindingInstruction[this.nextBinding] === at) lines.push(`  ${this.binding(this.nextBinding++)}`);
       lines.push(`  ${this.instruction(at)}`);
     }
-    const edges = range(problem.firstEdge(block), problem.endEdge(block)).map((edge) => this.edge(edge));
+    const edges = between(problem.firstEdge(block), problem.endEdge(block)).map((edge) => this.edge(edge));
     if (edges.length > 0) lines[lines.length - 1] += ` -> ${edges.join(', ')}`;
   }
 
@@ -150,7 +147,7 @@ class FunctionPrinter {
   private instruction(at: InstructionId): string {
     const { problem } = this;
     const traits = problem.columns.instructionTraits[at];
-    const operands = range(problem.firstOperand(at), problem.endOperand(at));
+    const operands = between(problem.firstOperand(at), problem.endOperand(at));
     const firstUse = operands.find((operand) => !problem.isDef(operand)) ?? problem.endOperand(at);
     const leads = (operand: OperandId): boolean =>
       traits & InstructionTrait.Copy ? problem.isDef(operand) : operand < firstUse;
@@ -170,7 +167,9 @@ class FunctionPrinter {
     const { problem, machine } = this;
     const attributes = keywordsFor(INSTRUCTION_TRAITS, (trait) => (traits & trait) !== 0);
     if (problem.memoryLimitOf(at) !== UNLIMITED) attributes.push(`memory(${problem.memoryLimitOf(at)})`);
-    const clobbers = range(0, problem.clobberCount(at)).map((index) => machine.registers[problem.clobberOf(at, index)]);
+    const clobbers = between(0, problem.clobberCount(at)).map(
+      (index) => machine.registers[problem.clobberOf(at, index)],
+    );
     if (clobbers.length > 0) attributes.push(`clobbers(${clobbers.map(({ name }) => spell(name)).join(', ')})`);
     return attributes;
   }

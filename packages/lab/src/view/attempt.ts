@@ -1,10 +1,10 @@
 import { allocate, type Allocated } from '@placement/allocate';
 import { AllocationError, type AllocatorInput, type Hinter, type Machine } from '@placement/contracts';
 import { type Placement, PlacementBuilder, type Problem } from '@placement/contracts';
+import { between } from '@placement/contracts/internal';
 import { computeHints } from '@placement/hints';
 import { leaveSsa } from '@placement/leave-ssa';
 import { computeLiveness } from '@placement/liveness';
-import { between } from '../between.js';
 import type { Contestant } from '../compare/compare.js';
 import { guard, type Strategy } from '../guard.js';
 import type { Transcript } from './transcript.js';

@@ -1,5 +1,5 @@
 import { type AllocatorInput, BindingKind, type Problem, type ValueId, ValueTrait } from '@placement/contracts';
-import { between } from '../between.js';
+import { between } from '@placement/contracts/internal';
 import type { Attempt } from './attempt.js';
 import type { Listing } from './listing.js';
 import type { ValueFacts } from './picture.js';

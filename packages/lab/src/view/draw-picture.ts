@@ -1,7 +1,7 @@
 import { type AllocatorInput, earlyPoint, HintKind, latePoint, NONE } from '@placement/contracts';
 import { type ValueId, ValueTrait } from '@placement/contracts';
+import { between } from '@placement/contracts/internal';
 import { loopWeights } from '@placement/loop-weights';
-import { between } from '../between.js';
 import { score } from '../compare/score.js';
 import type { Attempt } from './attempt.js';
 import { describeValues } from './describe-values.js';

@@ -5,7 +5,7 @@
 import { type Allocation, type AllocatorInput, type BlockId, earlyPoint, type EdgeId } from '@placement/contracts';
 import { EditKind, type Gap, type InstructionId, InstructionTrait, isRegister } from '@placement/contracts';
 import { type Location, NONE, NOWHERE, type OperandId, type ValueId } from '@placement/contracts';
-import { between } from '../between.js';
+import { between } from '@placement/contracts/internal';
 import { Contents, type Pair } from './contents.js';
 import type { Listing } from './listing.js';
 import type { Holding, Pane } from './picture.js';

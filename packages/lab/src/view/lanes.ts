@@ -1,7 +1,7 @@
 /** Cuts each live range at its value's splits, and packs the pieces of each home into as few lanes as it can. */
 import { earlyPoint, instructionAt, isRegister, type Machine, type Place, STACK } from '@placement/contracts';
 import { type Point, type RegisterId, type ValueId, ValueTrait } from '@placement/contracts';
-import { between } from '../between.js';
+import { between } from '@placement/contracts/internal';
 import type { Attempt } from './attempt.js';
 import type { Listing } from './listing.js';
 import type { Home, Pane } from './picture.js';

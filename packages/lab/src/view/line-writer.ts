@@ -2,7 +2,7 @@ import { editedValues } from '@placement/allocate';
 import type { Allocation, AllocatorInput, BlockId, EdgeId } from '@placement/contracts';
 import type { EditId, Gap, InstructionId, Weights } from '@placement/contracts';
 import { InstructionTrait, type Location, NONE, NOWHERE, type OperandId } from '@placement/contracts';
-import { between } from '../between.js';
+import { between } from '@placement/contracts/internal';
 import {
   bracesAround,
   EDIT_NAMES,

@@ -1,7 +1,7 @@
 /** Writes the code under each allocator, with blank lines so that each instruction stands level in all. */
 import type { Weights } from '@placement/contracts';
+import { between } from '@placement/contracts/internal';
 import { Price } from '@placement/costs';
-import { between } from '../between.js';
 import type { Attempt } from './attempt.js';
 import { createMarker, type Marker } from './differences.js';
 import { LineWriter, type Writer, type Written } from './line-writer.js';

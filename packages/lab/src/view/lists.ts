@@ -1,5 +1,5 @@
 import type { BlockId, EdgeId, Problem, Weights } from '@placement/contracts';
-import { between } from '../between.js';
+import { between } from '@placement/contracts/internal';
 import type { Line } from './picture.js';
 
 /** With commas between. */

@@ -5,7 +5,7 @@
 import { layout } from '@dagrejs/dagre';
 import { Graph } from '@dagrejs/graphlib';
 import type { AllocatorInput, BlockId, Problem } from '@placement/contracts';
-import { between } from '../between.js';
+import { between } from '@placement/contracts/internal';
 import type { Sheet, SheetNode } from './picture.js';
 
 export const BLOCKS_ON_A_SHEET = 32;

@@ -1,6 +1,6 @@
 import { Constraint, InstructionTrait, NONE, Role, ValueTrait } from '@placement/contracts';
 import type { EdgeId, InstructionId, Machine, OperandId, Problem, ValueId } from '@placement/contracts';
-import { range } from '../draft.js';
+import { between } from '@placement/contracts/internal';
 import { bytesOf, strideOf } from './bytes.js';
 import { ANYTHING, definedContent, randomPath, relocated, type Trace, traceOf, Violation } from './trace.js';
 
@@ -33,8 +33,8 @@ class ProblemRun {
     private readonly trace: Trace,
   ) {
     this.stride = strideOf(problem);
-    this.contents = range(0, problem.valueCount).map(() => undefined);
-    this.references = range(0, problem.valueCount).filter((value) => problem.valueIs(value, ValueTrait.Reference));
+    this.contents = between(0, problem.valueCount).map(() => undefined);
+    this.references = between(0, problem.valueCount).filter((value) => problem.valueIs(value, ValueTrait.Reference));
   }
 
   execute(at: InstructionId, leaving: EdgeId): void {
@@ -61,7 +61,7 @@ class ProblemRun {
   follow(edge: EdgeId, terminator: InstructionId): void {
     const { problem } = this;
     const target = problem.targetOf(edge);
-    const given = range(0, problem.parameterCount(target)).map((index) =>
+    const given = between(0, problem.parameterCount(target)).map((index) =>
       this.read(terminator, problem.argumentOf(edge, index)),
     );
     given.forEach((contents, index) => (this.contents[problem.parameterOf(target, index)] = contents));

@@ -1,5 +1,5 @@
 import { Allocation, NONE, NOWHERE, slotLocation } from '@placement/contracts';
-import { range } from '../draft.js';
+import { between } from '@placement/contracts/internal';
 import { executeAllocation, executeProblem, judgeAllocation, machineWith, problemFrom, valueNamed } from '../index.js';
 
 const machine = machineWith({ registers: 3, calleeSaved: 1, savedSize: 4, subsets: { low: ['r0'] } });
@@ -8,7 +8,7 @@ const machine = machineWith({ registers: 3, calleeSaved: 1, savedSize: 4, subset
 function allocated(text, locations, edits = [], changes = {}) {
   const problem = problemFrom(machine, text);
   const locationOf = (name) => ({ r: Number(name[1]), s: slotLocation(Number(name[1])), '-': NOWHERE })[name[0]];
-  const gaps = range(0, 2 * problem.instructionCount + problem.edgeCount + 1);
+  const gaps = between(0, 2 * problem.instructionCount + problem.edgeCount + 1);
   const columns = {
     operandLocation: locations.split(' ').map(locationOf),
     instructionSwapped: Array(problem.instructionCount).fill(0),
@@ -109,6 +109,6 @@ test('nothing follows a terminator, and the clobbered set omits nothing', () => 
 
 test('seeds choose different paths, and a use with no def on one of them is a fault', () => {
   const problem = problemFrom(machine, 'branch -> set, end; set: %a = op -> end; end: use %a');
-  const faults = new Set(range(0, 12).map((seed) => executeProblem(problem, seed).fault));
+  const faults = new Set(between(0, 12).map((seed) => executeProblem(problem, seed).fault));
   expect(faults).toEqual(new Set([undefined, 'instruction 2 (`use`) reads %a before it is defined']));
 });

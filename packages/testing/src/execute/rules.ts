@@ -10,7 +10,7 @@ import type {
   Problem,
   ValueId,
 } from '@placement/contracts';
-import { range } from '../draft.js';
+import { between } from '@placement/contracts/internal';
 import { bytesOf } from './bytes.js';
 import { addressesOf } from './storage.js';
 
@@ -43,13 +43,13 @@ export class Rules {
     for (const block of problem.flow.reversePostorder) {
       const last = problem.terminatorOf(block);
       for (let at = problem.firstInstruction(block); at <= last; at++) {
-        const edges = at === last ? range(problem.firstEdge(block), problem.endEdge(block)) : [];
+        const edges = at === last ? between(problem.firstEdge(block), problem.endEdge(block)) : [];
         const gaps = [
           allocation.gapBefore(at),
           allocation.gapAfter(at),
           ...edges.map((edge) => allocation.gapOn(edge)),
         ];
-        const edits = gaps.flatMap((gap) => range(allocation.firstEdit(gap), allocation.endEdit(gap)));
+        const edits = gaps.flatMap((gap) => between(allocation.firstEdit(gap), allocation.endEdit(gap)));
         const fault =
           at === last && allocation.hasEdits(allocation.gapAfter(at))
             ? 'edits follow a terminator'
@@ -88,8 +88,8 @@ export class Rules {
     if (allocation.registerMapOf(at).some((id) => !this.machine.registers[id].allocatable))
       return 'it maps a reserved register';
     if (problem.instructionIs(at, InstructionTrait.Copy | InstructionTrait.Undefined)) return undefined;
-    const operands = range(problem.firstOperand(at), problem.endOperand(at));
-    const clobbers = range(0, problem.clobberCount(at)).map((index) => problem.clobberOf(at, index));
+    const operands = between(problem.firstOperand(at), problem.endOperand(at));
+    const clobbers = between(0, problem.clobberCount(at)).map((index) => problem.clobberOf(at, index));
     const inMemory = operands.filter((operand) => {
       const counts =
         problem.constraintOf(operand) === Constraint.Any || problem.constraintOf(operand) === Constraint.Stack;
@@ -169,7 +169,7 @@ export class Rules {
     const { machine, problem, allocation } = this;
     const group = problem.groupOf(operand);
     if (group === NONE || operand + 1 < problem.endMember(group)) return undefined;
-    const bytes = range(problem.firstMember(group), operand + 1).flatMap((member) =>
+    const bytes = between(problem.firstMember(group), operand + 1).flatMap((member) =>
       addressesOf(machine, allocation.locationOf(member)),
     );
     const isFilled = (whole: Location): boolean => {
@@ -197,7 +197,7 @@ export class Rules {
     const meets = (other: OperandId): boolean =>
       problem.isDef(other) &&
       ([NONE, problem.edgeOf(other)].includes(problem.edgeOf(def)) || problem.edgeOf(other) === NONE);
-    const rivals = range(problem.firstOperand(at), def).filter(meets);
+    const rivals = between(problem.firstOperand(at), def).filter(meets);
     if (rivals.some((other) => this.collide(location, allocation.locationOf(other))))
       return 'shares it with another def';
     const mayBeClobbered = problem.fixedRegisterOf(at, def) !== NONE || problem.isTemporary(def);

@@ -1,6 +1,6 @@
 import { isRegister, NONE, slotAt } from '@placement/contracts';
 import type { Allocation, Location, Machine, RegisterId } from '@placement/contracts';
-import { range } from '../draft.js';
+import { between } from '@placement/contracts/internal';
 import { GARBAGE } from './trace.js';
 
 /** What one execution of a def writes. */
@@ -145,6 +145,6 @@ export class Storage {
     const objects = this.allocation.columns.slotFrameObject;
     const slot = slotAt(location);
     const store = machine.registers.length + (objects[slot] === NONE ? slot : objects.indexOf(objects[slot]));
-    return { addresses: range(store * MOST_BYTES, (store + 1) * MOST_BYTES), stores: [store] };
+    return { addresses: between(store * MOST_BYTES, (store + 1) * MOST_BYTES), stores: [store] };
   }
 }

@@ -1,7 +1,8 @@
 import { type ClassId, Constraint, InstructionTrait, type Machine, NONE, type RegisterId } from '@placement/contracts';
 import { Registers, Role, type SubsetId, UNLIMITED, ValueTrait } from '@placement/contracts';
+import { between } from '@placement/contracts/internal';
 import { type DraftEdge, type DraftInstruction, draftInstruction, type DraftOperand } from '../draft.js';
-import { draftOperand, type DraftValue, range } from '../draft.js';
+import { draftOperand, type DraftValue } from '../draft.js';
 import { isReference, type Scope } from './scope.js';
 import { MEMORY, partsOf, Seating } from './seating.js';
 import type { Style } from './style.js';
@@ -30,7 +31,7 @@ export class Operation {
     this.instruction = draftInstruction(opcode, traits);
     this.seating = new Seating(machine, this.instruction);
     if (style.wants('clobber')) {
-      const registers = scope.classes.flatMap((entry) => range(entry.firstRegister, entry.endRegister));
+      const registers = scope.classes.flatMap((entry) => between(entry.firstRegister, entry.endRegister));
       const most = Math.min(registers.length, MOST_CANDIDATES * 3);
       this.instruction.clobbers = random.sample(registers, random.between(1, random.pick([2, 2, most])));
     }
@@ -272,7 +273,7 @@ export class Operation {
 
   private subsetsWith(register: RegisterId): SubsetId[] {
     const { subsets, registers } = this.machine;
-    return range(0, subsets.length).filter(
+    return between(0, subsets.length).filter(
       (id) => subsets[id].classId === registers[register].classId && Registers.has(subsets[id].registers, register),
     );
   }

@@ -1,4 +1,5 @@
-import { type DraftBlock, range } from '../draft.js';
+import { between } from '@placement/contracts/internal';
+import { type DraftBlock } from '../draft.js';
 import type { Style } from './style.js';
 
 export interface Graph {
@@ -12,7 +13,7 @@ export interface Graph {
 export function randomGraph(style: Style, blockCount: number): Graph {
   const { random } = style;
   const hasFrequencies = random.chance(0.3);
-  const blocks = range(0, blockCount).map<DraftBlock>((index) => ({
+  const blocks = between(0, blockCount).map<DraftBlock>((index) => ({
     name: `b${index}`,
     frequency: hasFrequencies ? random.pick([0, 0.25, 1, 1, 8, 100, 1e6]) : undefined,
     parameters: [],

@@ -1,5 +1,5 @@
 import { Fields, Machine, type MachineDescription } from '@placement/contracts';
-import { range } from '../draft.js';
+import { between } from '@placement/contracts/internal';
 import { Random } from '../random.js';
 import { type Feature, requireFeatures } from './features.js';
 
@@ -51,7 +51,7 @@ function separateClass(
     // A few that lie far apart give pressure across a set's words.
     if (random.chance(0.6)) allocatable = total - random.below(3);
   }
-  const names = range(0, total).map((index) => `${prefix}${index}`);
+  const names = between(0, total).map((index) => `${prefix}${index}`);
   const sampled = random.sample(names, allocatable);
   const chosen = new Set(sampled);
   const order = isWide && random.chance(0.5) ? names.filter((register) => chosen.has(register)) : sampled;
@@ -68,10 +68,10 @@ function overlappingClass(random: Random, inner: ClassDescription, index: number
   const least = SIZES.findIndex((size) => size >= length * inner.size);
   const size = SIZES[Math.min(SIZES.length - 1, least + (length === 1 && random.chance(0.7) ? 1 : 0))];
   const step = random.chance(0.3) ? 1 : length;
-  const tuples = range(0, Math.floor((pieces.length - length) / step) + 1).map((tuple) =>
+  const tuples = between(0, Math.floor((pieces.length - length) / step) + 1).map((tuple) =>
     pieces.slice(tuple * step, tuple * step + length),
   );
-  const alone = random.chance(0.3) ? range(0, random.between(1, 2)).map(() => undefined) : [];
+  const alone = random.chance(0.3) ? between(0, random.between(1, 2)).map(() => undefined) : [];
   const registers = [...tuples, ...alone].slice(0, 1024).map((madeOf, id) => ({ name: `t${index}_${id}`, madeOf }));
   const allocatable = new Set(inner.order);
   const usable = registers.filter(
@@ -96,7 +96,7 @@ function areDisjoint({ registers }: ClassDescription): boolean {
 }
 
 function unspillableClass(random: Random): ClassDescription {
-  const order = range(0, random.pick([1, 1, 2, 4])).map((index) => `c${index}`);
+  const order = between(0, random.pick([1, 1, 2, 4])).map((index) => `c${index}`);
   const calleeSaved = random.chance(0.5) ? order.map((register) => ({ register, size: 1 as const })) : [];
   return { name: 'flag', size: 1, registers: order.map((name) => ({ name })), order, calleeSaved, spillable: false };
 }
@@ -122,7 +122,7 @@ function randomRoles(
     calleeSaved: saved.map((register) => ({ register, size: random.pick(savedSizes) })),
     argumentStaging: someOf(unsaved, unsaved.length),
     scratchShared: someOf(random.chance(0.8) ? unsaved : order, Math.min(3, order.length - 1)),
-    subsets: range(0, random.below(4)).map((index) => ({
+    subsets: between(0, random.below(4)).map((index) => ({
       name: `${name}_subset${index}`,
       registers: random.sample(order, random.between(1, Math.min(order.length, random.pick([2, order.length])))),
     })),

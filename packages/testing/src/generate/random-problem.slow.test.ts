@@ -1,7 +1,8 @@
 import { BindingKind, Constraint, EdgeSite, InstructionTrait, NONE, parseProblem } from '@placement/contracts';
 import { printProblem, Role, validateProblem, ValueTrait } from '@placement/contracts';
+import { between } from '@placement/contracts/internal';
 import { definesEachUse } from '../defined-uses.js';
-import { draftOf, problemOf, range } from '../draft.js';
+import { draftOf, problemOf } from '../draft.js';
 import { ALL_FEATURES, randomMachine, randomProblem } from '../index.js';
 
 function caseOf(seed, features) {
@@ -9,8 +10,8 @@ function caseOf(seed, features) {
   return { machine, problem: randomProblem(machine, seed, { features }) };
 }
 
-const plainCases = range(0, 200).map((seed) => caseOf(seed, []));
-const cases = range(0, 120).map((seed) => caseOf(seed, ALL_FEATURES));
+const plainCases = between(0, 200).map((seed) => caseOf(seed, []));
+const cases = between(0, 120).map((seed) => caseOf(seed, ALL_FEATURES));
 
 test('each Problem is valid, defines what it uses, and comes back whole from text and from a draft', () => {
   for (const { machine, problem } of [...plainCases.slice(0, 30), ...cases.slice(0, 40)]) {
@@ -34,7 +35,7 @@ test('the seed decides the Problem, and the options its size', () => {
 const membersOf = (enumeration) =>
   Object.entries(enumeration).filter(([name, id]) => typeof id === 'number' && name !== 'None');
 const eachOf = (enumeration, has) => membersOf(enumeration).map(([name, id]) => [name, (problem) => has(problem, id)]);
-const some = (count, test) => range(0, count).some(test);
+const some = (count, test) => between(0, count).some(test);
 
 /** An edge back to a block that doesn't dominate its source enters a loop from the side. */
 function isIrreducible(problem) {
@@ -42,7 +43,7 @@ function isIrreducible(problem) {
   const reachedWithout = (avoided) => {
     const reached = new Set(avoided === 0 ? [] : [0]);
     for (const block of reached) {
-      const targets = range(problem.firstEdge(block), problem.endEdge(block)).map((edge) => problem.targetOf(edge));
+      const targets = between(problem.firstEdge(block), problem.endEdge(block)).map((edge) => problem.targetOf(edge));
       for (const target of targets) if (target !== avoided) reached.add(target);
     }
     return reached;
@@ -106,7 +107,7 @@ const SIGNS = {
     some(problem.operandCount, (def) => {
       if (!problem.isTemporary(def) || problem.constraintOf(def) !== Constraint.Register) return false;
       const at = problem.flow.instructionOf(def);
-      const clobbers = range(0, problem.clobberCount(at)).map((index) => problem.clobberOf(at, index));
+      const clobbers = between(0, problem.clobberCount(at)).map((index) => problem.clobberOf(at, index));
       return machine.classes[problem.classOf(problem.valueOf(def))].order.every((id) => clobbers.includes(id));
     }),
   'narrowed-ties': ({ problem }) => problem.columns.operandSubset !== undefined,

@@ -8,6 +8,7 @@ import {
   Role,
   ValueTrait,
 } from '@placement/contracts';
+import { between } from '@placement/contracts/internal';
 import {
   type DraftBinding,
   type DraftBlock,
@@ -15,7 +16,7 @@ import {
   type DraftInstruction,
   draftInstruction,
 } from '../draft.js';
-import { draftOperand, type DraftValue, problemOf, range } from '../draft.js';
+import { draftOperand, type DraftValue, problemOf } from '../draft.js';
 import { Random } from '../random.js';
 import { requireCount } from '../require-count.js';
 import { unsplittableEdgesAgree } from '../unsplittable-edges.js';
@@ -105,7 +106,9 @@ class BlockWriter {
 
   addBody({ instructions }: DraftBlock, length: number): void {
     for (let index = 0; index < length; index++) {
-      const bindings = this.style.wants('binding') ? range(0, this.random.between(1, 2)).map(() => this.binding()) : [];
+      const bindings = this.style.wants('binding')
+        ? between(0, this.random.between(1, 2)).map(() => this.binding())
+        : [];
       instructions.push({ ...this.instruction(), bindings });
     }
   }
@@ -138,7 +141,7 @@ class BlockWriter {
     for (const edge of edges)
       this.definedOn.set(
         edge,
-        range(0, this.random.below(3)).map(() => call.addDefFor(edge)),
+        between(0, this.random.below(3)).map(() => call.addDefFor(edge)),
       );
     return call.finish();
   }

@@ -1,5 +1,6 @@
 import { type ClassId, type Machine, type RegisterClass, ValueTrait } from '@placement/contracts';
-import { type DraftOperand, type DraftValue, range } from '../draft.js';
+import { between } from '@placement/contracts/internal';
+import { type DraftOperand, type DraftValue } from '../draft.js';
 import { ScarceValues } from './scarce-values.js';
 import type { Style } from './style.js';
 
@@ -34,7 +35,7 @@ export class Scope {
     this.scarce = new ScarceValues(machine, style);
     // Values of classes that overlap must meet, and be wide enough to have parts.
     const overlapping = this.classes.filter(({ hasOverlap }) => hasOverlap);
-    this.kinds = range(0, random.between(1, 5) + overlapping.length).map((index) => {
+    this.kinds = between(0, random.between(1, 5) + overlapping.length).map((index) => {
       if (index < overlapping.length)
         return { classId: overlapping[index].id, size: overlapping[index].size, traits: ValueTrait.None };
       const { id, size } = random.pick(this.classes);
