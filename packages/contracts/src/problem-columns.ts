@@ -52,6 +52,9 @@ export enum InstructionTrait {
   MapsRegisters = 64,
 }
 
+/** The traits of an instruction that has no code of its own. */
+export const CODELESS = InstructionTrait.Copy | InstructionTrait.Undefined;
+
 /** Bits that say how a value differs from an ordinary one. */
 export enum ValueTrait {
   None = 0,

@@ -2,7 +2,7 @@ import { type Fault, firstAbove } from './columns.js';
 import { AllocationError } from './errors.js';
 import { type BlockId, type EdgeId, type InstructionId, NONE, type OperandId, type ValueId } from './ids.js';
 import type { Machine } from './machine.js';
-import { Constraint, InstructionTrait, problemCheck, Role, ValueTrait } from './problem-columns.js';
+import { CODELESS, Constraint, InstructionTrait, problemCheck, Role, ValueTrait } from './problem-columns.js';
 import type { Problem } from './problem.js';
 import { newBytes, newIntegers } from './slabs.js';
 import { validateRarities } from './validate-rarities.js';
@@ -15,7 +15,6 @@ export function validateProblem(machine: Machine, problem: Problem): void {
   if (problem.hasRareColumns || machine.hasUnspillable) validateRarities(machine, problem);
 }
 
-const CODELESS = InstructionTrait.Copy | InstructionTrait.Undefined;
 /** Costs are sums and products of frequencies, and must stay finite. */
 const GREATEST_FREQUENCY = 1e100;
 

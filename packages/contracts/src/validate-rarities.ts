@@ -3,11 +3,9 @@ import type { Fault } from './columns.js';
 import { AllocationError } from './errors.js';
 import { type EdgeId, type GroupId, type InstructionId, NONE, type OperandId, type RegisterId } from './ids.js';
 import type { Machine } from './machine.js';
-import { Constraint, InstructionTrait, Role, ValueTrait } from './problem-columns.js';
+import { CODELESS, Constraint, InstructionTrait, Role, ValueTrait } from './problem-columns.js';
 import type { Problem } from './problem.js';
 import { Registers } from './register-set.js';
-
-const CODELESS = InstructionTrait.Copy | InstructionTrait.Undefined;
 
 /** The rest of the Problem must be valid. */
 export function validateRarities(machine: Machine, problem: Problem): void {

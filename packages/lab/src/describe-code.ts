@@ -5,11 +5,11 @@ import {
   Constraint,
   EditKind,
   type InstructionId,
-  InstructionTrait,
   type Problem,
   slotAt,
   type ValueId,
 } from '@placement/contracts';
+import { CODELESS } from '@placement/contracts/internal';
 
 type Quote = (name: string) => string;
 
@@ -61,7 +61,7 @@ export function valueHeld(
 export function touchesSlot(problem: Problem, allocation: Allocation, at: InstructionId, operand: OperandId): boolean {
   return (
     isSlot(allocation.locationOf(operand)) &&
-    !problem.instructionIs(at, InstructionTrait.Copy | InstructionTrait.Undefined) &&
+    !problem.instructionIs(at, CODELESS) &&
     problem.constraintOf(operand) !== Constraint.State
   );
 }

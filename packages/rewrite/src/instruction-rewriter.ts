@@ -1,5 +1,6 @@
 import { Constraint, type InstructionId, InstructionTrait, isRegister, type OperandId } from '@placement/contracts';
 import { type RegisterId, Registers, REMAT, Role, STACK, ValueTrait } from '@placement/contracts';
+import { CODELESS } from '@placement/contracts/internal';
 import type { EditList } from './edit-list.js';
 import { Keep } from './parallel-move.js';
 import { meetsRarities } from './rarities.js';
@@ -23,7 +24,7 @@ export class InstructionRewriter {
     const transitions = this.rewriting.transitions.before(instruction);
     if (transitions !== undefined) this.changeSegments(instruction, transitions, edits);
     const traits = problem.columns.instructionTraits[instruction];
-    if ((traits & (InstructionTrait.Copy | InstructionTrait.Undefined)) !== 0) {
+    if ((traits & CODELESS) !== 0) {
       this.rewriteCodeless(instruction, edits);
       return false;
     }

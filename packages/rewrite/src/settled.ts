@@ -1,10 +1,10 @@
 import { Constraint, InstructionTrait, isRegister, newBytes, newIntegers, NONE, NOWHERE } from '@placement/contracts';
 import { type OperandId, type Problem, type RegisterId, ValueTrait } from '@placement/contracts';
+import { CODELESS } from '@placement/contracts/internal';
 import type { RewriteInput } from './input.js';
 import { meetsRarities } from './rarities.js';
 
-const NEEDS_CARE =
-  InstructionTrait.Copy | InstructionTrait.Undefined | InstructionTrait.Call | InstructionTrait.Safepoint;
+const NEEDS_CARE = CODELESS | InstructionTrait.Call | InstructionTrait.Safepoint;
 
 /**
  * Most instructions are *settled*: each operand's value has one register for good and no slot, and that register will

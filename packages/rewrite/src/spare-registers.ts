@@ -1,11 +1,10 @@
-import { type ClassId, InstructionTrait, isRegister, type Machine, newBytes, NONE } from '@placement/contracts';
+import { type ClassId, isRegister, type Machine, newBytes, NONE } from '@placement/contracts';
 import { type Problem, type RegisterId, Registers, type RegisterSet, Role } from '@placement/contracts';
 import type { RegisterSetColumn } from '@placement/contracts';
+import { CODELESS } from '@placement/contracts/internal';
 import { block } from './blocking.js';
 import type { Occupancy } from './occupancy.js';
 import type { Whereabouts } from './whereabouts.js';
-
-const CODELESS = InstructionTrait.Copy | InstructionTrait.Undefined;
 
 /** Chooses among free registers, and keeps track of which ones the function writes. */
 export class SpareRegisters {

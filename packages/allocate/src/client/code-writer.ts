@@ -1,6 +1,7 @@
 import { type Allocation, type BlockId, type EdgeId, EdgeSite, type EditId, EditKind } from '@placement/contracts';
-import { type Gap, type InstructionId, InstructionTrait, NOWHERE, type Problem, type Step } from '@placement/contracts';
+import { type Gap, type InstructionId, NOWHERE, type Problem, type Step } from '@placement/contracts';
 import { type Machine, newIntegers, type OperandId, type ValueId } from '@placement/contracts';
+import { CODELESS } from '@placement/contracts/internal';
 import type { Location, Locations } from './location.js';
 import type { Rarities } from './rarities.js';
 import { refuseCallback } from './request-fields.js';
@@ -99,7 +100,7 @@ export class CodeWriter<Instruction> {
 
   private hasCode(instruction: InstructionId): boolean {
     const { problem } = this;
-    if (problem.instructionIs(instruction, InstructionTrait.Copy | InstructionTrait.Undefined)) return false;
+    if (problem.instructionIs(instruction, CODELESS)) return false;
     const operand = problem.firstOperand(instruction);
     const hasOneDef = problem.endOperand(instruction) === operand + 1 && problem.isDef(operand);
     return !hasOneDef || this.allocation.locationOf(operand) !== NOWHERE;

@@ -1,5 +1,6 @@
 import { type BlockId, Constraint, type InstructionId, InstructionTrait, newIntegers } from '@placement/contracts';
 import { newReals, Problem, type ProblemColumns, toIntegers, UNLIMITED } from '@placement/contracts';
+import { CODELESS } from '@placement/contracts/internal';
 import { MachineNames } from './machine-names.js';
 import { OperandReader } from './operand-reader.js';
 import { Rarities } from './rarities.js';
@@ -11,8 +12,6 @@ import { ValueTable } from './value-table.js';
 /** The columns start with this much room, so that few functions make them grow. */
 const OPERANDS_AN_INSTRUCTION = 3;
 const SPARE_ROOM = 16;
-
-const CODELESS = InstructionTrait.Copy | InstructionTrait.Undefined;
 
 /**
  * Turns the client's blocks into a Problem, whose instruction and value ids index `instructions` and `values`. A JIT pays

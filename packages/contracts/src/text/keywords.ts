@@ -1,4 +1,4 @@
-import { Constraint, InstructionTrait, Role, ValueTrait } from '../problem-columns.js';
+import { CODELESS, Constraint, InstructionTrait, Role, ValueTrait } from '../problem-columns.js';
 
 export const TEXT_VERSION = 1;
 
@@ -44,7 +44,7 @@ export const SUFFIXES = [
 ];
 
 export function defaultConstraint(traits: InstructionTrait): Constraint {
-  return traits & (InstructionTrait.Copy | InstructionTrait.Undefined) ? Constraint.Any : Constraint.Register;
+  return traits & CODELESS ? Constraint.Any : Constraint.Register;
 }
 
 export function impliedTrait(bareOpcode: string): InstructionTrait {
