@@ -11,6 +11,6 @@ export { toOperand } from './ssa/to-definition.js';
 export { alignUp } from './structs.js';
 export { declaration, DEFAULT_PRIORITY, isZeroItem, sizeOfItems, stringConstant } from './symbols.js';
 export { utf8 } from './text/lexicon.js';
-export { libgccMode } from './types.js';
+export { libgccMode, libmSuffix } from './types.js';
 export { validateDebugInfo } from './validate/check-debug.js';
 export { validateShape } from './validate/check-shape.js';

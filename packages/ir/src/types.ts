@@ -135,6 +135,12 @@ export function isType(text: unknown): text is Type {
 
 const LIBGCC_MODES: Readonly<Record<FloatType, string>> = { f32: 'sf', f64: 'df', f80: 'xf', f128: 'tf' };
 
+/** What follows `sin` and its kin in the name of libm's function for a float type. */
+export function libmSuffix(floatType: Type, longDouble: Type | undefined): string {
+  if (floatType === longDouble) return 'l';
+  return floatType === 'f128' ? 'f128' : floatType === 'f32' ? 'f' : '';
+}
+
 /** What stands for a float type in the names of libgcc's routines. */
 export function libgccMode(floatType: Type): string {
   return LIBGCC_MODES[floatType as FloatType];

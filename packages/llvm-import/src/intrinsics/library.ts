@@ -1,6 +1,6 @@
 /** The intrinsics that call the system's libraries, and so add a declaration to the module. */
 import { bitsOf, isWideFloat, Op, type SsaOperand, StepTrait, type Type } from '@placement/ir';
-import { libgccMode } from '@placement/ir/internal';
+import { libgccMode, libmSuffix } from '@placement/ir/internal';
 import { callLibrary } from '../function/emit-call.js';
 import type { FunctionReader } from '../function/function-reader.js';
 import { lanewise, tableOf, type Expansion, type Expansions } from './expander.js';
@@ -12,8 +12,7 @@ const JUMP_BUFFER_SIZE = 512;
 
 function callLibm(reader: FunctionReader, name: string, operands: SsaOperand[], type: Type): SsaOperand {
   const float = reader.emit.typeOf(operands[0]);
-  const isLongDouble = float === 'f80' || (float === 'f128' && reader.module.target === 'aarch64');
-  const suffix = isLongDouble ? 'l' : float === 'f128' ? 'f128' : float === 'f32' ? 'f' : '';
+  const suffix = libmSuffix(float, reader.module.target === 'aarch64' ? 'f128' : 'f80');
   return callLibrary(reader, name + suffix, operands, type)[0];
 }
 

@@ -3,7 +3,7 @@
  * operation that it stands for, since strict floating point goes through them too.
  */
 import { bitsOf, float, integerType, type FloatType, isWideFloat, Op, type SsaOperand, type Type } from '@placement/ir';
-import { libgccMode } from '@placement/ir/internal';
+import { libgccMode, libmSuffix } from '@placement/ir/internal';
 import { leastSigned, wordTypeFor, type Expander, type Expansion, type Expansions } from './expander.js';
 
 const QUIET_BITS = { f32: 22n, f64: 51n, f80: 62n, f128: 111n };
@@ -43,8 +43,7 @@ function libm(name: string, resultType?: Type): Expansion {
 
 export function callLibm(build: Expander, name: string, inputs: SsaOperand[], resultType?: Type): SsaOperand {
   const type = build.typeOf(inputs[0]);
-  const suffix = type === build.options.longDouble ? 'l' : type === 'f128' ? 'f128' : type === 'f32' ? 'f' : '';
-  return build.callLibrary(name + suffix, inputs, resultType ?? type);
+  return build.callLibrary(name + libmSuffix(type, build.options.longDouble), inputs, resultType ?? type);
 }
 
 /** Doubling the fraction is exact, and carries into the whole part just where it is a half or more. */
