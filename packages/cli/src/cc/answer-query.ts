@@ -10,12 +10,13 @@ import type { Request } from './parse-request.js';
 /** The headers and the runtime libraries are clang's. The linker and the other libraries are the system's. */
 const FOR_CLANG = /^-print-(?:\w+-(?:dir|triple)$|file-name=(?:include|libclang_rt|libomp))/;
 
-export function answerQuery(query: string, { target = hostTarget(), linkLine }: Request): void {
+export function answerQuery(query: string, request: Request): void {
+  if (query === '--help') return print(CC_HELP);
+  const { target = hostTarget(), linkLine } = request;
   const places = linkLine.flatMap((word, index) =>
     word === '--sysroot' || word === '-B' ? [word, String(linkLine[index + 1])] : [],
   );
-  if (query === '--help') print(CC_HELP);
-  else if (query === '--version') print(banner(target));
+  if (query === '--version') print(banner(target));
   else if (query.endsWith('version')) runTool(clang(), ['-dumpversion']);
   else if (FOR_CLANG.test(query)) runTool(clang(), [`--target=${tripleOf(target)}`, ...places, query]);
   else runTool(systemDriver(target), [...places, query]);

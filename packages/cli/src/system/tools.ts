@@ -22,8 +22,17 @@ const NEWEST_CLANG = 22;
 /** In characters. Linux grants at least 128 KiB, which the environment shares. */
 const LONGEST_COMMAND_LINE = 30_000;
 
+const HOSTS: Partial<Record<NodeJS.Architecture, TargetName>> = { x64: 'x86_64', arm64: 'aarch64' };
+
 export function hostTarget(): TargetName {
-  return process.arch === 'arm64' ? 'aarch64' : 'x86_64';
+  const target = HOSTS[process.arch];
+  if (target !== undefined) return target;
+  const remedy = 'name x86_64 or aarch64 with --target; its programs run here only under qemu';
+  throw new Failure(`placement: this machine is ${process.arch}, which is not a target: ${remedy}`);
+}
+
+function isHost(target: TargetName): boolean {
+  return target === HOSTS[process.arch];
 }
 
 export function tripleOf(target: TargetName): string {
@@ -53,7 +62,7 @@ export type Driver = 'cc' | 'c++';
 /** The system's compiler driver, which only assembles and links for us. */
 export function systemDriver(target: TargetName, driver: Driver = 'cc'): Tool {
   const gnuName = driver === 'cc' ? 'gcc' : 'g++';
-  if (target === hostTarget())
+  if (isHost(target))
     return { command: driver, remedy: `it assembles and links: install it (\`apt install ${gnuName}\`)` };
   const debianPackage = `${gnuName}-${tripleOf(target).replace('_', '-')}`;
   const remedy = `it assembles and links for ${target}: install it (\`apt install ${debianPackage}\`)`;
@@ -62,7 +71,7 @@ export function systemDriver(target: TargetName, driver: Driver = 'cc'): Tool {
 
 /** How to start a program that we have built: under qemu, if it is for another target. */
 export function startOf(program: string, target: TargetName): { tool: Tool; words: string[] } {
-  if (target === hostTarget())
+  if (isHost(target))
     return { tool: { command: program, remedy: 'set TMPDIR to a folder where programs may run' }, words: [] };
   const remedy = `it runs ${target} programs: install it (\`apt install qemu-user\`)`;
   return { tool: { command: `qemu-${target}`, remedy }, words: ['-L', `/usr/${tripleOf(target)}`, program] };
