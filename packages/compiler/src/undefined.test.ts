@@ -60,9 +60,21 @@ const trial = (_: string, index: number) => `
 
 const TEXT = `data @kept = zeros 16\n${BODIES.map(definition).join('')}\nfunction @main() -> i32 {${BODIES.map(trial).join('')}\nreturn 0\n}`;
 
-test.each(EACH_WAY.filter(({ profile }) => profile === 'debug' || profile === 'release'))(
-  'a bound on a result holds whatever its undefined operand is (%o)',
-  (configuration) => {
-    expect(outputOf(TEXT, configuration)).toBe('1'.repeat(BODIES.length));
-  },
-);
+const WAYS = EACH_WAY.filter(({ profile }) => profile === 'debug' || profile === 'release');
+
+test.each(WAYS)('a bound on a result holds whatever its undefined operand is (%o)', (configuration) => {
+  expect(outputOf(TEXT, configuration)).toBe('1'.repeat(BODIES.length));
+});
+
+test.each(WAYS)('an undefined argument is widened as its signature says (%o)', (configuration) => {
+  const text = `
+    function @show(%unused: i64, %litter: i64) {
+      call @printf("%u", i8 undefined zeroext)
+      return
+    }
+    function @main() -> i32 {
+      call @show(0, 0x12345678)
+      return 0
+    }`;
+  expect(Number(outputOf(text, configuration))).toBeLessThan(256);
+});

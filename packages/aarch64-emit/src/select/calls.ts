@@ -103,7 +103,8 @@ function inRegisters(selection: Selection, step: StepId, passed: readonly Passed
   const sent = new Array<ValueId>(ssa.argumentCount(step));
   for (let index = 0; index < sent.length; index++) {
     const operand = ssa.operand(step, index);
-    if (plan.places[index].register === NONE || ssa.isUndefined(operand)) sent[index] = NONE;
+    const isIdle = ssa.isUndefined(operand) && passed[index].passing.kind !== 'extended';
+    if (plan.places[index].register === NONE || isIdle) sent[index] = NONE;
     else sent[index] = widened(selection, operand, passed[index]) ?? valueFor(selection, operand);
   }
   return sent;

@@ -37,9 +37,9 @@ class Cargo {
   add(given: SsaOperand, passed: Passed | undefined, destination: RegisterId): void {
     const { selection } = this;
     const { ssa } = selection;
-    if (ssa.isUndefined(given)) return;
     const passing = passed?.passing;
     const isExtended = passing?.kind === 'extended';
+    if (!isExtended && ssa.isUndefined(given)) return;
     const narrow = isExtended && passing.signed && widthOf(selection, given) < 4 ? ssa.numberOf(given) : undefined;
     const sent = narrow === undefined ? given : ssa.integer('i32', narrow);
     const constant = this.holdsConstants ? repeatableOf(selection, sent) : undefined;
