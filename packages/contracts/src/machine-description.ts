@@ -28,6 +28,8 @@ export interface ClassDescription {
   order: string[];
   /** A call keeps the low `size` bytes of each of these, and destroys all else. */
   calleeSaved?: { register: string; size: RegisterSize }[];
+  /** How a prologue saves them, if more compactly than by a store each: by pushes, or two to an instruction. */
+  saves?: 'pushed' | 'paired';
   /** Those that are loaded with a call's arguments. */
   argumentStaging?: string[];
   /** Those that an allocator with `leavesScratch` leaves for the rewriter and `scratch-pass`. */
@@ -68,6 +70,7 @@ const classSchema = z.strictObject({
   registers: z.array(registerSchema),
   order: names,
   calleeSaved: z._default(z.array(z.strictObject({ register: name, size: bytes })), []),
+  saves: z.optional(z.literal(['pushed', 'paired'])),
   argumentStaging: z._default(z.array(name), []),
   scratchShared: z._default(z.array(name), []),
   subsets: z._default(z.array(z.strictObject({ name, registers: names })), []),

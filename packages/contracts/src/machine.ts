@@ -20,6 +20,8 @@ export interface RegisterClass {
   readonly allocatable: RegisterSet;
   /** Those of which a call keeps at least the lowest byte. */
   readonly calleeSaved: RegisterSet;
+  /** How a prologue saves them. Undefined where each takes a store, as a spill does. */
+  readonly saves: 'pushed' | 'paired' | undefined;
   /** Those that are loaded with a call's arguments. */
   readonly argumentStaging: RegisterSet;
   /** Those that an allocator with `leavesScratch` leaves for the rewriter and `scratch-pass`. */
@@ -93,6 +95,7 @@ export class Machine {
       order: idsOf(data.order),
       allocatable: Registers.of(idsOf(data.order)),
       calleeSaved: Registers.of(idsOf(data.order).filter((register) => registers[register].savedSize > 0)),
+      saves: data.saves,
       argumentStaging: Registers.of(idsOf(data.argumentStaging)),
       scratchShared: Registers.of(idsOf(data.scratchShared)),
       spillable: data.spillable ?? true,

@@ -1,12 +1,12 @@
-import { type AllocatorInput, instructionAt, latePoint, newReals, NONE } from '@placement/contracts';
+import { type AllocatorInput, instructionAt, latePoint, NONE } from '@placement/contracts';
 import { type RegisterId, Registers, type RegisterSet } from '@placement/contracts';
 import { Price } from '@placement/costs';
 import { Chooser } from './chooser.js';
 import type { Costs } from './costs.js';
 import { Divider, type Division } from './divide.js';
 import { Groups } from './groups.js';
-import { HotCalls } from './hot-calls.js';
 import type { Region } from './minimum-cut.js';
+import { Openings } from './openings.js';
 import type { Settings } from './options.js';
 import { type Piece, type Pieces, Stage } from './piece.js';
 import { Queue } from './queue.js';
@@ -23,13 +23,10 @@ export class Contest {
   private readonly chooser: Chooser;
   private readonly divider: Divider;
   private readonly groups: Groups | undefined;
-  private hotCalls: HotCalls | undefined = undefined;
+  private readonly openings: Openings;
   private madeSplitter: Splitter | undefined = undefined;
   /** Those that no cut has improved, and their staging pieces. */
   private readonly spilled: { piece: Piece; staging: Piece[] }[] = [];
-  /** By class: what one more callee-saved register would probably have saved the pieces that did without it. */
-  private readonly forgone: Float64Array;
-  private readonly saveCost: number;
   private evictionsLeft: number;
   private isEvictionDenied = false;
 
@@ -45,8 +42,7 @@ export class Contest {
     this.groups = input.problem.hasRareColumns ? new Groups(input, settings, costs, this.file, pieces.all) : undefined;
     this.chooser = new Chooser(input, settings, costs, this.file, this.groups);
     this.divider = new Divider(workspace.graph, pieces, costs);
-    this.forgone = newReals(input.machine.classes.length);
-    this.saveCost = Price.save * costs.blockRate[0] * settings.saveShare;
+    this.openings = new Openings(input, settings, costs, this.file.saves, pieces.ranges);
     this.evictionsLeft = Math.floor(input.problem.instructionCount * settings.evictionsPerInstruction);
   }
 
@@ -88,7 +84,22 @@ export class Contest {
     }
     if (piece.stage === Stage.Staging) return;
     if (piece.stage === Stage.Fresh) return this.splitAroundCallsOrDefer(piece);
-    this.splitOrSpill(piece, isLoneConstant(this.input, piece) ? undefined : this.splitter.bestSplit(piece));
+    const region = isLoneConstant(this.input, piece) ? undefined : this.splitter.bestSplit(piece);
+    if (!this.takeFromIdle(piece, piece.benefit - (region?.saving ?? 0))) this.splitOrSpill(piece, region);
+  }
+
+  /** A heavier piece that only passes through is split around this one, if it loses clearly less than is at stake. */
+  private takeFromIdle(piece: Piece, stake: number): boolean {
+    const mostLoss = stake * this.settings.yieldShare;
+    if (!piece.isLocal || this.evictionsLeft <= 0 || mostLoss < Price.transfer * this.costs.blockRate[0]) return false;
+    const yielding = this.splitter.cheapestYielding(piece, mostLoss);
+    if (yielding === undefined) return false;
+    const { tenant, region } = yielding;
+    this.evictionsLeft--;
+    this.file.release(tenant);
+    this.file.assign(piece, region.register);
+    this.splitOrSpill(tenant, region);
+    return true;
   }
 
   /** Its stretches between calls must compete now, or shorter pieces would break up each caller-saved register. */
@@ -144,36 +155,21 @@ export class Contest {
 
   /** Opens a callee-saved register, unless the piece would lose less than its save by being split instead. */
   private takeUnsaved(piece: Piece, unsaved: RegisterSet): void {
-    const { classId } = piece.bundle;
-    if (piece.stage !== Stage.Staging && !this.isSureToOpen(piece)) {
-      const emphasis = this.costs.emphasis.of(piece.bundle);
-      const isCrowdedOut = !this.needsSavedRegister(piece);
-      const bearable =
-        (this.saveCost * (isCrowdedOut ? this.settings.crowdedShare : 1) - this.forgone[classId]) / emphasis;
-      const split =
-        bearable > 0 ? this.splitter.bestFreeRegion(piece, Math.max(piece.benefit - bearable, 0)) : undefined;
+    const { openings } = this;
+    const isCrowdedOut = !this.needsSavedRegister(piece);
+    const bearable = openings.bearableLoss(piece, isCrowdedOut);
+    if (bearable > 0) {
+      const split = this.splitter.bestFreeRegion(piece, Math.max(piece.benefit - bearable, 0));
       const loss = Math.max(piece.benefit - (split?.saving ?? 0), 0);
       if (loss < bearable) {
-        this.forgone[classId] += loss * emphasis * this.settings.sharingOdds;
-        const paidFor = Registers.intersect(piece.allowed, this.file.paidFor(classId));
+        openings.noteLoss(piece, loss);
+        const paidFor = Registers.intersect(piece.allowed, this.file.paidFor(piece.bundle.classId));
         if (isCrowdedOut && loss > 0 && this.takeByEviction(piece, paidFor)) return;
         return this.splitOrSpill(piece, split);
       }
     }
-    this.forgone[classId] = 0;
+    openings.noteOpened(piece);
     this.take(piece, this.chooser.bestOf(piece, unsaved));
-  }
-
-  /** A busy piece that lives over a hot call would lose a store and a reload there, so it is spared its cut. */
-  private isSureToOpen(piece: Piece): boolean {
-    const { costs, saveCost } = this;
-    if (
-      piece.bundle.isRematerialisable ||
-      piece.benefit * costs.emphasis.of(piece.bundle) < saveCost * this.settings.sureMargin
-    )
-      return false;
-    this.hotCalls ??= new HotCalls(this.input.problem, costs.blockRate, saveCost / Price.storeAndReload);
-    return this.hotCalls.areCrossedBy(piece, this.pieces.ranges);
   }
 
   private takeByEviction(piece: Piece, among: RegisterSet): boolean {

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { isRegister } from '@placement/contracts';
+import { isRegister, parseProblem } from '@placement/contracts';
 import { linearScan } from '@placement/linear-scan';
 import { loopWeights } from '@placement/loop-weights';
 import { machineWith, problemFrom, randomMachine, randomProblem, valueNamed } from '@placement/testing';
@@ -15,6 +15,25 @@ function inputFrom(options, text) {
 function counts(options, text, allocator = greedy) {
   return editsOf(allocator, inputFrom(options, text));
 }
+
+function machineSaving(saves) {
+  return parseProblem(`machine m { class int(r0..r7) saved(r4..r7) ${saves} } return`).machine;
+}
+
+/** A value lives over one call of this frequency. */
+function overOneCall(saves, frequency, atEntry = '') {
+  const machine = machineSaving(saves);
+  const text = `entry frequency 1: ${atEntry} %x = load; branch -> calls, done
+    calls frequency ${frequency}: call; jump -> done
+    done frequency 1: print %x; return`;
+  return inputOf(machine, problemFrom(machine, text));
+}
+
+const twoLoops = `entry frequency 1: %x = load; jump -> first
+  first frequency 10: %a = load; %b = load; print %a; print %b; branch -> first, between
+  between frequency 1: jump -> second
+  second frequency 100: print %x; print %x; branch -> second, done
+  done frequency 1: return`;
 
 function randomInput(seed, features = []) {
   const machine = randomMachine(seed, { features });
@@ -58,6 +77,35 @@ test('a callee-saved register is opened for a hot path, and not for a cold one',
     done frequency 1: return %x`;
   expect(counts({ registers: 2, calleeSaved: 1 }, text(0.01)).clobbered).toEqual([0]);
   expect(counts({ registers: 2, calleeSaved: 1 }, text(1))).toMatchObject({ clobbered: [1], cost: 0 });
+});
+
+describe('where saves are more compact than spills', () => {
+  const opened = (...shape) => editsOf(greedy, overOneCall(...shape)).clobbered.filter((id) => id >= 4).length;
+
+  test('a cooler call opens a register, but a cold one still does not', () => {
+    expect([opened('', 0.5), opened('pushed', 0.5), opened('pushed', 0.001)]).toEqual([0, 1, 0]);
+  });
+
+  test('a function that always calls opens one sooner', () => {
+    expect([opened('pushed', 0.2), opened('pushed', 0.2, 'call;')]).toEqual([0, 1]);
+  });
+
+  test('the second register of a pair is free', () => {
+    const text = `entry frequency 1: %hot = load; %cool = load; branch -> calls, done
+      calls frequency 0.001: call; jump -> done
+      done frequency 1: print %cool; call; print %hot; return`;
+    const savedWith = (saves) => {
+      const machine = machineSaving(saves);
+      const allocator = createGreedy({ spillSizeCost: 0 });
+      return editsOf(allocator, inputOf(machine, problemFrom(machine, text))).clobbered.filter((id) => id >= 4);
+    };
+    expect([savedWith(''), savedWith('paired')]).toEqual([[4], [4, 5]]);
+  });
+});
+
+test('a value that is busy in one loop gives up its register around another, where it is idle', () => {
+  expect(counts({ registers: 2 }, twoLoops)).toMatchObject({ weightedSpills: 1, weightedReloads: 1 });
+  expect(counts({ registers: 2 }, twoLoops, createGreedy({ yieldShare: 0 })).cost).toBeGreaterThanOrEqual(20);
 });
 
 test('a busy value opens one without a cut only if it lives over a hot call', () => {
@@ -155,6 +203,13 @@ describe('options', () => {
   const inputs = Array.from({ length: 40 }, (_, index) => randomInput(index + 1));
   inputs.splice(8, 0, ...[1, 2, 3, 4].map((seed) => randomInput(seed, ['overlap', 'groups'])));
   inputs.splice(10, 0, crowdedWideInput());
+  inputs.splice(
+    10,
+    0,
+    overOneCall('paired', 0.01),
+    overOneCall('pushed', 0.2, 'call;'),
+    inputFrom({ registers: 2 }, twoLoops),
+  );
   const placementsUnder = (options) => inputs.map(createGreedy({ spareInstructions: 0, ...options }).place);
   const usual = placementsUnder({});
 
@@ -164,7 +219,7 @@ describe('options', () => {
       const extremes = [['densityStep', 'ownBlockFactor'].includes(key) ? 1 : 0, 1000].map((setting) => ({
         [key]: setting,
       }));
-      for (const options of extremes) for (const input of inputs.slice(0, 11)) editsOf(createGreedy(options), input);
+      for (const options of extremes) for (const input of inputs.slice(0, 14)) editsOf(createGreedy(options), input);
       expect(extremes.map(placementsUnder)).not.toEqual([usual, usual]);
     },
   );

@@ -87,6 +87,16 @@ export class Offers {
     }
   }
 
+  /** What the whole piece would save in the register, if nothing were in its way. */
+  worthOf(register: RegisterId): number {
+    let worth = 0;
+    for (let bidder = 0; bidder < this.bidderCount; bidder++) worth += this.offer[this.bidders[bidder]];
+    for (let affinity = this.affinities; affinity !== undefined; affinity = affinity.next) {
+      if (affinity.wanted === register) worth += affinity.weight;
+    }
+    return worth;
+  }
+
   /** Starts a cut: writes what each bidder offers. With `NONE` for the register, each point costs the rent instead. */
   writeBids(register: RegisterId, rent: number, bids: Float64Array): void {
     this.rivals = this.wanted;

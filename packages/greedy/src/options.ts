@@ -14,6 +14,12 @@ export interface GreedyOptions {
   readonly saveShare?: number;
   /** The share of that again, for a piece that lives over no call. Others that are crowded out will use it too. */
   readonly crowdedShare?: number;
+  /** The share of it for the first of two registers that one instruction saves. The second is free. */
+  readonly pairShare?: number;
+  /** Where saves are pushed or paired: what a spill around calls costs by being the longer code. */
+  readonly spillSizeCost?: number;
+  /** How many times as much that is in a function that can't return without a call. */
+  readonly callerFactor?: number;
   /** The chance that a piece which did without that register could have shared it. So much of its loss counts too. */
   readonly sharingOdds?: number;
   /** A piece that is worth this many saves, and lives over a hot call, opens such a register without trying a cut. */
@@ -36,6 +42,8 @@ export interface GreedyOptions {
   readonly densityStep?: number;
   /** A dense region has still to win a register, so it must promise this many times what the free one saves. */
   readonly denseMargin?: number;
+  /** A piece that is idle in a loop is split around a lighter one there, if it loses at most this share of that one's loss. */
+  readonly yieldShare?: number;
   /** How often recolouring goes through the pieces, at most. */
   readonly recolourRounds?: number;
   /** How many pieces recolouring may move aside for one. */
@@ -60,6 +68,9 @@ export const DEFAULTS: Settings = {
   groupStake: 10,
   saveShare: 0.9,
   crowdedShare: 0.5,
+  pairShare: 0.82,
+  spillSizeCost: 1.7,
+  callerFactor: 2,
   sharingOdds: 0.3,
   sureMargin: 2,
   lengthBias: 50,
@@ -71,6 +82,7 @@ export const DEFAULTS: Settings = {
   goodShare: 0.7,
   densityStep: 2,
   denseMargin: 1.3,
+  yieldShare: 0.7,
   recolourRounds: 1,
   mostDisplaced: 3,
   evictionsPerInstruction: 8,

@@ -1,5 +1,8 @@
 import {
   type AllocatorInput,
+  type BlockId,
+  earlyPoint,
+  instructionAt,
   NONE,
   newReals,
   type RegisterId,
@@ -16,6 +19,13 @@ import type { PartGraph } from './part-graph.js';
 import type { Piece } from './piece.js';
 import type { RegisterFile } from './register-file.js';
 import type { Workspace } from './workspace.js';
+
+/** A piece that gives up its register around another, and keeps it in a region. */
+export interface Yielding {
+  readonly tenant: Piece;
+  readonly region: Region;
+  readonly loss: number;
+}
 
 /** Decides where to cut a piece that has found no register. */
 export class Splitter {
@@ -95,6 +105,50 @@ export class Splitter {
     }
     this.isWithinBounds();
     return best;
+  }
+
+  /**
+   * For a piece within a loop's block: the tenant that loses least, and less than `mostLoss`, by being split around it.
+   * A weight is a mean over a whole piece, so one that is busy elsewhere can't be evicted even where it is idle.
+   */
+  cheapestYielding(piece: Piece, mostLoss: number): Yielding | undefined {
+    const { file, costs } = this;
+    const { machine, problem } = this.input;
+    const { classId } = piece.bundle;
+    const block = problem.flow.blockOf(instructionAt(piece.start));
+    if (costs.blockRate[block] <= costs.blockRate[0]) return undefined;
+    let best: Yielding | undefined;
+    for (const register of machine.membersOf(classId, Registers.intersect(piece.allowed, file.paidFor(classId)))) {
+      // The other half of the work is kept for the cuts that pieces can't do without.
+      if (this.cut.work > this.mostWork / 2 || this.graph.partCount > this.mostParts / 2) break;
+      const tenant = file.conflicts(register, piece, 1, Number.MAX_VALUE)?.at(0);
+      if (tenant?.register !== register || !this.isIdleIn(block, tenant)) continue;
+      file.release(tenant);
+      file.assign(piece, register);
+      best = this.yieldingOf(tenant, register, best?.loss ?? mostLoss) ?? best;
+      file.release(piece);
+      file.assign(tenant, register);
+    }
+    return best;
+  }
+
+  private isIdleIn(block: BlockId, tenant: Piece): boolean {
+    if (tenant.isLocal) return false;
+    const { graph } = this;
+    const { problem } = this.input;
+    if (tenant.partCount === 0) this.cutter.cut(tenant);
+    const start = earlyPoint(problem.firstInstruction(block));
+    const part = graph.partAt(tenant.bundle, start);
+    return graph.from[part] <= start && graph.to[part] >= earlyPoint(problem.endInstruction(block));
+  }
+
+  private yieldingOf(tenant: Piece, register: RegisterId, mostLoss: number): Yielding | undefined {
+    const { offers, cut } = this;
+    cut.work += tenant.partCount;
+    offers.consider(tenant, this.file.timelines.of(tenant.bundle.classId));
+    const worth = offers.worthOf(register);
+    const region = cut.regionIn(tenant, register, worth - mostLoss, this.mostWork);
+    return region && { tenant, region, loss: worth - region.saving };
   }
 
   /** A large piece takes long to cut, and most cuts after a piece's first change nothing. */

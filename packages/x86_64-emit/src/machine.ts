@@ -26,6 +26,7 @@ function describeMachine(name: string, kept: readonly RegisterId[], reserved: re
         registers: INTEGER_REGISTERS.map((register, dwarf) => ({ name: register, dwarf })),
         order: free([...integers.filter((id) => !kept.includes(id)), ...integers.filter((id) => kept.includes(id))]),
         calleeSaved: savedOf(integers, 8),
+        saves: 'pushed',
         argumentStaging: free(ARGUMENTS.integer),
         scratchShared: free(idsOf(['r10', 'r11'])),
         subsets: [

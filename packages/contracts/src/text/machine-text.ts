@@ -25,7 +25,9 @@ export function readMachine(scanner: Scanner): Machine {
 
 function readClass(scanner: Scanner): ClassData {
   if (!scanner.accept('class'))
-    scanner.expected('`class`, `order`, `saved`, `staging`, `scratch`, `subset`, `unspillable` or `}`');
+    scanner.expected(
+      '`class`, `order`, `saved`, `pushed`, `paired`, `staging`, `scratch`, `subset`, `unspillable` or `}`',
+    );
   const name = scanner.name("the class's name").text;
   const size = readSize(scanner, 8);
   const registers = scanner.parenthesisedList(() => readDeclaredRegisters(scanner)).flat();
@@ -58,6 +60,8 @@ function readClass(scanner: Scanner): ClassData {
     if (scanner.accept('order')) data.order = readSet();
     else if (scanner.accept('saved'))
       data.calleeSaved = data.calleeSaved.concat(scanner.parenthesisedList(readSaved).flat());
+    else if (scanner.accept('pushed')) data.saves = 'pushed';
+    else if (scanner.accept('paired')) data.saves = 'paired';
     else if (scanner.accept('staging')) data.argumentStaging = data.argumentStaging.concat(readSet());
     else if (scanner.accept('scratch')) data.scratchShared = data.scratchShared.concat(readSet());
     else if (scanner.accept('subset')) data.subsets.push({ name: scanner.name('a name').text, registers: readSet() });
@@ -127,6 +131,7 @@ function printClass(data: ClassData): string[] {
     `  class ${spell(data.name)}:${data.size}(${declared.join(', ')})`,
     ...clause('order', isInOrder ? [] : data.order.map(register)),
     ...clause('saved', saved),
+    ...(data.saves === undefined ? [] : [`    ${data.saves}`]),
     ...clause('staging', data.argumentStaging.map(register)),
     ...clause('scratch', data.scratchShared.map(register)),
     ...data.subsets.flatMap((subset) => clause(`subset ${spell(subset.name)}`, subset.registers.map(register))),

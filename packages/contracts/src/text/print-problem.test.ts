@@ -88,3 +88,8 @@ test('opcodes without names, and constants that are shared or unused, keep their
   builder.addInstruction(41, InstructionTrait.Call);
   expectRoundTrip(machine, builder.build());
 });
+
+test.each(['pushed', 'paired'])('saves that are %s stay so in text', (saves) => {
+  const { machine, problems } = parseProblem(`machine m { class int(r0, r1) saved(r1) ${saves} } return`);
+  expect(parseProblem(printProblem(machine, problems)).machine.classes[0].saves).toBe(saves);
+});

@@ -93,6 +93,7 @@ export class FunctionMachine {
       ),
       order,
       calleeSaved: order.flatMap((register) => (kept[register] ? { register, size: sized(kept[register]) } : [])),
+      saves: bank.saves,
       scratchShared: bank.scratch.filter((name) => order.includes(name)),
       subsets: [...subsets.values()],
     };

@@ -81,6 +81,7 @@ function integerBank(): Bank {
       w: { size: 4, names: registers.map((name) => name.replace('x', 'w')), clearsRest: true },
       x: { size: 8, names: registers.map(integerName) },
     },
+    saves: 'paired',
     scratch: ['x16', 'x17', 'x18'],
     storage: (size) => indexed(size === 4 ? 'W' : 'X'),
   };
@@ -96,6 +97,7 @@ function vectorBank(): Bank {
     name: 'vector',
     registers: names('q'),
     views: Object.fromEntries(views),
+    saves: 'paired',
     scratch: numbered('q', 29, 31),
     storage: (size) => indexed('BHSDQ'[Math.log2(size)]),
   };

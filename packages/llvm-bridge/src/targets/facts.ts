@@ -58,6 +58,8 @@ export interface Bank {
   readonly registers: readonly string[];
   /** LLVM's names for the registers, or for parts of them. A value of some size moves by the first view of that size. */
   readonly views: Readonly<Record<string, View>>;
+  /** How llc's prologue saves them, if not by a store each. */
+  readonly saves?: 'pushed' | 'paired';
   readonly scratch: readonly string[];
   /** For tuples, the members of each. Their names, joined by `_`, make its name. */
   readonly members?: readonly (readonly string[])[];

@@ -102,6 +102,7 @@ function integerBank(): Bank {
       double: { size: 4, names: names((stem) => `e${stem}`, 'd'), clearsRest: true },
       quad: { size: 8, names: INTEGERS },
     },
+    saves: 'pushed',
     scratch: ['r10', 'r11'],
     storage: (size) => moves(`MOV${size * 8}`),
   };
