@@ -22,6 +22,7 @@ import {
   NONE,
 } from '@placement/contracts';
 import { doubled, newBytes, newIntegers, NOWHERE, type Problem, type ValueId, ValueTrait } from '@placement/contracts';
+import { AllocationError, type OperandId } from '@placement/contracts';
 import { ANY_REFERENCE, type Demand, type DemandQueue } from './demand-queue.js';
 import { EqualityProver } from './equality.js';
 import { CALLS, detailOf, EventKind, kindOf, Mark, markOf, Phase, SAFEPOINTS, sideOf } from './events.js';
@@ -64,6 +65,7 @@ export class DemandTracer {
   private patience: number;
   private leaps: Leaps | undefined = undefined;
   private prover: EqualityProver | undefined = undefined;
+  private refusesUndefined = false;
 
   constructor(
     private readonly machine: Machine,
@@ -107,6 +109,12 @@ export class DemandTracer {
         this.step(steps[top], steps[top + 1], steps[top + 2]);
       }
     }
+  }
+
+  /** For maps that are otherwise known to be right, so that only an `undefined` reference can refute a demand. */
+  traceDefinedReferences(size: number): void {
+    this.refusesUndefined = true;
+    this.traceValue(ANY_REFERENCE, size);
   }
 
   private begin(value: ValueId, size: number): void {
@@ -220,10 +228,18 @@ export class DemandTracer {
     } else if (kind !== EventKind.Def) {
       const fate = kind === EventKind.Mapped ? 'is taken for a reference by' : 'is clobbered by';
       this.refute(location, `${fate} ${this.describe(timeline.instructionBy(stretch, time))}`);
-    } else if (this.value !== ANY_REFERENCE || !problem.valueIs(problem.valueOf(detail), ValueTrait.Reference)) {
+    } else if (this.value !== ANY_REFERENCE || !this.givesReference(detail)) {
       const writer = this.describe(timeline.instructionBy(stretch, time));
       this.refute(location, `is overwritten with ${problem.describeValue(problem.valueOf(detail))} by ${writer}`);
     }
+  }
+
+  private givesReference(def: OperandId): boolean {
+    const { problem } = this;
+    if (!problem.valueIs(problem.valueOf(def), ValueTrait.Reference)) return false;
+    return !(
+      this.refusesUndefined && problem.instructionIs(problem.flow.instructionOf(def), InstructionTrait.Undefined)
+    );
   }
 
   /** The map's entry and the call have one time, so the entry hides the call from `step`. */
@@ -353,6 +369,10 @@ export class DemandTracer {
 
   private refute(location: Location, fault: string): never {
     const { machine, problem, queue, origin } = this;
+    if (this.refusesUndefined) {
+      const reason = 'a collector would follow a reference that is `undefined` here: define it, if only as null';
+      throw new AllocationError('undefined-value', problem, queue.readerOf(origin), reason);
+    }
     const read = queue.valueOf(origin);
     const source = describeLocation(machine, queue.locationOf(origin));
     const claim =

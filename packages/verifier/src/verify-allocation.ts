@@ -9,6 +9,7 @@ import {
   type Machine,
   type Problem,
   slotLocation,
+  ValueTrait,
 } from '@placement/contracts';
 import { checkConstraints } from './constraints.js';
 import { ANY_REFERENCE, DemandQueue } from './demand-queue.js';
@@ -27,9 +28,26 @@ export function verifyAllocation(machine: Machine, problem: Problem, allocation:
   const timeline = new Timeline(machine, problem, allocation, queue);
   const tracer = new DemandTracer(machine, problem, allocation, timeline, queue);
   tracer.traceValues();
-  if (!tracer.provedEntries.includes(0)) return;
-  demandReferences(problem, allocation, timeline, queue, tracer.provedEntries);
-  tracer.traceValue(ANY_REFERENCE, narrowestReference(problem));
+  const { provedEntries } = tracer;
+  if (provedEntries.includes(0)) {
+    demandReferences(problem, allocation, timeline, queue, provedEntries);
+    tracer.traceValue(ANY_REFERENCE, narrowestReference(problem));
+  }
+  // Any contents will do for a use of such a value, but not for a collector, so the uses have proved no entry.
+  if (provedEntries.length > 0 && hasUndefinedReference(problem)) {
+    demandReferences(problem, allocation, timeline, queue, provedEntries.fill(0));
+    tracer.traceDefinedReferences(narrowestReference(problem));
+  }
+}
+
+function hasUndefinedReference(problem: Problem): boolean {
+  for (let at = 0; at < problem.instructionCount; at++) {
+    if (!problem.instructionIs(at, InstructionTrait.Undefined)) continue;
+    for (let def = problem.firstOperand(at); def < problem.endOperand(at); def++) {
+      if (problem.valueIs(problem.valueOf(def), ValueTrait.Reference)) return true;
+    }
+  }
+  return false;
 }
 
 /** A mapped location that no later use depends on must still hold something that a collector can follow. */
