@@ -1,4 +1,3 @@
-// Ids are dense from 0. A plain number converts to any of them, but one kind never converts to another.
 /**
  * One of a Problem's values: a virtual register. Ids are dense from 0. A plain number converts to any kind of id, but
  * one kind never converts to another.

@@ -28,10 +28,9 @@ export function createContrarian(options: ContrarianOptions = {}): Allocator {
 export const contrarian: Allocator = createContrarian();
 
 /**
- * A valid allocator that makes the choices the others don't, to expose code that relies on theirs. It goes through the
- * values backwards, takes the last register that is free, scratch-shared ones too, and reads neither weights nor hints.
- * It keeps a share of the values on the stack, even some that could be rematerialised, each in a slot of its own.
- * Only the values that can't be spilled get the registers that any allocator would give them.
+ * It goes through the values backwards, takes the last register that is free, scratch-shared ones too, and reads neither
+ * weights nor hints. It keeps a share of the values on the stack, even some that could be rematerialised, each in a
+ * slot of its own. Only the values that can't be spilled get the registers that any allocator would give them.
  */
 function place(input: AllocatorInput, seed: number, stackShare: number): Placement {
   const { machine, problem, liveness, masks } = input;

@@ -1,4 +1,5 @@
 import { NONE, type PlacementBuilder, REMAT, type ValueId, ValueTrait } from '@placement/contracts';
+import { between } from '@placement/contracts/internal';
 import { Timelines } from '@placement/interference';
 import type { Colouring, Task } from './task.js';
 
@@ -12,7 +13,7 @@ export function placeConstants(
   homes: PlacementBuilder,
 ): void {
   const { machine, problem, liveness, masks } = input;
-  const constants = Array.from({ length: problem.valueCount }, (_, value) => value).filter(
+  const constants = between(0, problem.valueCount).filter(
     (value) => problem.valueIs(value, ValueTrait.Rematerialisable) && liveness.isEverLive(value),
   );
   if (constants.length === 0) return;

@@ -28,9 +28,9 @@ export function findEqualValues(input: AllocatorInput): EqualValues {
       for (let def = problem.firstOperand(at); def < problem.endOperand(at); def += 2) {
         const [copy, source] = [problem.valueOf(def), leaders[problem.valueOf(def + 1)]];
         if (defCounts[copy] > 1 || defCounts[source] > 1 || !isColoured(input, copy)) continue;
-        if (valueClass[copy] !== valueClass[source] || valueTraits[copy] !== valueTraits[source]) continue;
+        if (valueTraits[copy] !== valueTraits[source]) continue;
         const common = Registers.intersect(allowed[copy], allowed[source]);
-        if (problem.sizeOf(copy) !== problem.sizeOf(source) || Registers.isEmpty(common)) continue;
+        if (Registers.isEmpty(common)) continue;
         leaders[copy] = source;
         allowed[source] = common;
       }

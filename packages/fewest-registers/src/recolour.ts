@@ -1,5 +1,6 @@
 /** Colourings in an order that suits the budget. Each follows an earlier one, its plan, wherever that register is free. */
 import { type Liveness, NONE, type RangeId, type RegisterId, Registers, type ValueId } from '@placement/contracts';
+import { between } from '@placement/contracts/internal';
 import { type Runs, Timelines } from '@placement/interference';
 import { findWebs, type Pieces } from './pieces.js';
 import type { Colouring, Task } from './task.js';
@@ -16,7 +17,7 @@ export function recolourValues(task: Task, plan: Colouring): Colouring {
   const painter = new Painter(task, lives);
   for (const value of task.order) {
     const first = lives.firstRange(value);
-    const ranges = Array.from({ length: lives.endRange(value) - first }, (_, index) => first + index);
+    const ranges = between(first, lives.endRange(value));
     painter.paint(value, ranges, [painter.latestOfBundle(value), plan.registers[first]]);
   }
   return painter;

@@ -33,7 +33,7 @@ function weigh(problem: Problem, depths: Int32Array, byOwnFrequencies = false): 
   if (byOwnFrequencies) blockFrequency.set(problem.columns.blockFrequency);
   addOperands(problem, blockFrequency, valueWeight);
   if (problem.columns.argumentValue.length > 0) addEdgeCopies(problem, blockFrequency, valueWeight);
-  // The Problem's own frequencies, where it has them, otherwise replace the guesses only now, and change no weight.
+  // Whatever the values were weighed by, the blocks have the Problem's own frequencies where it gives them.
   blockFrequency.set(problem.columns.blockFrequency);
   return new Weights({ valueWeight, blockLoopDepth, blockFrequency });
 }

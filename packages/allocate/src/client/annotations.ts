@@ -1,4 +1,5 @@
 import { type Allocation, EditKind, type Gap, type InstructionId, NONE, type Problem } from '@placement/contracts';
+import { between } from '@placement/contracts/internal';
 import { editedValues } from '../edited-values.js';
 import type { Locations } from './location.js';
 import type { AllocatedCode } from './result.js';
@@ -12,7 +13,7 @@ export function annotate(
 ): string[][] {
   const edited = editedValues(problem, allocation);
   const editsIn = (gap: Gap, prefix = ''): string[] =>
-    run(allocation.firstEdit(gap), allocation.endEdit(gap)).map((edit) => {
+    between(allocation.firstEdit(gap), allocation.endEdit(gap)).map((edit) => {
       const kind = allocation.kindOf(edit);
       const from = kind === EditKind.Remat ? '' : ` from ${locations.of(allocation.from(edit)).name}`;
       const value = edited[edit] === NONE ? '' : ` ${problem.describeValue(edited[edit])}`;
@@ -25,18 +26,14 @@ export function annotate(
     });
     return `${problem.describeInstruction(at)}${operands.length > 0 ? ': ' : ''}${operands.join(', ')}`;
   };
-  return run(0, problem.blockCount).map((block) => [
-    ...run(problem.firstInstruction(block), problem.endInstruction(block)).flatMap((at) => [
+  return between(0, problem.blockCount).map((block) => [
+    ...between(problem.firstInstruction(block), problem.endInstruction(block)).flatMap((at) => [
       ...editsIn(allocation.gapBefore(at)),
       describe(at),
       ...editsIn(allocation.gapAfter(at)),
     ]),
-    ...run(problem.firstEdge(block), problem.endEdge(block)).flatMap((edge) =>
+    ...between(problem.firstEdge(block), problem.endEdge(block)).flatMap((edge) =>
       editsIn(allocation.gapOn(edge), `on the edge to ${problem.describeBlock(problem.targetOf(edge))}: `),
     ),
   ]);
-}
-
-function run(from: number, to: number): number[] {
-  return Array.from({ length: to - from }, (_, index) => from + index);
 }
