@@ -25,7 +25,7 @@ export default {
   workspaces: {
     '.': {
       entry: ['README.md', 'docs/**/*.md'],
-      project: ['*.js'],
+      project: ['*.js', 'docs/**/*.md'],
       ignoreDependencies: [
         // With this listed, Nx reads the imports for its graph.
         '@nx/js',
@@ -33,7 +33,7 @@ export default {
         'jest',
       ],
     },
-    'packages/*': { entry: ['README.md', tests], project: ['src/**/*.ts'] },
+    'packages/*': { entry: ['README.md', tests], project: ['src/**/*.{ts,md}'] },
     'packages/cli': {
       entry: [
         'README.md',
@@ -41,11 +41,14 @@ export default {
         'src/**/*-worker.ts',
         'src/launch/{launch,save-bytecode,koffi-of-jit,lazy-child-process}.ts',
       ],
-      project: ['src/**/*.ts'],
+      project: ['src/**/*.{ts,md}'],
       // The bundle holds `optimal`, and leaves its solver out.
       ignoreDependencies: ['highs'],
     },
-    examples: { entry: ['src/*/main.ts', tests], project: ['src/**/*.ts'] },
-    tools: { entry: ['src/*-{main,worker}.ts', 'src/packaging/typedoc-plug-in.ts', tests], project: ['src/**/*.ts'] },
+    examples: { entry: ['src/*/main.ts', tests], project: ['src/**/*.{ts,md}'] },
+    tools: {
+      entry: ['src/*-{main,worker}.ts', 'src/packaging/typedoc-plug-in.ts', tests],
+      project: ['src/**/*.{ts,md}'],
+    },
   },
 };

@@ -52,7 +52,13 @@ export {
 } from './ids.js';
 export { type ContractJson, type Contracts, fromJson, toJson } from './json/json.js';
 export { Liveness, type LivenessColumns, validateLiveness } from './liveness.js';
-export type { ClassDescription, MachineData, MachineDescription, RegisterSize } from './machine-description.js';
+export type {
+  ClassDescription,
+  CompactSaves,
+  MachineData,
+  MachineDescription,
+  RegisterSize,
+} from './machine-description.js';
 export { Machine, type RegisterClass, type Subset } from './machine.js';
 export type { Occurrences } from './occurrences.js';
 export { ownIntegers, withOwnMemory } from './own-memory.js';

@@ -13,6 +13,9 @@ const MOST_HOLDERS = 256;
 export type RegisterSize = 1 | 2 | 4 | 8 | 16 | 32 | 64;
 export const SIZES: readonly RegisterSize[] = [1, 2, 4, 8, 16, 32, 64];
 
+/** A way to save registers in less code than a store each: by pushes, or two to an instruction. */
+export type CompactSaves = 'pushed' | 'paired';
+
 /** One class of a `MachineDescription`. Each list names registers of this class, but for `madeOf`. */
 export interface ClassDescription {
   name: string;
@@ -28,8 +31,8 @@ export interface ClassDescription {
   order: string[];
   /** A call keeps the low `size` bytes of each of these, and destroys all else. */
   calleeSaved?: { register: string; size: RegisterSize }[];
-  /** How a prologue saves them, if more compactly than by a store each: by pushes, or two to an instruction. */
-  saves?: 'pushed' | 'paired';
+  /** How a prologue saves them. By default each takes a store. */
+  saves?: CompactSaves;
   /** Those that are loaded with a call's arguments. */
   argumentStaging?: string[];
   /** Those that an allocator with `leavesScratch` leaves for the rewriter and `scratch-pass`. */
@@ -55,8 +58,9 @@ export type ClassData = MachineData['classes'][number];
 
 const name = z.string().check(z.minLength(1));
 const names = z.array(name).check(z.minLength(1));
-// The name keeps the union's order, which varies between builds, out of the API report.
+// The names keep each union's order, which varies between builds, out of the API report.
 const bytes: z.ZodMiniType<RegisterSize, RegisterSize> = z.literal(SIZES);
+const compactSaves: z.ZodMiniType<CompactSaves, CompactSaves> = z.literal(['pushed', 'paired']);
 
 const registerSchema = z.strictObject({
   name,
@@ -70,7 +74,7 @@ const classSchema = z.strictObject({
   registers: z.array(registerSchema),
   order: names,
   calleeSaved: z._default(z.array(z.strictObject({ register: name, size: bytes })), []),
-  saves: z.optional(z.literal(['pushed', 'paired'])),
+  saves: z.optional(compactSaves),
   argumentStaging: z._default(z.array(name), []),
   scratchShared: z._default(z.array(name), []),
   subsets: z._default(z.array(z.strictObject({ name, registers: names })), []),
