@@ -47,7 +47,7 @@ export default {
     },
     examples: { entry: ['src/*/main.ts', tests], project: ['src/**/*.{ts,md}'] },
     tools: {
-      entry: ['src/*-{main,worker}.ts', 'src/packaging/typedoc-plug-in.ts', tests],
+      entry: ['src/*-{main,worker}.ts', 'src/packaging/typedoc-plug-in.ts', 'src/**/*.md', tests],
       project: ['src/**/*.{ts,md}'],
     },
   },
