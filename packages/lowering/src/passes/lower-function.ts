@@ -3,6 +3,7 @@ import {
   type BlockId,
   type FunctionDefinition,
   type Module,
+  Op,
   type SsaFunction,
   toDefinition,
   toSsa,
@@ -44,6 +45,7 @@ import { isolateReferences } from './references.js';
 import { constructSsa } from './ssa/construct.js';
 import { promoteFrameObjects } from './ssa/promote.js';
 import { legaliseVectors } from './vectors/legalise-vectors.js';
+import { boundShiftCounts } from './vectors/shift-counts.js';
 
 /** `lower`, for a function as plain objects. It checks the options, and never changes its input. */
 export function lowerFunction(
@@ -91,6 +93,7 @@ export function lower(
   legalise(draft, withFeatures(draft, options));
   if (optimise) tidy(draft);
   dropIdleBranches(draft);
+  if (ssa.countMade(Op.Vector) > 0) boundShiftCounts(ssa);
   protectStack(draft);
   expandResumes(draft);
 
