@@ -33,6 +33,11 @@ const BODIES = [
       %holds = or %isFirst, %isSecond`,
   ),
   `${AMONG_SMALL}\n%wide: v8i32 = sext %small\n%r = add %wide, 32768${inLane('i32', 'ule %lane, 65535', 0)}`,
+  `%bytes: v16i8 = bitcast %a
+   %some = shuffle %bytes, %bytes, [7, ${'undefined, '.repeat(7)}15, 0, 1, 2, 3, 4, 5, 6]
+   %r = urem %some, 7
+   %most = reduce_umax %r
+   %holds = ult %most, 7`,
   `%r = umin v2i64 undefined, v2i64 7${inLane('i64', 'ule %lane, 7')}`,
   `%r = urem v4i32 undefined, v4i32 7${inLane('i32', 'ult %lane, 7')}`,
   '%r = urem i64 undefined, 10\n%holds = ult %r, 10',
@@ -78,3 +83,19 @@ test.each(WAYS)('an undefined argument is widened as its signature says (%o)', (
     }`;
   expect(Number(outputOf(text, configuration))).toBeLessThan(256);
 });
+
+test.each(WAYS.filter(({ target }) => target === 'aarch64'))(
+  'an undefined `i1` fills its byte (%o)',
+  (configuration) => {
+    const text = `
+    function @show(%unused: i64, %litter: i64) {
+      call @printf("%hhu", i1 undefined)
+      return
+    }
+    function @main() -> i32 {
+      call @show(0, 0x12345678)
+      return 0
+    }`;
+    expect(Number(outputOf(text, configuration))).toBeLessThan(2);
+  },
+);

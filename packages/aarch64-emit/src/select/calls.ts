@@ -103,9 +103,11 @@ function inRegisters(selection: Selection, step: StepId, passed: readonly Passed
   const sent = new Array<ValueId>(ssa.argumentCount(step));
   for (let index = 0; index < sent.length; index++) {
     const operand = ssa.operand(step, index);
-    const isIdle = ssa.isUndefined(operand) && passed[index].passing.kind !== 'extended';
-    if (plan.places[index].register === NONE || isIdle) sent[index] = NONE;
-    else sent[index] = widened(selection, operand, passed[index]) ?? valueFor(selection, operand);
+    if (plan.places[index].register === NONE) sent[index] = NONE;
+    else {
+      const wide = widened(selection, operand, passed[index]);
+      sent[index] = wide ?? (ssa.isUndefined(operand) ? NONE : valueFor(selection, operand));
+    }
   }
   return sent;
 }

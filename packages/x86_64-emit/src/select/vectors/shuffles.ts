@@ -44,6 +44,9 @@ function through(writer: VectorWriter, outer: Shuffle, index: number): Shuffle {
   // From another block, its inputs would have to live longer.
   if (selection.ssa.blockOf(selection.uses.definitionOf(outer.inputs[index].operand)) !== selection.block) return outer;
   const innerWish = inBytes(inner.lanes, inner.bits / 8);
+  const isSole = writer.soleDefinitionOf(outer.inputs[index]) !== undefined;
+  // Its other readers must see the same bits in a lane that it leaves open: a remainder reads its operand twice.
+  if (!isSole && outer.wish.some((given) => given >> 4 === index && innerWish[given & 15] === ANY)) return outer;
   const inputs: Vector[] = [];
   const wish = outer.wish.map((given) => {
     const [byte, among] = given >> 4 === index ? [innerWish[given & 15], inner.inputs] : [given, outer.inputs];
@@ -53,7 +56,7 @@ function through(writer: VectorWriter, outer: Shuffle, index: number): Shuffle {
     return 16 * (known < 0 ? inputs.push(source) - 1 : known) + (byte & 15);
   });
   if (inputs.length === 0 || inputs.length > 2) return outer;
-  const spared = writer.soleDefinitionOf(outer.inputs[index]) === undefined ? 0 : costOf(planShuffle(innerWish));
+  const spared = isSole ? costOf(planShuffle(innerWish)) : 0;
   return costOf(planShuffle(wish)) <= costOf(planShuffle(outer.wish)) + spared ? { inputs, wish } : outer;
 }
 
