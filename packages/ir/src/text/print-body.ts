@@ -10,7 +10,7 @@ import type {
   Phi,
   Terminator,
 } from '../instructions.js';
-import { INTRINSICS } from '../intrinsics.js';
+import { INTRINSICS, isTypeFamily } from '../intrinsics.js';
 import type { FunctionDefinition } from '../module.js';
 import type { BlockId, LocalId, Operand } from '../operands.js';
 import type { Signature } from '../signature.js';
@@ -76,10 +76,11 @@ export class BodyPrinter {
       case 'call':
         return this.call(instruction);
       case 'intrinsic': {
-        // Where the result is one lane, it doesn't tell the vector's type.
-        const takesVector = INTRINSICS[instruction.name].results[0] === 'lane';
+        // The results may not tell the operands' type, as those of `lrint` and of a reduction do not.
+        const { parameters, results } = INTRINSICS[instruction.name];
+        const needsType = parameters.some(isTypeFamily) && !results.some(isTypeFamily);
         const operands = instruction.arguments.map((operand, index) =>
-          takesVector && index === 0 ? this.withType(operand) : this.plain(operand),
+          needsType && index === 0 ? this.withType(operand) : this.plain(operand),
         );
         return `${this.results(instruction)}${instruction.name} ${operands.join(', ')}`.trimEnd();
       }

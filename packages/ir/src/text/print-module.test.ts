@@ -21,6 +21,11 @@ test('each construct prints as it was read', () => {
   expect(printModule(read(EVERY_FORM))).toBe(EVERY_FORM);
 });
 
+test.each(['%r = lrint f32 1.2345679e15', '%r = lround f32 undefined', 'raise_unordered f32 1.5, 2.5'])(
+  'an operand keeps a type that no result tells: %s',
+  (line) => expectRoundTrip(read(`function @f() {\nentry:\n${line}\nreturn\n}`)),
+);
+
 test('any name survives, on a symbol, a local or a block', () => {
   const awkward = [
     'var',
