@@ -13,7 +13,7 @@ import {
   type VectorType,
 } from './types.js';
 import { isType, type LaneType } from './types.js';
-import { narrow, widen } from './wide-floats.js';
+import { narrow, widen, widenInteger } from './wide-floats.js';
 
 /** An index into a function's `locals`. */
 export type LocalId = number & { readonly idOf?: 'local' };
@@ -99,6 +99,12 @@ export function float(type: FloatType, value: number): FloatConstant {
   return { kind: 'float', type, bits: view.getBigUint64(0) };
 }
 
+/** A wide float holds more of a bigint's digits than a number does. */
+export function nearestFloat(type: FloatType, value: bigint | number): FloatConstant {
+  if (typeof value !== 'bigint') return float(type, value);
+  return isWideFloat(type) ? { kind: 'float', type, bits: widenInteger(type, value) } : float(type, Number(value));
+}
+
 /** The constant as a JavaScript number. An `f80` or an `f128` may lose digits. */
 export function floatValue(constant: FloatConstant): number {
   if (isWideFloat(constant.type)) return narrow(constant.type, constant.bits);
@@ -115,9 +121,7 @@ export function vector(type: VectorType, values: readonly (bigint | number)[] | 
   if (given.length !== count) refuse(`a ${type} has ${count} lanes, not ${given.length}`);
   return vectorOf(
     type,
-    Array.from(given, (value) =>
-      isFloat(lane) ? float(lane, typeof value === 'bigint' ? Number(value) : value) : integer(lane, value),
-    ),
+    Array.from(given, (value) => (isFloat(lane) ? nearestFloat(lane, value) : integer(lane, value))),
   );
 }
 

@@ -67,6 +67,10 @@ export function widen(type: WideFloatType, value: number): bigint {
   return roundRatio(type, isNegative, BigInt(whole), denominator);
 }
 
+export function widenInteger(type: WideFloatType, value: bigint): bigint {
+  return roundRatio(type, value < 0n, value < 0n ? -value : value, 1n);
+}
+
 /** A number near it: the same value, if a number can hold that. */
 export function narrow(type: WideFloatType, bits: bigint): number {
   const field = fieldBits(type);

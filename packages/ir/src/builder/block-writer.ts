@@ -3,7 +3,7 @@ import { ModuleError } from '../errors.js';
 import { isRecord } from '../fields.js';
 import type { Clause, Instruction, Phi, Terminator } from '../instructions.js';
 import type { Block, FunctionDefinition } from '../module.js';
-import { type BlockId, float, integer, type LocalId, type Operand } from '../operands.js';
+import { type BlockId, integer, type LocalId, nearestFloat, type Operand } from '../operands.js';
 import { type FloatConstant, type IntegerConstant, vectorOf } from '../operands.js';
 import type { Position, Source } from '../source.js';
 import { toSsa } from '../ssa/to-ssa.js';
@@ -129,7 +129,7 @@ export class BlockWriter {
   }
 
   private scalar(input: number | bigint | boolean, type: ScalarType): IntegerConstant | FloatConstant {
-    if (isFloat(type)) return float(type, Number(input));
+    if (isFloat(type)) return nearestFloat(type, typeof input === 'boolean' ? Number(input) : input);
     if (typeof input === 'number' && !Number.isSafeInteger(input)) this.fail(`${input} is not exactly an ${type}`);
     const value = BigInt(input);
     const wrapped = value < 0n ? BigInt.asIntN(bitsOf(type), value) : BigInt.asUintN(bitsOf(type), value);
