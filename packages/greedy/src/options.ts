@@ -68,7 +68,7 @@ export const DEFAULTS: Settings = {
   groupStake: 10,
   saveShare: 0.9,
   crowdedShare: 0.5,
-  pairShare: 0.82,
+  pairShare: 0.79,
   spillSizeCost: 1.7,
   callerFactor: 2,
   sharingOdds: 0.3,
