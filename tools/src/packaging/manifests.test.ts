@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { LEFT_OUT_OF_BUNDLE } from './bundle.js';
 import { filesIn, folderOf, packageNames, readManifest, SCOPE } from './workspace.js';
@@ -52,10 +52,10 @@ describe.each(packageNames())('%s', (name) => {
     expect(readFileSync(join(folder, 'LICENSE'), 'utf8')).toBe(readFileSync('LICENSE', 'utf8'));
   });
 
-  test('has a changeset, or a changelog from an earlier release', () => {
-    const changesets = filesIn('.changeset', /\.md$/).map((file) => readFileSync(join('.changeset', file), 'utf8'));
-    const isPending = changesets.some((text) => text.includes(`'${manifest.name}':`));
-    expect(isPending || existsSync(join(folder, 'CHANGELOG.md'))).toBe(true);
+  test('has a changelog that tells of its version', () => {
+    expect(readFileSync(join(folder, 'CHANGELOG.md'), 'utf8')).toContain(`
+## ${manifest.version}
+`);
   });
 });
 
@@ -63,4 +63,8 @@ test('the root, which a git install gets, depends on each library that a package
   const needed = packageNames().flatMap((name) => Object.entries(readManifest(folderOf(name)).dependencies));
   const libraries = new Set(needed.filter(([name]) => !name.startsWith(SCOPE)).map((entry) => entry.join('@')));
   expect(new Set(Object.entries(readManifest('.').dependencies).map((entry) => entry.join('@')))).toEqual(libraries);
+});
+
+test('the root has the version that its command prints', () => {
+  expect(readManifest('.').version).toBe(readManifest(folderOf('cli')).version);
 });

@@ -22,7 +22,8 @@ const ALLOCATE = `
 test.each(packageNames())('the tarball of %s holds what it exports, and no test or by-product', (name) => {
   const files = tarballs.filesOf(name);
   const { exports, bin = {} } = readManifest(folderOf(name));
-  const promised = [exports['.'].types, exports['.'].default, ...Object.values(bin), 'README.md', 'LICENSE'];
+  const papers = ['README.md', 'LICENSE', 'CHANGELOG.md'];
+  const promised = [exports['.'].types, exports['.'].default, ...Object.values(bin), ...papers];
   expect(files).toEqual(expect.arrayContaining(promised.map((path) => path.replace('./', ''))));
   expect(files.filter((file) => /\.test[.-]|\.tsbuildinfo$|^tsconfig|^src\/|^samples\//.test(file))).toEqual([]);
 });
