@@ -33,5 +33,7 @@ test('a change to colouring bumps it and what depends on it, and no other alloca
   expect(changelogOf('colouring')).toContain(
     `## ${after.colouring}\n\n### Patch Changes\n\n- Simplify more quickly.\n`,
   );
-  expect(changelogOf('compiler')).toContain(`\n- Uses \`@placement/colouring\` ${after.colouring}.\n`);
+  expect(changelogOf('compiler')).toContain(
+    `## ${after.compiler}\n\n### Patch Changes\n\n- Uses newer Placement packages.\n\n`,
+  );
 });
