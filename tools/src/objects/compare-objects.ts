@@ -13,6 +13,8 @@ import {
   Type,
 } from './read-elf.js';
 
+/** Their order is the writer's own, so they are compared through the symbols and sections that they name. */
+const TABLES_OF_NAMES: readonly number[] = [Type.Symbols, Type.Strings, Type.Group, Type.SymbolSections];
 const SECTION_SYMBOL = 3;
 const FOLLOWS_LINK = 0x80;
 /** GNU as makes these for any input. */
@@ -62,7 +64,7 @@ function contentsOf(file: Buffer): Contents {
         if (offset >= start)
           contents.facts.add(`${names[info]}+${offset - start}: relocation ${type} to ${name}+${addend}`);
       }
-    } else if (!(type in Type) || type === Type.Zeros) {
+    } else if (!TABLES_OF_NAMES.includes(type)) {
       const start = startOf(section);
       // Linkers take an array of hooks for words, whatever it says.
       const entries = /^\.(?:pre)?(?:init|fini)_array/.test(section.name) ? '' : ` of entries of ${entrySize}`;

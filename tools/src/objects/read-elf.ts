@@ -32,6 +32,7 @@ export interface Relocation {
 
 export enum Type {
   Symbols = 2,
+  Strings = 3,
   Relocations = 4,
   Zeros = 8,
   Group = 17,
