@@ -62,6 +62,18 @@ test.each([
   expect(box.read('a.pir')).toBe(HELLO);
 });
 
+test.each([
+  ['folder/a.s', 2, '-o and --stats need a file each'],
+  ['file', 2, '-o and --stats need a file each'],
+  ['circle', 1, 'circle: cannot write this file'],
+])('an output is followed through its links before anything is written: %s', (output, status, message) => {
+  const box = sandbox({ 'sub/a.pir': HELLO });
+  for (const [link, goal] of Object.entries({ folder: 'sub', file: 'sub/a.s', circle: 'circle' }))
+    symlinkSync(goal, box.path(link));
+  const result = box.placement(`compile sub/a.pir -o ${output} --stats sub/a.s`);
+  expect(result).toMatchObject({ status, stderr: expect.stringContaining(message) });
+});
+
 test('a file saved with a byte-order mark and CRLF gives the same assembly', () => {
   const box = sandbox({ 'a.pir': HELLO, 'saved/a.pir': `\ufeff${HELLO.replaceAll('\n', '\r\n')}` });
   const clean = box.placement('compile a.pir -o -');

@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { wrongUsage } from '../failure.js';
 import { STANDARD_STREAM } from './files.js';
-import { isStandardOutput } from './output.js';
+import { destinationOf, isStandardOutput } from './output.js';
 
 /** The files that each option makes the command write. */
 type Outputs = Readonly<Record<string, string | readonly string[] | undefined>>;
@@ -10,7 +10,7 @@ type Outputs = Readonly<Record<string, string | readonly string[] | undefined>>;
 /** Refuses an output that would destroy an input, or what another option writes. */
 export function checkDistinct(outputs: Outputs, inputs: readonly string[]): void {
   const read = new Set(inputs.map(identityOf));
-  const writers = new Map<string, string>();
+  const writers = new Map<string | number, string>();
   for (const [option, files = []] of Object.entries(outputs)) {
     for (const file of [files].flat()) {
       const identity = identityOf(file);
@@ -32,7 +32,12 @@ function identityOf(file: string): string | undefined {
 }
 
 /** Of any other output. Several may share a device such as /dev/null. */
-function placeOf(file: string): string | undefined {
+function placeOf(file: string): string | number | undefined {
   if (isStandardOutput(file)) return STANDARD_STREAM;
-  return existsSync(file) ? undefined : resolve(file);
+  try {
+    return statSync(file, { throwIfNoEntry: false }) === undefined ? destinationOf(file) : undefined;
+  } catch {
+    // It can't be reached, and the attempt to write it will say why.
+    return resolve(file);
+  }
 }
