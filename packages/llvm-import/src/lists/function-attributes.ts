@@ -8,7 +8,7 @@ const PROMISES = `
   readonly, speculatable, vscale_range, willreturn, writeonly, alloc-family, alloc-variant-zeroed, gc-leaf-function,
   modular-format, no-prototype, uniform-work-group-size, vector-function-abi-variant, _ZGV*`;
 
-/** They allow, forbid or steer what this back end never does: it inlines nothing, and neither merges nor copies calls. */
+/** They allow, forbid or steer optimisations, and change no result. */
 const FOR_OPTIMISERS = `
   alwaysinline, builtin, cold, convergent, coro_elide_safe, coro_only_destroy_when_complete, hot, inlinehint, jumptable,
   minsize, nobuiltin, noduplicate, noinline, nomerge, null_pointer_is_valid, optdebug, optforfuzzing, optnone, optsize,
