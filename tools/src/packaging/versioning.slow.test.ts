@@ -15,7 +15,9 @@ function release() {
 
 test('a change to colouring bumps it and what depends on it, and no other allocator', () => {
   const manifests = ['.', 'tools', ...packageNames().map(folderOf)].map((folder) => join(folder, 'package.json'));
-  for (const path of ['.changeset', ...manifests]) cpSync(path, join(clone.directory, path), { recursive: true });
+  const changelogs = packageNames().map((name) => join(folderOf(name), 'CHANGELOG.md'));
+  for (const path of ['.changeset', ...manifests, ...changelogs])
+    cpSync(path, join(clone.directory, path), { recursive: true });
   symlinkSync(resolve('node_modules'), join(clone.directory, 'node_modules'));
   clone.run(['git', 'init']);
   const before = release();
