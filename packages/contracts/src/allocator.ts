@@ -69,7 +69,12 @@ export const allocatorShape = z.looseObject({
   place: z.custom<Allocator['place']>((place) => typeof place === 'function', 'expected a function'),
 });
 
+/** One allocator serves each function of a module, and zod would take a twentieth of a small function's time. */
+const validAllocators = new WeakSet<Allocator>();
+
 /** Throws a `ContractError` unless the object has a name and a `place` function. */
 export function validateAllocator(allocator: Allocator): void {
+  if (validAllocators.has(allocator)) return;
   parseContract('Allocator', allocatorShape, allocator);
+  validAllocators.add(allocator);
 }
